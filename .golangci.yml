@@ -1,0 +1,16 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - misspell
+    - unconvert
+  exclusions:
+    presets:
+      - std-error-handling
+  settings:
+    staticcheck:
+      # Error strings are Python's messages, which do not follow Go's capitalisation.
+      checks: [all, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]
+formatters:
+  enable:
+    - gofmt
