@@ -1,0 +1,53 @@
+// Package syntax turns Python source into a syntax tree. It knows nothing of run-time values.
+package syntax
+
+import "errors"
+
+// Mode is the kind of input, as in the third argument of Python's compile.
+type Mode uint8
+
+const (
+	ModeExec     Mode = iota // gives a *Module
+	ModeEval                 // gives an *Expression
+	ModeSingle               // gives an *Interactive
+	ModeFuncType             // gives a *FunctionType
+)
+
+// Options control parsing. The zero value parses a module.
+type Options struct {
+	Filename string
+	Mode     Mode
+	Warn     WarnFunc // nil discards warnings
+	Decoder  Decoder  // nil allows only UTF-8 and Latin-1 in a coding cookie
+
+	TypeComments    bool // PyCF_TYPE_COMMENTS
+	DontImplyDedent bool // PyCF_DONT_IMPLY_DEDENT
+	AllowIncomplete bool // PyCF_ALLOW_INCOMPLETE_INPUT
+	BarryAsFLUFL    bool // CO_FUTURE_BARRY_AS_BDFL
+
+	// FeatureVersion is the minor version of Python 3 whose grammar is accepted; 0 means the newest.
+	FeatureVersion int
+	// MaxIntDigits limits decimal literals: 0 means Python's default, and a negative value no limit.
+	MaxIntDigits int
+}
+
+// Decoder decodes source whose coding cookie names an encoding that this package does not know.
+type Decoder interface {
+	// DecodeSource returns src as text. The message of an error becomes that of a SyntaxError.
+	DecodeSource(src []byte, encoding string) (string, error)
+}
+
+// Parse parses text, ignoring any coding cookie. A fault in the source is reported as an *Error.
+func Parse(src string, opts Options) (Mod, error) {
+	return nil, errors.ErrUnsupported
+}
+
+// ParseBytes is Parse for the contents of a file: it honours a byte order mark and a coding cookie.
+func ParseBytes(src []byte, opts Options) (Mod, error) {
+	return Parse(string(src), opts)
+}
+
+// Unparse returns source text for e, in the form that "from __future__ import annotations" stores.
+func Unparse(e Expr) string {
+	return ""
+}
