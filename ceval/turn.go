@@ -1,0 +1,125 @@
+package ceval
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// DefaultSwitchInterval is how long a thread may keep the turn while another wants it.
+const DefaultSwitchInterval = 5 * time.Millisecond
+
+// The states of a Turn.
+const (
+	free      = iota
+	held      // nobody is queued
+	contended // the queue is not empty, so releasing must hand over
+)
+
+// A Turn is the right to run in one interpreter. Threads get it in the order they asked.
+//
+// The zero value is ready to use, and owns no goroutine or timer until two threads compete.
+// Any goroutine may call its methods. A Turn must not be copied.
+type Turn struct {
+	Breaker
+
+	state     atomic.Uint32
+	lastID    atomic.Uint64
+	interval  atomic.Int64 // zero means DefaultSwitchInterval
+	aborted   atomic.Pointer[StopError]
+	scheduler Scheduler
+	waiting   WaitList // every thread inside Wait
+	pending   pendingCalls
+
+	mu    sync.Mutex // guards queue, timer and changes to and from contended
+	queue []*Thread
+	timer *time.Timer // trips yield for the head of the queue
+}
+
+// NewThread returns a thread that does not yet hold the turn. The handler may be nil.
+func (tn *Turn) NewThread(h Handler) *Thread {
+	t := &Thread{turn: tn, id: tn.lastID.Add(1), handler: h, ctx: context.Background()}
+	if tn.scheduler != nil {
+		tn.scheduler.Ready(t)
+	}
+	return t
+}
+
+// SwitchInterval returns how long a thread waits for the turn before it asks for it.
+func (tn *Turn) SwitchInterval() time.Duration {
+	if d := tn.interval.Load(); d != 0 {
+		return time.Duration(d)
+	}
+	return DefaultSwitchInterval
+}
+
+// SetSwitchInterval changes the switch interval, to no less than a microsecond.
+func (tn *Turn) SetSwitchInterval(d time.Duration) {
+	tn.interval.Store(int64(max(d, time.Microsecond)))
+}
+
+// Now returns the time that deadlines are measured against, which is virtual under a [Scheduler].
+func (tn *Turn) Now() time.Time {
+	if tn.scheduler != nil {
+		return tn.scheduler.Now()
+	}
+	return time.Now()
+}
+
+// Abort makes every present and future checkpoint and wait fail with a [StopError].
+// The first cause is the one that is kept.
+func (tn *Turn) Abort(cause error) {
+	tn.aborted.CompareAndSwap(nil, &StopError{Cause: cause})
+	tn.set(abort)
+	tn.waiting.WakeAll()
+}
+
+// acquireSlow queues t and blocks until the turn is handed to it.
+func (tn *Turn) acquireSlow(t *Thread) {
+	tn.mu.Lock()
+	for tn.state.Load() != contended && !tn.state.CompareAndSwap(held, contended) {
+		if tn.state.CompareAndSwap(free, held) {
+			tn.mu.Unlock()
+			return
+		}
+	}
+	if t.granted == nil {
+		t.granted = make(chan struct{}, 1)
+	}
+	tn.queue = append(tn.queue, t)
+	if len(tn.queue) == 1 {
+		tn.startInterval()
+	}
+	tn.mu.Unlock()
+	<-t.granted
+}
+
+// handOver passes the turn to the head of the queue. The turn is never free in between,
+// so the thread that gave it up cannot snatch it back.
+func (tn *Turn) handOver() {
+	tn.mu.Lock()
+	defer tn.mu.Unlock()
+	if len(tn.queue) == 0 {
+		panic("ceval: release of a turn that is not held")
+	}
+	next := tn.queue[0]
+	tn.queue = slices.Delete(tn.queue, 0, 1)
+	tn.take(yield)
+	if len(tn.queue) == 0 {
+		tn.timer.Stop()
+		tn.state.Store(held)
+	} else {
+		tn.startInterval()
+	}
+	next.granted <- struct{}{}
+}
+
+func (tn *Turn) startInterval() {
+	if tn.timer == nil {
+		tn.timer = time.AfterFunc(tn.SwitchInterval(), func() { tn.set(yield) })
+		return
+	}
+	tn.timer.Reset(tn.SwitchInterval())
+}
