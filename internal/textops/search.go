@@ -1,0 +1,158 @@
+package textops
+
+import "strings"
+
+// The strings package is linear only for short needles: beyond this length it falls back on
+// a rolling hash, which a script can make collide at every position.
+const shortNeedle = 32
+
+// Index returns the offset of the first sub in s, or -1. It takes linear time.
+func Index(s, sub string) int {
+	if len(sub) <= shortNeedle {
+		return strings.Index(s, sub)
+	}
+	wasted := 0
+	for start := 0; start+len(sub) <= len(s); start++ {
+		i := strings.Index(s[start:len(s)-len(sub)+shortNeedle], sub[:shortNeedle])
+		if i < 0 {
+			break
+		}
+		start += i
+		if strings.HasPrefix(s[start:], sub) {
+			return start
+		}
+		if wasted += len(sub); tooWasteful(wasted, start, sub) {
+			if i = twoWay(forward(s[start:]), forward(sub)); i < 0 {
+				break
+			}
+			return start + i
+		}
+	}
+	return -1
+}
+
+// LastIndex returns the offset of the last sub in s, or -1. It takes linear time.
+func LastIndex(s, sub string) int {
+	if sub == "" {
+		return len(s)
+	}
+	wasted := 0
+	for start := len(s) - len(sub); start >= 0; start-- {
+		if s[start] != sub[0] {
+			continue
+		}
+		if strings.HasPrefix(s[start:], sub) {
+			return start
+		}
+		if wasted += len(sub); len(sub) > shortNeedle && tooWasteful(wasted, len(s)-start, sub) {
+			if i := twoWay(backward(s[:start+len(sub)]), backward(sub)); i >= 0 {
+				return start - i
+			}
+			break
+		}
+	}
+	return -1
+}
+
+// tooWasteful reports whether the bytes compared at false candidates are out of proportion to
+// the progress made.
+func tooWasteful(wasted, progress int, sub string) bool { return wasted/16 > progress+len(sub) }
+
+// Count returns the number of non-overlapping occurrences of sub in s, but at most limit unless
+// that is negative. The empty string occurs before each character and at the end.
+func (k Kind) Count(s, sub string, limit int) int {
+	if limit < 0 {
+		if len(sub) == 1 {
+			return strings.Count(s, sub)
+		}
+		limit = len(s) + 1
+	}
+	if sub == "" {
+		return min(k.Len(s)+1, limit)
+	}
+	n := 0
+	for ; n < limit; n++ {
+		i := Index(s, sub)
+		if i < 0 {
+			break
+		}
+		s = s[i+len(sub):]
+	}
+	return n
+}
+
+// A view reads a string in either direction, so that one search serves both.
+type view struct {
+	s            string
+	origin, step int
+}
+
+func forward(s string) view  { return view{s, 0, 1} }
+func backward(s string) view { return view{s, len(s) - 1, -1} }
+
+func (v view) at(i int) byte { return v.s[v.origin+i*v.step] }
+
+// twoWay is the search of Crochemore and Perrin: linear time in constant space.
+func twoWay(text, needle view) int {
+	n := len(needle.s)
+	cut, period, periodic := factorize(needle)
+	known := 0 // length of the needle's prefix that the last shift left matching
+	for at := 0; at+n <= len(text.s); {
+		i := max(cut, known)
+		for i < n && needle.at(i) == text.at(at+i) {
+			i++
+		}
+		if i < n {
+			at, known = at+i-cut+1, 0
+			continue
+		}
+		i = cut
+		for i > known && needle.at(i-1) == text.at(at+i-1) {
+			i--
+		}
+		if i <= known {
+			return at
+		}
+		at += period
+		if periodic {
+			known = n - period
+		}
+	}
+	return -1
+}
+
+// factorize returns a critical position of the needle, and how far to shift after a mismatch to
+// its left. periodic tells whether that shift is the period of the whole needle.
+func factorize(needle view) (cut, shift int, periodic bool) {
+	cut, shift = maximalSuffix(needle, false)
+	if otherCut, otherShift := maximalSuffix(needle, true); otherCut > cut {
+		cut, shift = otherCut, otherShift
+	}
+	for i := range cut {
+		if needle.at(i) != needle.at(i+shift) {
+			return cut, max(cut, len(needle.s)-cut) + 1, false
+		}
+	}
+	return cut, shift, true
+}
+
+// maximalSuffix returns the start and period of the needle's greatest suffix, or its greatest
+// under the reversed alphabet.
+func maximalSuffix(needle view, reversed bool) (start, period int) {
+	period = 1
+	for rival, matched := 1, 0; rival+matched < len(needle.s); {
+		a, b := needle.at(rival+matched), needle.at(start+matched)
+		switch {
+		case a == b:
+			if matched++; matched == period {
+				rival, matched = rival+period, 0
+			}
+		case (a < b) != reversed:
+			rival, matched = rival+matched+1, 0
+			period = rival - start
+		default:
+			start, rival, matched, period = rival, rival+1, 0, 1
+		}
+	}
+	return start, period
+}
