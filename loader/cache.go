@@ -1,0 +1,135 @@
+package loader
+
+import (
+	"context"
+	"crypto/sha256"
+	"math"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+)
+
+// A Cache holds compiled code for any number of loaders, which must all have
+// equivalent compilers. An entry is keyed by what it was made from, so loaders
+// that see different files at one path never get each other's code.
+//
+// Any goroutine may use a Cache. Those that want the same entry at once make it once.
+type Cache[C any] struct {
+	limit int64
+
+	mu      sync.Mutex // guards the rest; never held while code is made
+	entries *simplelru.LRU[key, entry[C]]
+	making  map[key]chan struct{} // closed when the attempt ends
+	stats   CacheStats
+}
+
+// CacheStats describe a [Cache] at one moment.
+type CacheStats struct {
+	Hits, Misses int64
+	Entries      int
+	Size         int64 // what counts against the limit, in bytes
+}
+
+// A key says what code was made from. It has a digest, a place in an immutable
+// tree, or a frozen module.
+type key struct {
+	digest     [sha256.Size]byte
+	tree, path string
+	frozen     *Frozen
+	optimize   int
+	marshalled bool // the input is marshal data, not source
+}
+
+func sourceKey(source []byte, optimize int) key {
+	return key{digest: sha256.Sum256(source), optimize: optimize}
+}
+
+func marshalKey(data []byte) key { return key{digest: sha256.Sum256(data), marshalled: true} }
+
+// An entry is code and the number of bytes it was made from.
+type entry[C any] struct {
+	code C
+	size int
+}
+
+// entryOverhead is added to each entry's size, to bound the number of tiny ones.
+const entryOverhead = 512
+
+func (e entry[C]) cost() int64 { return int64(e.size) + entryOverhead }
+
+// NewCache returns a cache that drops the least recently used code once it holds
+// what was made from more than limit bytes of source and bytecode.
+func NewCache[C any](limit int64) *Cache[C] {
+	entries, _ := simplelru.NewLRU[key, entry[C]](math.MaxInt, nil) // fails only for a size below 1
+	return &Cache[C]{limit: limit, entries: entries, making: make(map[key]chan struct{})}
+}
+
+// Stats returns the cache's counters.
+func (c *Cache[C]) Stats() CacheStats {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	stats := c.stats
+	stats.Entries = c.entries.Len()
+	return stats
+}
+
+// get returns the entry for k, calling build if there is none. A failure is not
+// shared, since it may name the caller's file or come from its cancellation: the
+// next waiter tries for itself.
+func (c *Cache[C]) get(ctx context.Context, k key, build func() (entry[C], error)) (entry[C], error) {
+	for {
+		e, ok, busy := c.lookupOrClaim(k)
+		if ok {
+			return e, nil
+		}
+		if busy == nil {
+			return c.fill(k, build)
+		}
+		select {
+		case <-busy:
+		case <-ctx.Done():
+			return entry[C]{}, context.Cause(ctx)
+		}
+	}
+}
+
+// lookupOrClaim returns the entry for k, or else a channel to wait on while
+// another goroutine makes it. With neither, the caller must call fill.
+func (c *Cache[C]) lookupOrClaim(k key) (e entry[C], ok bool, busy <-chan struct{}) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e, ok = c.entries.Get(k); ok {
+		c.stats.Hits++
+	} else if busy = c.making[k]; busy == nil {
+		c.stats.Misses++
+		c.making[k] = make(chan struct{})
+	}
+	return e, ok, busy
+}
+
+func (c *Cache[C]) fill(k key, build func() (entry[C], error)) (entry[C], error) {
+	defer c.unclaim(k) // even if build panics
+	e, err := build()
+	if err == nil && e.cost() <= c.limit {
+		c.add(k, e)
+	}
+	return e, err
+}
+
+func (c *Cache[C]) unclaim(k key) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	close(c.making[k])
+	delete(c.making, k)
+}
+
+func (c *Cache[C]) add(k key, e entry[C]) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Add(k, e)
+	c.stats.Size += e.cost()
+	for c.stats.Size > c.limit {
+		_, oldest, _ := c.entries.RemoveOldest()
+		c.stats.Size -= oldest.cost()
+	}
+}
