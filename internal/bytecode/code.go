@@ -2,6 +2,8 @@
 // exception tables, and the marshal format. It knows nothing of run-time values.
 package bytecode
 
+import "errors"
+
 // Code is a compiled module, class body or function. It is immutable once built.
 // Its strings are in the encoding of package wtf8.
 type Code struct {
@@ -56,3 +58,29 @@ const (
 	KindCell          LocalKind = 0x40
 	KindFree          LocalKind = 0x80
 )
+
+// Validate checks that the counts in c agree with each other. It does not look at the instructions.
+func (c *Code) Validate() error {
+	if c.PosOnlyArgCount < 0 || c.ArgCount < c.PosOnlyArgCount || c.KwOnlyArgCount < 0 || c.StackSize < 0 ||
+		int32(c.Flags) < 0 || len(c.LocalNames) != len(c.LocalKinds) {
+		return errors.New("code: inconsistent counts")
+	}
+	if len(c.Instructions)%2 != 0 {
+		return errors.New("code: co_code is malformed")
+	}
+	spare := -c.ArgCount - c.KwOnlyArgCount
+	for _, flag := range [...]Flags{FlagVarArgs, FlagVarKeywords} {
+		if c.Flags&flag != 0 {
+			spare--
+		}
+	}
+	for _, kind := range c.LocalKinds {
+		if kind&KindLocal != 0 {
+			spare++
+		}
+	}
+	if spare < 0 {
+		return errors.New("code: co_varnames is too small")
+	}
+	return nil
+}

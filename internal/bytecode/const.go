@@ -33,3 +33,11 @@ func (Tuple) isConst()     {}
 func (FrozenSet) isConst() {}
 func (Slice) isConst()     {}
 func (*Code) isConst()     {}
+
+// NewInt returns n as an Int if it fits, and otherwise as a BigInt that keeps the pointer.
+func NewInt(n *big.Int) Const {
+	if n.IsInt64() {
+		return Int(n.Int64())
+	}
+	return BigInt{n}
+}

@@ -59,7 +59,7 @@ func (op Op) HasConst() bool { return op.has(hasConst) }
 func (op Op) HasName() bool { return op.has(hasName) }
 
 // HasJump reports whether op's argument is a distance to another instruction.
-// That includes EndAsyncFor, which only points back at its Send and never jumps.
+// That includes EndAsyncFor, which only points back at its loop's EndSend and never jumps.
 func (op Op) HasJump() bool { return op.has(hasJump) }
 
 // HasFree reports whether op is in dis.hasfree: its argument indexes Code.LocalNames and names a cell.
