@@ -1,0 +1,173 @@
+package host
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxWholeFile bounds what ReadFile holds in memory. No source or bytecode file comes near it.
+const maxWholeFile = 256 << 20
+
+// FS is a host's files in the shape that packages finder and loader ask for.
+// Its methods act as those of package os do, and use no descriptor of the interpreter's.
+type FS struct{ host *Host }
+
+// FS returns the files of h.
+func (h *Host) FS() FS { return FS{h} }
+
+// TreeID identifies the immutable tree that holds name, and is empty if there is none.
+func (f FS) TreeID(name string) string {
+	name = f.host.absolute(name)
+	for _, m := range f.host.mounts {
+		if _, ok := below(m.at, name); ok {
+			if m.treeID == "" || len(f.host.mountsIn(name)) > 0 {
+				break
+			}
+			return m.at + "\x00" + m.treeID
+		}
+	}
+	return ""
+}
+
+// Stat describes a file, following links.
+func (f FS) Stat(name string) (fs.FileInfo, error) { return f.stat(name, true) }
+
+func (f FS) stat(name string, follow bool) (fs.FileInfo, error) {
+	st, err := f.host.Stat(At(name), follow)
+	if err != nil {
+		return nil, err
+	}
+	return &fileInfo{path.Base(name), st}, nil
+}
+
+// ReadDir lists a directory, in no particular order.
+func (f FS) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := f.host.ReadDir(At(name))
+	if err != nil {
+		return nil, err
+	}
+	converted := make([]fs.DirEntry, len(entries))
+	for i, e := range entries {
+		converted[i] = &dirEntry{f, name, e}
+	}
+	return converted, nil
+}
+
+// ReadFile returns the contents of a regular file.
+func (f FS) ReadFile(name string) ([]byte, error) {
+	file, err := f.host.open(At(name), syscall.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.close() //nolint:errcheck // Nothing was written.
+	st, err := file.stat()
+	r, readable := file.(interface{ readNow([]byte) (int, error) })
+	switch {
+	case err != nil:
+		return nil, err
+	case st.IsDir():
+		return nil, syscall.EISDIR
+	case !st.IsRegular() || !readable:
+		return nil, syscall.EINVAL
+	case st.Size > maxWholeFile:
+		return nil, syscall.EFBIG
+	}
+	data := make([]byte, 0, max(st.Size, 0)+1) // the spare byte finds the end without growing
+	for len(data) <= maxWholeFile {
+		data = slices.Grow(data, 1)
+		n, err := r.readNow(data[len(data):cap(data)])
+		if n == 0 {
+			return data, err
+		}
+		data = data[:len(data)+n]
+	}
+	return nil, syscall.EFBIG
+}
+
+// MkdirAll makes a directory and any missing above it.
+func (f FS) MkdirAll(name string, perm fs.FileMode) error {
+	err := f.host.Mkdir(At(name), uint32(perm.Perm()))
+	if parent := path.Dir(name); err == syscall.ENOENT && parent != name {
+		if err = f.MkdirAll(parent, perm); err == nil {
+			err = f.host.Mkdir(At(name), uint32(perm.Perm()))
+		}
+	}
+	if err == syscall.EEXIST {
+		if st, statErr := f.host.Stat(At(name), true); statErr == nil && st.IsDir() {
+			return nil
+		}
+	}
+	return err
+}
+
+// WriteNew writes data to a file that must not exist yet.
+func (f FS) WriteNew(name string, data []byte, perm fs.FileMode) error {
+	file, err := f.host.open(At(name), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL, uint32(perm.Perm()))
+	if err != nil {
+		return err
+	}
+	err = control(file, syscall.EROFS, func(fd int) error { return writeAll(fd, data) })
+	if closeErr := file.close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+func writeAll(fd int, data []byte) error {
+	for len(data) > 0 {
+		n, err := restarting(func() (int, error) { return unix.Write(fd, data) })
+		if err != nil {
+			return err
+		}
+		data = data[n:]
+	}
+	return nil
+}
+
+// Rename moves a file, replacing what is there.
+func (f FS) Rename(from, to string) error { return f.host.Rename(At(from), At(to)) }
+
+// Remove removes a file.
+func (f FS) Remove(name string) error { return f.host.Unlink(At(name)) }
+
+type fileInfo struct {
+	name string
+	stat Stat
+}
+
+func (i *fileInfo) Name() string       { return i.name }
+func (i *fileInfo) Size() int64        { return i.stat.Size }
+func (i *fileInfo) ModTime() time.Time { return i.stat.Mtime }
+func (i *fileInfo) IsDir() bool        { return i.stat.IsDir() }
+func (i *fileInfo) Sys() any           { return &i.stat }
+func (i *fileInfo) Mode() fs.FileMode {
+	return modeType(i.stat.Type()) | fs.FileMode(i.stat.Mode).Perm()
+}
+
+type dirEntry struct {
+	fsys  FS
+	dir   string
+	entry DirEntry
+}
+
+func (e *dirEntry) Name() string               { return e.entry.Name }
+func (e *dirEntry) IsDir() bool                { return e.entry.Type == syscall.S_IFDIR }
+func (e *dirEntry) Type() fs.FileMode          { return modeType(e.entry.Type) }
+func (e *dirEntry) Info() (fs.FileInfo, error) { return e.fsys.stat(join(e.dir, e.entry.Name), false) }
+
+func modeType(fileType uint32) fs.FileMode {
+	switch fileType {
+	case syscall.S_IFREG:
+		return 0
+	case syscall.S_IFDIR:
+		return fs.ModeDir
+	case syscall.S_IFLNK:
+		return fs.ModeSymlink
+	}
+	return fs.ModeIrregular
+}

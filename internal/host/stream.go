@@ -1,0 +1,196 @@
+package host
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/ceval"
+)
+
+const (
+	streamBuffer = 32 << 10
+
+	// writeGrace is how long a thread that must stop waits for its last write. A writer that is
+	// merely slow is then no longer in use when its owner gets control back.
+	writeGrace = 20 * time.Millisecond
+)
+
+// guarded calls the embedding program's reader or writer. A panic there must not end the process.
+func guarded(call func([]byte) (int, error), p []byte) (n int, err error) {
+	defer func() {
+		if recover() != nil {
+			n, err = 0, syscall.EIO
+		}
+	}()
+	return call(p)
+}
+
+// A readerFile is an io.Reader that acts as a pipe. Nothing can interrupt a Read, so each runs on a
+// goroutine of its own, which a cancelled thread leaves behind until the Read returns.
+type readerFile struct {
+	description
+	reader io.Reader
+
+	mu       sync.Mutex
+	fetching bool
+	buffer   []byte
+	unread   []byte // the part of buffer that is yet to be delivered
+	err      error  // delivered after it
+}
+
+func newReaderFile(r io.Reader) file { return &readerFile{reader: r} }
+
+func (f *readerFile) stat() (Stat, error) { return virtualStat(syscall.S_IFIFO|0o400, "reader"), nil }
+
+// fetch reports whether there is something to deliver, and otherwise asks for it. The caller holds mu.
+func (f *readerFile) fetch() bool {
+	if len(f.unread) > 0 || f.err != nil {
+		return true
+	}
+	if !f.fetching {
+		f.fetching = true
+		if f.buffer == nil {
+			f.buffer = make([]byte, streamBuffer)
+		}
+		go f.fill()
+	}
+	return false
+}
+
+func (f *readerFile) fill() {
+	n, err := guarded(f.reader.Read, f.buffer)
+	f.mu.Lock()
+	f.fetching, f.unread, f.err = false, f.buffer[:n], err
+	f.mu.Unlock()
+	f.waiters.WakeAll()
+}
+
+func (f *readerFile) poll(events int16) int16 {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if events&unix.POLLIN != 0 && f.fetch() {
+		return unix.POLLIN
+	}
+	return 0
+}
+
+func (f *readerFile) read(t *ceval.Thread, p []byte) (n int, err error) {
+	deliver := func() bool {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if !f.fetch() {
+			return false
+		}
+		n = copy(p, f.unread)
+		f.unread = f.unread[n:]
+		if n == 0 {
+			_, err = endOfFile(0, f.err)
+			f.err = nil
+		}
+		return true
+	}
+	if len(p) == 0 || deliver() {
+		return n, err
+	}
+	if f.nonblocking.Load() {
+		return 0, syscall.EAGAIN
+	}
+	if err := f.waiters.Wait(t, ceval.Wait{What: "io"}, deliver); err != nil {
+		return 0, err
+	}
+	return n, err
+}
+
+// A writerFile is an io.Writer that acts as a pipe which is always ready.
+type writerFile struct {
+	description
+	writer io.Writer
+	busy   chan struct{} // holds a token during each Write
+}
+
+func newWriterFile(w io.Writer) file { return &writerFile{writer: w, busy: make(chan struct{}, 1)} }
+
+func (f *writerFile) stat() (Stat, error) { return virtualStat(syscall.S_IFIFO|0o200, "writer"), nil }
+
+func (f *writerFile) poll(events int16) int16 { return events & unix.POLLOUT }
+
+// Write calls the writer when no other call is in progress.
+func (f *writerFile) Write(p []byte) (int, error) {
+	f.busy <- struct{}{}
+	return f.writeClaimed(p)
+}
+
+func (f *writerFile) claim() bool {
+	select {
+	case f.busy <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (f *writerFile) writeClaimed(p []byte) (int, error) {
+	n, err := guarded(f.writer.Write, p)
+	<-f.busy
+	f.waiters.WakeAll()
+	return n, errno(err)
+}
+
+func (f *writerFile) write(t *ceval.Thread, p []byte) (int, error) {
+	switch f.writer.(type) {
+	case *bytes.Buffer, *strings.Builder:
+		return f.Write(p) // these never block
+	}
+	if err := f.waiters.Wait(t, ceval.Wait{What: "io"}, f.claim); err != nil {
+		return 0, err
+	}
+	return f.writeAside(t, bytes.Clone(p))
+}
+
+// writeAside writes on another goroutine, so that t can be stopped while the writer blocks.
+func (f *writerFile) writeAside(t *ceval.Thread, p []byte) (int, error) {
+	var n int
+	var err error
+	done := goWaking(t, func() { n, err = f.writeClaimed(p) })
+	waitErr := t.Wait(ceval.Wait{What: "io"}, done.isSet)
+	if waitErr == nil {
+		return n, err
+	}
+	t.Blocking(func() {
+		select {
+		case <-done:
+		case <-time.After(writeGrace):
+		}
+	})
+	// The data is on its way, so it must not be written again.
+	return len(p), waitErr
+}
+
+// A latch is set by closing it.
+type latch chan struct{}
+
+func (l latch) isSet() bool {
+	select {
+	case <-l:
+		return true
+	default:
+		return false
+	}
+}
+
+// goWaking runs f on a new goroutine, then sets the latch and wakes t.
+func goWaking(t *ceval.Thread, f func()) latch {
+	done := make(latch)
+	go func() {
+		f()
+		close(done)
+		t.Wake()
+	}()
+	return done
+}
