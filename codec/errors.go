@@ -3,6 +3,7 @@ package codec
 import (
 	"fmt"
 
+	"github.com/subpy/subpy/internal/textops"
 	"github.com/subpy/subpy/internal/wtf8"
 )
 
@@ -41,7 +42,7 @@ type EncodeError struct {
 func (e *EncodeError) Error() string {
 	if e.End == e.Start+1 && e.Text != "" {
 		r, _ := wtf8.DecodeRune(e.Text)
-		return fmt.Sprintf("'%s' codec can't encode character '%s' in position %d: %s", e.Encoding, appendEscape(nil, r), e.Start, e.Reason)
+		return fmt.Sprintf("'%s' codec can't encode character '%s' in position %d: %s", e.Encoding, textops.AppendHexEscape(nil, r), e.Start, e.Reason)
 	}
 	return fmt.Sprintf("'%s' codec can't encode characters in position %d-%d: %s", e.Encoding, e.Start, e.End-1, e.Reason)
 }

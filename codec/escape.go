@@ -7,24 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/subpy/subpy/internal/textops"
 	"github.com/subpy/subpy/internal/ucd"
 	"github.com/subpy/subpy/internal/wtf8"
 )
-
-// appendEscape appends the shortest of \xXX, \uXXXX and \UXXXXXXXX that holds r.
-func appendEscape(out []byte, r rune) []byte {
-	letter, digits := byte('x'), 2
-	if r > 0xFFFF {
-		letter, digits = 'U', 8
-	} else if r > 0xFF {
-		letter, digits = 'u', 4
-	}
-	out = append(out, '\\', letter)
-	for shift := 4 * (digits - 1); shift >= 0; shift -= 4 {
-		out = append(out, "0123456789abcdef"[r>>shift&0xF])
-	}
-	return out
-}
 
 // appendPrintable appends r in printable ASCII, as it would be written in a literal.
 func appendPrintable(out []byte, r rune) []byte {
@@ -40,7 +26,7 @@ func appendPrintable(out []byte, r rune) []byte {
 	case r == '\r':
 		return append(out, `\r`...)
 	}
-	return appendEscape(out, r)
+	return textops.AppendHexEscape(out, r)
 }
 
 func encodeUnicodeEscape(text string) []byte {
@@ -55,7 +41,7 @@ func encodeRawUnicodeEscape(text string) []byte {
 	out := make([]byte, 0, len(text))
 	for _, r := range wtf8.Runes(text) {
 		if r > 0xFF {
-			out = appendEscape(out, r)
+			out = textops.AppendHexEscape(out, r)
 		} else {
 			out = append(out, byte(r))
 		}

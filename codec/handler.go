@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/subpy/subpy/internal/textops"
 	"github.com/subpy/subpy/internal/ucd"
 	"github.com/subpy/subpy/internal/wtf8"
 )
@@ -75,7 +76,7 @@ func (h Standard) HandleDecode(e *DecodeError) (text string, resume int, err err
 		return "\uFFFD", e.End, nil
 	case BackslashReplace:
 		for _, b := range e.bad() {
-			out = appendEscape(out, rune(b))
+			out = textops.AppendHexEscape(out, rune(b))
 		}
 		return string(out), e.End, nil
 	case SurrogateEscape:
@@ -145,7 +146,7 @@ func (h Standard) appendReference(out []byte, r rune) []byte {
 			return append(append(append(out, `\N{`...), name...), '}')
 		}
 	}
-	return appendEscape(out, r)
+	return textops.AppendHexEscape(out, r)
 }
 
 func isEscapedByte(r rune) bool { return 0xDC80 <= r && r <= 0xDCFF }
