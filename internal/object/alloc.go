@@ -1,0 +1,83 @@
+package object
+
+import "sync/atomic"
+
+// MaxSize is the largest number of bytes in one str or bytes, and of items in one container.
+const MaxSize = 1<<31 - 1
+
+// Header charges for an object of the built-in type typ and returns its header, for use in a
+// composite literal. A class chosen by Python code, or one with a __dict__ or finalizer, needs New.
+func (t *Thread) Header(typ *Type) Header {
+	if typ.Flags&flagAttrs != 0 {
+		panic("object: a type with attribute storage must be allocated by New")
+	}
+	t.Charge(typ.layout.size)
+	return Header{typ: typ}
+}
+
+// SharedHeader returns the header of an immutable object that every interpreter may see.
+// The object must refer only to other shared objects.
+func SharedHeader(typ *Type) Header { return Header{typ: typ, flags: flagShared} }
+
+// NewInstance allocates an instance of cls without running __new__ or __init__.
+func (t *Thread) NewInstance(cls *Type) Value { return t.allocate(cls).Value() }
+
+func (t *Thread) allocate(cls *Type) *Header {
+	var h *Header
+	slots := cls.slotHint
+	switch {
+	case cls.Flags&flagAttrs == 0:
+		h = cls.layout.allocate(false)
+	case cls.native != ObjectType || slots > 12:
+		h = cls.layout.allocate(true)
+		if slots > 0 {
+			h.resizeSlots(0, slots)
+		}
+	case slots <= 2:
+		h = allocateInline[[2]Value]()
+	case slots <= 3:
+		h = allocateInline[[3]Value]()
+	case slots <= 4:
+		h = allocateInline[[4]Value]()
+	case slots <= 6:
+		h = allocateInline[[6]Value]()
+	case slots <= 8:
+		h = allocateInline[[8]Value]()
+	default:
+		h = allocateInline[[12]Value]()
+	}
+	h.typ = cls
+	t.Charge(cls.layout.size + (slots+1)*ValueSize)
+	if cls.Slots.Finalize != nil {
+		t.Track(h.Value())
+	}
+	return h
+}
+
+// sharedIDs numbers shared objects. Their ids have bit 3 set, which no interpreter's own ids have.
+var sharedIDs atomic.Uint32
+
+// Address returns the number that stands for v in id and in reprs. It comes from a counter and
+// is unique within the interpreter. Unboxed numbers have none: see ID.
+func (t *Thread) Address(v Value) int64 {
+	h := v.head
+	if h.IsShared() {
+		if atomic.LoadUint32(&h.id) == 0 {
+			atomic.CompareAndSwapUint32(&h.id, 0, sharedIDs.Add(1))
+		}
+		return int64(atomic.LoadUint32(&h.id))<<4 | 8
+	}
+	if h.id == 0 && h.idHigh == 0 {
+		t.Interp.lastID++
+		h.id, h.idHigh = uint32(t.Interp.lastID), uint16(t.Interp.lastID>>32)
+	}
+	return (int64(h.idHigh)<<32 | int64(h.id)) << 4
+}
+
+// IdentityHash is the hash of an object that compares by identity.
+func (t *Thread) IdentityHash(v Value) int64 {
+	if typ, ok := AsType(v); ok && typ.IsShared() {
+		return int64(hashString(typ.Name)) // independent of what other interpreters did first
+	}
+	return t.Address(v)>>4 ^ int64(v.bits>>1)
+}

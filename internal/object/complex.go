@@ -1,0 +1,18 @@
+package object
+
+// Complex is a complex number.
+//
+//py:type complex subclassable
+type Complex struct {
+	Header
+	value complex128
+}
+
+// Number returns the number.
+func (c *Complex) Number() complex128 { return c.value }
+
+// NewComplex returns a complex number.
+func (t *Thread) NewComplex(c complex128) *Complex { return &Complex{t.Header(ComplexType), c} }
+
+// SharedComplex is NewComplex for a constant that every interpreter may see.
+func SharedComplex(c complex128) *Complex { return &Complex{SharedHeader(ComplexType), c} }

@@ -1,0 +1,167 @@
+package object
+
+import (
+	"math"
+	"slices"
+
+	"github.com/subpy/subpy/ceval"
+)
+
+// Heap accounts for an interpreter's memory. Go's collector frees it; a walk of the heap finds
+// its true size, and the unreachable objects whose finalizers and weak references are due.
+type Heap struct {
+	// Disabled stops automatic collection, as gc.disable does. The limit still holds.
+	Disabled bool
+
+	credit     int64 // bytes that may be allocated before the next walk
+	granted    int64 // the credit just after the last walk
+	live       int64 // the size that the last walk found
+	limit      int64
+	tracked    []*Header // objects with a finalizer; those without flagTracked are stale entries
+	collecting bool
+}
+
+const (
+	// minCredit keeps walks of a small heap rare.
+	minCredit = 32 << 20
+	// creditPerLiveByte keeps the cost of walks a small share of the cost of allocation.
+	creditPerLiveByte = 8
+	// maxAllocation bounds one allocation when there is no limit, since Go cannot survive a failed one.
+	maxAllocation = 16 << 30
+)
+
+func (h *Heap) init(limit int64) {
+	h.limit = limit
+	if limit <= 0 {
+		h.limit = math.MaxInt64
+	}
+	h.renewCredit(0)
+}
+
+func (h *Heap) renewCredit(live int64) {
+	h.live = live
+	h.granted = min(max(live*creditPerLiveByte, minCredit), max(h.limit-live, h.limit/8))
+	h.credit = h.granted
+}
+
+// Estimate returns an upper bound of the heap's size: the last walk's result plus all charges since.
+func (h *Heap) Estimate() int64 { return h.live + h.granted - h.credit }
+
+func (h *Heap) isLimited() bool { return h.limit != math.MaxInt64 }
+
+// Charge records an allocation that is small or already made.
+func (t *Thread) Charge(bytes int) {
+	heap := &t.Interp.Heap
+	heap.credit -= int64(bytes)
+	if heap.credit < 0 {
+		t.Turn.Trip(ceval.Collect)
+	}
+}
+
+// Reserve fails with MemoryError unless bytes more may be allocated. Call it before making anything
+// whose size Python code chose. It charges nothing: constructors do.
+func (t *Thread) Reserve(bytes int) error {
+	heap := &t.Interp.Heap
+	size := int64(bytes)
+	if size < 0 || size > min(heap.limit, maxAllocation) {
+		return t.NoMemory()
+	}
+	if size <= heap.credit || !heap.isLimited() || heap.Estimate()+size <= heap.limit {
+		return nil
+	}
+	w := t.Interp.mark()
+	w.finish()
+	heap.renewCredit(w.size)
+	t.Turn.Trip(ceval.Collect)
+	if heap.live+size > heap.limit {
+		return t.NoMemory()
+	}
+	return nil
+}
+
+// ReserveItems is Reserve for count items of one size, at most MaxSize of them.
+func (t *Thread) ReserveItems(count, itemSize int) error {
+	if count < 0 || count > MaxSize || itemSize > MaxSize {
+		return t.NoMemory()
+	}
+	return t.Reserve(count * itemSize)
+}
+
+// NoMemory returns a MemoryError.
+func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError)) }
+
+// Track arranges for the finalizer of v to run once v is unreachable. New does it for a class with one.
+func (t *Thread) Track(v Value) {
+	if v.head.flags&(flagTracked|flagFinalized) == 0 {
+		v.head.flags |= flagTracked
+		t.Interp.Heap.tracked = append(t.Interp.Heap.tracked, v.head)
+	}
+}
+
+// Untrack says that v, such as a finished generator, no longer needs its finalizer.
+func (t *Thread) Untrack(v Value) {
+	heap := &t.Interp.Heap
+	v.head.flags &^= flagTracked
+	for n := len(heap.tracked); n > 0 && heap.tracked[n-1].flags&flagTracked == 0; n-- {
+		heap.tracked[n-1] = nil
+		heap.tracked = heap.tracked[:n-1]
+	}
+}
+
+// mark walks the heap from its roots, and leaves the marks set.
+func (in *Interp) mark() *Walker {
+	w := new(Walker)
+	in.Walk(w)
+	w.scan()
+	return w
+}
+
+func (t *Thread) collectIfDue() error {
+	heap := &t.Interp.Heap
+	switch {
+	case heap.credit >= 0:
+	case heap.Disabled || heap.collecting:
+		if heap.isLimited() {
+			return t.Reserve(0)
+		}
+		heap.renewCredit(heap.live)
+	default:
+		t.Collect()
+		if heap.live > heap.limit {
+			return t.NoMemory()
+		}
+	}
+	return nil
+}
+
+// Collect walks the heap and finalizes what it does not reach. It returns the number of such objects.
+func (t *Thread) Collect() int {
+	in, heap := t.Interp, &t.Interp.Heap
+	if heap.collecting {
+		return 0
+	}
+	heap.collecting = true
+	defer func() { heap.collecting = false }()
+
+	w := in.mark()
+	heap.renewCredit(w.size)
+	var doomed []Value
+	heap.tracked = slices.DeleteFunc(heap.tracked, func(h *Header) bool {
+		if h.flags&flagTracked != 0 && !h.isLive() {
+			h.flags = h.flags&^flagTracked | flagFinalized
+			doomed = append(doomed, h.Value())
+		}
+		return h.flags&flagTracked == 0
+	})
+	w.finish()
+
+	defer t.Release(t.Hold(doomed...))
+	for _, v := range doomed {
+		if finalize := v.Type().Slots.Finalize; finalize != nil {
+			if err := finalize(t, v); err != nil {
+				t.Unraisable(err, "Exception ignored while finalizing", v)
+			}
+		}
+	}
+	return len(doomed)
+}

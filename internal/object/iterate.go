@@ -1,0 +1,146 @@
+package object
+
+import "iter"
+
+// IsIterable reports whether the class of v has __iter__ or the old sequence protocol.
+func (v Value) IsIterable() bool { return v.head.typ.Slots.Iter != nil || v.IsSequence() }
+
+// IsIterator reports whether the class of v has __next__.
+func (v Value) IsIterator() bool { return v.head.typ.Slots.Next != nil }
+
+// Iter is iter(v).
+func (t *Thread) Iter(v Value) (Value, error) {
+	slot := v.head.typ.Slots.Iter
+	if slot == nil {
+		if v.IsSequence() {
+			return t.NewSequenceIterator(v), nil
+		}
+		return Null, t.TypeErrorf("'%s' object is not iterable", v.TypeName())
+	}
+	iterator, err := slot(t, v)
+	if err == nil && !iterator.IsIterator() {
+		return Null, t.TypeErrorf("iter() returned non-iterator of type '%s'", iterator.TypeName())
+	}
+	return iterator, err
+}
+
+// IterSelf is the Iter slot of every iterator.
+func IterSelf(_ *Thread, self Value) (Value, error) { return self, nil }
+
+// Next is next(iterator), but returns null instead of StopIteration. It polls for interruption.
+func (t *Thread) Next(iterator Value) (Value, error) {
+	item, err := t.RawNext(iterator)
+	if err != nil && Matches(err, StopIteration) {
+		return Null, nil
+	}
+	return item, err
+}
+
+// RawNext is Next, but passes on a StopIteration, and so its value, if the iterator raised one.
+func (t *Thread) RawNext(iterator Value) (Value, error) {
+	next := iterator.head.typ.Slots.Next
+	if next == nil {
+		return Null, t.TypeErrorf("'%s' object is not an iterator", iterator.TypeName())
+	}
+	if err := t.Poll(); err != nil {
+		return Null, err
+	}
+	if err := t.Enter(); err != nil {
+		return Null, err
+	}
+	item, err := next(t, iterator)
+	t.Leave()
+	return item, err
+}
+
+// Items ranges over an iterable. An error is yielded last. The iterator and the current item are
+// kept reachable, and whatever the loop body holds is released after each step.
+func (t *Thread) Items(iterable Value) iter.Seq2[Value, error] {
+	return func(yield func(Value, error) bool) {
+		mark := t.Hold(iterable)
+		var cursor cursor
+		for {
+			item, err := cursor.next(t, iterable, mark)
+			if item.IsNull() && err == nil || !yield(item, err) || err != nil {
+				break
+			}
+		}
+		t.Release(mark)
+	}
+}
+
+// cursor steps through an iterable, without allocating if it is a list or tuple.
+type cursor struct {
+	iterator Value
+	index    int
+}
+
+func (c *cursor) next(t *Thread, iterable Value, mark Mark) (item Value, err error) {
+	t.Release(mark + 1)
+	if items, ok := iterable.ExactItems(); ok {
+		if c.index >= len(items) {
+			return Null, nil
+		}
+		item = items[c.index]
+		c.index++
+		t.Hold(item)
+		return item, t.Poll()
+	}
+	if c.iterator.IsNull() {
+		if c.iterator, err = t.Iter(iterable); err != nil {
+			return Null, err
+		}
+	}
+	t.Hold(c.iterator)
+	item, err = t.Next(c.iterator)
+	t.Hold(item)
+	return item, err
+}
+
+// ExactItems returns the present items of v if it is exactly a list or a tuple.
+func (v Value) ExactItems() ([]Value, bool) {
+	switch v.head.typ {
+	case ListType:
+		return Unchecked[List](v).Items, true
+	case TupleType:
+		return Unchecked[Tuple](v).Items, true
+	}
+	return nil, false
+}
+
+// Extend appends the items of iterable to l.
+func (l *List) Extend(t *Thread, iterable Value) error {
+	if items, ok := iterable.ExactItems(); ok {
+		return l.AppendAll(t, items)
+	}
+	defer t.Release(t.Hold(l.Value()))
+	for item, err := range t.Items(iterable) {
+		if err != nil {
+			return err
+		}
+		l.Append(t, item)
+	}
+	return nil
+}
+
+// ListOf is list(iterable).
+func (t *Thread) ListOf(iterable Value) (*List, error) {
+	l := t.NewList(nil)
+	return l, l.Extend(t, iterable)
+}
+
+// TupleOf is tuple(iterable).
+func (t *Thread) TupleOf(iterable Value) (*Tuple, error) {
+	if iterable.Is(TupleType) {
+		return Unchecked[Tuple](iterable), nil
+	}
+	items, ok := iterable.ExactItems()
+	if !ok {
+		l, err := t.ListOf(iterable)
+		if err != nil {
+			return nil, err
+		}
+		items = l.Items
+	}
+	return t.NewTuple(items...), nil
+}

@@ -1,0 +1,91 @@
+package object
+
+// This file holds all the unsafe code of the object model. It rests on three invariants:
+//
+//  1. An object whose class has the native type N was allocated as N's Go struct, which starts
+//     with the struct of each native base of N, and so with a Header. Unboxed numbers are the
+//     exception: test for them before casting to BoxedInt or BoxedFloat.
+//  2. If its class has attribute storage, an Attrs sits just before the Header, in the same allocation.
+//  3. Attrs.slots has room for the class's __slots__ and for every attribute of the shape.
+
+import (
+	"unsafe"
+)
+
+// Cast returns v as the Go struct of typ, if v is an instance of the native type typ.
+// Generated As functions are the type-safe way to call it.
+func Cast[T any](v Value, typ *Type) (*T, bool) {
+	if v.head.typ == typ || v.head.typ.HasLayout(typ) {
+		return (*T)(unsafe.Pointer(v.head)), true
+	}
+	return nil, false
+}
+
+// Unchecked returns v as a T. The caller has checked its class, as dispatch through a slot does.
+func Unchecked[T any](v Value) *T { return (*T)(unsafe.Pointer(v.head)) }
+
+// New allocates a zeroed instance of cls, which must be the native type of T or derive from it.
+func New[T any](t *Thread, cls *Type) *T { return (*T)(unsafe.Pointer(t.allocate(cls))) }
+
+// Layout describes the Go struct behind a native type.
+type Layout struct {
+	size     int
+	allocate func(withAttrs bool) *Header
+	walk     func(Value, *Walker)
+}
+
+// LayoutOf returns the layout of the struct T, whose references walk reports.
+func LayoutOf[T any](walk func(Value, *Walker)) Layout {
+	var zero T
+	return Layout{size: int(unsafe.Sizeof(zero)), allocate: allocateStruct[T], walk: walk}
+}
+
+func allocateStruct[T any](withAttrs bool) *Header {
+	if !withAttrs {
+		return (*Header)(unsafe.Pointer(new(T)))
+	}
+	both := new(struct {
+		attrs  Attrs
+		object T
+	})
+	return (*Header)(unsafe.Pointer(&both.object))
+}
+
+// allocateInline allocates a plain instance together with its slots. Slots is an array of Values.
+func allocateInline[Slots any]() *Header {
+	all := new(struct {
+		attrs Attrs
+		head  Header
+		slots Slots
+	})
+	all.attrs.slots = (*Value)(unsafe.Pointer(&all.slots))
+	all.head.capacity = uint8(unsafe.Sizeof(all.slots) / ValueSize)
+	return &all.head
+}
+
+// Attrs returns the attribute storage of v, whose class must have some.
+func (v Value) Attrs() *Attrs {
+	return (*Attrs)(unsafe.Add(unsafe.Pointer(v.head), -int(unsafe.Sizeof(Attrs{}))))
+}
+
+// Slot returns the i-th slot, which must exist.
+func (a *Attrs) Slot(i int) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(a.slots), uintptr(i)*ValueSize))
+}
+
+func (a *Attrs) firstSlots(n int) []Value { return unsafe.Slice(a.slots, n) }
+
+// ValueSize is the size of a Value in bytes.
+const ValueSize = 16
+
+// SliceSize returns the bytes that the array behind s takes.
+func SliceSize[E any](s []E) int {
+	var zero E
+	return cap(s) * int(unsafe.Sizeof(zero))
+}
+
+// ViewBytes returns the bytes of s without copying. They must not be written.
+func ViewBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// ViewString returns b as a string without copying. b must not be written while the string is in use.
+func ViewString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

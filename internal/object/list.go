@@ -1,0 +1,45 @@
+package object
+
+// List is a list. Any call into Python code may change Items.
+//
+//py:type list subclassable sequence matchself generic
+type List struct {
+	Header
+	Items []Value
+}
+
+// NewList returns a list that takes over items.
+func (t *Thread) NewList(items []Value) *List {
+	t.Charge(40 + cap(items)*ValueSize)
+	return &List{Header: Header{typ: ListType}, Items: items}
+}
+
+// Append adds an item.
+func (l *List) Append(t *Thread, item Value) {
+	if len(l.Items) == cap(l.Items) {
+		l.grow(t, 1)
+	}
+	l.Items = append(l.Items, item)
+}
+
+// AppendAll adds items, which may be the list's own.
+func (l *List) AppendAll(t *Thread, items []Value) error {
+	if len(l.Items)+len(items) > cap(l.Items) {
+		if err := t.ReserveItems(len(l.Items)+len(items), ValueSize); err != nil {
+			return err
+		}
+		l.grow(t, len(items))
+	}
+	l.Items = append(l.Items, items...)
+	return nil
+}
+
+func (l *List) grow(t *Thread, extra int) {
+	n := len(l.Items)
+	spare := n
+	if n > 1024 {
+		spare = n / 2
+	}
+	l.Items = append(make([]Value, 0, max(n+max(spare, extra), 4)), l.Items...)
+	t.Charge(SliceSize(l.Items))
+}

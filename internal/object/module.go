@@ -1,0 +1,99 @@
+package object
+
+import (
+	"slices"
+	"sync"
+)
+
+// Module is a module. It is always in dictionary mode.
+//
+//py:type module subclassable dict weakref
+type Module struct {
+	Header
+	def *ModuleDef `walk:"-"`
+}
+
+// NewModule returns an empty module.
+func (t *Thread) NewModule(name *Str) *Module {
+	m := New[Module](t, ModuleType)
+	dict := m.Dict(t)
+	dict.SetStr(t, names.__name__, name.Value())
+	for _, key := range moduleAttributes {
+		dict.SetStr(t, key, None)
+	}
+	return m
+}
+
+var moduleAttributes = []*Str{names.__doc__, names.__package__, names.__loader__, names.__spec__}
+
+// Dict returns the module's namespace.
+func (m *Module) Dict(t *Thread) *Dict { return t.InstanceDict(m.Value()) }
+
+// Get returns an entry of the module's namespace, or null.
+func (m *Module) Get(name *Str) Value { return m.Value().OwnAttr(name) }
+
+// Set stores an entry in the module's namespace.
+func (m *Module) Set(t *Thread, name *Str, value Value) { m.Dict(t).SetStr(t, name, value) }
+
+// ModuleDef describes a native module. It is static data, from which each interpreter makes its own module.
+type ModuleDef struct {
+	Name      string
+	Doc       string
+	Functions []FuncDef
+	Types     []*Type // each under its __name__
+	// Constants adds attributes that are shared values. It runs once for the process.
+	Constants func(add func(name string, v Value))
+	// Init adds what belongs to one interpreter.
+	Init func(t *Thread, m *Module) error
+
+	once     sync.Once
+	pristine *Dict // shared; the functions' entries come right after moduleAttributes
+}
+
+// Create returns a new module with the functions, types and constants. Exec completes it.
+func (def *ModuleDef) Create(t *Thread) *Module {
+	def.once.Do(def.buildPristine)
+	m := New[Module](t, ModuleType)
+	m.def = def
+	dict := def.pristine.Copy(t)
+	t.SetInstanceDict(m.Value(), dict)
+	functions := make([]Builtin, len(def.Functions))
+	for i := range functions {
+		functions[i] = Builtin{t.Header(BuiltinType), &def.Functions[i], m.Value()}
+		dict.entries[1+len(moduleAttributes)+i].value = functions[i].Value()
+	}
+	return m
+}
+
+// Exec runs the Init of a module made by ModuleDef.Create, once. It does nothing to other modules.
+func (m *Module) Exec(t *Thread) error {
+	def := m.def
+	if m.def = nil; def == nil || def.Init == nil {
+		return nil
+	}
+	defer t.Release(t.Hold(m.Value()))
+	return def.Init(t, m)
+}
+
+func (def *ModuleDef) buildPristine() {
+	d := newSharedDict()
+	add := func(name string, v Value) { d.SetStr(nil, SharedStr(name), v) }
+	add("__name__", SharedStr(def.Name).Value())
+	for _, key := range moduleAttributes {
+		add(key.text, None)
+	}
+	if def.Doc != "" {
+		add("__doc__", SharedStr(def.Doc).Value())
+	}
+	for fn := range slices.Values(def.Functions) {
+		add(fn.Name, None)
+	}
+	for _, typ := range def.Types {
+		add(typ.ShortName(), typ.Value())
+	}
+	if def.Constants != nil {
+		def.Constants(add)
+	}
+	d.resize(nil, d.Len()+16) // room for what Init and the import system add
+	def.pristine = d
+}

@@ -1,0 +1,178 @@
+package object
+
+import (
+	"slices"
+
+	"github.com/subpy/subpy/ceval"
+)
+
+// Thread is the state of one Python thread. It belongs to that thread's goroutine.
+type Thread struct {
+	Interp *Interp
+	Turn   *ceval.Turn   // Interp.Turn, one load nearer
+	Sched  *ceval.Thread // for waiting and blocking
+
+	// Stack is set by the VM when the thread first runs Python code.
+	Stack CallStack
+	// Handling is the innermost record of an exception being handled.
+	Handling *Handling
+	// AsyncError is raised at the next checkpoint after ceval.AsyncException.
+	AsyncError Value
+	// OnSignal runs the handlers of pending signals. Only a main thread has one.
+	OnSignal SignalHandler
+
+	held        []Value
+	describing  []Value
+	nativeDepth int
+	outermost   Handling
+	states      []Walkable // indexed by StateKey
+}
+
+// CallStack is a thread's Python frames, as package object needs them.
+type CallStack interface {
+	Walkable
+	// Globals returns those of the innermost frame, or nil if there is none.
+	Globals() *Dict
+	// SuperArgs returns the arguments that super() takes from the innermost frame.
+	SuperArgs(t *Thread) (class *Type, self Value, err error)
+}
+
+// SignalHandler runs the Python handlers of the signals that have arrived.
+type SignalHandler interface {
+	HandleSignals(t *Thread) error
+}
+
+// Handling records the exception that a thread, or a generator running on it, is handling.
+type Handling struct {
+	Exception *Exception
+	Outer     *Handling
+}
+
+// NewThread adds a thread, which does not yet hold the turn. Call Attach on its goroutine.
+func (in *Interp) NewThread() *Thread {
+	t := &Thread{Interp: in, Turn: in.Turn}
+	t.Sched = in.Turn.NewThread(t)
+	t.Handling = &t.outermost
+	return t
+}
+
+// Attach takes the turn, and lists t among the interpreter's threads.
+func (t *Thread) Attach() {
+	t.Sched.Acquire()
+	t.Interp.Threads = append(t.Interp.Threads, t)
+}
+
+// Detach undoes Attach. What only t refers to becomes garbage.
+func (t *Thread) Detach() {
+	in := t.Interp
+	in.Threads = slices.DeleteFunc(in.Threads, func(other *Thread) bool { return other == t })
+	t.Sched.Release()
+}
+
+// Handled returns the exception being handled, as sys.exception does, or nil.
+func (t *Thread) Handled() *Exception {
+	for h := t.Handling; h != nil; h = h.Outer {
+		if h.Exception != nil {
+			return h.Exception
+		}
+	}
+	return nil
+}
+
+// Globals returns the globals of the innermost Python frame, or nil if there is none.
+func (t *Thread) Globals() *Dict {
+	if t.Stack == nil {
+		return nil
+	}
+	return t.Stack.Globals()
+}
+
+// Mark is a position in the list of values that a thread holds.
+type Mark int
+
+// Hold keeps values reachable for the heap walk, which cannot see Go variables, until Release:
+//
+//	defer t.Release(t.Hold(result.Value()))
+func (t *Thread) Hold(values ...Value) Mark {
+	mark := Mark(len(t.held))
+	for _, v := range values { // faster than one append for the usual one or two
+		t.held = append(t.held, v)
+	}
+	return mark
+}
+
+// Release drops everything held since mark.
+func (t *Thread) Release(mark Mark) { t.held = t.held[:mark] }
+
+func (t *Thread) heldSince(mark Mark) []Value { return slices.Clip(t.held[mark:]) }
+
+// maxNativeDepth bounds recursion through Go code, since overflowing the Go stack ends the process.
+const maxNativeDepth = 30_000
+
+// Enter counts one level of recursion in Go. Unless it fails, pair it with Leave.
+func (t *Thread) Enter() error {
+	if t.nativeDepth >= maxNativeDepth {
+		return t.tooDeep()
+	}
+	t.nativeDepth++
+	return nil
+}
+
+// Leave ends the level that Enter began.
+func (t *Thread) Leave() { t.nativeDepth-- }
+
+//go:noinline
+func (t *Thread) tooDeep() error { return t.Errorf(RecursionError, "maximum recursion depth exceeded") }
+
+// Poll fails if the thread must stop or memory has run out. Every native loop over user-sized
+// data calls it. It keeps the turn and runs no finalizer, so only a signal handler can change objects.
+func (t *Thread) Poll() error {
+	if t.Turn.Tripped() {
+		return t.poll()
+	}
+	return nil
+}
+
+func (t *Thread) poll() error {
+	if err := t.Sched.Err(); err != nil {
+		return err
+	}
+	if t.OnSignal != nil {
+		if err := t.OnSignal.HandleSignals(t); err != nil {
+			return err
+		}
+	}
+	return t.Reserve(0)
+}
+
+// HandleEvent implements ceval.Handler.
+func (t *Thread) HandleEvent(event ceval.Event) error {
+	switch event {
+	case ceval.Signal:
+		if t.OnSignal != nil {
+			return t.OnSignal.HandleSignals(t)
+		}
+	case ceval.Collect:
+		return t.collectIfDue()
+	case ceval.AsyncException:
+		if raised := t.AsyncError; !raised.IsNull() {
+			t.AsyncError = Null
+			return t.RaiseValue(raised)
+		}
+	}
+	return nil
+}
+
+// Walk reports the thread's roots.
+func (t *Thread) Walk(w *Walker) {
+	clear(t.held[len(t.held):cap(t.held)])
+	w.Values(t.held)
+	w.Value(t.AsyncError)
+	if t.outermost.Exception != nil {
+		w.Value(t.outermost.Exception.Value())
+	}
+	if t.Stack != nil {
+		t.Stack.Walk(w)
+	}
+	w.states(t.states)
+}

@@ -1,0 +1,154 @@
+package object
+
+import "slices"
+
+// Type is a class. Built-in types are shared and immutable; classes made at run time belong to
+// one interpreter.
+//
+//py:type type subclassable weakref
+type Type struct {
+	Header
+	version uint64 // changes whenever a look-up on the type could; never 0
+	Flags   TypeFlags
+	// Name is the name in error messages. For a built-in type it includes the module, unless that is builtins.
+	Name string
+
+	native    *Type  `walk:"-"` // the nearest built-in ancestor with a Go struct of its own
+	layout    Layout `walk:"-"`
+	slotCount int    // __slots__ members, with those of the bases
+	slotHint  int    // slots to allocate with a new instance
+
+	Slots Slots `walk:"-"`
+
+	base       *Type   // the base that decides the layout
+	bases      []*Type //
+	mro        []*Type // starts with the type itself, unless a metaclass says otherwise
+	subclasses []*Type `walk:"-"` // weak; a shared type lists only shared ones
+
+	// Classes made at run time.
+	interp     *Interp `walk:"-"`
+	dict       *Dict
+	qualName   string
+	rootShape  Shape `walk:"-"`
+	shapeCount int
+
+	static *staticType `walk:"-"` // built-in types
+}
+
+// TypeFlags are properties of a type.
+type TypeFlags uint32
+
+// The flags of a type.
+const (
+	FlagSubclassable     TypeFlags = 1 << iota
+	FlagDict                       // instances have a __dict__
+	FlagWeakRef                    // instances can be referred to weakly
+	FlagSequence                   // matches sequence patterns
+	FlagMapping                    // matches mapping patterns
+	FlagMatchSelf                  // a class pattern with one argument matches the instance itself
+	FlagMethodDescriptor           // binding an instance and calling equals calling with self first
+	FlagAbstract                   // has abstract methods
+	FlagTraceback                  // the type of __traceback__
+	flagAttrs                      // instances have attribute storage: a __dict__ or __slots__
+
+	inheritedFlags = FlagDict | FlagWeakRef | FlagSequence | FlagMapping | FlagMatchSelf | flagAttrs
+)
+
+// Has reports whether the type has any of flags.
+func (typ *Type) Has(flags TypeFlags) bool { return typ.Flags&flags != 0 }
+
+// Version identifies the type and the present state of its attributes, within one interpreter.
+func (typ *Type) Version() uint64 { return typ.version }
+
+// Base returns __base__, which is nil for object.
+func (typ *Type) Base() *Type { return typ.base }
+
+// MRO returns the method resolution order, which the caller must not change.
+func (typ *Type) MRO() []*Type { return typ.mro }
+
+// SlotCount returns the number of __slots__ members, which come before an instance's other attributes.
+func (typ *Type) SlotCount() int { return typ.slotCount }
+
+// HasAttrs reports whether instances have attribute storage.
+func (typ *Type) HasAttrs() bool { return typ.Flags&flagAttrs != 0 }
+
+// IsSubtype reports whether other is in the type's method resolution order.
+func (typ *Type) IsSubtype(other *Type) bool { return slices.Contains(typ.mro, other) }
+
+// HasLayout reports whether instances start with the Go struct of the built-in type native.
+// Unlike IsSubtype, Python code cannot influence it.
+//
+//go:noinline
+func (typ *Type) HasLayout(native *Type) bool {
+	want := native.native
+	for n := typ.native; n != want; n = n.base.native {
+		if n == ObjectType {
+			return false
+		}
+	}
+	return true
+}
+
+// Dict returns the type's own namespace. That of a built-in type is shared and must not be written;
+// after writing another, call Modified.
+func (typ *Type) Dict() *Dict {
+	if typ.static != nil {
+		return typ.staticDicts().own
+	}
+	return typ.dict
+}
+
+// Lookup finds name along the method resolution order, or returns null.
+func (typ *Type) Lookup(name *Str) Value {
+	if typ.static != nil {
+		return typ.staticDicts().inherited.GetStr(name)
+	}
+	entry := typ.interp.lookups.entry(typ, name)
+	if entry.version == typ.version && entry.name.Equal(name) {
+		return entry.value
+	}
+	var found Value
+	for _, ancestor := range typ.mro {
+		if found = ancestor.Dict().GetStr(name); !found.IsNull() {
+			break
+		}
+	}
+	*entry = lookupEntry{typ.version, name, found}
+	return found
+}
+
+// Modified invalidates everything cached about the class and its subclasses.
+func (typ *Type) Modified() { typ.modified(typ.interp.lastVersion) }
+
+// modified skips classes versioned after since, so that diamonds are visited once.
+func (typ *Type) modified(since uint64) {
+	pending := []*Type{typ}
+	for len(pending) > 0 {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if next.version <= since {
+			next.version = typ.interp.nextVersion()
+			pending = append(pending, next.subclasses...)
+		}
+	}
+}
+
+// lookupCache remembers look-ups on an interpreter's classes, misses included.
+type lookupCache struct {
+	entries *[lookupCacheSize]lookupEntry
+}
+
+type lookupEntry struct {
+	version uint64
+	name    *Str
+	value   Value
+}
+
+const lookupCacheSize = 1024
+
+func (c *lookupCache) entry(typ *Type, name *Str) *lookupEntry {
+	if c.entries == nil {
+		c.entries = new([lookupCacheSize]lookupEntry)
+	}
+	return &c.entries[(typ.version*31+uint64(name.Hash()))%lookupCacheSize]
+}

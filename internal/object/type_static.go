@@ -1,0 +1,124 @@
+package object
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// TypeSpec describes a built-in type. Command pygen writes one for each //py:type.
+type TypeSpec struct {
+	Name      string
+	Doc       string
+	Signature string // of the constructor
+	Flags     TypeFlags
+	Layout    Layout // zero if instances are laid out like the first base's
+	Slots     func(*Slots)
+	Methods   []FuncDef
+	Getters   []GetterDef
+	// Attributes adds class attributes, which must be shared values.
+	Attributes func(add func(name string, v Value))
+}
+
+type staticType struct {
+	spec  *TypeSpec
+	once  sync.Once
+	dicts atomic.Pointer[staticDicts]
+}
+
+type staticDicts struct {
+	own       *Dict
+	inherited *Dict // own, merged with the namespaces of all ancestors
+}
+
+// Versions of built-in types lie below firstClassVersion, and an interpreter's own above.
+const firstClassVersion = 1 << 20
+
+var staticTypeCount atomic.Uint64
+
+// Define fills in a built-in type. It must be called during package initialisation, after the
+// bases are defined. With no bases, the type derives from object.
+func (typ *Type) Define(spec *TypeSpec, bases ...*Type) *Type {
+	typ.Header = SharedHeader(TypeType)
+	typ.version = staticTypeCount.Add(1)
+	typ.Name, typ.Flags, typ.static = spec.Name, spec.Flags, &staticType{spec: spec}
+	if len(bases) == 0 && typ != ObjectType {
+		bases = []*Type{ObjectType}
+	}
+	typ.bases, typ.mro = bases, []*Type{typ}
+	for _, base := range bases {
+		// Keeping the last occurrence of each ancestor is C3 for the diamonds of built-in types.
+		typ.mro = append(slices.DeleteFunc(typ.mro, base.IsSubtype), base.mro...)
+		base.subclasses = append(base.subclasses, typ)
+	}
+	if len(bases) > 0 {
+		base := bases[0]
+		typ.base, typ.native, typ.layout, typ.Slots = base, base.native, base.layout, base.Slots
+		typ.Flags |= base.Flags & inheritedFlags
+		if typ.Has(FlagSequence|FlagMapping) && spec.Flags&(FlagSequence|FlagMapping) != 0 {
+			typ.Flags &^= (FlagSequence | FlagMapping) &^ spec.Flags
+		}
+		if base == ObjectType {
+			typ.Slots.New, typ.Slots.Init = nil, nil
+		}
+	}
+	if spec.Layout.size != 0 {
+		typ.native, typ.layout = typ, spec.Layout
+	}
+	if typ.Has(FlagDict) {
+		typ.Flags |= flagAttrs
+	}
+	if spec.Slots != nil {
+		inheritedHash, inheritedCompare := typ.Slots.Hash, typ.Slots.Compare
+		typ.Slots.Hash, typ.Slots.Compare = nil, nil
+		spec.Slots(&typ.Slots)
+		if typ.Slots.Compare == nil { // as in Python, equality without a hash makes a type unhashable
+			typ.Slots.Compare = inheritedCompare
+			if typ.Slots.Hash == nil {
+				typ.Slots.Hash = inheritedHash
+			}
+		}
+	}
+	return typ
+}
+
+func (typ *Type) staticDicts() *staticDicts {
+	if dicts := typ.static.dicts.Load(); dicts != nil {
+		return dicts
+	}
+	typ.static.once.Do(typ.buildStaticDicts)
+	return typ.static.dicts.Load()
+}
+
+func (typ *Type) buildStaticDicts() {
+	spec := typ.static.spec
+	own := newSharedDict()
+	add := func(name string, v Value) { own.SetStr(nil, SharedStr(name), v) }
+	if spec.Slots != nil {
+		var slots Slots
+		spec.Slots(&slots)
+		addSlotWrappers(typ, &slots, add)
+	}
+	for i := range spec.Methods {
+		add(spec.Methods[i].Name, newStaticMethodDescriptor(typ, &spec.Methods[i]))
+	}
+	for i := range spec.Getters {
+		add(spec.Getters[i].Name, (&GetterDescriptor{SharedHeader(GetterDescriptorType), typ, &spec.Getters[i]}).Value())
+	}
+	addStandardAttributes(typ, own)
+	if spec.Attributes != nil {
+		spec.Attributes(add)
+	}
+
+	inherited := newSharedDict()
+	for _, ancestor := range slices.Backward(typ.mro) {
+		namespace := own
+		if ancestor != typ {
+			namespace = ancestor.Dict()
+		}
+		for key, value := range namespace.All() {
+			inherited.SetStr(nil, Unchecked[Str](key), value)
+		}
+	}
+	typ.static.dicts.Store(&staticDicts{own, inherited})
+}

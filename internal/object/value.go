@@ -1,0 +1,133 @@
+package object
+
+import "math"
+
+// Value is a Python value. Small integers, floats and booleans live in bits under a sentinel
+// header and never allocate. Two Values are == exactly when Python's "is" holds.
+type Value struct {
+	head *Header
+	bits uint64
+}
+
+// Header is the first field of every object.
+type Header struct {
+	typ      *Type
+	id       uint32 // 0 until first asked for; atomic if the object is shared
+	idHigh   uint16
+	flags    objectFlags
+	capacity uint8 // how many attribute slots are allocated, saturating at maxSlotCapacity
+}
+
+type objectFlags uint8
+
+const (
+	flagShared    objectFlags = 1 << iota // seen by every interpreter, so never written
+	flagMarked                            // reached by the heap walk in progress
+	flagTracked                           // listed as having a finalizer to run
+	flagFinalized                         // its finalizer has run
+	flagWeak                              // has weak references
+	flagInterned                          // the canonical Str of its text
+)
+
+var (
+	intTag             = Header{typ: IntType, flags: flagShared}
+	floatTag           = Header{typ: FloatType, flags: flagShared}
+	boolTag            = Header{typ: BoolType, flags: flagShared}
+	noneHeader         = Header{typ: NoneType, flags: flagShared}
+	ellipsisHeader     = Header{typ: EllipsisType, flags: flagShared}
+	notImplementedHead = Header{typ: NotImplementedType, flags: flagShared}
+)
+
+// The singletons, and Null, which is no value at all.
+var (
+	Null           Value
+	None           = Value{head: &noneHeader}
+	Ellipsis       = Value{head: &ellipsisHeader}
+	NotImplemented = Value{head: &notImplementedHead}
+	True           = Value{head: &boolTag, bits: 1}
+	False          = Value{head: &boolTag}
+)
+
+// Int returns n as a Python int.
+func Int[N ~int | ~int64 | ~int32 | ~int16 | ~int8 | ~uint32 | ~uint16 | ~uint8](n N) Value {
+	return Value{&intTag, uint64(int64(n))}
+}
+
+// Float returns f as a Python float. A NaN is boxed, so that it keeps its identity.
+func Float(f float64) Value {
+	if f != f {
+		return boxNaN(f)
+	}
+	return Value{&floatTag, math.Float64bits(f)}
+}
+
+// OrderedFloat is Float for a number known not to be a NaN.
+func OrderedFloat(f float64) Value { return Value{&floatTag, math.Float64bits(f)} }
+
+// Bool returns b as a Python bool.
+func Bool(b bool) Value {
+	var bits uint64
+	if b {
+		bits = 1
+	}
+	return Value{&boolTag, bits}
+}
+
+// Value returns the object as a Value.
+func (h *Header) Value() Value { return Value{head: h} }
+
+// Type returns the object's class.
+func (h *Header) Type() *Type { return h.typ }
+
+// IsShared reports whether every interpreter sees the object, so that it must not be written.
+func (h *Header) IsShared() bool { return h.flags&flagShared != 0 }
+
+// Type returns the class of v, which must not be null.
+func (v Value) Type() *Type { return v.head.typ }
+
+// TypeName returns the name of v's class as error messages spell it.
+func (v Value) TypeName() string { return v.head.typ.Name }
+
+// IsShared reports whether v is unboxed or seen by every interpreter.
+func (v Value) IsShared() bool { return v.head.IsShared() }
+
+// IsNull reports whether v is no value at all.
+func (v Value) IsNull() bool { return v.head == nil }
+
+// IsNone reports whether v is None.
+func (v Value) IsNone() bool { return v.head == &noneHeader }
+
+// IsAbsent reports whether v is null or None, as an optional argument may be.
+func (v Value) IsAbsent() bool { return v.head == nil || v.head == &noneHeader }
+
+// IsNotImplemented reports whether v is NotImplemented.
+func (v Value) IsNotImplemented() bool { return v.head == &notImplementedHead }
+
+// IsSmallInt reports whether v is an exact int that fits in 64 bits.
+func (v Value) IsSmallInt() bool { return v.head == &intTag }
+
+// IsUnboxedFloat reports whether v is an exact float other than a NaN.
+func (v Value) IsUnboxedFloat() bool { return v.head == &floatTag }
+
+// IsBool reports whether v is True or False.
+func (v Value) IsBool() bool { return v.head == &boolTag }
+
+// SmallInt returns the number in v, which must be a small int or a bool.
+func (v Value) SmallInt() int64 { return int64(v.bits) }
+
+// UnboxedFloat returns the number in v, for which IsUnboxedFloat must hold.
+func (v Value) UnboxedFloat() float64 { return math.Float64frombits(v.bits) }
+
+// Is reports whether the class of v is exactly typ.
+func (v Value) Is(typ *Type) bool { return v.head.typ == typ }
+
+// IsA reports whether the class of v is typ or derives from it. It consults no __instancecheck__.
+func (v Value) IsA(typ *Type) bool { return v.head.typ == typ || v.head.typ.IsSubtype(typ) }
+
+// Or returns v, or fallback if v is null.
+func (v Value) Or(fallback Value) Value {
+	if v.head == nil {
+		return fallback
+	}
+	return v
+}

@@ -1,0 +1,78 @@
+package object
+
+import "errors"
+
+// Walkable is anything that refers to Python objects. Command pygen writes most Walk methods.
+type Walkable interface {
+	Walk(w *Walker)
+}
+
+// Walker finds the objects that can be reached from some roots, and their size.
+// Shared objects are invisible to it.
+type Walker struct {
+	reached []*Header // each is marked until finish
+	scanned int       // how many of reached have had their references followed
+	size    int64
+}
+
+// Value reports a reference. v may be null.
+func (w *Walker) Value(v Value) {
+	if h := v.head; h != nil && h.flags&(flagShared|flagMarked) == 0 {
+		h.flags |= flagMarked
+		w.reached = append(w.reached, h)
+	}
+}
+
+// Values reports references.
+func (w *Walker) Values(values []Value) {
+	for _, v := range values {
+		w.Value(v)
+	}
+}
+
+// Error reports the exception, if any, that err holds.
+func (w *Walker) Error(err error) {
+	if exc, ok := errors.AsType[*Exception](err); ok {
+		w.Value(exc.Value())
+	}
+}
+
+// Charge reports memory that an object owns beyond its struct.
+func (w *Walker) Charge(bytes int) { w.size += int64(bytes) }
+
+func (w *Walker) states(states []Walkable) {
+	for _, state := range states {
+		if state != nil {
+			state.Walk(w)
+		}
+	}
+}
+
+// scan follows references until no new object appears.
+func (w *Walker) scan() {
+	for ; w.scanned < len(w.reached); w.scanned++ {
+		w.references(w.reached[w.scanned].Value())
+	}
+}
+
+func (w *Walker) references(v Value) {
+	typ := v.head.typ
+	w.Charge(typ.layout.size)
+	w.Value(typ.Value())
+	if typ.HasAttrs() {
+		w.attrs(v)
+	}
+	if typ.layout.walk != nil {
+		typ.layout.walk(v, w)
+	}
+}
+
+// finish clears the marks. No Python code may run between the start of a walk and its finish.
+func (w *Walker) finish() {
+	for _, h := range w.reached {
+		h.flags &^= flagMarked
+	}
+}
+
+// isLive reports whether the walk in progress has reached h.
+func (h *Header) isLive() bool { return h.flags&(flagShared|flagMarked) != 0 }

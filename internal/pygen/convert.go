@@ -1,0 +1,137 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+)
+
+// A goType is the type of a parameter, result or field.
+type goType struct {
+	text      string // as the glue spells it; the names of package object are marked with §
+	qualifier string // "§", "pkg." or ""
+	name      string // of a named type, or of the one that a pointer points to
+	native    *pyType
+}
+
+// is reports whether the type is the one of package object with a name such as "Value" or "*Thread".
+func (t goType) is(name string) bool {
+	bare := strings.TrimLeft(name, "*[]")
+	return t.text == name[:len(name)-len(bare)]+"§"+bare
+}
+
+func (g *generator) goType(expr ast.Expr) goType {
+	switch expr := expr.(type) {
+	case *ast.StarExpr:
+		t := g.goType(expr.X)
+		t.text = "*" + t.text
+		if owner, _ := g.resolve(g.pkg, expr.X); owner != nil {
+			t.native = owner.natives[t.name]
+		}
+		return t
+	case *ast.ArrayType:
+		return goType{text: "[]" + g.goType(expr.Elt).text}
+	case *ast.Ellipsis:
+		return goType{text: "..." + g.goType(expr.Elt).text}
+	case *ast.Ident:
+		if g.pkg.name == "object" && g.pkg.types[expr.Name] != nil {
+			return goType{text: "§" + expr.Name, qualifier: "§", name: expr.Name}
+		}
+		return goType{text: expr.Name, name: expr.Name}
+	case *ast.SelectorExpr:
+		qualifier := types.ExprString(expr.X) + "."
+		if qualifier == "object." {
+			qualifier = "§"
+		}
+		return goType{text: qualifier + expr.Sel.Name, qualifier: qualifier, name: expr.Sel.Name}
+	}
+	return goType{text: types.ExprString(expr)}
+}
+
+// resolve finds the declaration of a named type that pkg mentions. It finds none outside the module.
+func (g *generator) resolve(pkg *goPackage, expr ast.Expr) (*goPackage, *ast.TypeSpec) {
+	var name string
+	switch expr := expr.(type) {
+	case *ast.Ident:
+		name = expr.Name
+	case *ast.SelectorExpr:
+		imported, err := g.loader.imported(pkg, types.ExprString(expr.X))
+		if err != nil {
+			g.fail(expr.Pos(), "%v", err)
+		}
+		pkg, name = imported, expr.Sel.Name
+	}
+	if pkg == nil || pkg.types[name] == nil {
+		return nil, nil
+	}
+	return pkg, pkg.types[name]
+}
+
+// qualify spells a name from the package that declares t.
+func (g *generator) qualify(t goType, name string) string {
+	if strings.HasSuffix(t.qualifier, ".") {
+		g.imports[strings.TrimSuffix(t.qualifier, ".")] = true
+	}
+	return t.qualifier + name
+}
+
+var basicConverters = map[string]string{
+	"int": "t.ToInt", "int32": "t.ToInt32", "int64": "t.ToInt64", "float64": "t.ToFloat", "bool": "t.Truth", "[]byte": "t.ToBytes",
+}
+
+func (t goType) isBasic() bool { return basicConverters[t.text] != "" || t.text == "string" }
+
+// A mismatch returns the code of the error for a value that is not a want.
+type mismatch func(want, value string) string
+
+func (g *generator) plainMismatch(what string) mismatch {
+	return func(want, value string) string {
+		return fmt.Sprintf("t.TypeErrorf(%q, %s.TypeName())", what+" must be "+want+", not %s", value)
+	}
+}
+
+// unbox returns statements that declare target as value converted to t. fail starts a return statement.
+func (g *generator) unbox(t goType, target, value, fail string, wrong mismatch) string {
+	cast := func(target, function, want string) string {
+		return fmt.Sprintf("%s, ok := %s(%s)\nif !ok {\n%s%s\n}\n", target, function, value, fail, wrong(want, value))
+	}
+	converter := basicConverters[t.text]
+	switch {
+	case t.is("Value"):
+		return fmt.Sprintf("%s := %s\n", target, value)
+	case t.text == "string":
+		return cast(target+"Str", "§AsStr", "str") + fmt.Sprintf("%s := %[1]sStr.Text()\n", target)
+	case t.native != nil:
+		return cast(target, g.qualify(t, prefixed("as", t.name)), t.native.name)
+	case converter == "" && t.name == "":
+		g.fail(g.pos, "cannot convert an argument to %s", t.text)
+	case converter == "":
+		return fmt.Sprintf("%s, err := %s(t, %s)\nif err != nil {\n%serr\n}\n", target, g.qualify(t, prefixed("to", t.name)), value, fail)
+	}
+	return fmt.Sprintf("%s, err := %s(%s)\nif err != nil {\n%serr\n}\n", target, converter, value, fail)
+}
+
+// box returns statements that return result, of type t, as a Value and a nil error.
+func (g *generator) box(t goType, result string) string {
+	var value string
+	switch {
+	case t.is("Value"):
+		value = result
+	case t.text == "bool":
+		value = "§Bool(" + result + ")"
+	case t.text == "int" || t.text == "int32" || t.text == "int64" || t.text == "uint32":
+		value = "§Int(" + result + ")"
+	case t.text == "float64":
+		value = "§Float(" + result + ")"
+	case t.text == "string":
+		value = "t.Text(" + result + ")"
+	case t.text == "[]byte":
+		value = "t.AdoptBytes(" + result + ").Value()"
+	case t.native != nil:
+		return fmt.Sprintf("if %s == nil {\nreturn §None, nil\n}\nreturn %[1]s.Value(), nil", result)
+	default:
+		g.fail(g.pos, "cannot convert a result from %s", t.text)
+	}
+	return "return " + value + ", nil"
+}

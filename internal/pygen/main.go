@@ -1,0 +1,99 @@
+// Command pygen writes glue_gen.go for a package that defines native Python types or functions:
+// argument binding, conversions, slot and method tables, casts, well-known names and heap-walk methods.
+// Generated glue needs no reflection and no allocation, and is static data until first use.
+//
+// Usage:
+//
+//	pygen [DIR...]
+//
+// # Types
+//
+//	//py:type NAME [var=VAR] [base=VAR,...] [attrs=FUNC] [FLAG...]
+//	//py:exception NAME [var=VAR] [base=VAR,...]
+//
+// NAME includes the module, as in collections.deque. On a struct, which embeds object.Header or
+// its base's struct first, the directive also gives the type that layout and a cast: struct deque
+// gets dequeType and asDeque, and struct List gets ListType and AsList. Anywhere else it declares a
+// type laid out like its base. An exception is subclassable, derives from Exception by default, and
+// its variable is its short name. FUNC is the TypeSpec's Attributes. The flags are subclassable, dict,
+// weakref, sequence, mapping, matchself, method, traceback, iterator (__iter__ returns self),
+// generic (has __class_getitem__) and unboxed (has no cast).
+//
+// A field tagged `py:"name"` or `py:"name,writable"` is an attribute. Null and nil read as None.
+//
+// # Functions
+//
+//	//py:function [TABLE.]name(SIGNATURE)   appended to the variable functions, or TABLEFunctions
+//	//py:method [OWNER.]name(SIGNATURE)     also py:classmethod and py:staticmethod
+//	//py:new [OWNER](SIGNATURE)             also py:init
+//	//py:getter [OWNER.]name                also py:setter, whose Value is null for del
+//	//py:slot [OWNER.]Slot... [symmetric]   fields of object.Slots; operators are Add, RAdd, IAdd and so on
+//	//py:doc TEXT                           a line of __doc__, for a function or a type
+//
+// OWNER is the short Python name of a type in the package, and defaults to the receiver's. One Go
+// function may carry several directives. A symmetric operator slot also serves the reflected
+// operator, and gets its operands in source order.
+//
+// The Go function takes an optional *object.Thread; then, if it has no receiver, self (any parameter
+// type) or, for new and classmethod, the class; then one parameter for each of SIGNATURE's, which does
+// not list self. A function may take its *object.Module first. Parameter types convert as follows.
+//
+//	Value                  as is; null if omitted with the default ?, which has no Python spelling
+//	int, int32, int64      through __index__
+//	float64, bool          through __float__ and __bool__
+//	string                 the text of a str
+//	[]byte                 borrows a bytes-like object for reading
+//	*T, a py:type struct   an instance; nil if omitted, or if given None where that is the default
+//	any other T            through func toT (ToT if T is exported) of (*Thread, Value) (T, error)
+//	[]Value, *Dict         for *args, which must not be kept, and **kwargs, which may be nil
+//	Args                   for the whole of (*args, **kwargs), unparsed
+//
+// Defaults are None, True, False, numbers, strings, b"", (), sys.maxsize and ?. An omitted ?, and an omitted or
+// explicit None where None is the default of a basic type, give the zero value. Results are nothing (None),
+// Value, bool, int, int32, int64, uint32, float64, string, []byte (adopted) or *T (nil is None), and then an optional error.
+//
+// # Names
+//
+// names.write is the well-known *object.Str "write", and needs no declaration. Add an underscore to a Go keyword.
+//
+// # The heap walk
+//
+// Each py:type struct, each struct marked //py:state and the structs inside them get a Walk method, unless
+// they have one. A field that pygen cannot see into must be tagged `walk:"-"`; if it holds Python objects or
+// much memory, report it from a method walkMore(*object.Walker).
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const outputName = "glue_gen.go"
+
+func main() {
+	dirs := os.Args[1:]
+	if len(dirs) == 0 {
+		dirs = []string{"."}
+	}
+	loader := newLoader()
+	for _, dir := range dirs {
+		if err := update(loader, dir); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+	}
+}
+
+func update(loader *loader, dir string) error {
+	source, err := generate(loader, dir)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(dir, outputName)
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, source) {
+		return nil
+	}
+	return os.WriteFile(path, source, 0o666)
+}
