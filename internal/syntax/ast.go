@@ -7,7 +7,7 @@ import "github.com/subpy/subpy/internal/bytecode"
 // the empty string here.
 
 // MaxDepth bounds the depth of every tree that Parse returns, so walks over one may recurse freely.
-const MaxDepth = 20000
+const MaxDepth = 30000
 
 // Pos is a range of source text. Lines count from 1 and columns, in UTF-8 bytes, from 0.
 // The end is exclusive.

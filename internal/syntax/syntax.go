@@ -1,7 +1,11 @@
 // Package syntax turns Python source into a syntax tree. It knows nothing of run-time values.
+//
+// The parser is predictive and reads valid source once. If that fails, it reads the source a
+// second time, looking for the common mistakes that have messages of their own (the explain
+// methods). Trees, positions and errors are meant to equal CPython's.
 package syntax
 
-import "errors"
+import "strings"
 
 // Mode is the kind of input, as in the third argument of Python's compile.
 type Mode uint8
@@ -38,16 +42,23 @@ type Decoder interface {
 }
 
 // Parse parses text, ignoring any coding cookie. A fault in the source is reported as an *Error.
+// Names and strings in the tree may share memory with src.
 func Parse(src string, opts Options) (Mod, error) {
-	return nil, errors.ErrUnsupported
+	if err := checkSource(src); err != nil {
+		return nil, err
+	}
+	src = normalizeNewlines(src)
+	if opts.Mode == ModeExec && src != "" && !strings.HasSuffix(src, "\n") {
+		src += "\n"
+	}
+	return newParser(src, opts).run()
 }
 
 // ParseBytes is Parse for the contents of a file: it honours a byte order mark and a coding cookie.
 func ParseBytes(src []byte, opts Options) (Mod, error) {
-	return Parse(string(src), opts)
-}
-
-// Unparse returns source text for e, in the form that "from __future__ import annotations" stores.
-func Unparse(e Expr) string {
-	return ""
+	text, err := Decode(src, opts)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(text, opts)
 }
