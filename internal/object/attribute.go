@@ -84,6 +84,11 @@ func (t *Thread) SetAttr(v Value, name *Str, value Value) error {
 // GenericSetAttr is object.__setattr__, or object.__delattr__ if value is null.
 func (t *Thread) GenericSetAttr(v Value, name *Str, value Value) error {
 	typ := v.head.typ
+	if value.IsNull() && typ.native == ModuleType {
+		if err := Unchecked[Module](v).settle(t, name); err != nil {
+			return err
+		}
+	}
 	inherited := typ.Lookup(name)
 	switch {
 	case inherited.IsDataDescriptor():

@@ -577,6 +577,48 @@ func glue_SliceType_get_step(t *Thread, self Value) (Value, error) {
 	return r.Or(None), nil
 }
 
+var glue_CellType_New_signature = Signature{Name: "cell", Owner: "", Params: []string{"contents"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_CellType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_CellType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := cellNew(t, cls, a[0])
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_CellType_get_cell_contents(t *Thread, self Value) (Value, error) {
+	return Unchecked[Cell](self).contents(t)
+}
+
+func glue_CellType_set_cell_contents(t *Thread, self Value, value Value) error {
+	Unchecked[Cell](self).setContents(value)
+	return nil
+}
+
+func glue_CellType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Cell](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_CellType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Cell](self).compare(t, other, op)
+}
+
 func glue_MethodType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
 	return Unchecked[Method](self).call(t, Args{Values: args, Keywords: keywords})
 }
@@ -594,6 +636,25 @@ func AsBytes(v Value) (*Bytes, bool) { return Cast[Bytes](v, BytesType) }
 var glue_BytesTypeSpec = TypeSpec{
 	Name:  "bytes",
 	Flags: FlagSubclassable | FlagMatchSelf,
+}
+
+// CellType is the type cell.
+var CellType = &Type{}
+
+// AsCell returns v as an instance of cell or of a subclass.
+func AsCell(v Value) (*Cell, bool) { return Cast[Cell](v, CellType) }
+
+var glue_CellTypeSpec = TypeSpec{
+	Name:      "cell",
+	Signature: "(contents=<unrepresentable>, /)",
+	Slots: func(s *Slots) {
+		s.New = glue_CellType_New
+		s.Repr = glue_CellType_Repr
+		s.Compare = glue_CellType_Compare
+	},
+	Getters: []GetterDef{
+		{Name: "cell_contents", Get: glue_CellType_get_cell_contents, Set: glue_CellType_set_cell_contents, IsField: false},
+	},
 }
 
 // ComplexType is the type complex.
@@ -1534,6 +1595,11 @@ func (x *Bytes) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *Cell) Walk(w *Walker) {
+	w.Value(x.Contents)
+}
+
+// Walk reports what x refers to.
 func (x *Method) Walk(w *Walker) {
 	w.Value(x.Func)
 	w.Value(x.Self)
@@ -1762,6 +1828,8 @@ func init() {
 	ObjectType.Define(&glue_ObjectTypeSpec)
 	glue_BytesTypeSpec.Layout = LayoutOf[Bytes](func(v Value, w *Walker) { Unchecked[Bytes](v).Walk(w) })
 	BytesType.Define(&glue_BytesTypeSpec)
+	glue_CellTypeSpec.Layout = LayoutOf[Cell](func(v Value, w *Walker) { Unchecked[Cell](v).Walk(w) })
+	CellType.Define(&glue_CellTypeSpec)
 	glue_ComplexTypeSpec.Layout = LayoutOf[Complex](nil)
 	ComplexType.Define(&glue_ComplexTypeSpec)
 	glue_MethodTypeSpec.Layout = LayoutOf[Method](func(v Value, w *Walker) { Unchecked[Method](v).Walk(w) })

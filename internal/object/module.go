@@ -10,7 +10,8 @@ import (
 //py:type module subclassable dict weakref
 type Module struct {
 	Header
-	def *ModuleDef `walk:"-"`
+	def      *ModuleDef      `walk:"-"`
+	deferred []deferredEntry `walk:"-"`
 }
 
 // NewModule returns an empty module.
