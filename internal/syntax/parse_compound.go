@@ -239,7 +239,7 @@ func (p *parser) tryStatement() Stmt {
 	stmt.FinalBody = p.clause(tokFinally, "'finally' statement")
 	stmt.Pos = p.blockSpan(start)
 	if star {
-		p.require(11, "Except* expressions are")
+		p.require(11, "Exception groups are")
 		return (*TryStar)(stmt)
 	}
 	return stmt

@@ -114,7 +114,7 @@ func (t *Tokenizer) adjustTrivia(tok *Token, kind tokenKind) {
 	switch {
 	case kind == tokEOF, kind == tokDedent && t.exhausted:
 		line := int32(t.line + 1)
-		tok.Pos = Pos{line, 0, line, 0}
+		tok.Pos, tok.Source = Pos{line, 0, line, 0}, ""
 	case kind > tokDedent && kind < tokOp:
 		tok.Type = int(tokOp)
 	case kind == tokNewline:
@@ -140,6 +140,9 @@ func (t *Tokenizer) locate(fault layoutError) *Error {
 	err := &Error{Kind: fault.kind(), Msg: string(fault), Filename: t.filename, Line: t.line}
 	if fault == errUnexpectedEOF {
 		err.Msg, err.EndLine = "unexpected EOF in multi-line statement", t.line
+if t.fstring() != nil || t.start < t.pos && t.start > t.lineStart {
+err.Offset = len(line)
+}
 		return err
 	}
 	err.Offset, err.Text, err.HasText = wtf8.RuneCount(line), strings.TrimSuffix(line, "\n"), true
