@@ -10,6 +10,7 @@ import (
 // The zero table is empty and ready to use.
 //
 //py:type dict subclassable mapping matchself generic
+//py:doc A mutable mapping from hashable keys to values, in order of insertion.
 type Dict struct {
 	Header
 	entries []dictEntry

@@ -3,6 +3,7 @@ package object
 // List is a list. Any call into Python code may change Items.
 //
 //py:type list subclassable sequence matchself generic
+//py:doc A mutable sequence.
 type List struct {
 	Header
 	Items []Value

@@ -3,6 +3,7 @@ package object
 // Slice is a slice object. An omitted bound is None.
 //
 //py:type slice
+//py:doc The start, stop and step that select part of a sequence.
 type Slice struct {
 	Header
 	Start Value `py:"start"`

@@ -3,6 +3,7 @@ package object
 // Tuple is a tuple. Items is not changed once Python code can see it.
 //
 //py:type tuple subclassable sequence matchself generic
+//py:doc An immutable sequence.
 type Tuple struct {
 	Header
 	Items []Value

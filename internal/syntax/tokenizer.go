@@ -140,9 +140,9 @@ func (t *Tokenizer) locate(fault layoutError) *Error {
 	err := &Error{Kind: fault.kind(), Msg: string(fault), Filename: t.filename, Line: t.line}
 	if fault == errUnexpectedEOF {
 		err.Msg, err.EndLine = "unexpected EOF in multi-line statement", t.line
-if t.fstring() != nil || t.start < t.pos && t.start > t.lineStart {
-err.Offset = len(line)
-}
+		if t.fstring() != nil || t.start < t.pos && t.start > t.lineStart {
+			err.Offset = len(line)
+		}
 		return err
 	}
 	err.Offset, err.Text, err.HasText = wtf8.RuneCount(line), strings.TrimSuffix(line, "\n"), true
