@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/bytecode"
+	"github.com/subpy/subpy/internal/numfmt"
 	"github.com/subpy/subpy/internal/textops"
 )
 
@@ -326,9 +327,9 @@ func (u *unparser) constant(value bytecode.Const) {
 	case bytecode.BigInt:
 		u.WriteString(value.Value.String())
 	case bytecode.Float:
-		u.WriteString(strings.ReplaceAll(strconv.FormatFloat(float64(value), 'g', -1, 64), "inf", overflowingLiteral))
+		u.WriteString(strings.ReplaceAll(numfmt.ReprFloat(float64(value)), "inf", overflowingLiteral))
 	case bytecode.Complex:
-		u.WriteString(strings.ReplaceAll(strconv.FormatFloat(imag(value), 'g', -1, 64)+"j", "inf", overflowingLiteral))
+		u.WriteString(strings.ReplaceAll(numfmt.ReprComplex(complex128(value)), "inf", overflowingLiteral))
 	case bytecode.Str:
 		u.WriteString(textops.QuoteStr(string(value)))
 	case bytecode.Bytes:
