@@ -12,6 +12,7 @@ var names = struct {
 	__doc__           *Str
 	__floordiv__      *Str
 	__format__        *Str
+	__getstate__      *Str
 	__iadd__          *Str
 	__iand__          *Str
 	__ifloordiv__     *Str
@@ -23,12 +24,14 @@ var names = struct {
 	__ipow__          *Str
 	__irshift__       *Str
 	__isub__          *Str
+	__iter__          *Str
 	__itruediv__      *Str
 	__ixor__          *Str
 	__length_hint__   *Str
 	__loader__        *Str
 	__lshift__        *Str
 	__matmul__        *Str
+	__missing__       *Str
 	__mod__           *Str
 	__mul__           *Str
 	__name__          *Str
@@ -38,6 +41,7 @@ var names = struct {
 	__radd__          *Str
 	__rand__          *Str
 	__rdivmod__       *Str
+	__reversed__      *Str
 	__rfloordiv__     *Str
 	__rlshift__       *Str
 	__rmatmul__       *Str
@@ -54,6 +58,12 @@ var names = struct {
 	__sub__           *Str
 	__truediv__       *Str
 	__xor__           *Str
+	iter              *Str
+	keys              *Str
+	n_fields          *Str
+	n_sequence_fields *Str
+	n_unnamed_fields  *Str
+	reversed          *Str
 	warn              *Str
 }{
 	WellKnownName("__add__"),
@@ -63,6 +73,7 @@ var names = struct {
 	WellKnownName("__doc__"),
 	WellKnownName("__floordiv__"),
 	WellKnownName("__format__"),
+	WellKnownName("__getstate__"),
 	WellKnownName("__iadd__"),
 	WellKnownName("__iand__"),
 	WellKnownName("__ifloordiv__"),
@@ -74,12 +85,14 @@ var names = struct {
 	WellKnownName("__ipow__"),
 	WellKnownName("__irshift__"),
 	WellKnownName("__isub__"),
+	WellKnownName("__iter__"),
 	WellKnownName("__itruediv__"),
 	WellKnownName("__ixor__"),
 	WellKnownName("__length_hint__"),
 	WellKnownName("__loader__"),
 	WellKnownName("__lshift__"),
 	WellKnownName("__matmul__"),
+	WellKnownName("__missing__"),
 	WellKnownName("__mod__"),
 	WellKnownName("__mul__"),
 	WellKnownName("__name__"),
@@ -89,6 +102,7 @@ var names = struct {
 	WellKnownName("__radd__"),
 	WellKnownName("__rand__"),
 	WellKnownName("__rdivmod__"),
+	WellKnownName("__reversed__"),
 	WellKnownName("__rfloordiv__"),
 	WellKnownName("__rlshift__"),
 	WellKnownName("__rmatmul__"),
@@ -105,6 +119,12 @@ var names = struct {
 	WellKnownName("__sub__"),
 	WellKnownName("__truediv__"),
 	WellKnownName("__xor__"),
+	WellKnownName("iter"),
+	WellKnownName("keys"),
+	WellKnownName("n_fields"),
+	WellKnownName("n_sequence_fields"),
+	WellKnownName("n_unnamed_fields"),
+	WellKnownName("reversed"),
 	WellKnownName("warn"),
 }
 
@@ -623,8 +643,2275 @@ func glue_MethodType_Call(t *Thread, self Value, args []Value, keywords *Tuple) 
 	return Unchecked[Method](self).call(t, Args{Values: args, Keywords: keywords})
 }
 
+func glue_DictType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[Dict](self).iter(t), nil
+}
+
+var glue_DictType___reversed___signature = Signature{Name: "__reversed__", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Dict](self).reversed(t), nil
+}
+
+func glue_DictIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictIterator](self).next(t)
+}
+
+func glue_dictValueIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictIterator](self).next(t)
+}
+
+func glue_DictItemIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictIterator](self).next(t)
+}
+
+func glue_dictReverseKeyIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictIterator](self).next(t)
+}
+
+func glue_dictReverseValueIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictIterator](self).next(t)
+}
+
+func glue_dictReverseItemIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictIterator](self).next(t)
+}
+
+var glue_DictIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "dict_keyiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[DictIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_dictValueIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "dict_valueiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictValueIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictValueIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[DictIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_DictItemIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "dict_itemiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictItemIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictItemIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[DictIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_dictReverseKeyIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "dict_reversekeyiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictReverseKeyIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictReverseKeyIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[DictIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_dictReverseValueIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "dict_reversevalueiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictReverseValueIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictReverseValueIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[DictIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_dictReverseItemIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "dict_reverseitemiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictReverseItemIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictReverseItemIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[DictIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_DictIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "dict_keyiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictIterator](self).reduce(t)
+}
+
+var glue_dictValueIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "dict_valueiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictValueIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictValueIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictIterator](self).reduce(t)
+}
+
+var glue_DictItemIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "dict_itemiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictItemIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictItemIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictIterator](self).reduce(t)
+}
+
+var glue_dictReverseKeyIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "dict_reversekeyiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictReverseKeyIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictReverseKeyIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictIterator](self).reduce(t)
+}
+
+var glue_dictReverseValueIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "dict_reversevalueiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictReverseValueIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictReverseValueIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictIterator](self).reduce(t)
+}
+
+var glue_dictReverseItemIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "dict_reverseitemiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_dictReverseItemIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_dictReverseItemIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictIterator](self).reduce(t)
+}
+
+func glue_DictType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	r := dictNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_DictType_Init_signature = Signature{Name: "dict", Owner: "", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: true}
+
+func glue_DictType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [1]Value
+	var extra *Dict
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, extra, err = glue_DictType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	return Unchecked[Dict](self).update(t, a[0], extra)
+}
+
+var glue_DictType_update_signature = Signature{Name: "update", Owner: "dict", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: true}
+
+func glue_DictType_update(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	var extra *Dict
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, extra, err = glue_DictType_update_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Dict](self).update(t, a[0], extra); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_DictType_fromkeys_signature = Signature{Name: "fromkeys", Owner: "dict", Params: []string{"iterable", "value"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_fromkeys(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_DictType_fromkeys_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	return dictFromKeys(t, Unchecked[Type](self), a[0], a[1])
+}
+
+func glue_DictType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[Dict](self).repr(t)
+}
+
+func glue_DictType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Dict](self).compare(t, other, op)
+}
+
+func glue_DictType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[Dict](self).length(), nil
+}
+
+func glue_DictType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[Dict](self).Contains(t, item)
+}
+
+func glue_DictType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Dict](self).getItem(t, other)
+}
+
+func glue_DictType_SetItem(t *Thread, self Value, key Value, value Value) error {
+	return Unchecked[Dict](self).setItem(t, key, value)
+}
+
+func glue_DictType_DelItem(t *Thread, self Value, key Value) error {
+	return Unchecked[Dict](self).delItem(t, key)
+}
+
+func glue_DictType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return dictUnion(t, other, self)
+}
+
+func glue_DictType_IOr(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Dict](self).unionInPlace(t, other)
+}
+
+var glue_DictType_get_signature = Signature{Name: "get", Owner: "dict", Params: []string{"key", "default"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_get(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_DictType_get_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	return Unchecked[Dict](self).get(t, a[0], a[1])
+}
+
+var glue_DictType_setdefault_signature = Signature{Name: "setdefault", Owner: "dict", Params: []string{"key", "default"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_setdefault(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_DictType_setdefault_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	return Unchecked[Dict](self).setDefault(t, a[0], a[1])
+}
+
+var glue_DictType_pop_signature = Signature{Name: "pop", Owner: "dict", Params: []string{"key", "default"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_pop(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_DictType_pop_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Dict](self).pop(t, a[0], a[1])
+}
+
+var glue_DictType_popitem_signature = Signature{Name: "popitem", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_popitem(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType_popitem_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Dict](self).popItem(t)
+}
+
+var glue_DictType_clear_signature = Signature{Name: "clear", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_clear(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType_clear_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[Dict](self).clear()
+	return None, nil
+}
+
+var glue_DictType_copy_signature = Signature{Name: "copy", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_copy(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType_copy_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Dict](self).copy(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_DictType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Dict](self).sizeof()
+	return Int(r), nil
+}
+
+var glue_DictType_keys_signature = Signature{Name: "keys", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_keys(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType_keys_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Dict](self).keys(t), nil
+}
+
+var glue_DictType_values_signature = Signature{Name: "values", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_values(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType_values_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Dict](self).values(t), nil
+}
+
+var glue_DictType_items_signature = Signature{Name: "items", Owner: "dict", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictType_items(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictType_items_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Dict](self).items(t), nil
+}
+
+func glue_DictViewType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[DictView](self).length(), nil
+}
+
+func glue_DictValuesViewType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[DictView](self).length(), nil
+}
+
+func glue_DictItemsViewType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[DictView](self).length(), nil
+}
+
+func glue_DictViewType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).iter(t), nil
+}
+
+func glue_DictValuesViewType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).iter(t), nil
+}
+
+func glue_DictItemsViewType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).iter(t), nil
+}
+
+var glue_DictViewType___reversed___signature = Signature{Name: "__reversed__", Owner: "dict_keys", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictViewType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictViewType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictView](self).reversed(t), nil
+}
+
+var glue_DictValuesViewType___reversed___signature = Signature{Name: "__reversed__", Owner: "dict_values", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictValuesViewType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictValuesViewType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictView](self).reversed(t), nil
+}
+
+var glue_DictItemsViewType___reversed___signature = Signature{Name: "__reversed__", Owner: "dict_items", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_DictItemsViewType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_DictItemsViewType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[DictView](self).reversed(t), nil
+}
+
+func glue_DictViewType_get_mapping(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).mapping(t), nil
+}
+
+func glue_DictValuesViewType_get_mapping(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).mapping(t), nil
+}
+
+func glue_DictItemsViewType_get_mapping(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).mapping(t), nil
+}
+
+func glue_DictViewType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).repr(t)
+}
+
+func glue_DictValuesViewType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).repr(t)
+}
+
+func glue_DictItemsViewType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[DictView](self).repr(t)
+}
+
+func glue_DictViewType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[DictView](self).contains(t, item)
+}
+
+func glue_DictItemsViewType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[DictView](self).contains(t, item)
+}
+
+func glue_DictViewType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[DictView](self).compare(t, other, op)
+}
+
+func glue_DictItemsViewType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[DictView](self).compare(t, other, op)
+}
+
+var glue_DictViewType_isdisjoint_signature = Signature{Name: "isdisjoint", Owner: "dict_keys", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_DictViewType_isdisjoint(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_DictViewType_isdisjoint_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[DictView](self).isDisjoint(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_DictItemsViewType_isdisjoint_signature = Signature{Name: "isdisjoint", Owner: "dict_items", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_DictItemsViewType_isdisjoint(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_DictItemsViewType_isdisjoint_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[DictView](self).isDisjoint(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+func glue_DictViewType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewUnion(t, other, self)
+}
+
+func glue_DictItemsViewType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewUnion(t, other, self)
+}
+
+func glue_DictViewType_RSub(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewDifference(t, other, self)
+}
+
+func glue_DictItemsViewType_RSub(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewDifference(t, other, self)
+}
+
+func glue_DictViewType_RXor(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewSymmetricDifference(t, other, self)
+}
+
+func glue_DictItemsViewType_RXor(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewSymmetricDifference(t, other, self)
+}
+
+func glue_DictViewType_RAnd(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewIntersection(t, other, self)
+}
+
+func glue_DictItemsViewType_RAnd(t *Thread, self Value, other Value) (Value, error) {
+	return dictViewIntersection(t, other, self)
+}
+
+var glue_EnumerateType_New_signature = Signature{Name: "enumerate", Owner: "", Params: []string{"iterable", "start"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_EnumerateType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_EnumerateType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = Int(0)
+	}
+	r, err := enumerateNew(t, cls, a[0], a[1])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_EnumerateType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[Enumerate](self).next(t)
+}
+
+var glue_EnumerateType___reduce___signature = Signature{Name: "__reduce__", Owner: "enumerate", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_EnumerateType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_EnumerateType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Enumerate](self).reduce(t), nil
+}
+
+var glue_ReversedType_New_signature = Signature{Name: "reversed", Owner: "", Params: []string{"sequence"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ReversedType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ReversedType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return reversedNew(t, cls, a[0])
+}
+
+func glue_ReversedType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[Reversed](self).next(t)
+}
+
+var glue_ReversedType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "reversed", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ReversedType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ReversedType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Reversed](self).lengthHint(t)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ReversedType___reduce___signature = Signature{Name: "__reduce__", Owner: "reversed", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ReversedType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ReversedType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Reversed](self).reduce(t), nil
+}
+
+var glue_ReversedType___setstate___signature = Signature{Name: "__setstate__", Owner: "reversed", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ReversedType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ReversedType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if err := Unchecked[Reversed](self).setState(t, p1); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+func glue_ListType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	r := listNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ListType_Init_signature = Signature{Name: "list", Owner: "", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ListType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	return Unchecked[List](self).init(t, a[0])
+}
+
+func glue_ListType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[List](self).repr(t)
+}
+
+func glue_ListType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[List](self).compare(t, other, op)
+}
+
+func glue_ListType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[List](self).length(), nil
+}
+
+func glue_ListType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[List](self).contains(t, item)
+}
+
+func glue_ListType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[List](self).getItem(t, other)
+}
+
+func glue_ListType_SetItem(t *Thread, self Value, key Value, value Value) error {
+	return Unchecked[List](self).setItem(t, key, value)
+}
+
+func glue_ListType_DelItem(t *Thread, self Value, key Value) error {
+	return Unchecked[List](self).delItem(t, key)
+}
+
+func glue_ListType_Concat(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[List](self).concat(t, other)
+}
+
+func glue_ListType_InPlaceConcat(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[List](self).concatInPlace(t, other)
+}
+
+func glue_ListType_Repeat(t *Thread, self Value, count int) (Value, error) {
+	return Unchecked[List](self).repeat(t, count)
+}
+
+func glue_ListType_InPlaceRepeat(t *Thread, self Value, count int) (Value, error) {
+	return Unchecked[List](self).repeatInPlace(t, count)
+}
+
+var glue_ListType_append_signature = Signature{Name: "append", Owner: "list", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_append(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ListType_append_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[List](self).appendItem(t, a[0])
+	return None, nil
+}
+
+var glue_ListType_extend_signature = Signature{Name: "extend", Owner: "list", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_extend(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ListType_extend_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[List](self).extend(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ListType_insert_signature = Signature{Name: "insert", Owner: "list", Params: []string{"index", "object"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_insert(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_ListType_insert_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[List](self).Insert(t, p1, a[1])
+	return None, nil
+}
+
+var glue_ListType_pop_signature = Signature{Name: "pop", Owner: "list", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_pop(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ListType_pop_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p1 int = -1
+	if !a[0].IsNull() {
+		given, err := t.ToInt(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p1 = given
+	}
+	return Unchecked[List](self).Pop(t, p1)
+}
+
+var glue_ListType_remove_signature = Signature{Name: "remove", Owner: "list", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_remove(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ListType_remove_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[List](self).remove(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ListType_clear_signature = Signature{Name: "clear", Owner: "list", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_clear(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListType_clear_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[List](self).Clear()
+	return None, nil
+}
+
+var glue_ListType_copy_signature = Signature{Name: "copy", Owner: "list", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_copy(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListType_copy_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[List](self).copy(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ListType_reverse_signature = Signature{Name: "reverse", Owner: "list", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_reverse(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListType_reverse_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[List](self).reverse()
+	return None, nil
+}
+
+var glue_ListType_index_signature = Signature{Name: "index", Owner: "list", Params: []string{"value", "start", "stop"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_index(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ListType_index_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = Int(0)
+	}
+	p2, err := ToSearchBound(t, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if a[2].IsNull() {
+		a[2] = Int(1<<63 - 1)
+	}
+	p3, err := ToSearchBound(t, a[2])
+	if err != nil {
+		return Null, err
+	}
+	r, err := Unchecked[List](self).index(t, a[0], p2, p3)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ListType_count_signature = Signature{Name: "count", Owner: "list", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ListType_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[List](self).count(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ListType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "list", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[List](self).sizeof()
+	return Int(r), nil
+}
+
+var glue_ListType_sort_signature = Signature{Name: "sort", Owner: "list", Params: []string{"key", "reverse"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_sort(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListType_sort_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	var p2 bool = false
+	if !a[1].IsNull() {
+		given, err := t.Truth(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	if err := Unchecked[List](self).Sort(t, a[0], p2); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
 func glue_BuiltinType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
 	return Unchecked[Builtin](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_ListType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[List](self).iter(t), nil
+}
+
+func glue_ListIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[ListIterator](self).next(), nil
+}
+
+var glue_ListIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "list_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[ListIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_ListIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "list_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[ListIterator](self).reduce(t)
+}
+
+var glue_ListIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "list_iterator", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ListIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ListIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[ListIterator](self).setState(p0)
+	return None, nil
+}
+
+var glue_ListType___reversed___signature = Signature{Name: "__reversed__", Owner: "list", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ListType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ListType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[List](self).reversed(t), nil
+}
+
+func glue_listReverseIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[listReverseIterator](self).next(), nil
+}
+
+var glue_listReverseIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "list_reverseiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_listReverseIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_listReverseIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[listReverseIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_listReverseIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "list_reverseiterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_listReverseIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_listReverseIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[listReverseIterator](self).reduce(t)
+}
+
+var glue_listReverseIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "list_reverseiterator", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_listReverseIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_listReverseIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[listReverseIterator](self).setState(p0)
+	return None, nil
+}
+
+func glue_TupleType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[Tuple](self).iter(t), nil
+}
+
+func glue_TupleIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[TupleIterator](self).next(), nil
+}
+
+var glue_TupleIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "tuple_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TupleIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_TupleIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[TupleIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_TupleIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "tuple_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TupleIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_TupleIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[TupleIterator](self).reduce(t)
+}
+
+var glue_TupleIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "tuple_iterator", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_TupleIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_TupleIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[TupleIterator](self).setState(p0)
+	return None, nil
+}
+
+func glue_sequenceIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[sequenceIterator](self).next(t)
+}
+
+var glue_sequenceIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_sequenceIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_sequenceIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[sequenceIterator](self).lengthHint(t)
+}
+
+var glue_sequenceIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_sequenceIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_sequenceIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[sequenceIterator](self).reduce(t)
+}
+
+var glue_sequenceIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "iterator", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_sequenceIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_sequenceIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[sequenceIterator](self).setState(p0)
+	return None, nil
+}
+
+func glue_callableIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[callableIterator](self).next(t)
+}
+
+var glue_callableIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "callable_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_callableIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_callableIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[callableIterator](self).reduce(t)
+}
+
+var glue_SetType_add_signature = Signature{Name: "add", Owner: "set", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_add(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_add_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Set](self).Add(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+func glue_SetType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[Set](self).Contains(t, item)
+}
+
+func glue_FrozenSetType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[Set](self).Contains(t, item)
+}
+
+var glue_SetType_clear_signature = Signature{Name: "clear", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_clear(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_SetType_clear_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[Set](self).Clear()
+	return None, nil
+}
+
+func glue_FrozenSetType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[FrozenSet](self).hash(), nil
+}
+
+func glue_SetType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[Set](self).iter(t), nil
+}
+
+func glue_FrozenSetType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[Set](self).iter(t), nil
+}
+
+func glue_setIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[setIterator](self).next(t)
+}
+
+var glue_setIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "set_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_setIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_setIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[setIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_setIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "set_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_setIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_setIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[setIterator](self).reduce(t)
+}
+
+func glue_SetType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	r := setNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_SetType_Init_signature = Signature{Name: "set", Owner: "", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_SetType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = EmptyTuple.Value()
+	}
+	return Unchecked[Set](self).init(t, a[0])
+}
+
+var glue_FrozenSetType_New_signature = Signature{Name: "frozenset", Owner: "", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = EmptyTuple.Value()
+	}
+	return frozenSetNew(t, cls, a[0])
+}
+
+func glue_SetType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[Set](self).repr(t)
+}
+
+func glue_FrozenSetType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[Set](self).repr(t)
+}
+
+func glue_SetType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[Set](self).length(), nil
+}
+
+func glue_FrozenSetType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[Set](self).length(), nil
+}
+
+func glue_SetType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Set](self).compare(t, other, op)
+}
+
+func glue_FrozenSetType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Set](self).compare(t, other, op)
+}
+
+var glue_SetType_issuperset_signature = Signature{Name: "issuperset", Owner: "set", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_issuperset(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_issuperset_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Set](self).isSuperset(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_FrozenSetType_issuperset_signature = Signature{Name: "issuperset", Owner: "frozenset", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType_issuperset(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType_issuperset_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Set](self).isSuperset(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_SetType_issubset_signature = Signature{Name: "issubset", Owner: "set", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_issubset(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_issubset_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Set](self).isSubset(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_FrozenSetType_issubset_signature = Signature{Name: "issubset", Owner: "frozenset", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType_issubset(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType_issubset_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Set](self).isSubset(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_SetType_isdisjoint_signature = Signature{Name: "isdisjoint", Owner: "set", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_isdisjoint(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_isdisjoint_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Set](self).isDisjoint(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_FrozenSetType_isdisjoint_signature = Signature{Name: "isdisjoint", Owner: "frozenset", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType_isdisjoint(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType_isdisjoint_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Set](self).isDisjoint(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_SetType_copy_signature = Signature{Name: "copy", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_copy(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_SetType_copy_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).copy(t)
+}
+
+var glue_FrozenSetType_copy_signature = Signature{Name: "copy", Owner: "frozenset", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType_copy(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType_copy_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).copy(t)
+}
+
+var glue_SetType_union_signature = Signature{Name: "union", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SetType_union(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SetType_union_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).union(t, rest)
+}
+
+var glue_FrozenSetType_union_signature = Signature{Name: "union", Owner: "frozenset", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_FrozenSetType_union(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_FrozenSetType_union_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).union(t, rest)
+}
+
+var glue_SetType_update_signature = Signature{Name: "update", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SetType_update(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SetType_update_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Set](self).update(t, rest); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_SetType_intersection_signature = Signature{Name: "intersection", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SetType_intersection(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SetType_intersection_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).intersection(t, rest)
+}
+
+var glue_FrozenSetType_intersection_signature = Signature{Name: "intersection", Owner: "frozenset", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_FrozenSetType_intersection(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_FrozenSetType_intersection_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).intersection(t, rest)
+}
+
+var glue_SetType_intersection_update_signature = Signature{Name: "intersection_update", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SetType_intersection_update(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SetType_intersection_update_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Set](self).intersectionUpdate(t, rest); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_SetType_difference_signature = Signature{Name: "difference", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SetType_difference(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SetType_difference_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).difference(t, rest)
+}
+
+var glue_FrozenSetType_difference_signature = Signature{Name: "difference", Owner: "frozenset", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_FrozenSetType_difference(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_FrozenSetType_difference_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).difference(t, rest)
+}
+
+var glue_SetType_difference_update_signature = Signature{Name: "difference_update", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SetType_difference_update(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SetType_difference_update_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Set](self).differenceUpdate(t, rest); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_SetType_symmetric_difference_update_signature = Signature{Name: "symmetric_difference_update", Owner: "set", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_symmetric_difference_update(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_symmetric_difference_update_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Set](self).toggle(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_SetType_symmetric_difference_signature = Signature{Name: "symmetric_difference", Owner: "set", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_symmetric_difference(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_symmetric_difference_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).symmetricDifference(t, a[0])
+}
+
+var glue_FrozenSetType_symmetric_difference_signature = Signature{Name: "symmetric_difference", Owner: "frozenset", Params: []string{"other"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType_symmetric_difference(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType_symmetric_difference_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).symmetricDifference(t, a[0])
+}
+
+func glue_SetType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return setOr(t, other, self)
+}
+
+func glue_FrozenSetType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return setOr(t, other, self)
+}
+
+func glue_SetType_RAnd(t *Thread, self Value, other Value) (Value, error) {
+	return setAnd(t, other, self)
+}
+
+func glue_FrozenSetType_RAnd(t *Thread, self Value, other Value) (Value, error) {
+	return setAnd(t, other, self)
+}
+
+func glue_SetType_RSub(t *Thread, self Value, other Value) (Value, error) {
+	return setSub(t, other, self)
+}
+
+func glue_FrozenSetType_RSub(t *Thread, self Value, other Value) (Value, error) {
+	return setSub(t, other, self)
+}
+
+func glue_SetType_RXor(t *Thread, self Value, other Value) (Value, error) {
+	return setXor(t, other, self)
+}
+
+func glue_FrozenSetType_RXor(t *Thread, self Value, other Value) (Value, error) {
+	return setXor(t, other, self)
+}
+
+func glue_SetType_IOr(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Set](self).orInPlace(t, other)
+}
+
+func glue_SetType_IAnd(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Set](self).andInPlace(t, other)
+}
+
+func glue_SetType_ISub(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Set](self).subInPlace(t, other)
+}
+
+func glue_SetType_IXor(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Set](self).xorInPlace(t, other)
+}
+
+var glue_SetType_discard_signature = Signature{Name: "discard", Owner: "set", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_discard(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_discard_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Set](self).discard(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_SetType_remove_signature = Signature{Name: "remove", Owner: "set", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_remove(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SetType_remove_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Set](self).remove(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_SetType_pop_signature = Signature{Name: "pop", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SetType_pop(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_SetType_pop_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).pop(t)
+}
+
+var glue_SetType___reduce___signature = Signature{Name: "__reduce__", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SetType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_SetType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).reduce(t)
+}
+
+var glue_FrozenSetType___reduce___signature = Signature{Name: "__reduce__", Owner: "frozenset", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Set](self).reduce(t)
+}
+
+var glue_SetType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "set", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SetType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_SetType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Set](self).sizeof()
+	return Int(r), nil
+}
+
+var glue_FrozenSetType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "frozenset", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FrozenSetType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FrozenSetType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Set](self).sizeof()
+	return Int(r), nil
+}
+
+var glue_SliceType_New_signature = Signature{Name: "slice", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SliceType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SliceType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := sliceNew(t, cls, rest)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_SliceType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[Slice](self).repr(t)
+}
+
+func glue_SliceType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Slice](self).hash(t)
+}
+
+func glue_SliceType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Slice](self).compare(t, other, op)
+}
+
+var glue_SliceType___reduce___signature = Signature{Name: "__reduce__", Owner: "slice", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SliceType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_SliceType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Slice](self).reduce(t), nil
+}
+
+var glue_SliceType_indices_signature = Signature{Name: "indices", Owner: "slice", Params: []string{"length"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_SliceType_indices(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_SliceType_indices_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Slice](self).indices(t, a[0])
+}
+
+var glue_structSequenceType_New_signature = Signature{Name: "structseq", Owner: "", Params: []string{"sequence", "dict"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_structSequenceType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_structSequenceType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return structSequenceNew(t, cls, a[0], a[1])
+}
+
+func glue_structSequenceType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[structSequence](self).repr(t)
+}
+
+var glue_structSequenceType___reduce___signature = Signature{Name: "__reduce__", Owner: "structseq", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_structSequenceType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_structSequenceType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[structSequence](self).reduce(t), nil
+}
+
+var glue_structSequenceType___replace___signature = Signature{Name: "__replace__", Owner: "structseq", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: true}
+
+func glue_structSequenceType___replace__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var extra *Dict
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, extra, err = glue_structSequenceType___replace___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[structSequence](self).replace(t, extra)
+}
+
+var glue_TupleType_New_signature = Signature{Name: "tuple", Owner: "", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TupleType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_TupleType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = EmptyTuple.Value()
+	}
+	r, err := tupleNew(t, cls, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_TupleType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[Tuple](self).repr(t)
+}
+
+func glue_TupleType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Tuple](self).hash(t)
+}
+
+func glue_TupleType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Tuple](self).compare(t, other, op)
+}
+
+func glue_TupleType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[Tuple](self).length(), nil
+}
+
+func glue_TupleType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[Tuple](self).contains(t, item)
+}
+
+func glue_TupleType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Tuple](self).getItem(t, other)
+}
+
+func glue_TupleType_Concat(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Tuple](self).concat(t, other)
+}
+
+func glue_TupleType_Repeat(t *Thread, self Value, count int) (Value, error) {
+	return Unchecked[Tuple](self).repeat(t, count)
+}
+
+var glue_TupleType_index_signature = Signature{Name: "index", Owner: "tuple", Params: []string{"value", "start", "stop"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_TupleType_index(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_TupleType_index_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = Int(0)
+	}
+	p2, err := ToSearchBound(t, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if a[2].IsNull() {
+		a[2] = Int(1<<63 - 1)
+	}
+	p3, err := ToSearchBound(t, a[2])
+	if err != nil {
+		return Null, err
+	}
+	r, err := Unchecked[Tuple](self).index(t, a[0], p2, p3)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_TupleType_count_signature = Signature{Name: "count", Owner: "tuple", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_TupleType_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_TupleType_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Tuple](self).count(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_TupleType___getnewargs___signature = Signature{Name: "__getnewargs__", Owner: "tuple", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TupleType___getnewargs__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_TupleType___getnewargs___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Tuple](self).getNewArgs(t), nil
+}
+
+var glue_TupleType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "tuple", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TupleType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_TupleType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Tuple](self).sizeof()
+	return Int(r), nil
 }
 
 // BytesType is the type bytes.
@@ -753,10 +3040,292 @@ var DictType = &Type{}
 func AsDict(v Value) (*Dict, bool) { return Cast[Dict](v, DictType) }
 
 var glue_DictTypeSpec = TypeSpec{
-	Name:  "dict",
-	Flags: FlagSubclassable | FlagMapping | FlagMatchSelf,
+	Name:      "dict",
+	Doc:       "A mutable mapping from hashable keys to values, in order of insertion.",
+	Signature: "(other=<unrepresentable>, /, **kwargs)",
+	Flags:     FlagSubclassable | FlagMapping | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.Iter = glue_DictType_Iter
+		s.New = glue_DictType_New
+		s.Init = glue_DictType_Init
+		s.Repr = glue_DictType_Repr
+		s.Compare = glue_DictType_Compare
+		s.Len = glue_DictType_Len
+		s.Contains = glue_DictType_Contains
+		s.GetItem = glue_DictType_GetItem
+		s.SetItem = glue_DictType_SetItem
+		s.DelItem = glue_DictType_DelItem
+		s.Binary[OpOr] = dictUnion
+		s.Reflected[OpOr] = glue_DictType_ROr
+		s.InPlace[OpOr] = glue_DictType_IOr
+	},
 	Methods: []FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictType___reversed__},
+		{Name: "update", Signature: "($self, other=<unrepresentable>, /, **kwargs)", Doc: "Add the entries of a mapping or an iterable of pairs, and then the keyword arguments.", Kind: KindMethod, Call: glue_DictType_update},
+		{Name: "fromkeys", Signature: "($type, iterable, value=None, /)", Doc: "Return a new dictionary that maps each item of an iterable to one value.", Kind: KindClassMethod, Call: glue_DictType_fromkeys},
+		{Name: "get", Signature: "($self, key, default=None, /)", Doc: "Return the value under key, or default if there is none.", Kind: KindMethod, Call: glue_DictType_get},
+		{Name: "setdefault", Signature: "($self, key, default=None, /)", Doc: "Return the value under key, first storing default if there is none.", Kind: KindMethod, Call: glue_DictType_setdefault},
+		{Name: "pop", Signature: "($self, key, default=<unrepresentable>, /)", Doc: "Remove key and return its value. If it is missing, return default or raise KeyError.", Kind: KindMethod, Call: glue_DictType_pop},
+		{Name: "popitem", Signature: "($self, /)", Doc: "Remove and return the (key, value) pair that was added last.", Kind: KindMethod, Call: glue_DictType_popitem},
+		{Name: "clear", Signature: "($self, /)", Doc: "Remove every entry.", Kind: KindMethod, Call: glue_DictType_clear},
+		{Name: "copy", Signature: "($self, /)", Doc: "Return a new dict with the same entries.", Kind: KindMethod, Call: glue_DictType_copy},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictType___sizeof__},
+		{Name: "keys", Signature: "($self, /)", Doc: "Return a live, set-like view of the keys.", Kind: KindMethod, Call: glue_DictType_keys},
+		{Name: "values", Signature: "($self, /)", Doc: "Return a live view of the values.", Kind: KindMethod, Call: glue_DictType_values},
+		{Name: "items", Signature: "($self, /)", Doc: "Return a live, set-like view of the (key, value) pairs.", Kind: KindMethod, Call: glue_DictType_items},
+	},
+}
+
+// DictIteratorType is the type dict_keyiterator.
+var DictIteratorType = &Type{}
+
+// AsDictIterator returns v as an instance of dict_keyiterator or of a subclass.
+func AsDictIterator(v Value) (*DictIterator, bool) { return Cast[DictIterator](v, DictIteratorType) }
+
+var glue_DictIteratorTypeSpec = TypeSpec{
+	Name: "dict_keyiterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_DictIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictIteratorType___reduce__},
+	},
+}
+
+// dictValueIteratorType is the type dict_valueiterator.
+var dictValueIteratorType = &Type{}
+
+// asDictValueIterator returns v as an instance of dict_valueiterator or of a subclass.
+func asDictValueIterator(v Value) (*dictValueIterator, bool) {
+	return Cast[dictValueIterator](v, dictValueIteratorType)
+}
+
+var glue_dictValueIteratorTypeSpec = TypeSpec{
+	Name: "dict_valueiterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_dictValueIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictValueIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictValueIteratorType___reduce__},
+	},
+}
+
+// DictItemIteratorType is the type dict_itemiterator.
+var DictItemIteratorType = &Type{}
+
+// AsDictItemIterator returns v as an instance of dict_itemiterator or of a subclass.
+func AsDictItemIterator(v Value) (*DictItemIterator, bool) {
+	return Cast[DictItemIterator](v, DictItemIteratorType)
+}
+
+var glue_DictItemIteratorTypeSpec = TypeSpec{
+	Name: "dict_itemiterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_DictItemIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictItemIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictItemIteratorType___reduce__},
+	},
+}
+
+// dictReverseKeyIteratorType is the type dict_reversekeyiterator.
+var dictReverseKeyIteratorType = &Type{}
+
+// asDictReverseKeyIterator returns v as an instance of dict_reversekeyiterator or of a subclass.
+func asDictReverseKeyIterator(v Value) (*dictReverseKeyIterator, bool) {
+	return Cast[dictReverseKeyIterator](v, dictReverseKeyIteratorType)
+}
+
+var glue_dictReverseKeyIteratorTypeSpec = TypeSpec{
+	Name: "dict_reversekeyiterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_dictReverseKeyIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictReverseKeyIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictReverseKeyIteratorType___reduce__},
+	},
+}
+
+// dictReverseValueIteratorType is the type dict_reversevalueiterator.
+var dictReverseValueIteratorType = &Type{}
+
+// asDictReverseValueIterator returns v as an instance of dict_reversevalueiterator or of a subclass.
+func asDictReverseValueIterator(v Value) (*dictReverseValueIterator, bool) {
+	return Cast[dictReverseValueIterator](v, dictReverseValueIteratorType)
+}
+
+var glue_dictReverseValueIteratorTypeSpec = TypeSpec{
+	Name: "dict_reversevalueiterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_dictReverseValueIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictReverseValueIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictReverseValueIteratorType___reduce__},
+	},
+}
+
+// dictReverseItemIteratorType is the type dict_reverseitemiterator.
+var dictReverseItemIteratorType = &Type{}
+
+// asDictReverseItemIterator returns v as an instance of dict_reverseitemiterator or of a subclass.
+func asDictReverseItemIterator(v Value) (*dictReverseItemIterator, bool) {
+	return Cast[dictReverseItemIterator](v, dictReverseItemIteratorType)
+}
+
+var glue_dictReverseItemIteratorTypeSpec = TypeSpec{
+	Name: "dict_reverseitemiterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_dictReverseItemIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictReverseItemIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_dictReverseItemIteratorType___reduce__},
+	},
+}
+
+// DictViewType is the type dict_keys.
+var DictViewType = &Type{}
+
+// AsDictView returns v as an instance of dict_keys or of a subclass.
+func AsDictView(v Value) (*DictView, bool) { return Cast[DictView](v, DictViewType) }
+
+var glue_DictViewTypeSpec = TypeSpec{
+	Name: "dict_keys",
+	Slots: func(s *Slots) {
+		s.Len = glue_DictViewType_Len
+		s.Iter = glue_DictViewType_Iter
+		s.Repr = glue_DictViewType_Repr
+		s.Contains = glue_DictViewType_Contains
+		s.Compare = glue_DictViewType_Compare
+		s.Binary[OpOr] = dictViewUnion
+		s.Reflected[OpOr] = glue_DictViewType_ROr
+		s.Binary[OpSub] = dictViewDifference
+		s.Reflected[OpSub] = glue_DictViewType_RSub
+		s.Binary[OpXor] = dictViewSymmetricDifference
+		s.Reflected[OpXor] = glue_DictViewType_RXor
+		s.Binary[OpAnd] = dictViewIntersection
+		s.Reflected[OpAnd] = glue_DictViewType_RAnd
+	},
+	Methods: []FuncDef{
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictViewType___reversed__},
+		{Name: "isdisjoint", Signature: "($self, other, /)", Doc: "Return whether the view and an iterable have nothing in common.", Kind: KindMethod, Call: glue_DictViewType_isdisjoint},
+	},
+	Getters: []GetterDef{
+		{Name: "mapping", Get: glue_DictViewType_get_mapping, Set: nil, IsField: false},
+	},
+}
+
+// DictValuesViewType is the type dict_values.
+var DictValuesViewType = &Type{}
+
+// AsDictValuesView returns v as an instance of dict_values or of a subclass.
+func AsDictValuesView(v Value) (*DictValuesView, bool) {
+	return Cast[DictValuesView](v, DictValuesViewType)
+}
+
+var glue_DictValuesViewTypeSpec = TypeSpec{
+	Name: "dict_values",
+	Slots: func(s *Slots) {
+		s.Len = glue_DictValuesViewType_Len
+		s.Iter = glue_DictValuesViewType_Iter
+		s.Repr = glue_DictValuesViewType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictValuesViewType___reversed__},
+	},
+	Getters: []GetterDef{
+		{Name: "mapping", Get: glue_DictValuesViewType_get_mapping, Set: nil, IsField: false},
+	},
+}
+
+// DictItemsViewType is the type dict_items.
+var DictItemsViewType = &Type{}
+
+// AsDictItemsView returns v as an instance of dict_items or of a subclass.
+func AsDictItemsView(v Value) (*DictItemsView, bool) {
+	return Cast[DictItemsView](v, DictItemsViewType)
+}
+
+var glue_DictItemsViewTypeSpec = TypeSpec{
+	Name: "dict_items",
+	Slots: func(s *Slots) {
+		s.Len = glue_DictItemsViewType_Len
+		s.Iter = glue_DictItemsViewType_Iter
+		s.Repr = glue_DictItemsViewType_Repr
+		s.Contains = glue_DictItemsViewType_Contains
+		s.Compare = glue_DictItemsViewType_Compare
+		s.Binary[OpOr] = dictViewUnion
+		s.Reflected[OpOr] = glue_DictItemsViewType_ROr
+		s.Binary[OpSub] = dictViewDifference
+		s.Reflected[OpSub] = glue_DictItemsViewType_RSub
+		s.Binary[OpXor] = dictViewSymmetricDifference
+		s.Reflected[OpXor] = glue_DictItemsViewType_RXor
+		s.Binary[OpAnd] = dictViewIntersection
+		s.Reflected[OpAnd] = glue_DictItemsViewType_RAnd
+	},
+	Methods: []FuncDef{
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_DictItemsViewType___reversed__},
+		{Name: "isdisjoint", Signature: "($self, other, /)", Doc: "Return whether the view and an iterable have nothing in common.", Kind: KindMethod, Call: glue_DictItemsViewType_isdisjoint},
+	},
+	Getters: []GetterDef{
+		{Name: "mapping", Get: glue_DictItemsViewType_get_mapping, Set: nil, IsField: false},
+	},
+}
+
+// EnumerateType is the type enumerate.
+var EnumerateType = &Type{}
+
+// AsEnumerate returns v as an instance of enumerate or of a subclass.
+func AsEnumerate(v Value) (*Enumerate, bool) { return Cast[Enumerate](v, EnumerateType) }
+
+var glue_EnumerateTypeSpec = TypeSpec{
+	Name:      "enumerate",
+	Doc:       "An iterator of pairs: a count from start, and an item of the iterable.",
+	Signature: "(iterable, start=0)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.New = glue_EnumerateType_New
+		s.Next = glue_EnumerateType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_EnumerateType___reduce__},
+	},
+}
+
+// ReversedType is the type reversed.
+var ReversedType = &Type{}
+
+// AsReversed returns v as an instance of reversed or of a subclass.
+func AsReversed(v Value) (*Reversed, bool) { return Cast[Reversed](v, ReversedType) }
+
+var glue_ReversedTypeSpec = TypeSpec{
+	Name:      "reversed",
+	Doc:       "An iterator over the items of a sequence, from the last to the first.",
+	Signature: "(sequence, /)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.New = glue_ReversedType_New
+		s.Next = glue_ReversedType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ReversedType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ReversedType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_ReversedType___setstate__},
 	},
 }
 
@@ -1475,10 +4044,41 @@ var ListType = &Type{}
 func AsList(v Value) (*List, bool) { return Cast[List](v, ListType) }
 
 var glue_ListTypeSpec = TypeSpec{
-	Name:  "list",
-	Flags: FlagSubclassable | FlagSequence | FlagMatchSelf,
+	Name:      "list",
+	Doc:       "A mutable sequence.",
+	Signature: "(iterable=<unrepresentable>, /)",
+	Flags:     FlagSubclassable | FlagSequence | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.New = glue_ListType_New
+		s.Init = glue_ListType_Init
+		s.Repr = glue_ListType_Repr
+		s.Compare = glue_ListType_Compare
+		s.Len = glue_ListType_Len
+		s.Contains = glue_ListType_Contains
+		s.GetItem = glue_ListType_GetItem
+		s.SetItem = glue_ListType_SetItem
+		s.DelItem = glue_ListType_DelItem
+		s.Concat = glue_ListType_Concat
+		s.InPlaceConcat = glue_ListType_InPlaceConcat
+		s.Repeat = glue_ListType_Repeat
+		s.InPlaceRepeat = glue_ListType_InPlaceRepeat
+		s.Iter = glue_ListType_Iter
+	},
 	Methods: []FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "append", Signature: "($self, object, /)", Doc: "Add an item at the end.", Kind: KindMethod, Call: glue_ListType_append},
+		{Name: "extend", Signature: "($self, iterable, /)", Doc: "Add the items of an iterable at the end.", Kind: KindMethod, Call: glue_ListType_extend},
+		{Name: "insert", Signature: "($self, index, object, /)", Doc: "Add an item before the given index.", Kind: KindMethod, Call: glue_ListType_insert},
+		{Name: "pop", Signature: "($self, index=-1, /)", Doc: "Remove and return the item at the given index, by default the last.", Kind: KindMethod, Call: glue_ListType_pop},
+		{Name: "remove", Signature: "($self, value, /)", Doc: "Remove the first item that equals value.", Kind: KindMethod, Call: glue_ListType_remove},
+		{Name: "clear", Signature: "($self, /)", Doc: "Remove every item.", Kind: KindMethod, Call: glue_ListType_clear},
+		{Name: "copy", Signature: "($self, /)", Doc: "Return a new list of the same items.", Kind: KindMethod, Call: glue_ListType_copy},
+		{Name: "reverse", Signature: "($self, /)", Doc: "Reverse the order of the items in place.", Kind: KindMethod, Call: glue_ListType_reverse},
+		{Name: "index", Signature: "($self, value, start=0, stop=sys.maxsize, /)", Doc: "Return the position of the first item that equals value.", Kind: KindMethod, Call: glue_ListType_index},
+		{Name: "count", Signature: "($self, value, /)", Doc: "Return the number of items that equal value.", Kind: KindMethod, Call: glue_ListType_count},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ListType___sizeof__},
+		{Name: "sort", Signature: "($self, /, *, key=None, reverse=False)", Doc: "Sort the items in place. Equal items keep their order.", Kind: KindMethod, Call: glue_ListType_sort},
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ListType___reversed__},
 	},
 }
 
@@ -1538,6 +4138,224 @@ var glue_GetterDescriptorTypeSpec = TypeSpec{
 	},
 }
 
+// ListIteratorType is the type list_iterator.
+var ListIteratorType = &Type{}
+
+// AsListIterator returns v as an instance of list_iterator or of a subclass.
+func AsListIterator(v Value) (*ListIterator, bool) { return Cast[ListIterator](v, ListIteratorType) }
+
+var glue_ListIteratorTypeSpec = TypeSpec{
+	Name: "list_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_ListIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ListIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ListIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_ListIteratorType___setstate__},
+	},
+}
+
+// listReverseIteratorType is the type list_reverseiterator.
+var listReverseIteratorType = &Type{}
+
+// asListReverseIterator returns v as an instance of list_reverseiterator or of a subclass.
+func asListReverseIterator(v Value) (*listReverseIterator, bool) {
+	return Cast[listReverseIterator](v, listReverseIteratorType)
+}
+
+var glue_listReverseIteratorTypeSpec = TypeSpec{
+	Name: "list_reverseiterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_listReverseIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_listReverseIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_listReverseIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_listReverseIteratorType___setstate__},
+	},
+}
+
+// TupleIteratorType is the type tuple_iterator.
+var TupleIteratorType = &Type{}
+
+// AsTupleIterator returns v as an instance of tuple_iterator or of a subclass.
+func AsTupleIterator(v Value) (*TupleIterator, bool) {
+	return Cast[TupleIterator](v, TupleIteratorType)
+}
+
+var glue_TupleIteratorTypeSpec = TypeSpec{
+	Name: "tuple_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_TupleIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_TupleIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_TupleIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_TupleIteratorType___setstate__},
+	},
+}
+
+// sequenceIteratorType is the type iterator.
+var sequenceIteratorType = &Type{}
+
+// asSequenceIterator returns v as an instance of iterator or of a subclass.
+func asSequenceIterator(v Value) (*sequenceIterator, bool) {
+	return Cast[sequenceIterator](v, sequenceIteratorType)
+}
+
+var glue_sequenceIteratorTypeSpec = TypeSpec{
+	Name: "iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_sequenceIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_sequenceIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_sequenceIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_sequenceIteratorType___setstate__},
+	},
+}
+
+// callableIteratorType is the type callable_iterator.
+var callableIteratorType = &Type{}
+
+// asCallableIterator returns v as an instance of callable_iterator or of a subclass.
+func asCallableIterator(v Value) (*callableIterator, bool) {
+	return Cast[callableIterator](v, callableIteratorType)
+}
+
+var glue_callableIteratorTypeSpec = TypeSpec{
+	Name: "callable_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_callableIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_callableIteratorType___reduce__},
+	},
+}
+
+// SetType is the type set.
+var SetType = &Type{}
+
+// AsSet returns v as an instance of set or of a subclass.
+func AsSet(v Value) (*Set, bool) { return Cast[Set](v, SetType) }
+
+var glue_SetTypeSpec = TypeSpec{
+	Name:      "set",
+	Doc:       "A mutable, unordered collection of distinct hashable items.",
+	Signature: "(iterable=(), /)",
+	Flags:     FlagSubclassable | FlagWeakRef | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.Contains = glue_SetType_Contains
+		s.Iter = glue_SetType_Iter
+		s.New = glue_SetType_New
+		s.Init = glue_SetType_Init
+		s.Repr = glue_SetType_Repr
+		s.Len = glue_SetType_Len
+		s.Compare = glue_SetType_Compare
+		s.Binary[OpOr] = setOr
+		s.Reflected[OpOr] = glue_SetType_ROr
+		s.Binary[OpAnd] = setAnd
+		s.Reflected[OpAnd] = glue_SetType_RAnd
+		s.Binary[OpSub] = setSub
+		s.Reflected[OpSub] = glue_SetType_RSub
+		s.Binary[OpXor] = setXor
+		s.Reflected[OpXor] = glue_SetType_RXor
+		s.InPlace[OpOr] = glue_SetType_IOr
+		s.InPlace[OpAnd] = glue_SetType_IAnd
+		s.InPlace[OpSub] = glue_SetType_ISub
+		s.InPlace[OpXor] = glue_SetType_IXor
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "add", Signature: "($self, object, /)", Doc: "Add an item, unless an equal one is there.", Kind: KindMethod, Call: glue_SetType_add},
+		{Name: "clear", Signature: "($self, /)", Doc: "Remove every item.", Kind: KindMethod, Call: glue_SetType_clear},
+		{Name: "issuperset", Signature: "($self, other, /)", Doc: "Return whether the set has every item of an iterable.", Kind: KindMethod, Call: glue_SetType_issuperset},
+		{Name: "issubset", Signature: "($self, other, /)", Doc: "Return whether an iterable has every item of the set.", Kind: KindMethod, Call: glue_SetType_issubset},
+		{Name: "isdisjoint", Signature: "($self, other, /)", Doc: "Return whether the set and an iterable have nothing in common.", Kind: KindMethod, Call: glue_SetType_isdisjoint},
+		{Name: "copy", Signature: "($self, /)", Doc: "Return a set of the same items.", Kind: KindMethod, Call: glue_SetType_copy},
+		{Name: "union", Signature: "($self, /, *others)", Doc: "Return a new set of the items that are in the set or in any of the others.", Kind: KindMethod, Call: glue_SetType_union},
+		{Name: "update", Signature: "($self, /, *others)", Doc: "Add the items of all the others.", Kind: KindMethod, Call: glue_SetType_update},
+		{Name: "intersection", Signature: "($self, /, *others)", Doc: "Return a new set of the items that are in the set and in all of the others.", Kind: KindMethod, Call: glue_SetType_intersection},
+		{Name: "intersection_update", Signature: "($self, /, *others)", Doc: "Keep only the items that are in all of the others.", Kind: KindMethod, Call: glue_SetType_intersection_update},
+		{Name: "difference", Signature: "($self, /, *others)", Doc: "Return a new set of the items that are in the set and in none of the others.", Kind: KindMethod, Call: glue_SetType_difference},
+		{Name: "difference_update", Signature: "($self, /, *others)", Doc: "Remove the items of all the others.", Kind: KindMethod, Call: glue_SetType_difference_update},
+		{Name: "symmetric_difference_update", Signature: "($self, other, /)", Doc: "Remove the items that are also in other, and add the rest of other's.", Kind: KindMethod, Call: glue_SetType_symmetric_difference_update},
+		{Name: "symmetric_difference", Signature: "($self, other, /)", Doc: "Return a new set of the items that are in either the set or other, but not both.", Kind: KindMethod, Call: glue_SetType_symmetric_difference},
+		{Name: "discard", Signature: "($self, object, /)", Doc: "Remove an item if it is there.", Kind: KindMethod, Call: glue_SetType_discard},
+		{Name: "remove", Signature: "($self, object, /)", Doc: "Remove an item, or raise KeyError if it is not there.", Kind: KindMethod, Call: glue_SetType_remove},
+		{Name: "pop", Signature: "($self, /)", Doc: "Remove and return some item.", Kind: KindMethod, Call: glue_SetType_pop},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_SetType___reduce__},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_SetType___sizeof__},
+	},
+}
+
+// FrozenSetType is the type frozenset.
+var FrozenSetType = &Type{}
+
+// AsFrozenSet returns v as an instance of frozenset or of a subclass.
+func AsFrozenSet(v Value) (*FrozenSet, bool) { return Cast[FrozenSet](v, FrozenSetType) }
+
+var glue_FrozenSetTypeSpec = TypeSpec{
+	Name:      "frozenset",
+	Doc:       "An immutable, unordered collection of distinct hashable items.",
+	Signature: "(iterable=(), /)",
+	Flags:     FlagSubclassable | FlagWeakRef | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.Contains = glue_FrozenSetType_Contains
+		s.Hash = glue_FrozenSetType_Hash
+		s.Iter = glue_FrozenSetType_Iter
+		s.New = glue_FrozenSetType_New
+		s.Repr = glue_FrozenSetType_Repr
+		s.Len = glue_FrozenSetType_Len
+		s.Compare = glue_FrozenSetType_Compare
+		s.Binary[OpOr] = setOr
+		s.Reflected[OpOr] = glue_FrozenSetType_ROr
+		s.Binary[OpAnd] = setAnd
+		s.Reflected[OpAnd] = glue_FrozenSetType_RAnd
+		s.Binary[OpSub] = setSub
+		s.Reflected[OpSub] = glue_FrozenSetType_RSub
+		s.Binary[OpXor] = setXor
+		s.Reflected[OpXor] = glue_FrozenSetType_RXor
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "issuperset", Signature: "($self, other, /)", Doc: "Return whether the set has every item of an iterable.", Kind: KindMethod, Call: glue_FrozenSetType_issuperset},
+		{Name: "issubset", Signature: "($self, other, /)", Doc: "Return whether an iterable has every item of the set.", Kind: KindMethod, Call: glue_FrozenSetType_issubset},
+		{Name: "isdisjoint", Signature: "($self, other, /)", Doc: "Return whether the set and an iterable have nothing in common.", Kind: KindMethod, Call: glue_FrozenSetType_isdisjoint},
+		{Name: "copy", Signature: "($self, /)", Doc: "Return a set of the same items.", Kind: KindMethod, Call: glue_FrozenSetType_copy},
+		{Name: "union", Signature: "($self, /, *others)", Doc: "Return a new set of the items that are in the set or in any of the others.", Kind: KindMethod, Call: glue_FrozenSetType_union},
+		{Name: "intersection", Signature: "($self, /, *others)", Doc: "Return a new set of the items that are in the set and in all of the others.", Kind: KindMethod, Call: glue_FrozenSetType_intersection},
+		{Name: "difference", Signature: "($self, /, *others)", Doc: "Return a new set of the items that are in the set and in none of the others.", Kind: KindMethod, Call: glue_FrozenSetType_difference},
+		{Name: "symmetric_difference", Signature: "($self, other, /)", Doc: "Return a new set of the items that are in either the set or other, but not both.", Kind: KindMethod, Call: glue_FrozenSetType_symmetric_difference},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_FrozenSetType___reduce__},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_FrozenSetType___sizeof__},
+	},
+}
+
+// setIteratorType is the type set_iterator.
+var setIteratorType = &Type{}
+
+// asSetIterator returns v as an instance of set_iterator or of a subclass.
+func asSetIterator(v Value) (*setIterator, bool) { return Cast[setIterator](v, setIteratorType) }
+
+var glue_setIteratorTypeSpec = TypeSpec{
+	Name: "set_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_setIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_setIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_setIteratorType___reduce__},
+	},
+}
+
 // SliceType is the type slice.
 var SliceType = &Type{}
 
@@ -1545,7 +4363,19 @@ var SliceType = &Type{}
 func AsSlice(v Value) (*Slice, bool) { return Cast[Slice](v, SliceType) }
 
 var glue_SliceTypeSpec = TypeSpec{
-	Name: "slice",
+	Name:      "slice",
+	Doc:       "The start, stop and step that select part of a sequence.",
+	Signature: "(*args)",
+	Slots: func(s *Slots) {
+		s.New = glue_SliceType_New
+		s.Repr = glue_SliceType_Repr
+		s.Hash = glue_SliceType_Hash
+		s.Compare = glue_SliceType_Compare
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_SliceType___reduce__},
+		{Name: "indices", Signature: "($self, length, /)", Doc: "Return the start, stop and step that the slice gives a sequence of some length.", Kind: KindMethod, Call: glue_SliceType_indices},
+	},
 	Getters: []GetterDef{
 		{Name: "start", Get: glue_SliceType_get_start, Set: nil, IsField: true},
 		{Name: "stop", Get: glue_SliceType_get_stop, Set: nil, IsField: true},
@@ -1564,6 +4394,27 @@ var glue_StrTypeSpec = TypeSpec{
 	Flags: FlagSubclassable | FlagMatchSelf,
 }
 
+// structSequenceType is the type structseq.
+var structSequenceType = &Type{}
+
+// asStructSequence returns v as an instance of structseq or of a subclass.
+func asStructSequence(v Value) (*structSequence, bool) {
+	return Cast[structSequence](v, structSequenceType)
+}
+
+var glue_structSequenceTypeSpec = TypeSpec{
+	Name:      "structseq",
+	Signature: "(sequence, dict=<unrepresentable>)",
+	Slots: func(s *Slots) {
+		s.New = glue_structSequenceType_New
+		s.Repr = glue_structSequenceType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_structSequenceType___reduce__},
+		{Name: "__replace__", Signature: "($self, /, **changes)", Kind: KindMethod, Call: glue_structSequenceType___replace__},
+	},
+}
+
 // TupleType is the type tuple.
 var TupleType = &Type{}
 
@@ -1571,10 +4422,28 @@ var TupleType = &Type{}
 func AsTuple(v Value) (*Tuple, bool) { return Cast[Tuple](v, TupleType) }
 
 var glue_TupleTypeSpec = TypeSpec{
-	Name:  "tuple",
-	Flags: FlagSubclassable | FlagSequence | FlagMatchSelf,
+	Name:      "tuple",
+	Doc:       "An immutable sequence.",
+	Signature: "(iterable=(), /)",
+	Flags:     FlagSubclassable | FlagSequence | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.Iter = glue_TupleType_Iter
+		s.New = glue_TupleType_New
+		s.Repr = glue_TupleType_Repr
+		s.Hash = glue_TupleType_Hash
+		s.Compare = glue_TupleType_Compare
+		s.Len = glue_TupleType_Len
+		s.Contains = glue_TupleType_Contains
+		s.GetItem = glue_TupleType_GetItem
+		s.Concat = glue_TupleType_Concat
+		s.Repeat = glue_TupleType_Repeat
+	},
 	Methods: []FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "index", Signature: "($self, value, start=0, stop=sys.maxsize, /)", Doc: "Return the position of the first item that equals value.", Kind: KindMethod, Call: glue_TupleType_index},
+		{Name: "count", Signature: "($self, value, /)", Doc: "Return the number of items that equal value.", Kind: KindMethod, Call: glue_TupleType_count},
+		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_TupleType___getnewargs__},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_TupleType___sizeof__},
 	},
 }
 
@@ -1645,6 +4514,66 @@ func (x *Dict) Walk(w *Walker) {
 	}
 	w.Charge(SliceSize(x.entries))
 	w.Charge(SliceSize(x.index))
+}
+
+// Walk reports what x refers to.
+func (x *DictIterator) Walk(w *Walker) {
+	if x.dict != nil {
+		w.Value(x.dict.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *dictValueIterator) Walk(w *Walker) {
+	x.DictIterator.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *DictItemIterator) Walk(w *Walker) {
+	x.DictIterator.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *dictReverseKeyIterator) Walk(w *Walker) {
+	x.DictIterator.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *dictReverseValueIterator) Walk(w *Walker) {
+	x.DictIterator.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *dictReverseItemIterator) Walk(w *Walker) {
+	x.DictIterator.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *DictView) Walk(w *Walker) {
+	if x.Dict != nil {
+		w.Value(x.Dict.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *DictValuesView) Walk(w *Walker) {
+	x.DictView.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *DictItemsView) Walk(w *Walker) {
+	x.DictView.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *Enumerate) Walk(w *Walker) {
+	w.Value(x.iterator)
+	w.Value(x.count)
+}
+
+// Walk reports what x refers to.
+func (x *Reversed) Walk(w *Walker) {
+	w.Value(x.sequence)
 }
 
 // Walk reports what x refers to.
@@ -1781,6 +4710,63 @@ func (x *GetterDescriptor) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *ListIterator) Walk(w *Walker) {
+	if x.List != nil {
+		w.Value(x.List.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *listReverseIterator) Walk(w *Walker) {
+	if x.list != nil {
+		w.Value(x.list.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *TupleIterator) Walk(w *Walker) {
+	if x.Tuple != nil {
+		w.Value(x.Tuple.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *sequenceIterator) Walk(w *Walker) {
+	w.Value(x.sequence)
+}
+
+// Walk reports what x refers to.
+func (x *callableIterator) Walk(w *Walker) {
+	w.Value(x.fn)
+	w.Value(x.sentinel)
+}
+
+// Walk reports what x refers to.
+func (x *setEntry) Walk(w *Walker) {
+	w.Value(x.key)
+}
+
+// Walk reports what x refers to.
+func (x *Set) Walk(w *Walker) {
+	for e7 := range x.table {
+		x.table[e7].Walk(w)
+	}
+	w.Charge(SliceSize(x.table))
+}
+
+// Walk reports what x refers to.
+func (x *FrozenSet) Walk(w *Walker) {
+	x.Set.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *setIterator) Walk(w *Walker) {
+	if x.set != nil {
+		w.Value(x.set.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *Slice) Walk(w *Walker) {
 	w.Value(x.Start)
 	w.Value(x.Stop)
@@ -1798,6 +4784,15 @@ func (x *Tuple) Walk(w *Walker) {
 		w.Value(x.Items[e7])
 	}
 	w.Charge(SliceSize(x.Items))
+}
+
+// Walk reports what x refers to.
+func (x *structSequence) Walk(w *Walker) {
+	x.Tuple.Walk(w)
+	for e8 := range x.fields {
+		w.Value(x.fields[e8])
+	}
+	w.Charge(SliceSize(x.fields))
 }
 
 // Walk reports what x refers to.
@@ -1844,6 +4839,28 @@ func init() {
 	SlotDescriptorType.Define(&glue_SlotDescriptorTypeSpec)
 	glue_DictTypeSpec.Layout = LayoutOf[Dict](func(v Value, w *Walker) { Unchecked[Dict](v).Walk(w) })
 	DictType.Define(&glue_DictTypeSpec)
+	glue_DictIteratorTypeSpec.Layout = LayoutOf[DictIterator](func(v Value, w *Walker) { Unchecked[DictIterator](v).Walk(w) })
+	DictIteratorType.Define(&glue_DictIteratorTypeSpec)
+	glue_dictValueIteratorTypeSpec.Layout = LayoutOf[dictValueIterator](func(v Value, w *Walker) { Unchecked[dictValueIterator](v).Walk(w) })
+	dictValueIteratorType.Define(&glue_dictValueIteratorTypeSpec)
+	glue_DictItemIteratorTypeSpec.Layout = LayoutOf[DictItemIterator](func(v Value, w *Walker) { Unchecked[DictItemIterator](v).Walk(w) })
+	DictItemIteratorType.Define(&glue_DictItemIteratorTypeSpec)
+	glue_dictReverseKeyIteratorTypeSpec.Layout = LayoutOf[dictReverseKeyIterator](func(v Value, w *Walker) { Unchecked[dictReverseKeyIterator](v).Walk(w) })
+	dictReverseKeyIteratorType.Define(&glue_dictReverseKeyIteratorTypeSpec)
+	glue_dictReverseValueIteratorTypeSpec.Layout = LayoutOf[dictReverseValueIterator](func(v Value, w *Walker) { Unchecked[dictReverseValueIterator](v).Walk(w) })
+	dictReverseValueIteratorType.Define(&glue_dictReverseValueIteratorTypeSpec)
+	glue_dictReverseItemIteratorTypeSpec.Layout = LayoutOf[dictReverseItemIterator](func(v Value, w *Walker) { Unchecked[dictReverseItemIterator](v).Walk(w) })
+	dictReverseItemIteratorType.Define(&glue_dictReverseItemIteratorTypeSpec)
+	glue_DictViewTypeSpec.Layout = LayoutOf[DictView](func(v Value, w *Walker) { Unchecked[DictView](v).Walk(w) })
+	DictViewType.Define(&glue_DictViewTypeSpec)
+	glue_DictValuesViewTypeSpec.Layout = LayoutOf[DictValuesView](func(v Value, w *Walker) { Unchecked[DictValuesView](v).Walk(w) })
+	DictValuesViewType.Define(&glue_DictValuesViewTypeSpec)
+	glue_DictItemsViewTypeSpec.Layout = LayoutOf[DictItemsView](func(v Value, w *Walker) { Unchecked[DictItemsView](v).Walk(w) })
+	DictItemsViewType.Define(&glue_DictItemsViewTypeSpec)
+	glue_EnumerateTypeSpec.Layout = LayoutOf[Enumerate](func(v Value, w *Walker) { Unchecked[Enumerate](v).Walk(w) })
+	EnumerateType.Define(&glue_EnumerateTypeSpec)
+	glue_ReversedTypeSpec.Layout = LayoutOf[Reversed](func(v Value, w *Walker) { Unchecked[Reversed](v).Walk(w) })
+	ReversedType.Define(&glue_ReversedTypeSpec)
 	glue_BaseExceptionSpec.Layout = LayoutOf[Exception](func(v Value, w *Walker) { Unchecked[Exception](v).Walk(w) })
 	BaseException.Define(&glue_BaseExceptionSpec)
 	ExceptionType.Define(&glue_ExceptionTypeSpec, BaseException)
@@ -1941,12 +4958,30 @@ func init() {
 	MethodDescriptorType.Define(&glue_MethodDescriptorTypeSpec)
 	glue_GetterDescriptorTypeSpec.Layout = LayoutOf[GetterDescriptor](func(v Value, w *Walker) { Unchecked[GetterDescriptor](v).Walk(w) })
 	GetterDescriptorType.Define(&glue_GetterDescriptorTypeSpec)
+	glue_ListIteratorTypeSpec.Layout = LayoutOf[ListIterator](func(v Value, w *Walker) { Unchecked[ListIterator](v).Walk(w) })
+	ListIteratorType.Define(&glue_ListIteratorTypeSpec)
+	glue_listReverseIteratorTypeSpec.Layout = LayoutOf[listReverseIterator](func(v Value, w *Walker) { Unchecked[listReverseIterator](v).Walk(w) })
+	listReverseIteratorType.Define(&glue_listReverseIteratorTypeSpec)
+	glue_TupleIteratorTypeSpec.Layout = LayoutOf[TupleIterator](func(v Value, w *Walker) { Unchecked[TupleIterator](v).Walk(w) })
+	TupleIteratorType.Define(&glue_TupleIteratorTypeSpec)
+	glue_sequenceIteratorTypeSpec.Layout = LayoutOf[sequenceIterator](func(v Value, w *Walker) { Unchecked[sequenceIterator](v).Walk(w) })
+	sequenceIteratorType.Define(&glue_sequenceIteratorTypeSpec)
+	glue_callableIteratorTypeSpec.Layout = LayoutOf[callableIterator](func(v Value, w *Walker) { Unchecked[callableIterator](v).Walk(w) })
+	callableIteratorType.Define(&glue_callableIteratorTypeSpec)
+	glue_SetTypeSpec.Layout = LayoutOf[Set](func(v Value, w *Walker) { Unchecked[Set](v).Walk(w) })
+	SetType.Define(&glue_SetTypeSpec)
+	glue_FrozenSetTypeSpec.Layout = LayoutOf[FrozenSet](func(v Value, w *Walker) { Unchecked[FrozenSet](v).Walk(w) })
+	FrozenSetType.Define(&glue_FrozenSetTypeSpec)
+	glue_setIteratorTypeSpec.Layout = LayoutOf[setIterator](func(v Value, w *Walker) { Unchecked[setIterator](v).Walk(w) })
+	setIteratorType.Define(&glue_setIteratorTypeSpec)
 	glue_SliceTypeSpec.Layout = LayoutOf[Slice](func(v Value, w *Walker) { Unchecked[Slice](v).Walk(w) })
 	SliceType.Define(&glue_SliceTypeSpec)
 	glue_StrTypeSpec.Layout = LayoutOf[Str](func(v Value, w *Walker) { Unchecked[Str](v).Walk(w) })
 	StrType.Define(&glue_StrTypeSpec)
 	glue_TupleTypeSpec.Layout = LayoutOf[Tuple](func(v Value, w *Walker) { Unchecked[Tuple](v).Walk(w) })
 	TupleType.Define(&glue_TupleTypeSpec)
+	glue_structSequenceTypeSpec.Layout = LayoutOf[structSequence](func(v Value, w *Walker) { Unchecked[structSequence](v).Walk(w) })
+	structSequenceType.Define(&glue_structSequenceTypeSpec, TupleType)
 	glue_TypeTypeSpec.Layout = LayoutOf[Type](func(v Value, w *Walker) { Unchecked[Type](v).Walk(w) })
 	TypeType.Define(&glue_TypeTypeSpec)
 }
