@@ -53,7 +53,7 @@ type dictReverseItemIterator struct{ DictIterator }
 
 func (d *Dict) forward(t *Thread, part DictPart) Value {
 	typ := [...]*Type{DictIteratorType, dictValueIteratorType, DictItemIteratorType}[part]
-	return (&DictIterator{t.Header(typ), d, 0, d.live, d.live, 1, part}).Value()
+	return (&DictIterator{t.Header(typ), d, d.FirstPosition(), d.live, d.live, 1, part}).Value()
 }
 
 func (d *Dict) backward(t *Thread, part DictPart) Value {

@@ -149,6 +149,11 @@ func (t *Thread) unpackDictPair(pair Value, position int) (items []Value, err er
 //py:classmethod dict.fromkeys(iterable, value=None, /)
 //py:doc Return a new dictionary that maps each item of an iterable to one value.
 func dictFromKeys(t *Thread, cls *Type, iterable, value Value) (Value, error) {
+	return t.DictFromKeys(cls, iterable, value)
+}
+
+// DictFromKeys is dict.fromkeys, called on cls.
+func (t *Thread) DictFromKeys(cls *Type, iterable, value Value) (Value, error) {
 	result, err := t.Call(cls.Value())
 	if err != nil {
 		return Null, err
@@ -309,9 +314,7 @@ func (d *Dict) popItem(t *Thread) (Value, error) {
 	if d.live == 0 {
 		return Null, t.Errorf(KeyError, "popitem(): dictionary is empty")
 	}
-	last := len(d.entries) - 1
-	key := d.entries[last].key
-	return t.Pack(key, d.remove(last)), nil
+	return t.Pack(d.PopEnd(true)), nil
 }
 
 //py:method clear()
@@ -330,3 +333,24 @@ func (d *Dict) copy(t *Thread) (*Dict, error) {
 
 //py:method __sizeof__()
 func (d *Dict) sizeof() int { return d.typ.layout.size + SliceSize(d.entries) + SliceSize(d.index) }
+
+// Increment is d[key] = d.get(key, 0) + 1, hashing the key once.
+func (d *Dict) Increment(t *Thread, key Value) error {
+	i, hash, err := d.locate(t, key)
+	if err != nil {
+		return err
+	}
+	if i < 0 {
+		d.insert(t, hash, key, Int(1))
+		return nil
+	}
+	count := d.entries[i].value
+	if count.IsSmallInt() && count.SmallInt() < unbounded {
+		d.entries[i].value = Int(count.SmallInt() + 1)
+		return nil
+	}
+	if count, err = t.Binary(OpAdd, count, Int(1)); err != nil {
+		return err
+	}
+	return d.setHashed(t, hash, key, count)
+}

@@ -1,0 +1,84 @@
+package object
+
+// The operations that OrderedDict needs, each in amortised constant time.
+//
+// If a dict's first entry is deleted, its hash field holds a position before which no entry is
+// live. That keeps finding the oldest key cheap when keys are removed from the front.
+
+// FirstPosition returns the position of the oldest entry, or 0 if there is none.
+func (d *Dict) FirstPosition() int {
+	if len(d.entries) == 0 || !d.entries[0].key.IsNull() {
+		return 0
+	}
+	first := &d.entries[0].hash
+	for d.entries[*first].key.IsNull() { // the last entry is always live
+		*first++
+	}
+	return int(*first)
+}
+
+// PreviousEntry is NextEntry going backwards. A position past the end stands for the last.
+func (d *Dict) PreviousEntry(position int) (key, value Value, next int) {
+	for position = min(position, len(d.entries)-1); position >= 0; position-- {
+		if e := &d.entries[position]; !e.key.IsNull() {
+			return e.key, e.value, position - 1
+		}
+	}
+	return Null, Null, -1
+}
+
+// PopEnd removes the newest entry, or the oldest, from a dict that is not empty.
+func (d *Dict) PopEnd(newest bool) (key, value Value) {
+	position := d.endPosition(newest)
+	key = d.entries[position].key
+	return key, d.remove(position)
+}
+
+func (d *Dict) endPosition(newest bool) int {
+	if newest {
+		return len(d.entries) - 1
+	}
+	return d.FirstPosition()
+}
+
+// MoveToEnd makes key the newest entry, or the oldest. It reports whether the key is there.
+func (d *Dict) MoveToEnd(t *Thread, key Value, newest bool) (bool, error) {
+	position, _, err := d.locate(t, key)
+	if position < 0 || err != nil {
+		return false, err
+	}
+	if position == d.endPosition(newest) {
+		return true, nil
+	}
+	e := d.entries[position]
+	d.remove(position)
+	if newest {
+		d.insert(t, e.hash, e.key, e.value)
+	} else {
+		d.prepend(t, e)
+	}
+	return true, nil
+}
+
+// prepend adds an entry before the others, of which there is at least one.
+func (d *Dict) prepend(t *Thread, e dictEntry) {
+	first := d.FirstPosition()
+	if first == 0 || int(d.filled) == cap(d.entries) {
+		first = int(d.live)/2 + 1
+		d.resize(t, int(d.live)+2*first)
+		d.entries = d.entries[:first+int(d.live)]
+		copy(d.entries[first:], d.entries)
+		clear(d.entries[:first])
+		for i, place := range d.index {
+			if place >= indexBase {
+				d.index[i] += uint32(first)
+			}
+		}
+	}
+	d.entries[0].hash = int64(first - 1)
+	d.entries[first-1] = e
+	d.live++
+	if d.index != nil {
+		d.link(first - 1)
+	}
+}
