@@ -1,0 +1,223 @@
+package flow
+
+import (
+	"math/bits"
+	"slices"
+
+	bc "github.com/subpy/subpy/internal/bytecode"
+	"github.com/subpy/subpy/internal/compile/fold"
+	"github.com/subpy/subpy/internal/syntax"
+)
+
+// Frame says how the variables that instructions name are laid out.
+type Frame struct {
+	Params int // the locals that are bound on entry
+	Locals int // the slots that come before the pure cells
+	// Derefs holds the slot of each cell and free variable, by the argument that was emitted for it.
+	Derefs []int
+}
+
+// Assemble completes code, whose flags, first line and local kinds must be set, with the
+// instructions, constants, stack size and tables. The last instruction must leave the scope.
+func (b *Builder) Assemble(code *bc.Code, frame Frame, folder *fold.Folder) {
+	g := &b.graph
+	g.consts, g.folder = &b.consts, folder
+	g.split(b.instrs, b.labels)
+	g.assignHandlers()
+	g.optimize()
+	code.Consts = g.usedConsts()
+	g.checkUnboundLocals(frame.Locals, frame.Params)
+	g.pairLocalAccesses()
+	g.sinkColdBlocks()
+	g.inferPositions()
+
+	g.expandKeepingJumps()
+	code.StackSize = g.measureStack()
+	g.placeCells(frame.Derefs)
+	g.entry.instrs = slices.Insert(g.entry.instrs, 0, prologue(code)...)
+	g.replacePseudoOps()
+	g.directJumps()
+	g.borrowLocals()
+	g.encode(code)
+
+	b.instrs, b.labels, b.consts = b.instrs[:0], b.labels[:0], constPool{values: b.consts.values[:0]}
+}
+
+func (g *graph) optimize() {
+	g.inlineJumpTargets()
+	g.removeUnreachable()
+	g.inferPositions()
+	for b := g.entry; b != nil; b = b.next {
+		g.resolveConstantTests(b)
+	}
+	for b := g.entry; b != nil; b = b.next {
+		g.simplify(b)
+	}
+	g.removeUnusedPushes()
+	g.removeUnreachable()
+	g.removeNopsAndJumps()
+}
+
+func (g *graph) placeCells(slots []int) {
+	if len(slots) == 0 {
+		return
+	}
+	for b := g.entry; b != nil; b = b.next {
+		for i := range b.instrs {
+			if in := &b.instrs[i]; in.op.HasFree() || in.op == bc.LoadDeref || in.op == bc.LoadClosure {
+				in.arg = int32(slots[in.arg])
+			}
+		}
+	}
+}
+
+// prologue returns the instructions that set up a frame.
+func prologue(code *bc.Code) []instr {
+	var list []instr
+	var free int32
+	for slot, kind := range code.LocalKinds {
+		if kind&bc.KindCell != 0 {
+			list = append(list, instr{op: bc.MakeCell, arg: int32(slot), pos: NoPos()})
+		} else if kind&bc.KindFree != 0 {
+			free++
+		}
+	}
+	if free > 0 {
+		list = slices.Insert(list, 0, instr{op: bc.CopyFreeVars, arg: free, pos: NoPos()})
+	}
+	if code.Flags&(bc.FlagGenerator|bc.FlagCoroutine|bc.FlagAsyncGenerator) != 0 {
+		pos := syntax.Pos{Line: int32(code.FirstLine), Col: -1, EndLine: int32(code.FirstLine), EndCol: -1}
+		list = append(list, instr{op: bc.ReturnGenerator, pos: pos}, instr{op: bc.PopTop, pos: pos})
+	}
+	return list
+}
+
+func (in *instr) prefixes() int { return (bits.Len32(uint32(in.arg)|1) - 1) / 8 }
+
+// units returns the size of in, counted in two-byte code units.
+func (in *instr) units() int { return in.prefixes() + 1 + in.op.Caches() }
+
+// sendToEndSend is the distance from a Send to the EndSend of its loop, in code units.
+const sendToEndSend = 5
+
+// measure sets the offsets of blocks and the arguments of jumps, and returns the total size.
+// Jumps start short and grow until all fit.
+func (g *graph) measure() (size int) {
+	for grew, first := true, true; grew; first = false {
+		grew, size = false, 0
+		for b := g.entry; b != nil; b = b.next {
+			b.offset = size
+			for i := range b.instrs {
+				in := &b.instrs[i]
+				if first && in.op.HasJump() {
+					in.arg = 0
+				}
+				size += in.units()
+			}
+		}
+		for b := g.entry; b != nil; b = b.next {
+			end := size
+			if b.next != nil {
+				end = b.next.offset
+			}
+			grew = b.aimJump(end) || grew
+		}
+	}
+	return size
+}
+
+// aimJump sets the argument of b's jump, if it has one, and reports whether that changed its size.
+func (b *block) aimJump(end int) bool {
+	i := len(b.instrs) - 1
+	if b.lastOp() == bc.NotTaken {
+		i, end = i-1, end-1
+	}
+	if i < 0 || !b.instrs[i].op.HasJump() {
+		return false
+	}
+	jump := &b.instrs[i]
+	distance := jump.target.offset - end
+	if jump.op == bc.EndAsyncFor {
+		distance += sendToEndSend
+	}
+	before := jump.prefixes()
+	jump.arg = int32(max(distance, -distance))
+	return jump.prefixes() != before
+}
+
+func (g *graph) encode(code *bc.Code) {
+	e := encoder{
+		out:   make([]byte, 2*g.measure()),
+		lines: bc.LineWriter{Table: g.lineTable[:0], Line: int32(code.FirstLine)},
+	}
+	for b := g.entry; b != nil; b = b.next {
+		for i := range b.instrs {
+			e.add(&b.instrs[i], b.positionAt(i))
+		}
+	}
+	e.endPosition()
+	e.endHandler()
+	g.lineTable = e.lines.Table
+	code.Instructions, code.LineTable, code.ExceptionTable = e.out, slices.Clone(e.lines.Table), e.handlers
+}
+
+// positionAt resolves NextPos.
+func (b *block) positionAt(i int) syntax.Pos {
+	for b.instrs[i].pos.Line == nextLine {
+		if b.instrs[i].endsBlock() {
+			return NoPos()
+		}
+		if i++; i == len(b.instrs) {
+			b, i = b.next.skipEmpty(), 0
+		}
+	}
+	return b.instrs[i].pos
+}
+
+// An encoder writes instructions, and a table entry whenever the position or the handler changes.
+type encoder struct {
+	out []byte
+	at  int
+
+	lines    bc.LineWriter
+	pos      syntax.Pos
+	posStart int
+
+	handlers     []byte
+	handler      *block
+	handlerStart int
+}
+
+func (e *encoder) add(in *instr, pos syntax.Pos) {
+	if pos != e.pos {
+		e.endPosition()
+		e.pos = pos
+	}
+	if in.handler != e.handler {
+		e.endHandler()
+		e.handler = in.handler
+	}
+	for n := in.prefixes(); n > 0; n-- {
+		e.out[e.at], e.out[e.at+1] = byte(bc.ExtendedArg), byte(in.arg>>(8*n))
+		e.at += 2
+	}
+	e.out[e.at], e.out[e.at+1] = byte(in.op), byte(in.arg)
+	e.at += 2 + 2*in.op.Caches()
+}
+
+func (e *encoder) endPosition() {
+	pos := bc.Position{Line: e.pos.Line, EndLine: e.pos.EndLine, Col: e.pos.Col, EndCol: e.pos.EndCol}
+	e.lines.Add(pos, (e.at-e.posStart)/2)
+	e.posStart = e.at
+}
+
+func (e *encoder) endHandler() {
+	if h := e.handler; h != nil {
+		entry := bc.Handler{Start: e.handlerStart, End: e.at, Target: 2 * h.offset, Depth: h.depth - 1, PushLasti: h.pushLasti}
+		if h.pushLasti {
+			entry.Depth--
+		}
+		e.handlers = bc.AppendHandler(e.handlers, entry)
+	}
+	e.handlerStart = e.at
+}
