@@ -42,7 +42,7 @@ func cleanDocstring(doc *syntax.Constant) bc.Str {
 	}
 	margin := math.MaxInt
 	for line := range strings.Lines(rest) {
-		if content := strings.TrimLeft(line, " "); content != "\n" {
+		if content := strings.TrimLeft(line, " "); content != "\n" && content != "" {
 			margin = min(margin, len(line)-len(content))
 		}
 	}

@@ -262,7 +262,7 @@ func (c *compiler) exitContextRaising(pos syntax.Pos, async bool) {
 	c.emitArg(none, bc.Reraise, 2)
 	c.place(suppressed)
 	c.emit(none, bc.PopTop, bc.PopBlock, bc.PopExcept, bc.PopTop, bc.PopTop, bc.PopTop)
-	end := c.jumpAhead(none, bc.Jump)
+	end := c.jumpAhead(none, bc.JumpNoInterrupt)
 	c.restoreAndReraise(restore)
 	c.place(end)
 }
