@@ -233,7 +233,7 @@ func (g *graph) assignHandlers() {
 				continue
 			case in.op.HasJump():
 				enter(in.target, current)
-			case in.op == bc.Resume && in.arg != bc.ResumeAtStart && current.outer == outside:
+			case in.op == bc.Resume && in.arg == bc.ResumeAfterYield && current.outer == outside:
 				in.arg |= bc.ResumeDepth1
 			}
 			in.handler = current.handler
