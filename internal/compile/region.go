@@ -129,15 +129,14 @@ func (c *compiler) returnStmt(s *syntax.Return) {
 	// A constant is loaded after the cleaning up. Nops let a tracer see the lines in the usual order.
 	pos, result := s.Pos, bc.Const(bc.None{})
 	if constant, ok := s.Value.(*syntax.Constant); ok {
-		if result = constant.Value; constant.Line == s.Line {
-			pos = constant.Pos
-			c.emit(pos, bc.Nop)
-		}
+		pos, result = constant.Pos, constant.Value
+		c.emit(pos, bc.Nop)
 	} else if s.Value != nil {
 		result = nil
 		c.expr(s.Value)
 	}
 	if s.Value == nil || s.Value.Position().Line != s.Line {
+		pos = s.Pos
 		c.emit(pos, bc.Nop)
 	}
 	c.unwind(&pos, result == nil, false)

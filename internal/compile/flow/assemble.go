@@ -101,18 +101,26 @@ func (in *instr) units() int { return in.prefixes() + 1 + in.op.Caches() }
 const sendToEndSend = 5
 
 // measure sets the offsets of blocks and the arguments of jumps, and returns the total size.
-// Jumps start short and grow until all fit.
+//
+// A jump's size depends on its distance and the reverse, and there can be two solutions. CPython's is
+// reached by first taking each argument to be the target's index. Should that not settle, jumps are
+// started from nothing, and can then only grow.
 func (g *graph) measure() (size int) {
-	for grew, first := true, true; grew; first = false {
-		grew, size = false, 0
+	const patience = 32
+	for b := g.entry; b != nil; b = b.next {
+		b.offset = size
+		size += len(b.instrs)
+	}
+	g.guessJumps(func(target *block) int { return target.offset })
+	for round, resized := 1, true; resized; round++ {
+		if round == patience {
+			g.guessJumps(func(*block) int { return 0 })
+		}
+		resized, size = false, 0
 		for b := g.entry; b != nil; b = b.next {
 			b.offset = size
 			for i := range b.instrs {
-				in := &b.instrs[i]
-				if first && in.op.HasJump() {
-					in.arg = 0
-				}
-				size += in.units()
+				size += b.instrs[i].units()
 			}
 		}
 		for b := g.entry; b != nil; b = b.next {
@@ -120,22 +128,40 @@ func (g *graph) measure() (size int) {
 			if b.next != nil {
 				end = b.next.offset
 			}
-			grew = b.aimJump(end) || grew
+			resized = b.aimJump(end) || resized
 		}
 	}
 	return size
 }
 
+func (g *graph) guessJumps(guess func(target *block) int) {
+	for b := g.entry; b != nil; b = b.next {
+		if jump := b.finalJump(); jump != nil {
+			jump.arg = int32(guess(jump.target))
+		}
+	}
+}
+
+// finalJump returns b's jump, which may by now be followed by NotTaken, or nil.
+func (b *block) finalJump() *instr {
+	switch op := b.lastOp(); {
+	case op.HasJump():
+		return b.last()
+	case op == bc.NotTaken && len(b.instrs) > 1 && b.instrs[len(b.instrs)-2].op.HasJump():
+		return &b.instrs[len(b.instrs)-2]
+	}
+	return nil
+}
+
 // aimJump sets the argument of b's jump, if it has one, and reports whether that changed its size.
 func (b *block) aimJump(end int) bool {
-	i := len(b.instrs) - 1
-	if b.lastOp() == bc.NotTaken {
-		i, end = i-1, end-1
-	}
-	if i < 0 || !b.instrs[i].op.HasJump() {
+	jump := b.finalJump()
+	if jump == nil {
 		return false
 	}
-	jump := &b.instrs[i]
+	if jump != b.last() {
+		end--
+	}
 	distance := jump.target.offset - end
 	if jump.op == bc.EndAsyncFor {
 		distance += sendToEndSend

@@ -246,7 +246,7 @@ func (g *graph) assignHandlers() {
 
 // measureStack sets the depth of each reachable block, and returns the greatest anywhere.
 func (g *graph) measureStack() int {
-	greatest := 0
+	greatest := 1 // CPython never records less
 	enter := func(b *block, depth int) {
 		if g.reach(b) {
 			b.depth = depth

@@ -137,7 +137,7 @@ type borrowTracker struct {
 	owned []bool // for each instruction, whether its value needs a reference of its own
 }
 
-// An origin is the instruction that loaded a value and the local that it read, or -1 for both.
+// An origin is the instruction that loaded a value and the local that it read. Either may be -1.
 type origin struct{ instr, local int32 }
 
 func (t *borrowTracker) scan(b *block) {
@@ -204,7 +204,11 @@ func (t *borrowTracker) step(i int32, op bc.Op, arg int32) {
 		t.push(-1, -1)
 	case bc.FormatSimple, bc.GetAnext, bc.GetLen, bc.GetYieldFromIter, bc.ImportFrom,
 		bc.MatchKeys, bc.MatchMapping, bc.MatchSequence, bc.WithExceptStart:
-		t.replace(0, op.StackEffect(int(arg), false)) // the operands may stay on the stack
+		// The operands may stay on the stack. CPython credits a result to the first instruction of
+		// the block, which may then own its value for no reason.
+		if op.StackEffect(int(arg), false) > 0 {
+			t.push(0, -1)
+		}
 	case bc.DictMerge, bc.DictUpdate, bc.ListAppend, bc.ListExtend, bc.MapAdd, bc.Reraise, bc.SetAdd, bc.SetUpdate:
 		t.replace(-op.StackEffect(int(arg), false), 0)
 	default:
