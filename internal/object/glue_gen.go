@@ -5,66 +5,71 @@ package object
 import ()
 
 var names = struct {
-	__add__           *Str
-	__and__           *Str
-	__class_getitem__ *Str
-	__divmod__        *Str
-	__doc__           *Str
-	__floordiv__      *Str
-	__format__        *Str
-	__getstate__      *Str
-	__iadd__          *Str
-	__iand__          *Str
-	__ifloordiv__     *Str
-	__ilshift__       *Str
-	__imatmul__       *Str
-	__imod__          *Str
-	__imul__          *Str
-	__ior__           *Str
-	__ipow__          *Str
-	__irshift__       *Str
-	__isub__          *Str
-	__iter__          *Str
-	__itruediv__      *Str
-	__ixor__          *Str
-	__length_hint__   *Str
-	__loader__        *Str
-	__lshift__        *Str
-	__matmul__        *Str
-	__missing__       *Str
-	__mod__           *Str
-	__mul__           *Str
-	__name__          *Str
-	__or__            *Str
-	__package__       *Str
-	__pow__           *Str
-	__radd__          *Str
-	__rand__          *Str
-	__rdivmod__       *Str
-	__reversed__      *Str
-	__rfloordiv__     *Str
-	__rlshift__       *Str
-	__rmatmul__       *Str
-	__rmod__          *Str
-	__rmul__          *Str
-	__ror__           *Str
-	__rpow__          *Str
-	__rrshift__       *Str
-	__rshift__        *Str
-	__rsub__          *Str
-	__rtruediv__      *Str
-	__rxor__          *Str
-	__spec__          *Str
-	__sub__           *Str
-	__truediv__       *Str
-	__xor__           *Str
-	iter              *Str
-	keys              *Str
-	n_fields          *Str
-	n_sequence_fields *Str
-	n_unnamed_fields  *Str
-	reversed          *Str
-	warn              *Str
+	__add__            *Str
+	__and__            *Str
+	__class_getitem__  *Str
+	__divmod__         *Str
+	__doc__            *Str
+	__floordiv__       *Str
+	__format__         *Str
+	__getstate__       *Str
+	__iadd__           *Str
+	__iand__           *Str
+	__ifloordiv__      *Str
+	__ilshift__        *Str
+	__imatmul__        *Str
+	__imod__           *Str
+	__imul__           *Str
+	__ior__            *Str
+	__ipow__           *Str
+	__irshift__        *Str
+	__isub__           *Str
+	__iter__           *Str
+	__itruediv__       *Str
+	__ixor__           *Str
+	__length_hint__    *Str
+	__loader__         *Str
+	__lshift__         *Str
+	__matmul__         *Str
+	__missing__        *Str
+	__mod__            *Str
+	__mul__            *Str
+	__name__           *Str
+	__or__             *Str
+	__package__        *Str
+	__pow__            *Str
+	__radd__           *Str
+	__rand__           *Str
+	__rdivmod__        *Str
+	__reversed__       *Str
+	__rfloordiv__      *Str
+	__rlshift__        *Str
+	__rmatmul__        *Str
+	__rmod__           *Str
+	__rmul__           *Str
+	__ror__            *Str
+	__rpow__           *Str
+	__rrshift__        *Str
+	__rshift__         *Str
+	__rsub__           *Str
+	__rtruediv__       *Str
+	__rxor__           *Str
+	__spec__           *Str
+	__sub__            *Str
+	__truediv__        *Str
+	__xor__            *Str
+	_template_unpickle *Str
+	conversion         *Str
+	expression         *Str
+	format_spec        *Str
+	iter               *Str
+	keys               *Str
+	n_fields           *Str
+	n_sequence_fields  *Str
+	n_unnamed_fields   *Str
+	reversed           *Str
+	value              *Str
+	warn               *Str
 }{
 	WellKnownName("__add__"),
 	WellKnownName("__and__"),
@@ -119,12 +124,17 @@ var names = struct {
 	WellKnownName("__sub__"),
 	WellKnownName("__truediv__"),
 	WellKnownName("__xor__"),
+	WellKnownName("_template_unpickle"),
+	WellKnownName("conversion"),
+	WellKnownName("expression"),
+	WellKnownName("format_spec"),
 	WellKnownName("iter"),
 	WellKnownName("keys"),
 	WellKnownName("n_fields"),
 	WellKnownName("n_sequence_fields"),
 	WellKnownName("n_unnamed_fields"),
 	WellKnownName("reversed"),
+	WellKnownName("value"),
 	WellKnownName("warn"),
 }
 
@@ -594,6 +604,42 @@ func glue_SliceType_get_stop(t *Thread, self Value) (Value, error) {
 
 func glue_SliceType_get_step(t *Thread, self Value) (Value, error) {
 	r := Unchecked[Slice](self).Step
+	return r.Or(None), nil
+}
+
+func glue_templateType_get_strings(t *Thread, self Value) (Value, error) {
+	r := Unchecked[template](self).strings
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_templateType_get_interpolations(t *Thread, self Value) (Value, error) {
+	r := Unchecked[template](self).interpolations
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_interpolationType_get_value(t *Thread, self Value) (Value, error) {
+	r := Unchecked[interpolation](self).value
+	return r.Or(None), nil
+}
+
+func glue_interpolationType_get_expression(t *Thread, self Value) (Value, error) {
+	r := Unchecked[interpolation](self).expression
+	return r.Or(None), nil
+}
+
+func glue_interpolationType_get_conversion(t *Thread, self Value) (Value, error) {
+	r := Unchecked[interpolation](self).conversion
+	return r.Or(None), nil
+}
+
+func glue_interpolationType_get_format_spec(t *Thread, self Value) (Value, error) {
+	r := Unchecked[interpolation](self).formatSpec
 	return r.Or(None), nil
 }
 
@@ -2717,6 +2763,1323 @@ func glue_SliceType_indices(t *Thread, self Value, args []Value, keywords *Tuple
 	return Unchecked[Slice](self).indices(t, a[0])
 }
 
+var glue_StrType_lower_signature = Signature{Name: "lower", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_lower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_lower_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).lower(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_upper_signature = Signature{Name: "upper", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_upper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_upper_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).upper(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_casefold_signature = Signature{Name: "casefold", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_casefold(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_casefold_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).caseFold(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_swapcase_signature = Signature{Name: "swapcase", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_swapcase(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_swapcase_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).swapCase(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_capitalize_signature = Signature{Name: "capitalize", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_capitalize(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_capitalize_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).capitalize(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_title_signature = Signature{Name: "title", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_title(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_title_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).title(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_isascii_signature = Signature{Name: "isascii", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isascii(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isascii_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isASCII()
+	return Bool(r), nil
+}
+
+var glue_StrType_isalpha_signature = Signature{Name: "isalpha", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isalpha(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isalpha_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isAlpha()
+	return Bool(r), nil
+}
+
+var glue_StrType_isalnum_signature = Signature{Name: "isalnum", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isalnum(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isalnum_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isAlnum()
+	return Bool(r), nil
+}
+
+var glue_StrType_isdecimal_signature = Signature{Name: "isdecimal", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isdecimal(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isdecimal_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isDecimal()
+	return Bool(r), nil
+}
+
+var glue_StrType_isdigit_signature = Signature{Name: "isdigit", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isdigit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isdigit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isDigit()
+	return Bool(r), nil
+}
+
+var glue_StrType_isnumeric_signature = Signature{Name: "isnumeric", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isnumeric(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isnumeric_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isNumeric()
+	return Bool(r), nil
+}
+
+var glue_StrType_isspace_signature = Signature{Name: "isspace", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isspace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isspace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isSpace()
+	return Bool(r), nil
+}
+
+var glue_StrType_isprintable_signature = Signature{Name: "isprintable", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isprintable(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isprintable_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isPrintable()
+	return Bool(r), nil
+}
+
+var glue_StrType_isidentifier_signature = Signature{Name: "isidentifier", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isidentifier(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isidentifier_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isIdentifier()
+	return Bool(r), nil
+}
+
+var glue_StrType_islower_signature = Signature{Name: "islower", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_islower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_islower_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isLower()
+	return Bool(r), nil
+}
+
+var glue_StrType_isupper_signature = Signature{Name: "isupper", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_isupper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_isupper_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isUpper()
+	return Bool(r), nil
+}
+
+var glue_StrType_istitle_signature = Signature{Name: "istitle", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_istitle(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType_istitle_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).isTitle()
+	return Bool(r), nil
+}
+
+var glue_StrType_join_signature = Signature{Name: "join", Owner: "str", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_join(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_join_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).join(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_strip_signature = Signature{Name: "strip", Owner: "str", Params: []string{"chars"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_strip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_strip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	r, err := Unchecked[Str](self).strip(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_lstrip_signature = Signature{Name: "lstrip", Owner: "str", Params: []string{"chars"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_lstrip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_lstrip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	r, err := Unchecked[Str](self).lstrip(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_rstrip_signature = Signature{Name: "rstrip", Owner: "str", Params: []string{"chars"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_rstrip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_rstrip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	r, err := Unchecked[Str](self).rstrip(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_replace_signature = Signature{Name: "replace", Owner: "str", Params: []string{"old", "new", "count"}, PositionalOnly: 2, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_replace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_replace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_replace_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2, ok := AsStr(a[1])
+	if !ok {
+		return Null, glue_StrType_replace_signature.Mismatch(t, 1, "str", a[1])
+	}
+	var p3 int = -1
+	if !a[2].IsNull() {
+		given, err := t.ToInt(a[2])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	r, err := Unchecked[Str](self).replace(t, p1, p2, p3)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_ljust_signature = Signature{Name: "ljust", Owner: "str", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_ljust(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_ljust_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.Text(" ")
+	}
+	r, err := Unchecked[Str](self).ljust(t, p1, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_rjust_signature = Signature{Name: "rjust", Owner: "str", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_rjust(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_rjust_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.Text(" ")
+	}
+	r, err := Unchecked[Str](self).rjust(t, p1, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_center_signature = Signature{Name: "center", Owner: "str", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_center(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_center_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.Text(" ")
+	}
+	r, err := Unchecked[Str](self).center(t, p1, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_zfill_signature = Signature{Name: "zfill", Owner: "str", Params: []string{"width"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_zfill(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_zfill_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	r, err := Unchecked[Str](self).zfill(t, p1)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_expandtabs_signature = Signature{Name: "expandtabs", Owner: "str", Params: []string{"tabsize"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_expandtabs(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_expandtabs_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p1 int32 = 8
+	if !a[0].IsNull() {
+		given, err := t.ToInt32(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p1 = given
+	}
+	r, err := Unchecked[Str](self).expandTabs(t, p1)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_translate_signature = Signature{Name: "translate", Owner: "str", Params: []string{"table"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_translate(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_translate_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).translate(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_maketrans_signature = Signature{Name: "maketrans", Owner: "str", Params: []string{"x", "y", "z"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_maketrans(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_maketrans_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 *Str
+	if !a[1].IsNull() {
+		given, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_StrType_maketrans_signature.Mismatch(t, 1, "str", a[1])
+		}
+		p2 = given
+	}
+	var p3 *Str
+	if !a[2].IsNull() {
+		given, ok := AsStr(a[2])
+		if !ok {
+			return Null, glue_StrType_maketrans_signature.Mismatch(t, 2, "str", a[2])
+		}
+		p3 = given
+	}
+	r, err := strMakeTrans(t, a[0], p2, p3)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType___format___signature = Signature{Name: "__format__", Owner: "str", Params: []string{"format_spec"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType___format__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType___format___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType___format___signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	r, err := Unchecked[Str](self).formatWithSpec(t, p1)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_StrType_format(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	r, err := Unchecked[Str](self).format(t, Args{Values: args[0:], Keywords: keywords})
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_format_map_signature = Signature{Name: "format_map", Owner: "str", Params: []string{"mapping"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_format_map(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_format_map_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Str](self).formatMap(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_StrType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	r, err := Unchecked[Str](self).getItem(t, other)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_StrType_Iter(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Str](self).iter(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_StrIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[StrIterator](self).Next(t), nil
+}
+
+var glue_StrIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "str_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[StrIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_StrIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "str_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[StrIterator](self).reduce(t)
+}
+
+var glue_StrIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "str_iterator", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[StrIterator](self).setState(p0)
+	return None, nil
+}
+
+var glue_StrType_find_signature = Signature{Name: "find", Owner: "str", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_find(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_find_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_find_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := Unchecked[Str](self).find(t, p1, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_StrType_rfind_signature = Signature{Name: "rfind", Owner: "str", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_rfind(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_rfind_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_rfind_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := Unchecked[Str](self).rfind(t, p1, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_StrType_index_signature = Signature{Name: "index", Owner: "str", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_index(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_index_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_index_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := Unchecked[Str](self).index(t, p1, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_StrType_rindex_signature = Signature{Name: "rindex", Owner: "str", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_rindex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_rindex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_rindex_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := Unchecked[Str](self).rindex(t, p1, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_StrType_count_signature = Signature{Name: "count", Owner: "str", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_count_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := Unchecked[Str](self).count(t, p1, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_StrType_startswith_signature = Signature{Name: "startswith", Owner: "str", Params: []string{"prefix", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_startswith(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_startswith_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := Unchecked[Str](self).startsWith(t, a[0], a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_StrType_endswith_signature = Signature{Name: "endswith", Owner: "str", Params: []string{"suffix", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_endswith(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_endswith_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := Unchecked[Str](self).endsWith(t, a[0], a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_StrType_removeprefix_signature = Signature{Name: "removeprefix", Owner: "str", Params: []string{"prefix"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_removeprefix(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_removeprefix_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_removeprefix_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	r := Unchecked[Str](self).removePrefix(t, p1)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_removesuffix_signature = Signature{Name: "removesuffix", Owner: "str", Params: []string{"suffix"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_removesuffix(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_removesuffix_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_StrType_removesuffix_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	r := Unchecked[Str](self).removeSuffix(t, p1)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_split_signature = Signature{Name: "split", Owner: "str", Params: []string{"sep", "maxsplit"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_split(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_split_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	var p2 int = -1
+	if !a[1].IsNull() {
+		given, err := t.ToInt(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	r, err := Unchecked[Str](self).split(t, a[0], p2)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_rsplit_signature = Signature{Name: "rsplit", Owner: "str", Params: []string{"sep", "maxsplit"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_rsplit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_rsplit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	var p2 int = -1
+	if !a[1].IsNull() {
+		given, err := t.ToInt(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	r, err := Unchecked[Str](self).rsplit(t, a[0], p2)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_splitlines_signature = Signature{Name: "splitlines", Owner: "str", Params: []string{"keepends"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_splitlines(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_splitlines_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p1 bool = false
+	if !a[0].IsNull() {
+		given, err := t.Truth(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p1 = given
+	}
+	r, err := Unchecked[Str](self).splitLines(t, p1)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_partition_signature = Signature{Name: "partition", Owner: "str", Params: []string{"sep"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_partition(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_partition_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Str](self).partition(t, a[0])
+}
+
+var glue_StrType_rpartition_signature = Signature{Name: "rpartition", Owner: "str", Params: []string{"sep"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_rpartition(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StrType_rpartition_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Str](self).rpartition(t, a[0])
+}
+
+func glue_StrType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Str](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_StrType_Str(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Str](self).str(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_StrType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Str](self).hashSlot(), nil
+}
+
+func glue_StrType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[Str](self).lenSlot(), nil
+}
+
+func glue_StrType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Str](self).compare(other, op), nil
+}
+
+func glue_StrType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[Str](self).contains(t, item)
+}
+
+func glue_StrType_Concat(t *Thread, self Value, other Value) (Value, error) {
+	r, err := Unchecked[Str](self).concat(t, other)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_StrType_Repeat(t *Thread, self Value, count int) (Value, error) {
+	r, err := Unchecked[Str](self).repeat(t, count)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType___getnewargs___signature = Signature{Name: "__getnewargs__", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType___getnewargs__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType___getnewargs___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Str](self).getNewArgs(t), nil
+}
+
+var glue_StrType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_StrType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Str](self).sizeof()
+	return Int(r), nil
+}
+
 var glue_structSequenceType_New_signature = Signature{Name: "structseq", Owner: "", Params: []string{"sequence", "dict"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_structSequenceType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -2766,6 +4129,131 @@ func glue_structSequenceType___replace__(t *Thread, self Value, args []Value, ke
 		}
 	}
 	return Unchecked[structSequence](self).replace(t, extra)
+}
+
+var glue_templateType_New_signature = Signature{Name: "Template", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_templateType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_templateType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return templateNew(t, cls, rest)
+}
+
+func glue_templateType_get_values(t *Thread, self Value) (Value, error) {
+	r := Unchecked[template](self).values(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_templateType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[template](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_templateType_Concat(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[template](self).concat(t, other)
+}
+
+var glue_templateType___reduce___signature = Signature{Name: "__reduce__", Owner: "Template", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_templateType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_templateType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[template](self).reduce(t)
+}
+
+func glue_templateType_Iter(t *Thread, self Value) (Value, error) {
+	r := Unchecked[template](self).iter(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_templateIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[templateIterator](self).next(), nil
+}
+
+var glue_interpolationType_New_signature = Signature{Name: "Interpolation", Owner: "", Params: []string{"value", "expression", "conversion", "format_spec"}, PositionalOnly: 0, Positional: 4, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_interpolationType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [4]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 4 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_interpolationType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = t.Text("")
+	}
+	p3, ok := AsStr(a[1])
+	if !ok {
+		return Null, glue_interpolationType_New_signature.Mismatch(t, 1, "str", a[1])
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	if a[3].IsNull() {
+		a[3] = t.Text("")
+	}
+	p5, ok := AsStr(a[3])
+	if !ok {
+		return Null, glue_interpolationType_New_signature.Mismatch(t, 3, "str", a[3])
+	}
+	return interpolationNew(t, cls, a[0], p3, a[2], p5)
+}
+
+func glue_interpolationType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[interpolation](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_interpolationType___reduce___signature = Signature{Name: "__reduce__", Owner: "Interpolation", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_interpolationType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_interpolationType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[interpolation](self).reduce(t), nil
 }
 
 var glue_TupleType_New_signature = Signature{Name: "tuple", Owner: "", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -4391,7 +5879,90 @@ func AsStr(v Value) (*Str, bool) { return Cast[Str](v, StrType) }
 
 var glue_StrTypeSpec = TypeSpec{
 	Name:  "str",
+	Doc:   "An immutable sequence of Unicode code points.",
 	Flags: FlagSubclassable | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.GetItem = glue_StrType_GetItem
+		s.Iter = glue_StrType_Iter
+		s.Repr = glue_StrType_Repr
+		s.Str = glue_StrType_Str
+		s.Hash = glue_StrType_Hash
+		s.Len = glue_StrType_Len
+		s.Compare = glue_StrType_Compare
+		s.Contains = glue_StrType_Contains
+		s.Concat = glue_StrType_Concat
+		s.Repeat = glue_StrType_Repeat
+	},
+	Methods: []FuncDef{
+		{Name: "lower", Signature: "($self, /)", Doc: "Return the text in lowercase.", Kind: KindMethod, Call: glue_StrType_lower},
+		{Name: "upper", Signature: "($self, /)", Doc: "Return the text in uppercase.", Kind: KindMethod, Call: glue_StrType_upper},
+		{Name: "casefold", Signature: "($self, /)", Doc: "Return the text in a form for comparing without regard to case.", Kind: KindMethod, Call: glue_StrType_casefold},
+		{Name: "swapcase", Signature: "($self, /)", Doc: "Return the text with lowercase and uppercase exchanged.", Kind: KindMethod, Call: glue_StrType_swapcase},
+		{Name: "capitalize", Signature: "($self, /)", Doc: "Return the text with the first character in titlecase and the rest in lowercase.", Kind: KindMethod, Call: glue_StrType_capitalize},
+		{Name: "title", Signature: "($self, /)", Doc: "Return the text with each word capitalized.", Kind: KindMethod, Call: glue_StrType_title},
+		{Name: "isascii", Signature: "($self, /)", Doc: "Report whether every code point is below 128.", Kind: KindMethod, Call: glue_StrType_isascii},
+		{Name: "isalpha", Signature: "($self, /)", Doc: "Report whether the text is not empty and has only letters.", Kind: KindMethod, Call: glue_StrType_isalpha},
+		{Name: "isalnum", Signature: "($self, /)", Doc: "Report whether the text is not empty and has only letters and numerals.", Kind: KindMethod, Call: glue_StrType_isalnum},
+		{Name: "isdecimal", Signature: "($self, /)", Doc: "Report whether the text is not empty and has only base-ten digits.", Kind: KindMethod, Call: glue_StrType_isdecimal},
+		{Name: "isdigit", Signature: "($self, /)", Doc: "Report whether the text is not empty and has only digits, superscripts and the like included.", Kind: KindMethod, Call: glue_StrType_isdigit},
+		{Name: "isnumeric", Signature: "($self, /)", Doc: "Report whether the text is not empty and has only characters with a numeric value.", Kind: KindMethod, Call: glue_StrType_isnumeric},
+		{Name: "isspace", Signature: "($self, /)", Doc: "Report whether the text is not empty and has only white space.", Kind: KindMethod, Call: glue_StrType_isspace},
+		{Name: "isprintable", Signature: "($self, /)", Doc: "Report whether repr would show every character as it is.", Kind: KindMethod, Call: glue_StrType_isprintable},
+		{Name: "isidentifier", Signature: "($self, /)", Doc: "Report whether the text has the form of a Python name.", Kind: KindMethod, Call: glue_StrType_isidentifier},
+		{Name: "islower", Signature: "($self, /)", Doc: "Report whether there are cased characters and all are lowercase.", Kind: KindMethod, Call: glue_StrType_islower},
+		{Name: "isupper", Signature: "($self, /)", Doc: "Report whether there are cased characters and all are uppercase.", Kind: KindMethod, Call: glue_StrType_isupper},
+		{Name: "istitle", Signature: "($self, /)", Doc: "Report whether there are words and each is capitalized.", Kind: KindMethod, Call: glue_StrType_istitle},
+		{Name: "join", Signature: "($self, iterable, /)", Doc: "Return the strings of iterable with this one between them.", Kind: KindMethod, Call: glue_StrType_join},
+		{Name: "strip", Signature: "($self, chars=None, /)", Doc: "Return the text without the given characters, or else white space, at its ends.", Kind: KindMethod, Call: glue_StrType_strip},
+		{Name: "lstrip", Signature: "($self, chars=None, /)", Doc: "Like strip, but only at the start.", Kind: KindMethod, Call: glue_StrType_lstrip},
+		{Name: "rstrip", Signature: "($self, chars=None, /)", Doc: "Like strip, but only at the end.", Kind: KindMethod, Call: glue_StrType_rstrip},
+		{Name: "replace", Signature: "($self, old, new, /, count=-1)", Doc: "Return the text with new in place of each old, or of the first count of them.", Kind: KindMethod, Call: glue_StrType_replace},
+		{Name: "ljust", Signature: "($self, width, fillchar=' ', /)", Doc: "Return the text, padded on the right to width.", Kind: KindMethod, Call: glue_StrType_ljust},
+		{Name: "rjust", Signature: "($self, width, fillchar=' ', /)", Doc: "Return the text, padded on the left to width.", Kind: KindMethod, Call: glue_StrType_rjust},
+		{Name: "center", Signature: "($self, width, fillchar=' ', /)", Doc: "Return the text, padded on both sides to width.", Kind: KindMethod, Call: glue_StrType_center},
+		{Name: "zfill", Signature: "($self, width, /)", Doc: "Return the text, padded to width with zeros after any sign.", Kind: KindMethod, Call: glue_StrType_zfill},
+		{Name: "expandtabs", Signature: "($self, /, tabsize=8)", Doc: "Return the text with spaces up to the next tab stop in place of each tab.", Kind: KindMethod, Call: glue_StrType_expandtabs},
+		{Name: "translate", Signature: "($self, table, /)", Doc: "Return the text with each code point replaced by its entry in table, if it has one.", Kind: KindMethod, Call: glue_StrType_translate},
+		{Name: "maketrans", Signature: "(x, y=<unrepresentable>, z=<unrepresentable>, /)", Doc: "Return a table for translate: from a dict, or mapping x's characters to y's and deleting z's.", Kind: KindStaticMethod, Call: glue_StrType_maketrans},
+		{Name: "__format__", Signature: "($self, format_spec, /)", Kind: KindMethod, Call: glue_StrType___format__},
+		{Name: "format", Signature: "($self, /, *args, **kwargs)", Doc: "Return the text with each field in braces replaced by a formatted argument.", Kind: KindMethod, Call: glue_StrType_format},
+		{Name: "format_map", Signature: "($self, mapping, /)", Doc: "Like format, but look the names of fields up in mapping.", Kind: KindMethod, Call: glue_StrType_format_map},
+		{Name: "find", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return the position of the first sub within [start:end], or -1.", Kind: KindMethod, Call: glue_StrType_find},
+		{Name: "rfind", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return the position of the last sub within [start:end], or -1.", Kind: KindMethod, Call: glue_StrType_rfind},
+		{Name: "index", Signature: "($self, sub, start=None, end=None, /)", Doc: "Like find, but raise ValueError if sub is missing.", Kind: KindMethod, Call: glue_StrType_index},
+		{Name: "rindex", Signature: "($self, sub, start=None, end=None, /)", Doc: "Like rfind, but raise ValueError if sub is missing.", Kind: KindMethod, Call: glue_StrType_rindex},
+		{Name: "count", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return how often sub occurs within [start:end], without overlaps.", Kind: KindMethod, Call: glue_StrType_count},
+		{Name: "startswith", Signature: "($self, prefix, start=None, end=None, /)", Doc: "Report whether [start:end] begins with prefix, or with any in a tuple of them.", Kind: KindMethod, Call: glue_StrType_startswith},
+		{Name: "endswith", Signature: "($self, suffix, start=None, end=None, /)", Doc: "Report whether [start:end] ends with suffix, or with any in a tuple of them.", Kind: KindMethod, Call: glue_StrType_endswith},
+		{Name: "removeprefix", Signature: "($self, prefix, /)", Doc: "Return the text without prefix, if it begins with that.", Kind: KindMethod, Call: glue_StrType_removeprefix},
+		{Name: "removesuffix", Signature: "($self, suffix, /)", Doc: "Return the text without suffix, if it ends with that.", Kind: KindMethod, Call: glue_StrType_removesuffix},
+		{Name: "split", Signature: "($self, /, sep=None, maxsplit=-1)", Doc: "Return the parts between occurrences of sep, or else the words.", Kind: KindMethod, Call: glue_StrType_split},
+		{Name: "rsplit", Signature: "($self, /, sep=None, maxsplit=-1)", Doc: "Like split, but cut from the end.", Kind: KindMethod, Call: glue_StrType_rsplit},
+		{Name: "splitlines", Signature: "($self, /, keepends=False)", Doc: "Return the lines, with their line breaks if keepends is true.", Kind: KindMethod, Call: glue_StrType_splitlines},
+		{Name: "partition", Signature: "($self, sep, /)", Doc: "Return what precedes the first sep, sep itself, and what follows it.", Kind: KindMethod, Call: glue_StrType_partition},
+		{Name: "rpartition", Signature: "($self, sep, /)", Doc: "Return what precedes the last sep, sep itself, and what follows it.", Kind: KindMethod, Call: glue_StrType_rpartition},
+		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_StrType___getnewargs__},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_StrType___sizeof__},
+	},
+}
+
+// StrIteratorType is the type str_iterator.
+var StrIteratorType = &Type{}
+
+// AsStrIterator returns v as an instance of str_iterator or of a subclass.
+func AsStrIterator(v Value) (*StrIterator, bool) { return Cast[StrIterator](v, StrIteratorType) }
+
+var glue_StrIteratorTypeSpec = TypeSpec{
+	Name: "str_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_StrIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_StrIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_StrIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_StrIteratorType___setstate__},
+	},
 }
 
 // structSequenceType is the type structseq.
@@ -4412,6 +5983,78 @@ var glue_structSequenceTypeSpec = TypeSpec{
 	Methods: []FuncDef{
 		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_structSequenceType___reduce__},
 		{Name: "__replace__", Signature: "($self, /, **changes)", Kind: KindMethod, Call: glue_structSequenceType___replace__},
+	},
+}
+
+// templateType is the type string.templatelib.Template.
+var templateType = &Type{}
+
+// asTemplate returns v as an instance of string.templatelib.Template or of a subclass.
+func asTemplate(v Value) (*template, bool) { return Cast[template](v, templateType) }
+
+var glue_templateTypeSpec = TypeSpec{
+	Name:      "string.templatelib.Template",
+	Doc:       "The literal strings and the interpolations of a t-string.",
+	Signature: "(*args)",
+	Slots: func(s *Slots) {
+		s.New = glue_templateType_New
+		s.Repr = glue_templateType_Repr
+		s.Concat = glue_templateType_Concat
+		s.Iter = glue_templateType_Iter
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_templateType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "strings", Get: glue_templateType_get_strings, Set: nil, IsField: true},
+		{Name: "interpolations", Get: glue_templateType_get_interpolations, Set: nil, IsField: true},
+		{Name: "values", Get: glue_templateType_get_values, Set: nil, IsField: false},
+	},
+}
+
+// templateIteratorType is the type string.templatelib.TemplateIter.
+var templateIteratorType = &Type{}
+
+// asTemplateIterator returns v as an instance of string.templatelib.TemplateIter or of a subclass.
+func asTemplateIterator(v Value) (*templateIterator, bool) {
+	return Cast[templateIterator](v, templateIteratorType)
+}
+
+var glue_templateIteratorTypeSpec = TypeSpec{
+	Name: "string.templatelib.TemplateIter",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_templateIteratorType_Next
+	},
+}
+
+// interpolationType is the type string.templatelib.Interpolation.
+var interpolationType = &Type{}
+
+// asInterpolation returns v as an instance of string.templatelib.Interpolation or of a subclass.
+func asInterpolation(v Value) (*interpolation, bool) {
+	return Cast[interpolation](v, interpolationType)
+}
+
+var glue_interpolationTypeSpec = TypeSpec{
+	Name:       "string.templatelib.Interpolation",
+	Doc:        "One expression in a t-string, with its value.",
+	Signature:  "(value, expression='', conversion=None, format_spec='')",
+	Attributes: interpolationAttributes,
+	Slots: func(s *Slots) {
+		s.New = glue_interpolationType_New
+		s.Repr = glue_interpolationType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_interpolationType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "value", Get: glue_interpolationType_get_value, Set: nil, IsField: true},
+		{Name: "expression", Get: glue_interpolationType_get_expression, Set: nil, IsField: true},
+		{Name: "conversion", Get: glue_interpolationType_get_conversion, Set: nil, IsField: true},
+		{Name: "format_spec", Get: glue_interpolationType_get_format_spec, Set: nil, IsField: true},
 	},
 }
 
@@ -4776,6 +6419,14 @@ func (x *Slice) Walk(w *Walker) {
 // Walk reports what x refers to.
 func (x *Str) Walk(w *Walker) {
 	w.Charge(len(x.text))
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *StrIterator) Walk(w *Walker) {
+	if x.str != nil {
+		w.Value(x.str.Value())
+	}
 }
 
 // Walk reports what x refers to.
@@ -4793,6 +6444,31 @@ func (x *structSequence) Walk(w *Walker) {
 		w.Value(x.fields[e8])
 	}
 	w.Charge(SliceSize(x.fields))
+}
+
+// Walk reports what x refers to.
+func (x *template) Walk(w *Walker) {
+	if x.strings != nil {
+		w.Value(x.strings.Value())
+	}
+	if x.interpolations != nil {
+		w.Value(x.interpolations.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *templateIterator) Walk(w *Walker) {
+	if x.source != nil {
+		w.Value(x.source.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *interpolation) Walk(w *Walker) {
+	w.Value(x.value)
+	w.Value(x.expression)
+	w.Value(x.conversion)
+	w.Value(x.formatSpec)
 }
 
 // Walk reports what x refers to.
@@ -4978,10 +6654,18 @@ func init() {
 	SliceType.Define(&glue_SliceTypeSpec)
 	glue_StrTypeSpec.Layout = LayoutOf[Str](func(v Value, w *Walker) { Unchecked[Str](v).Walk(w) })
 	StrType.Define(&glue_StrTypeSpec)
+	glue_StrIteratorTypeSpec.Layout = LayoutOf[StrIterator](func(v Value, w *Walker) { Unchecked[StrIterator](v).Walk(w) })
+	StrIteratorType.Define(&glue_StrIteratorTypeSpec)
 	glue_TupleTypeSpec.Layout = LayoutOf[Tuple](func(v Value, w *Walker) { Unchecked[Tuple](v).Walk(w) })
 	TupleType.Define(&glue_TupleTypeSpec)
 	glue_structSequenceTypeSpec.Layout = LayoutOf[structSequence](func(v Value, w *Walker) { Unchecked[structSequence](v).Walk(w) })
 	structSequenceType.Define(&glue_structSequenceTypeSpec, TupleType)
+	glue_templateTypeSpec.Layout = LayoutOf[template](func(v Value, w *Walker) { Unchecked[template](v).Walk(w) })
+	templateType.Define(&glue_templateTypeSpec)
+	glue_templateIteratorTypeSpec.Layout = LayoutOf[templateIterator](func(v Value, w *Walker) { Unchecked[templateIterator](v).Walk(w) })
+	templateIteratorType.Define(&glue_templateIteratorTypeSpec)
+	glue_interpolationTypeSpec.Layout = LayoutOf[interpolation](func(v Value, w *Walker) { Unchecked[interpolation](v).Walk(w) })
+	interpolationType.Define(&glue_interpolationTypeSpec)
 	glue_TypeTypeSpec.Layout = LayoutOf[Type](func(v Value, w *Walker) { Unchecked[Type](v).Walk(w) })
 	TypeType.Define(&glue_TypeTypeSpec)
 }

@@ -12,6 +12,7 @@ import (
 // Str is a str. It fills a 48-byte size class.
 //
 //py:type str subclassable matchself
+//py:doc An immutable sequence of Unicode code points.
 type Str struct {
 	Header
 	text   string                   // in the encoding of package wtf8; at most MaxSize bytes
@@ -21,7 +22,19 @@ type Str struct {
 }
 
 // strExtra holds what few strings need. It is replaced, never changed.
-type strExtra struct{}
+type strExtra struct {
+	offsets []int32 // of every strIndexStride-th code point, once a non-ASCII text has been indexed
+	buffer  *[]byte // the memory of a long concatenation, up to the end of the longest text in it
+}
+
+func (s *Str) walkMore(w *Walker) {
+	if extra := s.extra.Load(); extra != nil {
+		w.Charge(SliceSize(extra.offsets))
+		if extra.buffer != nil {
+			w.Charge(cap(*extra.buffer) - len(s.text))
+		}
+	}
+}
 
 // Text returns the text, in the encoding of package wtf8.
 func (s *Str) Text() string { return s.text }

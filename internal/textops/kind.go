@@ -37,6 +37,16 @@ func (k Kind) Len(s string) int {
 	return len(s)
 }
 
+// Prefix returns the first n characters of s, or all of a shorter s.
+func (k Kind) Prefix(s string, n int) string {
+	end := 0
+	for ; n > 0 && end < len(s); n-- {
+		_, size := k.first(s[end:])
+		end += size
+	}
+	return s[:end]
+}
+
 // first returns the first character of the non-empty s, and its size.
 func (k Kind) first(s string) (rune, int) {
 	if s[0] < utf8.RuneSelf || k != Unicode {
