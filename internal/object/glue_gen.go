@@ -5,80 +5,207 @@ package object
 import ()
 
 var names = struct {
-	__add__            *Str
-	__and__            *Str
-	__class_getitem__  *Str
-	__divmod__         *Str
-	__doc__            *Str
-	__floordiv__       *Str
-	__format__         *Str
-	__getstate__       *Str
-	__iadd__           *Str
-	__iand__           *Str
-	__ifloordiv__      *Str
-	__ilshift__        *Str
-	__imatmul__        *Str
-	__imod__           *Str
-	__imul__           *Str
-	__ior__            *Str
-	__ipow__           *Str
-	__irshift__        *Str
-	__isub__           *Str
-	__iter__           *Str
-	__itruediv__       *Str
-	__ixor__           *Str
-	__length_hint__    *Str
-	__loader__         *Str
-	__lshift__         *Str
-	__matmul__         *Str
-	__missing__        *Str
-	__mod__            *Str
-	__mul__            *Str
-	__name__           *Str
-	__or__             *Str
-	__package__        *Str
-	__pow__            *Str
-	__radd__           *Str
-	__rand__           *Str
-	__rdivmod__        *Str
-	__reversed__       *Str
-	__rfloordiv__      *Str
-	__rlshift__        *Str
-	__rmatmul__        *Str
-	__rmod__           *Str
-	__rmul__           *Str
-	__ror__            *Str
-	__rpow__           *Str
-	__rrshift__        *Str
-	__rshift__         *Str
-	__rsub__           *Str
-	__rtruediv__       *Str
-	__rxor__           *Str
-	__spec__           *Str
-	__sub__            *Str
-	__truediv__        *Str
-	__xor__            *Str
-	_template_unpickle *Str
-	conversion         *Str
-	expression         *Str
-	format_spec        *Str
-	iter               *Str
-	keys               *Str
-	n_fields           *Str
-	n_sequence_fields  *Str
-	n_unnamed_fields   *Str
-	reversed           *Str
-	value              *Str
-	warn               *Str
+	Ellipsis                  *Str
+	None                      *Str
+	NotImplemented            *Str
+	__abs__                   *Str
+	__abstractmethods__       *Str
+	__add__                   *Str
+	__aiter__                 *Str
+	__and__                   *Str
+	__anext__                 *Str
+	__annotate__              *Str
+	__annotate_func__         *Str
+	__annotations__           *Str
+	__annotations_cache__     *Str
+	__await__                 *Str
+	__bases__                 *Str
+	__bool__                  *Str
+	__buffer__                *Str
+	__call__                  *Str
+	__class__                 *Str
+	__class_getitem__         *Str
+	__classcell__             *Str
+	__classdictcell__         *Str
+	__contains__              *Str
+	__del__                   *Str
+	__delattr__               *Str
+	__delete__                *Str
+	__delitem__               *Str
+	__dict__                  *Str
+	__dir__                   *Str
+	__divmod__                *Str
+	__doc__                   *Str
+	__eq__                    *Str
+	__firstlineno__           *Str
+	__float__                 *Str
+	__floordiv__              *Str
+	__format__                *Str
+	__ge__                    *Str
+	__get__                   *Str
+	__getattr__               *Str
+	__getattribute__          *Str
+	__getitem__               *Str
+	__getnewargs__            *Str
+	__getnewargs_ex__         *Str
+	__getstate__              *Str
+	__gt__                    *Str
+	__hash__                  *Str
+	__iadd__                  *Str
+	__iand__                  *Str
+	__ifloordiv__             *Str
+	__ilshift__               *Str
+	__imatmul__               *Str
+	__imod__                  *Str
+	__imul__                  *Str
+	__index__                 *Str
+	__init__                  *Str
+	__init_subclass__         *Str
+	__instancecheck__         *Str
+	__int__                   *Str
+	__invert__                *Str
+	__ior__                   *Str
+	__ipow__                  *Str
+	__irshift__               *Str
+	__isabstractmethod__      *Str
+	__isub__                  *Str
+	__iter__                  *Str
+	__itruediv__              *Str
+	__ixor__                  *Str
+	__le__                    *Str
+	__len__                   *Str
+	__length_hint__           *Str
+	__loader__                *Str
+	__lshift__                *Str
+	__lt__                    *Str
+	__matmul__                *Str
+	__missing__               *Str
+	__mod__                   *Str
+	__module__                *Str
+	__mro_entries__           *Str
+	__mul__                   *Str
+	__name__                  *Str
+	__ne__                    *Str
+	__neg__                   *Str
+	__new__                   *Str
+	__newobj__                *Str
+	__newobj_ex__             *Str
+	__next__                  *Str
+	__or__                    *Str
+	__package__               *Str
+	__pos__                   *Str
+	__pow__                   *Str
+	__qualname__              *Str
+	__radd__                  *Str
+	__rand__                  *Str
+	__rdivmod__               *Str
+	__reduce__                *Str
+	__repr__                  *Str
+	__reversed__              *Str
+	__rfloordiv__             *Str
+	__rlshift__               *Str
+	__rmatmul__               *Str
+	__rmod__                  *Str
+	__rmul__                  *Str
+	__ror__                   *Str
+	__rpow__                  *Str
+	__rrshift__               *Str
+	__rshift__                *Str
+	__rsub__                  *Str
+	__rtruediv__              *Str
+	__rxor__                  *Str
+	__set__                   *Str
+	__set_name__              *Str
+	__setattr__               *Str
+	__setitem__               *Str
+	__slotnames__             *Str
+	__slots__                 *Str
+	__spec__                  *Str
+	__str__                   *Str
+	__sub__                   *Str
+	__subclasscheck__         *Str
+	__truediv__               *Str
+	__type_params__           *Str
+	__weakref__               *Str
+	__xor__                   *Str
+	_initializing             *Str
+	_module_repr              *Str
+	_reduce_ex                *Str
+	_slotnames                *Str
+	_template_unpickle        *Str
+	_uninitialized_submodules *Str
+	add_note                  *Str
+	conversion                *Str
+	copy                      *Str
+	encode                    *Str
+	expression                *Str
+	format_spec               *Str
+	get                       *Str
+	getattr                   *Str
+	has_location              *Str
+	items                     *Str
+	iter                      *Str
+	keys                      *Str
+	memoryview                *Str
+	mro                       *Str
+	n_fields                  *Str
+	n_sequence_fields         *Str
+	n_unnamed_fields          *Str
+	origin                    *Str
+	reversed                  *Str
+	sort                      *Str
+	stdlib_module_names       *Str
+	update                    *Str
+	value                     *Str
+	values                    *Str
+	warn                      *Str
 }{
+	WellKnownName("Ellipsis"),
+	WellKnownName("None"),
+	WellKnownName("NotImplemented"),
+	WellKnownName("__abs__"),
+	WellKnownName("__abstractmethods__"),
 	WellKnownName("__add__"),
+	WellKnownName("__aiter__"),
 	WellKnownName("__and__"),
+	WellKnownName("__anext__"),
+	WellKnownName("__annotate__"),
+	WellKnownName("__annotate_func__"),
+	WellKnownName("__annotations__"),
+	WellKnownName("__annotations_cache__"),
+	WellKnownName("__await__"),
+	WellKnownName("__bases__"),
+	WellKnownName("__bool__"),
+	WellKnownName("__buffer__"),
+	WellKnownName("__call__"),
+	WellKnownName("__class__"),
 	WellKnownName("__class_getitem__"),
+	WellKnownName("__classcell__"),
+	WellKnownName("__classdictcell__"),
+	WellKnownName("__contains__"),
+	WellKnownName("__del__"),
+	WellKnownName("__delattr__"),
+	WellKnownName("__delete__"),
+	WellKnownName("__delitem__"),
+	WellKnownName("__dict__"),
+	WellKnownName("__dir__"),
 	WellKnownName("__divmod__"),
 	WellKnownName("__doc__"),
+	WellKnownName("__eq__"),
+	WellKnownName("__firstlineno__"),
+	WellKnownName("__float__"),
 	WellKnownName("__floordiv__"),
 	WellKnownName("__format__"),
+	WellKnownName("__ge__"),
+	WellKnownName("__get__"),
+	WellKnownName("__getattr__"),
+	WellKnownName("__getattribute__"),
+	WellKnownName("__getitem__"),
+	WellKnownName("__getnewargs__"),
+	WellKnownName("__getnewargs_ex__"),
 	WellKnownName("__getstate__"),
+	WellKnownName("__gt__"),
+	WellKnownName("__hash__"),
 	WellKnownName("__iadd__"),
 	WellKnownName("__iand__"),
 	WellKnownName("__ifloordiv__"),
@@ -86,27 +213,49 @@ var names = struct {
 	WellKnownName("__imatmul__"),
 	WellKnownName("__imod__"),
 	WellKnownName("__imul__"),
+	WellKnownName("__index__"),
+	WellKnownName("__init__"),
+	WellKnownName("__init_subclass__"),
+	WellKnownName("__instancecheck__"),
+	WellKnownName("__int__"),
+	WellKnownName("__invert__"),
 	WellKnownName("__ior__"),
 	WellKnownName("__ipow__"),
 	WellKnownName("__irshift__"),
+	WellKnownName("__isabstractmethod__"),
 	WellKnownName("__isub__"),
 	WellKnownName("__iter__"),
 	WellKnownName("__itruediv__"),
 	WellKnownName("__ixor__"),
+	WellKnownName("__le__"),
+	WellKnownName("__len__"),
 	WellKnownName("__length_hint__"),
 	WellKnownName("__loader__"),
 	WellKnownName("__lshift__"),
+	WellKnownName("__lt__"),
 	WellKnownName("__matmul__"),
 	WellKnownName("__missing__"),
 	WellKnownName("__mod__"),
+	WellKnownName("__module__"),
+	WellKnownName("__mro_entries__"),
 	WellKnownName("__mul__"),
 	WellKnownName("__name__"),
+	WellKnownName("__ne__"),
+	WellKnownName("__neg__"),
+	WellKnownName("__new__"),
+	WellKnownName("__newobj__"),
+	WellKnownName("__newobj_ex__"),
+	WellKnownName("__next__"),
 	WellKnownName("__or__"),
 	WellKnownName("__package__"),
+	WellKnownName("__pos__"),
 	WellKnownName("__pow__"),
+	WellKnownName("__qualname__"),
 	WellKnownName("__radd__"),
 	WellKnownName("__rand__"),
 	WellKnownName("__rdivmod__"),
+	WellKnownName("__reduce__"),
+	WellKnownName("__repr__"),
 	WellKnownName("__reversed__"),
 	WellKnownName("__rfloordiv__"),
 	WellKnownName("__rlshift__"),
@@ -120,21 +269,50 @@ var names = struct {
 	WellKnownName("__rsub__"),
 	WellKnownName("__rtruediv__"),
 	WellKnownName("__rxor__"),
+	WellKnownName("__set__"),
+	WellKnownName("__set_name__"),
+	WellKnownName("__setattr__"),
+	WellKnownName("__setitem__"),
+	WellKnownName("__slotnames__"),
+	WellKnownName("__slots__"),
 	WellKnownName("__spec__"),
+	WellKnownName("__str__"),
 	WellKnownName("__sub__"),
+	WellKnownName("__subclasscheck__"),
 	WellKnownName("__truediv__"),
+	WellKnownName("__type_params__"),
+	WellKnownName("__weakref__"),
 	WellKnownName("__xor__"),
+	WellKnownName("_initializing"),
+	WellKnownName("_module_repr"),
+	WellKnownName("_reduce_ex"),
+	WellKnownName("_slotnames"),
 	WellKnownName("_template_unpickle"),
+	WellKnownName("_uninitialized_submodules"),
+	WellKnownName("add_note"),
 	WellKnownName("conversion"),
+	WellKnownName("copy"),
+	WellKnownName("encode"),
 	WellKnownName("expression"),
 	WellKnownName("format_spec"),
+	WellKnownName("get"),
+	WellKnownName("getattr"),
+	WellKnownName("has_location"),
+	WellKnownName("items"),
 	WellKnownName("iter"),
 	WellKnownName("keys"),
+	WellKnownName("memoryview"),
+	WellKnownName("mro"),
 	WellKnownName("n_fields"),
 	WellKnownName("n_sequence_fields"),
 	WellKnownName("n_unnamed_fields"),
+	WellKnownName("origin"),
 	WellKnownName("reversed"),
+	WellKnownName("sort"),
+	WellKnownName("stdlib_module_names"),
+	WellKnownName("update"),
 	WellKnownName("value"),
+	WellKnownName("values"),
 	WellKnownName("warn"),
 }
 
@@ -148,21 +326,6 @@ func glue_MethodType_get___self__(t *Thread, self Value) (Value, error) {
 	return r.Or(None), nil
 }
 
-func glue_PropertyType_get_fget(t *Thread, self Value) (Value, error) {
-	r := Unchecked[Property](self).Getter
-	return r.Or(None), nil
-}
-
-func glue_PropertyType_get_fset(t *Thread, self Value) (Value, error) {
-	r := Unchecked[Property](self).Setter
-	return r.Or(None), nil
-}
-
-func glue_PropertyType_get_fdel(t *Thread, self Value) (Value, error) {
-	r := Unchecked[Property](self).Deleter
-	return r.Or(None), nil
-}
-
 func glue_ClassMethodType_get___func__(t *Thread, self Value) (Value, error) {
 	r := Unchecked[ClassMethod](self).Func
 	return r.Or(None), nil
@@ -171,22 +334,6 @@ func glue_ClassMethodType_get___func__(t *Thread, self Value) (Value, error) {
 func glue_StaticMethodType_get___func__(t *Thread, self Value) (Value, error) {
 	r := Unchecked[StaticMethod](self).Func
 	return r.Or(None), nil
-}
-
-func glue_SlotDescriptorType_get___objclass__(t *Thread, self Value) (Value, error) {
-	r := Unchecked[SlotDescriptor](self).Owner
-	if r == nil {
-		return None, nil
-	}
-	return r.Value(), nil
-}
-
-func glue_SlotDescriptorType_get___name__(t *Thread, self Value) (Value, error) {
-	r := Unchecked[SlotDescriptor](self).Name
-	if r == nil {
-		return None, nil
-	}
-	return r.Value(), nil
 }
 
 func glue_BaseException_get___suppress_context__(t *Thread, self Value) (Value, error) {
@@ -584,12 +731,61 @@ func glue_MethodDescriptorType_get___objclass__(t *Thread, self Value) (Value, e
 	return r.Value(), nil
 }
 
+func glue_classMethodDescriptorType_get___objclass__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[classMethodDescriptor](self).owner
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
 func glue_GetterDescriptorType_get___objclass__(t *Thread, self Value) (Value, error) {
 	r := Unchecked[GetterDescriptor](self).Owner
 	if r == nil {
 		return None, nil
 	}
 	return r.Value(), nil
+}
+
+func glue_SlotDescriptorType_get___objclass__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[SlotDescriptor](self).Owner
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_SlotDescriptorType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[SlotDescriptor](self).Name
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_PropertyType_get_fget(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Property](self).Getter
+	return r.Or(None), nil
+}
+
+func glue_PropertyType_get_fset(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Property](self).Setter
+	return r.Or(None), nil
+}
+
+func glue_PropertyType_get_fdel(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Property](self).Deleter
+	return r.Or(None), nil
+}
+
+func glue_PropertyType_get___doc__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Property](self).doc
+	return r.Or(None), nil
+}
+
+func glue_PropertyType_set___doc__(t *Thread, self Value, value Value) error {
+	Unchecked[Property](self).doc = value
+	return nil
 }
 
 func glue_SliceType_get_start(t *Thread, self Value) (Value, error) {
@@ -605,6 +801,40 @@ func glue_SliceType_get_stop(t *Thread, self Value) (Value, error) {
 func glue_SliceType_get_step(t *Thread, self Value) (Value, error) {
 	r := Unchecked[Slice](self).Step
 	return r.Or(None), nil
+}
+
+func glue_slotWrapperType_get___objclass__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[slotWrapper](self).owner
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_boundSlotType_get___self__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[boundSlot](self).self
+	return r.Or(None), nil
+}
+
+func glue_SuperType_get___thisclass__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[super](self).class
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_SuperType_get___self__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[super](self).self
+	return r.Or(None), nil
+}
+
+func glue_SuperType_get___self_class__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[super](self).selfClass
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
 }
 
 func glue_templateType_get_strings(t *Thread, self Value) (Value, error) {
@@ -641,6 +871,38 @@ func glue_interpolationType_get_conversion(t *Thread, self Value) (Value, error)
 func glue_interpolationType_get_format_spec(t *Thread, self Value) (Value, error) {
 	r := Unchecked[interpolation](self).formatSpec
 	return r.Or(None), nil
+}
+
+func glue_TypeType_get___annotate__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).getAnnotate(t)
+}
+
+func glue_TypeType_set___annotate__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setAnnotate(t, value)
+}
+
+func glue_TypeType_get___annotations__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).getAnnotations(t)
+}
+
+func glue_TypeType_set___annotations__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setAnnotations(t, value)
+}
+
+func glue_ModuleType_get___annotate__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Module](self).getAnnotate(t)
+}
+
+func glue_ModuleType_set___annotate__(t *Thread, self Value, value Value) error {
+	return Unchecked[Module](self).setAnnotate(t, value)
+}
+
+func glue_ModuleType_get___annotations__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Module](self).getAnnotations(t)
+}
+
+func glue_ModuleType_set___annotations__(t *Thread, self Value, value Value) error {
+	return Unchecked[Module](self).setAnnotations(t, value)
 }
 
 var glue_CellType_New_signature = Signature{Name: "cell", Owner: "", Params: []string{"contents"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -685,8 +947,250 @@ func glue_CellType_Compare(t *Thread, self Value, other Value, op CompareOp) (Va
 	return Unchecked[Cell](self).compare(t, other, op)
 }
 
+func glue_TypeType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[Type](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_TypeType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	return typeNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_TypeType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	return Unchecked[Type](self).init(t, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_TypeType___prepare__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	r := typePrepare(t, self, Args{Values: args[0:], Keywords: keywords})
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_TypeType_mro_signature = Signature{Name: "mro", Owner: "type", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TypeType_mro(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_TypeType_mro_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Type](self).defaultMRO(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_TypeType___subclasses___signature = Signature{Name: "__subclasses__", Owner: "type", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TypeType___subclasses__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_TypeType___subclasses___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Type](self).listSubclasses(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_TypeType_set___bases__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setBases(t, value)
+}
+
+var glue_MethodType_New_signature = Signature{Name: "method", Owner: "", Params: []string{"function", "instance"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_MethodType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_MethodType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := methodNew(t, cls, a[0], a[1])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
 func glue_MethodType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
 	return Unchecked[Method](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_MethodType_GetAttrFallback(t *Thread, self Value, name *Str) (Value, error) {
+	return Unchecked[Method](self).functionAttr(t, name)
+}
+
+func glue_MethodType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Method](self).doc(t)
+}
+
+func glue_MethodType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[Method](self).get(instance, owner), nil
+}
+
+func glue_MethodType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Method](self).compare(t, other, op)
+}
+
+func glue_MethodType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Method](self).hash(t)
+}
+
+func glue_MethodType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Method](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_MethodType___reduce___signature = Signature{Name: "__reduce__", Owner: "method", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MethodType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MethodType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Method](self).reduce(t)
+}
+
+var glue_ClassMethodType_Init_signature = Signature{Name: "classmethod", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ClassMethodType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ClassMethodType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	return decoratorInit(t, self, a[0])
+}
+
+var glue_StaticMethodType_Init_signature = Signature{Name: "staticmethod", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_StaticMethodType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_StaticMethodType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	return decoratorInit(t, self, a[0])
+}
+
+func glue_ClassMethodType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[ClassMethod](self).get(t, instance, owner)
+}
+
+func glue_StaticMethodType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[StaticMethod](self).get(t, instance, owner)
+}
+
+func glue_StaticMethodType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[StaticMethod](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_ClassMethodType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := decoratorRepr(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_StaticMethodType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := decoratorRepr(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_ClassMethodType_get___wrapped__(t *Thread, self Value) (Value, error) {
+	return decoratorWrapped(self), nil
+}
+
+func glue_StaticMethodType_get___wrapped__(t *Thread, self Value) (Value, error) {
+	return decoratorWrapped(self), nil
+}
+
+func glue_ClassMethodType_get___isabstractmethod__(t *Thread, self Value) (Value, error) {
+	r, err := decoratorIsAbstract(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+func glue_StaticMethodType_get___isabstractmethod__(t *Thread, self Value) (Value, error) {
+	r, err := decoratorIsAbstract(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+func glue_ClassMethodType_get___annotations__(t *Thread, self Value) (Value, error) {
+	return decoratorAnnotations(t, self)
+}
+
+func glue_StaticMethodType_get___annotations__(t *Thread, self Value) (Value, error) {
+	return decoratorAnnotations(t, self)
+}
+
+func glue_ClassMethodType_get___annotate__(t *Thread, self Value) (Value, error) {
+	return decoratorAnnotate(t, self)
+}
+
+func glue_StaticMethodType_get___annotate__(t *Thread, self Value) (Value, error) {
+	return decoratorAnnotate(t, self)
+}
+
+func glue_ClassMethodType_set___annotations__(t *Thread, self Value, value Value) error {
+	return decoratorSetAnnotations(t, self, value)
+}
+
+func glue_StaticMethodType_set___annotations__(t *Thread, self Value, value Value) error {
+	return decoratorSetAnnotations(t, self, value)
+}
+
+func glue_ClassMethodType_set___annotate__(t *Thread, self Value, value Value) error {
+	return decoratorSetAnnotate(t, self, value)
+}
+
+func glue_StaticMethodType_set___annotate__(t *Thread, self Value, value Value) error {
+	return decoratorSetAnnotate(t, self, value)
 }
 
 func glue_DictType_Iter(t *Thread, self Value) (Value, error) {
@@ -1352,6 +1856,62 @@ func glue_DictItemsViewType_RAnd(t *Thread, self Value, other Value) (Value, err
 	return dictViewIntersection(t, other, self)
 }
 
+var glue_ObjectType___dir___signature = Signature{Name: "__dir__", Owner: "object", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ObjectType___dir__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ObjectType___dir___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := objectDir(t, self)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_TypeType___dir___signature = Signature{Name: "__dir__", Owner: "type", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_TypeType___dir__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_TypeType___dir___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Type](self).dir(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ModuleType___dir___signature = Signature{Name: "__dir__", Owner: "module", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ModuleType___dir__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ModuleType___dir___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Module](self).dir(t)
+}
+
 var glue_EnumerateType_New_signature = Signature{Name: "enumerate", Owner: "", Params: []string{"iterable", "start"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_EnumerateType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -1469,6 +2029,180 @@ func glue_ReversedType___setstate__(t *Thread, self Value, args []Value, keyword
 		return Null, err
 	}
 	return None, nil
+}
+
+func glue_ObjectType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	return objectNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_ObjectType_Repr(t *Thread, self Value) (Value, error) {
+	r := objectRepr(t, self)
+	return t.Text(r), nil
+}
+
+func glue_ObjectType_Hash(t *Thread, self Value) (int64, error) {
+	return objectHash(t, self), nil
+}
+
+var glue_ObjectType___format___signature = Signature{Name: "__format__", Owner: "object", Params: []string{"format_spec"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ObjectType___format__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ObjectType___format___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_ObjectType___format___signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2 := p2Str.Text()
+	r, err := objectFormat(t, self, p2)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ObjectType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "object", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ObjectType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ObjectType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := objectSizeOf(self)
+	return Int(r), nil
+}
+
+func glue_ObjectType___init_subclass__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	if err := objectInitSubclass(t, Unchecked[Type](self), Args{Values: args[0:], Keywords: keywords}); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ObjectType___subclasshook___signature = Signature{Name: "__subclasshook__", Owner: "object", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ObjectType___subclasshook__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ObjectType___subclasshook___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return objectSubclassHook(self, a[0]), nil
+}
+
+func glue_ObjectType_get___class__(t *Thread, self Value) (Value, error) {
+	r := objectClass(self)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_ObjectType_set___class__(t *Thread, self Value, value Value) error {
+	return objectSetClass(t, self, value)
+}
+
+var glue_ObjectType___reduce___signature = Signature{Name: "__reduce__", Owner: "object", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ObjectType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ObjectType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return objectReduce(t, self)
+}
+
+var glue_ObjectType___reduce_ex___signature = Signature{Name: "__reduce_ex__", Owner: "object", Params: []string{"protocol"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ObjectType___reduce_ex__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ObjectType___reduce_ex___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt32(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return objectReduceEx(t, self, p2)
+}
+
+var glue_ObjectType___getstate___signature = Signature{Name: "__getstate__", Owner: "object", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ObjectType___getstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ObjectType___getstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return objectGetState(t, self)
+}
+
+var glue_TypeType___instancecheck___signature = Signature{Name: "__instancecheck__", Owner: "type", Params: []string{"instance"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_TypeType___instancecheck__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_TypeType___instancecheck___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Type](self).hasInstance(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_TypeType___subclasscheck___signature = Signature{Name: "__subclasscheck__", Owner: "type", Params: []string{"subclass"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_TypeType___subclasscheck__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_TypeType___subclasscheck___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Type](self).hasSubclass(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
 }
 
 func glue_ListType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -1787,8 +2521,627 @@ func glue_ListType_sort(t *Thread, self Value, args []Value, keywords *Tuple) (V
 	return None, nil
 }
 
+var glue_MappingProxyType_New_signature = Signature{Name: "mappingproxy", Owner: "", Params: []string{"mapping"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_MappingProxyType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_MappingProxyType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return mappingProxyNew(t, cls, a[0])
+}
+
+func glue_MappingProxyType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[mappingProxy](self).length(t)
+}
+
+func glue_MappingProxyType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[mappingProxy](self).getItem(t, other)
+}
+
+func glue_MappingProxyType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[mappingProxy](self).contains(t, item)
+}
+
+func glue_MappingProxyType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[mappingProxy](self).iter(t)
+}
+
+func glue_MappingProxyType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[mappingProxy](self).hash(t)
+}
+
+func glue_MappingProxyType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[mappingProxy](self).compare(t, other, op)
+}
+
+func glue_MappingProxyType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return mappingProxyOr(t, other, self)
+}
+
+func glue_MappingProxyType_IOr(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[mappingProxy](self).inPlaceOr(t, other)
+}
+
+func glue_MappingProxyType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[mappingProxy](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_MappingProxyType_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[mappingProxy](self).str(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_MappingProxyType_get_signature = Signature{Name: "get", Owner: "mappingproxy", Params: []string{"key", "default"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_MappingProxyType_get(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_MappingProxyType_get_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	return Unchecked[mappingProxy](self).get(t, a[0], a[1])
+}
+
+var glue_MappingProxyType_keys_signature = Signature{Name: "keys", Owner: "mappingproxy", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MappingProxyType_keys(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MappingProxyType_keys_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[mappingProxy](self).keys(t)
+}
+
+var glue_MappingProxyType_values_signature = Signature{Name: "values", Owner: "mappingproxy", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MappingProxyType_values(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MappingProxyType_values_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[mappingProxy](self).values(t)
+}
+
+var glue_MappingProxyType_items_signature = Signature{Name: "items", Owner: "mappingproxy", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MappingProxyType_items(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MappingProxyType_items_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[mappingProxy](self).items(t)
+}
+
+var glue_MappingProxyType_copy_signature = Signature{Name: "copy", Owner: "mappingproxy", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MappingProxyType_copy(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MappingProxyType_copy_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[mappingProxy](self).copy(t)
+}
+
+var glue_MappingProxyType___reversed___signature = Signature{Name: "__reversed__", Owner: "mappingproxy", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MappingProxyType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MappingProxyType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[mappingProxy](self).reversed(t)
+}
+
+var glue_ModuleType_Init_signature = Signature{Name: "module", Owner: "", Params: []string{"name", "doc"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ModuleType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ModuleType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	p1, ok := AsStr(a[0])
+	if !ok {
+		return glue_ModuleType_Init_signature.Mismatch(t, 0, "str", a[0])
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	Unchecked[Module](self).init(t, p1, a[1])
+	return nil
+}
+
+func glue_ModuleType_Repr(t *Thread, self Value) (Value, error) {
+	return Unchecked[Module](self).repr(t)
+}
+
+func glue_ModuleType_GetAttrFallback(t *Thread, self Value, name *Str) (Value, error) {
+	return Unchecked[Module](self).missingAttr(t, name)
+}
+
+var glue_NamespaceType_Init_signature = Signature{Name: "SimpleNamespace", Owner: "", Params: []string{"mapping_or_iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: true}
+
+func glue_NamespaceType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [1]Value
+	var extra *Dict
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, extra, err = glue_NamespaceType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	return Unchecked[Namespace](self).init(t, a[0], extra)
+}
+
+func glue_NamespaceType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Namespace](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_NamespaceType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Namespace](self).compare(t, other, op)
+}
+
+var glue_NamespaceType___reduce___signature = Signature{Name: "__reduce__", Owner: "SimpleNamespace", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_NamespaceType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_NamespaceType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Namespace](self).reduce(t), nil
+}
+
+var glue_NamespaceType___replace___signature = Signature{Name: "__replace__", Owner: "SimpleNamespace", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: true}
+
+func glue_NamespaceType___replace__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var extra *Dict
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, extra, err = glue_NamespaceType___replace___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Namespace](self).replace(t, extra)
+}
+
 func glue_BuiltinType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
 	return Unchecked[Builtin](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_BuiltinType_get___self__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Builtin](self).receiver(), nil
+}
+
+func glue_BuiltinType_get___module__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Builtin](self).moduleName(t), nil
+}
+
+func glue_BuiltinType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Builtin](self).name()
+	return t.Text(r), nil
+}
+
+func glue_BuiltinType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Builtin](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_BuiltinType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Builtin](self).doc(t), nil
+}
+
+func glue_BuiltinType_get___text_signature__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Builtin](self).signature(t), nil
+}
+
+func glue_BuiltinType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Builtin](self).repr(t)
+	return t.Text(r), nil
+}
+
+func glue_BuiltinType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Builtin](self).compare(other, op), nil
+}
+
+func glue_BuiltinType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Builtin](self).hash(t), nil
+}
+
+var glue_BuiltinType___reduce___signature = Signature{Name: "__reduce__", Owner: "builtin_function_or_method", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BuiltinType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BuiltinType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Builtin](self).reduce(t)
+}
+
+func glue_nativeMethodType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[nativeMethod](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_nativeMethodType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[nativeMethod](self).get(t, instance, owner), nil
+}
+
+func glue_nativeMethodType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[nativeMethod](self).name()
+	return t.Text(r), nil
+}
+
+func glue_nativeMethodType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[nativeMethod](self).qualName()
+	return t.Text(r), nil
+}
+
+var glue_nativeMethodType___reduce___signature = Signature{Name: "__reduce__", Owner: "native_function", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_nativeMethodType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_nativeMethodType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[nativeMethod](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_nativeMethodType_get___module__(t *Thread, self Value) (Value, error) {
+	return Unchecked[nativeMethod](self).moduleName(t), nil
+}
+
+func glue_nativeMethodType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[nativeMethod](self).doc(t), nil
+}
+
+func glue_nativeMethodType_get___text_signature__(t *Thread, self Value) (Value, error) {
+	return Unchecked[nativeMethod](self).signature(t), nil
+}
+
+func glue_nativeMethodType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[nativeMethod](self).repr(t)
+	return t.Text(r), nil
+}
+
+func glue_MethodDescriptorType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[MethodDescriptor](self).get(t, instance, owner)
+}
+
+func glue_MethodDescriptorType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[MethodDescriptor](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_MethodDescriptorType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[MethodDescriptor](self).repr()
+	return t.Text(r), nil
+}
+
+func glue_MethodDescriptorType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[MethodDescriptor](self).name()
+	return t.Text(r), nil
+}
+
+func glue_MethodDescriptorType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[MethodDescriptor](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_MethodDescriptorType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[MethodDescriptor](self).doc(t), nil
+}
+
+func glue_MethodDescriptorType_get___text_signature__(t *Thread, self Value) (Value, error) {
+	return Unchecked[MethodDescriptor](self).signature(t), nil
+}
+
+var glue_MethodDescriptorType___reduce___signature = Signature{Name: "__reduce__", Owner: "method_descriptor", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MethodDescriptorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MethodDescriptorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[MethodDescriptor](self).reduce(t)
+}
+
+func glue_classMethodDescriptorType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[classMethodDescriptor](self).get(t, instance, owner)
+}
+
+func glue_classMethodDescriptorType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[classMethodDescriptor](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_classMethodDescriptorType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[classMethodDescriptor](self).repr()
+	return t.Text(r), nil
+}
+
+func glue_classMethodDescriptorType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[classMethodDescriptor](self).name()
+	return t.Text(r), nil
+}
+
+func glue_classMethodDescriptorType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[classMethodDescriptor](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_classMethodDescriptorType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[classMethodDescriptor](self).doc(t), nil
+}
+
+func glue_classMethodDescriptorType_get___text_signature__(t *Thread, self Value) (Value, error) {
+	return Unchecked[classMethodDescriptor](self).signature(t), nil
+}
+
+func glue_GetterDescriptorType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[GetterDescriptor](self).get(t, instance, owner)
+}
+
+func glue_GetterDescriptorType_DescrSet(t *Thread, self Value, instance Value, value Value) error {
+	return Unchecked[GetterDescriptor](self).set(t, instance, value)
+}
+
+func glue_GetterDescriptorType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GetterDescriptor](self).repr()
+	return t.Text(r), nil
+}
+
+func glue_GetterDescriptorType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GetterDescriptor](self).name()
+	return t.Text(r), nil
+}
+
+func glue_GetterDescriptorType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GetterDescriptor](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_GetterDescriptorType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[GetterDescriptor](self).doc(t), nil
+}
+
+func glue_SlotDescriptorType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[SlotDescriptor](self).get(t, instance, owner)
+}
+
+func glue_SlotDescriptorType_DescrSet(t *Thread, self Value, instance Value, value Value) error {
+	return Unchecked[SlotDescriptor](self).set(t, instance, value)
+}
+
+func glue_SlotDescriptorType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[SlotDescriptor](self).repr()
+	return t.Text(r), nil
+}
+
+func glue_SlotDescriptorType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[SlotDescriptor](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_SlotDescriptorType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[SlotDescriptor](self).doc(t), nil
+}
+
+var glue_SlotDescriptorType___reduce___signature = Signature{Name: "__reduce__", Owner: "member_descriptor", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_SlotDescriptorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_SlotDescriptorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[SlotDescriptor](self).reduce(t)
+}
+
+var glue_PropertyType_Init_signature = Signature{Name: "property", Owner: "", Params: []string{"fget", "fset", "fdel", "doc"}, PositionalOnly: 0, Positional: 4, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_PropertyType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [4]Value
+	if keywords == nil && len(args) <= 4 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_PropertyType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	if a[3].IsNull() {
+		a[3] = None
+	}
+	return Unchecked[Property](self).init(t, a[0], a[1], a[2], a[3])
+}
+
+func glue_PropertyType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[Property](self).get(t, instance, owner)
+}
+
+func glue_PropertyType_DescrSet(t *Thread, self Value, instance Value, value Value) error {
+	return Unchecked[Property](self).set(t, instance, value)
+}
+
+func glue_PropertyType_get___name__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Property](self).getName(t)
+}
+
+func glue_PropertyType_set___name__(t *Thread, self Value, value Value) error {
+	Unchecked[Property](self).setName(value)
+	return nil
+}
+
+var glue_PropertyType___set_name___signature = Signature{Name: "__set_name__", Owner: "property", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_PropertyType___set_name__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_PropertyType___set_name___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Property](self).learnName(t, rest); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+func glue_PropertyType_get___isabstractmethod__(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Property](self).isAbstract(t)
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_PropertyType_getter_signature = Signature{Name: "getter", Owner: "property", Params: []string{"fget"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_PropertyType_getter(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_PropertyType_getter_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Property](self).withGetter(t, a[0])
+}
+
+var glue_PropertyType_setter_signature = Signature{Name: "setter", Owner: "property", Params: []string{"fset"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_PropertyType_setter(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_PropertyType_setter_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Property](self).withSetter(t, a[0])
+}
+
+var glue_PropertyType_deleter_signature = Signature{Name: "deleter", Owner: "property", Params: []string{"fdel"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_PropertyType_deleter(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_PropertyType_deleter_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Property](self).withDeleter(t, a[0])
 }
 
 func glue_ListType_Iter(t *Thread, self Value) (Value, error) {
@@ -2699,6 +4052,86 @@ func glue_FrozenSetType___sizeof__(t *Thread, self Value, args []Value, keywords
 	return Int(r), nil
 }
 
+func glue_NoneType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	return noneNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_NoneType_Repr(t *Thread, self Value) (Value, error) {
+	r := noneRepr(self)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_NoneType_Bool(t *Thread, self Value) (bool, error) {
+	return noneBool(self), nil
+}
+
+func glue_NoneType_Hash(t *Thread, self Value) (int64, error) {
+	return noneHash(self), nil
+}
+
+func glue_EllipsisType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	return ellipsisNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_EllipsisType_Repr(t *Thread, self Value) (Value, error) {
+	r := ellipsisName(self)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_EllipsisType___reduce___signature = Signature{Name: "__reduce__", Owner: "ellipsis", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_EllipsisType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_EllipsisType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := ellipsisName(self)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_NotImplementedType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	return notImplementedNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_NotImplementedType_Repr(t *Thread, self Value) (Value, error) {
+	r := notImplementedName(self)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_NotImplementedType___reduce___signature = Signature{Name: "__reduce__", Owner: "NotImplementedType", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_NotImplementedType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_NotImplementedType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := notImplementedName(self)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
 var glue_SliceType_New_signature = Signature{Name: "slice", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
 
 func glue_SliceType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -2761,6 +4194,118 @@ func glue_SliceType_indices(t *Thread, self Value, args []Value, keywords *Tuple
 		}
 	}
 	return Unchecked[Slice](self).indices(t, a[0])
+}
+
+func glue_slotWrapperType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[slotWrapper](self).name()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_slotWrapperType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[slotWrapper](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_slotWrapperType_get___doc__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[slotWrapper](self).doc()
+	return t.Text(r), nil
+}
+
+func glue_slotWrapperType_get___text_signature__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[slotWrapper](self).signature()
+	return t.Text(r), nil
+}
+
+func glue_slotWrapperType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[slotWrapper](self).repr()
+	return t.Text(r), nil
+}
+
+var glue_slotWrapperType___reduce___signature = Signature{Name: "__reduce__", Owner: "wrapper_descriptor", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_slotWrapperType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_slotWrapperType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[slotWrapper](self).reduce(t)
+}
+
+func glue_slotWrapperType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[slotWrapper](self).get(t, instance, owner)
+}
+
+func glue_slotWrapperType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[slotWrapper](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_boundSlotType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[boundSlot](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_boundSlotType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[boundSlot](self).repr(t)
+	return t.Text(r), nil
+}
+
+func glue_boundSlotType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[boundSlot](self).compare(other, op), nil
+}
+
+func glue_boundSlotType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[boundSlot](self).hash(t), nil
+}
+
+var glue_boundSlotType___reduce___signature = Signature{Name: "__reduce__", Owner: "method-wrapper", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_boundSlotType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_boundSlotType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[boundSlot](self).reduce(t)
+}
+
+func glue_boundSlotType_get___objclass__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[boundSlot](self).owner()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_boundSlotType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[boundSlot](self).name()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_boundSlotType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[boundSlot](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_boundSlotType_get___doc__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[boundSlot](self).doc()
+	return t.Text(r), nil
+}
+
+func glue_boundSlotType_get___text_signature__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[boundSlot](self).signature()
+	return t.Text(r), nil
 }
 
 var glue_StrType_lower_signature = Signature{Name: "lower", Owner: "str", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -4131,6 +5676,35 @@ func glue_structSequenceType___replace__(t *Thread, self Value, args []Value, ke
 	return Unchecked[structSequence](self).replace(t, extra)
 }
 
+var glue_SuperType_Init_signature = Signature{Name: "super", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_SuperType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_SuperType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	return Unchecked[super](self).init(t, rest)
+}
+
+func glue_SuperType_GetAttr(t *Thread, self Value, name *Str) (Value, error) {
+	return Unchecked[super](self).getAttr(t, name)
+}
+
+func glue_SuperType_DescrGet(t *Thread, self Value, instance Value, owner *Type) (Value, error) {
+	return Unchecked[super](self).get(t, instance, owner)
+}
+
+func glue_SuperType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[super](self).repr()
+	return t.Text(r), nil
+}
+
 var glue_templateType_New_signature = Signature{Name: "Template", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
 
 func glue_templateType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -4402,6 +5976,132 @@ func glue_TupleType___sizeof__(t *Thread, self Value, args []Value, keywords *Tu
 	return Int(r), nil
 }
 
+func glue_TypeType_GetAttr(t *Thread, self Value, name *Str) (Value, error) {
+	return Unchecked[Type](self).getAttr(t, name)
+}
+
+func glue_TypeType_SetAttr(t *Thread, self Value, name *Str, value Value) error {
+	return Unchecked[Type](self).setAttr(t, name, value)
+}
+
+func glue_TypeType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).repr()
+	return t.Text(r), nil
+}
+
+func glue_TypeType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).getName()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_TypeType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).getQualName()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_TypeType_get___bases__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).getBases()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_TypeType_get___base__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).getBase()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_TypeType_get___mro__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).getMRO(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_TypeType_set___name__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setName(t, value)
+}
+
+func glue_TypeType_set___qualname__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setQualName(t, value)
+}
+
+func glue_TypeType_get___module__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).getModule(t)
+}
+
+func glue_TypeType_set___module__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setModule(t, value)
+}
+
+func glue_TypeType_get___doc__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).getDoc(t)
+}
+
+func glue_TypeType_set___doc__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setDoc(t, value)
+}
+
+func glue_TypeType_get___type_params__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).getTypeParams(), nil
+}
+
+func glue_TypeType_set___type_params__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setTypeParams(t, value)
+}
+
+func glue_TypeType_get___abstractmethods__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).getAbstractMethods(t)
+}
+
+func glue_TypeType_set___abstractmethods__(t *Thread, self Value, value Value) error {
+	return Unchecked[Type](self).setAbstractMethods(t, value)
+}
+
+func glue_TypeType_get___text_signature__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).textSignature(t), nil
+}
+
+func glue_TypeType_get___dict__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Type](self).dictProxy(t), nil
+}
+
+func glue_TypeType_get___basicsize__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).basicSize()
+	return Int(r), nil
+}
+
+func glue_TypeType_get___itemsize__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).itemSize()
+	return Int(r), nil
+}
+
+func glue_TypeType_get___dictoffset__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).dictOffset()
+	return Int(r), nil
+}
+
+func glue_TypeType_get___weakrefoffset__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).weakRefOffset()
+	return Int(r), nil
+}
+
+func glue_TypeType_get___flags__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Type](self).cFlags()
+	return Int(r), nil
+}
+
 // BytesType is the type bytes.
 var BytesType = &Type{}
 
@@ -4450,30 +6150,25 @@ var MethodType = &Type{}
 func AsMethod(v Value) (*Method, bool) { return Cast[Method](v, MethodType) }
 
 var glue_MethodTypeSpec = TypeSpec{
-	Name:  "method",
-	Flags: FlagWeakRef,
+	Name:      "method",
+	Signature: "(function, instance, /)",
+	Flags:     FlagWeakRef,
 	Slots: func(s *Slots) {
+		s.New = glue_MethodType_New
 		s.Call = glue_MethodType_Call
+		s.GetAttrFallback = glue_MethodType_GetAttrFallback
+		s.DescrGet = glue_MethodType_DescrGet
+		s.Compare = glue_MethodType_Compare
+		s.Hash = glue_MethodType_Hash
+		s.Repr = glue_MethodType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_MethodType___reduce__},
 	},
 	Getters: []GetterDef{
 		{Name: "__func__", Get: glue_MethodType_get___func__, Set: nil, IsField: true},
 		{Name: "__self__", Get: glue_MethodType_get___self__, Set: nil, IsField: true},
-	},
-}
-
-// PropertyType is the type property.
-var PropertyType = &Type{}
-
-// AsProperty returns v as an instance of property or of a subclass.
-func AsProperty(v Value) (*Property, bool) { return Cast[Property](v, PropertyType) }
-
-var glue_PropertyTypeSpec = TypeSpec{
-	Name:  "property",
-	Flags: FlagSubclassable,
-	Getters: []GetterDef{
-		{Name: "fget", Get: glue_PropertyType_get_fget, Set: nil, IsField: true},
-		{Name: "fset", Get: glue_PropertyType_get_fset, Set: nil, IsField: true},
-		{Name: "fdel", Get: glue_PropertyType_get_fdel, Set: nil, IsField: true},
+		{Name: "__doc__", Get: glue_MethodType_get___doc__, Set: nil, IsField: false},
 	},
 }
 
@@ -4484,10 +6179,24 @@ var ClassMethodType = &Type{}
 func AsClassMethod(v Value) (*ClassMethod, bool) { return Cast[ClassMethod](v, ClassMethodType) }
 
 var glue_ClassMethodTypeSpec = TypeSpec{
-	Name:  "classmethod",
-	Flags: FlagSubclassable | FlagDict,
+	Name:      "classmethod",
+	Doc:       "Turn a function into a method that receives the class as its first argument.",
+	Signature: "(function, /)",
+	Flags:     FlagSubclassable | FlagDict,
+	Slots: func(s *Slots) {
+		s.Init = glue_ClassMethodType_Init
+		s.DescrGet = glue_ClassMethodType_DescrGet
+		s.Repr = glue_ClassMethodType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+	},
 	Getters: []GetterDef{
 		{Name: "__func__", Get: glue_ClassMethodType_get___func__, Set: nil, IsField: true},
+		{Name: "__wrapped__", Get: glue_ClassMethodType_get___wrapped__, Set: nil, IsField: false},
+		{Name: "__isabstractmethod__", Get: glue_ClassMethodType_get___isabstractmethod__, Set: nil, IsField: false},
+		{Name: "__annotations__", Get: glue_ClassMethodType_get___annotations__, Set: glue_ClassMethodType_set___annotations__, IsField: false},
+		{Name: "__annotate__", Get: glue_ClassMethodType_get___annotate__, Set: glue_ClassMethodType_set___annotate__, IsField: false},
 	},
 }
 
@@ -4498,26 +6207,25 @@ var StaticMethodType = &Type{}
 func AsStaticMethod(v Value) (*StaticMethod, bool) { return Cast[StaticMethod](v, StaticMethodType) }
 
 var glue_StaticMethodTypeSpec = TypeSpec{
-	Name:  "staticmethod",
-	Flags: FlagSubclassable | FlagDict,
+	Name:      "staticmethod",
+	Doc:       "Turn a function into a method that receives no implicit first argument.",
+	Signature: "(function, /)",
+	Flags:     FlagSubclassable | FlagDict,
+	Slots: func(s *Slots) {
+		s.Init = glue_StaticMethodType_Init
+		s.DescrGet = glue_StaticMethodType_DescrGet
+		s.Call = glue_StaticMethodType_Call
+		s.Repr = glue_StaticMethodType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+	},
 	Getters: []GetterDef{
 		{Name: "__func__", Get: glue_StaticMethodType_get___func__, Set: nil, IsField: true},
-	},
-}
-
-// SlotDescriptorType is the type member_descriptor.
-var SlotDescriptorType = &Type{}
-
-// AsSlotDescriptor returns v as an instance of member_descriptor or of a subclass.
-func AsSlotDescriptor(v Value) (*SlotDescriptor, bool) {
-	return Cast[SlotDescriptor](v, SlotDescriptorType)
-}
-
-var glue_SlotDescriptorTypeSpec = TypeSpec{
-	Name: "member_descriptor",
-	Getters: []GetterDef{
-		{Name: "__objclass__", Get: glue_SlotDescriptorType_get___objclass__, Set: nil, IsField: true},
-		{Name: "__name__", Get: glue_SlotDescriptorType_get___name__, Set: nil, IsField: true},
+		{Name: "__wrapped__", Get: glue_StaticMethodType_get___wrapped__, Set: nil, IsField: false},
+		{Name: "__isabstractmethod__", Get: glue_StaticMethodType_get___isabstractmethod__, Set: nil, IsField: false},
+		{Name: "__annotations__", Get: glue_StaticMethodType_get___annotations__, Set: glue_StaticMethodType_set___annotations__, IsField: false},
+		{Name: "__annotate__", Get: glue_StaticMethodType_get___annotate__, Set: glue_StaticMethodType_set___annotate__, IsField: false},
 	},
 }
 
@@ -5485,29 +7193,30 @@ var ObjectType = &Type{}
 func AsInstance(v Value) (*Instance, bool) { return Cast[Instance](v, ObjectType) }
 
 var glue_ObjectTypeSpec = TypeSpec{
-	Name:  "object",
-	Flags: FlagSubclassable,
-}
-
-// NoneType is the type NoneType.
-var NoneType = &Type{}
-
-var glue_NoneTypeSpec = TypeSpec{
-	Name: "NoneType",
-}
-
-// EllipsisType is the type ellipsis.
-var EllipsisType = &Type{}
-
-var glue_EllipsisTypeSpec = TypeSpec{
-	Name: "ellipsis",
-}
-
-// NotImplementedType is the type NotImplementedType.
-var NotImplementedType = &Type{}
-
-var glue_NotImplementedTypeSpec = TypeSpec{
-	Name: "NotImplementedType",
+	Name:      "object",
+	Doc:       "The base of all classes. Its own instances have no attributes.",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.New = glue_ObjectType_New
+		s.Repr = glue_ObjectType_Repr
+		s.Str = objectStr
+		s.Hash = glue_ObjectType_Hash
+		s.Compare = objectCompare
+	},
+	Methods: []FuncDef{
+		{Name: "__dir__", Signature: "($self, /)", Doc: "List the names of the attributes of the object and of its class.", Kind: KindMethod, Call: glue_ObjectType___dir__},
+		{Name: "__format__", Signature: "($self, format_spec, /)", Doc: "Return str(self). The format specification must be empty.", Kind: KindMethod, Call: glue_ObjectType___format__},
+		{Name: "__sizeof__", Signature: "($self, /)", Doc: "Return the size of the object in bytes, without what it refers to.", Kind: KindMethod, Call: glue_ObjectType___sizeof__},
+		{Name: "__init_subclass__", Signature: "($type, /)", Doc: "Called when a subclass has been made. It does nothing unless overridden.", Kind: KindClassMethod, Call: glue_ObjectType___init_subclass__},
+		{Name: "__subclasshook__", Signature: "($type, object, /)", Doc: "Let an abstract class decide issubclass(); NotImplemented leaves it to the usual rules.", Kind: KindClassMethod, Call: glue_ObjectType___subclasshook__},
+		{Name: "__reduce__", Signature: "($self, /)", Doc: "Help pickle and copy to rebuild the object.", Kind: KindMethod, Call: glue_ObjectType___reduce__},
+		{Name: "__reduce_ex__", Signature: "($self, protocol, /)", Doc: "Help pickle and copy to rebuild the object, under a given protocol.", Kind: KindMethod, Call: glue_ObjectType___reduce_ex__},
+		{Name: "__getstate__", Signature: "($self, /)", Doc: "Return the object's __dict__ and the values of its __slots__, for pickle and copy.", Kind: KindMethod, Call: glue_ObjectType___getstate__},
+	},
+	Getters: []GetterDef{
+		{Name: "__class__", Get: glue_ObjectType_get___class__, Set: glue_ObjectType_set___class__, IsField: false},
+	},
 }
 
 // IntType is the type int.
@@ -5570,6 +7279,42 @@ var glue_ListTypeSpec = TypeSpec{
 	},
 }
 
+// MappingProxyType is the type mappingproxy.
+var MappingProxyType = &Type{}
+
+// asMappingProxy returns v as an instance of mappingproxy or of a subclass.
+func asMappingProxy(v Value) (*mappingProxy, bool) { return Cast[mappingProxy](v, MappingProxyType) }
+
+var glue_MappingProxyTypeSpec = TypeSpec{
+	Name:      "mappingproxy",
+	Doc:       "A read-only view of a mapping.",
+	Signature: "(mapping)",
+	Flags:     FlagMapping,
+	Slots: func(s *Slots) {
+		s.New = glue_MappingProxyType_New
+		s.Len = glue_MappingProxyType_Len
+		s.GetItem = glue_MappingProxyType_GetItem
+		s.Contains = glue_MappingProxyType_Contains
+		s.Iter = glue_MappingProxyType_Iter
+		s.Hash = glue_MappingProxyType_Hash
+		s.Compare = glue_MappingProxyType_Compare
+		s.Binary[OpOr] = mappingProxyOr
+		s.Reflected[OpOr] = glue_MappingProxyType_ROr
+		s.InPlace[OpOr] = glue_MappingProxyType_IOr
+		s.Repr = glue_MappingProxyType_Repr
+		s.Str = glue_MappingProxyType_Str
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "get", Signature: "($self, key, default=None, /)", Doc: "Return the value for a key, or the default if there is none.", Kind: KindMethod, Call: glue_MappingProxyType_get},
+		{Name: "keys", Signature: "($self, /)", Doc: "Return a view of the keys.", Kind: KindMethod, Call: glue_MappingProxyType_keys},
+		{Name: "values", Signature: "($self, /)", Doc: "Return a view of the values.", Kind: KindMethod, Call: glue_MappingProxyType_values},
+		{Name: "items", Signature: "($self, /)", Doc: "Return a view of the pairs of key and value.", Kind: KindMethod, Call: glue_MappingProxyType_items},
+		{Name: "copy", Signature: "($self, /)", Doc: "Return a shallow copy of the mapping.", Kind: KindMethod, Call: glue_MappingProxyType_copy},
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_MappingProxyType___reversed__},
+	},
+}
+
 // ModuleType is the type module.
 var ModuleType = &Type{}
 
@@ -5577,8 +7322,44 @@ var ModuleType = &Type{}
 func AsModule(v Value) (*Module, bool) { return Cast[Module](v, ModuleType) }
 
 var glue_ModuleTypeSpec = TypeSpec{
-	Name:  "module",
-	Flags: FlagSubclassable | FlagDict | FlagWeakRef,
+	Name:      "module",
+	Doc:       "A namespace of global variables, with a name and an optional docstring.",
+	Signature: "(name, doc=None)",
+	Flags:     FlagSubclassable | FlagDict | FlagWeakRef,
+	Slots: func(s *Slots) {
+		s.Init = glue_ModuleType_Init
+		s.Repr = glue_ModuleType_Repr
+		s.GetAttrFallback = glue_ModuleType_GetAttrFallback
+	},
+	Methods: []FuncDef{
+		{Name: "__dir__", Signature: "($self, /)", Doc: "List the module's names, or return what its own __dir__ function does.", Kind: KindMethod, Call: glue_ModuleType___dir__},
+	},
+	Getters: []GetterDef{
+		{Name: "__annotate__", Get: glue_ModuleType_get___annotate__, Set: glue_ModuleType_set___annotate__, IsField: false},
+		{Name: "__annotations__", Get: glue_ModuleType_get___annotations__, Set: glue_ModuleType_set___annotations__, IsField: false},
+	},
+}
+
+// NamespaceType is the type types.SimpleNamespace.
+var NamespaceType = &Type{}
+
+// AsNamespace returns v as an instance of types.SimpleNamespace or of a subclass.
+func AsNamespace(v Value) (*Namespace, bool) { return Cast[Namespace](v, NamespaceType) }
+
+var glue_NamespaceTypeSpec = TypeSpec{
+	Name:      "types.SimpleNamespace",
+	Doc:       "An object that has nothing but the attributes it is given.",
+	Signature: "(mapping_or_iterable=<unrepresentable>, /, **kwargs)",
+	Flags:     FlagSubclassable | FlagDict,
+	Slots: func(s *Slots) {
+		s.Init = glue_NamespaceType_Init
+		s.Repr = glue_NamespaceType_Repr
+		s.Compare = glue_NamespaceType_Compare
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_NamespaceType___reduce__},
+		{Name: "__replace__", Signature: "($self, /, **changes)", Doc: "Return a copy in which some attributes have other values.", Kind: KindMethod, Call: glue_NamespaceType___replace__},
+	},
 }
 
 // BuiltinType is the type builtin_function_or_method.
@@ -5592,6 +7373,46 @@ var glue_BuiltinTypeSpec = TypeSpec{
 	Flags: FlagWeakRef,
 	Slots: func(s *Slots) {
 		s.Call = glue_BuiltinType_Call
+		s.Repr = glue_BuiltinType_Repr
+		s.Compare = glue_BuiltinType_Compare
+		s.Hash = glue_BuiltinType_Hash
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BuiltinType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "__self__", Get: glue_BuiltinType_get___self__, Set: nil, IsField: false},
+		{Name: "__module__", Get: glue_BuiltinType_get___module__, Set: nil, IsField: false},
+		{Name: "__name__", Get: glue_BuiltinType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_BuiltinType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_BuiltinType_get___doc__, Set: nil, IsField: false},
+		{Name: "__text_signature__", Get: glue_BuiltinType_get___text_signature__, Set: nil, IsField: false},
+	},
+}
+
+// nativeMethodType is the type native_function.
+var nativeMethodType = &Type{}
+
+// asNativeMethod returns v as an instance of native_function or of a subclass.
+func asNativeMethod(v Value) (*nativeMethod, bool) { return Cast[nativeMethod](v, nativeMethodType) }
+
+var glue_nativeMethodTypeSpec = TypeSpec{
+	Name:  "native_function",
+	Flags: FlagMethodDescriptor | FlagDict | FlagWeakRef,
+	Slots: func(s *Slots) {
+		s.Call = glue_nativeMethodType_Call
+		s.DescrGet = glue_nativeMethodType_DescrGet
+		s.Repr = glue_nativeMethodType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_nativeMethodType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "__name__", Get: glue_nativeMethodType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_nativeMethodType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__module__", Get: glue_nativeMethodType_get___module__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_nativeMethodType_get___doc__, Set: nil, IsField: false},
+		{Name: "__text_signature__", Get: glue_nativeMethodType_get___text_signature__, Set: nil, IsField: false},
 	},
 }
 
@@ -5606,8 +7427,44 @@ func AsMethodDescriptor(v Value) (*MethodDescriptor, bool) {
 var glue_MethodDescriptorTypeSpec = TypeSpec{
 	Name:  "method_descriptor",
 	Flags: FlagMethodDescriptor,
+	Slots: func(s *Slots) {
+		s.DescrGet = glue_MethodDescriptorType_DescrGet
+		s.Call = glue_MethodDescriptorType_Call
+		s.Repr = glue_MethodDescriptorType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_MethodDescriptorType___reduce__},
+	},
 	Getters: []GetterDef{
 		{Name: "__objclass__", Get: glue_MethodDescriptorType_get___objclass__, Set: nil, IsField: true},
+		{Name: "__name__", Get: glue_MethodDescriptorType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_MethodDescriptorType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_MethodDescriptorType_get___doc__, Set: nil, IsField: false},
+		{Name: "__text_signature__", Get: glue_MethodDescriptorType_get___text_signature__, Set: nil, IsField: false},
+	},
+}
+
+// classMethodDescriptorType is the type classmethod_descriptor.
+var classMethodDescriptorType = &Type{}
+
+// asClassMethodDescriptor returns v as an instance of classmethod_descriptor or of a subclass.
+func asClassMethodDescriptor(v Value) (*classMethodDescriptor, bool) {
+	return Cast[classMethodDescriptor](v, classMethodDescriptorType)
+}
+
+var glue_classMethodDescriptorTypeSpec = TypeSpec{
+	Name: "classmethod_descriptor",
+	Slots: func(s *Slots) {
+		s.DescrGet = glue_classMethodDescriptorType_DescrGet
+		s.Call = glue_classMethodDescriptorType_Call
+		s.Repr = glue_classMethodDescriptorType_Repr
+	},
+	Getters: []GetterDef{
+		{Name: "__objclass__", Get: glue_classMethodDescriptorType_get___objclass__, Set: nil, IsField: true},
+		{Name: "__name__", Get: glue_classMethodDescriptorType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_classMethodDescriptorType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_classMethodDescriptorType_get___doc__, Set: nil, IsField: false},
+		{Name: "__text_signature__", Get: glue_classMethodDescriptorType_get___text_signature__, Set: nil, IsField: false},
 	},
 }
 
@@ -5621,8 +7478,74 @@ func AsGetterDescriptor(v Value) (*GetterDescriptor, bool) {
 
 var glue_GetterDescriptorTypeSpec = TypeSpec{
 	Name: "getset_descriptor",
+	Slots: func(s *Slots) {
+		s.DescrGet = glue_GetterDescriptorType_DescrGet
+		s.DescrSet = glue_GetterDescriptorType_DescrSet
+		s.Repr = glue_GetterDescriptorType_Repr
+	},
 	Getters: []GetterDef{
 		{Name: "__objclass__", Get: glue_GetterDescriptorType_get___objclass__, Set: nil, IsField: true},
+		{Name: "__name__", Get: glue_GetterDescriptorType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_GetterDescriptorType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_GetterDescriptorType_get___doc__, Set: nil, IsField: false},
+	},
+}
+
+// SlotDescriptorType is the type member_descriptor.
+var SlotDescriptorType = &Type{}
+
+// AsSlotDescriptor returns v as an instance of member_descriptor or of a subclass.
+func AsSlotDescriptor(v Value) (*SlotDescriptor, bool) {
+	return Cast[SlotDescriptor](v, SlotDescriptorType)
+}
+
+var glue_SlotDescriptorTypeSpec = TypeSpec{
+	Name: "member_descriptor",
+	Slots: func(s *Slots) {
+		s.DescrGet = glue_SlotDescriptorType_DescrGet
+		s.DescrSet = glue_SlotDescriptorType_DescrSet
+		s.Repr = glue_SlotDescriptorType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_SlotDescriptorType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "__objclass__", Get: glue_SlotDescriptorType_get___objclass__, Set: nil, IsField: true},
+		{Name: "__name__", Get: glue_SlotDescriptorType_get___name__, Set: nil, IsField: true},
+		{Name: "__qualname__", Get: glue_SlotDescriptorType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_SlotDescriptorType_get___doc__, Set: nil, IsField: false},
+	},
+}
+
+// PropertyType is the type property.
+var PropertyType = &Type{}
+
+// AsProperty returns v as an instance of property or of a subclass.
+func AsProperty(v Value) (*Property, bool) { return Cast[Property](v, PropertyType) }
+
+var glue_PropertyTypeSpec = TypeSpec{
+	Name:      "property",
+	Doc:       "An attribute that is read, written and deleted through functions.",
+	Signature: "(fget=None, fset=None, fdel=None, doc=None)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_PropertyType_Init
+		s.DescrGet = glue_PropertyType_DescrGet
+		s.DescrSet = glue_PropertyType_DescrSet
+	},
+	Methods: []FuncDef{
+		{Name: "__set_name__", Signature: "($self, /, *args)", Kind: KindMethod, Call: glue_PropertyType___set_name__},
+		{Name: "getter", Signature: "($self, fget, /)", Doc: "Return a copy of the property with another getter.", Kind: KindMethod, Call: glue_PropertyType_getter},
+		{Name: "setter", Signature: "($self, fset, /)", Doc: "Return a copy of the property with another setter.", Kind: KindMethod, Call: glue_PropertyType_setter},
+		{Name: "deleter", Signature: "($self, fdel, /)", Doc: "Return a copy of the property with another deleter.", Kind: KindMethod, Call: glue_PropertyType_deleter},
+	},
+	Getters: []GetterDef{
+		{Name: "fget", Get: glue_PropertyType_get_fget, Set: nil, IsField: true},
+		{Name: "fset", Get: glue_PropertyType_get_fset, Set: nil, IsField: true},
+		{Name: "fdel", Get: glue_PropertyType_get_fdel, Set: nil, IsField: true},
+		{Name: "__doc__", Get: glue_PropertyType_get___doc__, Set: glue_PropertyType_set___doc__, IsField: true},
+		{Name: "__name__", Get: glue_PropertyType_get___name__, Set: glue_PropertyType_set___name__, IsField: false},
+		{Name: "__isabstractmethod__", Get: glue_PropertyType_get___isabstractmethod__, Set: nil, IsField: false},
 	},
 }
 
@@ -5844,6 +7767,51 @@ var glue_setIteratorTypeSpec = TypeSpec{
 	},
 }
 
+// NoneType is the type NoneType.
+var NoneType = &Type{}
+
+var glue_NoneTypeSpec = TypeSpec{
+	Name:      "NoneType",
+	Signature: "()",
+	Slots: func(s *Slots) {
+		s.New = glue_NoneType_New
+		s.Repr = glue_NoneType_Repr
+		s.Bool = glue_NoneType_Bool
+		s.Hash = glue_NoneType_Hash
+	},
+}
+
+// EllipsisType is the type ellipsis.
+var EllipsisType = &Type{}
+
+var glue_EllipsisTypeSpec = TypeSpec{
+	Name:      "ellipsis",
+	Signature: "()",
+	Slots: func(s *Slots) {
+		s.New = glue_EllipsisType_New
+		s.Repr = glue_EllipsisType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_EllipsisType___reduce__},
+	},
+}
+
+// NotImplementedType is the type NotImplementedType.
+var NotImplementedType = &Type{}
+
+var glue_NotImplementedTypeSpec = TypeSpec{
+	Name:      "NotImplementedType",
+	Signature: "()",
+	Slots: func(s *Slots) {
+		s.New = glue_NotImplementedType_New
+		s.Repr = glue_NotImplementedType_Repr
+		s.Bool = notImplementedBool
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_NotImplementedType___reduce__},
+	},
+}
+
 // SliceType is the type slice.
 var SliceType = &Type{}
 
@@ -5868,6 +7836,59 @@ var glue_SliceTypeSpec = TypeSpec{
 		{Name: "start", Get: glue_SliceType_get_start, Set: nil, IsField: true},
 		{Name: "stop", Get: glue_SliceType_get_stop, Set: nil, IsField: true},
 		{Name: "step", Get: glue_SliceType_get_step, Set: nil, IsField: true},
+	},
+}
+
+// slotWrapperType is the type wrapper_descriptor.
+var slotWrapperType = &Type{}
+
+// asSlotWrapper returns v as an instance of wrapper_descriptor or of a subclass.
+func asSlotWrapper(v Value) (*slotWrapper, bool) { return Cast[slotWrapper](v, slotWrapperType) }
+
+var glue_slotWrapperTypeSpec = TypeSpec{
+	Name:  "wrapper_descriptor",
+	Flags: FlagMethodDescriptor,
+	Slots: func(s *Slots) {
+		s.Repr = glue_slotWrapperType_Repr
+		s.DescrGet = glue_slotWrapperType_DescrGet
+		s.Call = glue_slotWrapperType_Call
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_slotWrapperType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "__objclass__", Get: glue_slotWrapperType_get___objclass__, Set: nil, IsField: true},
+		{Name: "__name__", Get: glue_slotWrapperType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_slotWrapperType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_slotWrapperType_get___doc__, Set: nil, IsField: false},
+		{Name: "__text_signature__", Get: glue_slotWrapperType_get___text_signature__, Set: nil, IsField: false},
+	},
+}
+
+// boundSlotType is the type method-wrapper.
+var boundSlotType = &Type{}
+
+// asBoundSlot returns v as an instance of method-wrapper or of a subclass.
+func asBoundSlot(v Value) (*boundSlot, bool) { return Cast[boundSlot](v, boundSlotType) }
+
+var glue_boundSlotTypeSpec = TypeSpec{
+	Name: "method-wrapper",
+	Slots: func(s *Slots) {
+		s.Call = glue_boundSlotType_Call
+		s.Repr = glue_boundSlotType_Repr
+		s.Compare = glue_boundSlotType_Compare
+		s.Hash = glue_boundSlotType_Hash
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_boundSlotType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "__self__", Get: glue_boundSlotType_get___self__, Set: nil, IsField: true},
+		{Name: "__objclass__", Get: glue_boundSlotType_get___objclass__, Set: nil, IsField: false},
+		{Name: "__name__", Get: glue_boundSlotType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_boundSlotType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_boundSlotType_get___doc__, Set: nil, IsField: false},
+		{Name: "__text_signature__", Get: glue_boundSlotType_get___text_signature__, Set: nil, IsField: false},
 	},
 }
 
@@ -5986,6 +8007,30 @@ var glue_structSequenceTypeSpec = TypeSpec{
 	},
 }
 
+// SuperType is the type super.
+var SuperType = &Type{}
+
+// asSuper returns v as an instance of super or of a subclass.
+func asSuper(v Value) (*super, bool) { return Cast[super](v, SuperType) }
+
+var glue_SuperTypeSpec = TypeSpec{
+	Name:      "super",
+	Doc:       "A view of an object that finds the attributes of the classes after a given one in its MRO.",
+	Signature: "(*args)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_SuperType_Init
+		s.GetAttr = glue_SuperType_GetAttr
+		s.DescrGet = glue_SuperType_DescrGet
+		s.Repr = glue_SuperType_Repr
+	},
+	Getters: []GetterDef{
+		{Name: "__thisclass__", Get: glue_SuperType_get___thisclass__, Set: nil, IsField: true},
+		{Name: "__self__", Get: glue_SuperType_get___self__, Set: nil, IsField: true},
+		{Name: "__self_class__", Get: glue_SuperType_get___self_class__, Set: nil, IsField: true},
+	},
+}
+
 // templateType is the type string.templatelib.Template.
 var templateType = &Type{}
 
@@ -6097,8 +8142,46 @@ var TypeType = &Type{}
 func AsType(v Value) (*Type, bool) { return Cast[Type](v, TypeType) }
 
 var glue_TypeTypeSpec = TypeSpec{
-	Name:  "type",
-	Flags: FlagSubclassable | FlagWeakRef,
+	Name:      "type",
+	Doc:       "type(object) returns the class of an object; type(name, bases, dict, **kwds) makes a new class.",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable | FlagWeakRef,
+	Slots: func(s *Slots) {
+		s.Call = glue_TypeType_Call
+		s.New = glue_TypeType_New
+		s.Init = glue_TypeType_Init
+		s.GetAttr = glue_TypeType_GetAttr
+		s.SetAttr = glue_TypeType_SetAttr
+		s.Repr = glue_TypeType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__prepare__", Signature: "($type, /, *args, **kwargs)", Doc: "Return the namespace in which the body of a class statement runs.", Kind: KindClassMethod, Call: glue_TypeType___prepare__},
+		{Name: "mro", Signature: "($self, /)", Doc: "Return the order in which the class and its ancestors are searched for attributes.", Kind: KindMethod, Call: glue_TypeType_mro},
+		{Name: "__subclasses__", Signature: "($self, /)", Doc: "List the classes that derive directly from this one.", Kind: KindMethod, Call: glue_TypeType___subclasses__},
+		{Name: "__dir__", Signature: "($self, /)", Doc: "List the names of the attributes of the class and of its bases.", Kind: KindMethod, Call: glue_TypeType___dir__},
+		{Name: "__instancecheck__", Signature: "($self, instance, /)", Doc: "Say whether an object is an instance of the class.", Kind: KindMethod, Call: glue_TypeType___instancecheck__},
+		{Name: "__subclasscheck__", Signature: "($self, subclass, /)", Doc: "Say whether a class derives from this one.", Kind: KindMethod, Call: glue_TypeType___subclasscheck__},
+	},
+	Getters: []GetterDef{
+		{Name: "__annotate__", Get: glue_TypeType_get___annotate__, Set: glue_TypeType_set___annotate__, IsField: false},
+		{Name: "__annotations__", Get: glue_TypeType_get___annotations__, Set: glue_TypeType_set___annotations__, IsField: false},
+		{Name: "__bases__", Get: glue_TypeType_get___bases__, Set: glue_TypeType_set___bases__, IsField: false},
+		{Name: "__name__", Get: glue_TypeType_get___name__, Set: glue_TypeType_set___name__, IsField: false},
+		{Name: "__qualname__", Get: glue_TypeType_get___qualname__, Set: glue_TypeType_set___qualname__, IsField: false},
+		{Name: "__base__", Get: glue_TypeType_get___base__, Set: nil, IsField: false},
+		{Name: "__mro__", Get: glue_TypeType_get___mro__, Set: nil, IsField: false},
+		{Name: "__module__", Get: glue_TypeType_get___module__, Set: glue_TypeType_set___module__, IsField: false},
+		{Name: "__doc__", Get: glue_TypeType_get___doc__, Set: glue_TypeType_set___doc__, IsField: false},
+		{Name: "__type_params__", Get: glue_TypeType_get___type_params__, Set: glue_TypeType_set___type_params__, IsField: false},
+		{Name: "__abstractmethods__", Get: glue_TypeType_get___abstractmethods__, Set: glue_TypeType_set___abstractmethods__, IsField: false},
+		{Name: "__text_signature__", Get: glue_TypeType_get___text_signature__, Set: nil, IsField: false},
+		{Name: "__dict__", Get: glue_TypeType_get___dict__, Set: nil, IsField: false},
+		{Name: "__basicsize__", Get: glue_TypeType_get___basicsize__, Set: nil, IsField: false},
+		{Name: "__itemsize__", Get: glue_TypeType_get___itemsize__, Set: nil, IsField: false},
+		{Name: "__dictoffset__", Get: glue_TypeType_get___dictoffset__, Set: nil, IsField: false},
+		{Name: "__weakrefoffset__", Get: glue_TypeType_get___weakrefoffset__, Set: nil, IsField: false},
+		{Name: "__flags__", Get: glue_TypeType_get___flags__, Set: nil, IsField: false},
+	},
 }
 
 // Walk reports what x refers to.
@@ -6118,13 +8201,6 @@ func (x *Method) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
-func (x *Property) Walk(w *Walker) {
-	w.Value(x.Getter)
-	w.Value(x.Setter)
-	w.Value(x.Deleter)
-}
-
-// Walk reports what x refers to.
 func (x *ClassMethod) Walk(w *Walker) {
 	w.Value(x.Func)
 }
@@ -6132,16 +8208,6 @@ func (x *ClassMethod) Walk(w *Walker) {
 // Walk reports what x refers to.
 func (x *StaticMethod) Walk(w *Walker) {
 	w.Value(x.Func)
-}
-
-// Walk reports what x refers to.
-func (x *SlotDescriptor) Walk(w *Walker) {
-	if x.Owner != nil {
-		w.Value(x.Owner.Value())
-	}
-	if x.Name != nil {
-		w.Value(x.Name.Value())
-	}
 }
 
 // Walk reports what x refers to.
@@ -6334,8 +8400,20 @@ func (x *List) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *mappingProxy) Walk(w *Walker) {
+	w.Value(x.mapping)
+}
+
+// Walk reports what x refers to.
 func (x *Builtin) Walk(w *Walker) {
 	w.Value(x.Self)
+}
+
+// Walk reports what x refers to.
+func (x *nativeMethod) Walk(w *Walker) {
+	if x.owner != nil {
+		w.Value(x.owner.Value())
+	}
 }
 
 // Walk reports what x refers to.
@@ -6346,10 +8424,36 @@ func (x *MethodDescriptor) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *classMethodDescriptor) Walk(w *Walker) {
+	if x.owner != nil {
+		w.Value(x.owner.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *GetterDescriptor) Walk(w *Walker) {
 	if x.Owner != nil {
 		w.Value(x.Owner.Value())
 	}
+}
+
+// Walk reports what x refers to.
+func (x *SlotDescriptor) Walk(w *Walker) {
+	if x.Owner != nil {
+		w.Value(x.Owner.Value())
+	}
+	if x.Name != nil {
+		w.Value(x.Name.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *Property) Walk(w *Walker) {
+	w.Value(x.Getter)
+	w.Value(x.Setter)
+	w.Value(x.Deleter)
+	w.Value(x.doc)
+	w.Value(x.name)
 }
 
 // Walk reports what x refers to.
@@ -6417,6 +8521,21 @@ func (x *Slice) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *slotWrapper) Walk(w *Walker) {
+	if x.owner != nil {
+		w.Value(x.owner.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *boundSlot) Walk(w *Walker) {
+	if x.wrapper != nil {
+		w.Value(x.wrapper.Value())
+	}
+	w.Value(x.self)
+}
+
+// Walk reports what x refers to.
 func (x *Str) Walk(w *Walker) {
 	w.Charge(len(x.text))
 	x.walkMore(w)
@@ -6447,6 +8566,17 @@ func (x *structSequence) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *super) Walk(w *Walker) {
+	if x.class != nil {
+		w.Value(x.class.Value())
+	}
+	w.Value(x.self)
+	if x.selfClass != nil {
+		w.Value(x.selfClass.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *template) Walk(w *Walker) {
 	if x.strings != nil {
 		w.Value(x.strings.Value())
@@ -6472,6 +8602,22 @@ func (x *interpolation) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *typeLabels) Walk(w *Walker) {
+	if x.name != nil {
+		w.Value(x.name.Value())
+	}
+	if x.qualName != nil {
+		w.Value(x.qualName.Value())
+	}
+	if x.bases != nil {
+		w.Value(x.bases.Value())
+	}
+	if x.mro != nil {
+		w.Value(x.mro.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *Type) Walk(w *Walker) {
 	w.Charge(len(x.Name))
 	if x.base != nil {
@@ -6492,7 +8638,11 @@ func (x *Type) Walk(w *Walker) {
 	if x.dict != nil {
 		w.Value(x.dict.Value())
 	}
-	w.Charge(len(x.qualName))
+	x.labels.Walk(w)
+	for e11 := range x.slotNames {
+		w.Charge(len(x.slotNames[e11]))
+	}
+	w.Charge(SliceSize(x.slotNames))
 }
 func init() {
 	glue_ObjectTypeSpec.Layout = LayoutOf[Instance](nil)
@@ -6505,14 +8655,10 @@ func init() {
 	ComplexType.Define(&glue_ComplexTypeSpec)
 	glue_MethodTypeSpec.Layout = LayoutOf[Method](func(v Value, w *Walker) { Unchecked[Method](v).Walk(w) })
 	MethodType.Define(&glue_MethodTypeSpec)
-	glue_PropertyTypeSpec.Layout = LayoutOf[Property](func(v Value, w *Walker) { Unchecked[Property](v).Walk(w) })
-	PropertyType.Define(&glue_PropertyTypeSpec)
 	glue_ClassMethodTypeSpec.Layout = LayoutOf[ClassMethod](func(v Value, w *Walker) { Unchecked[ClassMethod](v).Walk(w) })
 	ClassMethodType.Define(&glue_ClassMethodTypeSpec)
 	glue_StaticMethodTypeSpec.Layout = LayoutOf[StaticMethod](func(v Value, w *Walker) { Unchecked[StaticMethod](v).Walk(w) })
 	StaticMethodType.Define(&glue_StaticMethodTypeSpec)
-	glue_SlotDescriptorTypeSpec.Layout = LayoutOf[SlotDescriptor](func(v Value, w *Walker) { Unchecked[SlotDescriptor](v).Walk(w) })
-	SlotDescriptorType.Define(&glue_SlotDescriptorTypeSpec)
 	glue_DictTypeSpec.Layout = LayoutOf[Dict](func(v Value, w *Walker) { Unchecked[Dict](v).Walk(w) })
 	DictType.Define(&glue_DictTypeSpec)
 	glue_DictIteratorTypeSpec.Layout = LayoutOf[DictIterator](func(v Value, w *Walker) { Unchecked[DictIterator](v).Walk(w) })
@@ -6618,22 +8764,31 @@ func init() {
 	UnicodeTranslateError.Define(&glue_UnicodeTranslateErrorSpec, UnicodeError)
 	glue_FloatTypeSpec.Layout = LayoutOf[BoxedFloat](nil)
 	FloatType.Define(&glue_FloatTypeSpec)
-	NoneType.Define(&glue_NoneTypeSpec)
-	EllipsisType.Define(&glue_EllipsisTypeSpec)
-	NotImplementedType.Define(&glue_NotImplementedTypeSpec)
 	glue_IntTypeSpec.Layout = LayoutOf[BoxedInt](func(v Value, w *Walker) { Unchecked[BoxedInt](v).Walk(w) })
 	IntType.Define(&glue_IntTypeSpec)
 	BoolType.Define(&glue_BoolTypeSpec, IntType)
 	glue_ListTypeSpec.Layout = LayoutOf[List](func(v Value, w *Walker) { Unchecked[List](v).Walk(w) })
 	ListType.Define(&glue_ListTypeSpec)
+	glue_MappingProxyTypeSpec.Layout = LayoutOf[mappingProxy](func(v Value, w *Walker) { Unchecked[mappingProxy](v).Walk(w) })
+	MappingProxyType.Define(&glue_MappingProxyTypeSpec)
 	glue_ModuleTypeSpec.Layout = LayoutOf[Module](nil)
 	ModuleType.Define(&glue_ModuleTypeSpec)
+	glue_NamespaceTypeSpec.Layout = LayoutOf[Namespace](nil)
+	NamespaceType.Define(&glue_NamespaceTypeSpec)
 	glue_BuiltinTypeSpec.Layout = LayoutOf[Builtin](func(v Value, w *Walker) { Unchecked[Builtin](v).Walk(w) })
 	BuiltinType.Define(&glue_BuiltinTypeSpec)
+	glue_nativeMethodTypeSpec.Layout = LayoutOf[nativeMethod](func(v Value, w *Walker) { Unchecked[nativeMethod](v).Walk(w) })
+	nativeMethodType.Define(&glue_nativeMethodTypeSpec)
 	glue_MethodDescriptorTypeSpec.Layout = LayoutOf[MethodDescriptor](func(v Value, w *Walker) { Unchecked[MethodDescriptor](v).Walk(w) })
 	MethodDescriptorType.Define(&glue_MethodDescriptorTypeSpec)
+	glue_classMethodDescriptorTypeSpec.Layout = LayoutOf[classMethodDescriptor](func(v Value, w *Walker) { Unchecked[classMethodDescriptor](v).Walk(w) })
+	classMethodDescriptorType.Define(&glue_classMethodDescriptorTypeSpec)
 	glue_GetterDescriptorTypeSpec.Layout = LayoutOf[GetterDescriptor](func(v Value, w *Walker) { Unchecked[GetterDescriptor](v).Walk(w) })
 	GetterDescriptorType.Define(&glue_GetterDescriptorTypeSpec)
+	glue_SlotDescriptorTypeSpec.Layout = LayoutOf[SlotDescriptor](func(v Value, w *Walker) { Unchecked[SlotDescriptor](v).Walk(w) })
+	SlotDescriptorType.Define(&glue_SlotDescriptorTypeSpec)
+	glue_PropertyTypeSpec.Layout = LayoutOf[Property](func(v Value, w *Walker) { Unchecked[Property](v).Walk(w) })
+	PropertyType.Define(&glue_PropertyTypeSpec)
 	glue_ListIteratorTypeSpec.Layout = LayoutOf[ListIterator](func(v Value, w *Walker) { Unchecked[ListIterator](v).Walk(w) })
 	ListIteratorType.Define(&glue_ListIteratorTypeSpec)
 	glue_listReverseIteratorTypeSpec.Layout = LayoutOf[listReverseIterator](func(v Value, w *Walker) { Unchecked[listReverseIterator](v).Walk(w) })
@@ -6650,8 +8805,15 @@ func init() {
 	FrozenSetType.Define(&glue_FrozenSetTypeSpec)
 	glue_setIteratorTypeSpec.Layout = LayoutOf[setIterator](func(v Value, w *Walker) { Unchecked[setIterator](v).Walk(w) })
 	setIteratorType.Define(&glue_setIteratorTypeSpec)
+	NoneType.Define(&glue_NoneTypeSpec)
+	EllipsisType.Define(&glue_EllipsisTypeSpec)
+	NotImplementedType.Define(&glue_NotImplementedTypeSpec)
 	glue_SliceTypeSpec.Layout = LayoutOf[Slice](func(v Value, w *Walker) { Unchecked[Slice](v).Walk(w) })
 	SliceType.Define(&glue_SliceTypeSpec)
+	glue_slotWrapperTypeSpec.Layout = LayoutOf[slotWrapper](func(v Value, w *Walker) { Unchecked[slotWrapper](v).Walk(w) })
+	slotWrapperType.Define(&glue_slotWrapperTypeSpec)
+	glue_boundSlotTypeSpec.Layout = LayoutOf[boundSlot](func(v Value, w *Walker) { Unchecked[boundSlot](v).Walk(w) })
+	boundSlotType.Define(&glue_boundSlotTypeSpec)
 	glue_StrTypeSpec.Layout = LayoutOf[Str](func(v Value, w *Walker) { Unchecked[Str](v).Walk(w) })
 	StrType.Define(&glue_StrTypeSpec)
 	glue_StrIteratorTypeSpec.Layout = LayoutOf[StrIterator](func(v Value, w *Walker) { Unchecked[StrIterator](v).Walk(w) })
@@ -6660,6 +8822,8 @@ func init() {
 	TupleType.Define(&glue_TupleTypeSpec)
 	glue_structSequenceTypeSpec.Layout = LayoutOf[structSequence](func(v Value, w *Walker) { Unchecked[structSequence](v).Walk(w) })
 	structSequenceType.Define(&glue_structSequenceTypeSpec, TupleType)
+	glue_SuperTypeSpec.Layout = LayoutOf[super](func(v Value, w *Walker) { Unchecked[super](v).Walk(w) })
+	SuperType.Define(&glue_SuperTypeSpec)
 	glue_templateTypeSpec.Layout = LayoutOf[template](func(v Value, w *Walker) { Unchecked[template](v).Walk(w) })
 	templateType.Define(&glue_templateTypeSpec)
 	glue_templateIteratorTypeSpec.Layout = LayoutOf[templateIterator](func(v Value, w *Walker) { Unchecked[templateIterator](v).Walk(w) })

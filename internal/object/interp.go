@@ -43,6 +43,7 @@ type Options struct {
 	Path           []string // the initial sys.path
 	Executable     string
 	StdlibDir      string
+	ScriptDir      string // the absolute folder of the main script, if it leads sys.path
 	WarnOptions    []string
 	XOptions       []string
 

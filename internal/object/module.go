@@ -8,10 +8,12 @@ import (
 // Module is a module. It is always in dictionary mode.
 //
 //py:type module subclassable dict weakref
+//py:doc A namespace of global variables, with a name and an optional docstring.
 type Module struct {
 	Header
 	def      *ModuleDef      `walk:"-"`
 	deferred []deferredEntry `walk:"-"`
+	executed bool
 }
 
 // NewModule returns an empty module.
@@ -69,9 +71,10 @@ func (def *ModuleDef) Create(t *Thread) *Module {
 // Exec runs the Init of a module made by ModuleDef.Create, once. It does nothing to other modules.
 func (m *Module) Exec(t *Thread) error {
 	def := m.def
-	if m.def = nil; def == nil || def.Init == nil {
+	if def == nil || def.Init == nil || m.executed {
 		return nil
 	}
+	m.executed = true
 	defer t.Release(t.Hold(m.Value()))
 	return def.Init(t, m)
 }

@@ -1,5 +1,10 @@
 package object
 
+import (
+	"fmt"
+	"strings"
+)
+
 // FuncDef describes a native function or method. Command pygen writes it.
 type FuncDef struct {
 	Name      string
@@ -19,11 +24,13 @@ const (
 	KindClassMethod
 	KindStaticMethod
 	KindFunction
+	kindConstructor // the __new__ of a built-in type
 )
 
 // GetterDef describes a computed attribute of a native type. Command pygen writes it.
 type GetterDef struct {
 	Name    string
+	Doc     string
 	Get     UnaryFunc
 	Set     func(t *Thread, self, value Value) error // nil if read-only; a null value deletes
 	IsField bool                                     // it is a struct field, which Python calls a member
@@ -48,22 +55,160 @@ func (b *Builtin) call(t *Thread, args Args) (Value, error) {
 	return b.Def.Call(t, b.Self, args.Values, args.Keywords)
 }
 
-// MethodDescriptor is an unbound method of a native type.
-//
-//py:type method_descriptor method
-type MethodDescriptor struct {
-	Header
-	Owner *Type    `py:"__objclass__"`
-	Def   *FuncDef `walk:"-"`
+// module returns the module that the function belongs to, if it is not a method.
+func (b *Builtin) module() (*Module, bool) {
+	if b.Def.Kind != KindFunction || b.Self.IsNull() {
+		return nil, false
+	}
+	return AsModule(b.Self)
 }
 
-// GetterDescriptor is a computed attribute of a native type.
+//py:getter __self__
+func (b *Builtin) receiver() Value {
+	if b.Def.Kind == KindStaticMethod {
+		return None
+	}
+	return b.Self.Or(None)
+}
+
+//py:getter __module__
+func (b *Builtin) moduleName(t *Thread) Value {
+	switch m, ok := b.module(); {
+	case !ok:
+		return None
+	case m.def != nil:
+		return t.Text(m.def.Name)
+	default:
+		return m.Get(names.__name__).Or(None)
+	}
+}
+
+//py:getter __name__
+func (b *Builtin) name() string { return b.Def.Name }
+
+//py:getter __qualname__
+func (b *Builtin) qualName() string {
+	if b.isFunction() {
+		return b.Def.Name
+	}
+	owner, ok := AsType(b.Self)
+	if !ok {
+		owner = b.Self.Type()
+	}
+	return owner.QualName() + "." + b.Def.Name
+}
+
+func (b *Builtin) isFunction() bool {
+	_, ok := b.module()
+	return ok || b.Self.IsNull()
+}
+
+//py:getter __doc__
+func (b *Builtin) doc(t *Thread) Value { return t.textOrNone(b.Def.Doc) }
+
+//py:getter __text_signature__
+func (b *Builtin) signature(t *Thread) Value { return t.textOrNone(b.Def.Signature) }
+
+func (t *Thread) textOrNone(text string) Value {
+	if text == "" {
+		return None
+	}
+	return t.Text(text)
+}
+
+//py:slot Repr
+func (b *Builtin) repr(t *Thread) string {
+	if b.isFunction() {
+		return fmt.Sprintf("<built-in function %s>", b.Def.Name)
+	}
+	return fmt.Sprintf("<built-in method %s of %s object at %#x>", b.Def.Name, b.Self.TypeName(), t.Address(b.Self))
+}
+
+//py:slot Compare
+func (b *Builtin) compare(other Value, op CompareOp) Value {
+	c, ok := AsBuiltin(other)
+	if !ok || !op.IsEquality() {
+		return NotImplemented
+	}
+	return Bool((b.Def == c.Def && b.Self == c.Self) == (op == OpEq))
+}
+
+//py:slot Hash
+func (b *Builtin) hash(t *Thread) int64 {
+	return t.IdentityHash(b.Self.Or(None)) ^ int64(hashString(b.Def.Name))
+}
+
+//py:method __reduce__()
+func (b *Builtin) reduce(t *Thread) (Value, error) {
+	if b.isFunction() {
+		return t.Text(b.Def.Name), nil
+	}
+	return t.reduceToAttribute(b.Self, t.Text(b.Def.Name))
+}
+
+// nativeMethod is a native function that behaves like one written in Python.
 //
-//py:type getset_descriptor
-type GetterDescriptor struct {
+//py:type native_function method dict weakref
+type nativeMethod struct {
 	Header
-	Owner *Type      `py:"__objclass__"`
-	Def   *GetterDef `walk:"-"`
+	def   *FuncDef `walk:"-"`
+	owner *Type    // the first class made with it in its namespace, or nil
+}
+
+// NewNativeMethod returns a function that binds like a Python function, so that any self arrives
+// as its first argument. It serves classes that each interpreter makes over a shared table.
+func (t *Thread) NewNativeMethod(def *FuncDef) Value {
+	m := New[nativeMethod](t, nativeMethodType)
+	m.def = def
+	return m.Value()
+}
+
+//py:slot Call
+func (m *nativeMethod) call(t *Thread, args Args) (Value, error) {
+	return m.def.Call(t, Null, args.Values, args.Keywords)
+}
+
+//py:slot DescrGet
+func (m *nativeMethod) get(t *Thread, instance Value, _ *Type) Value {
+	if instance.IsNull() {
+		return m.Value()
+	}
+	return t.NewMethod(m.Value(), instance).Value()
+}
+
+//py:getter __name__
+func (m *nativeMethod) name() string { return m.def.Name }
+
+//py:getter __qualname__
+//py:method __reduce__()
+func (m *nativeMethod) qualName() string {
+	if m.owner == nil {
+		return m.def.Name
+	}
+	return m.owner.QualName() + "." + m.def.Name
+}
+
+//py:getter __module__
+func (m *nativeMethod) moduleName(t *Thread) Value {
+	if m.owner == nil {
+		return None
+	}
+	return t.textOrNone(m.owner.ModuleName())
+}
+
+//py:getter __doc__
+func (m *nativeMethod) doc(t *Thread) Value { return t.textOrNone(m.def.Doc) }
+
+// signature leaves out the module that a table of functions is otherwise bound to.
+//
+//py:getter __text_signature__
+func (m *nativeMethod) signature(t *Thread) Value {
+	return t.textOrNone(strings.NewReplacer("$module, /, ", "", "$module, /", "", "$module, ", "", "$module", "").Replace(m.def.Signature))
+}
+
+//py:slot Repr
+func (m *nativeMethod) repr(t *Thread) string {
+	return fmt.Sprintf("<function %s at %#x>", m.qualName(), t.Address(m.Value()))
 }
 
 var classGetItemSignature = Signature{Name: "__class_getitem__", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 1}

@@ -6,6 +6,7 @@ import "slices"
 // one interpreter.
 //
 //py:type type subclassable weakref
+//py:doc type(object) returns the class of an object; type(name, bases, dict, **kwds) makes a new class.
 type Type struct {
 	Header
 	version uint64 // changes whenever a look-up on the type could; never 0
@@ -21,18 +22,25 @@ type Type struct {
 	Slots Slots `walk:"-"`
 
 	base       *Type   // the base that decides the layout
-	bases      []*Type //
-	mro        []*Type // starts with the type itself, unless a metaclass says otherwise
+	bases      []*Type // replaced, never changed
+	mro        []*Type // starts with the type itself, unless a metaclass says otherwise; nil while first computed
 	subclasses []*Type `walk:"-"` // weak; a shared type lists only shared ones
 
 	// Classes made at run time.
 	interp     *Interp `walk:"-"`
 	dict       *Dict
-	qualName   string
-	rootShape  Shape `walk:"-"`
+	labels     typeLabels
+	slotNames  []string // its own __slots__ members, sorted
+	rootShape  Shape    `walk:"-"`
 	shapeCount int
 
 	static *staticType `walk:"-"` // built-in types
+}
+
+// typeLabels are the objects that a type's attributes return each time.
+type typeLabels struct {
+	name, qualName *Str
+	bases, mro     *Tuple // a class's are nil until asked for
 }
 
 // TypeFlags are properties of a type.
@@ -50,12 +58,32 @@ const (
 	FlagAbstract                   // has abstract methods
 	FlagTraceback                  // the type of __traceback__
 	flagAttrs                      // instances have attribute storage: a __dict__ or __slots__
+	flagObjectNew                  // __new__ is object's
+	flagTypeNew                    // __new__ is type's
+	flagTypeCall                   // __call__ is type's
+	flagTypeGetAttr                // __getattribute__ is type's
+	flagCustomMRO                  // a metaclass ordered the ancestors of the class, or of a base
 
 	inheritedFlags = FlagDict | FlagWeakRef | FlagSequence | FlagMapping | FlagMatchSelf | flagAttrs
 )
 
 // Has reports whether the type has any of flags.
 func (typ *Type) Has(flags TypeFlags) bool { return typ.Flags&flags != 0 }
+
+func (typ *Type) setFlag(flag TypeFlags, on bool) {
+	if typ.Flags &^= flag; on {
+		typ.Flags |= flag
+	}
+}
+
+// HasPlainNew reports whether calling the class amounts to NewInstance and then __init__. If its
+// Init slot is nil, the call must have no arguments. The answer can change while Version does not.
+func (typ *Type) HasPlainNew() bool {
+	return typ.Flags&(flagObjectNew|FlagAbstract) == flagObjectNew && typ.typ.Flags&flagTypeCall != 0
+}
+
+// HasPlainGetAttr reports whether the __getattribute__ of the metaclass is type's.
+func (typ *Type) HasPlainGetAttr() bool { return typ.typ.Flags&flagTypeGetAttr != 0 }
 
 // Version identifies the type and the present state of its attributes, within one interpreter.
 func (typ *Type) Version() uint64 { return typ.version }
@@ -89,6 +117,19 @@ func (typ *Type) HasLayout(native *Type) bool {
 	return true
 }
 
+// Extends reports whether the methods of the built-in type owner apply to instances of typ.
+func (typ *Type) Extends(owner *Type) bool {
+	return typ == owner || owner == ObjectType || typ.HasLayout(owner) && typ.IsSubtype(owner)
+}
+
+// builtInBase returns the nearest built-in type among typ and its chain of __base__.
+func (typ *Type) builtInBase() *Type {
+	for typ.static == nil {
+		typ = typ.base
+	}
+	return typ
+}
+
 // Dict returns the type's own namespace. That of a built-in type is shared and must not be written;
 // after writing another, call Modified.
 func (typ *Type) Dict() *Dict {
@@ -107,14 +148,20 @@ func (typ *Type) Lookup(name *Str) Value {
 	if entry.version == typ.version && entry.name.Equal(name) {
 		return entry.value
 	}
-	var found Value
-	for _, ancestor := range typ.mro {
-		if found = ancestor.Dict().GetStr(name); !found.IsNull() {
-			break
+	*entry = lookupEntry{typ.version, name, typ.search(name)}
+	return entry.value
+}
+
+// search is Lookup without the cache.
+func (typ *Type) search(name *Str) Value { return searchClasses(typ.mro, name) }
+
+func searchClasses(classes []*Type, name *Str) Value {
+	for _, class := range classes {
+		if found := class.Dict().GetStr(name); !found.IsNull() {
+			return found
 		}
 	}
-	*entry = lookupEntry{typ.version, name, found}
-	return found
+	return Null
 }
 
 // Modified invalidates everything cached about the class and its subclasses.

@@ -29,6 +29,7 @@ type staticType struct {
 type staticDicts struct {
 	own       *Dict
 	inherited *Dict // own, merged with the namespaces of all ancestors
+	labels    typeLabels
 }
 
 // Versions of built-in types lie below firstClassVersion, and an interpreter's own above.
@@ -78,8 +79,22 @@ func (typ *Type) Define(spec *TypeSpec, bases ...*Type) *Type {
 				typ.Slots.Hash = inheritedHash
 			}
 		}
+		if typ.Slots.New == nil && typ.Slots.Init != nil {
+			typ.Slots.New = newBlank
+		}
+	}
+	switch typ {
+	case ObjectType:
+		typ.Flags |= flagObjectNew
+	case TypeType:
+		typ.Flags |= flagTypeNew | flagTypeCall | flagTypeGetAttr
 	}
 	return typ
+}
+
+// newBlank is the New slot of a built-in type that defines only Init.
+func newBlank(t *Thread, cls *Type, _ []Value, _ *Tuple) (Value, error) {
+	return t.NewInstance(cls), nil
 }
 
 func (typ *Type) staticDicts() *staticDicts {
@@ -97,15 +112,18 @@ func (typ *Type) buildStaticDicts() {
 	if spec.Slots != nil {
 		var slots Slots
 		spec.Slots(&slots)
-		addSlotWrappers(typ, &slots, add)
+		if slots.Init != nil && (typ.base == ObjectType || typ.base.Slots.New == nil) {
+			slots.New = typ.Slots.New
+		}
+		typ.addSlotWrappers(&slots, add)
 	}
 	for i := range spec.Methods {
-		add(spec.Methods[i].Name, newStaticMethodDescriptor(typ, &spec.Methods[i]))
+		add(spec.Methods[i].Name, typ.describeMethod(&spec.Methods[i]))
 	}
 	for i := range spec.Getters {
-		add(spec.Getters[i].Name, (&GetterDescriptor{SharedHeader(GetterDescriptorType), typ, &spec.Getters[i]}).Value())
+		add(spec.Getters[i].Name, typ.describeGetter(&spec.Getters[i]))
 	}
-	addStandardAttributes(typ, own)
+	typ.addStandardAttributes(own)
 	if spec.Attributes != nil {
 		spec.Attributes(add)
 	}
@@ -120,5 +138,39 @@ func (typ *Type) buildStaticDicts() {
 			inherited.SetStr(nil, Unchecked[Str](key), value)
 		}
 	}
-	typ.static.dicts.Store(&staticDicts{own, inherited})
+	name := SharedStr(typ.ShortName())
+	labels := typeLabels{name, name, SharedTuple(typeValues(typ.bases)...), SharedTuple(typeValues(typ.mro)...)}
+	typ.static.dicts.Store(&staticDicts{own, inherited, labels})
+}
+
+// addStandardAttributes adds what every built-in type has, unless it defines its own.
+func (typ *Type) addStandardAttributes(own *Dict) {
+	add := func(name *Str, v Value) {
+		if own.GetStr(name).IsNull() {
+			own.SetStr(nil, name, v)
+		}
+	}
+	if typ.static.spec.Flags&FlagDict != 0 {
+		add(names.__dict__, typ.describeGetter(&GetterDef{Name: "__dict__", Get: instanceDict, Set: replaceInstanceDict}))
+	}
+	add(names.__doc__, sharedTextOrNone(typ.static.spec.Doc))
+	// The types that module types only names are, like those of builtins, part of the language.
+	if module := typ.ModuleName(); module != "builtins" && module != "types" {
+		add(names.__module__, SharedStr(module).Value())
+	}
+}
+
+func sharedTextOrNone(text string) Value {
+	if text == "" {
+		return None
+	}
+	return SharedStr(text).Value()
+}
+
+func typeValues(types []*Type) []Value {
+	values := make([]Value, len(types))
+	for i, typ := range types {
+		values[i] = typ.Value()
+	}
+	return values
 }
