@@ -151,7 +151,7 @@ func compileFile(t *testing.T, path string, opts compile.Options) (result outcom
 	if err != nil {
 		t.Fatal(err)
 	}
-	opts.Filename = path
+	opts.Filename, opts.Decoder = path, referenceDecoder{t}
 	opts.Warn = func(w syntax.Warning) error {
 		result.warnings = append(result.warnings, fmt.Sprintf("%d: %s", w.Line, w.Msg))
 		return nil
@@ -167,6 +167,17 @@ func compileFile(t *testing.T, path string, opts compile.Options) (result outcom
 		t.Fatal(err)
 	}
 	return result
+}
+
+// referenceDecoder has CPython decode the few files that are not UTF-8.
+type referenceDecoder struct{ t *testing.T }
+
+func (d referenceDecoder) DecodeSource(src []byte, encoding string) (string, error) {
+	const script = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read().decode(sys.argv[1]).encode())"
+	cmd := cpython(d.t, "-c", script, encoding)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(src), nil
+	text, err := cmd.Output()
+	return string(text), err
 }
 
 func readOutcome(t *testing.T, answers *bufio.Reader) (result outcome) {

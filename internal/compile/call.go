@@ -203,6 +203,7 @@ func (c *compiler) collectTuple(pos syntax.Pos, generator syntax.Expr) {
 	finished := c.jumpAhead(pos, bc.ForIter)
 	c.emitArg(pos, bc.ListAppend, 2)
 	c.jump(pos, bc.Jump, loop)
+	c.emit(flow.NoPos(), bc.Nop) // CPython has a dead block here, which affects what it borrows
 	c.place(finished)
 	c.emit(flow.NoPos(), bc.EndFor, bc.PopIter)
 	c.emitArg(pos, bc.CallIntrinsic1, bc.IntrinsicListToTuple)

@@ -99,7 +99,6 @@ type compiler struct {
 	folder      fold.Folder
 	spare       []*flow.Builder
 	budget      int // instructions left
-	muted       int // positive while compiling a clause again, which must not warn twice
 }
 
 func (c *compiler) resolveNames(tree syntax.Mod) {
@@ -140,7 +139,7 @@ func (c *compiler) giveUp(kind syntax.ErrorKind, msg string) {
 }
 
 func (c *compiler) warn(pos syntax.Pos, format string, args ...any) {
-	if c.Warn == nil || c.muted > 0 {
+	if c.Warn == nil || c.repeating() {
 		return
 	}
 	msg := fmt.Sprintf(format, args...)

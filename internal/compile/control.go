@@ -64,7 +64,7 @@ func (c *compiler) jumpIfChain(e *syntax.Compare, when bool, target flow.Label) 
 	c.place(failed)
 	c.emit(e.Pos, bc.PopTop)
 	if !when {
-		c.jump(flow.NoPos(), bc.Jump, target)
+		c.jump(flow.NoPos(), bc.JumpNoInterrupt, target)
 	}
 	c.place(end)
 }

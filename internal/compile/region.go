@@ -41,17 +41,18 @@ func (c *compiler) pushRegion(r region) {
 		c.fail(r.pos, "too many statically nested blocks")
 	}
 	c.regions = append(c.regions, r)
-	if r.kind == inFinallyRaise {
-		c.muted++
-	}
 }
 
-func (c *compiler) popRegion() {
-	last := len(c.regions) - 1
-	if c.regions[last].kind == inFinallyRaise {
-		c.muted--
+func (c *compiler) popRegion() { c.regions = c.regions[:len(c.regions)-1] }
+
+// repeating reports whether this is the second copy of a finally clause, which must not warn again.
+func (u *unit) repeating() bool {
+	for ; u != nil; u = u.outer {
+		if slices.ContainsFunc(u.regions, func(r region) bool { return r.kind == inFinallyRaise }) {
+			return true
+		}
 	}
-	c.regions = c.regions[:last]
+	return false
 }
 
 // within compiles statements inside a region.

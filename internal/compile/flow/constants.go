@@ -66,7 +66,7 @@ func (g *graph) resolveConstantTests(b *block) {
 
 func (in *instr) decide(taken bool) {
 	if taken {
-		in.op = bc.Jump
+		in.op = bc.JumpNoInterrupt
 	} else {
 		in.erase()
 	}

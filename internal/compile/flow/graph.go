@@ -212,7 +212,7 @@ func (g *graph) assignHandlers() {
 		}
 	}
 	g.walk(func(b *block) {
-		current := regions[b]
+		current, yieldedIn := regions[b], outside
 		if current == nil {
 			current = outside
 		}
@@ -233,7 +233,9 @@ func (g *graph) assignHandlers() {
 				continue
 			case in.op.HasJump():
 				enter(in.target, current)
-			case in.op == bc.Resume && in.arg == bc.ResumeAfterYield && current.outer == outside:
+			case in.op == bc.YieldValue:
+				yieldedIn = current
+			case in.op == bc.Resume && yieldedIn.outer == outside:
 				in.arg |= bc.ResumeDepth1
 			}
 			in.handler = current.handler

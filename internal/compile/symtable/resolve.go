@@ -146,9 +146,11 @@ func (s *Scope) adopt(comp *Scope, free nameSet) {
 		if sym.Flags&DefParam != 0 {
 			continue
 		}
-		if sym.Binding == Free && s.Kind == Class && IsClassCell(sym.Name) && !comp.childCaptures(sym.Name) {
+		if sym.Binding == Free && s.Kind == Class && IsClassCell(sym.Name) {
 			sym.Binding = GlobalImplicit // a class body cannot see its own cells
-			delete(free, sym.Name)
+			if !comp.childCaptures(sym.Name) {
+				delete(free, sym.Name)
+			}
 		}
 		own := s.Find(sym.Name)
 		if own == nil {
