@@ -22,6 +22,7 @@ var names = struct {
 	__bases__                 *Str
 	__bool__                  *Str
 	__buffer__                *Str
+	__bytes__                 *Str
 	__call__                  *Str
 	__class__                 *Str
 	__class_getitem__         *Str
@@ -100,6 +101,7 @@ var names = struct {
 	__rand__                  *Str
 	__rdivmod__               *Str
 	__reduce__                *Str
+	__release_buffer__        *Str
 	__repr__                  *Str
 	__reversed__              *Str
 	__rfloordiv__             *Str
@@ -129,6 +131,7 @@ var names = struct {
 	__weakref__               *Str
 	__xor__                   *Str
 	_initializing             *Str
+	_is_text_encoding         *Str
 	_module_repr              *Str
 	_reduce_ex                *Str
 	_slotnames                *Str
@@ -138,6 +141,7 @@ var names = struct {
 	conversion                *Str
 	copy                      *Str
 	encode                    *Str
+	end                       *Str
 	expression                *Str
 	format_spec               *Str
 	get                       *Str
@@ -146,14 +150,16 @@ var names = struct {
 	items                     *Str
 	iter                      *Str
 	keys                      *Str
-	memoryview                *Str
 	mro                       *Str
 	n_fields                  *Str
 	n_sequence_fields         *Str
 	n_unnamed_fields          *Str
+	object                    *Str
 	origin                    *Str
+	reason                    *Str
 	reversed                  *Str
 	sort                      *Str
+	start                     *Str
 	stdlib_module_names       *Str
 	update                    *Str
 	value                     *Str
@@ -177,6 +183,7 @@ var names = struct {
 	WellKnownName("__bases__"),
 	WellKnownName("__bool__"),
 	WellKnownName("__buffer__"),
+	WellKnownName("__bytes__"),
 	WellKnownName("__call__"),
 	WellKnownName("__class__"),
 	WellKnownName("__class_getitem__"),
@@ -255,6 +262,7 @@ var names = struct {
 	WellKnownName("__rand__"),
 	WellKnownName("__rdivmod__"),
 	WellKnownName("__reduce__"),
+	WellKnownName("__release_buffer__"),
 	WellKnownName("__repr__"),
 	WellKnownName("__reversed__"),
 	WellKnownName("__rfloordiv__"),
@@ -284,6 +292,7 @@ var names = struct {
 	WellKnownName("__weakref__"),
 	WellKnownName("__xor__"),
 	WellKnownName("_initializing"),
+	WellKnownName("_is_text_encoding"),
 	WellKnownName("_module_repr"),
 	WellKnownName("_reduce_ex"),
 	WellKnownName("_slotnames"),
@@ -293,6 +302,7 @@ var names = struct {
 	WellKnownName("conversion"),
 	WellKnownName("copy"),
 	WellKnownName("encode"),
+	WellKnownName("end"),
 	WellKnownName("expression"),
 	WellKnownName("format_spec"),
 	WellKnownName("get"),
@@ -301,14 +311,16 @@ var names = struct {
 	WellKnownName("items"),
 	WellKnownName("iter"),
 	WellKnownName("keys"),
-	WellKnownName("memoryview"),
 	WellKnownName("mro"),
 	WellKnownName("n_fields"),
 	WellKnownName("n_sequence_fields"),
 	WellKnownName("n_unnamed_fields"),
+	WellKnownName("object"),
 	WellKnownName("origin"),
+	WellKnownName("reason"),
 	WellKnownName("reversed"),
 	WellKnownName("sort"),
+	WellKnownName("start"),
 	WellKnownName("stdlib_module_names"),
 	WellKnownName("update"),
 	WellKnownName("value"),
@@ -903,6 +915,2965 @@ func glue_ModuleType_get___annotations__(t *Thread, self Value) (Value, error) {
 
 func glue_ModuleType_set___annotations__(t *Thread, self Value, value Value) error {
 	return Unchecked[Module](self).setAnnotations(t, value)
+}
+
+var glue_ByteArrayType___release_buffer___signature = Signature{Name: "__release_buffer__", Owner: "bytearray", Params: []string{"buffer"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType___release_buffer__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType___release_buffer___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := ReleaseBuffer(t, self, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_MemoryViewType___release_buffer___signature = Signature{Name: "__release_buffer__", Owner: "memoryview", Params: []string{"buffer"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType___release_buffer__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType___release_buffer___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := ReleaseBuffer(t, self, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+func glue_ByteArrayType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	r := byteArrayNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ByteArrayType_Init_signature = Signature{Name: "bytearray", Owner: "", Params: []string{"source", "encoding", "errors"}, PositionalOnly: 0, Positional: 3, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [3]Value
+	if keywords == nil && len(args) <= 3 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	var p2 *Str
+	if !a[1].IsNull() {
+		given, ok := AsStr(a[1])
+		if !ok {
+			return glue_ByteArrayType_Init_signature.Mismatch(t, 1, "str", a[1])
+		}
+		p2 = given
+	}
+	var p3 *Str
+	if !a[2].IsNull() {
+		given, ok := AsStr(a[2])
+		if !ok {
+			return glue_ByteArrayType_Init_signature.Mismatch(t, 2, "str", a[2])
+		}
+		p3 = given
+	}
+	return Unchecked[ByteArray](self).init(t, a[0], p2, p3)
+}
+
+func glue_ByteArrayType_Buffer(t *Thread, self Value, writable bool) (Buffer, error) {
+	return Unchecked[ByteArray](self).buffer(writable), nil
+}
+
+var glue_ByteArrayType_resize_signature = Signature{Name: "resize", Owner: "bytearray", Params: []string{"size"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_resize(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_resize_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if err := Unchecked[ByteArray](self).Resize(t, p1); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+func glue_ByteArrayType_SetItem(t *Thread, self Value, key Value, value Value) error {
+	return Unchecked[ByteArray](self).setItem(t, key, value)
+}
+
+func glue_ByteArrayType_DelItem(t *Thread, self Value, key Value) error {
+	return Unchecked[ByteArray](self).delItem(t, key)
+}
+
+func glue_ByteArrayType_InPlaceConcat(t *Thread, self Value, other Value) (Value, error) {
+	r, err := Unchecked[ByteArray](self).concatInPlace(t, other)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_ByteArrayType_InPlaceRepeat(t *Thread, self Value, count int) (Value, error) {
+	r, err := Unchecked[ByteArray](self).repeatInPlace(t, count)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ByteArrayType_append_signature = Signature{Name: "append", Owner: "bytearray", Params: []string{"item"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_append(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_append_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := toOctet(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if err := Unchecked[ByteArray](self).append(t, p1); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ByteArrayType_extend_signature = Signature{Name: "extend", Owner: "bytearray", Params: []string{"iterable_of_ints"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_extend(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_extend_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[ByteArray](self).extend(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ByteArrayType_insert_signature = Signature{Name: "insert", Owner: "bytearray", Params: []string{"index", "item"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_insert(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_insert_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	p2, err := toOctet(t, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if err := Unchecked[ByteArray](self).insert(t, p1, p2); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ByteArrayType_pop_signature = Signature{Name: "pop", Owner: "bytearray", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_pop(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_pop_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p1 int = -1
+	if !a[0].IsNull() {
+		given, err := t.ToInt(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p1 = given
+	}
+	r, err := Unchecked[ByteArray](self).pop(t, p1)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ByteArrayType_remove_signature = Signature{Name: "remove", Owner: "bytearray", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_remove(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_remove_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := toOctet(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if err := Unchecked[ByteArray](self).remove(t, p1); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ByteArrayType_clear_signature = Signature{Name: "clear", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_clear(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_clear_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[ByteArray](self).clear(t); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_ByteArrayType_copy_signature = Signature{Name: "copy", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_copy(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_copy_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[ByteArray](self).copy(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ByteArrayType_reverse_signature = Signature{Name: "reverse", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_reverse(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_reverse_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[ByteArray](self).reverse()
+	return None, nil
+}
+
+var glue_ByteArrayType___alloc___signature = Signature{Name: "__alloc__", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType___alloc__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType___alloc___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[ByteArray](self).allocated()
+	return Int(r), nil
+}
+
+func glue_ByteArrayType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[ByteArray](self).compare(t, other, op)
+}
+
+func glue_ByteArrayType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[ByteArray](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_ByteArrayType_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[ByteArray](self).str(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_ByteArrayType___reduce___signature = Signature{Name: "__reduce__", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[ByteArray](self).reduce(t)
+}
+
+var glue_ByteArrayType___reduce_ex___signature = Signature{Name: "__reduce_ex__", Owner: "bytearray", Params: []string{"proto"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType___reduce_ex__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType___reduce_ex___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p1 int = 0
+	if !a[0].IsNull() {
+		given, err := t.ToInt(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p1 = given
+	}
+	return Unchecked[ByteArray](self).reduceEx(t, p1)
+}
+
+var glue_BytesType_New_signature = Signature{Name: "bytes", Owner: "", Params: []string{"source", "encoding", "errors"}, PositionalOnly: 0, Positional: 3, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) <= 3 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p3 *Str
+	if !a[1].IsNull() {
+		given, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_BytesType_New_signature.Mismatch(t, 1, "str", a[1])
+		}
+		p3 = given
+	}
+	var p4 *Str
+	if !a[2].IsNull() {
+		given, ok := AsStr(a[2])
+		if !ok {
+			return Null, glue_BytesType_New_signature.Mismatch(t, 2, "str", a[2])
+		}
+		p4 = given
+	}
+	r, err := bytesNew(t, cls, a[0], p3, p4)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_BytesType___bytes___signature = Signature{Name: "__bytes__", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType___bytes__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType___bytes___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Bytes](self).exact(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_BytesType___getnewargs___signature = Signature{Name: "__getnewargs__", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType___getnewargs__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType___getnewargs___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Bytes](self).getNewArgs(t), nil
+}
+
+func glue_BytesType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Bytes](self).Hash(), nil
+}
+
+func glue_BytesType_Buffer(t *Thread, self Value, writable bool) (Buffer, error) {
+	return Unchecked[Bytes](self).buffer(writable), nil
+}
+
+func glue_BytesType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Bytes](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_BytesType_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Bytes](self).str(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_BytesType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Bytes](self).compare(t, other, op)
+}
+
+var glue_BytesType_lower_signature = Signature{Name: "lower", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_lower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_lower_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesLower(t, p1)
+}
+
+var glue_ByteArrayType_lower_signature = Signature{Name: "lower", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_lower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_lower_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesLower(t, p1)
+}
+
+var glue_BytesType_upper_signature = Signature{Name: "upper", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_upper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_upper_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesUpper(t, p1)
+}
+
+var glue_ByteArrayType_upper_signature = Signature{Name: "upper", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_upper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_upper_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesUpper(t, p1)
+}
+
+var glue_BytesType_swapcase_signature = Signature{Name: "swapcase", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_swapcase(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_swapcase_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesSwapCase(t, p1)
+}
+
+var glue_ByteArrayType_swapcase_signature = Signature{Name: "swapcase", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_swapcase(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_swapcase_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesSwapCase(t, p1)
+}
+
+var glue_BytesType_capitalize_signature = Signature{Name: "capitalize", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_capitalize(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_capitalize_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesCapitalize(t, p1)
+}
+
+var glue_ByteArrayType_capitalize_signature = Signature{Name: "capitalize", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_capitalize(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_capitalize_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesCapitalize(t, p1)
+}
+
+var glue_BytesType_title_signature = Signature{Name: "title", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_title(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_title_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesTitle(t, p1)
+}
+
+var glue_ByteArrayType_title_signature = Signature{Name: "title", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_title(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_title_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesTitle(t, p1)
+}
+
+var glue_BytesType_isalnum_signature = Signature{Name: "isalnum", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_isalnum(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_isalnum_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsAlnum(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_isalnum_signature = Signature{Name: "isalnum", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_isalnum(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_isalnum_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsAlnum(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_isalpha_signature = Signature{Name: "isalpha", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_isalpha(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_isalpha_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsAlpha(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_isalpha_signature = Signature{Name: "isalpha", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_isalpha(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_isalpha_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsAlpha(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_isdigit_signature = Signature{Name: "isdigit", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_isdigit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_isdigit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsDigit(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_isdigit_signature = Signature{Name: "isdigit", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_isdigit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_isdigit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsDigit(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_islower_signature = Signature{Name: "islower", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_islower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_islower_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsLower(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_islower_signature = Signature{Name: "islower", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_islower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_islower_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsLower(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_isspace_signature = Signature{Name: "isspace", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_isspace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_isspace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsSpace(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_isspace_signature = Signature{Name: "isspace", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_isspace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_isspace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsSpace(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_istitle_signature = Signature{Name: "istitle", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_istitle(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_istitle_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsTitle(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_istitle_signature = Signature{Name: "istitle", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_istitle(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_istitle_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsTitle(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_isupper_signature = Signature{Name: "isupper", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_isupper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_isupper_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsUpper(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_isupper_signature = Signature{Name: "isupper", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_isupper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_isupper_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsUpper(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_isascii_signature = Signature{Name: "isascii", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_isascii(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_isascii_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsASCII(p0)
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_isascii_signature = Signature{Name: "isascii", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_isascii(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_isascii_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesIsASCII(p0)
+	return Bool(r), nil
+}
+
+var glue_BytesType_decode_signature = Signature{Name: "decode", Owner: "bytes", Params: []string{"encoding", "errors"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_decode(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_decode_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 string = "utf-8"
+	if !a[0].IsNull() {
+		givenStr, ok := AsStr(a[0])
+		if !ok {
+			return Null, glue_BytesType_decode_signature.Mismatch(t, 0, "str", a[0])
+		}
+		given := givenStr.Text()
+		p2 = given
+	}
+	var p3 string = "strict"
+	if !a[1].IsNull() {
+		givenStr, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_BytesType_decode_signature.Mismatch(t, 1, "str", a[1])
+		}
+		given := givenStr.Text()
+		p3 = given
+	}
+	return bytesDecode(t, self, p2, p3)
+}
+
+var glue_ByteArrayType_decode_signature = Signature{Name: "decode", Owner: "bytearray", Params: []string{"encoding", "errors"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_decode(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_decode_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 string = "utf-8"
+	if !a[0].IsNull() {
+		givenStr, ok := AsStr(a[0])
+		if !ok {
+			return Null, glue_ByteArrayType_decode_signature.Mismatch(t, 0, "str", a[0])
+		}
+		given := givenStr.Text()
+		p2 = given
+	}
+	var p3 string = "strict"
+	if !a[1].IsNull() {
+		givenStr, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_ByteArrayType_decode_signature.Mismatch(t, 1, "str", a[1])
+		}
+		given := givenStr.Text()
+		p3 = given
+	}
+	return bytesDecode(t, self, p2, p3)
+}
+
+var glue_BytesType_maketrans_signature = Signature{Name: "maketrans", Owner: "bytes", Params: []string{"frm", "to"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_maketrans(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_maketrans_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	p2, err := t.ToBytes(a[1])
+	if err != nil {
+		return Null, err
+	}
+	r, err := bytesMakeTrans(t, p1, p2)
+	if err != nil {
+		return Null, err
+	}
+	return t.AdoptBytes(r).Value(), nil
+}
+
+var glue_ByteArrayType_maketrans_signature = Signature{Name: "maketrans", Owner: "bytearray", Params: []string{"frm", "to"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_maketrans(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_maketrans_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	p2, err := t.ToBytes(a[1])
+	if err != nil {
+		return Null, err
+	}
+	r, err := bytesMakeTrans(t, p1, p2)
+	if err != nil {
+		return Null, err
+	}
+	return t.AdoptBytes(r).Value(), nil
+}
+
+var glue_BytesType_translate_signature = Signature{Name: "translate", Owner: "bytes", Params: []string{"table", "delete"}, PositionalOnly: 1, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_translate(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_translate_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p3 []byte = []byte("")
+	if !a[1].IsNull() {
+		given, err := t.ToBytes(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	return bytesTranslate(t, p1, a[0], p3)
+}
+
+var glue_ByteArrayType_translate_signature = Signature{Name: "translate", Owner: "bytearray", Params: []string{"table", "delete"}, PositionalOnly: 1, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_translate(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_translate_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p3 []byte = []byte("")
+	if !a[1].IsNull() {
+		given, err := t.ToBytes(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	return bytesTranslate(t, p1, a[0], p3)
+}
+
+var glue_BytesType_hex_signature = Signature{Name: "hex", Owner: "bytes", Params: []string{"sep", "bytes_per_sep"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_hex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_hex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p3 int32 = 1
+	if !a[1].IsNull() {
+		given, err := t.ToInt32(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	r, err := bytesHex(t, p1, a[0], p3)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_ByteArrayType_hex_signature = Signature{Name: "hex", Owner: "bytearray", Params: []string{"sep", "bytes_per_sep"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_hex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_hex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p3 int32 = 1
+	if !a[1].IsNull() {
+		given, err := t.ToInt32(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	r, err := bytesHex(t, p1, a[0], p3)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_BytesType_fromhex_signature = Signature{Name: "fromhex", Owner: "bytes", Params: []string{"string"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_fromhex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_fromhex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesFromHex(t, Unchecked[Type](self), a[0])
+}
+
+var glue_ByteArrayType_fromhex_signature = Signature{Name: "fromhex", Owner: "bytearray", Params: []string{"string"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_fromhex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_fromhex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesFromHex(t, Unchecked[Type](self), a[0])
+}
+
+var glue_BytesType_find_signature = Signature{Name: "find", Owner: "bytes", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_find(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_find_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesFind(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ByteArrayType_find_signature = Signature{Name: "find", Owner: "bytearray", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_find(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_find_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesFind(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_BytesType_rfind_signature = Signature{Name: "rfind", Owner: "bytes", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_rfind(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_rfind_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesFindLast(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ByteArrayType_rfind_signature = Signature{Name: "rfind", Owner: "bytearray", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_rfind(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_rfind_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesFindLast(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_BytesType_index_signature = Signature{Name: "index", Owner: "bytes", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_index(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_index_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesIndex(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ByteArrayType_index_signature = Signature{Name: "index", Owner: "bytearray", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_index(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_index_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesIndex(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_BytesType_rindex_signature = Signature{Name: "rindex", Owner: "bytes", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_rindex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_rindex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesIndexLast(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ByteArrayType_rindex_signature = Signature{Name: "rindex", Owner: "bytearray", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_rindex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_rindex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesIndexLast(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_BytesType_count_signature = Signature{Name: "count", Owner: "bytes", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesCount(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_ByteArrayType_count_signature = Signature{Name: "count", Owner: "bytearray", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := toBytesNeedle(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesCount(t, p1, p2, a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_BytesType_startswith_signature = Signature{Name: "startswith", Owner: "bytes", Params: []string{"prefix", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_startswith(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_startswith_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesStartsWith(t, p1, a[0], a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_startswith_signature = Signature{Name: "startswith", Owner: "bytearray", Params: []string{"prefix", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_startswith(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_startswith_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesStartsWith(t, p1, a[0], a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_BytesType_endswith_signature = Signature{Name: "endswith", Owner: "bytes", Params: []string{"suffix", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_endswith(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_endswith_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesEndsWith(t, p1, a[0], a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_ByteArrayType_endswith_signature = Signature{Name: "endswith", Owner: "bytearray", Params: []string{"suffix", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_endswith(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_endswith_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	if a[2].IsNull() {
+		a[2] = None
+	}
+	r, err := bytesEndsWith(t, p1, a[0], a[1], a[2])
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+var glue_BytesType_removeprefix_signature = Signature{Name: "removeprefix", Owner: "bytes", Params: []string{"prefix"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_removeprefix(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_removeprefix_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesRemovePrefix(t, p1, p2), nil
+}
+
+var glue_ByteArrayType_removeprefix_signature = Signature{Name: "removeprefix", Owner: "bytearray", Params: []string{"prefix"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_removeprefix(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_removeprefix_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesRemovePrefix(t, p1, p2), nil
+}
+
+var glue_BytesType_removesuffix_signature = Signature{Name: "removesuffix", Owner: "bytes", Params: []string{"suffix"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_removesuffix(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_removesuffix_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesRemoveSuffix(t, p1, p2), nil
+}
+
+var glue_ByteArrayType_removesuffix_signature = Signature{Name: "removesuffix", Owner: "bytearray", Params: []string{"suffix"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_removesuffix(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_removesuffix_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesRemoveSuffix(t, p1, p2), nil
+}
+
+var glue_BytesType_strip_signature = Signature{Name: "strip", Owner: "bytes", Params: []string{"bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_strip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_strip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return bytesStrip(t, p1, a[0])
+}
+
+var glue_ByteArrayType_strip_signature = Signature{Name: "strip", Owner: "bytearray", Params: []string{"bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_strip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_strip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return bytesStrip(t, p1, a[0])
+}
+
+var glue_BytesType_lstrip_signature = Signature{Name: "lstrip", Owner: "bytes", Params: []string{"bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_lstrip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_lstrip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return bytesStripLeft(t, p1, a[0])
+}
+
+var glue_ByteArrayType_lstrip_signature = Signature{Name: "lstrip", Owner: "bytearray", Params: []string{"bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_lstrip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_lstrip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return bytesStripLeft(t, p1, a[0])
+}
+
+var glue_BytesType_rstrip_signature = Signature{Name: "rstrip", Owner: "bytes", Params: []string{"bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_rstrip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_rstrip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return bytesStripRight(t, p1, a[0])
+}
+
+var glue_ByteArrayType_rstrip_signature = Signature{Name: "rstrip", Owner: "bytearray", Params: []string{"bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_rstrip(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_rstrip_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return bytesStripRight(t, p1, a[0])
+}
+
+var glue_BytesType_split_signature = Signature{Name: "split", Owner: "bytes", Params: []string{"sep", "maxsplit"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_split(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_split_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	var p3 int = -1
+	if !a[1].IsNull() {
+		given, err := t.ToInt(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	r, err := bytesSplit(t, p1, a[0], p3)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ByteArrayType_split_signature = Signature{Name: "split", Owner: "bytearray", Params: []string{"sep", "maxsplit"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_split(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_split_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	var p3 int = -1
+	if !a[1].IsNull() {
+		given, err := t.ToInt(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	r, err := bytesSplit(t, p1, a[0], p3)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_BytesType_rsplit_signature = Signature{Name: "rsplit", Owner: "bytes", Params: []string{"sep", "maxsplit"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_rsplit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_rsplit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	var p3 int = -1
+	if !a[1].IsNull() {
+		given, err := t.ToInt(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	r, err := bytesSplitBackward(t, p1, a[0], p3)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ByteArrayType_rsplit_signature = Signature{Name: "rsplit", Owner: "bytearray", Params: []string{"sep", "maxsplit"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_rsplit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_rsplit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	var p3 int = -1
+	if !a[1].IsNull() {
+		given, err := t.ToInt(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p3 = given
+	}
+	r, err := bytesSplitBackward(t, p1, a[0], p3)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_BytesType_splitlines_signature = Signature{Name: "splitlines", Owner: "bytes", Params: []string{"keepends"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_splitlines(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_splitlines_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 bool = false
+	if !a[0].IsNull() {
+		given, err := t.Truth(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	r, err := bytesSplitLines(t, p1, p2)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ByteArrayType_splitlines_signature = Signature{Name: "splitlines", Owner: "bytearray", Params: []string{"keepends"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_splitlines(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_splitlines_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 bool = false
+	if !a[0].IsNull() {
+		given, err := t.Truth(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	r, err := bytesSplitLines(t, p1, p2)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_BytesType_partition_signature = Signature{Name: "partition", Owner: "bytes", Params: []string{"sep"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_partition(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_partition_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesPartition(t, p1, p2)
+}
+
+var glue_ByteArrayType_partition_signature = Signature{Name: "partition", Owner: "bytearray", Params: []string{"sep"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_partition(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_partition_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesPartition(t, p1, p2)
+}
+
+var glue_BytesType_rpartition_signature = Signature{Name: "rpartition", Owner: "bytes", Params: []string{"sep"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_rpartition(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_rpartition_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesPartitionLast(t, p1, p2)
+}
+
+var glue_ByteArrayType_rpartition_signature = Signature{Name: "rpartition", Owner: "bytearray", Params: []string{"sep"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_rpartition(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_rpartition_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesPartitionLast(t, p1, p2)
+}
+
+var glue_BytesType_join_signature = Signature{Name: "join", Owner: "bytes", Params: []string{"iterable_of_bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_join(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_join_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesJoin(t, p1, a[0])
+}
+
+var glue_ByteArrayType_join_signature = Signature{Name: "join", Owner: "bytearray", Params: []string{"iterable_of_bytes"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_join(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_join_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return bytesJoin(t, p1, a[0])
+}
+
+var glue_BytesType_replace_signature = Signature{Name: "replace", Owner: "bytes", Params: []string{"old", "new", "count"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_replace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_replace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	p3, err := t.ToBytes(a[1])
+	if err != nil {
+		return Null, err
+	}
+	var p4 int = -1
+	if !a[2].IsNull() {
+		given, err := t.ToInt(a[2])
+		if err != nil {
+			return Null, err
+		}
+		p4 = given
+	}
+	return bytesReplace(t, p1, p2, p3, p4)
+}
+
+var glue_ByteArrayType_replace_signature = Signature{Name: "replace", Owner: "bytearray", Params: []string{"old", "new", "count"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_replace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [3]Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_replace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToBytes(a[0])
+	if err != nil {
+		return Null, err
+	}
+	p3, err := t.ToBytes(a[1])
+	if err != nil {
+		return Null, err
+	}
+	var p4 int = -1
+	if !a[2].IsNull() {
+		given, err := t.ToInt(a[2])
+		if err != nil {
+			return Null, err
+		}
+		p4 = given
+	}
+	return bytesReplace(t, p1, p2, p3, p4)
+}
+
+var glue_BytesType_center_signature = Signature{Name: "center", Owner: "bytes", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_center(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_center_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.NewBytes(" ").Value()
+	}
+	return bytesCenter(t, p1, p2, a[1])
+}
+
+var glue_ByteArrayType_center_signature = Signature{Name: "center", Owner: "bytearray", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_center(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_center_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.NewBytes(" ").Value()
+	}
+	return bytesCenter(t, p1, p2, a[1])
+}
+
+var glue_BytesType_ljust_signature = Signature{Name: "ljust", Owner: "bytes", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_ljust(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_ljust_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.NewBytes(" ").Value()
+	}
+	return bytesJustifyLeft(t, p1, p2, a[1])
+}
+
+var glue_ByteArrayType_ljust_signature = Signature{Name: "ljust", Owner: "bytearray", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_ljust(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_ljust_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.NewBytes(" ").Value()
+	}
+	return bytesJustifyLeft(t, p1, p2, a[1])
+}
+
+var glue_BytesType_rjust_signature = Signature{Name: "rjust", Owner: "bytes", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_rjust(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_rjust_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.NewBytes(" ").Value()
+	}
+	return bytesJustifyRight(t, p1, p2, a[1])
+}
+
+var glue_ByteArrayType_rjust_signature = Signature{Name: "rjust", Owner: "bytearray", Params: []string{"width", "fillchar"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_rjust(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_rjust_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	if a[1].IsNull() {
+		a[1] = t.NewBytes(" ").Value()
+	}
+	return bytesJustifyRight(t, p1, p2, a[1])
+}
+
+var glue_BytesType_zfill_signature = Signature{Name: "zfill", Owner: "bytes", Params: []string{"width"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_zfill(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_zfill_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesZeroFill(t, p1, p2)
+}
+
+var glue_ByteArrayType_zfill_signature = Signature{Name: "zfill", Owner: "bytearray", Params: []string{"width"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_zfill(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_zfill_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	return bytesZeroFill(t, p1, p2)
+}
+
+var glue_BytesType_expandtabs_signature = Signature{Name: "expandtabs", Owner: "bytes", Params: []string{"tabsize"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType_expandtabs(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BytesType_expandtabs_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 int32 = 8
+	if !a[0].IsNull() {
+		given, err := t.ToInt32(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	return bytesExpandTabs(t, p1, p2)
+}
+
+var glue_ByteArrayType_expandtabs_signature = Signature{Name: "expandtabs", Owner: "bytearray", Params: []string{"tabsize"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType_expandtabs(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType_expandtabs_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 int32 = 8
+	if !a[0].IsNull() {
+		given, err := t.ToInt32(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	return bytesExpandTabs(t, p1, p2)
+}
+
+func glue_BytesType_Len(t *Thread, self Value) (int, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return 0, err
+	}
+	return bytesLen(p0), nil
+}
+
+func glue_ByteArrayType_Len(t *Thread, self Value) (int, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return 0, err
+	}
+	return bytesLen(p0), nil
+}
+
+func glue_BytesType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesGetItem(t, p1, other)
+}
+
+func glue_ByteArrayType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesGetItem(t, p1, other)
+}
+
+func glue_BytesType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return false, err
+	}
+	return bytesContains(t, p1, item)
+}
+
+func glue_ByteArrayType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return false, err
+	}
+	return bytesContains(t, p1, item)
+}
+
+func glue_BytesType_Concat(t *Thread, self Value, other Value) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesConcat(t, p1, other)
+}
+
+func glue_ByteArrayType_Concat(t *Thread, self Value, other Value) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesConcat(t, p1, other)
+}
+
+func glue_BytesType_Repeat(t *Thread, self Value, count int) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesRepeat(t, p1, count)
+}
+
+func glue_ByteArrayType_Repeat(t *Thread, self Value, count int) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesRepeat(t, p1, count)
+}
+
+func glue_BytesType_Iter(t *Thread, self Value) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesIter(t, p1), nil
+}
+
+func glue_ByteArrayType_Iter(t *Thread, self Value) (Value, error) {
+	p1, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return bytesIter(t, p1), nil
+}
+
+func glue_bytesIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[bytesIterator](self).next(), nil
+}
+
+func glue_byteArrayIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[bytesIterator](self).next(), nil
+}
+
+var glue_bytesIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "bytes_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_bytesIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_bytesIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[bytesIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_byteArrayIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "bytearray_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_byteArrayIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_byteArrayIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[bytesIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_bytesIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "bytes_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_bytesIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_bytesIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[bytesIterator](self).reduce(t)
+}
+
+var glue_byteArrayIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "bytearray_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_byteArrayIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_byteArrayIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[bytesIterator](self).reduce(t)
+}
+
+var glue_bytesIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "bytes_iterator", Params: []string{"state"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_bytesIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_bytesIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[bytesIterator](self).setState(p0)
+	return None, nil
+}
+
+var glue_byteArrayIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "bytearray_iterator", Params: []string{"state"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_byteArrayIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_byteArrayIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[bytesIterator](self).setState(p0)
+	return None, nil
 }
 
 var glue_CellType_New_signature = Signature{Name: "cell", Owner: "", Params: []string{"contents"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -2676,6 +5647,439 @@ func glue_MappingProxyType___reversed__(t *Thread, self Value, args []Value, key
 		}
 	}
 	return Unchecked[mappingProxy](self).reversed(t)
+}
+
+var glue_MemoryViewType_New_signature = Signature{Name: "memoryview", Owner: "", Params: []string{"object"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := memoryViewNew(t, cls, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_MemoryViewType__from_flags_signature = Signature{Name: "_from_flags", Owner: "memoryview", Params: []string{"object", "flags"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType__from_flags(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType__from_flags_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p3, err := t.ToInt32(a[1])
+	if err != nil {
+		return Null, err
+	}
+	r, err := memoryViewFromFlags(t, Unchecked[Type](self), a[0], p3)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_MemoryViewType_release_signature = Signature{Name: "release", Owner: "memoryview", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_release(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_release_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[MemoryView](self).Release(t)
+	return None, nil
+}
+
+var glue_MemoryViewType___enter___signature = Signature{Name: "__enter__", Owner: "memoryview", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType___enter__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType___enter___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[MemoryView](self).enter(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_MemoryViewType___exit___signature = Signature{Name: "__exit__", Owner: "memoryview", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_MemoryViewType___exit__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_MemoryViewType___exit___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	Unchecked[MemoryView](self).exit(t, rest)
+	return None, nil
+}
+
+func glue_MemoryViewType_Buffer(t *Thread, self Value, writable bool) (Buffer, error) {
+	return Unchecked[MemoryView](self).buffer(t, writable)
+}
+
+func glue_MemoryViewType_get_obj(t *Thread, self Value) (Value, error) {
+	return Unchecked[MemoryView](self).getOwner(t)
+}
+
+func glue_MemoryViewType_get_nbytes(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getSize(t)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+func glue_MemoryViewType_get_readonly(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getReadOnly(t)
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+func glue_MemoryViewType_get_itemsize(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getItemSize(t)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+func glue_MemoryViewType_get_format(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getFormat(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_MemoryViewType_get_ndim(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getRank(t)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+func glue_MemoryViewType_get_shape(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getShape(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_MemoryViewType_get_strides(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getStrides(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_MemoryViewType_get_suboffsets(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getSubOffsets(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_MemoryViewType_get_c_contiguous(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getContiguous(t)
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+func glue_MemoryViewType_get_contiguous(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getContiguous(t)
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+func glue_MemoryViewType_get_f_contiguous(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).getFortranContiguous(t)
+	if err != nil {
+		return Null, err
+	}
+	return Bool(r), nil
+}
+
+func glue_MemoryViewType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[MemoryView](self).repr(t)
+	return t.Text(r), nil
+}
+
+func glue_MemoryViewType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[MemoryView](self).getHash(t)
+}
+
+var glue_MemoryViewType_toreadonly_signature = Signature{Name: "toreadonly", Owner: "memoryview", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_toreadonly(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_toreadonly_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[MemoryView](self).toReadOnly(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_MemoryViewType_tobytes_signature = Signature{Name: "tobytes", Owner: "memoryview", Params: []string{"order"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_tobytes(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_tobytes_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = t.Text("C")
+	}
+	r, err := Unchecked[MemoryView](self).toBytes(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_MemoryViewType_hex_signature = Signature{Name: "hex", Owner: "memoryview", Params: []string{"sep", "bytes_per_sep"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_hex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_hex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 int32 = 1
+	if !a[1].IsNull() {
+		given, err := t.ToInt32(a[1])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	r, err := Unchecked[MemoryView](self).hex(t, a[0], p2)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_MemoryViewType_cast_signature = Signature{Name: "cast", Owner: "memoryview", Params: []string{"format", "shape"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_cast(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_cast_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_MemoryViewType_cast_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	r, err := Unchecked[MemoryView](self).cast(t, p1, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_MemoryViewType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[MemoryView](self).length(t)
+}
+
+func glue_MemoryViewType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[MemoryView](self).getItem(t, other)
+}
+
+func glue_MemoryViewType_DelItem(t *Thread, self Value, key Value) error {
+	return Unchecked[MemoryView](self).delItem(t, key)
+}
+
+func glue_MemoryViewType_SetItem(t *Thread, self Value, key Value, value Value) error {
+	return Unchecked[MemoryView](self).setItem(t, key, value)
+}
+
+func glue_MemoryViewType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[MemoryView](self).compare(t, other, op)
+}
+
+var glue_MemoryViewType_tolist_signature = Signature{Name: "tolist", Owner: "memoryview", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_tolist(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_tolist_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[MemoryView](self).toList(t)
+}
+
+var glue_MemoryViewType_count_signature = Signature{Name: "count", Owner: "memoryview", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[MemoryView](self).count(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_MemoryViewType_index_signature = Signature{Name: "index", Owner: "memoryview", Params: []string{"value", "start", "stop"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_MemoryViewType_index(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_MemoryViewType_index_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = Int(0)
+	}
+	p2, err := ToSearchBound(t, a[1])
+	if err != nil {
+		return Null, err
+	}
+	if a[2].IsNull() {
+		a[2] = Int(1<<63 - 1)
+	}
+	p3, err := ToSearchBound(t, a[2])
+	if err != nil {
+		return Null, err
+	}
+	r, err := Unchecked[MemoryView](self).index(t, a[0], p2, p3)
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+func glue_MemoryViewType_Iter(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[MemoryView](self).iter(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_memoryIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[memoryIterator](self).next(t)
 }
 
 var glue_ModuleType_Init_signature = Signature{Name: "module", Owner: "", Params: []string{"name", "doc"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -6102,6 +9506,104 @@ func glue_TypeType_get___flags__(t *Thread, self Value) (Value, error) {
 	return Int(r), nil
 }
 
+// bufferPinType is the type managedbuffer.
+var bufferPinType = &Type{}
+
+// asBufferPin returns v as an instance of managedbuffer or of a subclass.
+func asBufferPin(v Value) (*bufferPin, bool) { return Cast[bufferPin](v, bufferPinType) }
+
+var glue_bufferPinTypeSpec = TypeSpec{
+	Name: "managedbuffer",
+}
+
+// ByteArrayType is the type bytearray.
+var ByteArrayType = &Type{}
+
+// AsByteArray returns v as an instance of bytearray or of a subclass.
+func AsByteArray(v Value) (*ByteArray, bool) { return Cast[ByteArray](v, ByteArrayType) }
+
+var glue_ByteArrayTypeSpec = TypeSpec{
+	Name:      "bytearray",
+	Doc:       "A mutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.",
+	Signature: "(source=<unrepresentable>, encoding=<unrepresentable>, errors=<unrepresentable>)",
+	Flags:     FlagSubclassable | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.New = glue_ByteArrayType_New
+		s.Init = glue_ByteArrayType_Init
+		s.Buffer = glue_ByteArrayType_Buffer
+		s.SetItem = glue_ByteArrayType_SetItem
+		s.DelItem = glue_ByteArrayType_DelItem
+		s.InPlaceConcat = glue_ByteArrayType_InPlaceConcat
+		s.InPlaceRepeat = glue_ByteArrayType_InPlaceRepeat
+		s.Compare = glue_ByteArrayType_Compare
+		s.Repr = glue_ByteArrayType_Repr
+		s.Str = glue_ByteArrayType_Str
+		s.Len = glue_ByteArrayType_Len
+		s.GetItem = glue_ByteArrayType_GetItem
+		s.Contains = glue_ByteArrayType_Contains
+		s.Concat = glue_ByteArrayType_Concat
+		s.Repeat = glue_ByteArrayType_Repeat
+		s.Iter = glue_ByteArrayType_Iter
+	},
+	Methods: []FuncDef{
+		{Name: "__release_buffer__", Signature: "($self, buffer, /)", Kind: KindMethod, Call: glue_ByteArrayType___release_buffer__},
+		{Name: "resize", Signature: "($self, size, /)", Kind: KindMethod, Call: glue_ByteArrayType_resize},
+		{Name: "append", Signature: "($self, item, /)", Kind: KindMethod, Call: glue_ByteArrayType_append},
+		{Name: "extend", Signature: "($self, iterable_of_ints, /)", Kind: KindMethod, Call: glue_ByteArrayType_extend},
+		{Name: "insert", Signature: "($self, index, item, /)", Kind: KindMethod, Call: glue_ByteArrayType_insert},
+		{Name: "pop", Signature: "($self, index=-1, /)", Kind: KindMethod, Call: glue_ByteArrayType_pop},
+		{Name: "remove", Signature: "($self, value, /)", Kind: KindMethod, Call: glue_ByteArrayType_remove},
+		{Name: "clear", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_clear},
+		{Name: "copy", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_copy},
+		{Name: "reverse", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_reverse},
+		{Name: "__alloc__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType___alloc__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType___reduce__},
+		{Name: "__reduce_ex__", Signature: "($self, proto=0, /)", Kind: KindMethod, Call: glue_ByteArrayType___reduce_ex__},
+		{Name: "lower", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_lower},
+		{Name: "upper", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_upper},
+		{Name: "swapcase", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_swapcase},
+		{Name: "capitalize", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_capitalize},
+		{Name: "title", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_title},
+		{Name: "isalnum", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isalnum},
+		{Name: "isalpha", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isalpha},
+		{Name: "isdigit", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isdigit},
+		{Name: "islower", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_islower},
+		{Name: "isspace", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isspace},
+		{Name: "istitle", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_istitle},
+		{Name: "isupper", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isupper},
+		{Name: "isascii", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isascii},
+		{Name: "decode", Signature: "($self, /, encoding='utf-8', errors='strict')", Kind: KindMethod, Call: glue_ByteArrayType_decode},
+		{Name: "maketrans", Signature: "(frm, to, /)", Kind: KindStaticMethod, Call: glue_ByteArrayType_maketrans},
+		{Name: "translate", Signature: "($self, table, /, delete=b'')", Kind: KindMethod, Call: glue_ByteArrayType_translate},
+		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Kind: KindMethod, Call: glue_ByteArrayType_hex},
+		{Name: "fromhex", Signature: "($type, string, /)", Kind: KindClassMethod, Call: glue_ByteArrayType_fromhex},
+		{Name: "find", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_find},
+		{Name: "rfind", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_rfind},
+		{Name: "index", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_index},
+		{Name: "rindex", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_rindex},
+		{Name: "count", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_count},
+		{Name: "startswith", Signature: "($self, prefix, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_startswith},
+		{Name: "endswith", Signature: "($self, suffix, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_endswith},
+		{Name: "removeprefix", Signature: "($self, prefix, /)", Kind: KindMethod, Call: glue_ByteArrayType_removeprefix},
+		{Name: "removesuffix", Signature: "($self, suffix, /)", Kind: KindMethod, Call: glue_ByteArrayType_removesuffix},
+		{Name: "strip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_strip},
+		{Name: "lstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_lstrip},
+		{Name: "rstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_rstrip},
+		{Name: "split", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_ByteArrayType_split},
+		{Name: "rsplit", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_ByteArrayType_rsplit},
+		{Name: "splitlines", Signature: "($self, /, keepends=False)", Kind: KindMethod, Call: glue_ByteArrayType_splitlines},
+		{Name: "partition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_ByteArrayType_partition},
+		{Name: "rpartition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_ByteArrayType_rpartition},
+		{Name: "join", Signature: "($self, iterable_of_bytes, /)", Kind: KindMethod, Call: glue_ByteArrayType_join},
+		{Name: "replace", Signature: "($self, old, new, count=-1, /)", Kind: KindMethod, Call: glue_ByteArrayType_replace},
+		{Name: "center", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_ByteArrayType_center},
+		{Name: "ljust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_ByteArrayType_ljust},
+		{Name: "rjust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_ByteArrayType_rjust},
+		{Name: "zfill", Signature: "($self, width, /)", Kind: KindMethod, Call: glue_ByteArrayType_zfill},
+		{Name: "expandtabs", Signature: "($self, /, tabsize=8)", Kind: KindMethod, Call: glue_ByteArrayType_expandtabs},
+	},
+}
+
 // BytesType is the type bytes.
 var BytesType = &Type{}
 
@@ -6109,8 +9611,112 @@ var BytesType = &Type{}
 func AsBytes(v Value) (*Bytes, bool) { return Cast[Bytes](v, BytesType) }
 
 var glue_BytesTypeSpec = TypeSpec{
-	Name:  "bytes",
-	Flags: FlagSubclassable | FlagMatchSelf,
+	Name:      "bytes",
+	Doc:       "An immutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.",
+	Signature: "(source=<unrepresentable>, encoding=<unrepresentable>, errors=<unrepresentable>)",
+	Flags:     FlagSubclassable | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.New = glue_BytesType_New
+		s.Hash = glue_BytesType_Hash
+		s.Buffer = glue_BytesType_Buffer
+		s.Repr = glue_BytesType_Repr
+		s.Str = glue_BytesType_Str
+		s.Compare = glue_BytesType_Compare
+		s.Len = glue_BytesType_Len
+		s.GetItem = glue_BytesType_GetItem
+		s.Contains = glue_BytesType_Contains
+		s.Concat = glue_BytesType_Concat
+		s.Repeat = glue_BytesType_Repeat
+		s.Iter = glue_BytesType_Iter
+	},
+	Methods: []FuncDef{
+		{Name: "__bytes__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType___bytes__},
+		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType___getnewargs__},
+		{Name: "lower", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_lower},
+		{Name: "upper", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_upper},
+		{Name: "swapcase", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_swapcase},
+		{Name: "capitalize", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_capitalize},
+		{Name: "title", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_title},
+		{Name: "isalnum", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isalnum},
+		{Name: "isalpha", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isalpha},
+		{Name: "isdigit", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isdigit},
+		{Name: "islower", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_islower},
+		{Name: "isspace", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isspace},
+		{Name: "istitle", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_istitle},
+		{Name: "isupper", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isupper},
+		{Name: "isascii", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isascii},
+		{Name: "decode", Signature: "($self, /, encoding='utf-8', errors='strict')", Kind: KindMethod, Call: glue_BytesType_decode},
+		{Name: "maketrans", Signature: "(frm, to, /)", Kind: KindStaticMethod, Call: glue_BytesType_maketrans},
+		{Name: "translate", Signature: "($self, table, /, delete=b'')", Kind: KindMethod, Call: glue_BytesType_translate},
+		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Kind: KindMethod, Call: glue_BytesType_hex},
+		{Name: "fromhex", Signature: "($type, string, /)", Kind: KindClassMethod, Call: glue_BytesType_fromhex},
+		{Name: "find", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_find},
+		{Name: "rfind", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_rfind},
+		{Name: "index", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_index},
+		{Name: "rindex", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_rindex},
+		{Name: "count", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_count},
+		{Name: "startswith", Signature: "($self, prefix, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_startswith},
+		{Name: "endswith", Signature: "($self, suffix, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_endswith},
+		{Name: "removeprefix", Signature: "($self, prefix, /)", Kind: KindMethod, Call: glue_BytesType_removeprefix},
+		{Name: "removesuffix", Signature: "($self, suffix, /)", Kind: KindMethod, Call: glue_BytesType_removesuffix},
+		{Name: "strip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_BytesType_strip},
+		{Name: "lstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_BytesType_lstrip},
+		{Name: "rstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_BytesType_rstrip},
+		{Name: "split", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_BytesType_split},
+		{Name: "rsplit", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_BytesType_rsplit},
+		{Name: "splitlines", Signature: "($self, /, keepends=False)", Kind: KindMethod, Call: glue_BytesType_splitlines},
+		{Name: "partition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_BytesType_partition},
+		{Name: "rpartition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_BytesType_rpartition},
+		{Name: "join", Signature: "($self, iterable_of_bytes, /)", Kind: KindMethod, Call: glue_BytesType_join},
+		{Name: "replace", Signature: "($self, old, new, count=-1, /)", Kind: KindMethod, Call: glue_BytesType_replace},
+		{Name: "center", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_BytesType_center},
+		{Name: "ljust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_BytesType_ljust},
+		{Name: "rjust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_BytesType_rjust},
+		{Name: "zfill", Signature: "($self, width, /)", Kind: KindMethod, Call: glue_BytesType_zfill},
+		{Name: "expandtabs", Signature: "($self, /, tabsize=8)", Kind: KindMethod, Call: glue_BytesType_expandtabs},
+	},
+}
+
+// bytesIteratorType is the type bytes_iterator.
+var bytesIteratorType = &Type{}
+
+// asBytesIterator returns v as an instance of bytes_iterator or of a subclass.
+func asBytesIterator(v Value) (*bytesIterator, bool) {
+	return Cast[bytesIterator](v, bytesIteratorType)
+}
+
+var glue_bytesIteratorTypeSpec = TypeSpec{
+	Name: "bytes_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_bytesIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_bytesIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_bytesIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, state, /)", Kind: KindMethod, Call: glue_bytesIteratorType___setstate__},
+	},
+}
+
+// byteArrayIteratorType is the type bytearray_iterator.
+var byteArrayIteratorType = &Type{}
+
+// asByteArrayIterator returns v as an instance of bytearray_iterator or of a subclass.
+func asByteArrayIterator(v Value) (*byteArrayIterator, bool) {
+	return Cast[byteArrayIterator](v, byteArrayIteratorType)
+}
+
+var glue_byteArrayIteratorTypeSpec = TypeSpec{
+	Name: "bytearray_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_byteArrayIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_byteArrayIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_byteArrayIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, state, /)", Kind: KindMethod, Call: glue_byteArrayIteratorType___setstate__},
+	},
 }
 
 // CellType is the type cell.
@@ -7315,6 +10921,76 @@ var glue_MappingProxyTypeSpec = TypeSpec{
 	},
 }
 
+// MemoryViewType is the type memoryview.
+var MemoryViewType = &Type{}
+
+// AsMemoryView returns v as an instance of memoryview or of a subclass.
+func AsMemoryView(v Value) (*MemoryView, bool) { return Cast[MemoryView](v, MemoryViewType) }
+
+var glue_MemoryViewTypeSpec = TypeSpec{
+	Name:      "memoryview",
+	Doc:       "A view of another object's memory, which can be sliced and cast without copying.",
+	Signature: "(object)",
+	Flags:     FlagWeakRef | FlagSequence,
+	Slots: func(s *Slots) {
+		s.New = glue_MemoryViewType_New
+		s.Buffer = glue_MemoryViewType_Buffer
+		s.Repr = glue_MemoryViewType_Repr
+		s.Hash = glue_MemoryViewType_Hash
+		s.Len = glue_MemoryViewType_Len
+		s.GetItem = glue_MemoryViewType_GetItem
+		s.DelItem = glue_MemoryViewType_DelItem
+		s.SetItem = glue_MemoryViewType_SetItem
+		s.Compare = glue_MemoryViewType_Compare
+		s.Iter = glue_MemoryViewType_Iter
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "__release_buffer__", Signature: "($self, buffer, /)", Kind: KindMethod, Call: glue_MemoryViewType___release_buffer__},
+		{Name: "_from_flags", Signature: "($type, /, object, flags)", Kind: KindClassMethod, Call: glue_MemoryViewType__from_flags},
+		{Name: "release", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType_release},
+		{Name: "__enter__", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType___enter__},
+		{Name: "__exit__", Signature: "($self, /, *exc_info)", Kind: KindMethod, Call: glue_MemoryViewType___exit__},
+		{Name: "toreadonly", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType_toreadonly},
+		{Name: "tobytes", Signature: "($self, /, order='C')", Kind: KindMethod, Call: glue_MemoryViewType_tobytes},
+		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Kind: KindMethod, Call: glue_MemoryViewType_hex},
+		{Name: "cast", Signature: "($self, /, format, shape=<unrepresentable>)", Kind: KindMethod, Call: glue_MemoryViewType_cast},
+		{Name: "tolist", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType_tolist},
+		{Name: "count", Signature: "($self, value, /)", Kind: KindMethod, Call: glue_MemoryViewType_count},
+		{Name: "index", Signature: "($self, value, start=0, stop=sys.maxsize, /)", Kind: KindMethod, Call: glue_MemoryViewType_index},
+	},
+	Getters: []GetterDef{
+		{Name: "obj", Get: glue_MemoryViewType_get_obj, Set: nil, IsField: false},
+		{Name: "nbytes", Get: glue_MemoryViewType_get_nbytes, Set: nil, IsField: false},
+		{Name: "readonly", Get: glue_MemoryViewType_get_readonly, Set: nil, IsField: false},
+		{Name: "itemsize", Get: glue_MemoryViewType_get_itemsize, Set: nil, IsField: false},
+		{Name: "format", Get: glue_MemoryViewType_get_format, Set: nil, IsField: false},
+		{Name: "ndim", Get: glue_MemoryViewType_get_ndim, Set: nil, IsField: false},
+		{Name: "shape", Get: glue_MemoryViewType_get_shape, Set: nil, IsField: false},
+		{Name: "strides", Get: glue_MemoryViewType_get_strides, Set: nil, IsField: false},
+		{Name: "suboffsets", Get: glue_MemoryViewType_get_suboffsets, Set: nil, IsField: false},
+		{Name: "c_contiguous", Get: glue_MemoryViewType_get_c_contiguous, Set: nil, IsField: false},
+		{Name: "contiguous", Get: glue_MemoryViewType_get_contiguous, Set: nil, IsField: false},
+		{Name: "f_contiguous", Get: glue_MemoryViewType_get_f_contiguous, Set: nil, IsField: false},
+	},
+}
+
+// memoryIteratorType is the type memory_iterator.
+var memoryIteratorType = &Type{}
+
+// asMemoryIterator returns v as an instance of memory_iterator or of a subclass.
+func asMemoryIterator(v Value) (*memoryIterator, bool) {
+	return Cast[memoryIterator](v, memoryIteratorType)
+}
+
+var glue_memoryIteratorTypeSpec = TypeSpec{
+	Name: "memory_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_memoryIteratorType_Next
+	},
+}
+
 // ModuleType is the type module.
 var ModuleType = &Type{}
 
@@ -8185,8 +11861,28 @@ var glue_TypeTypeSpec = TypeSpec{
 }
 
 // Walk reports what x refers to.
+func (x *ByteArray) Walk(w *Walker) {
+	w.Charge(SliceSize(x.data))
+}
+
+// Walk reports what x refers to.
 func (x *Bytes) Walk(w *Walker) {
 	w.Charge(len(x.data))
+}
+
+// Walk reports what x refers to.
+func (x *byteString) Walk(w *Walker) {
+	w.Value(x.self)
+}
+
+// Walk reports what x refers to.
+func (x *bytesIterator) Walk(w *Walker) {
+	x.source.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *byteArrayIterator) Walk(w *Walker) {
+	x.bytesIterator.Walk(w)
 }
 
 // Walk reports what x refers to.
@@ -8402,6 +12098,32 @@ func (x *List) Walk(w *Walker) {
 // Walk reports what x refers to.
 func (x *mappingProxy) Walk(w *Walker) {
 	w.Value(x.mapping)
+}
+
+// Walk reports what x refers to.
+func (x *bufferLoan) Walk(w *Walker) {
+	if x.lent != nil {
+		w.Value(x.lent.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *MemoryView) Walk(w *Walker) {
+	w.Value(x.owner)
+	if x.pin != nil {
+		w.Value(x.pin.Value())
+	}
+	if x.loan != nil {
+		x.loan.Walk(w)
+	}
+	w.Charge(SliceSize(x.inner))
+}
+
+// Walk reports what x refers to.
+func (x *memoryIterator) Walk(w *Walker) {
+	if x.view != nil {
+		w.Value(x.view.Value())
+	}
 }
 
 // Walk reports what x refers to.
@@ -8644,11 +12366,24 @@ func (x *Type) Walk(w *Walker) {
 	}
 	w.Charge(SliceSize(x.slotNames))
 }
+
+// Walk reports what x refers to.
+func (x *codecState) Walk(w *Walker) {
+	x.walkMore(w)
+}
 func init() {
 	glue_ObjectTypeSpec.Layout = LayoutOf[Instance](nil)
 	ObjectType.Define(&glue_ObjectTypeSpec)
+	glue_bufferPinTypeSpec.Layout = LayoutOf[bufferPin](nil)
+	bufferPinType.Define(&glue_bufferPinTypeSpec)
+	glue_ByteArrayTypeSpec.Layout = LayoutOf[ByteArray](func(v Value, w *Walker) { Unchecked[ByteArray](v).Walk(w) })
+	ByteArrayType.Define(&glue_ByteArrayTypeSpec)
 	glue_BytesTypeSpec.Layout = LayoutOf[Bytes](func(v Value, w *Walker) { Unchecked[Bytes](v).Walk(w) })
 	BytesType.Define(&glue_BytesTypeSpec)
+	glue_bytesIteratorTypeSpec.Layout = LayoutOf[bytesIterator](func(v Value, w *Walker) { Unchecked[bytesIterator](v).Walk(w) })
+	bytesIteratorType.Define(&glue_bytesIteratorTypeSpec)
+	glue_byteArrayIteratorTypeSpec.Layout = LayoutOf[byteArrayIterator](func(v Value, w *Walker) { Unchecked[byteArrayIterator](v).Walk(w) })
+	byteArrayIteratorType.Define(&glue_byteArrayIteratorTypeSpec)
 	glue_CellTypeSpec.Layout = LayoutOf[Cell](func(v Value, w *Walker) { Unchecked[Cell](v).Walk(w) })
 	CellType.Define(&glue_CellTypeSpec)
 	glue_ComplexTypeSpec.Layout = LayoutOf[Complex](nil)
@@ -8771,6 +12506,10 @@ func init() {
 	ListType.Define(&glue_ListTypeSpec)
 	glue_MappingProxyTypeSpec.Layout = LayoutOf[mappingProxy](func(v Value, w *Walker) { Unchecked[mappingProxy](v).Walk(w) })
 	MappingProxyType.Define(&glue_MappingProxyTypeSpec)
+	glue_MemoryViewTypeSpec.Layout = LayoutOf[MemoryView](func(v Value, w *Walker) { Unchecked[MemoryView](v).Walk(w) })
+	MemoryViewType.Define(&glue_MemoryViewTypeSpec)
+	glue_memoryIteratorTypeSpec.Layout = LayoutOf[memoryIterator](func(v Value, w *Walker) { Unchecked[memoryIterator](v).Walk(w) })
+	memoryIteratorType.Define(&glue_memoryIteratorTypeSpec)
 	glue_ModuleTypeSpec.Layout = LayoutOf[Module](nil)
 	ModuleType.Define(&glue_ModuleTypeSpec)
 	glue_NamespaceTypeSpec.Layout = LayoutOf[Namespace](nil)

@@ -1,11 +1,5 @@
 package object
 
-// The flags that __buffer__ takes, as inspect.BufferFlags names them.
-const (
-	bufferSimple   = 0
-	bufferWritable = 1
-)
-
 // installDispatcher points a class's slot at the function that calls its special methods.
 func (typ *Type) installDispatcher(sp *special) {
 	s, name := &typ.Slots, sp.methods[0]
@@ -41,7 +35,7 @@ func (typ *Type) installDispatcher(sp *special) {
 	case slotContains:
 		s.Contains = dispatchContains
 	case slotBuffer:
-		s.Buffer = dispatchBuffer
+		s.Buffer = bufferFromMethod
 	case slotIter:
 		s.Iter = dispatchIter
 	case slotBinary:
@@ -234,19 +228,4 @@ func dispatchContains(t *Thread, self, item Value) (bool, error) {
 
 func dispatchIter(t *Thread, self Value) (Value, error) {
 	return t.dispatchUnlessNone("'%s' object is not iterable", self, names.__iter__)
-}
-
-func dispatchBuffer(t *Thread, self Value, writable bool) (Buffer, error) {
-	flags := bufferSimple
-	if writable {
-		flags = bufferWritable
-	}
-	view, err := t.dispatch(self, names.__buffer__, Int(flags))
-	if err != nil {
-		return Buffer{}, err
-	}
-	if !view.Type().IsShared() || view.TypeName() != "memoryview" {
-		return Buffer{}, t.TypeErrorf("__buffer__ returned non-memoryview object")
-	}
-	return view.Type().Slots.Buffer(t, view, writable)
 }

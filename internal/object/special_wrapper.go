@@ -195,7 +195,7 @@ func (w *slotWrapper) invoke(t *Thread, self Value, args []Value, keywords *Tupl
 		found, err := s.Contains(t, self, args[0])
 		return valueUnless(Bool(found), err)
 	case slotBuffer:
-		return w.buffer(t, self, args[0])
+		return t.callBufferSlot(s.Buffer, self, args[0])
 	case slotBinary:
 		return w.binary(t, self, args[0], secondOrNull(args))
 	case slotInPlace:
@@ -290,13 +290,6 @@ func (w *slotWrapper) descrGet(t *Thread, self, instance, owner Value) (Value, e
 		cls = instance.Or(owner).Type()
 	}
 	return w.owner.Slots.DescrGet(t, self, instance, cls)
-}
-
-func (w *slotWrapper) buffer(t *Thread, self, flags Value) (Value, error) {
-	if _, err := t.ToInt32(flags); err != nil {
-		return Null, err
-	}
-	return t.CallImported("builtins", names.memoryview, self)
 }
 
 func (w *slotWrapper) binary(t *Thread, self, other, modulus Value) (Value, error) {
