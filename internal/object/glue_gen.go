@@ -8018,6 +8018,90 @@ func glue_StrType_istitle(t *Thread, self Value, args []Value, keywords *Tuple) 
 	return Bool(r), nil
 }
 
+var glue_StrType_New_signature = Signature{Name: "str", Owner: "", Params: []string{"object", "encoding", "errors"}, PositionalOnly: 0, Positional: 3, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) <= 3 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p3 *Str
+	if !a[1].IsNull() {
+		given, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_StrType_New_signature.Mismatch(t, 1, "str", a[1])
+		}
+		p3 = given
+	}
+	var p4 *Str
+	if !a[2].IsNull() {
+		given, ok := AsStr(a[2])
+		if !ok {
+			return Null, glue_StrType_New_signature.Mismatch(t, 2, "str", a[2])
+		}
+		p4 = given
+	}
+	r, err := strNew(t, cls, a[0], p3, p4)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_StrType_encode_signature = Signature{Name: "encode", Owner: "str", Params: []string{"encoding", "errors"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_StrType_encode(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_StrType_encode_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p1 string = "utf-8"
+	if !a[0].IsNull() {
+		givenStr, ok := AsStr(a[0])
+		if !ok {
+			return Null, glue_StrType_encode_signature.Mismatch(t, 0, "str", a[0])
+		}
+		given := givenStr.Text()
+		p1 = given
+	}
+	var p2 string = "strict"
+	if !a[1].IsNull() {
+		givenStr, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_StrType_encode_signature.Mismatch(t, 1, "str", a[1])
+		}
+		given := givenStr.Text()
+		p2 = given
+	}
+	return Unchecked[Str](self).encode(t, p1, p2)
+}
+
 var glue_StrType_join_signature = Signature{Name: "join", Owner: "str", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_StrType_join(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
@@ -8513,6 +8597,10 @@ func glue_StrIteratorType___setstate__(t *Thread, self Value, args []Value, keyw
 	}
 	Unchecked[StrIterator](self).setState(p0)
 	return None, nil
+}
+
+func glue_StrType_RMod(t *Thread, self Value, other Value) (Value, error) {
+	return strMod(t, other, self)
 }
 
 var glue_StrType_find_signature = Signature{Name: "find", Owner: "str", Params: []string{"sub", "start", "end"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -11575,12 +11663,16 @@ var StrType = &Type{}
 func AsStr(v Value) (*Str, bool) { return Cast[Str](v, StrType) }
 
 var glue_StrTypeSpec = TypeSpec{
-	Name:  "str",
-	Doc:   "An immutable sequence of Unicode code points.",
-	Flags: FlagSubclassable | FlagMatchSelf,
+	Name:      "str",
+	Doc:       "An immutable sequence of Unicode code points.",
+	Signature: "(object=<unrepresentable>, encoding=<unrepresentable>, errors=<unrepresentable>)",
+	Flags:     FlagSubclassable | FlagMatchSelf,
 	Slots: func(s *Slots) {
+		s.New = glue_StrType_New
 		s.GetItem = glue_StrType_GetItem
 		s.Iter = glue_StrType_Iter
+		s.Binary[OpMod] = strMod
+		s.Reflected[OpMod] = glue_StrType_RMod
 		s.Repr = glue_StrType_Repr
 		s.Str = glue_StrType_Str
 		s.Hash = glue_StrType_Hash
@@ -11609,6 +11701,7 @@ var glue_StrTypeSpec = TypeSpec{
 		{Name: "islower", Signature: "($self, /)", Doc: "Report whether there are cased characters and all are lowercase.", Kind: KindMethod, Call: glue_StrType_islower},
 		{Name: "isupper", Signature: "($self, /)", Doc: "Report whether there are cased characters and all are uppercase.", Kind: KindMethod, Call: glue_StrType_isupper},
 		{Name: "istitle", Signature: "($self, /)", Doc: "Report whether there are words and each is capitalized.", Kind: KindMethod, Call: glue_StrType_istitle},
+		{Name: "encode", Signature: "($self, /, encoding='utf-8', errors='strict')", Doc: "Return the text as bytes in the given encoding.", Kind: KindMethod, Call: glue_StrType_encode},
 		{Name: "join", Signature: "($self, iterable, /)", Doc: "Return the strings of iterable with this one between them.", Kind: KindMethod, Call: glue_StrType_join},
 		{Name: "strip", Signature: "($self, chars=None, /)", Doc: "Return the text without the given characters, or else white space, at its ends.", Kind: KindMethod, Call: glue_StrType_strip},
 		{Name: "lstrip", Signature: "($self, chars=None, /)", Doc: "Like strip, but only at the start.", Kind: KindMethod, Call: glue_StrType_lstrip},

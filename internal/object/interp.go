@@ -1,6 +1,8 @@
 package object
 
 import (
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
@@ -26,6 +28,7 @@ type Interp struct {
 	AuditHooks     []Value
 	RecursionLimit int
 	Threads        []*Thread
+	Finalizing     bool // shutdown has begun
 
 	Heap Heap
 
@@ -53,6 +56,22 @@ type Options struct {
 	DontWriteBytecode, NoSite, NoUserSite bool
 	IgnoreEnvironment, Isolated, SafePath bool
 	Unbuffered, Inspect, Quiet, DevMode   bool
+}
+
+// XOption returns the value of the last -X option with a name, and whether there is one.
+func (o *Options) XOption(name string) (value string, ok bool) {
+	for _, option := range slices.Backward(o.XOptions) {
+		if key, value, _ := strings.Cut(option, "="); key == name {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// XFlag reports whether an -X option is given, with any value but 0.
+func (o *Options) XFlag(name string) bool {
+	value, ok := o.XOption(name)
+	return ok && value != "0"
 }
 
 // Importer is the import system, as the rest of the engine sees it.

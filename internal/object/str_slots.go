@@ -79,5 +79,8 @@ func (s *Str) getNewArgs(t *Thread) Value { return t.Pack(t.NewStrOfLength(s.tex
 //py:method __sizeof__()
 func (s *Str) sizeof() int { return s.typ.layout.size + len(s.text) }
 
-// IsInterned reports whether s is the canonical str with its text.
-func (s *Str) IsInterned() bool { return s.flags&flagInterned != 0 }
+// IsInterned reports whether s is the interpreter's canonical str with its text.
+func (t *Thread) IsInterned(s *Str) bool {
+	canonical, _ := t.Interp.interned.Lookup(s.text)
+	return canonical == s || s.flags&flagInterned != 0
+}

@@ -1,0 +1,143 @@
+package contextvars
+
+import "github.com/subpy/subpy/internal/object"
+
+// context maps variables to values. Copies and iterators share the dictionary until it is written.
+//
+//py:type _contextvars.Context weakref
+//py:doc A set of values for context variables.
+type context struct {
+	object.Header
+	values  *object.Dict
+	lent    bool // something else may be reading values
+	entered bool
+}
+
+func emptyContext(t *object.Thread) *context {
+	return &context{Header: t.Header(contextType), values: t.NewDict()}
+}
+
+//py:new Context(*args, **kwargs)
+func newContext(t *object.Thread, _ *object.Type, args object.Args) (*context, error) {
+	if len(args.Values) > 0 {
+		return nil, t.TypeErrorf("Context() does not accept any arguments")
+	}
+	return emptyContext(t), nil
+}
+
+func (c *context) lend() *object.Dict {
+	c.lent = true
+	return c.values
+}
+
+func (c *context) writable(t *object.Thread) *object.Dict {
+	if c.lent {
+		c.values, c.lent = c.values.Copy(t), false
+	}
+	return c.values
+}
+
+//py:method copy()
+//py:doc Return a context with the same values.
+func (c *context) copy(t *object.Thread) *context {
+	return &context{Header: t.Header(contextType), values: c.lend(), lent: true}
+}
+
+//py:method run(*args, **kwargs)
+//py:doc Call the first argument with the others, while this is the current context.
+func (c *context) run(t *object.Thread, args object.Args) (object.Value, error) {
+	switch {
+	case len(args.Positional()) == 0:
+		return object.Null, t.TypeErrorf("run() missing 1 required positional argument")
+	case c.entered:
+		return object.Null, t.Errorf(object.RuntimeError, "cannot enter context: %s is already entered", c.Value())
+	}
+	state, outer := threadKey.OfThread(t), currentContext(t)
+	defer t.Release(t.Hold(outer.Value()))
+	state.current, c.entered = c, true
+	result, err := t.CallVector(args.Values[0], args.Values[1:], args.Keywords)
+	state.current, c.entered = outer, false
+	return result, err
+}
+
+// lookup returns the value of a variable, or null.
+func (c *context) lookup(t *object.Thread, key object.Value) (object.Value, error) {
+	if !key.Is(VariableType) {
+		return object.Null, t.TypeErrorf("a ContextVar key was expected, got %s", key)
+	}
+	return c.values.Get(t, key)
+}
+
+//py:method get(key, default=None, /)
+//py:doc Return the value of a variable in this context, or else default.
+func (c *context) get(t *object.Thread, key, fallback object.Value) (object.Value, error) {
+	v, err := c.lookup(t, key)
+	return v.Or(fallback), err
+}
+
+//py:slot GetItem
+func (c *context) getItem(t *object.Thread, key object.Value) (object.Value, error) {
+	v, err := c.lookup(t, key)
+	if v.IsNull() && err == nil {
+		err = t.KeyError(key)
+	}
+	return v, err
+}
+
+//py:slot Contains
+func (c *context) contains(t *object.Thread, key object.Value) (bool, error) {
+	v, err := c.lookup(t, key)
+	return !v.IsNull(), err
+}
+
+//py:slot Len
+func (c *context) length() int { return c.values.Len() }
+
+//py:slot Compare
+func (c *context) compare(t *object.Thread, other object.Value, op object.CompareOp) (object.Value, error) {
+	right, ok := asContext(other)
+	if !ok || !op.IsEquality() {
+		return object.NotImplemented, nil
+	}
+	a, b := c.lend(), right.lend()
+	defer t.Release(t.Hold(a.Value(), b.Value()))
+	equal, err := a.Equal(t, b)
+	return object.Bool(equal == (op == object.OpEq)), err
+}
+
+//py:slot Iter
+//py:method keys()
+func (c *context) keys(t *object.Thread) *contextIterator { return c.iterate(t, object.DictKeys) }
+
+//py:method values()
+func (c *context) iterValues(t *object.Thread) *contextIterator {
+	return c.iterate(t, object.DictValues)
+}
+
+//py:method items()
+func (c *context) items(t *object.Thread) *contextIterator { return c.iterate(t, object.DictItems) }
+
+//py:type _contextvars.context_iterator iterator
+type contextIterator struct {
+	object.Header
+	values   *object.Dict
+	part     object.DictPart
+	position int
+}
+
+func (c *context) iterate(t *object.Thread, part object.DictPart) *contextIterator {
+	return &contextIterator{Header: t.Header(contextIteratorType), values: c.lend(), part: part}
+}
+
+//py:slot Len
+func (it *contextIterator) length() int { return it.values.Len() }
+
+//py:slot Next
+func (it *contextIterator) next(t *object.Thread) object.Value {
+	key, value, next := it.values.NextEntry(it.position)
+	if key.IsNull() {
+		return object.Null
+	}
+	it.position = next
+	return it.part.Of(t, key, value)
+}

@@ -1,0 +1,31 @@
+// Package contextvars is the module _contextvars.
+package contextvars
+
+import "github.com/subpy/subpy/internal/object"
+
+//go:generate go run github.com/subpy/subpy/internal/pygen
+
+// Module defines _contextvars.
+var Module = &object.ModuleDef{
+	Name:      "_contextvars",
+	Doc:       "Variables whose values belong to a context.",
+	Functions: functions,
+	Types:     []*object.Type{contextType, VariableType, tokenType},
+}
+
+//py:state
+type threadState struct{ current *context }
+
+var threadKey = object.NewStateKey[threadState]()
+
+func currentContext(t *object.Thread) *context {
+	state := threadKey.OfThread(t)
+	if state.current == nil {
+		state.current = emptyContext(t)
+	}
+	return state.current
+}
+
+//py:function copy_context()
+//py:doc Return a copy of the current context.
+func copyContext(t *object.Thread) *context { return currentContext(t).copy(t) }

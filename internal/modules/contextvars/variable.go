@@ -1,0 +1,139 @@
+package contextvars
+
+import "github.com/subpy/subpy/internal/object"
+
+// Variable is a context variable.
+//
+//py:type _contextvars.ContextVar generic
+//py:doc A variable whose value belongs to the current context.
+type Variable struct {
+	object.Header
+	name     object.Value `py:"name"`
+	fallback object.Value // null if there is none
+}
+
+// NewVariable returns a variable with no default.
+func NewVariable(t *object.Thread, name *object.Str) *Variable {
+	return &Variable{Header: t.Header(VariableType), name: name.Value()}
+}
+
+//py:new ContextVar(name, /, *, default=?)
+func constructVariable(t *object.Thread, _ *object.Type, name, fallback object.Value) (*Variable, error) {
+	text, ok := object.AsStr(name)
+	if !ok {
+		return nil, t.TypeErrorf("context variable name must be a str")
+	}
+	_, err := t.Hash(name)
+	v := NewVariable(t, text)
+	v.fallback = fallback
+	return v, err
+}
+
+// Current returns the value in the current context, or null.
+func (v *Variable) Current(t *object.Thread) (object.Value, error) {
+	return currentContext(t).values.Get(t, v.Value())
+}
+
+//py:method get(default=?, /)
+//py:doc Return the value in the current context, or else the default given here or to the variable.
+func (v *Variable) get(t *object.Thread, fallback object.Value) (object.Value, error) {
+	value, err := v.Current(t)
+	if value = value.Or(fallback).Or(v.fallback); value.IsNull() && err == nil {
+		err = t.Raise(t.NewException(object.LookupError, v.Value()))
+	}
+	return value, err
+}
+
+//py:method set(value, /)
+//py:doc Set the value in the current context, and return a token that can undo that.
+func (v *Variable) set(t *object.Thread, value object.Value) (*token, error) {
+	old, err := v.Current(t)
+	if err != nil {
+		return nil, err
+	}
+	c := currentContext(t)
+	return &token{Header: t.Header(tokenType), context: c, variable: v, old: old}, c.writable(t).Set(t, v.Value(), value)
+}
+
+//py:method reset(token, /)
+//py:doc Restore the value from before the call of set that returned token.
+func (v *Variable) reset(t *object.Thread, arg object.Value) error {
+	tok, ok := asToken(arg)
+	switch {
+	case !ok:
+		return t.TypeErrorf("expected an instance of Token, got %s", arg)
+	case tok.used:
+		return t.Errorf(object.RuntimeError, "%s has already been used once", arg)
+	case tok.variable != v:
+		return t.ValueErrorf("%s was created by a different ContextVar", arg)
+	case tok.context != currentContext(t):
+		return t.ValueErrorf("%s was created in a different Context", arg)
+	}
+	tok.used = true
+	if tok.old.IsNull() {
+		_, err := tok.context.writable(t).Pop(t, v.Value())
+		return err
+	}
+	return tok.context.writable(t).Set(t, v.Value(), tok.old)
+}
+
+//py:slot Repr
+func (v *Variable) repr(t *object.Thread) (string, error) {
+	if v.fallback.IsNull() {
+		return t.Sprintf("<ContextVar name=%s at %#x>", v.name, t.Address(v.Value()))
+	}
+	return t.Sprintf("<ContextVar name=%s default=%s at %#x>", v.name, v.fallback, t.Address(v.Value()))
+}
+
+//py:type _contextvars.Token generic attrs=tokenAttributes
+//py:doc The means to undo one assignment to a context variable.
+type token struct {
+	object.Header
+	context  *context
+	variable *Variable    `py:"var"`
+	old      object.Value // null if there was none
+	used     bool
+}
+
+func tokenAttributes(add func(name string, v object.Value)) {
+	add("MISSING", missing.Value())
+	add("__hash__", object.None)
+}
+
+//py:new Token(*args, **kwargs)
+func constructToken(t *object.Thread, _ *object.Type, _ object.Args) (*token, error) {
+	return nil, t.Errorf(object.RuntimeError, "Tokens can only be created by ContextVars")
+}
+
+//py:slot Hash
+func (tok *token) hash(t *object.Thread) (int64, error) {
+	return 0, t.TypeErrorf("unhashable type: '%s'", tokenType.Name)
+}
+
+//py:getter old_value
+func (tok *token) oldValue() object.Value { return tok.old.Or(missing.Value()) }
+
+//py:method __enter__()
+func (tok *token) enter() *token { return tok }
+
+//py:method __exit__(type, val, tb, /)
+func (tok *token) exit(t *object.Thread, _, _, _ object.Value) error {
+	return tok.variable.reset(t, tok.Value())
+}
+
+//py:slot Repr
+func (tok *token) repr(t *object.Thread) (string, error) {
+	state := ""
+	if tok.used {
+		state = " used"
+	}
+	return t.Sprintf("<Token%s var=%s at %#x>", state, tok.variable.Value(), t.Address(tok.Value()))
+}
+
+//py:type Token.MISSING
+type missingMarker struct{ object.Header }
+
+var missing = &missingMarker{object.SharedHeader(missingMarkerType)}
+
+//py:slot Repr
+func (*missingMarker) repr() string { return "<Token.MISSING>" }

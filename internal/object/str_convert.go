@@ -1,0 +1,35 @@
+package object
+
+import "cmp"
+
+//py:new str(object=?, encoding=?, errors=?)
+func strNew(t *Thread, cls *Type, object Value, encoding, errors *Str) (plain *Str, err error) {
+	switch {
+	case object.IsNull():
+		plain = EmptyStr
+	case encoding == nil && errors == nil:
+		plain, err = t.Str(object)
+	default:
+		plain, err = strDecode(t, object, encoding, errors)
+	}
+	if err != nil || cls == StrType {
+		return plain, err
+	}
+	derived := New[Str](t, cls)
+	derived.text, derived.length = plain.text, plain.length
+	return derived, nil
+}
+
+func strDecode(t *Thread, data Value, encoding, errors *Str) (*Str, error) {
+	decoded, err := t.Decode(data, cmp.Or(encoding, EmptyStr).text, cmp.Or(errors, EmptyStr).text)
+	if err != nil {
+		return nil, err
+	}
+	return Unchecked[Str](decoded), nil
+}
+
+//py:method encode(encoding='utf-8', errors='strict')
+//py:doc Return the text as bytes in the given encoding.
+func (s *Str) encode(t *Thread, encoding, errors string) (Value, error) {
+	return t.Encode(s, encoding, errors)
+}
