@@ -3,8 +3,11 @@ package bytecode
 // MarshalVersion is the newest version of the marshal format, and the one in .pyc files.
 const MarshalVersion = 5
 
-// maxMarshalDepth is CPython's limit on nesting.
-const maxMarshalDepth = 2000
+// MarshalVersionRefs is the first version that can refer back to an object.
+const MarshalVersionRefs = 3
+
+// MaxMarshalDepth is CPython's limit on nesting.
+const MaxMarshalDepth = 2000
 
 // Every marshalled object starts with one of these tags.
 const (
@@ -88,7 +91,6 @@ const (
 	MarshalValueError MarshalErrorKind = iota
 	MarshalEOFError
 	MarshalTypeError
-	MarshalMemoryError
 )
 
 // marshalFailure carries an error up through the recursion of the reader or the writer.

@@ -52,6 +52,7 @@ type marshalReader struct {
 	buffer    bytes.Buffer // holds what was last read from stream
 	allowCode bool
 	depth     int
+	mutables  int // the lists and dicts around the object being read
 	refs      []marshalRef
 	consumed  int
 	weight    int // of everything read so far; differences give the weight of one object
@@ -61,7 +62,8 @@ type marshalReader struct {
 type marshalRef struct {
 	constant Const // nil until complete, and for good if the object is not a constant
 	object   *Object
-	weight   int
+	weight   int // 0 until complete
+	mutables int
 }
 
 const (
@@ -109,7 +111,9 @@ func (r *marshalReader) object() *Object {
 	case tagTuple, tagSmallTuple:
 		r.items(obj, ObjectTuple, r.count(tag, "tuple"), "tuple")
 	case tagList:
+		r.mutables++
 		r.items(obj, ObjectList, r.count(tag, "list"), "list")
+		r.mutables--
 	case tagSet:
 		r.items(obj, ObjectSet, r.count(tag, "set"), "set")
 	case tagFrozenSet:
@@ -117,7 +121,9 @@ func (r *marshalReader) object() *Object {
 	case tagSlice:
 		r.items(obj, ObjectSlice, 3, "slice")
 	case tagDict:
+		r.mutables++
 		r.dict(obj)
+		r.mutables--
 	default:
 		obj.Const = r.constantBody(tag)
 		obj.Interned = tag == tagInterned || tag == tagASCIIInterned || tag == tagShortASCIIInterned
@@ -132,8 +138,9 @@ func (r *marshalReader) objectRef() *Object {
 	case obj == nil:
 		ref.object = &Object{Const: r.expand(ref), Shared: true}
 		return ref.object
-	case ref.weight == 0 && (obj.Kind == ObjectFrozenSet || obj.Kind == ObjectSlice):
-		badData("invalid reference") // these cannot exist before their items do
+	case ref.weight > 0 || obj.Kind == ObjectList || obj.Kind == ObjectDict:
+	case obj.Kind != ObjectTuple || ref.mutables == r.mutables:
+		badData("invalid reference") // only a list or a dict can close a cycle
 	}
 	r.weight += ref.weight
 	return ref.object
@@ -238,13 +245,13 @@ func (r *marshalReader) constants(n int) []Const {
 
 // enter starts an object. It returns its index among the references, or -1, and the weight so far.
 func (r *marshalReader) enter(shared bool) (index, before int) {
-	if r.depth++; r.depth > maxMarshalDepth {
+	if r.depth++; r.depth > MaxMarshalDepth {
 		failMarshal(MarshalValueError, "recursion limit exceeded")
 	}
 	if !shared {
 		return -1, r.weight
 	}
-	r.refs = append(r.refs, marshalRef{})
+	r.refs = append(r.refs, marshalRef{mutables: r.mutables})
 	return len(r.refs) - 1, r.weight
 }
 
@@ -253,7 +260,7 @@ func (r *marshalReader) leave(index, before int, c Const) {
 	r.weight++
 	if index >= 0 {
 		// The counter may wrap around, which makes a difference look negative.
-		r.refs[index].constant, r.refs[index].weight = c, int(min(uint(r.weight-before), maxWeight))
+		r.refs[index].constant, r.refs[index].weight = c, int(min(uint(r.weight-before-1), maxWeight))+1
 	}
 }
 

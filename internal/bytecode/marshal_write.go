@@ -20,11 +20,9 @@ func Marshal(code *Code) ([]byte, error) {
 type MarshalOptions struct {
 	Version   int
 	AllowCode bool
-	// MaxSize bounds the output if positive. Before version 3, each use of a shared object is a copy.
-	MaxSize int
 }
 
-// MarshalObject writes an object graph.
+// MarshalObject writes an object graph. Before MarshalVersionRefs, each use of a shared node is a copy.
 func MarshalObject(obj *Object, opts MarshalOptions) (data []byte, err error) {
 	defer catchMarshalFailure(&err)
 	w := marshalWriter{MarshalOptions: opts, objects: map[*Object]int{}, strings: map[string]int{}}
@@ -35,7 +33,6 @@ func MarshalObject(obj *Object, opts MarshalOptions) (data []byte, err error) {
 // The versions that introduced each feature.
 const (
 	versionBinaryFloats = 2
-	versionRefs         = 3
 	versionShortForms   = 4
 	versionSlices       = 5
 )
@@ -52,18 +49,15 @@ type marshalWriter struct {
 func unmarshallable() { failMarshal(MarshalValueError, "unmarshallable object") }
 
 func (w *marshalWriter) enter() {
-	if w.depth++; w.depth > maxMarshalDepth {
+	if w.depth++; w.depth > MaxMarshalDepth {
 		failMarshal(MarshalValueError, "object too deeply nested to marshal")
-	}
-	if w.MaxSize > 0 && len(w.out) > w.MaxSize {
-		failMarshal(MarshalMemoryError, "marshal data is too large")
 	}
 }
 
 // writeRef writes a reference if key was written before. Otherwise it gives key the next index,
 // and returns the flag to add to its tag.
 func writeRef[K comparable](w *marshalWriter, seen map[K]int, key K) (flag byte, done bool) {
-	if w.Version < versionRefs {
+	if w.Version < MarshalVersionRefs {
 		return 0, false
 	}
 	if index, ok := seen[key]; ok {
@@ -234,7 +228,7 @@ func (w *marshalWriter) sharedStr(s string) {
 
 func (w *marshalWriter) str(s string, interned bool) {
 	pick := func(plain, internedTag byte) byte {
-		if interned && w.Version >= versionRefs {
+		if interned && w.Version >= MarshalVersionRefs {
 			return internedTag
 		}
 		return plain

@@ -154,7 +154,7 @@ func (u *unit) listDerefs() {
 }
 
 // freeIndex returns the argument that names a free variable until the frame is laid out.
-func (u *unit) freeIndex(name string) int { return len(u.cells.list) + u.frees.add(name) }
+func (u *unit) freeIndex(name string) int { return ^u.frees.add(name) }
 
 // leave returns the value on top of the stack if control gets this far, and finishes the code object.
 func (c *compiler) leave() *bc.Code {
@@ -212,10 +212,10 @@ func (u *unit) layOutFrame() flow.Frame {
 			slot, names, kinds = len(names), append(names, name), append(kinds, 0)
 		}
 		kinds[slot] |= bc.KindCell
-		frame.Derefs = append(frame.Derefs, slot)
+		frame.Cells = append(frame.Cells, slot)
 	}
 	for _, name := range u.frees.list {
-		frame.Derefs = append(frame.Derefs, len(names))
+		frame.Frees = append(frame.Frees, len(names))
 		names, kinds = append(names, name), append(kinds, bc.KindFree)
 	}
 	u.code.LocalNames, u.code.LocalKinds = names, kinds

@@ -13,8 +13,9 @@ import (
 type Frame struct {
 	Params int // the locals that are bound on entry
 	Locals int // the slots that come before the pure cells
-	// Derefs holds the slot of each cell and free variable, by the argument that was emitted for it.
-	Derefs []int
+	// The slots of the cells and of the free variables. Instructions are emitted with i for Cells[i]
+	// and ^i for Frees[i], since more locals and cells may yet turn up.
+	Cells, Frees []int
 }
 
 // Assemble completes code, whose flags, first line and local kinds must be set, with the
@@ -33,7 +34,7 @@ func (b *Builder) Assemble(code *bc.Code, frame Frame, folder *fold.Folder) {
 
 	g.expandKeepingJumps()
 	code.StackSize = g.measureStack()
-	g.placeCells(frame.Derefs)
+	g.placeCells(frame)
 	g.entry.instrs = slices.Insert(g.entry.instrs, 0, prologue(code)...)
 	g.replacePseudoOps()
 	g.directJumps()
@@ -58,14 +59,18 @@ func (g *graph) optimize() {
 	g.removeNopsAndJumps()
 }
 
-func (g *graph) placeCells(slots []int) {
-	if len(slots) == 0 {
+func (g *graph) placeCells(frame Frame) {
+	if len(frame.Cells)+len(frame.Frees) == 0 {
 		return
 	}
 	for b := g.entry; b != nil; b = b.next {
 		for i := range b.instrs {
-			if in := &b.instrs[i]; in.op.HasFree() || in.op == bc.LoadDeref || in.op == bc.LoadClosure {
-				in.arg = int32(slots[in.arg])
+			switch in := &b.instrs[i]; {
+			case !in.op.HasFree() && in.op != bc.LoadDeref && in.op != bc.LoadClosure:
+			case in.arg < 0:
+				in.arg = int32(frame.Frees[^in.arg])
+			default:
+				in.arg = int32(frame.Cells[in.arg])
 			}
 		}
 	}

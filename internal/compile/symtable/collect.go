@@ -324,7 +324,8 @@ func (c *collector) variableAnnotation(s *syntax.AnnAssign) {
 	}
 	if owner.Annotations == nil {
 		owner.Annotations = c.open(s, Signature, Annotation, "__annotate__", s.Annotation.Position())
-		c.seeClass(owner.Kind == Class && !c.FutureAnnotations)
+		owner.NeedsClassDict = owner.Kind == Class && !c.FutureAnnotations
+		c.seeClass(owner.NeedsClassDict)
 	}
 	c.scope = owner.Annotations
 	c.scope.unevaluated = owner.Kind == Function
