@@ -53,6 +53,7 @@ type OSErrorObject struct {
 	Strerror  Value `py:"strerror,writable"`
 	Filename  Value `py:"filename,writable"`
 	Filename2 Value `py:"filename2,writable"`
+	Written Value // characters_written, or null
 }
 
 // SyntaxErrorObject is an instance of SyntaxError.
@@ -71,38 +72,3 @@ type SyntaxErrorObject struct {
 	Metadata         Value `py:"_metadata,writable"`
 }
 
-// UnicodeEncodeErrorObject is an instance of UnicodeEncodeError.
-//
-//py:exception UnicodeEncodeError base=UnicodeError
-type UnicodeEncodeErrorObject struct {
-	Exception
-	Encoding Value `py:"encoding,writable"`
-	Object   Value `py:"object,writable"`
-	Start    Value `py:"start,writable"`
-	End      Value `py:"end,writable"`
-	Reason   Value `py:"reason,writable"`
-}
-
-// UnicodeDecodeErrorObject is an instance of UnicodeDecodeError.
-//
-//py:exception UnicodeDecodeError base=UnicodeError
-type UnicodeDecodeErrorObject struct {
-	Exception
-	Encoding Value `py:"encoding,writable"`
-	Object   Value `py:"object,writable"`
-	Start    Value `py:"start,writable"`
-	End      Value `py:"end,writable"`
-	Reason   Value `py:"reason,writable"`
-}
-
-// UnicodeTranslateErrorObject is an instance of UnicodeTranslateError.
-//
-//py:exception UnicodeTranslateError base=UnicodeError
-type UnicodeTranslateErrorObject struct {
-	Exception
-	Encoding Value `py:"encoding,writable"`
-	Object   Value `py:"object,writable"`
-	Start    Value `py:"start,writable"`
-	End      Value `py:"end,writable"`
-	Reason   Value `py:"reason,writable"`
-}

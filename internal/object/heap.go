@@ -2,7 +2,6 @@ package object
 
 import (
 	"math"
-	"slices"
 
 	"github.com/subpy/subpy/ceval"
 )
@@ -12,13 +11,24 @@ import (
 type Heap struct {
 	// Disabled stops automatic collection, as gc.disable does. The limit still holds.
 	Disabled bool
+	// WalkAlways collects at every checkpoint, so that tests find values that native code forgot to hold.
+	WalkAlways bool
+	// Observer, if set, is told before and after each collection.
+	Observer CollectionObserver
 
 	credit     int64 // bytes that may be allocated before the next walk
 	granted    int64 // the credit just after the last walk
 	live       int64 // the size that the last walk found
 	limit      int64
 	tracked    []*Header // objects with a finalizer; those without flagTracked are stale entries
+	weak       weakTable
 	collecting bool
+}
+
+// CollectionObserver runs gc.callbacks.
+type CollectionObserver interface {
+	Collecting(t *Thread)
+	Collected(t *Thread, count int)
 }
 
 const (
@@ -90,78 +100,3 @@ func (t *Thread) ReserveItems(count, itemSize int) error {
 // NoMemory returns a MemoryError.
 func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError)) }
 
-// Track arranges for the finalizer of v to run once v is unreachable. New does it for a class with one.
-func (t *Thread) Track(v Value) {
-	if v.head.flags&(flagTracked|flagFinalized) == 0 {
-		v.head.flags |= flagTracked
-		t.Interp.Heap.tracked = append(t.Interp.Heap.tracked, v.head)
-	}
-}
-
-// Untrack says that v, such as a finished generator, no longer needs its finalizer.
-func (t *Thread) Untrack(v Value) {
-	heap := &t.Interp.Heap
-	v.head.flags &^= flagTracked
-	for n := len(heap.tracked); n > 0 && heap.tracked[n-1].flags&flagTracked == 0; n-- {
-		heap.tracked[n-1] = nil
-		heap.tracked = heap.tracked[:n-1]
-	}
-}
-
-// mark walks the heap from its roots, and leaves the marks set.
-func (in *Interp) mark() *Walker {
-	w := new(Walker)
-	in.Walk(w)
-	w.scan()
-	return w
-}
-
-func (t *Thread) collectIfDue() error {
-	heap := &t.Interp.Heap
-	switch {
-	case heap.credit >= 0:
-	case heap.Disabled || heap.collecting:
-		if heap.isLimited() {
-			return t.Reserve(0)
-		}
-		heap.renewCredit(heap.live)
-	default:
-		t.Collect()
-		if heap.live > heap.limit {
-			return t.NoMemory()
-		}
-	}
-	return nil
-}
-
-// Collect walks the heap and finalizes what it does not reach. It returns the number of such objects.
-func (t *Thread) Collect() int {
-	in, heap := t.Interp, &t.Interp.Heap
-	if heap.collecting {
-		return 0
-	}
-	heap.collecting = true
-	defer func() { heap.collecting = false }()
-
-	w := in.mark()
-	heap.renewCredit(w.size)
-	var doomed []Value
-	heap.tracked = slices.DeleteFunc(heap.tracked, func(h *Header) bool {
-		if h.flags&flagTracked != 0 && !h.isLive() {
-			h.flags = h.flags&^flagTracked | flagFinalized
-			doomed = append(doomed, h.Value())
-		}
-		return h.flags&flagTracked == 0
-	})
-	w.finish()
-
-	defer t.Release(t.Hold(doomed...))
-	for _, v := range doomed {
-		if finalize := v.Type().Slots.Finalize; finalize != nil {
-			if err := finalize(t, v); err != nil {
-				t.Unraisable(err, "Exception ignored while finalizing", v)
-			}
-		}
-	}
-	return len(doomed)
-}

@@ -15,6 +15,32 @@ func (t *Thread) NewList(items []Value) *List {
 	return &List{Header: Header{typ: ListType}, Items: items}
 }
 
+// NewListCopy returns a list with a copy of items. A short one takes one allocation.
+func (t *Thread) NewListCopy(items []Value) *List {
+	var l *List
+	switch n := len(items); {
+	case n == 0:
+		return t.NewList(nil)
+	case n <= 2:
+		all := new(inlineList[[2]Value])
+		l, all.Items = &all.List, all.array[:n]
+	case n <= 4:
+		all := new(inlineList[[4]Value])
+		l, all.Items = &all.List, all.array[:n]
+	default:
+		return t.NewList(append([]Value(nil), items...))
+	}
+	l.typ = ListType
+	copy(l.Items, items)
+	t.Charge(40 + cap(l.Items)*ValueSize)
+	return l
+}
+
+type inlineList[Array any] struct {
+	List
+	array Array
+}
+
 // Append adds an item.
 func (l *List) Append(t *Thread, item Value) {
 	if len(l.Items) == cap(l.Items) {

@@ -25,7 +25,6 @@ const (
 	flagMarked                            // reached by the heap walk in progress
 	flagTracked                           // listed as having a finalizer to run
 	flagFinalized                         // its finalizer has run
-	flagWeak                              // has weak references
 	flagInterned                          // the canonical Str of its text
 )
 

@@ -8,14 +8,15 @@
 //
 // # Types
 //
-//	//py:type NAME [var=VAR] [base=VAR,...] [attrs=FUNC] [FLAG...]
+//	//py:type NAME [var=VAR] [base=VAR,...] [attrs=FUNC] [slots=FUNC] [FLAG...]
 //	//py:exception NAME [var=VAR] [base=VAR,...]
 //
 // NAME includes the module, as in collections.deque. On a struct, which embeds object.Header or
 // its base's struct first, the directive also gives the type that layout and a cast: struct deque
 // gets dequeType and asDeque, and struct List gets ListType and AsList. Anywhere else it declares a
 // type laid out like its base. An exception is subclassable, derives from Exception by default, and
-// its variable is its short name. FUNC is the TypeSpec's Attributes. The flags are subclassable, dict,
+// its variable is its short name. attrs adds class attributes and slots fills slots, as in TypeSpec.
+// The flags are subclassable, dict,
 // weakref, sequence, mapping, matchself, method, traceback, iterator (__iter__ returns self),
 // generic (has __class_getitem__) and unboxed (has no cast).
 //

@@ -75,6 +75,8 @@ func (typ *pyType) setOption(word string) error {
 		typ.bases = strings.Split(value, ",")
 	case key == "attrs":
 		typ.attrs = value
+	case key == "slots":
+		typ.slots = append(typ.slots, value+"(s)")
 	case key == "unboxed":
 		typ.unboxed = true
 	case key == "iterator":

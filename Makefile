@@ -1,0 +1,39 @@
+# The reference CPython and the linters are installed under TOOLS, unless their variables name others.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/subpy-dev
+CPYTHON ?= $(TOOLS)/cpython/bin/python3.14
+GOLANGCI_LINT ?= $(TOOLS)/linters/bin/golangci-lint
+RUFF ?= $(TOOLS)/linters/bin/ruff
+MYPY ?= $(TOOLS)/linters/bin/mypy
+
+CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./runtime ./internal/actor ./internal/host
+TYPED_PYTHON = $(shell git ls-files '*.py' | grep -v -e testdata/)
+
+.PHONY: build test lint conform bench generate
+
+build:
+	CGO_ENABLED=0 go build -o bin/subpy ./cmd/subpy
+
+test:
+	go test ./...
+	go test -race $(CONCURRENT)
+
+lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
+	go vet -tags conform ./...
+	$(GOLANGCI_LINT) run --build-tags conform ./...
+	$(RUFF) check .
+	$(MYPY) $(TYPED_PYTHON)
+
+conform: build $(CPYTHON)
+	CPYTHON=$(CPYTHON) SUBPY=$(CURDIR)/bin/subpy go test -count=1 -tags conform -v ./conform
+
+bench: build $(CPYTHON)
+	go run ./bench -cpython $(CPYTHON) -subpy bin/subpy
+
+generate:
+	go generate -run pygen ./...
+
+$(TOOLS)/cpython/bin/python3.14:
+	micromamba create --yes --quiet --prefix $(TOOLS)/cpython --channel conda-forge 'python=3.14.6=*_cp314'
+
+$(TOOLS)/linters/bin/golangci-lint $(TOOLS)/linters/bin/ruff $(TOOLS)/linters/bin/mypy &:
+	micromamba create --yes --quiet --prefix $(TOOLS)/linters --channel conda-forge golangci-lint ruff mypy 'python=3.14.6=*_cp314'

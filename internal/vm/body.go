@@ -1,0 +1,79 @@
+package vm
+
+import (
+	"sync"
+
+	"github.com/subpy/subpy/internal/bytecode"
+	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/vm/lower"
+)
+
+// Body is compiled code that belongs to no interpreter and no file. Any goroutine may use it.
+type Body struct {
+	source *bytecode.Code
+	pool   *stringPool
+
+	converted      sync.Once
+	name, qualName *object.Str
+	names, locals  []*object.Str
+	consts         []object.Value // null where children has the constant
+	children       []*Body        // nil, or parallel to consts
+
+	lowered sync.Once
+	program *lower.Program
+	invalid error
+}
+
+// NewBody wraps code, which must not change afterwards. The work of converting, verifying and
+// lowering each part is put off until an interpreter needs it.
+func NewBody(code *bytecode.Code) *Body { return &Body{source: code, pool: new(stringPool)} }
+
+// Bytecode returns the code, with a file name.
+func (b *Body) Bytecode(filename string) *bytecode.Code {
+	return withFilename(b.source, filename, map[*bytecode.Code]*bytecode.Code{})
+}
+
+func withFilename(code *bytecode.Code, filename string, done map[*bytecode.Code]*bytecode.Code) *bytecode.Code {
+	if code.Filename == filename {
+		return code
+	}
+	if done[code] == nil {
+		renamed := *code
+		renamed.Filename, renamed.Consts = filename, make([]bytecode.Const, len(code.Consts))
+		for i, c := range code.Consts {
+			if child, ok := c.(*bytecode.Code); ok {
+				c = withFilename(child, filename, done)
+			}
+			renamed.Consts[i] = c
+		}
+		done[code] = &renamed
+	}
+	return done[code]
+}
+
+// convert makes the shared Python values of the names and constants.
+func (b *Body) convert() {
+	b.converted.Do(func() {
+		b.pool.Lock()
+		defer b.pool.Unlock()
+		b.name, b.qualName = b.pool.str(b.source.Name), b.pool.str(b.source.QualName)
+		b.names, b.locals = b.pool.strs(b.source.Names), b.pool.strs(b.source.LocalNames)
+		b.consts = make([]object.Value, len(b.source.Consts))
+		for i, c := range b.source.Consts {
+			child, ok := c.(*bytecode.Code)
+			if !ok {
+				b.consts[i] = b.pool.constant(c)
+				continue
+			}
+			if b.children == nil {
+				b.children = make([]*Body, len(b.consts))
+			}
+			b.children[i] = &Body{source: child, pool: b.pool}
+		}
+	})
+}
+
+func (b *Body) lower() (*lower.Program, error) {
+	b.lowered.Do(func() { b.program, b.invalid = lower.Lower(b.source) })
+	return b.program, b.invalid
+}

@@ -1,0 +1,122 @@
+package vm
+
+import (
+	"github.com/subpy/subpy/internal/bytecode"
+	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/vm/lower"
+)
+
+// Code is a code object.
+//
+//py:type code weakref
+type Code struct {
+	object.Header
+
+	// Set by prepare, on the first call.
+	plainArity int            // the number of parameters if all are positional, and otherwise -1
+	locals     int            //
+	registers  int            //
+	start      *lower.Instr   `walk:"-"` // the first instruction, past any Resume
+	caches     []cache        `walk:"-"`
+	program    *lower.Program `walk:"-"`
+
+	consts    []object.Value // nil until first needed
+	body      *Body          `walk:"-"`
+	Filename  *object.Str    `py:"co_filename"`
+	freeCount int
+}
+
+// NewCode returns a code object for a body.
+func NewCode(t *object.Thread, body *Body, filename *object.Str) *Code {
+	body.convert()
+	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: lower.FreeCount(body.source)}
+}
+
+func (c *Code) walkMore(w *object.Walker) { w.Charge(object.SliceSize(c.caches)) }
+
+// Name returns co_name.
+//
+//py:getter co_name
+func (c *Code) Name() *object.Str { return c.body.name }
+
+// QualName returns co_qualname.
+//
+//py:getter co_qualname
+func (c *Code) QualName() *object.Str { return c.body.qualName }
+
+// Flags returns co_flags.
+func (c *Code) Flags() bytecode.Flags { return c.body.source.Flags }
+
+// FreeCount returns the number of cells that a closure for the code has.
+func (c *Code) FreeCount() int { return c.freeCount }
+
+// constants returns co_consts, with a code object for each nested body.
+func (c *Code) constants(t *object.Thread) []object.Value {
+	if c.consts != nil {
+		return c.consts
+	}
+	c.consts = c.body.consts
+	if c.body.children != nil {
+		c.consts = append([]object.Value(nil), c.consts...)
+		t.Charge(object.SliceSize(c.consts))
+		for i, child := range c.body.children {
+			if child != nil {
+				c.consts[i] = NewCode(t, child, c.Filename).Value()
+			}
+		}
+	}
+	return c.consts
+}
+
+// SetFilename changes the file name, also of nested code that has the same one.
+func (c *Code) SetFilename(filename *object.Str) {
+	old := c.Filename
+	for pending := []*Code{c}; len(pending) > 0 && !old.Equal(filename); {
+		next := pending[len(pending)-1]
+		pending, next.Filename = pending[:len(pending)-1], filename
+		for _, v := range next.consts {
+			if child, ok := AsCode(v); ok && child.Filename.Equal(old) {
+				pending = append(pending, child)
+			}
+		}
+	}
+}
+
+// Bytecode returns the code in its exchange format. It fails if code.replace gave it constants that have none.
+func (c *Code) Bytecode(t *object.Thread) (*bytecode.Code, error) {
+	code := *c.body.source
+	code.Filename = c.Filename.Text()
+	consts, err := toConsts(t, c.constants(t))
+	if consts == nil && err == nil {
+		err = t.ValueErrorf("unmarshallable object")
+	}
+	code.Consts = consts
+	return &code, err
+}
+
+// prepare makes the code ready to run.
+func (c *Code) prepare(t *object.Thread) error {
+	program, err := c.body.lower()
+	if err != nil {
+		return t.Errorf(object.SystemError, "invalid bytecode in %s: %v", c.QualName(), err)
+	}
+	c.constants(t)
+	c.caches = make([]cache, len(program.Sites))
+	for i, name := range program.Sites {
+		c.caches[i] = cache{name: c.body.names[name], version: noVersion}
+	}
+	t.Charge(object.SliceSize(c.caches))
+	c.program, c.locals, c.registers, c.start = program, program.Locals, program.Registers, &program.Instrs[0]
+	if c.start.Op == lower.Resume {
+		c.start = &program.Instrs[1]
+	}
+	if source := c.body.source; lower.ParameterCount(source) == source.ArgCount {
+		c.plainArity = source.ArgCount
+	}
+	return nil
+}
+
+//py:slot Repr
+func (c *Code) repr(t *object.Thread) (string, error) {
+	return t.Sprintf(`<code object %s at %#x, file "%s", line %d>`, c.Name(), t.Address(c.Value()), c.Filename, c.firstLine())
+}

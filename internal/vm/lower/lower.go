@@ -1,0 +1,136 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/subpy/subpy/internal/bytecode"
+)
+
+type lowerer struct {
+	*verifier
+	program Program
+
+	at    int    // the index of the bytecode instruction in hand
+	bound uint64 // as in fact
+	stack []operand
+	// realBelow is a slot below which all are real, so that a deep stack is not scanned again and again.
+	realBelow int
+
+	blockStart int     // the first instruction since the last jump target
+	lastResult int     // the length of the program just after the last result that nothing has used yet
+	starts     []int32 // where each bytecode instruction's translation starts
+	jumps      []jump
+	nameSites  map[int]int32 // globals and names have one cache for each name
+}
+
+type jump struct{ from, to int } // an index into the program, and one into the bytecode
+
+// Lower verifies code and translates it. Of the constants, it looks only at the integers.
+func Lower(code *bytecode.Code) (*Program, error) {
+	if err := CheckHeader(code); err != nil {
+		return nil, err
+	}
+	v, err := verify(code)
+	if err != nil {
+		return nil, err
+	}
+	l := &lowerer{verifier: v, starts: make([]int32, len(v.instrs)), nameSites: map[int]int32{}}
+	l.program = Program{
+		Instrs:    make([]Instr, 0, len(v.instrs)),
+		Origins:   make([]Origin, 0, len(v.instrs)),
+		Locals:    len(code.LocalNames),
+		Registers: len(code.LocalNames) + v.maxDepth + 1, // so that the address of an empty window is valid
+	}
+	for fallsThrough := false; l.at < len(l.instrs); l.at++ {
+		if l.facts[l.at].reached {
+			l.begin(fallsThrough)
+			l.translate(l.instrs[l.at])
+			fallsThrough = l.instrs[l.at].Op.FallsThrough()
+		}
+	}
+	l.link()
+	return &l.program, nil
+}
+
+// begin brings the stack into the state that the instruction in hand and its handler expect.
+func (l *lowerer) begin(fallsThrough bool) {
+	f := &l.facts[l.at]
+	if f.entry != nil {
+		if fallsThrough {
+			l.realize(0, len(l.stack))
+		}
+		l.stack = append(l.stack[:0], make([]operand, f.depth)...)
+		l.realBelow, l.blockStart = len(l.stack), len(l.program.Instrs)
+	}
+	l.starts[l.at], l.bound = int32(len(l.program.Instrs)), f.bound
+	if f.handler >= 0 {
+		l.realize(0, l.handlers[f.handler].Depth)
+	}
+}
+
+func (l *lowerer) emit(in Instr) {
+	l.program.Instrs = append(l.program.Instrs, in)
+	l.program.Origins = append(l.program.Origins, Origin{
+		Offset: int32(l.instrs[l.at].Offset), Handler: l.facts[l.at].handler,
+		Depth: int32(len(l.stack)), Stale: l.staleSlots(),
+	})
+}
+
+// produce emits an instruction that replaces the top pops slots with its result.
+func (l *lowerer) produce(pops int, in Instr) {
+	in.A = l.slot(l.top(pops))
+	l.emit(in)
+	l.replace(pops, 1)
+	l.lastResult = len(l.program.Instrs)
+}
+
+// consume emits an instruction that uses up the top pops slots.
+func (l *lowerer) consume(pops int, in Instr) {
+	l.emit(in)
+	l.replace(pops, 0)
+}
+
+// branch emits a jump, which uses up the top pops slots, to the target of the bytecode instruction from.
+func (l *lowerer) branch(pops int, in Instr, from int) {
+	l.realize(0, l.top(pops))
+	l.jumps = append(l.jumps, jump{len(l.program.Instrs), int(l.facts[from].target)})
+	l.consume(pops, in)
+}
+
+// following returns the next bytecode instruction, if it can be fused with the one in hand.
+func (l *lowerer) following() bytecode.Op {
+	if next := l.at + 1; next < len(l.instrs) && l.facts[next].entry == nil {
+		return l.instrs[next].Op
+	}
+	return bytecode.Nop
+}
+
+func (l *lowerer) newSite(name int) int32 {
+	l.program.Sites = append(l.program.Sites, int32(name))
+	return int32(len(l.program.Sites) - 1)
+}
+
+func (l *lowerer) nameSite(name int) int32 {
+	site, ok := l.nameSites[name]
+	if !ok {
+		site = l.newSite(name)
+		l.nameSites[name] = site
+	}
+	return site
+}
+
+// link resolves jumps and handlers.
+func (l *lowerer) link() {
+	p := &l.program
+	for _, j := range l.jumps {
+		in, target := &p.Instrs[j.from], int(l.starts[j.to])
+		in.C = int32((target - j.from) * InstrSize)
+		if in.Op == Loop && p.Instrs[target].Op == ForIter {
+			in.Op = LoopForIter
+		}
+	}
+	for _, h := range l.handlers {
+		p.Handlers = append(p.Handlers, Handler{Target: int(l.starts[h.Target]), Register: l.slot(h.Depth), PushLasti: h.PushLasti})
+	}
+	p.Instrs, p.Origins = slices.Clone(p.Instrs), slices.Clone(p.Origins)
+}

@@ -1,0 +1,147 @@
+// Package lower verifies bytecode and translates it to register instructions.
+//
+// Every local and every stack slot has a fixed register: the locals first, then the slots. A
+// value that bytecode would push is left where it is, in a local or as a constant, until something
+// could change it or needs it in its slot. Slots are real at jump targets, handlers and yields.
+//
+// A Program never reads a register outside its frame, and never uses a null one as a value,
+// whatever bytecode it came from. The VM relies on that in place of bounds and nil checks.
+package lower
+
+// Program is the executable form of a code object. It is immutable.
+type Program struct {
+	Instrs    []Instr
+	Origins   []Origin // parallel to Instrs
+	Handlers  []Handler
+	Sites     []int32 // for each inline cache, the index of its name
+	Locals    int
+	Registers int
+}
+
+// Instr is one instruction. Registers, and jumps, which are relative to the instruction, are
+// given in bytes, ready to add to an address.
+type Instr struct {
+	Op      Op
+	X       uint8
+	N       uint16
+	A, B, C int32
+}
+
+// The sizes that operands are scaled by.
+const (
+	RegisterSize = 16
+	InstrSize    = 16
+)
+
+// Origin relates an instruction to the bytecode, and says which slots are live while it runs.
+type Origin struct {
+	Offset  int32  // f_lasti
+	Handler int32  // an index into Handlers, or -1
+	Depth   int32  // the number of stack slots in use
+	Stale   uint64 // a bit for each of the first slots whose register does not hold its value
+}
+
+// Handler says where an exception goes.
+type Handler struct {
+	Target    int   // an index into Instrs
+	Register  int32 // where the exception is put, after the raising instruction's index if PushLasti
+	PushLasti bool
+}
+
+// Op is an operation. In the comments, A, B and C are registers unless they are said to be something else.
+type Op uint8
+
+// The operations. Those up to lastRetargetable read their inputs, then write A, and only if they succeed.
+const (
+	Move         Op = iota // A = B
+	LoadConst              // A = constant number B
+	LoadInt                // A = the number B
+	LoadGlobal             // A = the global of site C
+	LoadName               // A = the name of site C
+	LoadDeref              // A = the contents of cell B
+	LoadAttr               // A = the attribute of B of site C
+	Add                    // A = B + C, and so on; X is the argument of BINARY_OP
+	Sub                    //
+	Mul                    //
+	TrueDiv                //
+	FloorDiv               //
+	Mod                    //
+	And                    //
+	Or                     //
+	Xor                    //
+	Binary                 // any other operator
+	AddInt                 // A = B + the number C, and so on
+	SubInt                 //
+	MulInt                 //
+	FloorDivInt            // C is positive
+	ModInt                 // C is positive
+	AndInt                 //
+	RShiftInt              // C is in 0..63
+	GetItem                // A = B[C]
+	GetItemInt             // A = B[the number C]
+	Compare                // A = B op C; X is the comparison and flags, N its Outcomes
+	Is                     // A = B is C, negated if X
+	Contains               // A = B in C, negated if X
+	ToBool                 // A = bool(B), negated if X
+	Negate                 // A = -B
+	BuildTuple             // A = the tuple of C registers from B
+	BuildList              // A = the list of C registers from B
+	GetIter                // A = iter(B)
+	ForIter                // A = next(B), or jump by C
+	Call                   // A = B(the N registers from C)
+	CallMethod             // as Call, but the register before C is self, or null
+	CallKeywords           // as CallMethod, and the register after the arguments names the last of them
+	Yield                  // A = yield B; X has the Yield flags
+
+	LoadNull        // A = null
+	CheckBound      // raise if the local B is null
+	Swap            // exchange A and B
+	StoreGlobal     // the global of site C = B
+	StoreName       // the name of site C = B
+	StoreDeref      // the contents of cell A = B
+	MakeCell        // A = a cell that holds A
+	CopyFreeVars    // fill the registers from A with the closure
+	LoadMethod      // A and the register after it = the attribute of B of site C, and self or null
+	StoreAttr       // the attribute of B of site C = A
+	SetItem         // B[C] = A
+	ListAppend      // B.append(C)
+	Unpack          // the C registers from A = the items of B, last first
+	Jump            // jump by C
+	Loop            // jump back by C, checking the eval breaker
+	LoopForIter     // as Loop, to a ForIter
+	LoopQuietly     // as Loop, but only a stop is noticed
+	JumpIfTruth     // jump by C if bool(A) == X
+	JumpIfNone      // jump by C if (A is None) == X
+	JumpIfIs        // jump by C if (A is B) == X
+	JumpIfCompare   // jump by C if A op B gives one of the Outcomes N; X is the comparison and flags
+	JumpIfCompareTo // as JumpIfCompare, with the number B
+	Resume          // check the eval breaker
+	Return          // return B
+	ReturnConst     // return constant number B
+	ReturnGenerator // return a generator that resumes here, with A = None
+	Send            // A = B.send(A), jumping by C if B has returned
+	Reraise         // raise B again; if X, from the instruction whose index is in A
+	Stack           // the bytecode instruction N with argument B, on the slots from A
+
+	lastRetargetable = Yield
+)
+
+// The outcomes of comparing two ordered numbers, as bits of Instr.N.
+const (
+	Less = 1 << iota
+	Equal
+	Greater
+)
+
+// The parts of X in a comparison.
+const (
+	ComparisonMask = 7
+	CompareToBool  = 8  // the result is converted to bool
+	CompareNegated = 16 // the jump is taken if the comparison is false
+)
+
+// The flags in X of a Yield.
+const (
+	YieldDelegates = 1 << iota // it passes on a value from the iterator in the slot below B
+	YieldProtected             // closing the generator here may run its code
+)

@@ -1,0 +1,50 @@
+package vm
+
+// This file holds the VM's unsafe code. Package lower has checked every register, jump, constant
+// and cache that an instruction names, so the loop need not.
+
+import (
+	"unsafe"
+
+	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/vm/lower"
+)
+
+// registers is the base of a frame's registers.
+type registers struct{ base unsafe.Pointer }
+
+func (f *Frame) base() registers { return registers{unsafe.Pointer(unsafe.SliceData(f.regs))} }
+
+func (r registers) at(offset int32) *object.Value { return (*object.Value)(unsafe.Add(r.base, offset)) }
+
+// window returns n registers. The cast to an array spares the checks of unsafe.Slice.
+func (r registers) window(offset int32, n int) []object.Value {
+	return (*[1 << 24]object.Value)(unsafe.Add(r.base, offset))[:n:n]
+}
+
+func advance(pc *lower.Instr, bytes int32) *lower.Instr {
+	return (*lower.Instr)(unsafe.Add(unsafe.Pointer(pc), bytes))
+}
+
+func next(pc *lower.Instr) *lower.Instr { return advance(pc, lower.InstrSize) }
+
+// setPC records the instruction in hand. It is kept as a number, which needs no write barrier.
+func (f *Frame) setPC(pc *lower.Instr) { f.address = uintptr(unsafe.Pointer(pc)) }
+
+func (f *Frame) pc() *lower.Instr {
+	start := unsafe.Pointer(f.code.start)
+	return (*lower.Instr)(unsafe.Add(start, int(f.address)-int(uintptr(start))))
+}
+
+// index returns the position of the instruction in hand.
+func (f *Frame) index() int {
+	return int(f.address-uintptr(unsafe.Pointer(unsafe.SliceData(f.code.program.Instrs)))) / lower.InstrSize
+}
+
+func (c *Code) cache(site int32) *cache {
+	return (*cache)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.caches)), uintptr(site)*unsafe.Sizeof(cache{})))
+}
+
+func (c *Code) constant(index int32) object.Value {
+	return *(*object.Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.consts)), uintptr(index)*object.ValueSize))
+}

@@ -1,0 +1,541 @@
+package vm
+
+import (
+	"github.com/subpy/subpy/internal/arith"
+	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/vm/lower"
+)
+
+// run is the evaluation loop. It runs f, which is the innermost frame, from its instruction in
+// hand, or first raises thrown there, until f returns or yields. Calls of Python functions stay in the loop.
+//
+// Each case handles its common operands in place and leaves the rest to a function. A case ends
+// in one of these ways:
+//
+//	falling out of the switch   go on to the next instruction
+//	continue                    go on at pc
+//	goto produced               check err, then store result in register A
+//	goto called                 as produced, unless callee is a new frame to run
+//	goto checked                check err
+//	goto returned               return result from f
+//	goto failed                 raise err
+func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (object.Value, error) {
+	var (
+		pc     = f.pc()
+		regs   = f.base()
+		result object.Value
+		args   []object.Value
+		callee *Frame
+		truth  bool
+		err    error
+	)
+	if thrown != nil {
+		if f, err = s.unwind(t, f, thrown); f == nil {
+			return object.Null, err
+		}
+		pc = f.pc()
+	}
+	for {
+		f.setPC(pc)
+		switch pc.Op {
+		case lower.Move:
+			*regs.at(pc.A) = *regs.at(pc.B)
+		case lower.LoadConst:
+			*regs.at(pc.A) = f.code.constant(pc.B)
+		case lower.LoadInt:
+			*regs.at(pc.A) = object.Int(pc.B)
+		case lower.LoadNull:
+			*regs.at(pc.A) = object.Value{}
+		case lower.Swap:
+			a, b := regs.at(pc.A), regs.at(pc.B)
+			*a, *b = *b, *a
+		case lower.CheckBound:
+			if regs.at(pc.B).IsNull() {
+				err = f.unbound(t, int(pc.B/lower.RegisterSize))
+				goto failed
+			}
+
+		case lower.LoadName:
+			if f.namespace != f.fn.Globals.Value() {
+				result, err = f.loadName(t, f.code.cache(pc.C).name)
+				goto produced
+			}
+			fallthrough
+		case lower.LoadGlobal:
+			c := f.code.cache(pc.C)
+			if !f.fn.Globals.HasStamp(c.version) || c.aux != 0 && !f.fn.builtinDict.HasStamp(c.aux) {
+				result, err = f.loadGlobal(t, c)
+				goto produced
+			}
+			*regs.at(pc.A) = *c.slot
+		case lower.StoreName:
+			if f.namespace != f.fn.Globals.Value() {
+				err = f.storeName(t, f.code.cache(pc.C).name, *regs.at(pc.B))
+				goto checked
+			}
+			fallthrough
+		case lower.StoreGlobal:
+			c := f.code.cache(pc.C)
+			if !f.fn.Globals.HasStamp(c.version) || c.aux != 0 {
+				err = f.storeGlobal(t, c, *regs.at(pc.B), pc.Op == lower.StoreName)
+				goto checked
+			}
+			*c.slot = *regs.at(pc.B)
+		case lower.LoadDeref:
+			cell := cellIn(*regs.at(pc.B))
+			if cell == nil || cell.Contents.IsNull() {
+				err = f.unbound(t, int(pc.B/lower.RegisterSize))
+				goto failed
+			}
+			*regs.at(pc.A) = cell.Contents
+		case lower.StoreDeref:
+			cell := cellIn(*regs.at(pc.A))
+			if cell == nil {
+				err = f.unbound(t, int(pc.A/lower.RegisterSize))
+				goto failed
+			}
+			cell.Contents = *regs.at(pc.B)
+		case lower.MakeCell:
+			*regs.at(pc.A) = t.NewCell(*regs.at(pc.A)).Value()
+		case lower.CopyFreeVars:
+			closure := f.fn.Closure
+			if closure == nil || len(closure.Items) != f.code.freeCount {
+				err = badOperand(t, "a closure", f.fn.Value())
+				goto failed
+			}
+			fillLocals(regs.window(pc.A, len(closure.Items)), closure.Items)
+
+		case lower.LoadAttr:
+			v, c := *regs.at(pc.B), f.code.cache(pc.C)
+			if c.version == v.Type().Version() && c.kind == inSlot && c.shape == v.Attrs().Shape() {
+				if attr := *v.Attrs().Slot(int(c.index)); !attr.IsNull() {
+					*regs.at(pc.A) = attr
+					break
+				}
+			}
+			result, callee, err = s.loadAttr(t, c, v)
+			goto called
+		case lower.LoadMethod:
+			v, c := *regs.at(pc.B), f.code.cache(pc.C)
+			if c.version != v.Type().Version() || c.kind != isMethod || c.hasShape && c.shape != v.Attrs().Shape() {
+				err = loadMethod(t, c, v, regs.window(pc.A, 2))
+				goto checked
+			}
+			*regs.at(pc.A), *regs.at(pc.A + lower.RegisterSize) = c.value, v
+		case lower.StoreAttr:
+			v, c := *regs.at(pc.B), f.code.cache(pc.C)
+			if c.version == v.Type().Version() && c.hasShape && c.shape == v.Attrs().Shape() {
+				if c.kind == inSlot {
+					*v.Attrs().Slot(int(c.index)) = *regs.at(pc.A)
+					break
+				}
+				if c.kind == extendsShape && v.TryAppendAttr(c.next, int(c.index), *regs.at(pc.A)) {
+					break
+				}
+			}
+			err = storeAttr(t, c, v, *regs.at(pc.A))
+			goto checked
+
+		case lower.Add:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if a.IsSmallInt() && b.IsSmallInt() {
+				if n, ok := arith.Add(a.SmallInt(), b.SmallInt()); ok {
+					*regs.at(pc.A) = object.Int(n)
+					break
+				}
+			} else if a.IsUnboxedFloat() && b.IsUnboxedFloat() {
+				if x := a.UnboxedFloat() + b.UnboxedFloat(); isOrdered(x) {
+					*regs.at(pc.A) = object.OrderedFloat(x)
+					break
+				}
+			}
+			result, err = binary(t, pc.X, a, b)
+			goto produced
+		case lower.Sub:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if a.IsSmallInt() && b.IsSmallInt() {
+				if n, ok := arith.Sub(a.SmallInt(), b.SmallInt()); ok {
+					*regs.at(pc.A) = object.Int(n)
+					break
+				}
+			} else if a.IsUnboxedFloat() && b.IsUnboxedFloat() {
+				if x := a.UnboxedFloat() - b.UnboxedFloat(); isOrdered(x) {
+					*regs.at(pc.A) = object.OrderedFloat(x)
+					break
+				}
+			}
+			result, err = binary(t, pc.X, a, b)
+			goto produced
+		case lower.Mul:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if a.IsUnboxedFloat() && b.IsUnboxedFloat() {
+				if x := a.UnboxedFloat() * b.UnboxedFloat(); isOrdered(x) {
+					*regs.at(pc.A) = object.OrderedFloat(x)
+					break
+				}
+			} else if a.IsSmallInt() && b.IsSmallInt() && isHalfWord(a.SmallInt()) && isHalfWord(b.SmallInt()) {
+				*regs.at(pc.A) = object.Int(a.SmallInt() * b.SmallInt())
+				break
+			}
+			result, err = binary(t, pc.X, a, b)
+			goto produced
+		case lower.TrueDiv:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if a.IsUnboxedFloat() && b.IsUnboxedFloat() && b.UnboxedFloat() != 0 {
+				if x := a.UnboxedFloat() / b.UnboxedFloat(); isOrdered(x) {
+					*regs.at(pc.A) = object.OrderedFloat(x)
+					break
+				}
+			}
+			result, err = binary(t, pc.X, a, b)
+			goto produced
+		case lower.FloorDiv:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if !a.IsSmallInt() || !b.IsSmallInt() || b.SmallInt() <= 0 {
+				result, err = binary(t, pc.X, a, b)
+				goto produced
+			}
+			*regs.at(pc.A) = object.Int(floorDivPositive(a.SmallInt(), b.SmallInt()))
+		case lower.Mod:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if !a.IsSmallInt() || !b.IsSmallInt() || b.SmallInt() <= 0 {
+				result, err = binary(t, pc.X, a, b)
+				goto produced
+			}
+			*regs.at(pc.A) = object.Int(modPositive(a.SmallInt(), b.SmallInt()))
+		case lower.And:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if !a.IsSmallInt() || !b.IsSmallInt() {
+				result, err = binary(t, pc.X, a, b)
+				goto produced
+			}
+			*regs.at(pc.A) = object.Int(a.SmallInt() & b.SmallInt())
+		case lower.Or:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if !a.IsSmallInt() || !b.IsSmallInt() {
+				result, err = binary(t, pc.X, a, b)
+				goto produced
+			}
+			*regs.at(pc.A) = object.Int(a.SmallInt() | b.SmallInt())
+		case lower.Xor:
+			a, b := *regs.at(pc.B), *regs.at(pc.C)
+			if !a.IsSmallInt() || !b.IsSmallInt() {
+				result, err = binary(t, pc.X, a, b)
+				goto produced
+			}
+			*regs.at(pc.A) = object.Int(a.SmallInt() ^ b.SmallInt())
+		case lower.Binary:
+			result, err = binary(t, pc.X, *regs.at(pc.B), *regs.at(pc.C))
+			goto produced
+
+		case lower.AddInt:
+			a := *regs.at(pc.B)
+			if n, ok := arith.Add(a.SmallInt(), int64(pc.C)); ok && a.IsSmallInt() {
+				*regs.at(pc.A) = object.Int(n)
+				break
+			}
+			goto withNumber
+		case lower.SubInt:
+			a := *regs.at(pc.B)
+			if n, ok := arith.Sub(a.SmallInt(), int64(pc.C)); ok && a.IsSmallInt() {
+				*regs.at(pc.A) = object.Int(n)
+				break
+			}
+			goto withNumber
+		case lower.MulInt:
+			a := *regs.at(pc.B)
+			if !a.IsSmallInt() || !isHalfWord(a.SmallInt()) {
+				goto withNumber
+			}
+			*regs.at(pc.A) = object.Int(a.SmallInt() * int64(pc.C))
+		case lower.FloorDivInt:
+			a := *regs.at(pc.B)
+			if !a.IsSmallInt() {
+				goto withNumber
+			}
+			*regs.at(pc.A) = object.Int(floorDivPositive(a.SmallInt(), int64(pc.C)))
+		case lower.ModInt:
+			a := *regs.at(pc.B)
+			if !a.IsSmallInt() {
+				goto withNumber
+			}
+			*regs.at(pc.A) = object.Int(modPositive(a.SmallInt(), int64(pc.C)))
+		case lower.AndInt:
+			a := *regs.at(pc.B)
+			if !a.IsSmallInt() {
+				goto withNumber
+			}
+			*regs.at(pc.A) = object.Int(a.SmallInt() & int64(pc.C))
+		case lower.RShiftInt:
+			a := *regs.at(pc.B)
+			if !a.IsSmallInt() {
+				goto withNumber
+			}
+			*regs.at(pc.A) = object.Int(a.SmallInt() >> (pc.C & 63))
+		case lower.Negate:
+			result, err = negate(t, *regs.at(pc.B))
+			goto produced
+
+		case lower.GetItem:
+			v, key := *regs.at(pc.B), *regs.at(pc.C)
+			if items, _ := v.ExactItems(); key.IsSmallInt() && uint64(key.SmallInt()) < uint64(len(items)) {
+				*regs.at(pc.A) = items[key.SmallInt()]
+				break
+			}
+			result, err = getItem(t, v, key)
+			goto produced
+		case lower.GetItemInt:
+			v := *regs.at(pc.B)
+			if items, _ := v.ExactItems(); uint(pc.C) < uint(len(items)) {
+				*regs.at(pc.A) = items[pc.C]
+				break
+			}
+			result, err = getItem(t, v, object.Int(pc.C))
+			goto produced
+		case lower.SetItem:
+			v, key := *regs.at(pc.B), *regs.at(pc.C)
+			if v.Is(object.ListType) && key.IsSmallInt() {
+				if items := object.Unchecked[object.List](v).Items; uint64(key.SmallInt()) < uint64(len(items)) {
+					items[key.SmallInt()] = *regs.at(pc.A)
+					break
+				}
+			}
+			err = t.SetItem(v, key, *regs.at(pc.A))
+			goto checked
+		case lower.BuildTuple:
+			*regs.at(pc.A) = t.Pack(regs.window(pc.B, int(pc.C))...)
+		case lower.BuildList:
+			*regs.at(pc.A) = t.NewListCopy(regs.window(pc.B, int(pc.C))).Value()
+		case lower.ListAppend:
+			v := *regs.at(pc.B)
+			if !v.Is(object.ListType) {
+				err = badOperand(t, "a list", v)
+				goto failed
+			}
+			object.Unchecked[object.List](v).Append(t, *regs.at(pc.C))
+		case lower.Unpack:
+			v := *regs.at(pc.B)
+			items, ok := v.ExactItems()
+			if !ok || len(items) != int(pc.C) {
+				err = unpack(t, v, regs.window(pc.A, int(pc.C)), -1)
+				goto checked
+			}
+			for i, item := range items {
+				*regs.at(pc.A + int32(len(items)-1-i)*lower.RegisterSize) = item
+			}
+
+		case lower.Compare:
+			result, err = compare(t, pc, *regs.at(pc.B), *regs.at(pc.C))
+			goto produced
+		case lower.Is:
+			*regs.at(pc.A) = object.Bool((*regs.at(pc.B) == *regs.at(pc.C)) == (pc.X == 0))
+		case lower.Contains:
+			truth, err = t.Contains(*regs.at(pc.C), *regs.at(pc.B))
+			result = object.Bool(truth == (pc.X == 0))
+			goto produced
+		case lower.ToBool:
+			truth, err = t.Truth(*regs.at(pc.B))
+			result = object.Bool(truth == (pc.X == 0))
+			goto produced
+
+		case lower.Jump:
+			pc = advance(pc, pc.C)
+			continue
+		case lower.JumpIfTruth:
+			if v := *regs.at(pc.A); v.IsBool() || v.IsSmallInt() {
+				truth = v.SmallInt() != 0
+			} else if truth, err = t.Truth(v); err != nil {
+				goto failed
+			}
+			if truth == (pc.X != 0) {
+				pc = advance(pc, pc.C)
+				continue
+			}
+		case lower.JumpIfNone:
+			if regs.at(pc.A).IsNone() == (pc.X != 0) {
+				pc = advance(pc, pc.C)
+				continue
+			}
+		case lower.JumpIfIs:
+			if (*regs.at(pc.A) == *regs.at(pc.B)) == (pc.X != 0) {
+				pc = advance(pc, pc.C)
+				continue
+			}
+		case lower.JumpIfCompare:
+			if a, b := *regs.at(pc.A), *regs.at(pc.B); a.IsSmallInt() && b.IsSmallInt() {
+				truth = pc.N&outcome(a.SmallInt(), b.SmallInt()) != 0
+			} else if a.IsUnboxedFloat() && b.IsUnboxedFloat() {
+				truth = pc.N&outcome(a.UnboxedFloat(), b.UnboxedFloat()) != 0
+			} else if truth, err = isTaken(t, pc, a, b); err != nil {
+				goto failed
+			}
+			if truth {
+				pc = advance(pc, pc.C)
+				continue
+			}
+		case lower.JumpIfCompareTo:
+			if a := *regs.at(pc.A); a.IsSmallInt() {
+				truth = pc.N&outcome(a.SmallInt(), int64(pc.B)) != 0
+			} else if truth, err = isTaken(t, pc, a, object.Int(pc.B)); err != nil {
+				goto failed
+			}
+			if truth {
+				pc = advance(pc, pc.C)
+				continue
+			}
+
+		case lower.Resume:
+			if t.Turn.Tripped() {
+				err = t.Sched.Checkpoint()
+				goto checked
+			}
+		case lower.Loop, lower.LoopQuietly:
+			if t.Turn.Tripped() {
+				if err = checkLoop(t, pc); err != nil {
+					goto failed
+				}
+			}
+			pc = advance(pc, pc.C)
+			continue
+		case lower.LoopForIter:
+			if t.Turn.Tripped() {
+				if err = t.Sched.Checkpoint(); err != nil {
+					goto failed
+				}
+			}
+			pc = advance(pc, pc.C)
+			f.setPC(pc)
+			fallthrough
+		case lower.ForIter:
+			iterator := *regs.at(pc.B)
+			if iterator.Is(object.RangeIteratorType) {
+				if r := object.Unchecked[object.RangeIterator](iterator); r.Remaining > 0 {
+					*regs.at(pc.A) = object.Int(r.Next)
+					r.Next += r.Step
+					r.Remaining--
+					break
+				}
+			} else if iterator.Is(object.ListIteratorType) {
+				if it := object.Unchecked[object.ListIterator](iterator); it.List != nil && uint(it.Index) < uint(len(it.List.Items)) {
+					*regs.at(pc.A) = it.List.Items[it.Index]
+					it.Index++
+					break
+				}
+			}
+			if result, err = nextItem(t, iterator); !result.IsNull() || err != nil {
+				goto produced
+			}
+			pc = advance(pc, pc.C)
+			continue
+		case lower.GetIter:
+			result, err = t.Iter(*regs.at(pc.B))
+			goto produced
+
+		case lower.Call:
+			args = regs.window(pc.C, int(pc.N))
+			goto call
+		case lower.CallMethod:
+			if args = regs.window(pc.C-lower.RegisterSize, int(pc.N)+1); args[0].IsNull() {
+				args = regs.window(pc.C, int(pc.N))
+			}
+			goto call
+		case lower.CallKeywords:
+			result, callee, err = s.callKeywords(t, *regs.at(pc.B), regs.window(pc.C-lower.RegisterSize, int(pc.N)+2))
+			goto called
+		case lower.Return:
+			result = *regs.at(pc.B)
+			goto returned
+		case lower.ReturnConst:
+			result = f.code.constant(pc.B)
+			goto returned
+		case lower.ReturnGenerator:
+			if result, err = f.becomeGenerator(t); err != nil {
+				goto failed
+			}
+			goto returned
+		case lower.Yield:
+			if f.generator == nil {
+				err = badOperand(t, "a generator", f.fn.Value())
+				goto failed
+			}
+			f.generator.status = suspended
+			s.depth--
+			return *regs.at(pc.B), nil
+		case lower.Send:
+			if result, truth, err = send(t, *regs.at(pc.B), *regs.at(pc.A)); !truth || err != nil {
+				goto produced
+			}
+			*regs.at(pc.A) = result
+			pc = advance(pc, pc.C)
+			continue
+		case lower.Reraise:
+			err = reraise(t, *regs.at(pc.B))
+			goto failed
+		case lower.Stack:
+			err = f.runOnStack(t, pc)
+			goto checked
+		}
+		pc = next(pc)
+		continue
+
+	call:
+		if v := *regs.at(pc.B); v.Is(FunctionType) {
+			// This is stack.enter for the usual call, which needs no binding and finds a frame ready.
+			fn := object.Unchecked[Function](v)
+			if code := fn.Code; len(args) == code.plainArity && s.depth < len(s.frames) && s.depth < t.Interp.RecursionLimit {
+				if spare := s.frames[s.depth]; len(spare.regs) >= code.registers && !t.Turn.Tripped() {
+					f, pc = spare, code.start
+					f.fn, f.code, regs = fn, code, f.base()
+					fillLocals(regs.window(0, code.locals), args)
+					s.depth++
+					continue
+				}
+			}
+		}
+		result, callee, err = s.call(t, *regs.at(pc.B), args, nil)
+	called:
+		if callee != nil {
+			f = callee
+			pc, regs = f.pc(), f.base()
+			continue
+		}
+	produced:
+		if err != nil {
+			goto failed
+		}
+		*regs.at(pc.A) = result
+		pc = next(pc)
+		continue
+
+	withNumber:
+		result, err = binary(t, pc.X, *regs.at(pc.B), object.Int(pc.C))
+		goto produced
+
+	returned:
+		if f.state == 0 {
+			s.depth--
+		} else if f.state&calledFromGo != 0 {
+			s.leave(t, f)
+			return result, nil
+		} else if result, err = s.returnInline(t, f, result); err != nil {
+			f = s.top()
+			goto failed
+		}
+		f = s.frames[s.depth-1]
+		pc, regs = f.pc(), f.base()
+		*regs.at(pc.A) = result
+		pc = next(pc)
+		continue
+
+	checked:
+		if err == nil {
+			pc = next(pc)
+			continue
+		}
+	failed:
+		if f, err = s.unwind(t, f, err); f == nil {
+			return object.Null, err
+		}
+		pc, regs = f.pc(), f.base()
+	}
+}

@@ -1,0 +1,194 @@
+package vm
+
+import (
+	"github.com/subpy/subpy/internal/bytecode"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// stack is a thread's frames. Those past depth are spare: each keeps its registers for the next
+// call at that depth, so a call allocates nothing and registers never move.
+type stack struct {
+	frames []*Frame
+	depth  int
+	// stopsCaught counts the handlers entered since the thread was told to stop.
+	stopsCaught int
+}
+
+// maxDepth bounds the memory of endless recursion, whatever the recursion limit.
+const maxDepth = 1 << 20
+
+func stackOf(t *object.Thread) *stack {
+	s, ok := t.Stack.(*stack)
+	if !ok {
+		s = new(stack)
+		t.Stack = s
+	}
+	return s
+}
+
+func (s *stack) top() *Frame {
+	if s.depth == 0 {
+		return nil
+	}
+	return s.frames[s.depth-1]
+}
+
+// reserve makes sure that there may be another frame, and that it has a place.
+func (s *stack) reserve(t *object.Thread) error {
+	if s.depth >= min(t.Interp.RecursionLimit, maxDepth) {
+		return t.Errorf(object.RecursionError, "maximum recursion depth exceeded")
+	}
+	if s.depth == len(s.frames) {
+		s.frames = append(s.frames, s.newFrame(t))
+	}
+	return nil
+}
+
+func (s *stack) newFrame(t *object.Thread) *Frame {
+	return &Frame{Header: t.Header(FrameType), stack: s, depth: int32(s.depth)}
+}
+
+// enter pushes a frame for a call of fn. self, unless it is null, comes before args.
+func (s *stack) enter(t *object.Thread, fn *Function, self object.Value, args []object.Value, keywords *object.Tuple) (*Frame, error) {
+	code := fn.Code
+	if code.program == nil {
+		if err := code.prepare(t); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.reserve(t); err != nil {
+		return nil, err
+	}
+	f := s.frames[s.depth]
+	if len(f.regs) < code.registers {
+		f.regs = make([]object.Value, code.registers+code.registers/4)
+		t.Charge(object.SliceSize(f.regs))
+	}
+	locals := f.regs[:code.locals]
+	switch {
+	case keywords == nil && self.IsNull() && len(args) == code.plainArity:
+		fillLocals(locals, args)
+	case keywords == nil && !self.IsNull() && len(args)+1 == code.plainArity:
+		locals[0] = self
+		fillLocals(locals[1:], args)
+	default:
+		fillLocals(locals, nil)
+		if err := fn.bindArguments(t, locals, self, args, keywords); err != nil {
+			return nil, err
+		}
+	}
+	f.fn, f.code = fn, code
+	f.setPC(code.start)
+	if t.Turn.Tripped() {
+		f.setPC(&code.program.Instrs[0])
+	}
+	s.depth++
+	return f, nil
+}
+
+// fillLocals sets the first locals to args, and the rest to null. For so few, loops beat copy and clear.
+func fillLocals(locals, args []object.Value) {
+	for i := range locals {
+		if i < len(args) {
+			locals[i] = args[i]
+		} else {
+			locals[i] = object.Value{}
+		}
+	}
+}
+
+// execute runs the frame that enter pushed, for a caller in Go.
+func (s *stack) execute(t *object.Thread, f *Frame) (object.Value, error) {
+	if err := t.Enter(); err != nil {
+		s.leave(t, f)
+		return object.Null, err
+	}
+	f.state |= calledFromGo
+	result, err := s.run(t, f, nil)
+	t.Leave()
+	return result, err
+}
+
+// leave pops the innermost frame.
+func (s *stack) leave(t *object.Thread, f *Frame) {
+	s.depth--
+	switch {
+	case f.generator != nil: // it was lent to the stack
+	case f.state&escaped == 0:
+		f.state, f.namespace = 0, object.Null
+	default:
+		s.retire(f)
+		s.frames[s.depth] = s.newFrame(t)
+	}
+}
+
+// retire lets a frame that Python code has seen outlive its call, with its variables and its caller.
+func (s *stack) retire(f *Frame) {
+	if caller := s.top(); caller != nil {
+		f.back = caller.escape()
+	}
+	f.stack = nil
+}
+
+// Walk implements object.Walkable. It also drops the spare frames, whose stale registers keep garbage alive.
+func (s *stack) Walk(w *object.Walker) {
+	for _, f := range s.frames[:s.depth] {
+		w.Value(f.Value())
+	}
+	clear(s.frames[s.depth:])
+	s.frames = s.frames[:s.depth]
+}
+
+// Globals implements object.CallStack.
+func (s *stack) Globals() *object.Dict {
+	if f := s.top(); f != nil {
+		return f.Globals()
+	}
+	return nil
+}
+
+// SuperArgs implements object.CallStack.
+func (s *stack) SuperArgs(t *object.Thread) (*object.Type, object.Value, error) {
+	fail := func(format string, args ...any) (*object.Type, object.Value, error) {
+		return nil, object.Null, t.Errorf(object.RuntimeError, "super(): "+format, args...)
+	}
+	f := s.top()
+	if f == nil {
+		return fail("no current frame")
+	}
+	source := f.code.body.source
+	if source.ArgCount == 0 {
+		return fail("no arguments")
+	}
+	self := *f.variable(0)
+	if self.IsNull() {
+		return fail("arg[0] deleted")
+	}
+	for i, kind := range source.LocalKinds {
+		if kind&bytecode.KindFree == 0 || source.LocalNames[i] != "__class__" {
+			continue
+		}
+		contents := *f.variable(i)
+		if contents.IsNull() {
+			return fail("empty __class__ cell")
+		}
+		class, ok := object.AsType(contents)
+		if !ok {
+			return fail("__class__ is not a type (%s)", contents.TypeName())
+		}
+		return class, self, nil
+	}
+	return fail("__class__ cell not found")
+}
+
+// CurrentFrame returns the frame that is depth levels below the innermost, or nil.
+func CurrentFrame(t *object.Thread, depth int) *Frame {
+	s := stackOf(t)
+	if depth >= s.depth {
+		return nil
+	}
+	return s.frames[s.depth-1-max(depth, 0)].escape()
+}
+
+// Depth returns the number of Python frames of a thread.
+func Depth(t *object.Thread) int { return stackOf(t).depth }
