@@ -53,7 +53,7 @@ type OSErrorObject struct {
 	Strerror  Value `py:"strerror,writable"`
 	Filename  Value `py:"filename,writable"`
 	Filename2 Value `py:"filename2,writable"`
-	Written Value // characters_written, or null
+	Written   Value // characters_written, or null
 }
 
 // SyntaxErrorObject is an instance of SyntaxError.
@@ -71,4 +71,3 @@ type SyntaxErrorObject struct {
 	PrintFileAndLine Value `py:"print_file_and_line,writable"`
 	Metadata         Value `py:"_metadata,writable"`
 }
-

@@ -96,7 +96,9 @@ func (e *Exception) setTraceback(t *Thread, v Value) error {
 }
 
 //py:method with_traceback(tb, /)
-func (e *Exception) withTraceback(t *Thread, tb Value) (*Exception, error) { return e, e.setTraceback(t, tb) }
+func (e *Exception) withTraceback(t *Thread, tb Value) (*Exception, error) {
+	return e, e.setTraceback(t, tb)
+}
 
 func (t *Thread) setLink(link **Exception, v Value, what string) error {
 	if v.IsNull() {

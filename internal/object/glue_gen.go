@@ -92,6 +92,7 @@ var names = struct {
 	__newobj__                *Str
 	__newobj_ex__             *Str
 	__next__                  *Str
+	__notes__                 *Str
 	__or__                    *Str
 	__package__               *Str
 	__pos__                   *Str
@@ -123,6 +124,8 @@ var names = struct {
 	__slotnames__             *Str
 	__slots__                 *Str
 	__spec__                  *Str
+	__stderr__                *Str
+	__stdout__                *Str
 	__str__                   *Str
 	__sub__                   *Str
 	__subclasscheck__         *Str
@@ -138,8 +141,10 @@ var names = struct {
 	_template_unpickle        *Str
 	_uninitialized_submodules *Str
 	add_note                  *Str
+	args                      *Str
 	conversion                *Str
 	copy                      *Str
+	derive                    *Str
 	encode                    *Str
 	end                       *Str
 	expression                *Str
@@ -154,13 +159,19 @@ var names = struct {
 	n_fields                  *Str
 	n_sequence_fields         *Str
 	n_unnamed_fields          *Str
+	name                      *Str
+	name_from                 *Str
 	object                    *Str
 	origin                    *Str
+	path                      *Str
 	reason                    *Str
 	reversed                  *Str
 	sort                      *Str
+	split                     *Str
 	start                     *Str
+	stderr                    *Str
 	stdlib_module_names       *Str
+	stdout                    *Str
 	update                    *Str
 	value                     *Str
 	values                    *Str
@@ -253,6 +264,7 @@ var names = struct {
 	WellKnownName("__newobj__"),
 	WellKnownName("__newobj_ex__"),
 	WellKnownName("__next__"),
+	WellKnownName("__notes__"),
 	WellKnownName("__or__"),
 	WellKnownName("__package__"),
 	WellKnownName("__pos__"),
@@ -284,6 +296,8 @@ var names = struct {
 	WellKnownName("__slotnames__"),
 	WellKnownName("__slots__"),
 	WellKnownName("__spec__"),
+	WellKnownName("__stderr__"),
+	WellKnownName("__stdout__"),
 	WellKnownName("__str__"),
 	WellKnownName("__sub__"),
 	WellKnownName("__subclasscheck__"),
@@ -299,8 +313,10 @@ var names = struct {
 	WellKnownName("_template_unpickle"),
 	WellKnownName("_uninitialized_submodules"),
 	WellKnownName("add_note"),
+	WellKnownName("args"),
 	WellKnownName("conversion"),
 	WellKnownName("copy"),
+	WellKnownName("derive"),
 	WellKnownName("encode"),
 	WellKnownName("end"),
 	WellKnownName("expression"),
@@ -315,13 +331,19 @@ var names = struct {
 	WellKnownName("n_fields"),
 	WellKnownName("n_sequence_fields"),
 	WellKnownName("n_unnamed_fields"),
+	WellKnownName("name"),
+	WellKnownName("name_from"),
 	WellKnownName("object"),
 	WellKnownName("origin"),
+	WellKnownName("path"),
 	WellKnownName("reason"),
 	WellKnownName("reversed"),
 	WellKnownName("sort"),
+	WellKnownName("split"),
 	WellKnownName("start"),
+	WellKnownName("stderr"),
 	WellKnownName("stdlib_module_names"),
+	WellKnownName("stdout"),
 	WellKnownName("update"),
 	WellKnownName("value"),
 	WellKnownName("values"),
@@ -585,154 +607,17 @@ func glue_SyntaxError_set__metadata(t *Thread, self Value, value Value) error {
 	return nil
 }
 
-func glue_UnicodeEncodeError_get_encoding(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeEncodeErrorObject](self).Encoding
+func glue_BaseExceptionGroup_get_message(t *Thread, self Value) (Value, error) {
+	r := Unchecked[ExceptionGroupObject](self).Message
 	return r.Or(None), nil
 }
 
-func glue_UnicodeEncodeError_set_encoding(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeEncodeErrorObject](self).Encoding = value
-	return nil
-}
-
-func glue_UnicodeEncodeError_get_object(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeEncodeErrorObject](self).Object
-	return r.Or(None), nil
-}
-
-func glue_UnicodeEncodeError_set_object(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeEncodeErrorObject](self).Object = value
-	return nil
-}
-
-func glue_UnicodeEncodeError_get_start(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeEncodeErrorObject](self).Start
-	return r.Or(None), nil
-}
-
-func glue_UnicodeEncodeError_set_start(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeEncodeErrorObject](self).Start = value
-	return nil
-}
-
-func glue_UnicodeEncodeError_get_end(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeEncodeErrorObject](self).End
-	return r.Or(None), nil
-}
-
-func glue_UnicodeEncodeError_set_end(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeEncodeErrorObject](self).End = value
-	return nil
-}
-
-func glue_UnicodeEncodeError_get_reason(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeEncodeErrorObject](self).Reason
-	return r.Or(None), nil
-}
-
-func glue_UnicodeEncodeError_set_reason(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeEncodeErrorObject](self).Reason = value
-	return nil
-}
-
-func glue_UnicodeDecodeError_get_encoding(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeDecodeErrorObject](self).Encoding
-	return r.Or(None), nil
-}
-
-func glue_UnicodeDecodeError_set_encoding(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeDecodeErrorObject](self).Encoding = value
-	return nil
-}
-
-func glue_UnicodeDecodeError_get_object(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeDecodeErrorObject](self).Object
-	return r.Or(None), nil
-}
-
-func glue_UnicodeDecodeError_set_object(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeDecodeErrorObject](self).Object = value
-	return nil
-}
-
-func glue_UnicodeDecodeError_get_start(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeDecodeErrorObject](self).Start
-	return r.Or(None), nil
-}
-
-func glue_UnicodeDecodeError_set_start(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeDecodeErrorObject](self).Start = value
-	return nil
-}
-
-func glue_UnicodeDecodeError_get_end(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeDecodeErrorObject](self).End
-	return r.Or(None), nil
-}
-
-func glue_UnicodeDecodeError_set_end(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeDecodeErrorObject](self).End = value
-	return nil
-}
-
-func glue_UnicodeDecodeError_get_reason(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeDecodeErrorObject](self).Reason
-	return r.Or(None), nil
-}
-
-func glue_UnicodeDecodeError_set_reason(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeDecodeErrorObject](self).Reason = value
-	return nil
-}
-
-func glue_UnicodeTranslateError_get_encoding(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeTranslateErrorObject](self).Encoding
-	return r.Or(None), nil
-}
-
-func glue_UnicodeTranslateError_set_encoding(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeTranslateErrorObject](self).Encoding = value
-	return nil
-}
-
-func glue_UnicodeTranslateError_get_object(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeTranslateErrorObject](self).Object
-	return r.Or(None), nil
-}
-
-func glue_UnicodeTranslateError_set_object(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeTranslateErrorObject](self).Object = value
-	return nil
-}
-
-func glue_UnicodeTranslateError_get_start(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeTranslateErrorObject](self).Start
-	return r.Or(None), nil
-}
-
-func glue_UnicodeTranslateError_set_start(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeTranslateErrorObject](self).Start = value
-	return nil
-}
-
-func glue_UnicodeTranslateError_get_end(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeTranslateErrorObject](self).End
-	return r.Or(None), nil
-}
-
-func glue_UnicodeTranslateError_set_end(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeTranslateErrorObject](self).End = value
-	return nil
-}
-
-func glue_UnicodeTranslateError_get_reason(t *Thread, self Value) (Value, error) {
-	r := Unchecked[UnicodeTranslateErrorObject](self).Reason
-	return r.Or(None), nil
-}
-
-func glue_UnicodeTranslateError_set_reason(t *Thread, self Value, value Value) error {
-	Unchecked[UnicodeTranslateErrorObject](self).Reason = value
-	return nil
+func glue_BaseExceptionGroup_get_exceptions(t *Thread, self Value) (Value, error) {
+	r := Unchecked[ExceptionGroupObject](self).Exceptions
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
 }
 
 func glue_MethodDescriptorType_get___objclass__(t *Thread, self Value) (Value, error) {
@@ -5000,6 +4885,543 @@ func glue_ReversedType___setstate__(t *Thread, self Value, args []Value, keyword
 		return Null, err
 	}
 	return None, nil
+}
+
+func glue_BaseExceptionGroup_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	r, err := exceptionGroupNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseExceptionGroup_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[ExceptionGroupObject](self).describe(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_BaseExceptionGroup_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[ExceptionGroupObject](self).reprWithMembers(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_BaseExceptionGroup_derive_signature = Signature{Name: "derive", Owner: "BaseExceptionGroup", Params: []string{"excs"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BaseExceptionGroup_derive(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BaseExceptionGroup_derive_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[ExceptionGroupObject](self).derive(t, a[0])
+}
+
+var glue_BaseExceptionGroup_split_signature = Signature{Name: "split", Owner: "BaseExceptionGroup", Params: []string{"matcher_value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BaseExceptionGroup_split(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BaseExceptionGroup_split_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[ExceptionGroupObject](self).split(t, a[0])
+}
+
+var glue_BaseExceptionGroup_subgroup_signature = Signature{Name: "subgroup", Owner: "BaseExceptionGroup", Params: []string{"matcher_value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BaseExceptionGroup_subgroup(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BaseExceptionGroup_subgroup_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[ExceptionGroupObject](self).subgroup(t, a[0])
+}
+
+func glue_BaseException_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	r := exceptionNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseException_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	return Unchecked[Exception](self).init(t, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_BaseException_get_args(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Exception](self).arguments()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseException_set_args(t *Thread, self Value, value Value) error {
+	return Unchecked[Exception](self).assignArguments(t, value)
+}
+
+func glue_BaseException_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Exception](self).str(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseException_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Exception](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_KeyError_Str(t *Thread, self Value) (Value, error) {
+	r, err := keyErrorStr(t, Unchecked[Exception](self))
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseException_get___traceback__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Exception](self).getTraceback(), nil
+}
+
+func glue_BaseException_set___traceback__(t *Thread, self Value, value Value) error {
+	return Unchecked[Exception](self).setTraceback(t, value)
+}
+
+var glue_BaseException_with_traceback_signature = Signature{Name: "with_traceback", Owner: "BaseException", Params: []string{"tb"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BaseException_with_traceback(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BaseException_with_traceback_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Exception](self).withTraceback(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseException_get___context__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Exception](self).getContext()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseException_set___context__(t *Thread, self Value, value Value) error {
+	return Unchecked[Exception](self).setContext(t, value)
+}
+
+func glue_BaseException_get___cause__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Exception](self).getCause()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BaseException_set___cause__(t *Thread, self Value, value Value) error {
+	return Unchecked[Exception](self).setCause(t, value)
+}
+
+var glue_BaseException_add_note_signature = Signature{Name: "add_note", Owner: "BaseException", Params: []string{"note"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BaseException_add_note(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BaseException_add_note_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_BaseException_add_note_signature.Mismatch(t, 0, "str", a[0])
+	}
+	if err := Unchecked[Exception](self).addNote(t, p1); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_BaseException___reduce___signature = Signature{Name: "__reduce__", Owner: "BaseException", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BaseException___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BaseException___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Exception](self).reduce(t), nil
+}
+
+var glue_BaseException___setstate___signature = Signature{Name: "__setstate__", Owner: "BaseException", Params: []string{"state"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_BaseException___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_BaseException___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[Exception](self).setState(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+func glue_StopIteration_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	return Unchecked[StopIterationObject](self).initValue(t, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_SystemExit_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	return Unchecked[SystemExitObject](self).initCode(t, Args{Values: args[0:], Keywords: keywords})
+}
+
+var glue_AttributeError_Init_signature = Signature{Name: "AttributeError", Owner: "", Params: []string{"name", "obj"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_AttributeError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [2]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_AttributeError_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	Unchecked[AttributeErrorObject](self).initNames(t, rest, a[0], a[1])
+	return nil
+}
+
+var glue_AttributeError___reduce___signature = Signature{Name: "__reduce__", Owner: "AttributeError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_AttributeError___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_AttributeError___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[AttributeErrorObject](self).reduceWithName(t), nil
+}
+
+var glue_AttributeError___getstate___signature = Signature{Name: "__getstate__", Owner: "AttributeError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_AttributeError___getstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_AttributeError___getstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[AttributeErrorObject](self).getState(t), nil
+}
+
+var glue_NameError_Init_signature = Signature{Name: "NameError", Owner: "", Params: []string{"name"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_NameError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [1]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_NameError_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	Unchecked[NameErrorObject](self).initName(t, rest, a[0])
+	return nil
+}
+
+var glue_ImportError_Init_signature = Signature{Name: "ImportError", Owner: "", Params: []string{"name", "path", "name_from"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_ImportError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [3]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_ImportError_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	Unchecked[ImportErrorObject](self).initNames(t, rest, a[0], a[1], a[2])
+	return nil
+}
+
+func glue_ImportError_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[ImportErrorObject](self).message(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ImportError___reduce___signature = Signature{Name: "__reduce__", Owner: "ImportError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ImportError___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ImportError___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[ImportErrorObject](self).reduceWithNames(t), nil
+}
+
+func glue_SyntaxError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	return Unchecked[SyntaxErrorObject](self).initDetails(t, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_SyntaxError_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[SyntaxErrorObject](self).messageWithPlace(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_OSError_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	r, err := osErrorNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_OSError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	return Unchecked[OSErrorObject](self).initNumber(t, Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_OSError_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[OSErrorObject](self).describe(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_OSError___reduce___signature = Signature{Name: "__reduce__", Owner: "OSError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_OSError___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_OSError___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[OSErrorObject](self).reduceWithFilenames(t), nil
+}
+
+func glue_OSError_get_characters_written(t *Thread, self Value) (Value, error) {
+	return Unchecked[OSErrorObject](self).getWritten(t)
+}
+
+func glue_OSError_set_characters_written(t *Thread, self Value, value Value) error {
+	return Unchecked[OSErrorObject](self).setWritten(t, value)
+}
+
+var glue_UnicodeEncodeError_Init_signature = Signature{Name: "UnicodeEncodeError", Owner: "", Params: []string{"encoding", "object", "start", "end", "reason"}, PositionalOnly: 5, Positional: 5, Required: 0b11111, VarArgs: false, VarKeywords: false}
+
+func glue_UnicodeEncodeError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [5]Value
+	if keywords == nil && len(args) == 5 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		a[3] = args[3]
+		a[4] = args[4]
+	} else {
+		var err error
+		if _, _, err = glue_UnicodeEncodeError_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	p1, ok := AsStr(a[0])
+	if !ok {
+		return glue_UnicodeEncodeError_Init_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2, ok := AsStr(a[1])
+	if !ok {
+		return glue_UnicodeEncodeError_Init_signature.Mismatch(t, 1, "str", a[1])
+	}
+	p3, err := t.ToInt(a[2])
+	if err != nil {
+		return err
+	}
+	p4, err := t.ToInt(a[3])
+	if err != nil {
+		return err
+	}
+	p5, ok := AsStr(a[4])
+	if !ok {
+		return glue_UnicodeEncodeError_Init_signature.Mismatch(t, 4, "str", a[4])
+	}
+	Unchecked[UnicodeEncodeErrorObject](self).initFault(t, p1, p2, p3, p4, p5)
+	return nil
+}
+
+var glue_UnicodeDecodeError_Init_signature = Signature{Name: "UnicodeDecodeError", Owner: "", Params: []string{"encoding", "object", "start", "end", "reason"}, PositionalOnly: 5, Positional: 5, Required: 0b11111, VarArgs: false, VarKeywords: false}
+
+func glue_UnicodeDecodeError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [5]Value
+	if keywords == nil && len(args) == 5 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		a[3] = args[3]
+		a[4] = args[4]
+	} else {
+		var err error
+		if _, _, err = glue_UnicodeDecodeError_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	p1, ok := AsStr(a[0])
+	if !ok {
+		return glue_UnicodeDecodeError_Init_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p3, err := t.ToInt(a[2])
+	if err != nil {
+		return err
+	}
+	p4, err := t.ToInt(a[3])
+	if err != nil {
+		return err
+	}
+	p5, ok := AsStr(a[4])
+	if !ok {
+		return glue_UnicodeDecodeError_Init_signature.Mismatch(t, 4, "str", a[4])
+	}
+	return Unchecked[UnicodeDecodeErrorObject](self).initFault(t, p1, a[1], p3, p4, p5)
+}
+
+var glue_UnicodeTranslateError_Init_signature = Signature{Name: "UnicodeTranslateError", Owner: "", Params: []string{"object", "start", "end", "reason"}, PositionalOnly: 4, Positional: 4, Required: 0b1111, VarArgs: false, VarKeywords: false}
+
+func glue_UnicodeTranslateError_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [4]Value
+	if keywords == nil && len(args) == 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		a[3] = args[3]
+	} else {
+		var err error
+		if _, _, err = glue_UnicodeTranslateError_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	p1, ok := AsStr(a[0])
+	if !ok {
+		return glue_UnicodeTranslateError_Init_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2, err := t.ToInt(a[1])
+	if err != nil {
+		return err
+	}
+	p3, err := t.ToInt(a[2])
+	if err != nil {
+		return err
+	}
+	p4, ok := AsStr(a[3])
+	if !ok {
+		return glue_UnicodeTranslateError_Init_signature.Mismatch(t, 3, "str", a[3])
+	}
+	Unchecked[UnicodeTranslateErrorObject](self).initFault(t, p1, p2, p3, p4)
+	return nil
+}
+
+func glue_UnicodeEncodeError_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[UnicodeFault](self).describe(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_UnicodeDecodeError_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[UnicodeFault](self).describe(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_UnicodeTranslateError_Str(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[UnicodeFault](self).describe(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
 }
 
 func glue_ObjectType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -9594,6 +10016,129 @@ func glue_TypeType_get___flags__(t *Thread, self Value) (Value, error) {
 	return Int(r), nil
 }
 
+var glue_WeakRefType_New_signature = Signature{Name: "ReferenceType", Owner: "", Params: []string{"object", "callback"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: true}
+
+func glue_WeakRefType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	var extra *Dict
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, extra, err = glue_WeakRefType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	r, err := weakRefNew(t, cls, a[0], a[1], extra)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_WeakRefType_Init_signature = Signature{Name: "ReferenceType", Owner: "", Params: []string{"object", "callback"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_WeakRefType_Init(t *Thread, self Value, args []Value, keywords *Tuple) error {
+	var a [2]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_WeakRefType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	if a[1].IsNull() {
+		a[1] = None
+	}
+	Unchecked[WeakRef](self).init(a[0], a[1])
+	return nil
+}
+
+func glue_WeakRefType_get___callback__(t *Thread, self Value) (Value, error) {
+	return Unchecked[WeakRef](self).getCallback(), nil
+}
+
+func glue_WeakRefType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[WeakRef](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_WeakRefType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[WeakRef](self).hashTarget(t)
+}
+
+func glue_WeakRefType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[WeakRef](self).compare(t, other, op)
+}
+
+func glue_WeakRefType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[WeakRef](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_CallableWeakProxyType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[callableWeakProxy](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+var glue_WeakProxyType___bytes___signature = Signature{Name: "__bytes__", Owner: "ProxyType", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_WeakProxyType___bytes__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_WeakProxyType___bytes___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[weakProxy](self).bytes(t)
+}
+
+var glue_WeakProxyType___reversed___signature = Signature{Name: "__reversed__", Owner: "ProxyType", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_WeakProxyType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_WeakProxyType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[weakProxy](self).reversed(t)
+}
+
+func glue_WeakProxyType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[weakLink](self).proxyRepr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_CallableWeakProxyType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[weakLink](self).proxyRepr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
 // bufferPinType is the type managedbuffer.
 var bufferPinType = &Type{}
 
@@ -10226,10 +10771,27 @@ var BaseException = &Type{}
 func AsException(v Value) (*Exception, bool) { return Cast[Exception](v, BaseException) }
 
 var glue_BaseExceptionSpec = TypeSpec{
-	Name:  "BaseException",
-	Flags: FlagSubclassable | FlagDict,
+	Name:      "BaseException",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable | FlagDict,
+	Slots: func(s *Slots) {
+		s.New = glue_BaseException_New
+		s.Init = glue_BaseException_Init
+		s.Str = glue_BaseException_Str
+		s.Repr = glue_BaseException_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "with_traceback", Signature: "($self, tb, /)", Kind: KindMethod, Call: glue_BaseException_with_traceback},
+		{Name: "add_note", Signature: "($self, note, /)", Kind: KindMethod, Call: glue_BaseException_add_note},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BaseException___reduce__},
+		{Name: "__setstate__", Signature: "($self, state, /)", Kind: KindMethod, Call: glue_BaseException___setstate__},
+	},
 	Getters: []GetterDef{
 		{Name: "__suppress_context__", Get: glue_BaseException_get___suppress_context__, Set: glue_BaseException_set___suppress_context__, IsField: true},
+		{Name: "args", Get: glue_BaseException_get_args, Set: glue_BaseException_set_args, IsField: false},
+		{Name: "__traceback__", Get: glue_BaseException_get___traceback__, Set: glue_BaseException_set___traceback__, IsField: false},
+		{Name: "__context__", Get: glue_BaseException_get___context__, Set: glue_BaseException_set___context__, IsField: false},
+		{Name: "__cause__", Get: glue_BaseException_get___cause__, Set: glue_BaseException_set___cause__, IsField: false},
 	},
 }
 
@@ -10343,6 +10905,9 @@ var KeyError = &Type{}
 var glue_KeyErrorSpec = TypeSpec{
 	Name:  "KeyError",
 	Flags: FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Str = glue_KeyError_Str
+	},
 }
 
 // MemoryError is the type MemoryError.
@@ -10698,8 +11263,12 @@ func AsStopIterationObject(v Value) (*StopIterationObject, bool) {
 }
 
 var glue_StopIterationSpec = TypeSpec{
-	Name:  "StopIteration",
-	Flags: FlagSubclassable,
+	Name:      "StopIteration",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_StopIteration_Init
+	},
 	Getters: []GetterDef{
 		{Name: "value", Get: glue_StopIteration_get_value, Set: glue_StopIteration_set_value, IsField: true},
 	},
@@ -10714,8 +11283,12 @@ func AsSystemExitObject(v Value) (*SystemExitObject, bool) {
 }
 
 var glue_SystemExitSpec = TypeSpec{
-	Name:  "SystemExit",
-	Flags: FlagSubclassable,
+	Name:      "SystemExit",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_SystemExit_Init
+	},
 	Getters: []GetterDef{
 		{Name: "code", Get: glue_SystemExit_get_code, Set: glue_SystemExit_set_code, IsField: true},
 	},
@@ -10730,8 +11303,16 @@ func AsAttributeErrorObject(v Value) (*AttributeErrorObject, bool) {
 }
 
 var glue_AttributeErrorSpec = TypeSpec{
-	Name:  "AttributeError",
-	Flags: FlagSubclassable,
+	Name:      "AttributeError",
+	Signature: "(*args, name=<unrepresentable>, obj=<unrepresentable>)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_AttributeError_Init
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_AttributeError___reduce__},
+		{Name: "__getstate__", Signature: "($self, /)", Kind: KindMethod, Call: glue_AttributeError___getstate__},
+	},
 	Getters: []GetterDef{
 		{Name: "name", Get: glue_AttributeError_get_name, Set: glue_AttributeError_set_name, IsField: true},
 		{Name: "obj", Get: glue_AttributeError_get_obj, Set: glue_AttributeError_set_obj, IsField: true},
@@ -10745,8 +11326,12 @@ var NameError = &Type{}
 func AsNameErrorObject(v Value) (*NameErrorObject, bool) { return Cast[NameErrorObject](v, NameError) }
 
 var glue_NameErrorSpec = TypeSpec{
-	Name:  "NameError",
-	Flags: FlagSubclassable,
+	Name:      "NameError",
+	Signature: "(*args, name=<unrepresentable>)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_NameError_Init
+	},
 	Getters: []GetterDef{
 		{Name: "name", Get: glue_NameError_get_name, Set: glue_NameError_set_name, IsField: true},
 	},
@@ -10761,8 +11346,16 @@ func AsImportErrorObject(v Value) (*ImportErrorObject, bool) {
 }
 
 var glue_ImportErrorSpec = TypeSpec{
-	Name:  "ImportError",
-	Flags: FlagSubclassable,
+	Name:      "ImportError",
+	Signature: "(*args, name=<unrepresentable>, path=<unrepresentable>, name_from=<unrepresentable>)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_ImportError_Init
+		s.Str = glue_ImportError_Str
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ImportError___reduce__},
+	},
 	Getters: []GetterDef{
 		{Name: "msg", Get: glue_ImportError_get_msg, Set: glue_ImportError_set_msg, IsField: true},
 		{Name: "name", Get: glue_ImportError_get_name, Set: glue_ImportError_set_name, IsField: true},
@@ -10778,13 +11371,23 @@ var OSError = &Type{}
 func AsOSErrorObject(v Value) (*OSErrorObject, bool) { return Cast[OSErrorObject](v, OSError) }
 
 var glue_OSErrorSpec = TypeSpec{
-	Name:  "OSError",
-	Flags: FlagSubclassable,
+	Name:      "OSError",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.New = glue_OSError_New
+		s.Init = glue_OSError_Init
+		s.Str = glue_OSError_Str
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_OSError___reduce__},
+	},
 	Getters: []GetterDef{
 		{Name: "errno", Get: glue_OSError_get_errno, Set: glue_OSError_set_errno, IsField: true},
 		{Name: "strerror", Get: glue_OSError_get_strerror, Set: glue_OSError_set_strerror, IsField: true},
 		{Name: "filename", Get: glue_OSError_get_filename, Set: glue_OSError_set_filename, IsField: true},
 		{Name: "filename2", Get: glue_OSError_get_filename2, Set: glue_OSError_set_filename2, IsField: true},
+		{Name: "characters_written", Get: glue_OSError_get_characters_written, Set: glue_OSError_set_characters_written, IsField: false},
 	},
 }
 
@@ -10797,8 +11400,13 @@ func AsSyntaxErrorObject(v Value) (*SyntaxErrorObject, bool) {
 }
 
 var glue_SyntaxErrorSpec = TypeSpec{
-	Name:  "SyntaxError",
-	Flags: FlagSubclassable,
+	Name:      "SyntaxError",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.Init = glue_SyntaxError_Init
+		s.Str = glue_SyntaxError_Str
+	},
 	Getters: []GetterDef{
 		{Name: "msg", Get: glue_SyntaxError_get_msg, Set: glue_SyntaxError_set_msg, IsField: true},
 		{Name: "filename", Get: glue_SyntaxError_get_filename, Set: glue_SyntaxError_set_filename, IsField: true},
@@ -10812,6 +11420,43 @@ var glue_SyntaxErrorSpec = TypeSpec{
 	},
 }
 
+// BaseExceptionGroup is the type BaseExceptionGroup.
+var BaseExceptionGroup = &Type{}
+
+// AsExceptionGroupObject returns v as an instance of BaseExceptionGroup or of a subclass.
+func AsExceptionGroupObject(v Value) (*ExceptionGroupObject, bool) {
+	return Cast[ExceptionGroupObject](v, BaseExceptionGroup)
+}
+
+var glue_BaseExceptionGroupSpec = TypeSpec{
+	Name:      "BaseExceptionGroup",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.New = glue_BaseExceptionGroup_New
+		s.Str = glue_BaseExceptionGroup_Str
+		s.Repr = glue_BaseExceptionGroup_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+		{Name: "derive", Signature: "($self, excs, /)", Kind: KindMethod, Call: glue_BaseExceptionGroup_derive},
+		{Name: "split", Signature: "($self, matcher_value, /)", Kind: KindMethod, Call: glue_BaseExceptionGroup_split},
+		{Name: "subgroup", Signature: "($self, matcher_value, /)", Kind: KindMethod, Call: glue_BaseExceptionGroup_subgroup},
+	},
+	Getters: []GetterDef{
+		{Name: "message", Get: glue_BaseExceptionGroup_get_message, Set: nil, IsField: true},
+		{Name: "exceptions", Get: glue_BaseExceptionGroup_get_exceptions, Set: nil, IsField: true},
+	},
+}
+
+// ExceptionGroup is the type ExceptionGroup.
+var ExceptionGroup = &Type{}
+
+var glue_ExceptionGroupSpec = TypeSpec{
+	Name:  "ExceptionGroup",
+	Flags: FlagSubclassable,
+}
+
 // UnicodeEncodeError is the type UnicodeEncodeError.
 var UnicodeEncodeError = &Type{}
 
@@ -10821,14 +11466,13 @@ func AsUnicodeEncodeErrorObject(v Value) (*UnicodeEncodeErrorObject, bool) {
 }
 
 var glue_UnicodeEncodeErrorSpec = TypeSpec{
-	Name:  "UnicodeEncodeError",
-	Flags: FlagSubclassable,
-	Getters: []GetterDef{
-		{Name: "encoding", Get: glue_UnicodeEncodeError_get_encoding, Set: glue_UnicodeEncodeError_set_encoding, IsField: true},
-		{Name: "object", Get: glue_UnicodeEncodeError_get_object, Set: glue_UnicodeEncodeError_set_object, IsField: true},
-		{Name: "start", Get: glue_UnicodeEncodeError_get_start, Set: glue_UnicodeEncodeError_set_start, IsField: true},
-		{Name: "end", Get: glue_UnicodeEncodeError_get_end, Set: glue_UnicodeEncodeError_set_end, IsField: true},
-		{Name: "reason", Get: glue_UnicodeEncodeError_get_reason, Set: glue_UnicodeEncodeError_set_reason, IsField: true},
+	Name:       "UnicodeEncodeError",
+	Signature:  "(encoding, object, start, end, reason, /)",
+	Flags:      FlagSubclassable,
+	Attributes: encodeErrorAttributes,
+	Slots: func(s *Slots) {
+		s.Init = glue_UnicodeEncodeError_Init
+		s.Str = glue_UnicodeEncodeError_Str
 	},
 }
 
@@ -10841,14 +11485,13 @@ func AsUnicodeDecodeErrorObject(v Value) (*UnicodeDecodeErrorObject, bool) {
 }
 
 var glue_UnicodeDecodeErrorSpec = TypeSpec{
-	Name:  "UnicodeDecodeError",
-	Flags: FlagSubclassable,
-	Getters: []GetterDef{
-		{Name: "encoding", Get: glue_UnicodeDecodeError_get_encoding, Set: glue_UnicodeDecodeError_set_encoding, IsField: true},
-		{Name: "object", Get: glue_UnicodeDecodeError_get_object, Set: glue_UnicodeDecodeError_set_object, IsField: true},
-		{Name: "start", Get: glue_UnicodeDecodeError_get_start, Set: glue_UnicodeDecodeError_set_start, IsField: true},
-		{Name: "end", Get: glue_UnicodeDecodeError_get_end, Set: glue_UnicodeDecodeError_set_end, IsField: true},
-		{Name: "reason", Get: glue_UnicodeDecodeError_get_reason, Set: glue_UnicodeDecodeError_set_reason, IsField: true},
+	Name:       "UnicodeDecodeError",
+	Signature:  "(encoding, object, start, end, reason, /)",
+	Flags:      FlagSubclassable,
+	Attributes: decodeErrorAttributes,
+	Slots: func(s *Slots) {
+		s.Init = glue_UnicodeDecodeError_Init
+		s.Str = glue_UnicodeDecodeError_Str
 	},
 }
 
@@ -10861,14 +11504,13 @@ func AsUnicodeTranslateErrorObject(v Value) (*UnicodeTranslateErrorObject, bool)
 }
 
 var glue_UnicodeTranslateErrorSpec = TypeSpec{
-	Name:  "UnicodeTranslateError",
-	Flags: FlagSubclassable,
-	Getters: []GetterDef{
-		{Name: "encoding", Get: glue_UnicodeTranslateError_get_encoding, Set: glue_UnicodeTranslateError_set_encoding, IsField: true},
-		{Name: "object", Get: glue_UnicodeTranslateError_get_object, Set: glue_UnicodeTranslateError_set_object, IsField: true},
-		{Name: "start", Get: glue_UnicodeTranslateError_get_start, Set: glue_UnicodeTranslateError_set_start, IsField: true},
-		{Name: "end", Get: glue_UnicodeTranslateError_get_end, Set: glue_UnicodeTranslateError_set_end, IsField: true},
-		{Name: "reason", Get: glue_UnicodeTranslateError_get_reason, Set: glue_UnicodeTranslateError_set_reason, IsField: true},
+	Name:       "UnicodeTranslateError",
+	Signature:  "(object, start, end, reason, /)",
+	Flags:      FlagSubclassable,
+	Attributes: translateErrorAttributes,
+	Slots: func(s *Slots) {
+		s.Init = glue_UnicodeTranslateError_Init
+		s.Str = glue_UnicodeTranslateError_Str
 	},
 }
 
@@ -11279,6 +11921,18 @@ var glue_SlotDescriptorTypeSpec = TypeSpec{
 		{Name: "__qualname__", Get: glue_SlotDescriptorType_get___qualname__, Set: nil, IsField: false},
 		{Name: "__doc__", Get: glue_SlotDescriptorType_get___doc__, Set: nil, IsField: false},
 	},
+}
+
+// RangeIteratorType is the type range_iterator.
+var RangeIteratorType = &Type{}
+
+// AsRangeIterator returns v as an instance of range_iterator or of a subclass.
+func AsRangeIterator(v Value) (*RangeIterator, bool) {
+	return Cast[RangeIterator](v, RangeIteratorType)
+}
+
+var glue_RangeIteratorTypeSpec = TypeSpec{
+	Name: "range_iterator",
 }
 
 // PropertyType is the type property.
@@ -11953,6 +12607,67 @@ var glue_TypeTypeSpec = TypeSpec{
 	},
 }
 
+// WeakRefType is the type weakref.ReferenceType.
+var WeakRefType = &Type{}
+
+// AsWeakRef returns v as an instance of weakref.ReferenceType or of a subclass.
+func AsWeakRef(v Value) (*WeakRef, bool) { return Cast[WeakRef](v, WeakRefType) }
+
+var glue_WeakRefTypeSpec = TypeSpec{
+	Name:      "weakref.ReferenceType",
+	Signature: "(object, callback=None, /)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.New = glue_WeakRefType_New
+		s.Init = glue_WeakRefType_Init
+		s.Call = glue_WeakRefType_Call
+		s.Hash = glue_WeakRefType_Hash
+		s.Compare = glue_WeakRefType_Compare
+		s.Repr = glue_WeakRefType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
+	},
+	Getters: []GetterDef{
+		{Name: "__callback__", Get: glue_WeakRefType_get___callback__, Set: nil, IsField: false},
+	},
+}
+
+// WeakProxyType is the type weakref.ProxyType.
+var WeakProxyType = &Type{}
+
+// asWeakProxy returns v as an instance of weakref.ProxyType or of a subclass.
+func asWeakProxy(v Value) (*weakProxy, bool) { return Cast[weakProxy](v, WeakProxyType) }
+
+var glue_WeakProxyTypeSpec = TypeSpec{
+	Name: "weakref.ProxyType",
+	Slots: func(s *Slots) {
+		fillProxySlots(s)
+		s.Repr = glue_WeakProxyType_Repr
+	},
+	Methods: []FuncDef{
+		{Name: "__bytes__", Signature: "($self, /)", Kind: KindMethod, Call: glue_WeakProxyType___bytes__},
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_WeakProxyType___reversed__},
+	},
+}
+
+// CallableWeakProxyType is the type weakref.CallableProxyType.
+var CallableWeakProxyType = &Type{}
+
+// asCallableWeakProxy returns v as an instance of weakref.CallableProxyType or of a subclass.
+func asCallableWeakProxy(v Value) (*callableWeakProxy, bool) {
+	return Cast[callableWeakProxy](v, CallableWeakProxyType)
+}
+
+var glue_CallableWeakProxyTypeSpec = TypeSpec{
+	Name: "weakref.CallableProxyType",
+	Slots: func(s *Slots) {
+		fillProxySlots(s)
+		s.Call = glue_CallableWeakProxyType_Call
+		s.Repr = glue_CallableWeakProxyType_Repr
+	},
+}
+
 // Walk reports what x refers to.
 func (x *ByteArray) Walk(w *Walker) {
 	w.Charge(SliceSize(x.data))
@@ -12129,6 +12844,7 @@ func (x *OSErrorObject) Walk(w *Walker) {
 	w.Value(x.Strerror)
 	w.Value(x.Filename)
 	w.Value(x.Filename2)
+	w.Value(x.Written)
 }
 
 // Walk reports what x refers to.
@@ -12146,33 +12862,37 @@ func (x *SyntaxErrorObject) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
-func (x *UnicodeEncodeErrorObject) Walk(w *Walker) {
+func (x *ExceptionGroupObject) Walk(w *Walker) {
+	x.Exception.Walk(w)
+	w.Value(x.Message)
+	if x.Exceptions != nil {
+		w.Value(x.Exceptions.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *UnicodeFault) Walk(w *Walker) {
 	x.Exception.Walk(w)
 	w.Value(x.Encoding)
 	w.Value(x.Object)
 	w.Value(x.Start)
 	w.Value(x.End)
 	w.Value(x.Reason)
+}
+
+// Walk reports what x refers to.
+func (x *UnicodeEncodeErrorObject) Walk(w *Walker) {
+	x.UnicodeFault.Walk(w)
 }
 
 // Walk reports what x refers to.
 func (x *UnicodeDecodeErrorObject) Walk(w *Walker) {
-	x.Exception.Walk(w)
-	w.Value(x.Encoding)
-	w.Value(x.Object)
-	w.Value(x.Start)
-	w.Value(x.End)
-	w.Value(x.Reason)
+	x.UnicodeFault.Walk(w)
 }
 
 // Walk reports what x refers to.
 func (x *UnicodeTranslateErrorObject) Walk(w *Walker) {
-	x.Exception.Walk(w)
-	w.Value(x.Encoding)
-	w.Value(x.Object)
-	w.Value(x.Start)
-	w.Value(x.End)
-	w.Value(x.Reason)
+	x.UnicodeFault.Walk(w)
 }
 
 // Walk reports what x refers to.
@@ -12461,6 +13181,26 @@ func (x *Type) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *weakLink) Walk(w *Walker) {
+	w.Value(x.callback)
+}
+
+// Walk reports what x refers to.
+func (x *WeakRef) Walk(w *Walker) {
+	x.weakLink.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *weakProxy) Walk(w *Walker) {
+	x.weakLink.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *callableWeakProxy) Walk(w *Walker) {
+	x.weakLink.Walk(w)
+}
+
+// Walk reports what x refers to.
 func (x *codecState) Walk(w *Walker) {
 	x.walkMore(w)
 }
@@ -12584,6 +13324,9 @@ func init() {
 	SystemExit.Define(&glue_SystemExitSpec, BaseException)
 	glue_AttributeErrorSpec.Layout = LayoutOf[AttributeErrorObject](func(v Value, w *Walker) { Unchecked[AttributeErrorObject](v).Walk(w) })
 	AttributeError.Define(&glue_AttributeErrorSpec, ExceptionType)
+	glue_BaseExceptionGroupSpec.Layout = LayoutOf[ExceptionGroupObject](func(v Value, w *Walker) { Unchecked[ExceptionGroupObject](v).Walk(w) })
+	BaseExceptionGroup.Define(&glue_BaseExceptionGroupSpec, BaseException)
+	ExceptionGroup.Define(&glue_ExceptionGroupSpec, BaseExceptionGroup, ExceptionType)
 	glue_UnicodeEncodeErrorSpec.Layout = LayoutOf[UnicodeEncodeErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeEncodeErrorObject](v).Walk(w) })
 	UnicodeEncodeError.Define(&glue_UnicodeEncodeErrorSpec, UnicodeError)
 	glue_UnicodeDecodeErrorSpec.Layout = LayoutOf[UnicodeDecodeErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeDecodeErrorObject](v).Walk(w) })
@@ -12619,6 +13362,8 @@ func init() {
 	GetterDescriptorType.Define(&glue_GetterDescriptorTypeSpec)
 	glue_SlotDescriptorTypeSpec.Layout = LayoutOf[SlotDescriptor](func(v Value, w *Walker) { Unchecked[SlotDescriptor](v).Walk(w) })
 	SlotDescriptorType.Define(&glue_SlotDescriptorTypeSpec)
+	glue_RangeIteratorTypeSpec.Layout = LayoutOf[RangeIterator](nil)
+	RangeIteratorType.Define(&glue_RangeIteratorTypeSpec)
 	glue_PropertyTypeSpec.Layout = LayoutOf[Property](func(v Value, w *Walker) { Unchecked[Property](v).Walk(w) })
 	PropertyType.Define(&glue_PropertyTypeSpec)
 	glue_ListIteratorTypeSpec.Layout = LayoutOf[ListIterator](func(v Value, w *Walker) { Unchecked[ListIterator](v).Walk(w) })
@@ -12664,4 +13409,10 @@ func init() {
 	interpolationType.Define(&glue_interpolationTypeSpec)
 	glue_TypeTypeSpec.Layout = LayoutOf[Type](func(v Value, w *Walker) { Unchecked[Type](v).Walk(w) })
 	TypeType.Define(&glue_TypeTypeSpec)
+	glue_WeakRefTypeSpec.Layout = LayoutOf[WeakRef](func(v Value, w *Walker) { Unchecked[WeakRef](v).Walk(w) })
+	WeakRefType.Define(&glue_WeakRefTypeSpec)
+	glue_WeakProxyTypeSpec.Layout = LayoutOf[weakProxy](func(v Value, w *Walker) { Unchecked[weakProxy](v).Walk(w) })
+	WeakProxyType.Define(&glue_WeakProxyTypeSpec)
+	glue_CallableWeakProxyTypeSpec.Layout = LayoutOf[callableWeakProxy](func(v Value, w *Walker) { Unchecked[callableWeakProxy](v).Walk(w) })
+	CallableWeakProxyType.Define(&glue_CallableWeakProxyTypeSpec)
 }

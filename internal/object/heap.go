@@ -99,4 +99,3 @@ func (t *Thread) ReserveItems(count, itemSize int) error {
 
 // NoMemory returns a MemoryError.
 func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError)) }
-
