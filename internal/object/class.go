@@ -178,8 +178,8 @@ func (t *Thread) copyNamespace(namespace *Dict) (*Dict, error) {
 		return namespace.Copy(t), nil
 	}
 	dict := t.NewDict()
-	_, err := t.CallMethod(dict.Value(), names.update, namespace.Value())
-	return dict, err
+	defer t.Release(t.Hold(dict.Value()))
+	return dict, dict.Merge(t, namespace.Value())
 }
 
 // allocateClass returns a class that is laid out and behaves like its base, and has no MRO yet.

@@ -15,7 +15,8 @@ func (t *Thread) Dir(v Value) (*List, error) {
 func (t *Thread) sortedList(iterable Value) (*List, error) {
 	list, err := t.ListOf(iterable)
 	if err == nil {
-		_, err = t.CallMethod(list.Value(), names.sort)
+		defer t.Release(t.Hold(list.Value()))
+		err = list.Sort(t, None, false)
 	}
 	return list, err
 }

@@ -5,181 +5,195 @@ package object
 import ()
 
 var names = struct {
-	Ellipsis                  *Str
-	None                      *Str
-	NotImplemented            *Str
-	__abs__                   *Str
-	__abstractmethods__       *Str
-	__add__                   *Str
-	__aiter__                 *Str
-	__and__                   *Str
-	__anext__                 *Str
-	__annotate__              *Str
-	__annotate_func__         *Str
-	__annotations__           *Str
-	__annotations_cache__     *Str
-	__await__                 *Str
-	__bases__                 *Str
-	__bool__                  *Str
-	__buffer__                *Str
-	__bytes__                 *Str
-	__call__                  *Str
-	__class__                 *Str
-	__class_getitem__         *Str
-	__classcell__             *Str
-	__classdictcell__         *Str
-	__contains__              *Str
-	__del__                   *Str
-	__delattr__               *Str
-	__delete__                *Str
-	__delitem__               *Str
-	__dict__                  *Str
-	__dir__                   *Str
-	__divmod__                *Str
-	__doc__                   *Str
-	__eq__                    *Str
-	__firstlineno__           *Str
-	__float__                 *Str
-	__floordiv__              *Str
-	__format__                *Str
-	__ge__                    *Str
-	__get__                   *Str
-	__getattr__               *Str
-	__getattribute__          *Str
-	__getitem__               *Str
-	__getnewargs__            *Str
-	__getnewargs_ex__         *Str
-	__getstate__              *Str
-	__gt__                    *Str
-	__hash__                  *Str
-	__iadd__                  *Str
-	__iand__                  *Str
-	__ifloordiv__             *Str
-	__ilshift__               *Str
-	__imatmul__               *Str
-	__imod__                  *Str
-	__imul__                  *Str
-	__index__                 *Str
-	__init__                  *Str
-	__init_subclass__         *Str
-	__instancecheck__         *Str
-	__int__                   *Str
-	__invert__                *Str
-	__ior__                   *Str
-	__ipow__                  *Str
-	__irshift__               *Str
-	__isabstractmethod__      *Str
-	__isub__                  *Str
-	__iter__                  *Str
-	__itruediv__              *Str
-	__ixor__                  *Str
-	__le__                    *Str
-	__len__                   *Str
-	__length_hint__           *Str
-	__loader__                *Str
-	__lshift__                *Str
-	__lt__                    *Str
-	__matmul__                *Str
-	__missing__               *Str
-	__mod__                   *Str
-	__module__                *Str
-	__mro_entries__           *Str
-	__mul__                   *Str
-	__name__                  *Str
-	__ne__                    *Str
-	__neg__                   *Str
-	__new__                   *Str
-	__newobj__                *Str
-	__newobj_ex__             *Str
-	__next__                  *Str
-	__notes__                 *Str
-	__or__                    *Str
-	__package__               *Str
-	__pos__                   *Str
-	__pow__                   *Str
-	__qualname__              *Str
-	__radd__                  *Str
-	__rand__                  *Str
-	__rdivmod__               *Str
-	__reduce__                *Str
-	__release_buffer__        *Str
-	__repr__                  *Str
-	__reversed__              *Str
-	__rfloordiv__             *Str
-	__rlshift__               *Str
-	__rmatmul__               *Str
-	__rmod__                  *Str
-	__rmul__                  *Str
-	__ror__                   *Str
-	__rpow__                  *Str
-	__rrshift__               *Str
-	__rshift__                *Str
-	__rsub__                  *Str
-	__rtruediv__              *Str
-	__rxor__                  *Str
-	__set__                   *Str
-	__set_name__              *Str
-	__setattr__               *Str
-	__setitem__               *Str
-	__slotnames__             *Str
-	__slots__                 *Str
-	__spec__                  *Str
-	__stderr__                *Str
-	__stdout__                *Str
-	__str__                   *Str
-	__sub__                   *Str
-	__subclasscheck__         *Str
-	__truediv__               *Str
-	__type_params__           *Str
-	__weakref__               *Str
-	__xor__                   *Str
-	_initializing             *Str
-	_is_text_encoding         *Str
-	_module_repr              *Str
-	_reduce_ex                *Str
-	_slotnames                *Str
-	_template_unpickle        *Str
-	_uninitialized_submodules *Str
-	add_note                  *Str
-	args                      *Str
-	conversion                *Str
-	copy                      *Str
-	derive                    *Str
-	encode                    *Str
-	end                       *Str
-	expression                *Str
-	format_spec               *Str
-	get                       *Str
-	getattr                   *Str
-	has_location              *Str
-	items                     *Str
-	iter                      *Str
-	keys                      *Str
-	mro                       *Str
-	n_fields                  *Str
-	n_sequence_fields         *Str
-	n_unnamed_fields          *Str
-	name                      *Str
-	name_from                 *Str
-	object                    *Str
-	origin                    *Str
-	path                      *Str
-	reason                    *Str
-	reversed                  *Str
-	sort                      *Str
-	split                     *Str
-	start                     *Str
-	stderr                    *Str
-	stdlib_module_names       *Str
-	stdout                    *Str
-	update                    *Str
-	value                     *Str
-	values                    *Str
-	warn                      *Str
+	Ellipsis                            *Str
+	None                                *Str
+	NotImplemented                      *Str
+	Union                               *Str
+	__abs__                             *Str
+	__abstractmethods__                 *Str
+	__add__                             *Str
+	__aiter__                           *Str
+	__and__                             *Str
+	__anext__                           *Str
+	__annotate__                        *Str
+	__annotate_func__                   *Str
+	__annotations__                     *Str
+	__annotations_cache__               *Str
+	__args__                            *Str
+	__await__                           *Str
+	__bases__                           *Str
+	__bool__                            *Str
+	__buffer__                          *Str
+	__bytes__                           *Str
+	__call__                            *Str
+	__class__                           *Str
+	__class_getitem__                   *Str
+	__classcell__                       *Str
+	__classdictcell__                   *Str
+	__contains__                        *Str
+	__copy__                            *Str
+	__deepcopy__                        *Str
+	__del__                             *Str
+	__delattr__                         *Str
+	__delete__                          *Str
+	__delitem__                         *Str
+	__dict__                            *Str
+	__dir__                             *Str
+	__divmod__                          *Str
+	__doc__                             *Str
+	__eq__                              *Str
+	__firstlineno__                     *Str
+	__float__                           *Str
+	__floordiv__                        *Str
+	__format__                          *Str
+	__ge__                              *Str
+	__get__                             *Str
+	__getattr__                         *Str
+	__getattribute__                    *Str
+	__getitem__                         *Str
+	__getnewargs__                      *Str
+	__getnewargs_ex__                   *Str
+	__getstate__                        *Str
+	__gt__                              *Str
+	__hash__                            *Str
+	__iadd__                            *Str
+	__iand__                            *Str
+	__ifloordiv__                       *Str
+	__ilshift__                         *Str
+	__imatmul__                         *Str
+	__imod__                            *Str
+	__imul__                            *Str
+	__index__                           *Str
+	__init__                            *Str
+	__init_subclass__                   *Str
+	__instancecheck__                   *Str
+	__int__                             *Str
+	__invert__                          *Str
+	__ior__                             *Str
+	__ipow__                            *Str
+	__irshift__                         *Str
+	__isabstractmethod__                *Str
+	__isub__                            *Str
+	__iter__                            *Str
+	__itruediv__                        *Str
+	__ixor__                            *Str
+	__le__                              *Str
+	__len__                             *Str
+	__length_hint__                     *Str
+	__loader__                          *Str
+	__lshift__                          *Str
+	__lt__                              *Str
+	__matmul__                          *Str
+	__missing__                         *Str
+	__mod__                             *Str
+	__module__                          *Str
+	__mro_entries__                     *Str
+	__mul__                             *Str
+	__name__                            *Str
+	__ne__                              *Str
+	__neg__                             *Str
+	__new__                             *Str
+	__newobj__                          *Str
+	__newobj_ex__                       *Str
+	__next__                            *Str
+	__notes__                           *Str
+	__or__                              *Str
+	__orig_class__                      *Str
+	__origin__                          *Str
+	__package__                         *Str
+	__parameters__                      *Str
+	__pos__                             *Str
+	__pow__                             *Str
+	__qualname__                        *Str
+	__radd__                            *Str
+	__rand__                            *Str
+	__rdivmod__                         *Str
+	__reduce__                          *Str
+	__reduce_ex__                       *Str
+	__release_buffer__                  *Str
+	__repr__                            *Str
+	__reversed__                        *Str
+	__rfloordiv__                       *Str
+	__rlshift__                         *Str
+	__rmatmul__                         *Str
+	__rmod__                            *Str
+	__rmul__                            *Str
+	__ror__                             *Str
+	__rpow__                            *Str
+	__rrshift__                         *Str
+	__rshift__                          *Str
+	__rsub__                            *Str
+	__rtruediv__                        *Str
+	__rxor__                            *Str
+	__set__                             *Str
+	__set_name__                        *Str
+	__setattr__                         *Str
+	__setitem__                         *Str
+	__slotnames__                       *Str
+	__slots__                           *Str
+	__spec__                            *Str
+	__stderr__                          *Str
+	__stdout__                          *Str
+	__str__                             *Str
+	__sub__                             *Str
+	__subclasscheck__                   *Str
+	__truediv__                         *Str
+	__type_params__                     *Str
+	__typing_is_unpacked_typevartuple__ *Str
+	__typing_prepare_subst__            *Str
+	__typing_subst__                    *Str
+	__typing_unpacked_tuple_args__      *Str
+	__unpacked__                        *Str
+	__weakref__                         *Str
+	__xor__                             *Str
+	_initializing                       *Str
+	_is_text_encoding                   *Str
+	_module_repr                        *Str
+	_reduce_ex                          *Str
+	_slotnames                          *Str
+	_template_unpickle                  *Str
+	_type_check                         *Str
+	_uninitialized_submodules           *Str
+	add_note                            *Str
+	args                                *Str
+	conversion                          *Str
+	copy                                *Str
+	derive                              *Str
+	encode                              *Str
+	end                                 *Str
+	expression                          *Str
+	format_spec                         *Str
+	get                                 *Str
+	getattr                             *Str
+	has_location                        *Str
+	items                               *Str
+	iter                                *Str
+	keys                                *Str
+	mro                                 *Str
+	n_fields                            *Str
+	n_sequence_fields                   *Str
+	n_unnamed_fields                    *Str
+	name                                *Str
+	name_from                           *Str
+	next                                *Str
+	object                              *Str
+	origin                              *Str
+	path                                *Str
+	reason                              *Str
+	reversed                            *Str
+	split                               *Str
+	start                               *Str
+	stderr                              *Str
+	stdlib_module_names                 *Str
+	stdout                              *Str
+	value                               *Str
+	values                              *Str
+	warn                                *Str
 }{
 	WellKnownName("Ellipsis"),
 	WellKnownName("None"),
 	WellKnownName("NotImplemented"),
+	WellKnownName("Union"),
 	WellKnownName("__abs__"),
 	WellKnownName("__abstractmethods__"),
 	WellKnownName("__add__"),
@@ -190,6 +204,7 @@ var names = struct {
 	WellKnownName("__annotate_func__"),
 	WellKnownName("__annotations__"),
 	WellKnownName("__annotations_cache__"),
+	WellKnownName("__args__"),
 	WellKnownName("__await__"),
 	WellKnownName("__bases__"),
 	WellKnownName("__bool__"),
@@ -201,6 +216,8 @@ var names = struct {
 	WellKnownName("__classcell__"),
 	WellKnownName("__classdictcell__"),
 	WellKnownName("__contains__"),
+	WellKnownName("__copy__"),
+	WellKnownName("__deepcopy__"),
 	WellKnownName("__del__"),
 	WellKnownName("__delattr__"),
 	WellKnownName("__delete__"),
@@ -266,7 +283,10 @@ var names = struct {
 	WellKnownName("__next__"),
 	WellKnownName("__notes__"),
 	WellKnownName("__or__"),
+	WellKnownName("__orig_class__"),
+	WellKnownName("__origin__"),
 	WellKnownName("__package__"),
+	WellKnownName("__parameters__"),
 	WellKnownName("__pos__"),
 	WellKnownName("__pow__"),
 	WellKnownName("__qualname__"),
@@ -274,6 +294,7 @@ var names = struct {
 	WellKnownName("__rand__"),
 	WellKnownName("__rdivmod__"),
 	WellKnownName("__reduce__"),
+	WellKnownName("__reduce_ex__"),
 	WellKnownName("__release_buffer__"),
 	WellKnownName("__repr__"),
 	WellKnownName("__reversed__"),
@@ -303,6 +324,11 @@ var names = struct {
 	WellKnownName("__subclasscheck__"),
 	WellKnownName("__truediv__"),
 	WellKnownName("__type_params__"),
+	WellKnownName("__typing_is_unpacked_typevartuple__"),
+	WellKnownName("__typing_prepare_subst__"),
+	WellKnownName("__typing_subst__"),
+	WellKnownName("__typing_unpacked_tuple_args__"),
+	WellKnownName("__unpacked__"),
 	WellKnownName("__weakref__"),
 	WellKnownName("__xor__"),
 	WellKnownName("_initializing"),
@@ -311,6 +337,7 @@ var names = struct {
 	WellKnownName("_reduce_ex"),
 	WellKnownName("_slotnames"),
 	WellKnownName("_template_unpickle"),
+	WellKnownName("_type_check"),
 	WellKnownName("_uninitialized_submodules"),
 	WellKnownName("add_note"),
 	WellKnownName("args"),
@@ -333,18 +360,17 @@ var names = struct {
 	WellKnownName("n_unnamed_fields"),
 	WellKnownName("name"),
 	WellKnownName("name_from"),
+	WellKnownName("next"),
 	WellKnownName("object"),
 	WellKnownName("origin"),
 	WellKnownName("path"),
 	WellKnownName("reason"),
 	WellKnownName("reversed"),
-	WellKnownName("sort"),
 	WellKnownName("split"),
 	WellKnownName("start"),
 	WellKnownName("stderr"),
 	WellKnownName("stdlib_module_names"),
 	WellKnownName("stdout"),
-	WellKnownName("update"),
 	WellKnownName("value"),
 	WellKnownName("values"),
 	WellKnownName("warn"),
@@ -620,6 +646,24 @@ func glue_BaseExceptionGroup_get_exceptions(t *Thread, self Value) (Value, error
 	return r.Value(), nil
 }
 
+func glue_GenericAliasType_get___origin__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GenericAlias](self).origin
+	return r.Or(None), nil
+}
+
+func glue_GenericAliasType_get___args__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GenericAlias](self).args
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_GenericAliasType_get___unpacked__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GenericAlias](self).isUnpacked
+	return Bool(r), nil
+}
+
 func glue_MethodDescriptorType_get___objclass__(t *Thread, self Value) (Value, error) {
 	r := Unchecked[MethodDescriptor](self).Owner
 	if r == nil {
@@ -768,6 +812,14 @@ func glue_interpolationType_get_conversion(t *Thread, self Value) (Value, error)
 func glue_interpolationType_get_format_spec(t *Thread, self Value) (Value, error) {
 	r := Unchecked[interpolation](self).formatSpec
 	return r.Or(None), nil
+}
+
+func glue_UnionType_get___args__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[union](self).args
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
 }
 
 func glue_TypeType_get___annotate__(t *Thread, self Value) (Value, error) {
@@ -5424,6 +5476,185 @@ func glue_UnicodeTranslateError_Str(t *Thread, self Value) (Value, error) {
 	return t.Text(r), nil
 }
 
+var glue_GenericAliasType_New_signature = Signature{Name: "GenericAlias", Owner: "", Params: []string{"origin", "args"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_GenericAliasType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_GenericAliasType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := genericAliasNew(t, cls, a[0], a[1])
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_GenericAliasType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[GenericAlias](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_GenericAliasType_GetAttr(t *Thread, self Value, name *Str) (Value, error) {
+	return Unchecked[GenericAlias](self).getAttr(t, name)
+}
+
+var glue_GenericAliasType___dir___signature = Signature{Name: "__dir__", Owner: "GenericAlias", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_GenericAliasType___dir__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_GenericAliasType___dir___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[GenericAlias](self).dir(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_GenericAliasType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	return Unchecked[GenericAlias](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_GenericAliasType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[GenericAlias](self).hash(t)
+}
+
+func glue_GenericAliasType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[GenericAlias](self).compare(t, other, op)
+}
+
+func glue_GenericAliasType_get___parameters__(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[GenericAlias](self).getParameters(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_GenericAliasType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[GenericAlias](self).getItem(t, other)
+}
+
+func glue_GenericAliasType_get___typing_unpacked_tuple_args__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GenericAlias](self).unpackedTupleArgs()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_GenericAliasType___mro_entries___signature = Signature{Name: "__mro_entries__", Owner: "GenericAlias", Params: []string{"bases"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_GenericAliasType___mro_entries__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_GenericAliasType___mro_entries___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[GenericAlias](self).mroEntries(t, a[0]), nil
+}
+
+var glue_GenericAliasType___instancecheck___signature = Signature{Name: "__instancecheck__", Owner: "GenericAlias", Params: []string{"instance"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_GenericAliasType___instancecheck__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_GenericAliasType___instancecheck___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[GenericAlias](self).hasInstance(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_GenericAliasType___subclasscheck___signature = Signature{Name: "__subclasscheck__", Owner: "GenericAlias", Params: []string{"subclass"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_GenericAliasType___subclasscheck__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_GenericAliasType___subclasscheck___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[GenericAlias](self).hasSubclass(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
+var glue_GenericAliasType___reduce___signature = Signature{Name: "__reduce__", Owner: "GenericAlias", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_GenericAliasType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_GenericAliasType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[GenericAlias](self).reduce(t)
+}
+
+func glue_GenericAliasType_Iter(t *Thread, self Value) (Value, error) {
+	r := Unchecked[GenericAlias](self).iter(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_aliasIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[aliasIterator](self).next(t), nil
+}
+
+var glue_aliasIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "generic_alias_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_aliasIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_aliasIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[aliasIterator](self).reduce(t)
+}
+
 func glue_ObjectType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
 	return objectNew(t, cls, Args{Values: args[0:], Keywords: keywords})
 }
@@ -10016,6 +10247,106 @@ func glue_TypeType_get___flags__(t *Thread, self Value) (Value, error) {
 	return Int(r), nil
 }
 
+func glue_TypeType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return unionOfTypes(t, other, self)
+}
+
+func glue_GenericAliasType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return unionOfTypes(t, other, self)
+}
+
+func glue_UnionType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return unionOr(t, other, self)
+}
+
+var glue_UnionType___class_getitem___signature = Signature{Name: "__class_getitem__", Owner: "Union", Params: []string{"args"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_UnionType___class_getitem__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_UnionType___class_getitem___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return unionSubscript(t, self, a[0])
+}
+
+func glue_UnionType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[union](self).getItem(t, other)
+}
+
+func glue_UnionType_get___parameters__(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[union](self).getParameters(t)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_UnionType_get___name__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[union](self).name()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_UnionType_get___qualname__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[union](self).name()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_UnionType_get___origin__(t *Thread, self Value) (Value, error) {
+	r := Unchecked[union](self).origin()
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_UnionType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[union](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_UnionType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[union](self).hash(t)
+}
+
+func glue_UnionType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[union](self).compare(t, other, op)
+}
+
+var glue_UnionType___mro_entries___signature = Signature{Name: "__mro_entries__", Owner: "Union", Params: []string{"bases"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_UnionType___mro_entries__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_UnionType___mro_entries___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[union](self).mroEntries(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
 var glue_WeakRefType_New_signature = Signature{Name: "ReferenceType", Owner: "", Params: []string{"object", "callback"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: true}
 
 func glue_WeakRefType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -11522,6 +11853,64 @@ var glue_FloatTypeSpec = TypeSpec{
 	Flags: FlagSubclassable | FlagMatchSelf,
 }
 
+// GenericAliasType is the type types.GenericAlias.
+var GenericAliasType = &Type{}
+
+// AsGenericAlias returns v as an instance of types.GenericAlias or of a subclass.
+func AsGenericAlias(v Value) (*GenericAlias, bool) { return Cast[GenericAlias](v, GenericAliasType) }
+
+var glue_GenericAliasTypeSpec = TypeSpec{
+	Name:      "types.GenericAlias",
+	Doc:       "A generic class together with its type arguments, such as list[int].",
+	Signature: "(origin, args, /)",
+	Flags:     FlagSubclassable | FlagWeakRef,
+	Slots: func(s *Slots) {
+		s.New = glue_GenericAliasType_New
+		s.Repr = glue_GenericAliasType_Repr
+		s.GetAttr = glue_GenericAliasType_GetAttr
+		s.Call = glue_GenericAliasType_Call
+		s.Hash = glue_GenericAliasType_Hash
+		s.Compare = glue_GenericAliasType_Compare
+		s.GetItem = glue_GenericAliasType_GetItem
+		s.Iter = glue_GenericAliasType_Iter
+		s.Binary[OpOr] = unionOfTypes
+		s.Reflected[OpOr] = glue_GenericAliasType_ROr
+	},
+	Methods: []FuncDef{
+		{Name: "__dir__", Signature: "($self, /)", Kind: KindMethod, Call: glue_GenericAliasType___dir__},
+		{Name: "__mro_entries__", Signature: "($self, bases, /)", Kind: KindMethod, Call: glue_GenericAliasType___mro_entries__},
+		{Name: "__instancecheck__", Signature: "($self, instance, /)", Kind: KindMethod, Call: glue_GenericAliasType___instancecheck__},
+		{Name: "__subclasscheck__", Signature: "($self, subclass, /)", Kind: KindMethod, Call: glue_GenericAliasType___subclasscheck__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_GenericAliasType___reduce__},
+	},
+	Getters: []GetterDef{
+		{Name: "__origin__", Get: glue_GenericAliasType_get___origin__, Set: nil, IsField: true},
+		{Name: "__args__", Get: glue_GenericAliasType_get___args__, Set: nil, IsField: true},
+		{Name: "__unpacked__", Get: glue_GenericAliasType_get___unpacked__, Set: nil, IsField: true},
+		{Name: "__parameters__", Get: glue_GenericAliasType_get___parameters__, Set: nil, IsField: false},
+		{Name: "__typing_unpacked_tuple_args__", Get: glue_GenericAliasType_get___typing_unpacked_tuple_args__, Set: nil, IsField: false},
+	},
+}
+
+// aliasIteratorType is the type generic_alias_iterator.
+var aliasIteratorType = &Type{}
+
+// asAliasIterator returns v as an instance of generic_alias_iterator or of a subclass.
+func asAliasIterator(v Value) (*aliasIterator, bool) {
+	return Cast[aliasIterator](v, aliasIteratorType)
+}
+
+var glue_aliasIteratorTypeSpec = TypeSpec{
+	Name: "generic_alias_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_aliasIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_aliasIteratorType___reduce__},
+	},
+}
+
 // ObjectType is the type object.
 var ObjectType = &Type{}
 
@@ -12576,6 +12965,8 @@ var glue_TypeTypeSpec = TypeSpec{
 		s.GetAttr = glue_TypeType_GetAttr
 		s.SetAttr = glue_TypeType_SetAttr
 		s.Repr = glue_TypeType_Repr
+		s.Binary[OpOr] = unionOfTypes
+		s.Reflected[OpOr] = glue_TypeType_ROr
 	},
 	Methods: []FuncDef{
 		{Name: "__prepare__", Signature: "($type, /, *args, **kwargs)", Doc: "Return the namespace in which the body of a class statement runs.", Kind: KindClassMethod, Call: glue_TypeType___prepare__},
@@ -12604,6 +12995,37 @@ var glue_TypeTypeSpec = TypeSpec{
 		{Name: "__dictoffset__", Get: glue_TypeType_get___dictoffset__, Set: nil, IsField: false},
 		{Name: "__weakrefoffset__", Get: glue_TypeType_get___weakrefoffset__, Set: nil, IsField: false},
 		{Name: "__flags__", Get: glue_TypeType_get___flags__, Set: nil, IsField: false},
+	},
+}
+
+// UnionType is the type typing.Union.
+var UnionType = &Type{}
+
+// asUnion returns v as an instance of typing.Union or of a subclass.
+func asUnion(v Value) (*union, bool) { return Cast[union](v, UnionType) }
+
+var glue_UnionTypeSpec = TypeSpec{
+	Name:  "typing.Union",
+	Doc:   "A choice of types: Union[X, Y], or X | Y, stands for either X or Y.",
+	Flags: FlagWeakRef,
+	Slots: func(s *Slots) {
+		s.Binary[OpOr] = unionOr
+		s.Reflected[OpOr] = glue_UnionType_ROr
+		s.GetItem = glue_UnionType_GetItem
+		s.Repr = glue_UnionType_Repr
+		s.Hash = glue_UnionType_Hash
+		s.Compare = glue_UnionType_Compare
+	},
+	Methods: []FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, args, /)", Kind: KindClassMethod, Call: glue_UnionType___class_getitem__},
+		{Name: "__mro_entries__", Signature: "($self, bases, /)", Kind: KindMethod, Call: glue_UnionType___mro_entries__},
+	},
+	Getters: []GetterDef{
+		{Name: "__args__", Get: glue_UnionType_get___args__, Set: nil, IsField: true},
+		{Name: "__parameters__", Get: glue_UnionType_get___parameters__, Set: nil, IsField: false},
+		{Name: "__name__", Get: glue_UnionType_get___name__, Set: nil, IsField: false},
+		{Name: "__qualname__", Get: glue_UnionType_get___qualname__, Set: nil, IsField: false},
+		{Name: "__origin__", Get: glue_UnionType_get___origin__, Set: nil, IsField: false},
 	},
 }
 
@@ -12896,6 +13318,24 @@ func (x *UnicodeTranslateErrorObject) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *GenericAlias) Walk(w *Walker) {
+	w.Value(x.origin)
+	if x.args != nil {
+		w.Value(x.args.Value())
+	}
+	if x.parameters != nil {
+		w.Value(x.parameters.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *aliasIterator) Walk(w *Walker) {
+	if x.alias != nil {
+		w.Value(x.alias.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *BoxedInt) Walk(w *Walker) {
 	x.walkMore(w)
 }
@@ -13181,6 +13621,22 @@ func (x *Type) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *union) Walk(w *Walker) {
+	if x.args != nil {
+		w.Value(x.args.Value())
+	}
+	if x.hashable != nil {
+		w.Value(x.hashable.Value())
+	}
+	if x.unhashable != nil {
+		w.Value(x.unhashable.Value())
+	}
+	if x.parameters != nil {
+		w.Value(x.parameters.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *weakLink) Walk(w *Walker) {
 	w.Value(x.callback)
 }
@@ -13335,6 +13791,10 @@ func init() {
 	UnicodeTranslateError.Define(&glue_UnicodeTranslateErrorSpec, UnicodeError)
 	glue_FloatTypeSpec.Layout = LayoutOf[BoxedFloat](nil)
 	FloatType.Define(&glue_FloatTypeSpec)
+	glue_GenericAliasTypeSpec.Layout = LayoutOf[GenericAlias](func(v Value, w *Walker) { Unchecked[GenericAlias](v).Walk(w) })
+	GenericAliasType.Define(&glue_GenericAliasTypeSpec)
+	glue_aliasIteratorTypeSpec.Layout = LayoutOf[aliasIterator](func(v Value, w *Walker) { Unchecked[aliasIterator](v).Walk(w) })
+	aliasIteratorType.Define(&glue_aliasIteratorTypeSpec)
 	glue_IntTypeSpec.Layout = LayoutOf[BoxedInt](func(v Value, w *Walker) { Unchecked[BoxedInt](v).Walk(w) })
 	IntType.Define(&glue_IntTypeSpec)
 	BoolType.Define(&glue_BoolTypeSpec, IntType)
@@ -13409,6 +13869,8 @@ func init() {
 	interpolationType.Define(&glue_interpolationTypeSpec)
 	glue_TypeTypeSpec.Layout = LayoutOf[Type](func(v Value, w *Walker) { Unchecked[Type](v).Walk(w) })
 	TypeType.Define(&glue_TypeTypeSpec)
+	glue_UnionTypeSpec.Layout = LayoutOf[union](func(v Value, w *Walker) { Unchecked[union](v).Walk(w) })
+	UnionType.Define(&glue_UnionTypeSpec)
 	glue_WeakRefTypeSpec.Layout = LayoutOf[WeakRef](func(v Value, w *Walker) { Unchecked[WeakRef](v).Walk(w) })
 	WeakRefType.Define(&glue_WeakRefTypeSpec)
 	glue_WeakProxyTypeSpec.Layout = LayoutOf[weakProxy](func(v Value, w *Walker) { Unchecked[weakProxy](v).Walk(w) })

@@ -50,6 +50,9 @@ func classChoices(cls Value) ([]Value, bool) {
 	if tuple, ok := AsTuple(cls); ok {
 		return tuple.Items, true
 	}
+	if cls.Is(UnionType) {
+		return Unchecked[union](cls).args.Items, true
+	}
 	return nil, false
 }
 
