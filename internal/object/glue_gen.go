@@ -46,6 +46,7 @@ var names = struct {
 	__float__                           *Str
 	__floordiv__                        *Str
 	__format__                          *Str
+	__fspath__                          *Str
 	__ge__                              *Str
 	__get__                             *Str
 	__getattr__                         *Str
@@ -162,6 +163,7 @@ var names = struct {
 	encode                              *Str
 	end                                 *Str
 	expression                          *Str
+	fileno                              *Str
 	format_spec                         *Str
 	get                                 *Str
 	getattr                             *Str
@@ -231,6 +233,7 @@ var names = struct {
 	WellKnownName("__float__"),
 	WellKnownName("__floordiv__"),
 	WellKnownName("__format__"),
+	WellKnownName("__fspath__"),
 	WellKnownName("__ge__"),
 	WellKnownName("__get__"),
 	WellKnownName("__getattr__"),
@@ -347,6 +350,7 @@ var names = struct {
 	WellKnownName("encode"),
 	WellKnownName("end"),
 	WellKnownName("expression"),
+	WellKnownName("fileno"),
 	WellKnownName("format_spec"),
 	WellKnownName("get"),
 	WellKnownName("getattr"),

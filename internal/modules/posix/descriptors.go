@@ -1,0 +1,176 @@
+package posix
+
+import (
+	"syscall"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// creating runs an operation that needs new descriptors. If there are too many, forgotten files
+// are collected, which closes them, and it is tried once more.
+func creating(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) error {
+	defer t.Release(t.Hold(filenames...))
+	err := op(t.Interp.Host)
+	if err == syscall.EMFILE {
+		t.Collect()
+		err = op(t.Interp.Host)
+	}
+	return osError(t, err, filenames...)
+}
+
+//py:function open(path, flags, mode=511, *, dir_fd=None)
+func open(t *object.Thread, v object.Value, flags, mode int32, dir dirFD) (fd int, err error) {
+	file, err := byName("open").convert(t, v, dir)
+	if err != nil {
+		return 0, err
+	}
+	defer t.Release(t.Hold(file.given))
+	if err := t.Audit("open", file.given, object.None, object.Int(flags)); err != nil {
+		return 0, err
+	}
+	err = creating(t, func(h *host.Host) (err error) {
+		fd, err = h.Open(t.Sched, file.Path, int(flags), uint32(mode))
+		return err
+	}, file.given)
+	return fd, err
+}
+
+//py:function close(fd)
+func closeFD(t *object.Thread, fd int32) error {
+	return blocking(t, func(h *host.Host) error { return h.CloseFD(int(fd)) })
+}
+
+//py:function closerange(fd_low, fd_high, /)
+func closeRange(t *object.Thread, low, high int32) {
+	t.Sched.Blocking(func() { t.Interp.Host.CloseRange(int(low), int(high)) })
+}
+
+//py:function dup(fd, /)
+func dup(t *object.Thread, fd int32) (duplicate int, err error) {
+	err = creating(t, func(h *host.Host) (err error) { duplicate, err = h.Dup(int(fd)); return err })
+	return duplicate, err
+}
+
+//py:function dup2(fd, fd2, inheritable=True)
+func dup2(t *object.Thread, fd, target int32, inheritable bool) (int32, error) {
+	return target, blocking(t, func(h *host.Host) error { return h.Dup2(int(fd), int(target), inheritable) })
+}
+
+//py:function pipe()
+func pipe(t *object.Thread) (object.Value, error) {
+	var r, w int
+	err := creating(t, func(h *host.Host) (err error) { r, w, err = h.Pipe(); return err })
+	return t.Pack(object.Int(r), object.Int(w)), err
+}
+
+//py:function lseek(fd, position, whence, /)
+func lseek(t *object.Thread, fd int32, offset int64, whence int32) (position int64, err error) {
+	err = blocking(t, func(h *host.Host) (err error) { position, err = h.SeekFD(int(fd), offset, int(whence)); return err })
+	return position, err
+}
+
+// readBytes returns what fill puts in a buffer of the given size.
+func readBytes(t *object.Thread, size int, fill func([]byte) (int, error)) ([]byte, error) {
+	if size < 0 {
+		return nil, t.OSError(syscall.EINVAL)
+	}
+	if err := t.ReserveItems(size, 1); err != nil {
+		return nil, err
+	}
+	buffer := make([]byte, size)
+	n, err := fill(buffer)
+	switch {
+	case err != nil:
+		return nil, osError(t, err)
+	case n < size:
+		return append([]byte{}, buffer[:n]...), nil // so that the rest can be freed
+	}
+	return buffer, nil
+}
+
+//py:function read(fd, length, /)
+func read(t *object.Thread, fd int32, length int) ([]byte, error) {
+	return readBytes(t, length, func(buffer []byte) (int, error) { return t.Interp.Host.Read(t.Sched, int(fd), buffer) })
+}
+
+//py:function pread(fd, length, offset, /)
+func pread(t *object.Thread, fd int32, length int, offset int64) ([]byte, error) {
+	return readBytes(t, length, func(buffer []byte) (n int, err error) {
+		t.Sched.Blocking(func() { n, err = t.Interp.Host.ReadAt(int(fd), buffer, offset) })
+		return n, err
+	})
+}
+
+//py:function readinto(fd, buffer, /)
+func readInto(t *object.Thread, fd int32, buffer object.Writable) (int, error) {
+	n, err := t.Interp.Host.Read(t.Sched, int(fd), buffer)
+	return n, osError(t, err)
+}
+
+//py:function write(fd, data, /)
+func write(t *object.Thread, fd int32, data []byte) (int, error) {
+	n, err := t.Interp.Host.Write(t.Sched, int(fd), data)
+	if _, isErrno := err.(syscall.Errno); isErrno && n > 0 {
+		return n, nil
+	}
+	return n, osError(t, err)
+}
+
+//py:function pwrite(fd, data, offset, /)
+func pwrite(t *object.Thread, fd int32, data []byte, offset int64) (n int, err error) {
+	err = blocking(t, func(h *host.Host) (err error) { n, err = h.WriteAt(int(fd), data, offset); return err })
+	return n, err
+}
+
+//py:function ftruncate(fd, length, /)
+func ftruncate(t *object.Thread, fd int32, length int64) error {
+	return blocking(t, func(h *host.Host) error { return h.Ftruncate(int(fd), length) })
+}
+
+//py:function fsync(fd)
+//py:function fdatasync(fd)
+func fsync(t *object.Thread, fd openFile) error {
+	return blocking(t, func(h *host.Host) error { return h.Fsync(int(fd)) })
+}
+
+//py:function get_inheritable(fd, /)
+func getInheritable(t *object.Thread, fd int32) (bool, error) {
+	inheritable, err := t.Interp.Host.Inheritable(int(fd))
+	return inheritable, osError(t, err)
+}
+
+//py:function set_inheritable(fd, inheritable, /)
+func setInheritable(t *object.Thread, fd, inheritable int32) error {
+	return osError(t, t.Interp.Host.SetInheritable(int(fd), inheritable != 0))
+}
+
+//py:function get_blocking(fd, /)
+func getBlocking(t *object.Thread, fd int32) (bool, error) {
+	blocks, err := t.Interp.Host.Blocking(int(fd))
+	return blocks, osError(t, err)
+}
+
+//py:function set_blocking(fd, blocking, /)
+func setBlocking(t *object.Thread, fd int32, blocks bool) error {
+	return osError(t, t.Interp.Host.SetBlocking(int(fd), blocks))
+}
+
+//py:function isatty(fd, /)
+func isatty(t *object.Thread, fd int32) bool { return t.Interp.Host.IsTerminal(int(fd)) }
+
+//py:function device_encoding(fd)
+func deviceEncoding(t *object.Thread, fd int32) object.Value {
+	if !isatty(t, fd) {
+		return object.None
+	}
+	return t.Text("utf-8")
+}
+
+var terminalSizeType = object.NewStructSequence("os.terminal_size", []string{"columns", "lines"}, 2)
+
+//py:function get_terminal_size(fd=1, /)
+func getTerminalSize(t *object.Thread, fd int32) (object.Value, error) {
+	columns, lines, err := t.Interp.Host.TerminalSize(int(fd))
+	return t.NewStructSequence(terminalSizeType, object.Int(columns), object.Int(lines)), osError(t, err)
+}

@@ -1,0 +1,228 @@
+package posix
+
+import (
+	"math"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+//py:function getcwd()
+func getcwd(t *object.Thread) (object.Value, error) {
+	dir, err := getcwdb(t)
+	return t.FSDecode(string(dir)), err
+}
+
+//py:function getcwdb()
+func getcwdb(t *object.Thread) ([]byte, error) {
+	var dir string
+	err := blocking(t, func(h *host.Host) (err error) { dir, err = h.Getwd(); return err })
+	return []byte(dir), err
+}
+
+//py:function chdir(path)
+func chdir(t *object.Thread, v object.Value) error {
+	return byNameOrFD("chdir").do(t, v, host.CWD, func(h *host.Host, file *path) error {
+		if file.isFD {
+			return h.Fchdir(file.fd)
+		}
+		return h.Chdir(file.Name)
+	})
+}
+
+//py:function fchdir(fd)
+func fchdir(t *object.Thread, fd openFile) error {
+	return blocking(t, func(h *host.Host) error { return h.Fchdir(int(fd)) })
+}
+
+//py:function mkdir(path, mode=511, *, dir_fd=None)
+func mkdir(t *object.Thread, v object.Value, mode int32, dir dirFD) error {
+	return byName("mkdir").do(t, v, dir, func(h *host.Host, file *path) error { return h.Mkdir(file.Path, uint32(mode)) })
+}
+
+//py:function mkfifo(path, mode=438)
+func mkfifo(t *object.Thread, v object.Value, mode int32) error {
+	return byName("mkfifo").do(t, v, host.CWD, func(h *host.Host, file *path) error { return h.Mkfifo(file.Name, uint32(mode)) })
+}
+
+//py:function rmdir(path, *, dir_fd=None)
+func rmdir(t *object.Thread, v object.Value, dir dirFD) error {
+	return byName("rmdir").do(t, v, dir, func(h *host.Host, file *path) error { return h.Rmdir(file.Path) })
+}
+
+//py:function unlink(path, *, dir_fd=None)
+//py:function remove(path, *, dir_fd=None)
+func unlink(t *object.Thread, v object.Value, dir dirFD) error {
+	return byName("unlink").do(t, v, dir, func(h *host.Host, file *path) error { return h.Unlink(file.Path) })
+}
+
+// onPair is parameter.do for the functions that take src and dst.
+func onPair(t *object.Thread, function string, src, dst object.Value, srcDir, dstDir dirFD, op func(h *host.Host, from, to host.Path) error) error {
+	from, err := parameter{function: function, name: "src"}.convert(t, src, srcDir)
+	if err != nil {
+		return err
+	}
+	defer t.Release(t.Hold(from.given))
+	to, err := parameter{function: function, name: "dst"}.convert(t, dst, dstDir)
+	if err != nil {
+		return err
+	}
+	return blocking(t, func(h *host.Host) error { return op(h, from.Path, to.Path) }, from.given, to.given)
+}
+
+//py:function rename(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
+//py:function replace(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
+func rename(t *object.Thread, src, dst object.Value, srcDir, dstDir dirFD) error {
+	return onPair(t, "rename", src, dst, srcDir, dstDir, (*host.Host).Rename)
+}
+
+//py:function link(src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=True)
+func link(t *object.Thread, src, dst object.Value, srcDir, dstDir dirFD, follow bool) error {
+	return onPair(t, "link", src, dst, srcDir, dstDir, func(h *host.Host, from, to host.Path) error { return h.Link(from, to, follow) })
+}
+
+//py:function symlink(src, dst, target_is_directory=False, *, dir_fd=None)
+func symlink(t *object.Thread, src, dst object.Value, _ bool, dir dirFD) error {
+	return onPair(t, "symlink", src, dst, host.CWD, dir, func(h *host.Host, target, name host.Path) error { return h.Symlink(target.Name, name) })
+}
+
+//py:function readlink(path, *, dir_fd=None)
+func readlink(t *object.Thread, v object.Value, dir dirFD) (object.Value, error) {
+	var target string
+	file, err := byName("readlink").apply(t, v, dir, func(h *host.Host, file *path) (err error) {
+		target, err = h.Readlink(file.Path)
+		return err
+	})
+	return file.text(t, target), err
+}
+
+//py:function truncate(path, length)
+func truncate(t *object.Thread, v object.Value, length int64) error {
+	return byNameOrFD("truncate").do(t, v, host.CWD, func(h *host.Host, file *path) error {
+		if file.isFD {
+			return h.Ftruncate(file.fd, length)
+		}
+		return h.Truncate(file.Name, length)
+	})
+}
+
+//py:function umask(mask, /)
+func umask(t *object.Thread, mask int32) uint32 { return t.Interp.Host.Umask(uint32(mask)) }
+
+//py:function chmod(path, mode, *, dir_fd=None, follow_symlinks=True)
+func chmod(t *object.Thread, v object.Value, mode int32, dir dirFD, follow bool) error {
+	unsupported := false
+	err := byNameOrFD("chmod").do(t, v, dir, func(h *host.Host, file *path) error {
+		if file.isFD {
+			return h.Fchmod(file.fd, uint32(mode))
+		}
+		err := h.Chmod(file.Path, uint32(mode), follow)
+		unsupported = !follow && (err == unix.ENOTSUP || err == unix.EOPNOTSUPP)
+		return err
+	})
+	if unsupported {
+		return t.Errorf(object.NotImplementedError, "chmod: follow_symlinks unavailable on this platform")
+	}
+	return err
+}
+
+//py:function fchmod(fd, mode)
+func fchmod(t *object.Thread, fd, mode int32) error {
+	return blocking(t, func(h *host.Host) error { return h.Fchmod(int(fd), uint32(mode)) })
+}
+
+// An owner is a user or group id, or -1 to leave that unchanged.
+type owner int
+
+func toOwner(t *object.Thread, v object.Value) (owner, error) {
+	id, err := t.ToSize(v, nil)
+	if err == nil && (id < -1 || id >= math.MaxUint32) {
+		err = t.Errorf(object.OverflowError, "user or group id is out of range")
+	}
+	return owner(id), err
+}
+
+//py:function chown(path, uid, gid, *, dir_fd=None, follow_symlinks=True)
+func chown(t *object.Thread, v object.Value, uid, gid owner, dir dirFD, follow bool) error {
+	return byNameOrFD("chown").do(t, v, dir, func(h *host.Host, file *path) error {
+		if file.isFD {
+			return h.Fchown(file.fd, int(uid), int(gid))
+		}
+		return h.Chown(file.Path, int(uid), int(gid), follow)
+	})
+}
+
+//py:function lchown(path, uid, gid)
+func lchown(t *object.Thread, v object.Value, uid, gid owner) error {
+	return byName("lchown").do(t, v, host.CWD, func(h *host.Host, file *path) error { return h.Chown(file.Path, int(uid), int(gid), false) })
+}
+
+//py:function fchown(fd, uid, gid)
+func fchown(t *object.Thread, fd int32, uid, gid owner) error {
+	return blocking(t, func(h *host.Host) error { return h.Fchown(int(fd), int(uid), int(gid)) })
+}
+
+//py:function utime(path, times=None, *, ns=?, dir_fd=None, follow_symlinks=True)
+func utime(t *object.Thread, v, times, ns object.Value, dir dirFD, follow bool) (err error) {
+	var specs []unix.Timespec
+	switch {
+	case !times.IsNone() && !ns.IsNull():
+		err = t.ValueErrorf("utime: you may specify either 'times' or 'ns' but not both")
+	case !times.IsNone():
+		specs, err = timePair(t, times, timespecFromSeconds, "'times' must be either a tuple of two ints or None")
+	case !ns.IsNull():
+		specs, err = timePair(t, ns, timespecFromNanoseconds, "'ns' must be a tuple of two ints")
+	}
+	if err != nil {
+		return err
+	}
+	return byNameOrFD("utime").do(t, v, dir, func(h *host.Host, file *path) error {
+		if file.isFD {
+			return h.Futimes(file.fd, specs)
+		}
+		return h.Utimes(file.Path, specs, follow)
+	})
+}
+
+func timePair(t *object.Thread, v object.Value, convert func(*object.Thread, object.Value) (unix.Timespec, error), complaint string) (specs []unix.Timespec, err error) {
+	if !v.Is(object.TupleType) || len(object.Unchecked[object.Tuple](v).Items) != 2 {
+		return nil, t.TypeErrorf("utime: %s", complaint)
+	}
+	specs = make([]unix.Timespec, 2)
+	for i, item := range object.Unchecked[object.Tuple](v).Items {
+		if specs[i], err = convert(t, item); err != nil {
+			return nil, err
+		}
+	}
+	return specs, nil
+}
+
+func timespecFromSeconds(t *object.Thread, v object.Value) (unix.Timespec, error) {
+	f, isFloat := object.AsFloat(v)
+	whole := math.Floor(f)
+	switch {
+	case !isFloat:
+		sec, err := t.ToInt64(v)
+		return unix.Timespec{Sec: sec}, err
+	case math.IsNaN(f):
+		return unix.Timespec{}, t.ValueErrorf("Invalid value NaN (not a number)")
+	case math.Abs(whole) >= 1<<63:
+		return unix.Timespec{}, t.Errorf(object.OverflowError, "timestamp out of range for platform time_t")
+	}
+	return unix.Timespec{Sec: int64(whole), Nsec: min(int64((f-whole)*1e9), 1e9-1)}, nil
+}
+
+func timespecFromNanoseconds(t *object.Thread, v object.Value) (spec unix.Timespec, err error) {
+	if v, err = t.Index(v); err != nil {
+		return spec, err
+	}
+	if v, err = t.Binary(object.OpDivMod, v, object.Int(1_000_000_000)); err != nil {
+		return spec, err
+	}
+	parts := object.Unchecked[object.Tuple](v).Items
+	spec.Nsec = parts[1].SmallInt()
+	spec.Sec, err = t.ToInt64(parts[0])
+	return spec, err
+}

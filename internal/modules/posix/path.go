@@ -1,0 +1,154 @@
+package posix
+
+import (
+	"errors"
+	"syscall"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// A path is an argument that names a file or, for some functions, is a descriptor.
+type path struct {
+	host.Path
+	fd    int
+	isFD  bool
+	given object.Value // for error messages; null if it was None
+}
+
+// A parameter describes where a path is passed.
+type parameter struct {
+	function, name string
+	takesFD        bool
+	takesNone      bool // which stands for "."
+}
+
+func (p parameter) convert(t *object.Thread, v object.Value, dir dirFD) (result path, err error) {
+	result.Dir = int(dir)
+	switch {
+	case p.takesNone && v.IsNone():
+		result.Name = "."
+	case p.takesFD && v.HasIndex():
+		if dir != host.CWD {
+			return result, t.ValueErrorf("%s: can't specify both dir_fd and fd", p.function)
+		}
+		result.isFD, result.given = true, v
+		result.fd, err = convertFD(t, v)
+	case !v.IsPathLike():
+		err = t.TypeErrorf("%s: %s should be %s, not %s", p.function, p.name, p.alternatives(), v.Type().ShortName())
+	default:
+		if result.given, err = t.FSPath(v); err != nil {
+			return result, err
+		}
+		if result.Name, err = t.FSEncode(result.given); err != nil && t.Exception(err).Type() == object.ValueError {
+			err = t.ValueErrorf("%s: embedded null character in %s", p.function, p.name)
+		}
+	}
+	return result, err
+}
+
+func (p parameter) alternatives() string {
+	switch {
+	case p.takesNone:
+		return "string, bytes, os.PathLike, integer or None"
+	case p.takesFD:
+		return "string, bytes, os.PathLike or integer"
+	}
+	return "string, bytes or os.PathLike"
+}
+
+func byName(function string) parameter { return parameter{function: function, name: "path"} }
+
+func byNameOrFD(function string) parameter {
+	return parameter{function: function, name: "path", takesFD: true}
+}
+
+// apply converts v and runs op without the turn. A failure becomes an OSError that names the file.
+func (p parameter) apply(t *object.Thread, v object.Value, dir dirFD, op func(*host.Host, *path) error) (path, error) {
+	file, err := p.convert(t, v, dir)
+	if err != nil {
+		return file, err
+	}
+	return file, blocking(t, func(h *host.Host) error { return op(h, &file) }, file.given.Or(object.None))
+}
+
+// do is apply for a caller that has no more use for the path.
+func (p parameter) do(t *object.Thread, v object.Value, dir dirFD, op func(*host.Host, *path) error) error {
+	_, err := p.apply(t, v, dir, op)
+	return err
+}
+
+// blocking runs op without the turn. A failure becomes an OSError that names the files.
+func blocking(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) (err error) {
+	defer t.Release(t.Hold(filenames...))
+	t.Sched.Blocking(func() { err = op(t.Interp.Host) })
+	return osError(t, err, filenames...)
+}
+
+// osError turns a system error into an OSError, and returns nil and other errors as they are.
+func osError(t *object.Thread, err error, filenames ...object.Value) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		if _, raised := err.(*object.Exception); !raised {
+			return t.OSError(errno, filenames...)
+		}
+	}
+	return err
+}
+
+func (p *path) isBytes() bool { return !p.given.IsNull() && p.given.IsA(object.BytesType) }
+
+// text returns a name as the same type that the path was given in.
+func (p *path) text(t *object.Thread, name string) object.Value {
+	if p.isBytes() {
+		return t.NewBytes(name).Value()
+	}
+	return t.FSDecode(name)
+}
+
+func convertFD(t *object.Thread, v object.Value) (int, error) {
+	if v.IsBool() {
+		return t.FileDescriptor(v)
+	}
+	fd, err := t.ToSize(v, nil)
+	switch {
+	case err != nil || fd == int(int32(fd)):
+		return fd, err
+	case fd > 0:
+		return 0, t.Errorf(object.OverflowError, "fd is greater than maximum")
+	}
+	return 0, t.Errorf(object.OverflowError, "fd is less than minimum")
+}
+
+// A dirFD is the directory that a relative path starts from.
+type dirFD int
+
+func toDirFD(t *object.Thread, v object.Value) (dirFD, error) {
+	switch {
+	case v.IsAbsent():
+		return host.CWD, nil
+	case !v.HasIndex():
+		return 0, t.TypeErrorf("argument should be integer or None, not %s", v.TypeName())
+	}
+	fd, err := convertFD(t, v)
+	return dirFD(fd), err
+}
+
+// An openFile is a descriptor that may be given as an object with a method fileno.
+type openFile int
+
+func toOpenFile(t *object.Thread, v object.Value) (openFile, error) {
+	fd, err := t.FileDescriptor(v)
+	return openFile(fd), err
+}
+
+// An osString is a str, bytes or path that is passed on as bytes.
+type osString string
+
+func toOsString(t *object.Thread, v object.Value) (osString, error) {
+	s, err := t.FSEncode(v)
+	return osString(s), err
+}
+
+//py:function fspath(path)
+//py:doc Return the str or bytes that a path stands for.
+func fspath(t *object.Thread, v object.Value) (object.Value, error) { return t.FSPath(v) }

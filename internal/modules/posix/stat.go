@@ -1,0 +1,119 @@
+package posix
+
+import (
+	"math"
+	"math/big"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+var statResultType = object.NewStructSequence("os.stat_result", []string{
+	"st_mode", "st_ino", "st_dev", "st_nlink", "st_uid", "st_gid", "st_size", "", "", "",
+	"st_atime", "st_mtime", "st_ctime", "st_atime_ns", "st_mtime_ns", "st_ctime_ns", "st_blksize", "st_blocks", "st_rdev",
+}, 10)
+
+func statResult(t *object.Thread, st *host.Stat) object.Value {
+	return t.NewStructSequence(statResultType,
+		object.Int(st.Mode), t.Uint(st.Ino), t.Uint(st.Dev), t.Uint(st.Links), object.Int(st.UID), object.Int(st.GID), object.Int(st.Size),
+		object.Int(st.Atime.Unix()), object.Int(st.Mtime.Unix()), object.Int(st.Ctime.Unix()),
+		seconds(st.Atime), seconds(st.Mtime), seconds(st.Ctime),
+		nanoseconds(t, st.Atime), nanoseconds(t, st.Mtime), nanoseconds(t, st.Ctime),
+		object.Int(st.BlockSize), object.Int(st.Blocks), t.Uint(st.Rdev))
+}
+
+func seconds(when time.Time) object.Value {
+	return object.Float(float64(when.Unix()) + float64(1e-9*float64(when.Nanosecond())))
+}
+
+func nanoseconds(t *object.Thread, when time.Time) object.Value {
+	const limit = math.MaxInt64 / int64(time.Second)
+	if s := when.Unix(); -limit < s && s < limit {
+		return object.Int(when.UnixNano())
+	}
+	n := big.NewInt(when.Unix())
+	return t.BigInt(n.Add(n.Mul(n, big.NewInt(1e9)), big.NewInt(int64(when.Nanosecond()))))
+}
+
+func statPath(t *object.Thread, p parameter, v object.Value, dir dirFD, follow bool) (object.Value, error) {
+	if !follow && p.takesFD && v.HasIndex() {
+		return object.Null, t.ValueErrorf("stat: cannot use fd and follow_symlinks together")
+	}
+	var st host.Stat
+	err := p.do(t, v, dir, func(h *host.Host, file *path) (err error) {
+		if file.isFD {
+			st, err = h.Fstat(file.fd)
+		} else {
+			st, err = h.Stat(file.Path, follow)
+		}
+		return err
+	})
+	if err != nil {
+		return object.Null, err
+	}
+	return statResult(t, &st), nil
+}
+
+//py:function stat(path, *, dir_fd=None, follow_symlinks=True)
+func stat(t *object.Thread, v object.Value, dir dirFD, follow bool) (object.Value, error) {
+	return statPath(t, byNameOrFD("stat"), v, dir, follow)
+}
+
+//py:function lstat(path, *, dir_fd=None)
+func lstat(t *object.Thread, v object.Value, dir dirFD) (object.Value, error) {
+	return statPath(t, byName("lstat"), v, dir, false)
+}
+
+//py:function fstat(fd)
+func fstat(t *object.Thread, fd int32) (object.Value, error) {
+	var st host.Stat
+	if err := blocking(t, func(h *host.Host) (err error) { st, err = h.Fstat(int(fd)); return err }); err != nil {
+		return object.Null, err
+	}
+	return statResult(t, &st), nil
+}
+
+//py:function access(path, mode, *, dir_fd=None, effective_ids=False, follow_symlinks=True)
+func access(t *object.Thread, v object.Value, mode int32, dir dirFD, effective, follow bool) (allowed bool, err error) {
+	flags := 0
+	if effective {
+		flags |= unix.AT_EACCESS
+	}
+	if !follow {
+		flags |= unix.AT_SYMLINK_NOFOLLOW
+	}
+	err = byName("access").do(t, v, dir, func(h *host.Host, file *path) error {
+		allowed = h.Access(file.Path, uint32(mode), flags) == nil
+		return nil
+	})
+	return allowed, err
+}
+
+var statVFSResultType = object.NewStructSequence("os.statvfs_result", []string{
+	"f_bsize", "f_frsize", "f_blocks", "f_bfree", "f_bavail", "f_files", "f_ffree", "f_favail", "f_flag", "f_namemax", "f_fsid",
+}, 10)
+
+//py:function statvfs(path)
+//py:function fstatvfs(fd, /)
+func statVFS(t *object.Thread, v object.Value) (object.Value, error) {
+	var st unix.Statfs_t
+	err := byNameOrFD("statvfs").do(t, v, host.CWD, func(h *host.Host, file *path) (err error) {
+		if file.isFD {
+			st, err = h.Fstatfs(file.fd)
+		} else {
+			st, err = h.Statfs(file.Name)
+		}
+		return err
+	})
+	if err != nil {
+		return object.Null, err
+	}
+	fragmentSize, flags, nameMax := volumeDetails(&st)
+	return t.NewStructSequence(statVFSResultType,
+		object.Int(st.Bsize), object.Int(fragmentSize), t.Uint(st.Blocks), t.Uint(st.Bfree), t.Uint(st.Bavail),
+		t.Uint(st.Files), t.Uint(st.Ffree), t.Uint(st.Ffree), object.Int(flags), object.Int(nameMax),
+		t.Uint(uint64(uint32(st.Fsid.Val[1]))<<32|uint64(uint32(st.Fsid.Val[0])))), nil
+}
