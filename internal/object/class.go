@@ -302,12 +302,10 @@ func (typ *Type) announceNames(t *Thread) error {
 			exc := t.Exception(err)
 			t.Hold(exc.Value())
 			note, err := t.Sprintf("Error calling __set_name__ on '%s' instance %s in '%s'", value.TypeName(), key, typ.Name)
-			if err == nil {
-				_, err = t.CallMethod(exc.Value(), names.add_note, t.Text(note))
-			}
 			if err != nil {
 				return err
 			}
+			t.AddNote(exc, note)
 			return exc
 		}
 	}

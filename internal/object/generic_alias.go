@@ -234,11 +234,7 @@ func (a *GenericAlias) reduce(t *Thread) (Value, error) {
 	if !a.isUnpacked {
 		return t.Pack(a.typ.Value(), t.Pack(a.origin, a.args.Value())), nil
 	}
-	next, err := t.ImportAttr("builtins", names.next)
-	if err != nil {
-		return Null, err
-	}
-	return t.Pack(next, t.Pack(Unchecked[GenericAlias](a.with(t, a.args, false)).iter(t).Value())), nil
+	return t.ReduceToBuiltin(names.next, Unchecked[GenericAlias](a.with(t, a.args, false)).iter(t).Value(), Null)
 }
 
 // aliasIterator yields the unpacked form of an alias, which is how *tuple[int] is evaluated.
@@ -265,9 +261,8 @@ func (it *aliasIterator) next(t *Thread) Value {
 
 //py:method __reduce__()
 func (it *aliasIterator) reduce(t *Thread) (Value, error) {
-	iter, err := t.ImportAttr("builtins", names.iter)
 	if it.alias == nil {
-		return valueUnless(t.Pack(iter, t.Pack(EmptyTuple.Value())), err)
+		return t.ReduceToBuiltin(names.iter, EmptyTuple.Value(), Null)
 	}
-	return valueUnless(t.Pack(iter, t.Pack(it.alias.Value())), err)
+	return t.ReduceToBuiltin(names.iter, it.alias.Value(), Null)
 }

@@ -155,7 +155,6 @@ var names = struct {
 	_template_unpickle                  *Str
 	_type_check                         *Str
 	_uninitialized_submodules           *Str
-	add_note                            *Str
 	args                                *Str
 	conversion                          *Str
 	copy                                *Str
@@ -342,7 +341,6 @@ var names = struct {
 	WellKnownName("_template_unpickle"),
 	WellKnownName("_type_check"),
 	WellKnownName("_uninitialized_submodules"),
-	WellKnownName("add_note"),
 	WellKnownName("args"),
 	WellKnownName("conversion"),
 	WellKnownName("copy"),
@@ -6792,11 +6790,7 @@ func glue_NamespaceType_Init(t *Thread, self Value, args []Value, keywords *Tupl
 }
 
 func glue_NamespaceType_Repr(t *Thread, self Value) (Value, error) {
-	r, err := Unchecked[Namespace](self).repr(t)
-	if err != nil {
-		return Null, err
-	}
-	return t.Text(r), nil
+	return Unchecked[Namespace](self).repr(t)
 }
 
 func glue_NamespaceType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {

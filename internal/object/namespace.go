@@ -1,7 +1,5 @@
 package object
 
-import "strings"
-
 // Namespace is a types.SimpleNamespace.
 //
 //py:type types.SimpleNamespace subclassable dict
@@ -47,29 +45,25 @@ func (ns *Namespace) update(t *Thread, entries *Dict) error {
 }
 
 //py:slot Repr
-func (ns *Namespace) repr(t *Thread) (string, error) {
+func (ns *Namespace) repr(t *Thread) (Value, error) {
 	class := ns.typ.Name
 	if ns.typ == NamespaceType {
 		class = "namespace"
 	}
 	if !t.EnterRepr(ns.Value()) {
-		return class + "(...)", nil
+		return t.Text(class + "(...)"), nil
 	}
 	defer t.LeaveRepr()
 	entries := ns.Dict(t).Copy(t)
 	defer t.Release(t.Hold(entries.Value()))
-	var parts []string
+	w, comma := t.NewReprWriter(class+"("), ""
 	for key, value := range entries.All() {
 		if name, ok := AsStr(key); ok && name.text != "" {
-			text, err := t.ReprText(value)
-			if err != nil {
-				return "", err
-			}
-			t.Charge(len(text))
-			parts = append(parts, name.text+"="+text)
+			w.Write(comma+name.text+"=", value)
+			comma = ", "
 		}
 	}
-	return class + "(" + strings.Join(parts, ", ") + ")", nil
+	return w.Finish(")")
 }
 
 //py:slot Compare
