@@ -4,6 +4,11 @@ package modules
 import (
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
+	"github.com/subpy/subpy/internal/modules/errno"
+	"github.com/subpy/subpy/internal/modules/gc"
+	"github.com/subpy/subpy/internal/modules/thread"
+	"github.com/subpy/subpy/internal/modules/time"
+	"github.com/subpy/subpy/internal/modules/weakref"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -12,5 +17,10 @@ func All() []*object.ModuleDef {
 	return []*object.ModuleDef{
 		collections.Module,
 		contextvars.Module,
+		errno.Module,
+		gc.Module,
+		thread.Module,
+		time.Module,
+		weakref.Module,
 	}
 }

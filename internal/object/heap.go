@@ -99,3 +99,6 @@ func (t *Thread) ReserveItems(count, itemSize int) error {
 
 // NoMemory returns a MemoryError.
 func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError)) }
+
+// AllocatedSinceWalk returns the bytes charged since the last walk.
+func (h *Heap) AllocatedSinceWalk() int64 { return h.granted - h.credit }

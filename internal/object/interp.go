@@ -3,6 +3,7 @@ package object
 import (
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
@@ -27,8 +28,10 @@ type Interp struct {
 
 	AuditHooks     []Value
 	RecursionLimit int
-	Threads        []*Thread
-	Finalizing     bool // shutdown has begun
+	Threads        []*Thread // the first is the main thread
+	// Goroutines counts the threads that Python code started. Any goroutine may wait for it.
+	Goroutines sync.WaitGroup
+	Finalizing bool // shutdown has begun
 
 	Heap Heap
 
@@ -53,6 +56,8 @@ type Options struct {
 	Optimize, Verbose, BytesWarning int
 	IntMaxStrDigits                 int // 0 is no limit
 
+	IsMain, NoDaemonThreads               bool
+	MaxThreads                            int // started by Python code; 0 is DefaultMaxThreads
 	DontWriteBytecode, NoSite, NoUserSite bool
 	IgnoreEnvironment, Isolated, SafePath bool
 	Unbuffered, Inspect, Quiet, DevMode   bool
@@ -92,6 +97,7 @@ type Reporter interface {
 const (
 	DefaultRecursionLimit  = 1000
 	DefaultIntMaxStrDigits = 4300
+	DefaultMaxThreads      = 10_000
 )
 
 // NewInterp returns an interpreter with no modules and no threads. memoryLimit is in bytes; 0 is no limit.

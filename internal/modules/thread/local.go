@@ -1,0 +1,80 @@
+package thread
+
+import "github.com/subpy/subpy/internal/object"
+
+// local is an object whose __dict__ is another in each thread.
+//
+//py:type _thread._local subclassable weakref dict
+type local struct {
+	object.Header
+	dicts  map[uint64]*object.Dict // by thread
+	args   *object.Tuple           // for __init__, which runs in each thread
+	kwargs *object.Dict
+}
+
+//py:new _local(*args, **kwargs)
+func newLocal(t *object.Thread, cls *object.Type, args []object.Value, kwargs *object.Dict) (*local, error) {
+	if cls.Slots.Init == nil && (len(args) > 0 || kwargs != nil) {
+		return nil, t.TypeErrorf("Initialization arguments are not supported")
+	}
+	l := object.New[local](t, cls)
+	l.dicts, l.args, l.kwargs = map[uint64]*object.Dict{}, t.NewTuple(args...), kwargs
+	l.addDict(t)
+	return l, nil
+}
+
+func (l *local) addDict(t *object.Thread) {
+	l.dicts[t.Sched.ID()] = t.NewDict()
+	if t != t.Interp.Threads[0] { // the main thread's dicts go only when the local does
+		s := threadStateKey.OfThread(t)
+		s.locals = append(s.locals, l)
+	}
+}
+
+// enter makes the running thread's dict the instance's.
+func (l *local) enter(t *object.Thread) error {
+	id := t.Sched.ID()
+	if l.dicts[id] == nil {
+		l.addDict(t)
+		if l.Type().Slots.Init != nil {
+			init, err := t.LookupSpecial(l.Value(), names.__init__)
+			if err == nil {
+				_, err = t.CallDict(init, l.args.Items, l.kwargs)
+			}
+			if err != nil {
+				delete(l.dicts, id)
+				return err
+			}
+		}
+	}
+	t.SetInstanceDict(l.Value(), l.dicts[id])
+	return nil
+}
+
+//py:slot GetAttr
+func (l *local) getAttr(t *object.Thread, name *object.Str) (object.Value, error) {
+	if err := l.enter(t); err != nil {
+		return object.Null, err
+	}
+	defer l.leave(t)
+	return t.GenericGetAttr(l.Value(), name)
+}
+
+// leave lets go of the thread's dict, which must not outlive its thread.
+func (l *local) leave(t *object.Thread) {
+	if main := l.dicts[t.Interp.Threads[0].Sched.ID()]; main != nil {
+		t.SetInstanceDict(l.Value(), main)
+	}
+}
+
+//py:slot SetAttr
+func (l *local) setAttr(t *object.Thread, name *object.Str, value object.Value) error {
+	if name.Equal(names.__dict__) {
+		return t.Errorf(object.AttributeError, "'%s' object attribute '__dict__' is read-only", l.Type().Name)
+	}
+	if err := l.enter(t); err != nil {
+		return err
+	}
+	defer l.leave(t)
+	return t.GenericSetAttr(l.Value(), name, value)
+}

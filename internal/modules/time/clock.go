@@ -1,0 +1,93 @@
+package time
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+func seconds(nanoseconds int64) float64 { return float64(nanoseconds) / 1e9 }
+
+//py:function time_ns()
+func timeNS(t *object.Thread) int64 { return host.Now(t.Sched).UnixNano() }
+
+//py:function time()
+func now(t *object.Thread) float64 { return seconds(timeNS(t)) }
+
+//py:function monotonic_ns()
+//py:function perf_counter_ns()
+func monotonicNS(t *object.Thread) int64 { return int64(host.Monotonic(t.Sched)) }
+
+//py:function monotonic()
+//py:function perf_counter()
+func monotonic(t *object.Thread) float64 { return seconds(monotonicNS(t)) }
+
+//py:function clock_gettime_ns(clk_id, /)
+func readClockNS(t *object.Thread, id int32) (int64, error) {
+	switch id {
+	case unix.CLOCK_REALTIME:
+		return timeNS(t), nil
+	case unix.CLOCK_MONOTONIC:
+		return monotonicNS(t), nil
+	}
+	reading, err := host.ReadClock(id)
+	return int64(reading), err
+}
+
+//py:function clock_gettime(clk_id, /)
+func readClock(t *object.Thread, id int32) (float64, error) {
+	reading, err := readClockNS(t, id)
+	return seconds(reading), err
+}
+
+//py:function clock_getres(clk_id, /)
+func resolution(t *object.Thread, id int32) (float64, error) {
+	_, err := readClockNS(t, id)
+	return seconds(1), err
+}
+
+// A goroutine has no clock of its own, so a thread's time is the process's.
+//
+//py:function process_time_ns()
+//py:function thread_time_ns()
+func processTimeNS(t *object.Thread) (int64, error) {
+	return readClockNS(t, unix.CLOCK_PROCESS_CPUTIME_ID)
+}
+
+//py:function process_time()
+//py:function thread_time()
+func processTime(t *object.Thread) (float64, error) {
+	return readClock(t, unix.CLOCK_PROCESS_CPUTIME_ID)
+}
+
+//py:function get_clock_info(name, /)
+func clockInfo(t *object.Thread, name string) (object.Value, error) {
+	var clock string
+	switch name {
+	case "time":
+		clock = "CLOCK_REALTIME"
+	case "monotonic", "perf_counter":
+		clock = "CLOCK_MONOTONIC"
+	case "process_time", "thread_time":
+		clock = "CLOCK_PROCESS_CPUTIME_ID"
+	default:
+		return object.Null, t.ValueErrorf("unknown clock")
+	}
+	info := t.NewNamespace().Value()
+	t.SetOwnAttr(info, names.implementation, t.Text("clock_gettime("+clock+")"))
+	t.SetOwnAttr(info, names.monotonic, object.Bool(name != "time"))
+	t.SetOwnAttr(info, names.adjustable, object.Bool(name == "time"))
+	t.SetOwnAttr(info, names.resolution, object.Float(seconds(1)))
+	return info, nil
+}
+
+//py:function sleep(seconds, /)
+func sleep(t *object.Thread, length object.Seconds) error {
+	if length < 0 {
+		return t.ValueErrorf("sleep length must be non-negative")
+	}
+	return t.Sched.Sleep(time.Duration(length))
+}

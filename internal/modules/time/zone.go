@@ -1,0 +1,87 @@
+package time
+
+import (
+	"encoding/binary"
+	"strings"
+	"time"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+//py:state
+type state struct{ zone *time.Location }
+
+var stateKey = object.NewStateKey[state]()
+
+// localZone returns the zone of the interpreter's TZ variable, as it was at the last tzset.
+func localZone(t *object.Thread) *time.Location {
+	s := stateKey.Get(t)
+	if s.zone == nil {
+		s.zone = findZone(t.Interp.Host)
+	}
+	return s.zone
+}
+
+func findZone(h *host.Host) *time.Location {
+	name, isSet := h.Getenv("TZ")
+	if !isSet && h.OwnsProcess() {
+		return time.Local
+	}
+	name = strings.TrimPrefix(name, ":")
+	if zone, err := time.LoadLocation(name); err == nil && name != "Local" {
+		return zone
+	}
+	if zone, err := time.LoadLocationFromTZData(name, zoneFileOfRule(name)); err == nil {
+		return zone
+	}
+	return time.UTC
+}
+
+// zoneFileOfRule wraps a POSIX rule such as EST5EDT,M3.2.0,M11.1.0 in a zone file, since package time parses rules nowhere else.
+func zoneFileOfRule(rule string) []byte {
+	header := func(transitions, types, nameBytes uint32) []byte {
+		b := append([]byte("TZif2"), make([]byte, 15+3*4)...)
+		for _, count := range []uint32{transitions, types, nameBytes} {
+			b = binary.BigEndian.AppendUint32(b, count)
+		}
+		return b
+	}
+	const beginningOfTime = 0xF8 << 56 // the rule applies after the last transition
+	file := append(header(0, 0, 0), header(1, 1, 4)...)
+	file = binary.BigEndian.AppendUint64(file, beginningOfTime)
+	return append(file, "\x00"+"\x00\x00\x00\x00\x00\x00"+"UTC\x00"+"\n"+rule+"\n"...)
+}
+
+// seasons returns a moment of standard time and one of summer time, or of standard time again, in some year.
+func seasons(zone *time.Location, year int) (standard, summer time.Time) {
+	january, july := time.Date(year, time.January, 1, 0, 0, 0, 0, zone), time.Date(year, time.July, 1, 0, 0, 0, 0, zone)
+	if offsetOf(january) > offsetOf(july) {
+		return july, january
+	}
+	return january, july
+}
+
+func offsetOf(moment time.Time) int {
+	_, offset := moment.Zone()
+	return offset
+}
+
+func zoneName(moment time.Time) string {
+	name, _ := moment.Zone()
+	return name
+}
+
+func publishZone(t *object.Thread, m *object.Module) {
+	standard, summer := seasons(localZone(t), host.Now(t.Sched).Year())
+	m.Set(t, names.timezone, object.Int(-offsetOf(standard)))
+	m.Set(t, names.altzone, object.Int(-offsetOf(summer)))
+	m.Set(t, names.daylight, object.Int(object.Bool(offsetOf(standard) != offsetOf(summer)).SmallInt()))
+	m.Set(t, names.tzname, t.Pack(t.Text(zoneName(standard)), t.Text(zoneName(summer))))
+}
+
+//py:function tzset()
+func resetZone(t *object.Thread, m *object.Module) {
+	stateKey.Get(t).zone = nil
+	publishZone(t, m)
+}
