@@ -5,9 +5,15 @@ import (
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
 	"github.com/subpy/subpy/internal/modules/errno"
+	"github.com/subpy/subpy/internal/modules/formatstring"
 	"github.com/subpy/subpy/internal/modules/gc"
+	"github.com/subpy/subpy/internal/modules/posix"
+	"github.com/subpy/subpy/internal/modules/sre"
+	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/modules/time"
+	"github.com/subpy/subpy/internal/modules/unicodedata"
+	"github.com/subpy/subpy/internal/modules/warnings"
 	"github.com/subpy/subpy/internal/modules/weakref"
 	"github.com/subpy/subpy/internal/object"
 )
@@ -18,9 +24,15 @@ func All() []*object.ModuleDef {
 		collections.Module,
 		contextvars.Module,
 		errno.Module,
+		formatstring.Module,
 		gc.Module,
+		posix.Module,
+		sre.Module,
+		sys.Module,
 		thread.Module,
 		time.Module,
+		unicodedata.Module,
+		warnings.Module,
 		weakref.Module,
 	}
 }

@@ -105,7 +105,7 @@ func (m *Matcher) Run(p *Program, in *Input, host Host) (found bool, err error) 
 		found, err = m.attempt(in.Pos)
 	}
 	m.subject, m.host = "", nil
-	if m.memory() > keptMemory {
+	if m.Memory() > keptMemory {
 		m.choices, m.trail, m.reported = nil, nil, 0
 	}
 	return found, err
@@ -127,10 +127,11 @@ func (m *Matcher) Span(group int) (start, end int) {
 // LastGroup returns the group that closed last, or 0 if none did.
 func (m *Matcher) LastGroup() int { return int(m.lastGroup) }
 
-func (m *Matcher) memory() int { return cap(m.choices)*choiceSize + cap(m.trail)*changeSize }
+// Memory returns the bytes that the matcher holds for backtracking.
+func (m *Matcher) Memory() int { return cap(m.choices)*choiceSize + cap(m.trail)*changeSize }
 
 func (m *Matcher) poll() error {
-	memory := m.memory()
+	memory := m.Memory()
 	if memory > maxMemory {
 		return ErrTooManyChoices
 	}

@@ -75,6 +75,12 @@ func Compile(code []uint32, groups int, text bool) (*Program, error) {
 	return g.Program, nil
 }
 
+// Size estimates the bytes that p occupies.
+func (p *Program) Size() int {
+	const perInstruction = 256 // with its share of the tables
+	return len(p.insts) * perInstruction
+}
+
 // A generator emits the instructions for a tree. Its methods take follow: the bytes that can
 // come next if the rest of the pattern is to match.
 type generator struct {

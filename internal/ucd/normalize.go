@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"iter"
 	"slices"
 	"sort"
 	"strings"
@@ -85,6 +86,26 @@ func (db Database) Normalize(form Form, s string) string {
 		runes = compose(runes)
 	}
 	return wtf8.FromRunes(runes...)
+}
+
+// Pieces cuts s into parts that can be normalized separately, so that a caller can stop between them.
+func (form Form) Pieces(s string) iter.Seq[string] {
+	const pieceSize = 1 << 14
+	return func(yield func(string) bool) {
+		start := 0
+		for i, r := range wtf8.Runes(s) {
+			if i-start < pieceSize {
+				continue
+			}
+			if p := currentProperties(r); p.Combining == 0 && p.unstableIn&form == 0 {
+				if !yield(s[start:i]) {
+					return
+				}
+				start = i
+			}
+		}
+		yield(s[start:])
+	}
 }
 
 // surelyNormal is the quick check of UAX #15, with "maybe" counted as no.
