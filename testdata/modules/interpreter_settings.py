@@ -1,0 +1,62 @@
+import gc
+import io
+import sys
+
+from checks import raises, subpy_only
+
+
+def stderr_of(action):
+    original, sys.stderr = sys.stderr, io.StringIO()
+    try:
+        action()
+        return sys.stderr.getvalue()
+    finally:
+        sys.stderr = original
+
+
+def test_handled_exception_is_visible_only_in_its_handler():
+    try:
+        raise KeyError(1)
+    except KeyError as e:
+        assert sys.exc_info() == (KeyError, e, e.__traceback__)
+    assert sys.exception() is None
+
+
+def test_frames_know_their_module():
+    assert sys._getframe().f_code.co_name == "test_frames_know_their_module"
+    assert sys._getframemodulename() == __name__
+    with raises(ValueError, "not deep enough"):
+        sys._getframe(10_000)
+
+
+def test_excepthook_prints_the_exception():
+    assert stderr_of(lambda: sys.excepthook(None, KeyError("k"), None)) == "KeyError: 'k'\n"
+
+
+def test_failing_finalizer_is_reported():
+    class Faulty:
+        def __del__(self):
+            raise ValueError("too late")
+
+    def drop():
+        Faulty()
+        gc.collect()
+
+    report = stderr_of(drop)
+    assert report.startswith("Exception ignored") and report.endswith("ValueError: too late\n")
+
+
+def test_digit_limit_can_be_changed():
+    original = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(640)
+    try:
+        with raises(ValueError, "Exceeds the limit"):
+            str(10**700)
+    finally:
+        sys.set_int_max_str_digits(original)
+
+
+@subpy_only
+def test_tracing_is_refused():
+    with raises(NotImplementedError):
+        sys.settrace(print)
