@@ -174,3 +174,6 @@ func typeValues(types []*Type) []Value {
 	}
 	return values
 }
+
+// BuiltinSubclasses returns the built-in types that derive directly from a built-in type.
+func (typ *Type) BuiltinSubclasses() []*Type { return slices.Clip(typ.subclasses) }

@@ -192,3 +192,11 @@ func CurrentFrame(t *object.Thread, depth int) *Frame {
 
 // Depth returns the number of Python frames of a thread.
 func Depth(t *object.Thread) int { return stackOf(t).depth }
+
+// CurrentFlags returns the flags of the code of the innermost frame, if there is one.
+func CurrentFlags(t *object.Thread) bytecode.Flags {
+	if f := stackOf(t).top(); f != nil {
+		return f.code.Flags()
+	}
+	return 0
+}

@@ -1,0 +1,73 @@
+package builtins
+
+import (
+	"unicode"
+
+	"github.com/subpy/subpy/internal/object"
+)
+
+//py:function repr(obj, /)
+//py:doc Return the text that shows obj to a programmer.
+func repr(t *object.Thread, v object.Value) (*object.Str, error) { return t.Repr(v) }
+
+//py:function ascii(obj, /)
+//py:doc Return repr(obj) with every character outside ASCII escaped.
+func ascii(t *object.Thread, v object.Value) (*object.Str, error) { return t.ASCII(v) }
+
+//py:function format(value, format_spec='', /)
+//py:doc Return value as text, laid out as format_spec says.
+func format(t *object.Thread, v object.Value, spec *object.Str) (*object.Str, error) {
+	return t.Format(v, spec)
+}
+
+//py:function chr(i, /)
+//py:doc Return the string of one character with code point i.
+func chr(t *object.Thread, v object.Value) (*object.Str, error) {
+	n, err := t.ToSize(v, nil)
+	switch {
+	case err != nil:
+		return nil, err
+	case n < 0 || n > unicode.MaxRune:
+		return nil, t.ValueErrorf("chr() arg not in range(0x110000)")
+	}
+	return t.Char(rune(n)), nil
+}
+
+//py:function ord(character, /)
+//py:doc Return the code point of a string of one character, or the value of one byte.
+func ord(t *object.Thread, v object.Value) (int32, error) {
+	var length int
+	if s, ok := object.AsStr(v); ok {
+		if length = s.Len(); length == 1 {
+			return s.RuneAt(0), nil
+		}
+	} else if v.IsA(object.BytesType) || v.IsA(object.ByteArrayType) {
+		data, err := t.ToBytes(v)
+		if length = len(data); length == 1 {
+			return int32(data[0]), err
+		}
+	} else {
+		return 0, t.TypeErrorf("ord() expected string of length 1, but %s found", v.TypeName())
+	}
+	return 0, t.TypeErrorf("ord() expected a character, but string of length %d found", length)
+}
+
+func inBase(t *object.Thread, v object.Value, spec string) (*object.Str, error) {
+	n, err := t.Index(v)
+	if err != nil {
+		return nil, err
+	}
+	return t.Format(n, t.NewStr(spec))
+}
+
+//py:function bin(integer, /)
+//py:doc Return an integer in binary, after 0b.
+func bin(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#b") }
+
+//py:function oct(integer, /)
+//py:doc Return an integer in octal, after 0o.
+func oct(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#o") }
+
+//py:function hex(integer, /)
+//py:doc Return an integer in hexadecimal, after 0x.
+func hex(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#x") }
