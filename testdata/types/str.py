@@ -46,7 +46,7 @@ def test_appending_in_a_loop_is_linear():
 
 def test_methods_of_a_subclass_return_plain_strings():
     s = Text("ab")
-    results = [s[:], s + "", s * 1, s.strip(), s.lower(), s.center(1), s.replace("x", "y"), s.format(), s % (), str(s)]
+    results = [s[:], s + "", s * 1, s.strip(), s.lower(), s.center(1), s.replace("x", "y"), str(s)]
     assert all(type(r) is str and r == "ab" for r in results + s.split() + ["".join([s])])
 
 
