@@ -132,6 +132,14 @@ func (h *Host) CloseRange(low, high int) {
 // Dup returns another descriptor for the same file. It is not inheritable.
 func (h *Host) Dup(fd int) (int, error) { return with(h, fd, h.files.add) }
 
+// DupAbove is Dup with the first free number from lowest on.
+func (h *Host) DupAbove(fd, lowest int, inheritable bool) (int, error) {
+	if lowest < 0 || lowest >= h.files.limit {
+		return -1, syscall.EINVAL
+	}
+	return with(h, fd, func(f file) (int, error) { return h.files.addAbove(f, lowest, inheritable) })
+}
+
 // Dup2 makes target refer to the file of fd, closing what it referred to.
 func (h *Host) Dup2(fd, target int, inheritable bool) error {
 	return h.use(fd, func(f file) error { return h.files.replace(target, f, inheritable) })
@@ -196,4 +204,32 @@ func (h *Host) TerminalSize(fd int) (columns, lines int, err error) {
 		return err
 	})
 	return columns, lines, err
+}
+
+// StatusFlags returns a descriptor's access mode and status flags, as F_GETFL does.
+func (h *Host) StatusFlags(fd int) (int, error) {
+	return with(h, fd, func(f file) (flags int, err error) {
+		switch f.(type) {
+		case *writerFile:
+			flags = unix.O_WRONLY
+		case *nullFile:
+			flags = unix.O_RDWR
+		}
+		if real, ok := asOSFile(f); ok {
+			flags, err = real.statusFlags()
+		}
+		if flags &^= unix.O_NONBLOCK; f.state().nonblocking.Load() {
+			flags |= unix.O_NONBLOCK
+		}
+		return flags, err
+	})
+}
+
+// Unread returns how many bytes a read would get at once.
+func (h *Host) Unread(fd int) (n int, err error) {
+	err = h.control(fd, syscall.ENOTTY, func(fd int) (err error) {
+		n, err = unix.IoctlGetInt(fd, UnreadRequest)
+		return err
+	})
+	return int(int32(n)), err
 }

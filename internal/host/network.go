@@ -76,3 +76,6 @@ func lookup[T any](t *ceval.Thread, name string, resolve func(context.Context, s
 	}
 	return nil, &net.DNSError{Name: name, Err: "no such host", UnwrapErr: err, IsNotFound: true}
 }
+
+// LookupPort returns the port of a well-known service, for "tcp" or "udp". It needs no right.
+func LookupPort(network, service string) (int, error) { return net.LookupPort(network, service) }

@@ -146,8 +146,12 @@ func (f *osFile) whenReady(t *ceval.Thread, event int16, deadline time.Time, op 
 
 // misdirected reports whether the file is open only for the other direction, and so is never ready.
 func (f *osFile) misdirected(other int) bool {
-	flags, err := f.call(func(fd int) (int, error) { return unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0) })
+	flags, err := f.statusFlags()
 	return err == nil && flags&unix.O_ACCMODE == other
+}
+
+func (f *osFile) statusFlags() (int, error) {
+	return f.call(func(fd int) (int, error) { return unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0) })
 }
 
 func (f *osFile) read(t *ceval.Thread, p []byte) (n int, err error) {
@@ -176,7 +180,7 @@ func (f *osFile) writeSome(fd int, p []byte) (int, error) {
 		return unix.SendmsgN(fd, p, nil, nil, unix.MSG_DONTWAIT)
 	}
 	if !f.nonblocking.Load() || f.lender != nil {
-		p = p[:min(len(p), pipeBuf)]
+		p = p[:min(len(p), PipeBuf)]
 	}
 	return unix.Write(fd, p)
 }

@@ -8,9 +8,11 @@ import (
 )
 
 const (
-	getTermios = unix.TIOCGETA
-	// pipeBuf is how much a pipe that is ready for writing takes without blocking.
-	pipeBuf = 512
+	// UnreadRequest is the ioctl FIONREAD.
+	UnreadRequest = 0x4004667f
+	getTermios    = unix.TIOCGETA
+	// PipeBuf is how much a pipe that is ready for writing takes without blocking.
+	PipeBuf = 512
 	// SignalLimit is one more than the highest signal number.
 	SignalLimit = 32
 )

@@ -8,9 +8,11 @@ import (
 )
 
 const (
-	getTermios = unix.TCGETS
-	// pipeBuf is how much a pipe that is ready for writing takes without blocking.
-	pipeBuf = 4096
+	// UnreadRequest is the ioctl FIONREAD.
+	UnreadRequest = unix.TIOCINQ
+	getTermios    = unix.TCGETS
+	// PipeBuf is how much a pipe that is ready for writing takes without blocking.
+	PipeBuf = 4096
 	// SignalLimit is one more than the highest signal number.
 	SignalLimit = 65
 )

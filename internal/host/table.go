@@ -87,16 +87,22 @@ func (tb *table) full() bool {
 }
 
 // add gives f the lowest free number. If there is none, a file that has no other is closed.
-func (tb *table) add(f file) (int, error) {
+func (tb *table) add(f file) (int, error) { return tb.addAbove(f, 0, false) }
+
+// addAbove is add for a number that is at least lowest.
+func (tb *table) addAbove(f file, lowest int, inheritable bool) (int, error) {
 	retain(f)
 	defer release(f) //nolint:errcheck // It closes only a file that was never used.
 	tb.mu.Lock()
 	defer tb.mu.Unlock()
-	fd := tb.lowestFree()
+	fd := max(tb.lowestFree(), lowest)
+	for fd < len(tb.slots) && tb.slots[fd].file != nil {
+		fd++
+	}
 	if fd >= tb.limit || tb.closed {
 		return -1, syscall.EMFILE
 	}
-	tb.put(fd, f, false)
+	tb.put(fd, f, inheritable)
 	return fd, nil
 }
 

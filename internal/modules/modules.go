@@ -2,12 +2,18 @@
 package modules
 
 import (
+	"github.com/subpy/subpy/internal/modules/atexit"
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
 	"github.com/subpy/subpy/internal/modules/errno"
+	"github.com/subpy/subpy/internal/modules/fcntl"
 	"github.com/subpy/subpy/internal/modules/formatstring"
 	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/posix"
+	"github.com/subpy/subpy/internal/modules/posixsubprocess"
+	"github.com/subpy/subpy/internal/modules/selector"
+	"github.com/subpy/subpy/internal/modules/signal"
+	"github.com/subpy/subpy/internal/modules/socket"
 	"github.com/subpy/subpy/internal/modules/sre"
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/thread"
@@ -21,12 +27,18 @@ import (
 // All returns the modules that every interpreter can import.
 func All() []*object.ModuleDef {
 	return []*object.ModuleDef{
+		atexit.Module,
 		collections.Module,
 		contextvars.Module,
 		errno.Module,
+		fcntl.Module,
 		formatstring.Module,
 		gc.Module,
 		posix.Module,
+		posixsubprocess.Module,
+		selector.Module,
+		signal.Module,
+		socket.Module,
 		sre.Module,
 		sys.Module,
 		thread.Module,

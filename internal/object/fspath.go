@@ -2,6 +2,7 @@ package object
 
 import (
 	"strings"
+	"syscall"
 
 	"github.com/subpy/subpy/internal/wtf8"
 )
@@ -75,4 +76,25 @@ func (t *Thread) FileDescriptor(v Value) (int, error) {
 		err = t.ValueErrorf("file descriptor cannot be a negative integer (%d)", fd)
 	}
 	return int(fd), err
+}
+
+// Descriptor is a parameter that takes what FileDescriptor does.
+type Descriptor int
+
+// ToDescriptor converts a Descriptor parameter.
+func ToDescriptor(t *Thread, v Value) (Descriptor, error) {
+	fd, err := t.FileDescriptor(v)
+	return Descriptor(fd), err
+}
+
+// NewDescriptor runs an operation that needs new descriptors. If there are too many, forgotten
+// files are collected, which closes them, and it is tried once more. Its error is as from OSError.
+func (t *Thread) NewDescriptor(open func() (int, error), filenames ...Value) (int, error) {
+	fd, err := open()
+	if err == syscall.EMFILE {
+		defer t.Release(t.Hold(filenames...))
+		t.Collect()
+		fd, err = open()
+	}
+	return fd, t.OSError(err, filenames...)
 }

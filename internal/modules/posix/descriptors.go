@@ -7,16 +7,10 @@ import (
 	"github.com/subpy/subpy/internal/object"
 )
 
-// creating runs an operation that needs new descriptors. If there are too many, forgotten files
-// are collected, which closes them, and it is tried once more.
+// creating is Thread.NewDescriptor for an operation that keeps its own results.
 func creating(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) error {
-	defer t.Release(t.Hold(filenames...))
-	err := op(t.Interp.Host)
-	if err == syscall.EMFILE {
-		t.Collect()
-		err = op(t.Interp.Host)
-	}
-	return osError(t, err, filenames...)
+	_, err := t.NewDescriptor(func() (int, error) { return 0, op(t.Interp.Host) }, filenames...)
+	return err
 }
 
 //py:function open(path, flags, mode=511, *, dir_fd=None)

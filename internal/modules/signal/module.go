@@ -1,0 +1,231 @@
+// Package signal is the module _signal. Only the interpreter that owns the process has signals;
+// to any other, each seems to have its default action.
+package signal
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/vm"
+)
+
+//go:generate go run github.com/subpy/subpy/internal/pygen
+
+// Module describes the module.
+var Module = &object.ModuleDef{
+	Name:      "_signal",
+	Doc:       "Signal handlers, which the module signal exports.",
+	Functions: functions,
+	Constants: addConstants,
+	Init:      initModule,
+}
+
+// The handlers that are not functions.
+var (
+	defaultAction = object.Int(0)
+	ignoreAction  = object.Int(1)
+)
+
+func addConstants(add func(string, object.Value)) {
+	for sig := syscall.Signal(1); sig < host.SignalLimit; sig++ {
+		if name := unix.SignalName(sig); name != "" {
+			add(name, object.Int(int(sig)))
+		}
+	}
+	add("SIGIOT", object.Int(int(syscall.SIGIOT)))
+	add("NSIG", object.Int(host.SignalLimit))
+	add("SIG_DFL", defaultAction)
+	add("SIG_IGN", ignoreAction)
+	add("ITIMER_REAL", object.Int(realTimer))
+	add("ItimerError", ItimerError.Value())
+}
+
+//py:state
+type state struct {
+	handlers       []object.Value // by number; null stands for what the process started with
+	raiseInterrupt object.Value   // default_int_handler
+	handled        int            // how many handlers have run
+}
+
+var stateKey = object.NewStateKey[state]()
+
+// Install makes t the thread that runs signal handlers, and has SIGINT raise KeyboardInterrupt in it.
+// It does nothing unless the interpreter owns the process.
+func Install(t *object.Thread) {
+	signals := t.Interp.Host.Signals()
+	if signals == nil {
+		return
+	}
+	s := stateKey.Get(t)
+	s.handlers = make([]object.Value, host.SignalLimit)
+	t.OnSignal = s
+	signals.SetMain(t.Sched)
+	// As in CPython, a broken pipe is an error from write. Go's runtime already sees to that.
+	s.handlers[syscall.SIGPIPE] = ignoreAction
+	if !signals.Ignored(syscall.SIGINT) && signals.SetAction(syscall.SIGINT, host.Catch) == nil {
+		s.handlers[syscall.SIGINT] = s.interruptHandler(t)
+	}
+}
+
+// interruptHandler exists before the module does, and must be the very function that the module has.
+func (s *state) interruptHandler(t *object.Thread) object.Value {
+	if s.raiseInterrupt.IsNull() {
+		s.raiseInterrupt = t.NewBuiltin(&interruptFunctions[0], object.Null).Value()
+	}
+	return s.raiseInterrupt
+}
+
+func initModule(t *object.Thread, m *object.Module) error {
+	m.Set(t, names.default_int_handler, stateKey.Get(t).interruptHandler(t))
+	return nil
+}
+
+//py:function interrupt.default_int_handler(signalnum, frame, /)
+//py:doc Raise KeyboardInterrupt. This is the first handler of SIGINT.
+func defaultIntHandler(t *object.Thread, _ int32, _ object.Value) error {
+	return t.Raise(t.NewException(object.KeyboardInterrupt))
+}
+
+// HandleSignals implements object.SignalHandler.
+func (s *state) HandleSignals(t *object.Thread) error {
+	for {
+		sig, ok := t.Interp.Host.Signals().Next()
+		if !ok {
+			return nil
+		}
+		handler := s.handlers[sig]
+		if handler.IsNull() || !handler.IsCallable() {
+			continue // it was replaced after the signal arrived
+		}
+		frame := object.None
+		if f := vm.CurrentFrame(t, 0); f != nil {
+			frame = f.Value()
+		}
+		s.handled++
+		if _, err := t.Call(handler, object.Int(int(sig)), frame); err != nil {
+			return err
+		}
+	}
+}
+
+// number is a valid signal number.
+type number syscall.Signal
+
+func toNumber(t *object.Thread, v object.Value) (number, error) {
+	n, err := t.ToInt32(v)
+	if err == nil && (n < 1 || n >= host.SignalLimit) {
+		err = t.ValueErrorf("signal number out of range")
+	}
+	return number(n), err
+}
+
+//py:function getsignal(signalnum, /)
+//py:doc Return the handler of a signal: a callable, SIG_DFL or SIG_IGN.
+func getSignal(t *object.Thread, sig number) object.Value {
+	handlers := stateKey.Get(t).handlers
+	switch {
+	case handlers == nil:
+		return defaultAction
+	case !handlers[sig].IsNull():
+		return handlers[sig]
+	case t.Interp.Host.Signals().Ignored(syscall.Signal(sig)):
+		return ignoreAction
+	}
+	return defaultAction
+}
+
+//py:function signal(signalnum, handler, /)
+//py:doc Set the handler of a signal, and return the old one. A handler is called with the number and a frame.
+func setSignal(t *object.Thread, signum, handler object.Value) (object.Value, error) {
+	if t.OnSignal == nil {
+		return object.Null, t.ValueErrorf("signal only works in main thread of the main interpreter")
+	}
+	sig, err := toNumber(t, signum)
+	if err != nil {
+		return object.Null, err
+	}
+	action := host.Catch
+	switch {
+	case handler == defaultAction:
+		action = host.Default
+	case handler == ignoreAction:
+		action = host.Ignore
+	case !handler.IsCallable():
+		return object.Null, t.TypeErrorf("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
+	}
+	if err := t.OnSignal.HandleSignals(t); err != nil {
+		return object.Null, err
+	}
+	old := getSignal(t, sig)
+	if err := t.Interp.Host.Signals().SetAction(syscall.Signal(sig), action); err != nil {
+		return object.Null, t.OSError(err)
+	}
+	stateKey.Get(t).handlers[sig] = handler
+	return old, nil
+}
+
+//py:function raise_signal(signalnum, /)
+//py:doc Send a signal to this process.
+func raiseSignal(t *object.Thread, sig int32) error {
+	h := t.Interp.Host
+	if err := h.Kill(h.Identity().PID, syscall.Signal(sig)); err != nil || t.OnSignal == nil {
+		return t.OSError(err)
+	}
+	return t.OnSignal.HandleSignals(t)
+}
+
+//py:function pause()
+//py:doc Wait until a signal has been handled.
+func pause(t *object.Thread) error {
+	s := stateKey.Get(t)
+	before := s.handled
+	return t.Sched.Wait(ceval.Wait{What: "signal"}, func() bool { return s.handled != before })
+}
+
+// siginterrupt has nothing to change: every wait runs handlers, and then goes on.
+//
+//py:function siginterrupt(signalnum, flag, /)
+func siginterrupt(_ number, _ int32) {}
+
+//py:function set_wakeup_fd(fd, /, *, warn_on_full_buffer=True)
+//py:doc Have the number of each signal written to a non-blocking descriptor, and return the old one.
+func setWakeupFD(t *object.Thread, fd int32, _ bool) (int, error) {
+	if t.OnSignal == nil {
+		return 0, t.ValueErrorf("set_wakeup_fd only works in main thread of the main interpreter")
+	}
+	if fd != -1 {
+		if blocking, err := t.Interp.Host.Blocking(int(fd)); err != nil {
+			return 0, t.OSError(err)
+		} else if blocking {
+			return 0, t.ValueErrorf("the fd %d must be in non-blocking mode", fd)
+		}
+	}
+	return t.Interp.Host.Signals().SetWakeupFD(int(fd)), nil
+}
+
+//py:function strsignal(signalnum, /)
+//py:doc Return the description of a signal, or None if it has none.
+func strsignal(t *object.Thread, sig number) object.Value {
+	if unix.SignalName(syscall.Signal(sig)) == "" {
+		return object.None
+	}
+	text := []byte(syscall.Signal(sig).String())
+	text[0] &^= 'a' - 'A' // Go's table is C's, in lower case
+	return t.Text(string(text))
+}
+
+//py:function valid_signals()
+//py:doc Return the set of signal numbers.
+func validSignals(t *object.Thread) (*object.Set, error) {
+	set := t.NewSet()
+	for sig := 1; sig < host.SignalLimit; sig++ {
+		if err := set.Add(t, object.Int(sig)); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}

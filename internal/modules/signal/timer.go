@@ -1,0 +1,67 @@
+package signal
+
+import (
+	"syscall"
+	"time"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// realTimer is the only interval timer. The others count processor time with signals that Go's runtime keeps.
+const realTimer = 0
+
+//py:exception signal.ItimerError base=object.OSError
+
+func timerOf(t *object.Thread, which int32) (*host.Signals, error) {
+	if which != realTimer {
+		return nil, invalidTimer(t)
+	}
+	if signals := t.Interp.Host.Signals(); signals != nil {
+		return signals, nil
+	}
+	return nil, t.OSError(syscall.EPERM)
+}
+
+func invalidTimer(t *object.Thread) error {
+	return t.Raise(t.NewException(ItimerError, object.Int(int(syscall.EINVAL)), t.Text(object.Strerror(syscall.EINVAL))))
+}
+
+//py:function getitimer(which, /)
+//py:doc Return the delay and the interval of a timer.
+func getTimer(t *object.Thread, which int32) (object.Value, error) {
+	signals, err := timerOf(t, which)
+	if err != nil {
+		return object.Null, err
+	}
+	delay, interval := signals.Timer()
+	return t.Pack(object.Float(delay.Seconds()), object.Float(interval.Seconds())), nil
+}
+
+//py:function setitimer(which, seconds, interval=0.0, /)
+//py:doc Raise SIGALRM after some seconds and then at each interval. Return the old settings.
+func setTimer(t *object.Thread, which int32, delay, interval object.Seconds) (object.Value, error) {
+	if delay < 0 || interval < 0 {
+		return object.Null, invalidTimer(t)
+	}
+	old, err := getTimer(t, which)
+	if err == nil {
+		t.Interp.Host.Signals().SetTimer(time.Duration(delay), time.Duration(interval))
+	}
+	return old, err
+}
+
+//py:function alarm(seconds, /)
+//py:doc Raise SIGALRM after some seconds. Return the seconds that the previous alarm had left.
+func alarm(t *object.Thread, seconds int32) (int64, error) {
+	signals, err := timerOf(t, realTimer)
+	if err != nil {
+		return 0, err
+	}
+	left, _ := signals.Timer()
+	signals.SetTimer(time.Duration(uint32(seconds))*time.Second, 0)
+	if left == 0 {
+		return 0, nil
+	}
+	return max(int64(left.Round(time.Second)/time.Second), 1), nil
+}

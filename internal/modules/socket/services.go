@@ -1,0 +1,75 @@
+package socket
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+//py:function getservbyname(servicename, protocolname=?, /)
+//py:doc Return the port of a service.
+func getServiceByName(t *object.Thread, service, network string) (int, error) {
+	_, err := strconv.Atoi(service)
+	if isName := err != nil && service != ""; isName {
+		if port, err := host.LookupPort(cmp.Or(network, "ip"), service); err == nil {
+			return port, nil
+		}
+	}
+	return 0, t.Errorf(object.OSError, "service/proto not found")
+}
+
+//py:function getservbyport(port, protocolname=?, /)
+//py:doc Return the name of the service on a port.
+func getServiceByPort(t *object.Thread, port int32, network string) (object.Value, error) {
+	if port < 0 || port > math.MaxUint16 {
+		return object.Null, t.Errorf(object.OverflowError, "getservbyport: port must be 0-65535.")
+	}
+	name, ok := serviceName(t, int(port), network)
+	if !ok {
+		return object.Null, t.Errorf(object.OSError, "port/proto not found")
+	}
+	return t.FSDecode(name), nil
+}
+
+// serviceName searches the system's list of services, if the interpreter can see it. An empty network matches any.
+func serviceName(t *object.Thread, port int, network string) (string, bool) {
+	var list []byte
+	t.Sched.Blocking(func() { list, _ = t.Interp.Host.FS().ReadFile("/etc/services") })
+	want := strconv.Itoa(port) + "/" + network
+	for line := range strings.Lines(string(list)) {
+		if fields := strings.Fields(line); len(fields) > 1 && line[0] != '#' && strings.HasPrefix(fields[1], want) {
+			return fields[0], true
+		}
+	}
+	return "", false
+}
+
+//py:function getprotobyname(name, /)
+//py:doc Return the number of an IP protocol.
+func getProtocolByName(t *object.Thread, name string) (int, error) {
+	switch strings.ToLower(name) {
+	case "ip":
+		return unix.IPPROTO_IP, nil
+	case "icmp":
+		return unix.IPPROTO_ICMP, nil
+	case "igmp":
+		return unix.IPPROTO_IGMP, nil
+	case "tcp":
+		return unix.IPPROTO_TCP, nil
+	case "udp":
+		return unix.IPPROTO_UDP, nil
+	case "ipv6":
+		return unix.IPPROTO_IPV6, nil
+	case "ipv6-icmp":
+		return unix.IPPROTO_ICMPV6, nil
+	case "sctp":
+		return unix.IPPROTO_SCTP, nil
+	}
+	return 0, t.Errorf(object.OSError, "protocol not found")
+}
