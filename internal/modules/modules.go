@@ -2,13 +2,19 @@
 package modules
 
 import (
+	"github.com/subpy/subpy/internal/modules/abc"
+	"github.com/subpy/subpy/internal/modules/ast"
 	"github.com/subpy/subpy/internal/modules/atexit"
+	"github.com/subpy/subpy/internal/modules/builtins"
+	"github.com/subpy/subpy/internal/modules/codecs"
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
 	"github.com/subpy/subpy/internal/modules/errno"
 	"github.com/subpy/subpy/internal/modules/fcntl"
 	"github.com/subpy/subpy/internal/modules/formatstring"
 	"github.com/subpy/subpy/internal/modules/gc"
+	"github.com/subpy/subpy/internal/modules/io"
+	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
 	"github.com/subpy/subpy/internal/modules/selector"
@@ -18,6 +24,8 @@ import (
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/modules/time"
+	"github.com/subpy/subpy/internal/modules/tokenize"
+	"github.com/subpy/subpy/internal/modules/typing"
 	"github.com/subpy/subpy/internal/modules/unicodedata"
 	"github.com/subpy/subpy/internal/modules/warnings"
 	"github.com/subpy/subpy/internal/modules/weakref"
@@ -27,13 +35,19 @@ import (
 // All returns the modules that every interpreter can import.
 func All() []*object.ModuleDef {
 	return []*object.ModuleDef{
+		abc.Module,
+		ast.Module,
 		atexit.Module,
+		builtins.Module,
+		codecs.Module,
 		collections.Module,
 		contextvars.Module,
 		errno.Module,
 		fcntl.Module,
 		formatstring.Module,
 		gc.Module,
+		io.Module,
+		opcode.Module,
 		posix.Module,
 		posixsubprocess.Module,
 		selector.Module,
@@ -43,6 +57,8 @@ func All() []*object.ModuleDef {
 		sys.Module,
 		thread.Module,
 		time.Module,
+		tokenize.Module,
+		typing.Module,
 		unicodedata.Module,
 		warnings.Module,
 		weakref.Module,

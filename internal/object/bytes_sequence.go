@@ -159,6 +159,20 @@ func bytesRepeat(t *Thread, s byteString, count int) (Value, error) {
 	return s.build(t, size, func(out []byte) []byte { return textops.AppendRepeated(out, text, count) })
 }
 
+//py:slot bytes.Mod bytearray.Mod symmetric
+func bytesFormat(t *Thread, template, args Value) (Value, error) {
+	if !template.IsA(BytesType) && !template.IsA(ByteArrayType) {
+		return NotImplemented, nil
+	}
+	s := byteString{template}
+	text := s.text()
+	if s.isMutable() { // formatting an argument may change it
+		text = strings.Clone(text)
+	}
+	data, err := t.FormatBytesPercent(text, args)
+	return s.adopt(t, data), err
+}
+
 //py:type bytes_iterator iterator
 type bytesIterator struct {
 	Header

@@ -3693,6 +3693,14 @@ func glue_ByteArrayType_Repeat(t *Thread, self Value, count int) (Value, error) 
 	return bytesRepeat(t, p1, count)
 }
 
+func glue_BytesType_RMod(t *Thread, self Value, other Value) (Value, error) {
+	return bytesFormat(t, other, self)
+}
+
+func glue_ByteArrayType_RMod(t *Thread, self Value, other Value) (Value, error) {
+	return bytesFormat(t, other, self)
+}
+
 func glue_BytesType_Iter(t *Thread, self Value) (Value, error) {
 	p1, err := toByteString(t, self)
 	if err != nil {
@@ -10505,6 +10513,8 @@ var glue_ByteArrayTypeSpec = TypeSpec{
 		s.Contains = glue_ByteArrayType_Contains
 		s.Concat = glue_ByteArrayType_Concat
 		s.Repeat = glue_ByteArrayType_Repeat
+		s.Binary[OpMod] = bytesFormat
+		s.Reflected[OpMod] = glue_ByteArrayType_RMod
 		s.Iter = glue_ByteArrayType_Iter
 	},
 	Methods: []FuncDef{
@@ -10589,6 +10599,8 @@ var glue_BytesTypeSpec = TypeSpec{
 		s.Contains = glue_BytesType_Contains
 		s.Concat = glue_BytesType_Concat
 		s.Repeat = glue_BytesType_Repeat
+		s.Binary[OpMod] = bytesFormat
+		s.Reflected[OpMod] = glue_BytesType_RMod
 		s.Iter = glue_BytesType_Iter
 	},
 	Methods: []FuncDef{

@@ -1,0 +1,67 @@
+package binascii
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+)
+
+func isBase64Digit(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '/' <= c && c <= '9' || c == '+'
+}
+
+// decodeBase64 skips what does not belong, or in strict mode refuses it. Even the lax mode
+// insists on padding at the end.
+func decodeBase64(data []byte, strict bool) ([]byte, error) {
+	// Go's decoder takes nothing that the lax mode refuses, and of what strict refuses only line breaks.
+	out, err := base64.StdEncoding.AppendDecode(nil, data)
+	if err == nil && (!strict || base64.StdEncoding.EncodedLen(len(out)) == len(data)) {
+		return out, nil
+	}
+	digits, pads := make([]byte, 0, len(data)), 0
+	for i, c := range data {
+		if strict {
+			if err := checkStrictBase64(c, i, len(digits), pads); err != nil {
+				return nil, err
+			}
+		}
+		if c == '=' {
+			pads++
+		} else if isBase64Digit(c) {
+			digits, pads = append(digits, c), 0
+		}
+	}
+	switch inGroup := len(digits) % 4; {
+	case inGroup == 1:
+		return nil, errLoneDigit(len(digits))
+	case inGroup > 1 && inGroup+pads < 4:
+		return nil, errors.New("Incorrect padding")
+	}
+	return base64.RawStdEncoding.AppendDecode(out[:0], digits)
+}
+
+// checkStrictBase64 judges the byte c at position i, which follows so many digits and then pads.
+func checkStrictBase64(c byte, i, digits, pads int) error {
+	inGroup := digits % 4
+	switch {
+	case c == '=' && i == 0:
+		return errors.New("Leading padding not allowed")
+	case c == '=' && inGroup == 1:
+		return errLoneDigit(digits)
+	case c == '=' && (inGroup == 0 || inGroup+pads == 4):
+		return errors.New("Excess padding not allowed")
+	case c == '=':
+		return nil
+	case !isBase64Digit(c):
+		return errors.New("Only base64 data is allowed")
+	case inGroup+pads == 4:
+		return errors.New("Excess data after padding")
+	case pads > 0:
+		return errors.New("Discontinuous padding not allowed")
+	}
+	return nil
+}
+
+func errLoneDigit(digits int) error {
+	return fmt.Errorf("Invalid base64-encoded string: number of data characters (%d) cannot be 1 more than a multiple of 4", digits)
+}

@@ -1,0 +1,104 @@
+package io
+
+import (
+	"syscall"
+
+	"github.com/subpy/subpy/internal/object"
+)
+
+func errWouldBlock(t *object.Thread, written int) error {
+	e, err := t.Call(object.BlockingIOError.Value(), object.Int(int(syscall.EAGAIN)), t.Text("write could not complete without blocking"), object.Int(written))
+	if err != nil {
+		return err
+	}
+	return t.RaiseValue(e)
+}
+
+// writeRaw writes to raw until no more than keep bytes are left or it would block, and returns what is left.
+func (b *buffered) writeRaw(t *object.Thread, data []byte, keep int) ([]byte, error) {
+	for len(data) > keep {
+		b.position = unknownPosition // a file that appends moves to its end
+		n, err := b.transfer(t, names.write, data)
+		if err != nil || n == wouldBlock {
+			return data, err
+		}
+		if data = data[n:]; len(data) > keep {
+			if err := t.Poll(); err != nil {
+				return data, err
+			}
+		}
+	}
+	return data, nil
+}
+
+// writePending writes as much of what is pending as raw takes without blocking.
+func (b *buffered) writePending(t *object.Thread) error {
+	rest, err := b.writeRaw(t, b.pending, 0)
+	b.pending = append(b.pending[:0], rest...)
+	return err
+}
+
+// drain writes all that is pending.
+func (b *buffered) drain(t *object.Thread) error {
+	if err := b.writePending(t); err != nil || len(b.pending) == 0 {
+		return err
+	}
+	return errWouldBlock(t, 0)
+}
+
+// rewind gives back to raw what was read ahead.
+func (b *buffered) rewind(t *object.Thread) (err error) {
+	if n := len(b.unread()); n > 0 {
+		_, err = b.locate(t, names.seek, object.Int(-n), object.Int(seekCurrent))
+	}
+	b.discardAhead()
+	return err
+}
+
+// synchronize empties the buffer, so that raw is where the caller believes the stream to be.
+func (b *buffered) synchronize(t *object.Thread) error {
+	if err := b.drain(t); err != nil {
+		return err
+	}
+	return b.rewind(t)
+}
+
+//py:method BufferedWriter.flush()
+//py:method BufferedRandom.flush()
+func (b *buffered) flush(t *object.Thread) error {
+	if err := b.begin(t, "flush of"); err != nil {
+		return err
+	}
+	defer b.lock.Unlock()
+	return b.synchronize(t)
+}
+
+//py:method BufferedWriter.write(buffer, /)
+//py:method BufferedRandom.write(buffer, /)
+func (b *buffered) write(t *object.Thread, data []byte) (int, error) {
+	if err := b.begin(t, "write to"); err != nil {
+		return 0, err
+	}
+	defer b.lock.Unlock()
+	if err := b.rewind(t); err != nil {
+		return 0, err
+	}
+	rest := data
+	var err error
+	if len(data) >= b.size || len(b.pending)+len(data) > b.size {
+		if err = b.writePending(t); err == nil && len(b.pending) == 0 {
+			rest, err = b.writeRaw(t, data, b.size-1)
+		}
+	}
+	fits := min(len(rest), b.size-len(b.pending))
+	if err == nil {
+		b.pending, err = t.GrowBytes(b.pending, fits)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if b.pending = append(b.pending, rest[:fits]...); fits < len(rest) {
+		return 0, errWouldBlock(t, len(data)-len(rest)+fits)
+	}
+	return len(data), nil
+}

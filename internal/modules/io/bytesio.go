@@ -1,0 +1,265 @@
+package io
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/subpy/subpy/internal/object"
+)
+
+//py:type _io.BytesIO base=bufferedIOBaseType subclassable
+//py:doc A binary stream in memory.
+type bytesIO struct {
+	ioBase
+	data     []byte
+	position int  // may lie beyond the end
+	frozen   int  // this much of data's array is shared with bytes objects, so is copied before a write
+	lent     bool // a memoryview may write to data
+	exports  object.Exports
+}
+
+//py:init (initial_bytes=b'')
+func (s *bytesIO) init(t *object.Thread, initial object.Value) error {
+	if err := s.checkResizable(t); err != nil {
+		return err
+	}
+	s.data, s.position, s.frozen, s.lent = nil, 0, 0, false
+	if initial.Is(object.BytesType) {
+		s.data = object.ViewBytes(object.Unchecked[object.Bytes](initial).Data())
+		s.frozen = len(s.data)
+	} else if !initial.IsNone() {
+		data, err := t.ToBytes(initial)
+		if err != nil {
+			return err
+		}
+		_, err = s.write(t, data)
+		s.position = 0
+		return err
+	}
+	return nil
+}
+
+//py:method flush()
+func (s *bytesIO) check(t *object.Thread) error { return s.flushNothing(t) }
+
+func (s *bytesIO) checkResizable(t *object.Thread) error {
+	if s.exports.InUse(t) {
+		return t.Errorf(object.BufferError, "Existing exports of data: object cannot be re-sized")
+	}
+	return nil
+}
+
+//py:method readable()
+//py:method writable()
+//py:method seekable()
+func (s *bytesIO) able(t *object.Thread) (bool, error) { return true, s.check(t) }
+
+//py:method close()
+func (s *bytesIO) close(t *object.Thread) error {
+	if err := s.checkResizable(t); err != nil && !s.finalizing {
+		return err
+	}
+	s.data, s.closed = nil, true
+	return nil
+}
+
+//py:method tell()
+func (s *bytesIO) tell(t *object.Thread) (int, error) { return s.position, s.check(t) }
+
+//py:method seek(pos, whence=0, /)
+func (s *bytesIO) seek(t *object.Thread, offset int, whence int32) (int, error) {
+	origin := 0
+	switch err := s.check(t); {
+	case err != nil:
+		return 0, err
+	case whence == seekStart && offset < 0:
+		return 0, t.ValueErrorf("negative seek value %d", offset)
+	case whence == seekCurrent:
+		origin = s.position
+	case whence == seekEnd:
+		origin = len(s.data)
+	case whence != seekStart:
+		return 0, t.ValueErrorf("invalid whence (%d, should be 0, 1 or 2)", whence)
+	}
+	if offset > math.MaxInt-origin {
+		return 0, t.Errorf(object.OverflowError, "new position too large")
+	}
+	s.position = max(origin+offset, 0)
+	return s.position, nil
+}
+
+//py:method getvalue()
+func (s *bytesIO) contents(t *object.Thread) (*object.Bytes, error) {
+	if err := s.check(t); err != nil {
+		return nil, err
+	}
+	if s.lent || len(s.data) < cap(s.data)/2 {
+		return t.CopyBytes(s.data)
+	}
+	s.frozen = max(s.frozen, len(s.data))
+	return t.AdoptBytes(s.data), nil
+}
+
+// thaw makes data safe to write from an offset on.
+func (s *bytesIO) thaw(t *object.Thread, offset int) error {
+	if offset >= s.frozen {
+		return nil
+	}
+	data, err := appendChecked(t, nil, s.data)
+	if err == nil {
+		s.data, s.frozen = data, 0
+	}
+	return err
+}
+
+// unread returns up to size bytes from the position on.
+func (s *bytesIO) unread(size limit) []byte {
+	rest := s.data[min(s.position, len(s.data)):]
+	return rest[:size.of(len(rest))]
+}
+
+func (s *bytesIO) take(t *object.Thread, n int) (*object.Bytes, error) {
+	piece := s.unread(limit(n))
+	if s.position += n; n == len(s.data) {
+		return s.contents(t)
+	}
+	return t.CopyBytes(piece)
+}
+
+//py:method read(size=-1, /)
+//py:method read1(size=-1, /)
+func (s *bytesIO) read(t *object.Thread, size limit) (*object.Bytes, error) {
+	return s.take(t, len(s.unread(size)))
+}
+
+//py:method readline(size=-1, /)
+func (s *bytesIO) readLine(t *object.Thread, size limit) (*object.Bytes, error) {
+	return s.take(t, lineLength(s.unread(size)))
+}
+
+//py:slot Next
+func (s *bytesIO) next(t *object.Thread) (*object.Bytes, error) {
+	if len(s.unread(1)) == 0 {
+		return nil, s.check(t)
+	}
+	return s.readLine(t, -1)
+}
+
+//py:method readlines(size=None, /)
+func (s *bytesIO) readLines(t *object.Thread, hint limit) (*object.List, error) {
+	lines, start := t.NewList(nil), s.position
+	defer t.Release(t.Hold(lines.Value()))
+	for hint <= 0 || s.position-start < int(hint) {
+		line, err := s.next(t)
+		if line == nil || err != nil {
+			return lines, err
+		}
+		lines.Append(t, line.Value())
+		if err := t.Poll(); err != nil {
+			return nil, err
+		}
+	}
+	return lines, nil
+}
+
+//py:method readinto(buffer, /)
+func (s *bytesIO) readInto(t *object.Thread, space object.Writable) (int, error) {
+	n := copy(space, s.unread(-1))
+	s.position += n
+	return n, s.check(t)
+}
+
+//py:method write(b, /)
+func (s *bytesIO) write(t *object.Thread, data []byte) (_ int, err error) {
+	if err := s.thaw(t, min(s.position, len(s.data))); err != nil {
+		return 0, err
+	}
+	if err := cmp.Or(s.check(t), s.checkResizable(t)); err != nil || len(data) == 0 {
+		return 0, err
+	}
+	end, size := s.position+len(data), len(s.data)
+	if end < 0 {
+		return 0, t.Errorf(object.OverflowError, "new buffer size too large")
+	}
+	if end > size {
+		if s.data, err = t.GrowBytes(s.data, end-size); err != nil {
+			return 0, err
+		}
+		s.data = s.data[:end]
+		clear(s.data[size:max(size, s.position)])
+	}
+	copy(s.data[s.position:], data)
+	s.position = end
+	return len(data), nil
+}
+
+// truncationSize converts the argument of truncate, which defaults to the position.
+func truncationSize(t *object.Thread, size object.Value, position int) (int, error) {
+	if size.IsNone() {
+		return position, nil
+	}
+	n, err := toLimit(t, size)
+	if err == nil && n < 0 {
+		err = t.ValueErrorf("negative size value %d", n)
+	}
+	return int(n), err
+}
+
+//py:method truncate(size=None, /)
+func (s *bytesIO) truncate(t *object.Thread, size object.Value) (int, error) {
+	n, err := truncationSize(t, size, s.position)
+	if err := cmp.Or(err, s.check(t), s.checkResizable(t)); err != nil {
+		return 0, err
+	}
+	s.data = s.data[:min(n, len(s.data))]
+	return n, nil
+}
+
+// A bytesIOBuffer exports the memory of a BytesIO, which is not itself bytes-like.
+//
+//py:type _io._BytesIOBuffer
+type bytesIOBuffer struct {
+	object.Header
+	stream *bytesIO
+}
+
+//py:slot Buffer
+func (b *bytesIOBuffer) buffer(t *object.Thread, _ bool) (object.Buffer, error) {
+	s := b.stream
+	err := s.thaw(t, 0)
+	s.lent = true
+	return object.Buffer{Data: s.data, Exports: &s.exports}, err
+}
+
+//py:method getbuffer()
+func (s *bytesIO) getBuffer(t *object.Thread) (*object.MemoryView, error) {
+	if err := s.check(t); err != nil {
+		return nil, err
+	}
+	return t.NewMemoryView((&bytesIOBuffer{t.Header(bytesIOBufferType), s}).Value())
+}
+
+//py:method __getstate__()
+func (s *bytesIO) getState(t *object.Thread) (object.Value, error) {
+	contents, err := s.contents(t)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Pack(contents.Value(), object.Int(s.position), attributeState(t, s.Value())), nil
+}
+
+//py:method __setstate__(state, /)
+func (s *bytesIO) setState(t *object.Thread, state object.Value) error {
+	items, err := stateItems(t, s.Value(), state, 3)
+	if err := cmp.Or(err, s.check(t)); err != nil {
+		return err
+	}
+	if _, err := t.ToBytes(items[0]); err != nil {
+		return err
+	}
+	if err := s.init(t, items[0]); err != nil {
+		return err
+	}
+	s.position, err = t.ToInt(items[1])
+	return err
+}
