@@ -14,6 +14,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/formatstring"
 	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/io"
+	"github.com/subpy/subpy/internal/modules/itertools"
 	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
@@ -47,6 +48,7 @@ func All() []*object.ModuleDef {
 		formatstring.Module,
 		gc.Module,
 		io.Module,
+		itertools.Module,
 		opcode.Module,
 		posix.Module,
 		posixsubprocess.Module,

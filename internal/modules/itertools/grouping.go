@@ -1,0 +1,194 @@
+package itertools
+
+import "github.com/subpy/subpy/internal/object"
+
+//py:type itertools.batched subclassable iterator
+//py:doc An iterator of tuples of n items. The last may be shorter, unless strict is true.
+type batched struct {
+	object.Header
+	source object.Value // null once exhausted
+	size   int
+	strict bool
+}
+
+//py:new batched(iterable, n, *, strict=False)
+func newBatched(t *object.Thread, cls *object.Type, iterable object.Value, size int, strict bool) (*batched, error) {
+	if size < 1 {
+		return nil, t.ValueErrorf("n must be at least one")
+	}
+	source, err := t.Iter(iterable)
+	if err != nil {
+		return nil, err
+	}
+	b := object.New[batched](t, cls)
+	b.source, b.size, b.strict = source, size, strict
+	return b, nil
+}
+
+//py:slot Next
+func (b *batched) next(t *object.Thread) (object.Value, error) {
+	source := b.source
+	if source.IsNull() {
+		return object.Null, nil
+	}
+	batch, err := take(t, source, b.size)
+	if err == nil && b.strict && 0 < len(batch) && len(batch) < b.size {
+		err = t.ValueErrorf("batched(): incomplete batch")
+	}
+	if len(batch) == 0 || err != nil {
+		b.source = object.Null
+		return object.Null, err
+	}
+	return t.Pack(batch...), nil
+}
+
+// take reads at most n items from an iterator.
+func take(t *object.Thread, source object.Value, n int) ([]object.Value, error) {
+	const presized = 1024 // n may be far more than there are
+	items := t.NewList(make([]object.Value, 0, min(n, presized)))
+	defer t.Release(t.Hold(source, items.Value()))
+	for range n {
+		item, err := t.Next(source)
+		if item.IsNull() || err != nil {
+			return items.Items, err
+		}
+		items.Append(t, item)
+	}
+	return items.Items, nil
+}
+
+//py:type itertools.pairwise subclassable iterator
+//py:doc An iterator of each item paired with the one after it.
+type pairwise struct {
+	object.Header
+	source   object.Value // null once exhausted
+	previous object.Value
+}
+
+//py:new pairwise(iterable, /)
+func newPairwise(t *object.Thread, cls *object.Type, iterable object.Value, rest object.Args) (*pairwise, error) {
+	source, err := lastIterable(t, cls, "pairwise", 1, iterable, rest)
+	if err != nil {
+		return nil, err
+	}
+	p := object.New[pairwise](t, cls)
+	p.source = source
+	return p, nil
+}
+
+//py:slot Next
+func (p *pairwise) next(t *object.Thread) (object.Value, error) {
+	if p.previous.IsNull() {
+		if err := p.advance(t); p.previous.IsNull() {
+			return object.Null, err
+		}
+	}
+	first := p.previous
+	defer t.Release(t.Hold(first))
+	if err := p.advance(t); p.previous.IsNull() {
+		return object.Null, err
+	}
+	return t.Pack(first, p.previous), nil
+}
+
+// advance reads an item into previous, which is left null if there is none.
+func (p *pairwise) advance(t *object.Thread) (err error) {
+	item := object.Null
+	if !p.source.IsNull() {
+		item, err = t.RawNext(p.source)
+	}
+	if item.IsNull() || err != nil {
+		p.source, item = object.Null, object.Null
+	}
+	p.previous = item
+	return err
+}
+
+//py:type itertools.groupby subclassable iterator
+//py:doc An iterator of (key, group) for each run of items that have equal keys.
+type groupBy struct {
+	applier
+	item, key object.Value // read ahead; null once a group has taken them
+	groupKey  object.Value
+	group     *grouper // the only one that may still read
+}
+
+//py:type itertools._grouper iterator
+type grouper struct {
+	object.Header
+	parent *groupBy
+	key    object.Value
+}
+
+//py:new groupby(iterable, key=None)
+func newGroupBy(t *object.Thread, cls *object.Type, iterable, key object.Value) (*groupBy, error) {
+	g := object.New[groupBy](t, cls)
+	return g, g.start(t, "groupby", key, iterable, object.Args{})
+}
+
+// advance reads ahead, and reports whether there was an item.
+func (g *groupBy) advance(t *object.Thread) (bool, error) {
+	item, err := t.RawNext(g.source)
+	key := item
+	if !item.IsNull() && err == nil && !g.function.IsNone() {
+		key, err = t.Call(g.function, item)
+	}
+	if item.IsNull() || err != nil {
+		return false, err
+	}
+	g.item, g.key = item, key
+	return true, nil
+}
+
+//py:slot Next
+func (g *groupBy) next(t *object.Thread) (object.Value, error) {
+	g.group = nil
+	for {
+		if !g.key.IsNull() {
+			same, err := g.continuesGroup(t)
+			if err != nil {
+				return object.Null, err
+			}
+			if !same && !g.key.IsNull() { // __eq__ may have taken the item
+				break
+			}
+		}
+		if ok, err := g.advance(t); !ok {
+			return object.Null, err
+		}
+	}
+	g.groupKey = g.key
+	return t.Pack(g.key, newGrouper(t, grouperType, g, g.key).Value()), nil
+}
+
+func (g *groupBy) continuesGroup(t *object.Thread) (bool, error) {
+	if g.groupKey.IsNull() {
+		return false, nil
+	}
+	return t.Equal(g.groupKey, g.key)
+}
+
+//py:new _grouper(parent, tgtkey, /)
+func newGrouper(t *object.Thread, cls *object.Type, parent *groupBy, key object.Value) *grouper {
+	parent.group = &grouper{t.Header(cls), parent, key}
+	return parent.group
+}
+
+//py:slot Next
+func (g *grouper) next(t *object.Thread) (object.Value, error) {
+	parent := g.parent
+	if parent.group != g {
+		return object.Null, nil
+	}
+	if parent.item.IsNull() {
+		if ok, err := parent.advance(t); !ok {
+			return object.Null, err
+		}
+	}
+	if same, err := t.Equal(g.key, parent.key); !same || err != nil {
+		return object.Null, err
+	}
+	item := parent.item
+	parent.item, parent.key = object.Null, object.Null
+	return item, nil
+}
