@@ -16,6 +16,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
 	"github.com/subpy/subpy/internal/modules/opcode"
+	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
 	"github.com/subpy/subpy/internal/modules/selector"
@@ -50,6 +51,7 @@ func All() []*object.ModuleDef {
 		io.Module,
 		itertools.Module,
 		opcode.Module,
+		operator.Module,
 		posix.Module,
 		posixsubprocess.Module,
 		selector.Module,
