@@ -85,6 +85,9 @@ func (g *generator) finish(fn *target) string {
 	if len(fn.params) > 0 {
 		g.fail(g.pos, "%s has too many parameters", fn.decl.Name)
 	}
+	if len(fn.results) > 1 {
+		g.fail(g.pos, "%s has too many results", fn.decl.Name)
+	}
 	call := fn.callee + "(" + strings.Join(fn.arguments, ", ") + ")"
 	check := "\nif err != nil {\n" + fn.wire.failure() + "err\n}\n"
 	var tail string

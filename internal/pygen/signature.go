@@ -27,9 +27,13 @@ func parseSignature(text string) (*signature, error) {
 	if !ok {
 		return nil, errors.New("want a signature in parentheses")
 	}
+	parts, closed := splitParams(inner)
+	if !closed {
+		return nil, errors.New("a string in the signature is not closed")
+	}
 	sig := &signature{text: inner}
 	keywordOnly := false
-	for _, part := range splitParams(inner) {
+	for _, part := range parts {
 		switch {
 		case part == "/":
 			sig.positionalOnly = len(sig.params)
@@ -38,7 +42,10 @@ func parseSignature(text string) (*signature, error) {
 		case strings.HasPrefix(part, "*"):
 			keywordOnly, sig.varArgs = true, part != "*"
 		default:
-			name, fallback, _ := strings.Cut(part, "=")
+			name, fallback, optional := strings.Cut(part, "=")
+			if optional && fallback == "" {
+				return nil, fmt.Errorf("parameter %s has an empty default", name)
+			}
 			sig.params = append(sig.params, param{name, fallback})
 			if !keywordOnly {
 				sig.positional++
@@ -48,9 +55,8 @@ func parseSignature(text string) (*signature, error) {
 	return sig, nil
 }
 
-// splitParams splits at commas that are outside quotes.
-func splitParams(text string) []string {
-	var parts []string
+// splitParams splits at commas that are outside quotes, and reports whether the last quote is closed.
+func splitParams(text string) (parts []string, closed bool) {
 	var quote rune
 	start := 0
 	for i, r := range text + "," {
@@ -66,12 +72,12 @@ func splitParams(text string) []string {
 			start = i + 1
 		}
 	}
-	return parts
+	return parts, quote == 0
 }
 
 // textSignature returns __text_signature__. self is "$self", "$type", "$module" or empty.
 func (sig *signature) textSignature(self string) string {
-	parts := splitParams(strings.ReplaceAll(sig.text, "=?", "=<unrepresentable>"))
+	parts, _ := splitParams(strings.ReplaceAll(sig.text, "=?", "=<unrepresentable>"))
 	if self != "" && sig.positionalOnly == 0 {
 		parts = append([]string{"/"}, parts...)
 	}
