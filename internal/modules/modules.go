@@ -15,6 +15,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
+	"github.com/subpy/subpy/internal/modules/marshal"
 	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/posix"
@@ -50,6 +51,7 @@ func All() []*object.ModuleDef {
 		gc.Module,
 		io.Module,
 		itertools.Module,
+		marshal.Module,
 		opcode.Module,
 		operator.Module,
 		posix.Module,
