@@ -12,6 +12,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/errno"
 	"github.com/subpy/subpy/internal/modules/fcntl"
 	"github.com/subpy/subpy/internal/modules/formatstring"
+	"github.com/subpy/subpy/internal/modules/functools"
 	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
@@ -48,6 +49,7 @@ func All() []*object.ModuleDef {
 		errno.Module,
 		fcntl.Module,
 		formatstring.Module,
+		functools.Module,
 		gc.Module,
 		io.Module,
 		itertools.Module,

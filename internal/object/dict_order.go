@@ -1,6 +1,6 @@
 package object
 
-// The operations that OrderedDict needs, each in amortised constant time.
+// The operations that OrderedDict and lru_cache need, each in amortised constant time.
 //
 // If a dict's first entry is deleted, its hash field holds a position before which no entry is
 // live. That keeps finding the oldest key cheap when keys are removed from the front.
@@ -47,8 +47,35 @@ func (d *Dict) MoveToEnd(t *Thread, key Value, newest bool) (bool, error) {
 	if position < 0 || err != nil {
 		return false, err
 	}
+	d.moveToEnd(t, position, newest)
+	return true, nil
+}
+
+// GetHashed is Get for a key whose hash is known. With renew, it makes the entry the newest.
+func (d *Dict) GetHashed(t *Thread, key Value, hash int64, renew bool) (Value, error) {
+	position, err := d.find(t, key, hash)
+	if position < 0 || err != nil {
+		return Null, err
+	}
+	value := d.entries[position].value
+	if renew {
+		d.moveToEnd(t, position, true)
+	}
+	return value, nil
+}
+
+// AddHashed adds an entry for a key whose hash is known, unless there is one.
+func (d *Dict) AddHashed(t *Thread, key Value, hash int64, value Value) error {
+	position, err := d.find(t, key, hash)
+	if position < 0 && err == nil {
+		d.insert(t, hash, key, value)
+	}
+	return err
+}
+
+func (d *Dict) moveToEnd(t *Thread, position int, newest bool) {
 	if position == d.endPosition(newest) {
-		return true, nil
+		return
 	}
 	e := d.entries[position]
 	d.remove(position)
@@ -57,7 +84,6 @@ func (d *Dict) MoveToEnd(t *Thread, key Value, newest bool) (bool, error) {
 	} else {
 		d.prepend(t, e)
 	}
-	return true, nil
 }
 
 // prepend adds an entry before the others, of which there is at least one.
