@@ -3,12 +3,15 @@ package modules
 
 import (
 	"github.com/subpy/subpy/internal/modules/abc"
+	"github.com/subpy/subpy/internal/modules/array"
 	"github.com/subpy/subpy/internal/modules/ast"
 	"github.com/subpy/subpy/internal/modules/atexit"
+	"github.com/subpy/subpy/internal/modules/binascii"
 	"github.com/subpy/subpy/internal/modules/builtins"
 	"github.com/subpy/subpy/internal/modules/codecs"
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
+	"github.com/subpy/subpy/internal/modules/csv"
 	"github.com/subpy/subpy/internal/modules/errno"
 	"github.com/subpy/subpy/internal/modules/fcntl"
 	"github.com/subpy/subpy/internal/modules/formatstring"
@@ -25,6 +28,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/signal"
 	"github.com/subpy/subpy/internal/modules/socket"
 	"github.com/subpy/subpy/internal/modules/sre"
+	"github.com/subpy/subpy/internal/modules/structs"
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/modules/time"
@@ -40,12 +44,15 @@ import (
 func All() []*object.ModuleDef {
 	return []*object.ModuleDef{
 		abc.Module,
+		array.Module,
 		ast.Module,
 		atexit.Module,
+		binascii.Module,
 		builtins.Module,
 		codecs.Module,
 		collections.Module,
 		contextvars.Module,
+		csv.Module,
 		errno.Module,
 		fcntl.Module,
 		formatstring.Module,
@@ -62,6 +69,7 @@ func All() []*object.ModuleDef {
 		signal.Module,
 		socket.Module,
 		sre.Module,
+		structs.Module,
 		sys.Module,
 		thread.Module,
 		time.Module,

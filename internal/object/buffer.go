@@ -61,6 +61,22 @@ func (t *Thread) borrow(v Value, writable bool) (Buffer, error) {
 	return buffer, nil
 }
 
+// PinBytes is ToBytes for memory that must keep its size until the view is released.
+func (t *Thread) PinBytes(v Value) (*MemoryView, []byte, error) {
+	if !v.HasBuffer() {
+		return nil, nil, t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
+	}
+	view, err := t.NewMemoryView(v)
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := t.ToBytes(view.Value())
+	if err != nil {
+		view.Release(t)
+	}
+	return view, data, err
+}
+
 // ToFlatBytes is ToBytes, but gathers memory that is not contiguous into a copy.
 func (t *Thread) ToFlatBytes(v Value) ([]byte, error) {
 	if m, ok := AsMemoryView(v); ok && !m.isReleased() {

@@ -153,6 +153,9 @@ func (m *MemoryView) buffer(t *Thread, writable bool) (Buffer, error) {
 	return buffer, nil
 }
 
+// ItemSize returns the number of bytes in an item.
+func (m *MemoryView) ItemSize() int { return m.item.Size }
+
 func (m *MemoryView) rowSize() int {
 	size := m.item.Size
 	for _, n := range m.inner {

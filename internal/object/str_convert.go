@@ -33,3 +33,15 @@ func strDecode(t *Thread, data Value, encoding, errors *Str) (*Str, error) {
 func (s *Str) encode(t *Thread, encoding, errors string) (Value, error) {
 	return t.Encode(s, encoding, errors)
 }
+
+// ToRune converts a str of one code point. The error for anything else starts with demand.
+func (t *Thread) ToRune(v Value, demand string) (rune, error) {
+	switch s, ok := AsStr(v); {
+	case !ok:
+		return 0, t.TypeErrorf("%s, not %s", demand, v.TypeName())
+	case s.Len() != 1:
+		return 0, t.TypeErrorf("%s, not a string of length %d", demand, s.Len())
+	default:
+		return s.RuneAt(0), nil
+	}
+}

@@ -53,14 +53,8 @@ func (*oldDatabase) version() string { return ucd.V3_2.Version() }
 type character rune
 
 func toCharacter(t *object.Thread, v object.Value) (character, error) {
-	switch s, ok := object.AsStr(v); {
-	case !ok:
-		return 0, t.TypeErrorf("argument must be a unicode character, not %s", v.TypeName())
-	case s.Len() != 1:
-		return 0, t.TypeErrorf("argument must be a unicode character, not a string of length %d", s.Len())
-	default:
-		return character(s.RuneAt(0)), nil
-	}
+	c, err := t.ToRune(v, "argument must be a unicode character")
+	return character(c), err
 }
 
 func properties(self object.Value, c character) ucd.Properties {

@@ -1,0 +1,98 @@
+package csv
+
+import "github.com/subpy/subpy/internal/object"
+
+//py:type _csv.reader iterator
+//py:doc An iterator over the records in lines of CSV, each as a list.
+type reader struct {
+	object.Header
+	lines   object.Value
+	dialect *dialect `py:"dialect"`
+	count   int      `py:"line_num"`
+	parser  parser   `walk:"-"`
+	records int      // how many have been started
+}
+
+func (r *reader) walkMore(w *object.Walker) {
+	w.Charge(cap(r.parser.text) + object.SliceSize(r.parser.fields))
+}
+
+//py:function reader(iterable, dialect=?, /, **fmtparams)
+//py:doc Return an iterator over the records in some lines of text.
+func newReader(t *object.Thread, iterable, base object.Value, settings *object.Dict) (*reader, error) {
+	lines, err := t.Iter(iterable)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Release(t.Hold(lines))
+	d, err := deriveDialect(t, base, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &reader{Header: t.Header(readerType), lines: lines, dialect: d, parser: parser{syntax: &d.syntax}}, nil
+}
+
+//py:slot Next
+func (r *reader) next(t *object.Thread) (object.Value, error) {
+	r.parser.reset()
+	r.records++
+	for record, complete := r.records, false; !complete; {
+		line, err := t.Next(r.lines)
+		switch {
+		case err != nil:
+		case r.records != record:
+			err = t.Errorf(csvError, "iterator has already advanced the reader")
+		case line.IsNull():
+			if complete, err = r.parser.finish(); !complete {
+				return object.Null, raise(t, err)
+			}
+		default:
+			complete, err = r.feed(t, line)
+		}
+		if err != nil {
+			return object.Null, err
+		}
+	}
+	return r.row(t)
+}
+
+func (r *reader) feed(t *object.Thread, line object.Value) (complete bool, err error) {
+	s, ok := object.AsStr(line)
+	if !ok {
+		return false, t.Errorf(csvError, "iterator should return strings, not %s (the file should be opened in text mode)", line.TypeName())
+	}
+	p := &r.parser
+	if p.text, err = t.GrowBytes(p.text, len(s.Text())+1); err != nil {
+		return false, err
+	}
+	if err := t.ReserveItems(len(p.fields)+s.Len(), object.ValueSize); err != nil { // any character may end a field
+		return false, err
+	}
+	r.count++
+	p.fieldLimit = stateKey.Get(t).fieldLimit
+	if complete, err = p.feed(s.Text()); complete || err != nil {
+		return complete, raise(t, err)
+	}
+	return false, t.Poll()
+}
+
+// row converts the parsed record.
+func (r *reader) row(t *object.Thread) (_ object.Value, err error) {
+	p := &r.parser
+	items, start := make([]object.Value, len(p.fields)), 0
+	for i, f := range p.fields {
+		text := string(p.text[start:f.end])
+		start = f.end
+		switch {
+		case !f.quoted && text == "" && p.emptyIsNone():
+			items[i] = object.None
+		case !f.quoted && text != "" && p.bareIsNumber():
+			if items[i], err = t.Call(object.FloatType.Value(), t.Text(text)); err != nil {
+				return object.Null, err
+			}
+		default:
+			items[i] = t.Text(text)
+		}
+	}
+	return t.NewList(items).Value(), nil
+}
