@@ -6,7 +6,6 @@ RUFF ?= $(TOOLS)/linters/bin/ruff
 MYPY ?= $(TOOLS)/linters/bin/mypy
 
 CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./runtime ./internal/actor ./internal/host
-TYPED_PYTHON = $(shell git ls-files '*.py' | grep -v -e testdata/)
 
 .PHONY: build test lint conform bench generate
 
@@ -21,7 +20,7 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	go vet -tags conform ./...
 	$(GOLANGCI_LINT) run --build-tags conform ./...
 	$(RUFF) check .
-	$(MYPY) $(TYPED_PYTHON)
+	$(MYPY)
 
 conform: build $(CPYTHON)
 	CPYTHON=$(CPYTHON) SUBPY=$(CURDIR)/bin/subpy go test -count=1 -tags conform -v ./conform

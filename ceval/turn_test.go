@@ -99,12 +99,12 @@ func TestHolderIsAskedToYieldAfterTheSwitchInterval(t *testing.T) {
 		ran := false
 		w.start(nil, func(*ceval.Thread) { ran = true })
 
-		time.Sleep(time.Second - 1)
+		time.Sleep(time.Second - time.Nanosecond)
 		wantErr(t, w.main.Checkpoint(), nil)
 		if w.Tripped() || ran {
 			t.Fatal("the turn was taken before the interval had passed")
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		synctest.Wait()
 		if !w.Tripped() {
 			t.Fatal("the breaker has not tripped")

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestReportEndsWithTheGeometricMean(t *testing.T) {
+	var out strings.Builder
+	table := report{out: &out}
+	table.add("fast", timing{4 * time.Second, time.Second}, timing{time.Second, time.Second})
+	table.add("even", timing{time.Second, time.Second}, timing{time.Second, 9 * time.Second})
+	table.finish()
+	const want = `program                 CPython      subpy   ratio  CPU ratio
+fast                    4.000 s    1.000 s    0.25       1.00
+even                    1.000 s    1.000 s    1.00       9.00
+geometric mean                                0.50       3.00
+`
+	if out.String() != want {
+		t.Errorf("got:\n%swant:\n%s", &out, want)
+	}
+}
+
+func TestOnlyAgreeingProgramsAreReported(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "sample.py"), []byte("text"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	// cat stands in for CPython.
+	for _, c := range []struct{ subpy, run, want string }{
+		{"cat", "sample", "geometric mean"},
+		{"cat", "other", "no benchmark matches"},
+		{"echo", "sample", "sample: the outputs differ"},
+		{"false", "sample", "sample: false: exit status 1"},
+	} {
+		var out strings.Builder
+		o := options{cpython: "cat", subpy: c.subpy, dir: dir, selected: regexp.MustCompile(c.run), repeats: 2}
+		if err := o.run(&out); err != nil {
+			out.WriteString(err.Error())
+		}
+		if !strings.Contains(out.String(), c.want) {
+			t.Errorf("%+v: got %s", c, &out)
+		}
+	}
+}
