@@ -1,0 +1,70 @@
+package sha3
+
+import (
+	"crypto/sha3"
+	"hash"
+	"slices"
+
+	"github.com/subpy/subpy/internal/modules/digest"
+	"github.com/subpy/subpy/internal/object"
+)
+
+//py:type _sha3._sponge var=spongeType base=digest.HashType
+
+//py:type _sha3._shake var=shakeType base=spongeType
+
+// stateBits is the size of Keccak's state, which is its rate plus its capacity.
+const stateBits = 1600
+
+//py:getter _sponge._rate_bits
+func rateBits(h *digest.Hash) int { return 8 * h.State.BlockSize() }
+
+//py:getter _sponge._capacity_bits
+func capacityBits(h *digest.Hash) int { return stateBits - rateBits(h) }
+
+//py:getter _sponge._suffix
+func hashSuffix(*digest.Hash) []byte { return []byte{0x06} }
+
+//py:getter _shake._suffix
+func shakeSuffix(*digest.Hash) []byte { return []byte{0x1f} }
+
+// shake presents an extendable-output function as a hash whose fixed digest is empty.
+type shake struct{ sha3.SHAKE }
+
+func (*shake) Size() int                     { return 0 }
+func (*shake) Sum(b []byte) []byte           { return b }
+func (s *shake) Clone() (hash.Cloner, error) { return new(*s), nil }
+
+const maxOutput = 1<<29 - 1
+
+//py:method _shake.digest(length)
+//py:doc Return length bytes of output for the bytes so far.
+func squeeze(t *object.Thread, h *digest.Hash, length int) ([]byte, error) {
+	switch {
+	case length < 0:
+		return nil, t.ValueErrorf("Cannot convert negative int")
+	case length > maxOutput:
+		return nil, t.ValueErrorf("length is too large")
+	}
+	if err := t.Reserve(length); err != nil {
+		return nil, err
+	}
+	out, state := make([]byte, length), *h.State.(*shake)
+	for chunk := range slices.Chunk(out, digest.ChunkSize) {
+		if err := t.Poll(); err != nil {
+			return nil, err
+		}
+		_, _ = state.Read(chunk) // it never fails
+	}
+	return out, nil
+}
+
+//py:method _shake.hexdigest(length)
+//py:doc Return length bytes of output for the bytes so far, in hexadecimal.
+func squeezeHex(t *object.Thread, h *digest.Hash, length int) (string, error) {
+	out, err := squeeze(t, h, length)
+	if err != nil {
+		return "", err
+	}
+	return t.Hex(out, object.Null, 0)
+}
