@@ -7,6 +7,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/ast"
 	"github.com/subpy/subpy/internal/modules/atexit"
 	"github.com/subpy/subpy/internal/modules/binascii"
+	"github.com/subpy/subpy/internal/modules/blake2"
 	"github.com/subpy/subpy/internal/modules/builtins"
 	"github.com/subpy/subpy/internal/modules/codecs"
 	"github.com/subpy/subpy/internal/modules/collections"
@@ -20,11 +21,15 @@ import (
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
 	"github.com/subpy/subpy/internal/modules/marshal"
+	"github.com/subpy/subpy/internal/modules/md5"
 	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
 	"github.com/subpy/subpy/internal/modules/selector"
+	"github.com/subpy/subpy/internal/modules/sha1"
+	"github.com/subpy/subpy/internal/modules/sha2"
+	"github.com/subpy/subpy/internal/modules/sha3"
 	"github.com/subpy/subpy/internal/modules/signal"
 	"github.com/subpy/subpy/internal/modules/socket"
 	"github.com/subpy/subpy/internal/modules/sre"
@@ -48,6 +53,7 @@ func All() []*object.ModuleDef {
 		ast.Module,
 		atexit.Module,
 		binascii.Module,
+		blake2.Module,
 		builtins.Module,
 		codecs.Module,
 		collections.Module,
@@ -61,11 +67,15 @@ func All() []*object.ModuleDef {
 		io.Module,
 		itertools.Module,
 		marshal.Module,
+		md5.Module,
 		opcode.Module,
 		operator.Module,
 		posix.Module,
 		posixsubprocess.Module,
 		selector.Module,
+		sha1.Module,
+		sha2.Module,
+		sha3.Module,
 		signal.Module,
 		socket.Module,
 		sre.Module,
