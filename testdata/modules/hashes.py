@@ -41,8 +41,8 @@ def test_shake_can_be_read_and_then_fed():
 
 
 def test_blake2_uses_every_parameter():
-    tree = dict(fanout=2, depth=3, leaf_size=4, node_offset=2**40, node_depth=6, inner_size=7, last_node=True)
-    params = dict(digest_size=8, key=b"k", salt=b"s", person=b"p", **tree)
+    params = {"digest_size": 8, "key": b"k", "salt": b"s", "person": b"p", "fanout": 2, "depth": 3, "leaf_size": 4}
+    params |= {"node_offset": 2**40, "node_depth": 6, "inner_size": 7, "last_node": True}
     assert hashlib.blake2b(b"abc" * 99, **params).hexdigest() == "b506dd365337b0d0"
     assert hashlib.blake2s(b"abc" * 99, **params).hexdigest() == "c0ef20f77c9c4ad1"
     with raises(ValueError, "maximum salt length is 8 bytes"):

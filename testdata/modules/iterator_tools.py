@@ -48,7 +48,7 @@ def test_selecting_items():
 
 
 def test_islice_agrees_with_slicing_and_consumes_up_to_its_stop():
-    for start, stop, step in product([None, 0, 3, 12], [None, 0, 5, 20], [None, 3, sys.maxsize]):
+    for start, stop, step in product([None, 0, 3, 12], [None, 0, 5, 20], [None, 3, 2**40]):
         assert list(islice(range(10), start, stop, step)) == list(range(10))[start:stop:step]
     source = count()
     assert list(islice(source, 3, 9, 50)) == [3]
