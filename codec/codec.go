@@ -156,11 +156,12 @@ type Decoder struct {
 // Decode converts data and reports how many bytes it consumed. Unless final is set, it stops
 // before an incomplete sequence at the end, which the caller passes again with what follows.
 func (d *Decoder) Decode(data []byte, final bool) (text string, consumed int, err error) {
-	if d.Encoding == UTF8 {
+	switch d.Encoding {
+	case UTF8:
 		if n := completeUTF8(data, final); utf8.Valid(data[:n]) {
 			return string(data[:n]), n, nil
 		}
-	} else if d.Encoding == ASCII || d.Encoding == Latin1 {
+	case ASCII, Latin1:
 		if text := string(data); wtf8.IsASCII(text) {
 			return text, len(data), nil
 		}

@@ -172,13 +172,18 @@ func TestRegistryCachesHitsUntilASearchFunctionGoes(t *testing.T) {
 		asked = append(asked, search+":"+name)
 		return "codec", search == "b" && name == "x_y", nil
 	}
+	find := func(name string) {
+		if _, err := r.Lookup(name, ask); err != nil {
+			t.Error(err)
+		}
+	}
 	r.Register("a")
 	r.Register("b")
-	r.Lookup("X-Y", ask)
+	find("X-Y")
 	r.Unregister("stranger")
-	r.Lookup("x y", ask)
+	find("x y")
 	r.Unregister("a")
-	r.Lookup("x_y", ask)
+	find("x_y")
 	if _, err := r.Lookup("No-Such", ask); err == nil || err.Error() != "unknown encoding: No-Such" {
 		t.Errorf("got %v", err)
 	}

@@ -14,8 +14,9 @@ func ExampleTable() {
 	a := idcache.Table[*symbol]{Shared: shared}
 	b := idcache.Table[*symbol]{Shared: shared}
 
-	fmt.Println(a.Intern("x", &symbol{"x"}) == a.Intern("x", &symbol{"x"}))
-	fmt.Println(a.Intern("x", &symbol{"x"}) == b.Intern("x", &symbol{"x"}))
+	x := a.Intern("x", &symbol{"x"})
+	fmt.Println(x == a.Intern("x", &symbol{"x"}))
+	fmt.Println(x == b.Intern("x", &symbol{"x"}))
 	fmt.Println(a.Intern("self", &symbol{"self"}) == b.Intern("self", &symbol{"self"}))
 	// Output:
 	// true

@@ -66,8 +66,9 @@ func Pow(base, exp int64) (int64, bool) {
 	if exp < 0 {
 		return 0, false
 	}
-	result, ok := int64(1), true
+	result := int64(1)
 	for {
+		var ok bool
 		if exp&1 != 0 {
 			if result, ok = Mul(result, base); !ok {
 				return 0, false

@@ -222,7 +222,7 @@ func (p *parser) endArguments(start int, list argumentList) ([]Expr, []*Keyword)
 // argument parses one argument, and adds it to list if it may follow those that are there.
 func (p *parser) argument(list *argumentList) {
 	start := p.index
-	if p.explaining && !(p.at(tokStar) && !list.unpacked) {
+	if p.explaining && (!p.at(tokStar) || list.unpacked) {
 		p.explainKeyword()
 	}
 	switch {

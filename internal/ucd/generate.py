@@ -12,7 +12,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 HERE = Path(__file__).parent
 CHARS = [chr(code) for code in range(sys.maxunicode + 1)]
@@ -20,7 +20,7 @@ HANGUL = range(0xAC00, 0xD7A4)
 BLOCK_SIZE = 128  # 1 << blockShift in table.go
 NAMES_PER_BLOCK = 16  # namesPerBlock in names.go
 FIRST_ALIAS, FIRST_SEQUENCE, END_OF_SEQUENCES = 0xF0000, 0xF0200, 0xF1000
-FORMS: Final = ("NFC", "NFD", "NFKC", "NFKD")
+FORMS: Final[Sequence[Literal["NFC", "NFD", "NFKC", "NFKD"]]] = ("NFC", "NFD", "NFKC", "NFKD")
 SIGMA, FINAL_SIGMA = "\u03a3", "\u03c2"
 
 
