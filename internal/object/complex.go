@@ -3,6 +3,7 @@ package object
 // Complex is a complex number.
 //
 //py:type complex subclassable
+//py:doc A complex number: a pair of floats.
 type Complex struct {
 	Header
 	value complex128

@@ -3,6 +3,7 @@ package object
 // BoxedFloat is a NaN, or an instance of a subclass of float.
 //
 //py:type float var=FloatType subclassable matchself unboxed
+//py:doc A double-precision floating-point number.
 type BoxedFloat struct {
 	Header
 	value float64

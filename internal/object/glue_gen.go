@@ -6,8 +6,10 @@ import ()
 
 var names = struct {
 	Ellipsis                            *Str
+	False                               *Str
 	None                                *Str
 	NotImplemented                      *Str
+	True                                *Str
 	Union                               *Str
 	__abs__                             *Str
 	__abstractmethods__                 *Str
@@ -30,6 +32,7 @@ var names = struct {
 	__class_getitem__                   *Str
 	__classcell__                       *Str
 	__classdictcell__                   *Str
+	__complex__                         *Str
 	__contains__                        *Str
 	__copy__                            *Str
 	__deepcopy__                        *Str
@@ -192,8 +195,10 @@ var names = struct {
 	warn                                *Str
 }{
 	WellKnownName("Ellipsis"),
+	WellKnownName("False"),
 	WellKnownName("None"),
 	WellKnownName("NotImplemented"),
+	WellKnownName("True"),
 	WellKnownName("Union"),
 	WellKnownName("__abs__"),
 	WellKnownName("__abstractmethods__"),
@@ -216,6 +221,7 @@ var names = struct {
 	WellKnownName("__class_getitem__"),
 	WellKnownName("__classcell__"),
 	WellKnownName("__classdictcell__"),
+	WellKnownName("__complex__"),
 	WellKnownName("__contains__"),
 	WellKnownName("__copy__"),
 	WellKnownName("__deepcopy__"),
@@ -731,6 +737,21 @@ func glue_PropertyType_set___doc__(t *Thread, self Value, value Value) error {
 	return nil
 }
 
+func glue_RangeType_get_start(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Range](self).start
+	return r.Or(None), nil
+}
+
+func glue_RangeType_get_stop(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Range](self).stop
+	return r.Or(None), nil
+}
+
+func glue_RangeType_get_step(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Range](self).step
+	return r.Or(None), nil
+}
+
 func glue_SliceType_get_start(t *Thread, self Value) (Value, error) {
 	r := Unchecked[Slice](self).Start
 	return r.Or(None), nil
@@ -854,6 +875,52 @@ func glue_ModuleType_get___annotations__(t *Thread, self Value) (Value, error) {
 
 func glue_ModuleType_set___annotations__(t *Thread, self Value, value Value) error {
 	return Unchecked[Module](self).setAnnotations(t, value)
+}
+
+var glue_BoolType_New_signature = Signature{Name: "bool", Owner: "", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BoolType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_BoolType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p1 bool = false
+	if !a[0].IsNull() {
+		given, err := t.Truth(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p1 = given
+	}
+	r := boolNew(cls, p1)
+	return Bool(r), nil
+}
+
+func glue_BoolType_Repr(t *Thread, self Value) (Value, error) {
+	r := boolRepr(self)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_BoolType_RAnd(t *Thread, self Value, other Value) (Value, error) {
+	return boolAnd(t, other, self)
+}
+
+func glue_BoolType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return boolOr(t, other, self)
+}
+
+func glue_BoolType_RXor(t *Thread, self Value, other Value) (Value, error) {
+	return boolXor(t, other, self)
 }
 
 var glue_ByteArrayType___release_buffer___signature = Signature{Name: "__release_buffer__", Owner: "bytearray", Params: []string{"buffer"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -3928,6 +3995,199 @@ func glue_TypeType_set___bases__(t *Thread, self Value, value Value) error {
 	return Unchecked[Type](self).setBases(t, value)
 }
 
+func glue_ComplexType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	return complexNew(t, cls, Args{Values: args[0:], Keywords: keywords})
+}
+
+var glue_complexPartsFunctions_complex_signature = Signature{Name: "complex", Owner: "", Params: []string{"real", "imag"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_complexPartsFunctions_complex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_complexPartsFunctions_complex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = Int(0)
+	}
+	r, err := complexFromParts(t, a[0], a[1])
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ComplexType_from_number_signature = Signature{Name: "from_number", Owner: "complex", Params: []string{"number"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ComplexType_from_number(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ComplexType_from_number_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return complexFromNumber(t, Unchecked[Type](self), a[0])
+}
+
+func glue_ComplexType_Pos(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Complex](self).exact(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ComplexType___complex___signature = Signature{Name: "__complex__", Owner: "complex", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ComplexType___complex__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ComplexType___complex___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Complex](self).exact(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_ComplexType_get_real(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Complex](self).realPart()
+	return Float(r), nil
+}
+
+func glue_ComplexType_get_imag(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Complex](self).imagPart()
+	return Float(r), nil
+}
+
+var glue_ComplexType_conjugate_signature = Signature{Name: "conjugate", Owner: "complex", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ComplexType_conjugate(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ComplexType_conjugate_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[Complex](self).conjugate(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_ComplexType___getnewargs___signature = Signature{Name: "__getnewargs__", Owner: "complex", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ComplexType___getnewargs__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ComplexType___getnewargs___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Complex](self).newArgs(t), nil
+}
+
+func glue_ComplexType_Repr(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Complex](self).repr()
+	return t.Text(r), nil
+}
+
+var glue_ComplexType___format___signature = Signature{Name: "__format__", Owner: "complex", Params: []string{"format_spec"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ComplexType___format__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ComplexType___format___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p1Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_ComplexType___format___signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	r, err := Unchecked[Complex](self).format(t, p1)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_ComplexType_RAdd(t *Thread, self Value, other Value) (Value, error) {
+	return complexAdd(t, other, self)
+}
+
+func glue_ComplexType_RSub(t *Thread, self Value, other Value) (Value, error) {
+	return complexSub(t, other, self)
+}
+
+func glue_ComplexType_RMul(t *Thread, self Value, other Value) (Value, error) {
+	return complexMul(t, other, self)
+}
+
+func glue_ComplexType_RTrueDiv(t *Thread, self Value, other Value) (Value, error) {
+	return complexDiv(t, other, self)
+}
+
+func glue_ComplexType_RPow(t *Thread, self Value, other Value) (Value, error) {
+	return complexPow(t, other, self)
+}
+
+func glue_ComplexType_Neg(t *Thread, self Value) (Value, error) {
+	r := Unchecked[Complex](self).neg(t)
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_ComplexType_Abs(t *Thread, self Value) (Value, error) {
+	return Unchecked[Complex](self).abs(t)
+}
+
+func glue_ComplexType_Bool(t *Thread, self Value) (bool, error) {
+	return Unchecked[Complex](self).truth(), nil
+}
+
+func glue_ComplexType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Complex](self).compare(other, op), nil
+}
+
+func glue_ComplexType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Complex](self).hash(t), nil
+}
+
 var glue_MethodType_New_signature = Signature{Name: "method", Owner: "", Params: []string{"function", "instance"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_MethodType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -5486,6 +5746,321 @@ func glue_UnicodeTranslateError_Str(t *Thread, self Value) (Value, error) {
 	return t.Text(r), nil
 }
 
+var glue_FloatType_New_signature = Signature{Name: "float", Owner: "", Params: []string{"x"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_FloatType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = Int(0)
+	}
+	return floatNew(t, cls, a[0])
+}
+
+var glue_FloatType_from_number_signature = Signature{Name: "from_number", Owner: "float", Params: []string{"number"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType_from_number(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FloatType_from_number_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return floatFromNumber(t, Unchecked[Type](self), a[0])
+}
+
+var glue_FloatType_fromhex_signature = Signature{Name: "fromhex", Owner: "float", Params: []string{"string"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType_fromhex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FloatType_fromhex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_FloatType_fromhex_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2 := p2Str.Text()
+	return floatFromHex(t, Unchecked[Type](self), p2)
+}
+
+var glue_FloatType_hex_signature = Signature{Name: "hex", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType_hex(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType_hex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := floatHex(self)
+	return t.Text(r), nil
+}
+
+func glue_FloatType_Repr(t *Thread, self Value) (Value, error) {
+	return floatRepr(t, self), nil
+}
+
+var glue_FloatType___format___signature = Signature{Name: "__format__", Owner: "float", Params: []string{"format_spec"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType___format__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FloatType___format___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_FloatType___format___signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2 := p2Str.Text()
+	r, err := floatFormat(t, self, p2)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_FloatType___getformat___signature = Signature{Name: "__getformat__", Owner: "float", Params: []string{"typestr"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType___getformat__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_FloatType___getformat___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_FloatType___getformat___signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2 := p2Str.Text()
+	r, err := floatGetFormat(t, Unchecked[Type](self), p2)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_FloatType_Float(t *Thread, self Value) (Value, error) {
+	return exactFloat(self), nil
+}
+
+func glue_FloatType_Pos(t *Thread, self Value) (Value, error) {
+	return exactFloat(self), nil
+}
+
+func glue_FloatType_get_real(t *Thread, self Value) (Value, error) {
+	return exactFloat(self), nil
+}
+
+var glue_FloatType_conjugate_signature = Signature{Name: "conjugate", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType_conjugate(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType_conjugate_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return exactFloat(self), nil
+}
+
+func glue_FloatType_get_imag(t *Thread, self Value) (Value, error) {
+	r := floatImag(self)
+	return Float(r), nil
+}
+
+var glue_FloatType___getnewargs___signature = Signature{Name: "__getnewargs__", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType___getnewargs__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType___getnewargs___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return floatNewArgs(t, self), nil
+}
+
+var glue_FloatType___trunc___signature = Signature{Name: "__trunc__", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType___trunc__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType___trunc___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return floatTrunc(t, self)
+}
+
+var glue_FloatType___floor___signature = Signature{Name: "__floor__", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType___floor__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType___floor___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return floatFloor(t, self)
+}
+
+var glue_FloatType___ceil___signature = Signature{Name: "__ceil__", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType___ceil__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType___ceil___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return floatCeil(t, self)
+}
+
+var glue_FloatType___round___signature = Signature{Name: "__round__", Owner: "float", Params: []string{"ndigits"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType___round__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_FloatType___round___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return floatRound(t, self, a[0])
+}
+
+var glue_FloatType_is_integer_signature = Signature{Name: "is_integer", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType_is_integer(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType_is_integer_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := floatIsInteger(self)
+	return Bool(r), nil
+}
+
+var glue_FloatType_as_integer_ratio_signature = Signature{Name: "as_integer_ratio", Owner: "float", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_FloatType_as_integer_ratio(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_FloatType_as_integer_ratio_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return floatRatio(t, self)
+}
+
+func glue_FloatType_RAdd(t *Thread, self Value, other Value) (Value, error) {
+	return floatAdd(t, other, self)
+}
+
+func glue_FloatType_RSub(t *Thread, self Value, other Value) (Value, error) {
+	return floatSub(t, other, self)
+}
+
+func glue_FloatType_RMul(t *Thread, self Value, other Value) (Value, error) {
+	return floatMul(t, other, self)
+}
+
+func glue_FloatType_RTrueDiv(t *Thread, self Value, other Value) (Value, error) {
+	return floatTrueDiv(t, other, self)
+}
+
+func glue_FloatType_RFloorDiv(t *Thread, self Value, other Value) (Value, error) {
+	return floatFloorDiv(t, other, self)
+}
+
+func glue_FloatType_RMod(t *Thread, self Value, other Value) (Value, error) {
+	return floatMod(t, other, self)
+}
+
+func glue_FloatType_RDivMod(t *Thread, self Value, other Value) (Value, error) {
+	return floatDivMod(t, other, self)
+}
+
+func glue_FloatType_RPow(t *Thread, self Value, other Value) (Value, error) {
+	return floatPow(t, other, self)
+}
+
+func glue_FloatType_Neg(t *Thread, self Value) (Value, error) {
+	r := floatNeg(self)
+	return Float(r), nil
+}
+
+func glue_FloatType_Abs(t *Thread, self Value) (Value, error) {
+	r := floatAbs(self)
+	return Float(r), nil
+}
+
+func glue_FloatType_Bool(t *Thread, self Value) (bool, error) {
+	return floatTruth(self), nil
+}
+
+func glue_FloatType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return floatCompare(self, other, op), nil
+}
+
+func glue_FloatType_Hash(t *Thread, self Value) (int64, error) {
+	return floatHash(t, self), nil
+}
+
 var glue_GenericAliasType_New_signature = Signature{Name: "GenericAlias", Owner: "", Params: []string{"origin", "args"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_GenericAliasType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -5799,6 +6374,415 @@ func glue_ObjectType___getstate__(t *Thread, self Value, args []Value, keywords 
 		}
 	}
 	return objectGetState(t, self)
+}
+
+var glue_IntType_New_signature = Signature{Name: "int", Owner: "", Params: []string{"x", "base"}, PositionalOnly: 1, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [2]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_IntType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return intNew(t, cls, a[0], a[1])
+}
+
+func glue_IntType_Int(t *Thread, self Value) (Value, error) {
+	return exactInt(t, self), nil
+}
+
+func glue_IntType_Index(t *Thread, self Value) (Value, error) {
+	return exactInt(t, self), nil
+}
+
+func glue_IntType_Pos(t *Thread, self Value) (Value, error) {
+	return exactInt(t, self), nil
+}
+
+func glue_IntType_get_real(t *Thread, self Value) (Value, error) {
+	return exactInt(t, self), nil
+}
+
+func glue_IntType_get_numerator(t *Thread, self Value) (Value, error) {
+	return exactInt(t, self), nil
+}
+
+var glue_IntType_conjugate_signature = Signature{Name: "conjugate", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_conjugate(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType_conjugate_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return exactInt(t, self), nil
+}
+
+var glue_IntType___trunc___signature = Signature{Name: "__trunc__", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType___trunc__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType___trunc___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return exactInt(t, self), nil
+}
+
+var glue_IntType___floor___signature = Signature{Name: "__floor__", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType___floor__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType___floor___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return exactInt(t, self), nil
+}
+
+var glue_IntType___ceil___signature = Signature{Name: "__ceil__", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType___ceil__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType___ceil___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return exactInt(t, self), nil
+}
+
+func glue_IntType_Float(t *Thread, self Value) (Value, error) {
+	r, err := IntToFloat(t, self)
+	if err != nil {
+		return Null, err
+	}
+	return Float(r), nil
+}
+
+var glue_IntType___format___signature = Signature{Name: "__format__", Owner: "int", Params: []string{"format_spec"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_IntType___format__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_IntType___format___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p2Str, ok := AsStr(a[0])
+	if !ok {
+		return Null, glue_IntType___format___signature.Mismatch(t, 0, "str", a[0])
+	}
+	p2 := p2Str.Text()
+	r, err := intFormat(t, self, p2)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_IntType_to_bytes_signature = Signature{Name: "to_bytes", Owner: "int", Params: []string{"length", "byteorder", "signed"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_to_bytes(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_IntType_to_bytes_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p2 int = 1
+	if !a[0].IsNull() {
+		given, err := t.ToInt(a[0])
+		if err != nil {
+			return Null, err
+		}
+		p2 = given
+	}
+	var p3 string = "big"
+	if !a[1].IsNull() {
+		givenStr, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_IntType_to_bytes_signature.Mismatch(t, 1, "str", a[1])
+		}
+		given := givenStr.Text()
+		p3 = given
+	}
+	var p4 bool = false
+	if !a[2].IsNull() {
+		given, err := t.Truth(a[2])
+		if err != nil {
+			return Null, err
+		}
+		p4 = given
+	}
+	r, err := intToBytes(t, self, p2, p3, p4)
+	if err != nil {
+		return Null, err
+	}
+	return t.AdoptBytes(r).Value(), nil
+}
+
+var glue_IntType_from_bytes_signature = Signature{Name: "from_bytes", Owner: "int", Params: []string{"bytes", "byteorder", "signed"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_from_bytes(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [3]Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_IntType_from_bytes_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	var p3 string = "big"
+	if !a[1].IsNull() {
+		givenStr, ok := AsStr(a[1])
+		if !ok {
+			return Null, glue_IntType_from_bytes_signature.Mismatch(t, 1, "str", a[1])
+		}
+		given := givenStr.Text()
+		p3 = given
+	}
+	var p4 bool = false
+	if !a[2].IsNull() {
+		given, err := t.Truth(a[2])
+		if err != nil {
+			return Null, err
+		}
+		p4 = given
+	}
+	return intFromBytes(t, Unchecked[Type](self), a[0], p3, p4)
+}
+
+func glue_IntType_Hash(t *Thread, self Value) (int64, error) {
+	return intHash(self), nil
+}
+
+func glue_IntType_Bool(t *Thread, self Value) (bool, error) {
+	return intTruth(self), nil
+}
+
+func glue_IntType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return intCompare(self, other, op), nil
+}
+
+func glue_IntType_get_imag(t *Thread, self Value) (Value, error) {
+	r := intImag(self)
+	return Int(r), nil
+}
+
+func glue_IntType_get_denominator(t *Thread, self Value) (Value, error) {
+	r := intDenominator(self)
+	return Int(r), nil
+}
+
+var glue_IntType_is_integer_signature = Signature{Name: "is_integer", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_is_integer(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType_is_integer_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := intIsInteger(self)
+	return Bool(r), nil
+}
+
+var glue_IntType_as_integer_ratio_signature = Signature{Name: "as_integer_ratio", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_as_integer_ratio(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType_as_integer_ratio_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return intRatio(t, self), nil
+}
+
+var glue_IntType_bit_length_signature = Signature{Name: "bit_length", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_bit_length(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType_bit_length_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := BitLength(self)
+	return Int(r), nil
+}
+
+var glue_IntType_bit_count_signature = Signature{Name: "bit_count", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType_bit_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType_bit_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := intBitCount(self)
+	return Int(r), nil
+}
+
+var glue_IntType___round___signature = Signature{Name: "__round__", Owner: "int", Params: []string{"ndigits"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType___round__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_IntType___round___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = None
+	}
+	return intRound(t, self, a[0])
+}
+
+var glue_IntType___getnewargs___signature = Signature{Name: "__getnewargs__", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType___getnewargs__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType___getnewargs___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return intNewArgs(t, self), nil
+}
+
+var glue_IntType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "int", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_IntType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_IntType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := intSizeof(self)
+	return Int(r), nil
+}
+
+func glue_IntType_RAdd(t *Thread, self Value, other Value) (Value, error) {
+	return intAdd(t, other, self)
+}
+
+func glue_IntType_RSub(t *Thread, self Value, other Value) (Value, error) {
+	return intSub(t, other, self)
+}
+
+func glue_IntType_RAnd(t *Thread, self Value, other Value) (Value, error) {
+	return intAnd(t, other, self)
+}
+
+func glue_IntType_ROr(t *Thread, self Value, other Value) (Value, error) {
+	return intOr(t, other, self)
+}
+
+func glue_IntType_RXor(t *Thread, self Value, other Value) (Value, error) {
+	return intXor(t, other, self)
+}
+
+func glue_IntType_RMul(t *Thread, self Value, other Value) (Value, error) {
+	return intMul(t, other, self)
+}
+
+func glue_IntType_RFloorDiv(t *Thread, self Value, other Value) (Value, error) {
+	return intFloorDiv(t, other, self)
+}
+
+func glue_IntType_RMod(t *Thread, self Value, other Value) (Value, error) {
+	return intMod(t, other, self)
+}
+
+func glue_IntType_RDivMod(t *Thread, self Value, other Value) (Value, error) {
+	return intDivMod(t, other, self)
+}
+
+func glue_IntType_RTrueDiv(t *Thread, self Value, other Value) (Value, error) {
+	return intTrueDiv(t, other, self)
+}
+
+func glue_IntType_RLShift(t *Thread, self Value, other Value) (Value, error) {
+	return intLShift(t, other, self)
+}
+
+func glue_IntType_RRShift(t *Thread, self Value, other Value) (Value, error) {
+	return intRShift(t, other, self)
+}
+
+func glue_IntType_RPow(t *Thread, self Value, other Value) (Value, error) {
+	return intPow(t, other, self)
+}
+
+func glue_IntType_Neg(t *Thread, self Value) (Value, error) {
+	return intNeg(t, self), nil
+}
+
+func glue_IntType_Abs(t *Thread, self Value) (Value, error) {
+	return intAbs(t, self), nil
+}
+
+func glue_IntType_Invert(t *Thread, self Value) (Value, error) {
+	return intInvert(t, self), nil
 }
 
 var glue_TypeType___instancecheck___signature = Signature{Name: "__instancecheck__", Owner: "type", Params: []string{"instance"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -7205,6 +8189,230 @@ func glue_PropertyType_deleter(t *Thread, self Value, args []Value, keywords *Tu
 		}
 	}
 	return Unchecked[Property](self).withDeleter(t, a[0])
+}
+
+var glue_RangeType_New_signature = Signature{Name: "range", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_RangeType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	var rest []Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_RangeType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := rangeNew(t, cls, rest)
+	if err != nil {
+		return Null, err
+	}
+	if r == nil {
+		return None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_RangeType_Len(t *Thread, self Value) (int, error) {
+	return Unchecked[Range](self).size(t)
+}
+
+func glue_RangeType_Bool(t *Thread, self Value) (bool, error) {
+	return Unchecked[Range](self).truth(), nil
+}
+
+func glue_RangeType_Repr(t *Thread, self Value) (Value, error) {
+	r, err := Unchecked[Range](self).repr(t)
+	if err != nil {
+		return Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_RangeType_GetItem(t *Thread, self Value, other Value) (Value, error) {
+	return Unchecked[Range](self).getItem(t, other)
+}
+
+func glue_RangeType_Contains(t *Thread, self Value, item Value) (bool, error) {
+	return Unchecked[Range](self).contains(t, item)
+}
+
+var glue_RangeType_count_signature = Signature{Name: "count", Owner: "range", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_RangeType_count(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_RangeType_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r, err := Unchecked[Range](self).count(t, a[0])
+	if err != nil {
+		return Null, err
+	}
+	return Int(r), nil
+}
+
+var glue_RangeType_index_signature = Signature{Name: "index", Owner: "range", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_RangeType_index(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_RangeType_index_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Range](self).index(t, a[0])
+}
+
+func glue_RangeType_Hash(t *Thread, self Value) (int64, error) {
+	return Unchecked[Range](self).hash(t)
+}
+
+func glue_RangeType_Compare(t *Thread, self Value, other Value, op CompareOp) (Value, error) {
+	return Unchecked[Range](self).compare(t, other, op)
+}
+
+var glue_RangeType___reduce___signature = Signature{Name: "__reduce__", Owner: "range", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_RangeType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_RangeType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Range](self).reduce(t), nil
+}
+
+func glue_RangeType_Iter(t *Thread, self Value) (Value, error) {
+	return Unchecked[Range](self).iter(t), nil
+}
+
+var glue_RangeType___reversed___signature = Signature{Name: "__reversed__", Owner: "range", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_RangeType___reversed__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_RangeType___reversed___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[Range](self).reversed(t)
+}
+
+func glue_RangeIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[RangeIterator](self).nextItem(), nil
+}
+
+var glue_RangeIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "range_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_RangeIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_RangeIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := Unchecked[RangeIterator](self).lengthHint()
+	return Int(r), nil
+}
+
+var glue_RangeIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "range_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_RangeIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_RangeIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[RangeIterator](self).reduce(t)
+}
+
+var glue_RangeIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "range_iterator", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_RangeIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_RangeIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	p0, err := t.ToInt64(a[0])
+	if err != nil {
+		return Null, err
+	}
+	Unchecked[RangeIterator](self).setState(p0)
+	return None, nil
+}
+
+func glue_longRangeIteratorType_Next(t *Thread, self Value) (Value, error) {
+	return Unchecked[longRangeIterator](self).nextItem(t)
+}
+
+var glue_longRangeIteratorType___length_hint___signature = Signature{Name: "__length_hint__", Owner: "longrange_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_longRangeIteratorType___length_hint__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_longRangeIteratorType___length_hint___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[longRangeIterator](self).lengthHint(), nil
+}
+
+var glue_longRangeIteratorType___reduce___signature = Signature{Name: "__reduce__", Owner: "longrange_iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_longRangeIteratorType___reduce__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_longRangeIteratorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	return Unchecked[longRangeIterator](self).reduce(t)
+}
+
+var glue_longRangeIteratorType___setstate___signature = Signature{Name: "__setstate__", Owner: "longrange_iterator", Params: []string{"index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_longRangeIteratorType___setstate__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_longRangeIteratorType___setstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[longRangeIterator](self).setState(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
 }
 
 func glue_ListType_Iter(t *Thread, self Value) (Value, error) {
@@ -10476,6 +11684,30 @@ func glue_CallableWeakProxyType_Repr(t *Thread, self Value) (Value, error) {
 	return t.Text(r), nil
 }
 
+var complexPartsFunctions = []FuncDef{
+	{Name: "complex", Signature: "($module, /, real=0, imag=<unrepresentable>)", Kind: KindFunction, Call: glue_complexPartsFunctions_complex},
+}
+
+// BoolType is the type bool.
+var BoolType = &Type{}
+
+var glue_BoolTypeSpec = TypeSpec{
+	Name:      "bool",
+	Doc:       "A truth value: True or False, which are also the integers 1 and 0.",
+	Signature: "(object=False, /)",
+	Slots: func(s *Slots) {
+		s.New = glue_BoolType_New
+		s.Repr = glue_BoolType_Repr
+		s.Binary[OpAnd] = boolAnd
+		s.Reflected[OpAnd] = glue_BoolType_RAnd
+		s.Binary[OpOr] = boolOr
+		s.Reflected[OpOr] = glue_BoolType_ROr
+		s.Binary[OpXor] = boolXor
+		s.Reflected[OpXor] = glue_BoolType_RXor
+		s.Invert = boolInvert
+	},
+}
+
 // bufferPinType is the type managedbuffer.
 var bufferPinType = &Type{}
 
@@ -10719,8 +11951,42 @@ var ComplexType = &Type{}
 func AsComplex(v Value) (*Complex, bool) { return Cast[Complex](v, ComplexType) }
 
 var glue_ComplexTypeSpec = TypeSpec{
-	Name:  "complex",
-	Flags: FlagSubclassable,
+	Name:      "complex",
+	Doc:       "A complex number: a pair of floats.",
+	Signature: "(*args, **kwargs)",
+	Flags:     FlagSubclassable,
+	Slots: func(s *Slots) {
+		s.New = glue_ComplexType_New
+		s.Pos = glue_ComplexType_Pos
+		s.Repr = glue_ComplexType_Repr
+		s.Binary[OpAdd] = complexAdd
+		s.Reflected[OpAdd] = glue_ComplexType_RAdd
+		s.Binary[OpSub] = complexSub
+		s.Reflected[OpSub] = glue_ComplexType_RSub
+		s.Binary[OpMul] = complexMul
+		s.Reflected[OpMul] = glue_ComplexType_RMul
+		s.Binary[OpTrueDiv] = complexDiv
+		s.Reflected[OpTrueDiv] = glue_ComplexType_RTrueDiv
+		s.Binary[OpPow] = complexPow
+		s.Reflected[OpPow] = glue_ComplexType_RPow
+		s.PowMod = complexPowMod
+		s.Neg = glue_ComplexType_Neg
+		s.Abs = glue_ComplexType_Abs
+		s.Bool = glue_ComplexType_Bool
+		s.Compare = glue_ComplexType_Compare
+		s.Hash = glue_ComplexType_Hash
+	},
+	Methods: []FuncDef{
+		{Name: "from_number", Signature: "($type, number, /)", Doc: "Convert a number, but not a string.", Kind: KindClassMethod, Call: glue_ComplexType_from_number},
+		{Name: "__complex__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ComplexType___complex__},
+		{Name: "conjugate", Signature: "($self, /)", Doc: "Return the number with the sign of its imaginary part reversed.", Kind: KindMethod, Call: glue_ComplexType_conjugate},
+		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ComplexType___getnewargs__},
+		{Name: "__format__", Signature: "($self, format_spec, /)", Kind: KindMethod, Call: glue_ComplexType___format__},
+	},
+	Getters: []GetterDef{
+		{Name: "real", Get: glue_ComplexType_get_real, Set: nil, IsField: false},
+		{Name: "imag", Get: glue_ComplexType_get_imag, Set: nil, IsField: false},
+	},
 }
 
 // MethodType is the type method.
@@ -11859,8 +13125,58 @@ var glue_UnicodeTranslateErrorSpec = TypeSpec{
 var FloatType = &Type{}
 
 var glue_FloatTypeSpec = TypeSpec{
-	Name:  "float",
-	Flags: FlagSubclassable | FlagMatchSelf,
+	Name:      "float",
+	Doc:       "A double-precision floating-point number.",
+	Signature: "(x=0, /)",
+	Flags:     FlagSubclassable | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.New = glue_FloatType_New
+		s.Repr = glue_FloatType_Repr
+		s.Float = glue_FloatType_Float
+		s.Pos = glue_FloatType_Pos
+		s.Int = floatTrunc
+		s.Binary[OpAdd] = floatAdd
+		s.Reflected[OpAdd] = glue_FloatType_RAdd
+		s.Binary[OpSub] = floatSub
+		s.Reflected[OpSub] = glue_FloatType_RSub
+		s.Binary[OpMul] = floatMul
+		s.Reflected[OpMul] = glue_FloatType_RMul
+		s.Binary[OpTrueDiv] = floatTrueDiv
+		s.Reflected[OpTrueDiv] = glue_FloatType_RTrueDiv
+		s.Binary[OpFloorDiv] = floatFloorDiv
+		s.Reflected[OpFloorDiv] = glue_FloatType_RFloorDiv
+		s.Binary[OpMod] = floatMod
+		s.Reflected[OpMod] = glue_FloatType_RMod
+		s.Binary[OpDivMod] = floatDivMod
+		s.Reflected[OpDivMod] = glue_FloatType_RDivMod
+		s.Binary[OpPow] = floatPow
+		s.Reflected[OpPow] = glue_FloatType_RPow
+		s.PowMod = floatPowMod
+		s.Neg = glue_FloatType_Neg
+		s.Abs = glue_FloatType_Abs
+		s.Bool = glue_FloatType_Bool
+		s.Compare = glue_FloatType_Compare
+		s.Hash = glue_FloatType_Hash
+	},
+	Methods: []FuncDef{
+		{Name: "from_number", Signature: "($type, number, /)", Doc: "Convert a real number, but not a string.", Kind: KindClassMethod, Call: glue_FloatType_from_number},
+		{Name: "fromhex", Signature: "($type, string, /)", Doc: "Convert hexadecimal text, such as '0x1.8p+1'.", Kind: KindClassMethod, Call: glue_FloatType_fromhex},
+		{Name: "hex", Signature: "($self, /)", Doc: "Return the exact value as hexadecimal text.", Kind: KindMethod, Call: glue_FloatType_hex},
+		{Name: "__format__", Signature: "($self, format_spec, /)", Kind: KindMethod, Call: glue_FloatType___format__},
+		{Name: "__getformat__", Signature: "($type, typestr, /)", Kind: KindClassMethod, Call: glue_FloatType___getformat__},
+		{Name: "conjugate", Signature: "($self, /)", Kind: KindMethod, Call: glue_FloatType_conjugate},
+		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_FloatType___getnewargs__},
+		{Name: "__trunc__", Signature: "($self, /)", Kind: KindMethod, Call: glue_FloatType___trunc__},
+		{Name: "__floor__", Signature: "($self, /)", Kind: KindMethod, Call: glue_FloatType___floor__},
+		{Name: "__ceil__", Signature: "($self, /)", Kind: KindMethod, Call: glue_FloatType___ceil__},
+		{Name: "__round__", Signature: "($self, ndigits=None, /)", Kind: KindMethod, Call: glue_FloatType___round__},
+		{Name: "is_integer", Signature: "($self, /)", Doc: "Return whether the value is a whole number.", Kind: KindMethod, Call: glue_FloatType_is_integer},
+		{Name: "as_integer_ratio", Signature: "($self, /)", Doc: "Return the numerator and the positive denominator of the exact value, in lowest terms.", Kind: KindMethod, Call: glue_FloatType_as_integer_ratio},
+	},
+	Getters: []GetterDef{
+		{Name: "real", Get: glue_FloatType_get_real, Set: nil, IsField: false},
+		{Name: "imag", Get: glue_FloatType_get_imag, Set: nil, IsField: false},
+	},
 }
 
 // GenericAliasType is the type types.GenericAlias.
@@ -11958,15 +13274,73 @@ var glue_ObjectTypeSpec = TypeSpec{
 var IntType = &Type{}
 
 var glue_IntTypeSpec = TypeSpec{
-	Name:  "int",
-	Flags: FlagSubclassable | FlagMatchSelf,
-}
-
-// BoolType is the type bool.
-var BoolType = &Type{}
-
-var glue_BoolTypeSpec = TypeSpec{
-	Name: "bool",
+	Name:      "int",
+	Doc:       "An integer of any size.",
+	Signature: "(x=<unrepresentable>, /, base=<unrepresentable>)",
+	Flags:     FlagSubclassable | FlagMatchSelf,
+	Slots: func(s *Slots) {
+		s.New = glue_IntType_New
+		s.Int = glue_IntType_Int
+		s.Index = glue_IntType_Index
+		s.Pos = glue_IntType_Pos
+		s.Float = glue_IntType_Float
+		s.Repr = intRepr
+		s.Hash = glue_IntType_Hash
+		s.Bool = glue_IntType_Bool
+		s.Compare = glue_IntType_Compare
+		s.Binary[OpAdd] = intAdd
+		s.Reflected[OpAdd] = glue_IntType_RAdd
+		s.Binary[OpSub] = intSub
+		s.Reflected[OpSub] = glue_IntType_RSub
+		s.Binary[OpAnd] = intAnd
+		s.Reflected[OpAnd] = glue_IntType_RAnd
+		s.Binary[OpOr] = intOr
+		s.Reflected[OpOr] = glue_IntType_ROr
+		s.Binary[OpXor] = intXor
+		s.Reflected[OpXor] = glue_IntType_RXor
+		s.Binary[OpMul] = intMul
+		s.Reflected[OpMul] = glue_IntType_RMul
+		s.Binary[OpFloorDiv] = intFloorDiv
+		s.Reflected[OpFloorDiv] = glue_IntType_RFloorDiv
+		s.Binary[OpMod] = intMod
+		s.Reflected[OpMod] = glue_IntType_RMod
+		s.Binary[OpDivMod] = intDivMod
+		s.Reflected[OpDivMod] = glue_IntType_RDivMod
+		s.Binary[OpTrueDiv] = intTrueDiv
+		s.Reflected[OpTrueDiv] = glue_IntType_RTrueDiv
+		s.Binary[OpLShift] = intLShift
+		s.Reflected[OpLShift] = glue_IntType_RLShift
+		s.Binary[OpRShift] = intRShift
+		s.Reflected[OpRShift] = glue_IntType_RRShift
+		s.Binary[OpPow] = intPow
+		s.Reflected[OpPow] = glue_IntType_RPow
+		s.PowMod = intPowMod
+		s.Neg = glue_IntType_Neg
+		s.Abs = glue_IntType_Abs
+		s.Invert = glue_IntType_Invert
+	},
+	Methods: []FuncDef{
+		{Name: "conjugate", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType_conjugate},
+		{Name: "__trunc__", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType___trunc__},
+		{Name: "__floor__", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType___floor__},
+		{Name: "__ceil__", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType___ceil__},
+		{Name: "__format__", Signature: "($self, format_spec, /)", Kind: KindMethod, Call: glue_IntType___format__},
+		{Name: "to_bytes", Signature: "($self, /, length=1, byteorder='big', *, signed=False)", Doc: "Return the integer as length bytes, in two's complement if signed is true.", Kind: KindMethod, Call: glue_IntType_to_bytes},
+		{Name: "from_bytes", Signature: "($type, /, bytes, byteorder='big', *, signed=False)", Doc: "Return the integer that some bytes spell, in two's complement if signed is true.", Kind: KindClassMethod, Call: glue_IntType_from_bytes},
+		{Name: "is_integer", Signature: "($self, /)", Doc: "Return True, as float.is_integer does for a whole number.", Kind: KindMethod, Call: glue_IntType_is_integer},
+		{Name: "as_integer_ratio", Signature: "($self, /)", Doc: "Return the integer and 1.", Kind: KindMethod, Call: glue_IntType_as_integer_ratio},
+		{Name: "bit_length", Signature: "($self, /)", Doc: "Return the number of bits in the magnitude.", Kind: KindMethod, Call: glue_IntType_bit_length},
+		{Name: "bit_count", Signature: "($self, /)", Doc: "Return the number of ones in the magnitude.", Kind: KindMethod, Call: glue_IntType_bit_count},
+		{Name: "__round__", Signature: "($self, ndigits=None, /)", Kind: KindMethod, Call: glue_IntType___round__},
+		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType___getnewargs__},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType___sizeof__},
+	},
+	Getters: []GetterDef{
+		{Name: "real", Get: glue_IntType_get_real, Set: nil, IsField: false},
+		{Name: "numerator", Get: glue_IntType_get_numerator, Set: nil, IsField: false},
+		{Name: "imag", Get: glue_IntType_get_imag, Set: nil, IsField: false},
+		{Name: "denominator", Get: glue_IntType_get_denominator, Set: nil, IsField: false},
+	},
 }
 
 // ListType is the type list.
@@ -12322,18 +13696,6 @@ var glue_SlotDescriptorTypeSpec = TypeSpec{
 	},
 }
 
-// RangeIteratorType is the type range_iterator.
-var RangeIteratorType = &Type{}
-
-// AsRangeIterator returns v as an instance of range_iterator or of a subclass.
-func AsRangeIterator(v Value) (*RangeIterator, bool) {
-	return Cast[RangeIterator](v, RangeIteratorType)
-}
-
-var glue_RangeIteratorTypeSpec = TypeSpec{
-	Name: "range_iterator",
-}
-
 // PropertyType is the type property.
 var PropertyType = &Type{}
 
@@ -12363,6 +13725,83 @@ var glue_PropertyTypeSpec = TypeSpec{
 		{Name: "__doc__", Get: glue_PropertyType_get___doc__, Set: glue_PropertyType_set___doc__, IsField: true},
 		{Name: "__name__", Get: glue_PropertyType_get___name__, Set: glue_PropertyType_set___name__, IsField: false},
 		{Name: "__isabstractmethod__", Get: glue_PropertyType_get___isabstractmethod__, Set: nil, IsField: false},
+	},
+}
+
+// RangeType is the type range.
+var RangeType = &Type{}
+
+// AsRange returns v as an instance of range or of a subclass.
+func AsRange(v Value) (*Range, bool) { return Cast[Range](v, RangeType) }
+
+var glue_RangeTypeSpec = TypeSpec{
+	Name:      "range",
+	Doc:       "The integers from start up to, but not including, stop, step apart.",
+	Signature: "(*args)",
+	Flags:     FlagSequence,
+	Slots: func(s *Slots) {
+		s.New = glue_RangeType_New
+		s.Len = glue_RangeType_Len
+		s.Bool = glue_RangeType_Bool
+		s.Repr = glue_RangeType_Repr
+		s.GetItem = glue_RangeType_GetItem
+		s.Contains = glue_RangeType_Contains
+		s.Hash = glue_RangeType_Hash
+		s.Compare = glue_RangeType_Compare
+		s.Iter = glue_RangeType_Iter
+	},
+	Methods: []FuncDef{
+		{Name: "count", Signature: "($self, object, /)", Doc: "Return the number of items that equal object.", Kind: KindMethod, Call: glue_RangeType_count},
+		{Name: "index", Signature: "($self, object, /)", Doc: "Return the position of the item that equals object.", Kind: KindMethod, Call: glue_RangeType_index},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_RangeType___reduce__},
+		{Name: "__reversed__", Signature: "($self, /)", Kind: KindMethod, Call: glue_RangeType___reversed__},
+	},
+	Getters: []GetterDef{
+		{Name: "start", Get: glue_RangeType_get_start, Set: nil, IsField: true},
+		{Name: "stop", Get: glue_RangeType_get_stop, Set: nil, IsField: true},
+		{Name: "step", Get: glue_RangeType_get_step, Set: nil, IsField: true},
+	},
+}
+
+// RangeIteratorType is the type range_iterator.
+var RangeIteratorType = &Type{}
+
+// AsRangeIterator returns v as an instance of range_iterator or of a subclass.
+func AsRangeIterator(v Value) (*RangeIterator, bool) {
+	return Cast[RangeIterator](v, RangeIteratorType)
+}
+
+var glue_RangeIteratorTypeSpec = TypeSpec{
+	Name: "range_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_RangeIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_RangeIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_RangeIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_RangeIteratorType___setstate__},
+	},
+}
+
+// longRangeIteratorType is the type longrange_iterator.
+var longRangeIteratorType = &Type{}
+
+// asLongRangeIterator returns v as an instance of longrange_iterator or of a subclass.
+func asLongRangeIterator(v Value) (*longRangeIterator, bool) {
+	return Cast[longRangeIterator](v, longRangeIteratorType)
+}
+
+var glue_longRangeIteratorTypeSpec = TypeSpec{
+	Name: "longrange_iterator",
+	Slots: func(s *Slots) {
+		s.Iter = IterSelf
+		s.Next = glue_longRangeIteratorType_Next
+	},
+	Methods: []FuncDef{
+		{Name: "__length_hint__", Signature: "($self, /)", Kind: KindMethod, Call: glue_longRangeIteratorType___length_hint__},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_longRangeIteratorType___reduce__},
+		{Name: "__setstate__", Signature: "($self, index, /)", Kind: KindMethod, Call: glue_longRangeIteratorType___setstate__},
 	},
 }
 
@@ -13442,6 +14881,21 @@ func (x *Property) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *Range) Walk(w *Walker) {
+	w.Value(x.start)
+	w.Value(x.stop)
+	w.Value(x.step)
+	w.Value(x.length)
+}
+
+// Walk reports what x refers to.
+func (x *longRangeIterator) Walk(w *Walker) {
+	w.Value(x.next)
+	w.Value(x.step)
+	w.Value(x.remaining)
+}
+
+// Walk reports what x refers to.
 func (x *ListIterator) Walk(w *Walker) {
 	if x.List != nil {
 		w.Value(x.List.Value())
@@ -13673,6 +15127,9 @@ func (x *codecState) Walk(w *Walker) {
 func init() {
 	glue_ObjectTypeSpec.Layout = LayoutOf[Instance](nil)
 	ObjectType.Define(&glue_ObjectTypeSpec)
+	glue_IntTypeSpec.Layout = LayoutOf[BoxedInt](func(v Value, w *Walker) { Unchecked[BoxedInt](v).Walk(w) })
+	IntType.Define(&glue_IntTypeSpec)
+	BoolType.Define(&glue_BoolTypeSpec, IntType)
 	glue_bufferPinTypeSpec.Layout = LayoutOf[bufferPin](nil)
 	bufferPinType.Define(&glue_bufferPinTypeSpec)
 	glue_ByteArrayTypeSpec.Layout = LayoutOf[ByteArray](func(v Value, w *Walker) { Unchecked[ByteArray](v).Walk(w) })
@@ -13805,9 +15262,6 @@ func init() {
 	GenericAliasType.Define(&glue_GenericAliasTypeSpec)
 	glue_aliasIteratorTypeSpec.Layout = LayoutOf[aliasIterator](func(v Value, w *Walker) { Unchecked[aliasIterator](v).Walk(w) })
 	aliasIteratorType.Define(&glue_aliasIteratorTypeSpec)
-	glue_IntTypeSpec.Layout = LayoutOf[BoxedInt](func(v Value, w *Walker) { Unchecked[BoxedInt](v).Walk(w) })
-	IntType.Define(&glue_IntTypeSpec)
-	BoolType.Define(&glue_BoolTypeSpec, IntType)
 	glue_ListTypeSpec.Layout = LayoutOf[List](func(v Value, w *Walker) { Unchecked[List](v).Walk(w) })
 	ListType.Define(&glue_ListTypeSpec)
 	glue_MappingProxyTypeSpec.Layout = LayoutOf[mappingProxy](func(v Value, w *Walker) { Unchecked[mappingProxy](v).Walk(w) })
@@ -13832,10 +15286,14 @@ func init() {
 	GetterDescriptorType.Define(&glue_GetterDescriptorTypeSpec)
 	glue_SlotDescriptorTypeSpec.Layout = LayoutOf[SlotDescriptor](func(v Value, w *Walker) { Unchecked[SlotDescriptor](v).Walk(w) })
 	SlotDescriptorType.Define(&glue_SlotDescriptorTypeSpec)
-	glue_RangeIteratorTypeSpec.Layout = LayoutOf[RangeIterator](nil)
-	RangeIteratorType.Define(&glue_RangeIteratorTypeSpec)
 	glue_PropertyTypeSpec.Layout = LayoutOf[Property](func(v Value, w *Walker) { Unchecked[Property](v).Walk(w) })
 	PropertyType.Define(&glue_PropertyTypeSpec)
+	glue_RangeTypeSpec.Layout = LayoutOf[Range](func(v Value, w *Walker) { Unchecked[Range](v).Walk(w) })
+	RangeType.Define(&glue_RangeTypeSpec)
+	glue_RangeIteratorTypeSpec.Layout = LayoutOf[RangeIterator](nil)
+	RangeIteratorType.Define(&glue_RangeIteratorTypeSpec)
+	glue_longRangeIteratorTypeSpec.Layout = LayoutOf[longRangeIterator](func(v Value, w *Walker) { Unchecked[longRangeIterator](v).Walk(w) })
+	longRangeIteratorType.Define(&glue_longRangeIteratorTypeSpec)
 	glue_ListIteratorTypeSpec.Layout = LayoutOf[ListIterator](func(v Value, w *Walker) { Unchecked[ListIterator](v).Walk(w) })
 	ListIteratorType.Define(&glue_ListIteratorTypeSpec)
 	glue_listReverseIteratorTypeSpec.Layout = LayoutOf[listReverseIterator](func(v Value, w *Walker) { Unchecked[listReverseIterator](v).Walk(w) })

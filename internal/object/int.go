@@ -5,13 +5,12 @@ import "math/big"
 // BoxedInt is an int that does not fit in 64 bits, or an instance of a subclass of int.
 //
 //py:type int var=IntType subclassable matchself unboxed
+//py:doc An integer of any size.
 type BoxedInt struct {
 	Header
 	small int64
 	big   *big.Int `walk:"-"` // nil if the number fits in small; never changed
 }
-
-//py:type bool var=BoolType base=IntType
 
 func (i *BoxedInt) walkMore(w *Walker) {
 	if i.big != nil {

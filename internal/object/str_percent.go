@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/subpy/subpy/internal/arith"
 	"github.com/subpy/subpy/internal/numfmt"
 	"github.com/subpy/subpy/internal/textops"
 	"github.com/subpy/subpy/internal/wtf8"
@@ -234,11 +233,8 @@ func (f *percentFormatter) appendInt(b []byte, v Value) ([]byte, error) {
 	if b, err = f.t.GrowBuffer(b, large.BitLen()/3); err != nil {
 		return nil, err
 	}
-	b, err = format.AppendBig(b, large, numfmt.IntOptions{MaxDigits: f.t.Interp.Options.IntMaxStrDigits, Poll: f.t.Poll})
-	if fault, ok := err.(*arith.Error); ok {
-		err = f.t.ValueErrorf("%s", fault.Msg)
-	}
-	return b, err
+	b, err = format.AppendBig(b, large, f.t.intOptions())
+	return b, f.t.ArithError(err)
 }
 
 func (f *percentFormatter) integer(v Value) (Value, error) {
