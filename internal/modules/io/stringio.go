@@ -165,7 +165,7 @@ func (s *stringIO) read(t *object.Thread, size limit) (*object.Str, error) {
 //py:method readline(size=-1, /)
 func (s *stringIO) readLine(t *object.Thread, size limit) (*object.Str, error) {
 	line := object.ViewString(s.text[s.offset:])
-	line = line[:limit(min(size, object.MaxSize)*utf8.UTFMax).of(len(line))]
+	line = line[:(min(size, object.MaxSize) * utf8.UTFMax).of(len(line))]
 	if end := s.newline.lineEnd(line); end >= 0 {
 		line = line[:end]
 	}

@@ -122,7 +122,7 @@ func (w *textWrapper) readLine(t *object.Thread, size int) (string, error) {
 	var line []byte
 	for left := limit(size); ; {
 		piece := w.unread()
-		end := w.newline.lineEnd(piece[:limit(min(left, object.MaxSize)*utf8.UTFMax).of(len(piece))])
+		end := w.newline.lineEnd(piece[:(min(left, object.MaxSize) * utf8.UTFMax).of(len(piece))])
 		if w.newline == onlyCRLF && bytes.HasSuffix(line, []byte{'\r'}) && strings.HasPrefix(piece, "\n") {
 			end = 1
 		}
