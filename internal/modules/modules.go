@@ -21,11 +21,13 @@ import (
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
 	"github.com/subpy/subpy/internal/modules/marshal"
+	"github.com/subpy/subpy/internal/modules/math"
 	"github.com/subpy/subpy/internal/modules/md5"
 	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
+	"github.com/subpy/subpy/internal/modules/random"
 	"github.com/subpy/subpy/internal/modules/selector"
 	"github.com/subpy/subpy/internal/modules/sha1"
 	"github.com/subpy/subpy/internal/modules/sha2"
@@ -67,11 +69,13 @@ func All() []*object.ModuleDef {
 		io.Module,
 		itertools.Module,
 		marshal.Module,
+		math.Module,
 		md5.Module,
 		opcode.Module,
 		operator.Module,
 		posix.Module,
 		posixsubprocess.Module,
+		random.Module,
 		selector.Module,
 		sha1.Module,
 		sha2.Module,
