@@ -76,6 +76,12 @@ func (tn *Turn) Abort(cause error) {
 	tn.waiting.WakeAll()
 }
 
+// Resume undoes Abort, so that the last thread left can clean up.
+func (tn *Turn) Resume() {
+	tn.take(abort)
+	tn.aborted.Store(nil)
+}
+
 // acquireSlow queues t and blocks until the turn is handed to it.
 func (tn *Turn) acquireSlow(t *Thread) {
 	tn.mu.Lock()

@@ -71,3 +71,20 @@ func (c *Cache[F]) All() iter.Seq2[string, F] {
 		}
 	}
 }
+
+// Peek returns the finder for entry, if one has been made.
+func (c *Cache[F]) Peek(entry string) (finder F, ok bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s := c.slots[entry]; s != nil && s.finder.Load() != nil {
+		return *s.finder.Load(), true
+	}
+	return finder, false
+}
+
+// Len returns the number of entries that have been asked for and not deleted.
+func (c *Cache[F]) Len() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.slots)
+}

@@ -26,15 +26,15 @@ func Options(t *object.Thread, filename string, mode syntax.Mode) compile.Option
 	return opts
 }
 
-// bytesPerSourceByte estimates the memory that a tree and its code take while compiling.
-const bytesPerSourceByte = 32
+// BytesPerSourceByte estimates the memory that a tree and its code take while compiling.
+const BytesPerSourceByte = 32
 
 // Parse parses a str, or a bytes-like object as the contents of a file.
 func Parse(t *object.Thread, source object.Value, opts compile.Options) (syntax.Mod, error) {
 	opts.BarryAsFLUFL = opts.BarryAsFLUFL || opts.Future&bytecode.FlagFutureBarry != 0
 	text, err := sourceText(t, source, opts.Options)
 	if err == nil {
-		err = t.ReserveItems(len(text), bytesPerSourceByte)
+		err = t.ReserveItems(len(text), BytesPerSourceByte)
 	}
 	if err != nil {
 		return nil, Error(t, err)

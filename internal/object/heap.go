@@ -102,3 +102,6 @@ func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError)) 
 
 // AllocatedSinceWalk returns the bytes charged since the last walk.
 func (h *Heap) AllocatedSinceWalk() int64 { return h.granted - h.credit }
+
+// Limit returns the most bytes that the interpreter may hold, which is the largest int64 if there is no limit.
+func (h *Heap) Limit() int64 { return h.limit }

@@ -204,3 +204,6 @@ func (w *Walker) finishWithValues() []Value {
 	}
 	return values
 }
+
+// HasFinalizers reports whether FinalizeAll may have anything to do.
+func (heap *Heap) HasFinalizers() bool { return len(heap.tracked) > 0 }

@@ -52,6 +52,8 @@ type Options struct {
 	ScriptDir      string // the absolute folder of the main script, if it leads sys.path
 	WarnOptions    []string
 	XOptions       []string
+	// ImpliedXOptions come from the environment. They yield to XOptions, and sys._xoptions does not list them.
+	ImpliedXOptions []string
 
 	Optimize, Verbose, BytesWarning int
 	IntMaxStrDigits                 int // 0 is no limit
@@ -65,9 +67,11 @@ type Options struct {
 
 // XOption returns the value of the last -X option with a name, and whether there is one.
 func (o *Options) XOption(name string) (value string, ok bool) {
-	for _, option := range slices.Backward(o.XOptions) {
-		if key, value, _ := strings.Cut(option, "="); key == name {
-			return value, true
+	for _, options := range [...][]string{o.XOptions, o.ImpliedXOptions} {
+		for _, option := range slices.Backward(options) {
+			if key, value, _ := strings.Cut(option, "="); key == name {
+				return value, true
+			}
 		}
 	}
 	return "", false

@@ -31,7 +31,7 @@ var modes = map[string]syntax.Mode{
 //py:function compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, _feature_version=-1)
 //py:doc Compile text or a syntax tree into a code object, or text into a tree.
 func compileSource(t *object.Thread, source, filename object.Value, modeName string, flags int32, dontInherit bool, optimize, version int32) (object.Value, error) {
-	name, err := t.CallImported("posix", names.fspath, filename)
+	name, err := t.FSPath(filename)
 	if err == nil && !name.IsA(object.StrType) {
 		name, err = t.Decode(name, "utf-8", "surrogateescape")
 	}

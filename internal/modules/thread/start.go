@@ -146,7 +146,7 @@ func startJoinable(t *object.Thread, function, given object.Value, daemon bool) 
 func (call *start) launch(parent *object.Thread) error {
 	in, s := parent.Interp, stateKey.Get(parent)
 	switch {
-	case s.closing:
+	case s.closing || in.Finalizing:
 		return parent.Errorf(object.PythonFinalizationError, "can't create new thread at interpreter shutdown")
 	case s.count+len(s.starting) >= cmp.Or(in.Options.MaxThreads, object.DefaultMaxThreads):
 		return parent.Errorf(object.RuntimeError, "can't start new thread")

@@ -1,0 +1,125 @@
+// Package actor wires the engine together. An Actor is an interpreter that one goroutine owns, and
+// a Runtime is what a set of them share. Packages runtime and interp are its public face.
+package actor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/puzpuzpuz/xsync/v3"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/importlib"
+	"github.com/subpy/subpy/internal/modules"
+	"github.com/subpy/subpy/loader"
+)
+
+// ErrClosed is the error for using an actor or a runtime after it was closed.
+var ErrClosed = errors.New("interpreter is closed")
+
+// LibraryDir is where an interpreter without the machine's file system sees the standard library.
+const LibraryDir = "/subpy/lib/python3.14"
+
+// DefaultCodeCache is the bound on the source and bytecode, in bytes, whose compiled code a runtime keeps.
+const DefaultCodeCache = 64 << 20
+
+// RuntimeConfig describes a Runtime.
+type RuntimeConfig struct {
+	// Library is the standard library, or nil. If it has a method Dir, that names its folder on disk.
+	Library   fs.FS
+	Frozen    []loader.Frozen
+	CodeCache int64
+}
+
+// A Runtime lists actors and holds what they share. Any goroutine may use it.
+type Runtime struct {
+	imports       *importlib.Shared
+	library       fs.FS
+	libraryOnDisk string
+
+	actors *xsync.MapOf[int64, *Actor]
+	lastID atomic.Int64
+
+	closing  sync.RWMutex // read-locked while an actor is being listed
+	isClosed bool
+}
+
+// NewRuntime returns a runtime with no actors.
+func NewRuntime(c RuntimeConfig) (*Runtime, error) {
+	if c.Library != nil {
+		if err := loader.CheckLibrary(c.Library); err != nil {
+			return nil, err
+		}
+	}
+	rt := &Runtime{
+		imports: importlib.NewShared(modules.All(), c.Frozen, cmp.Or(c.CodeCache, DefaultCodeCache)),
+		library: c.Library,
+		actors:  xsync.NewMapOf[int64, *Actor](),
+	}
+	if onDisk, ok := c.Library.(interface{ Dir() string }); ok {
+		rt.libraryOnDisk = onDisk.Dir()
+	}
+	return rt, nil
+}
+
+// addLibrary lets the interpreter that c describes import the standard library.
+func (rt *Runtime) addLibrary(c *Config) {
+	switch {
+	case rt.library == nil:
+		return
+	case c.Host.RealFS && rt.libraryOnDisk != "":
+		c.Options.StdlibDir = rt.libraryOnDisk
+	default:
+		c.Options.StdlibDir, c.Imports.LibraryOnDisk = LibraryDir, rt.libraryOnDisk
+		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: LibraryDir, FS: rt.library, TreeID: "stdlib"})
+	}
+	c.Options.Path = append(slices.Clip(c.Options.Path), c.Options.StdlibDir)
+}
+
+// Start returns a new actor. It runs no Python code.
+func (rt *Runtime) Start(c Config) (*Actor, error) {
+	rt.addLibrary(&c)
+	h, err := host.New(c.Host)
+	if err != nil {
+		return nil, fmt.Errorf("configuring the interpreter: %w", err)
+	}
+	return rt.start(h, c)
+}
+
+func (rt *Runtime) start(h *host.Host, c Config) (*Actor, error) {
+	rt.closing.RLock()
+	defer rt.closing.RUnlock()
+	if rt.isClosed {
+		h.Close()
+		return nil, ErrClosed
+	}
+	a, err := newActor(rt, h, c)
+	if err != nil {
+		h.Close()
+		return nil, err
+	}
+	rt.actors.Store(a.ID(), a)
+	go a.serve()
+	return a, nil
+}
+
+// Close closes every actor, and refuses new ones.
+func (rt *Runtime) Close() {
+	rt.closing.Lock()
+	rt.isClosed = true
+	rt.closing.Unlock()
+	var all []*Actor
+	rt.actors.Range(func(_ int64, a *Actor) bool {
+		a.abort(ErrClosed)
+		all = append(all, a)
+		return true
+	})
+	for _, a := range all {
+		a.Close()
+	}
+}

@@ -1,0 +1,102 @@
+package actor
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/subpy/subpy/internal/modules/atexit"
+	"github.com/subpy/subpy/internal/modules/thread"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// finalizerGrace bounds the time that Close gives to finalizers and to flushing files.
+const finalizerGrace = 50 * time.Millisecond
+
+func (a *Actor) abort(cause error) {
+	a.aborting.Do(func() {
+		a.cause = cause
+		a.turn.Abort(cause)
+		close(a.aborted)
+	})
+}
+
+// Close stops whatever is running, and returns when the interpreter has released all that it held.
+func (a *Actor) Close() {
+	a.abort(ErrClosed)
+	<-a.finished
+}
+
+// Shutdown lets the interpreter end by itself, after the request in hand: it waits for its threads
+// and runs its atexit handlers and finalizers. If ctx ends first, it returns the cause. Either way it then closes.
+func (a *Actor) Shutdown(ctx context.Context) error {
+	defer a.Close()
+	err := a.Do(ctx, func(t *object.Thread) error {
+		Drain(t)
+		return nil
+	})
+	if err == ErrClosed {
+		return nil
+	}
+	return errors.Join(err, context.Cause(ctx))
+}
+
+// Drain ends an interpreter as Python does, on its main thread, and reports whether its output could all be written.
+func Drain(t *object.Thread) (flushed bool) {
+	if err := thread.Shutdown(t); err != nil {
+		t.Unraisable(err, "Exception ignored on threading shutdown", object.Null)
+	}
+	atexit.Run(t)
+	return finalize(t)
+}
+
+// finalize runs the finalizers of all objects, once.
+func finalize(t *object.Thread) (flushed bool) {
+	if t.Interp.Finalizing {
+		return true
+	}
+	flushed = Flush(t)
+	t.Interp.Finalizing = true
+	t.FinalizeAll()
+	return flushed && Flush(t)
+}
+
+// Flush flushes sys.stdout and sys.stderr, if they were ever used, and reports whether that worked.
+func Flush(t *object.Thread) (flushed bool) {
+	flushed = true
+	for _, name := range [...]*object.Str{names.stdout, names.stderr, names.__stdout__, names.__stderr__} {
+		stream := t.Interp.Sys.Get(name)
+		if stream.IsAbsent() || isClosed(t, stream) {
+			continue
+		}
+		if _, err := t.CallMethod(stream, names.flush); err != nil && (name == names.stdout || name == names.stderr) {
+			if flushed = false; name == names.stdout {
+				t.Unraisable(err, "Exception ignored while flushing sys.stdout", object.Null)
+			}
+		}
+	}
+	return flushed
+}
+
+func isClosed(t *object.Thread, stream object.Value) bool {
+	closed, _ := t.LookupAttr(stream, names.closed) // flushing reports a stream that is broken
+	return closed == object.True
+}
+
+// finish runs on the actor's goroutine once it has been aborted.
+func (a *Actor) finish() {
+	in := a.main.Interp
+	thread.Wait(in)
+	if a.cause == ErrClosed && in.Heap.HasFinalizers() { // after a panic, no object can be trusted
+		a.turn.Resume()
+		ctx, cancel := context.WithTimeout(context.Background(), finalizerGrace)
+		_ = a.perform(ctx, func(t *object.Thread) error { // nobody is left to tell
+			finalize(t)
+			return nil
+		})
+		cancel()
+	}
+	in.Host.Close()
+	a.runtime.actors.Delete(in.ID)
+	close(a.finished)
+}
