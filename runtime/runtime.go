@@ -1,0 +1,56 @@
+// Package runtime is the root of subpy in a process. A [Runtime] makes interpreters, and holds what
+// they share: the standard library, and the code compiled from the modules they import.
+package runtime
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/interp"
+)
+
+// Config describes a [Runtime].
+type Config struct {
+	// Stdlib is the standard library of Python 3.14, with os.py at its root, as package stdlib
+	// supplies it. It must not change while the runtime is open. Without one, interpreters can
+	// import only native modules and their own.
+	Stdlib fs.FS
+
+	// CodeCache bounds the compiled code that is kept for other interpreters to import, as bytes
+	// of the source or .pyc files that it was made from. Zero means 64 MiB.
+	CodeCache int64
+}
+
+// A Runtime hosts any number of interpreters. Any goroutine may use it.
+type Runtime struct {
+	actors *actor.Runtime
+}
+
+// New returns a runtime with no interpreters. It fails if the library is not that of Python 3.14.
+func New(c Config) (*Runtime, error) {
+	actors, err := actor.NewRuntime(actor.RuntimeConfig{Library: c.Stdlib, CodeCache: c.CodeCache})
+	if err != nil {
+		return nil, err
+	}
+	return &Runtime{actors}, nil
+}
+
+// NewInterpreter starts an interpreter, which lasts until it or the runtime is closed. It runs no
+// Python code. The context bounds only this call.
+func (rt *Runtime) NewInterpreter(ctx context.Context, c interp.Config) (*interp.Interpreter, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	a, err := rt.actors.Start(actorConfig(c))
+	if err != nil {
+		return nil, err
+	}
+	return (*interp.Interpreter)(a.Handle()), nil
+}
+
+// Close closes every interpreter, and refuses new ones. It always returns nil, and may be called again.
+func (rt *Runtime) Close() error {
+	rt.actors.Close()
+	return nil
+}
