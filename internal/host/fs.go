@@ -35,7 +35,18 @@ func (f FS) TreeID(name string) string {
 }
 
 // Stat describes a file, following links.
-func (f FS) Stat(name string) (fs.FileInfo, error) { return f.stat(name, true) }
+func (f FS) Stat(name string) (fs.FileInfo, error) {
+	info, err := f.stat(name, true)
+	return info, pathError("stat", name, err)
+}
+
+// pathError marks an error as one of the file system, which a loader can do without.
+func pathError(op, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: op, Path: name, Err: err}
+}
 
 func (f FS) stat(name string, follow bool) (fs.FileInfo, error) {
 	st, err := f.host.Stat(At(name), follow)
@@ -60,6 +71,11 @@ func (f FS) ReadDir(name string) ([]fs.DirEntry, error) {
 
 // ReadFile returns the contents of a regular file.
 func (f FS) ReadFile(name string) ([]byte, error) {
+	data, err := f.readFile(name)
+	return data, pathError("read", name, err)
+}
+
+func (f FS) readFile(name string) ([]byte, error) {
 	file, err := f.host.open(At(name), syscall.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err

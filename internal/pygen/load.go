@@ -66,8 +66,8 @@ func (l *loader) load(dir string) (*goPackage, error) {
 		if err != nil {
 			return nil, err
 		}
-		if file.Name.Name == "main" {
-			continue // a generator that the build ignores
+		if len(file.Comments) > 0 && file.Comments[0].List[0].Text == "//go:build ignore" {
+			continue // a generator
 		}
 		if err := l.addFile(pkg, file); err != nil {
 			return nil, err

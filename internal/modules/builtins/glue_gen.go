@@ -19,7 +19,6 @@ var names = struct {
 	breakpointhook  *object.Str
 	close           *object.Str
 	flush           *object.Str
-	fspath          *object.Str
 	keys            *object.Str
 	metaclass       *object.Str
 	readline        *object.Str
@@ -42,7 +41,6 @@ var names = struct {
 	object.WellKnownName("breakpointhook"),
 	object.WellKnownName("close"),
 	object.WellKnownName("flush"),
-	object.WellKnownName("fspath"),
 	object.WellKnownName("keys"),
 	object.WellKnownName("metaclass"),
 	object.WellKnownName("readline"),
