@@ -19,7 +19,7 @@ func writeItem(t *object.Thread, item binfmt.Item, out []byte, v object.Value) e
 			return t.Errorf(object.OverflowError, "float too large to pack with %c format", item.Code)
 		}
 	case binfmt.Complex:
-		z, err := toComplex(t, v)
+		z, err := t.ToComplex(v)
 		if err != nil {
 			return notA(t, "complex", err)
 		}
@@ -77,15 +77,4 @@ func writeString(t *object.Thread, item binfmt.Item, out []byte, v object.Value)
 		return errorf(t, "argument for '%c' must be a bytes object", item.Code)
 	}
 	return nil
-}
-
-func toComplex(t *object.Thread, v object.Value) (complex128, error) {
-	if v.IsA(object.StrType) {
-		return 0, t.TypeErrorf("must be a number, not str")
-	}
-	v, err := t.Call(object.ComplexType.Value(), v)
-	if err != nil {
-		return 0, err
-	}
-	return object.Unchecked[object.Complex](v).Number(), nil
 }
