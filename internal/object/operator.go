@@ -101,6 +101,11 @@ func (t *Thread) PowMod(base, exponent, modulus Value) (Value, error) {
 			return result, err
 		}
 	}
+	if lastResort := modulus.head.typ.Slots.PowMod; lastResort != nil {
+		if result, err := lastResort(t, base, exponent, modulus); err != nil || !result.IsNotImplemented() {
+			return result, err
+		}
+	}
 	return Null, t.TypeErrorf("unsupported operand type(s) for ** or pow(): '%s', '%s', '%s'",
 		base.TypeName(), exponent.TypeName(), modulus.TypeName())
 }

@@ -39,7 +39,7 @@ type Slots struct {
 	Neg, Pos, Abs, Invert UnaryFunc
 
 	Binary, Reflected, InPlace [binaryOpCount]BinaryFunc
-	PowMod                     func(t *Thread, self, exponent, modulus Value) (Value, error)
+	PowMod                     func(t *Thread, base, exponent, modulus Value) (Value, error) // any one is self
 
 	// Sequences concatenate and repeat only after both operands have declined + or *.
 	Concat, InPlaceConcat BinaryFunc
