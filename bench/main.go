@@ -7,6 +7,8 @@
 // It runs each program in bench/programs on both in turn, and fails if their outputs differ. A time is
 // the best of the repeats, for the whole process. A ratio is subpy's time over CPython's, so lower is
 // faster. CPU time has a ratio of its own, because Go collects garbage on other cores.
+//
+// The last benchmark, called lifecycle, creates and closes interpreters. It is not part of the mean.
 package main
 
 import (
@@ -64,9 +66,14 @@ func (o options) run(out io.Writer) error {
 		}
 		table.add(name, cpython, subpy)
 	}
-	if len(table.wallRatios) == 0 {
+	if len(table.wallRatios) > 0 {
+		table.finish()
+	}
+	switch {
+	case o.selected.MatchString(lifecycleName):
+		return o.compareLifecycles(out)
+	case len(table.wallRatios) == 0:
 		return errors.New("no benchmark matches -run")
 	}
-	table.finish()
 	return nil
 }
