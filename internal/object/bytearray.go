@@ -11,7 +11,7 @@ import (
 // ByteArray is a bytearray. Most of its methods are those of bytes.
 //
 //py:type bytearray subclassable matchself
-//py:doc A mutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.
+//py:doc bytearray(source): a mutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.
 type ByteArray struct {
 	Header
 	data    []byte
@@ -103,7 +103,7 @@ func (b *ByteArray) setItem(t *Thread, key, value Value) error {
 		return b.setSlice(t, slice, value)
 	}
 	c, err := toOctet(t, value)
-	if err != nil {
+	if err != nil && key.HasIndex() { // a key of the wrong type is the first complaint
 		return err
 	}
 	i, err := byteString{b.Value()}.position(t, key)

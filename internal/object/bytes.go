@@ -10,7 +10,7 @@ import (
 // Bytes is a bytes object.
 //
 //py:type bytes subclassable matchself
-//py:doc An immutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.
+//py:doc bytes(source): an immutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.
 type Bytes struct {
 	Header
 	data string

@@ -39,8 +39,8 @@ func (t *Thread) Codecs() (*codec.Registry[Value], error) {
 
 // LookupCodec is codecs.lookup(encoding). The tuple has four items.
 func (t *Thread) LookupCodec(encoding string) (*Tuple, error) {
-	if strings.IndexByte(encoding, 0) >= 0 {
-		return nil, t.ValueErrorf("embedded null character")
+	if err := t.checkCodecName(encoding); err != nil {
+		return nil, err
 	}
 	registry, err := t.Codecs()
 	if err != nil {
@@ -115,8 +115,8 @@ func (t *Thread) RunCodec(info *Tuple, direction CodecDirection, input Value, en
 // BuiltinEncoding returns the built-in encoding that a name, which may be empty for the default,
 // stands for. It also vets the names of the encoding and of the error handler.
 func (t *Thread) BuiltinEncoding(encoding, errors string) (e codec.Encoding, ok bool, err error) {
-	if strings.IndexByte(encoding, 0) >= 0 || strings.IndexByte(errors, 0) >= 0 {
-		return 0, false, t.ValueErrorf("embedded null character")
+	if err := t.checkCodecName(errors); err != nil {
+		return 0, false, err
 	}
 	if t.Interp.Options.DevMode && errors != "" {
 		if _, standard := codec.StandardHandler(errors); !standard {
@@ -129,7 +129,18 @@ func (t *Thread) BuiltinEncoding(encoding, errors string) (e codec.Encoding, ok 
 		return codec.UTF8, true, nil
 	}
 	e, ok = codec.Builtin(encoding)
-	return e, ok, nil
+	return e, ok, t.checkCodecName(encoding)
+}
+
+// checkCodecName refuses a name that could not be a C string.
+func (t *Thread) checkCodecName(name string) (err error) {
+	if strings.IndexByte(name, 0) >= 0 {
+		return t.ValueErrorf("embedded null character")
+	}
+	if !utf8.ValidString(name) {
+		_, err = t.EncodeBuiltin(codec.UTF8, t.NewStr(name), "")
+	}
+	return err
 }
 
 // Encode is s.encode(encoding, errors), and returns a bytes object. An empty name means the default.

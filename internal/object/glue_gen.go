@@ -11726,7 +11726,7 @@ func AsByteArray(v Value) (*ByteArray, bool) { return Cast[ByteArray](v, ByteArr
 
 var glue_ByteArrayTypeSpec = TypeSpec{
 	Name:      "bytearray",
-	Doc:       "A mutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.",
+	Doc:       "bytearray(source): a mutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.",
 	Signature: "(source=<unrepresentable>, encoding=<unrepresentable>, errors=<unrepresentable>)",
 	Flags:     FlagSubclassable | FlagMatchSelf,
 	Slots: func(s *Slots) {
@@ -11816,7 +11816,7 @@ func AsBytes(v Value) (*Bytes, bool) { return Cast[Bytes](v, BytesType) }
 
 var glue_BytesTypeSpec = TypeSpec{
 	Name:      "bytes",
-	Doc:       "An immutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.",
+	Doc:       "bytes(source): an immutable sequence of bytes, made from a size, integers, a bytes-like object, or text and an encoding.",
 	Signature: "(source=<unrepresentable>, encoding=<unrepresentable>, errors=<unrepresentable>)",
 	Flags:     FlagSubclassable | FlagMatchSelf,
 	Slots: func(s *Slots) {

@@ -109,3 +109,17 @@ def test_open_modes():
             open(path, "x").close()
         with raises(IsADirectoryError):
             open(folder).close()
+
+
+def test_writing_to_a_duplex_stream_keeps_what_was_read_ahead():
+    stream = io.TextIOWrapper(io.BufferedRWPair(io.BytesIO(b"a\nb\n"), io.BytesIO()), "ascii")
+    stream.write(stream.readline())
+    assert stream.readline() == "b\n"
+
+
+def test_a_failed_init_leaves_a_text_stream_unusable():
+    stream = io.TextIOWrapper(io.BytesIO(), "ascii")
+    with raises(ValueError, "illegal newline"):
+        stream.__init__(io.BytesIO(), "ascii", newline="x")
+    with raises(ValueError, "uninitialized"):
+        stream.read()

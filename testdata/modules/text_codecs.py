@@ -61,3 +61,13 @@ def test_only_text_encodings_serve_str():
     assert codecs.encode("abc", "rot13") == "nop"
     with raises(LookupError, "is not a text encoding"):
         "abc".encode("rot13")
+
+
+def test_names_must_be_valid_text():
+    for name, error in ("utf-8\udcfe", UnicodeEncodeError), ("utf-8\0", ValueError):
+        with raises(error):
+            codecs.lookup(name)
+        with raises(error):
+            "a".encode(name)
+        with raises(error):
+            b"a".decode("ascii", name)

@@ -3588,10 +3588,6 @@ func glue_textWrapperType_Init(t *object.Thread, self object.Value, args []objec
 	if a[3].IsNull() {
 		a[3] = object.None
 	}
-	p4, err := toNewlineMode(t, a[3])
-	if err != nil {
-		return err
-	}
 	var p5 bool = false
 	if !a[4].IsNull() {
 		given, err := t.Truth(a[4])
@@ -3608,7 +3604,7 @@ func glue_textWrapperType_Init(t *object.Thread, self object.Value, args []objec
 		}
 		p6 = given
 	}
-	return object.Unchecked[textWrapper](self).init(t, a[0], p2, p3, p4, p5, p6)
+	return object.Unchecked[textWrapper](self).init(t, a[0], p2, p3, a[3], p5, p6)
 }
 
 var glue_textWrapperType_reconfigure_signature = object.Signature{Name: "reconfigure", Owner: "TextIOWrapper", Params: []string{"encoding", "errors", "newline", "line_buffering", "write_through"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}

@@ -38,9 +38,13 @@ type textWrapper struct {
 const defaultChunkSize = 8192
 
 //py:init (buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)
-func (w *textWrapper) init(t *object.Thread, buffer object.Value, encoding, errors *object.Str, newline newlineMode, lineBuffering, writeThrough bool) error {
+func (w *textWrapper) init(t *object.Thread, buffer object.Value, encoding, errors *object.Str, ending object.Value, lineBuffering, writeThrough bool) error {
 	w.dropBuffer()
 	w.detached = false
+	newline, err := toNewlineMode(t, ending)
+	if err != nil {
+		return err
+	}
 	if encoding == nil {
 		if err := warnOfDefaultEncoding(t, 1); err != nil {
 			return err
@@ -128,6 +132,8 @@ func (w *textWrapper) recode(t *object.Thread, encoding, errors *object.Str, new
 	}
 	if encoding == nil {
 		encoding, errors = w.codec.encoding, cmp.Or(errors, w.codec.errors)
+	} else if strings.IndexByte(encoding.Text(), 0) >= 0 {
+		return t.Errorf(object.LookupError, "unknown encoding: %s", encoding)
 	}
 	buffer := w.buffer
 	c, err := newTextCodec(t, buffer, resolveEncoding(encoding), cmp.Or(errors, names.strict), newline)
@@ -279,7 +285,9 @@ func (w *textWrapper) write(t *object.Thread, given *object.Str) (int, error) {
 			return 0, err
 		}
 	}
-	w.forgetInput()
+	if w.hasSnapshot { // a stream that cannot seek reads and writes independently
+		w.forgetInput()
+	}
 	if w.codec.reads {
 		err = w.codec.decoder.reset(t)
 	}
