@@ -115,7 +115,7 @@ func (o textOptions) wrap(t *object.Thread, buffer object.Value) (_ object.Value
 	}
 	w := object.New[textWrapper](t, textWrapperType)
 	defer t.Release(t.Hold(w.Value(), buffer))
-	if err := w.init(t, buffer, o.encoding, o.errors, newline, o.lineBuffering, o.writeThrough); err != nil {
+	if err := w.init(t, buffer, o.encoding, o.errors, newline.value(t), o.lineBuffering, o.writeThrough); err != nil {
 		return object.Null, err
 	}
 	t.SetOwnAttr(w.Value(), names.mode, t.Text(o.mode))
