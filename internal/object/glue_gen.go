@@ -6845,6 +6845,9 @@ func glue_ListType_Init(t *Thread, self Value, args []Value, keywords *Tuple) er
 			return err
 		}
 	}
+	if a[0].IsNull() {
+		a[0] = EmptyTuple.Value()
+	}
 	return Unchecked[List](self).init(t, a[0])
 }
 
@@ -13352,7 +13355,7 @@ func AsList(v Value) (*List, bool) { return Cast[List](v, ListType) }
 var glue_ListTypeSpec = TypeSpec{
 	Name:      "list",
 	Doc:       "A mutable sequence.",
-	Signature: "(iterable=<unrepresentable>, /)",
+	Signature: "(iterable=(), /)",
 	Flags:     FlagSubclassable | FlagSequence | FlagMatchSelf,
 	Slots: func(s *Slots) {
 		s.New = glue_ListType_New

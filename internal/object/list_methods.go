@@ -5,12 +5,9 @@ import "slices"
 //py:new list(*args, **kwargs)
 func listNew(t *Thread, cls *Type, _ Args) *List { return New[List](t, cls) }
 
-//py:init list(iterable=?, /)
+//py:init list(iterable=(), /)
 func (l *List) init(t *Thread, iterable Value) error {
 	l.Clear()
-	if iterable.IsNull() {
-		return nil
-	}
 	return l.Extend(t, iterable)
 }
 

@@ -7,6 +7,8 @@ package object
 type Tuple struct {
 	Header
 	Items []Value
+
+	cachedHash int64 // 0 if unknown; it fits in the slack of Go's size classes
 }
 
 // EmptyTuple is the only empty exact tuple.
@@ -34,7 +36,7 @@ func (t *Thread) MakeTuple(n int) *Tuple {
 		tuple = &Tuple{Items: make([]Value, n)}
 	}
 	tuple.typ = TupleType
-	t.Charge(40 + n*ValueSize)
+	t.Charge(48 + n*ValueSize)
 	return tuple
 }
 

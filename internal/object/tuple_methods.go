@@ -50,7 +50,14 @@ func (t *Thread) combineHashes(items []Value, salt uint64) (int64, error) {
 
 //py:slot Hash
 func (tp *Tuple) hash(t *Thread) (int64, error) {
-	return t.combineHashes(tp.Items, uint64(len(tp.Items))^xxPrime5^3527539)
+	if tp.cachedHash != 0 {
+		return tp.cachedHash, nil
+	}
+	hash, err := t.combineHashes(tp.Items, uint64(len(tp.Items))^xxPrime5^3527539)
+	if err == nil && !tp.IsShared() {
+		tp.cachedHash = hash
+	}
+	return hash, err
 }
 
 //py:slot Compare

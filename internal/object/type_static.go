@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -82,6 +83,11 @@ func (typ *Type) Define(spec *TypeSpec, bases ...*Type) *Type {
 		if typ.Slots.New == nil && typ.Slots.Init != nil {
 			typ.Slots.New = newBlank
 		}
+		if typ.Has(FlagSubclassable) && typ.Slots.Init == nil && strings.HasSuffix(spec.Signature, "/)") {
+			typ.leaveKeywordsToInit()
+		} else if typ == ListType { // set, though alike, refuses them
+			typ.leaveKeywordsToNew()
+		}
 	}
 	switch typ {
 	case ObjectType:
@@ -90,6 +96,28 @@ func (typ *Type) Define(spec *TypeSpec, bases ...*Type) *Type {
 		typ.Flags |= flagTypeNew | flagTypeCall | flagTypeGetAttr
 	}
 	return typ
+}
+
+// leaveKeywordsToInit makes a positional-only __new__ ignore keywords if a subclass has an __init__ to take them.
+func (typ *Type) leaveKeywordsToInit() {
+	strict := typ.Slots.New
+	typ.Slots.New = func(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
+		if keywords != nil && cls.Slots.Init != nil {
+			args, keywords = Args{args, keywords}.Positional(), nil
+		}
+		return strict(t, cls, args, keywords)
+	}
+}
+
+// leaveKeywordsToNew makes __init__ ignore keywords if a subclass has a __new__ to take them.
+func (typ *Type) leaveKeywordsToNew() {
+	strict := typ.Slots.Init
+	typ.Slots.Init = func(t *Thread, self Value, args []Value, keywords *Tuple) error {
+		if keywords != nil && self.Type().Lookup(names.__new__) != typ.Lookup(names.__new__) {
+			args, keywords = Args{args, keywords}.Positional(), nil
+		}
+		return strict(t, self, args, keywords)
+	}
 }
 
 // newBlank is the New slot of a built-in type that defines only Init.

@@ -170,8 +170,11 @@ func (p *partial) setState(t *object.Thread, state object.Value) error {
 	if keywords.Type() != object.DictType {
 		keywords = keywords.Copy(t)
 	}
+	if args.Type() != object.TupleType {
+		args = t.NewTuple(args.Items...)
+	}
 	p.function, p.keywords = function, keywords
-	p.setArgs(t.NewTuple(args.Items...))
+	p.setArgs(args)
 	t.SetInstanceDict(p.Value(), attributes)
 	return nil
 }

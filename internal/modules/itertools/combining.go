@@ -16,7 +16,7 @@ func newAccumulate(t *object.Thread, cls *object.Type, iterable, function, initi
 	if !initial.IsNone() {
 		a.total, a.pending = initial, true
 	}
-	return a, a.start(t, "accumulate", function, iterable, object.Args{})
+	return a, a.start(t, function, iterable)
 }
 
 //py:slot Next
@@ -46,9 +46,9 @@ func (a *accumulate) next(t *object.Thread) (object.Value, error) {
 type starMap struct{ applier }
 
 //py:new starmap(function, iterable, /)
-func newStarMap(t *object.Thread, cls *object.Type, function, iterable object.Value, rest object.Args) (*starMap, error) {
+func newStarMap(t *object.Thread, cls *object.Type, function, iterable object.Value) (*starMap, error) {
 	s := object.New[starMap](t, cls)
-	return s, s.start(t, "starmap", function, iterable, rest)
+	return s, s.start(t, function, iterable)
 }
 
 //py:slot Next

@@ -74,8 +74,8 @@ type cycle struct {
 }
 
 //py:new cycle(iterable, /)
-func newCycle(t *object.Thread, cls *object.Type, iterable object.Value, rest object.Args) (*cycle, error) {
-	source, err := lastIterable(t, cls, "cycle", 1, iterable, rest)
+func newCycle(t *object.Thread, cls *object.Type, iterable object.Value) (*cycle, error) {
+	source, err := t.Iter(iterable)
 	if err != nil {
 		return nil, err
 	}

@@ -174,7 +174,7 @@ var glue_starMapType_New_signature = object.Signature{Name: "starmap", Owner: ""
 
 func glue_starMapType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [2]object.Value
-	if len(object.Args{Values: args, Keywords: keywords}.Positional()) >= 2 {
+	if keywords == nil && len(args) == 2 {
 		a[0] = args[0]
 		a[1] = args[1]
 	} else {
@@ -183,7 +183,7 @@ func glue_starMapType_New(t *object.Thread, cls *object.Type, args []object.Valu
 			return object.Null, err
 		}
 	}
-	r, err := newStarMap(t, cls, a[0], a[1], object.Args{Values: args[2:], Keywords: keywords})
+	r, err := newStarMap(t, cls, a[0], a[1])
 	if err != nil {
 		return object.Null, err
 	}
@@ -313,7 +313,7 @@ var glue_cycleType_New_signature = object.Signature{Name: "cycle", Owner: "", Pa
 
 func glue_cycleType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [1]object.Value
-	if len(object.Args{Values: args, Keywords: keywords}.Positional()) >= 1 {
+	if keywords == nil && len(args) == 1 {
 		a[0] = args[0]
 	} else {
 		var err error
@@ -321,7 +321,7 @@ func glue_cycleType_New(t *object.Thread, cls *object.Type, args []object.Value,
 			return object.Null, err
 		}
 	}
-	r, err := newCycle(t, cls, a[0], object.Args{Values: args[1:], Keywords: keywords})
+	r, err := newCycle(t, cls, a[0])
 	if err != nil {
 		return object.Null, err
 	}
@@ -433,7 +433,7 @@ var glue_pairwiseType_New_signature = object.Signature{Name: "pairwise", Owner: 
 
 func glue_pairwiseType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [1]object.Value
-	if len(object.Args{Values: args, Keywords: keywords}.Positional()) >= 1 {
+	if keywords == nil && len(args) == 1 {
 		a[0] = args[0]
 	} else {
 		var err error
@@ -441,7 +441,7 @@ func glue_pairwiseType_New(t *object.Thread, cls *object.Type, args []object.Val
 			return object.Null, err
 		}
 	}
-	r, err := newPairwise(t, cls, a[0], object.Args{Values: args[1:], Keywords: keywords})
+	r, err := newPairwise(t, cls, a[0])
 	if err != nil {
 		return object.Null, err
 	}
@@ -519,7 +519,7 @@ var glue_dropWhileType_New_signature = object.Signature{Name: "dropwhile", Owner
 
 func glue_dropWhileType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [2]object.Value
-	if len(object.Args{Values: args, Keywords: keywords}.Positional()) >= 2 {
+	if keywords == nil && len(args) == 2 {
 		a[0] = args[0]
 		a[1] = args[1]
 	} else {
@@ -528,7 +528,7 @@ func glue_dropWhileType_New(t *object.Thread, cls *object.Type, args []object.Va
 			return object.Null, err
 		}
 	}
-	r, err := newDropWhile(t, cls, a[0], a[1], object.Args{Values: args[2:], Keywords: keywords})
+	r, err := newDropWhile(t, cls, a[0], a[1])
 	if err != nil {
 		return object.Null, err
 	}
@@ -546,7 +546,7 @@ var glue_takeWhileType_New_signature = object.Signature{Name: "takewhile", Owner
 
 func glue_takeWhileType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [2]object.Value
-	if len(object.Args{Values: args, Keywords: keywords}.Positional()) >= 2 {
+	if keywords == nil && len(args) == 2 {
 		a[0] = args[0]
 		a[1] = args[1]
 	} else {
@@ -555,7 +555,7 @@ func glue_takeWhileType_New(t *object.Thread, cls *object.Type, args []object.Va
 			return object.Null, err
 		}
 	}
-	r, err := newTakeWhile(t, cls, a[0], a[1], object.Args{Values: args[2:], Keywords: keywords})
+	r, err := newTakeWhile(t, cls, a[0], a[1])
 	if err != nil {
 		return object.Null, err
 	}
@@ -573,7 +573,7 @@ var glue_filterFalseType_New_signature = object.Signature{Name: "filterfalse", O
 
 func glue_filterFalseType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [2]object.Value
-	if len(object.Args{Values: args, Keywords: keywords}.Positional()) >= 2 {
+	if keywords == nil && len(args) == 2 {
 		a[0] = args[0]
 		a[1] = args[1]
 	} else {
@@ -582,7 +582,7 @@ func glue_filterFalseType_New(t *object.Thread, cls *object.Type, args []object.
 			return object.Null, err
 		}
 	}
-	r, err := newFilterFalse(t, cls, a[0], a[1], object.Args{Values: args[2:], Keywords: keywords})
+	r, err := newFilterFalse(t, cls, a[0], a[1])
 	if err != nil {
 		return object.Null, err
 	}

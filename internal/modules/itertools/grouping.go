@@ -66,8 +66,8 @@ type pairwise struct {
 }
 
 //py:new pairwise(iterable, /)
-func newPairwise(t *object.Thread, cls *object.Type, iterable object.Value, rest object.Args) (*pairwise, error) {
-	source, err := lastIterable(t, cls, "pairwise", 1, iterable, rest)
+func newPairwise(t *object.Thread, cls *object.Type, iterable object.Value) (*pairwise, error) {
+	source, err := t.Iter(iterable)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ type grouper struct {
 //py:new groupby(iterable, key=None)
 func newGroupBy(t *object.Thread, cls *object.Type, iterable, key object.Value) (*groupBy, error) {
 	g := object.New[groupBy](t, cls)
-	return g, g.start(t, "groupby", key, iterable, object.Args{})
+	return g, g.start(t, key, iterable)
 }
 
 // advance reads ahead, and reports whether there was an item.

@@ -27,14 +27,3 @@ func refuseKeywords(t *object.Thread, cls *object.Type, name string, args object
 	}
 	return nil
 }
-
-// lastIterable returns an iterator over the last of a constructor's arity arguments, after which rest must hold nothing.
-func lastIterable(t *object.Thread, cls *object.Type, name string, arity int, iterable object.Value, rest object.Args) (object.Value, error) {
-	if err := refuseKeywords(t, cls, name, rest); err != nil {
-		return object.Null, err
-	}
-	if extra := len(rest.Positional()); extra > 0 {
-		return object.Null, t.TypeErrorf("%s expected %s, got %d", name, object.Plural(arity, "argument"), arity+extra)
-	}
-	return t.Iter(iterable)
-}

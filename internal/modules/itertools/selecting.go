@@ -8,10 +8,10 @@ type applier struct {
 	function, source object.Value
 }
 
-func (a *applier) start(t *object.Thread, name string, function, iterable object.Value, rest object.Args) (err error) {
+func (a *applier) start(t *object.Thread, function, iterable object.Value) (err error) {
 	defer t.Release(t.Hold(a.Value()))
 	a.function = function
-	a.source, err = lastIterable(t, a.Type(), name, 2, iterable, rest)
+	a.source, err = t.Iter(iterable)
 	return err
 }
 
@@ -48,9 +48,9 @@ type dropWhile struct {
 }
 
 //py:new dropwhile(predicate, iterable, /)
-func newDropWhile(t *object.Thread, cls *object.Type, predicate, iterable object.Value, rest object.Args) (*dropWhile, error) {
+func newDropWhile(t *object.Thread, cls *object.Type, predicate, iterable object.Value) (*dropWhile, error) {
 	d := object.New[dropWhile](t, cls)
-	return d, d.start(t, "dropwhile", predicate, iterable, rest)
+	return d, d.start(t, predicate, iterable)
 }
 
 //py:slot Next
@@ -72,9 +72,9 @@ type takeWhile struct {
 }
 
 //py:new takewhile(predicate, iterable, /)
-func newTakeWhile(t *object.Thread, cls *object.Type, predicate, iterable object.Value, rest object.Args) (*takeWhile, error) {
+func newTakeWhile(t *object.Thread, cls *object.Type, predicate, iterable object.Value) (*takeWhile, error) {
 	w := object.New[takeWhile](t, cls)
-	return w, w.start(t, "takewhile", predicate, iterable, rest)
+	return w, w.start(t, predicate, iterable)
 }
 
 //py:slot Next
@@ -95,12 +95,12 @@ func (w *takeWhile) next(t *object.Thread) (object.Value, error) {
 type filterFalse struct{ applier }
 
 //py:new filterfalse(function, iterable, /)
-func newFilterFalse(t *object.Thread, cls *object.Type, function, iterable object.Value, rest object.Args) (*filterFalse, error) {
+func newFilterFalse(t *object.Thread, cls *object.Type, function, iterable object.Value) (*filterFalse, error) {
 	if function.IsNone() {
 		function = object.BoolType.Value()
 	}
 	f := object.New[filterFalse](t, cls)
-	return f, f.start(t, "filterfalse", function, iterable, rest)
+	return f, f.start(t, function, iterable)
 }
 
 //py:slot Next
