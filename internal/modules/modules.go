@@ -9,6 +9,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/binascii"
 	"github.com/subpy/subpy/internal/modules/blake2"
 	"github.com/subpy/subpy/internal/modules/builtins"
+	"github.com/subpy/subpy/internal/modules/cmath"
 	"github.com/subpy/subpy/internal/modules/codecs"
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
@@ -57,6 +58,7 @@ func All() []*object.ModuleDef {
 		binascii.Module,
 		blake2.Module,
 		builtins.Module,
+		cmath.Module,
 		codecs.Module,
 		collections.Module,
 		contextvars.Module,
