@@ -1,0 +1,51 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// eachScript runs a parallel subtest for each Python file in some folders of testdata.
+func eachScript(t *testing.T, test func(t *testing.T, path string), folders ...string) {
+	for _, folder := range folders {
+		dir, _ := filepath.Abs(filepath.Join("../../testdata", folder))
+		paths, _ := filepath.Glob(filepath.Join(dir, "*.py"))
+		if len(paths) == 0 {
+			t.Errorf("%s has no scripts", dir)
+		}
+		for _, path := range paths {
+			t.Run(folder+"/"+filepath.Base(path), func(t *testing.T) {
+				t.Parallel()
+				test(t, path)
+			})
+		}
+	}
+}
+
+func runChecks(options ...string) func(*testing.T, string) {
+	return func(t *testing.T, path string) {
+		args := append([]string{"-B"}, options...)
+		if got := subpy(append(args, filepath.Join(filepath.Dir(path), "../checks.py"), path)...).run(t); got.status != 0 {
+			t.Errorf("status %d\n%s%s", got.status, got.stdout, got.stderr)
+		}
+	}
+}
+
+func TestScriptsPass(t *testing.T) { eachScript(t, runChecks(), "language", "types", "modules") }
+
+func TestProgramsPrintWhatCPythonDoes(t *testing.T) {
+	eachScript(t, func(t *testing.T, path string) {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
+		if err != nil {
+			t.Fatal(err)
+		}
+		name := filepath.Base(path)
+		subpy(name).with(name, string(source)).check(t, outcome{stdout: string(want)})
+	}, "programs")
+}
