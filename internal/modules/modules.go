@@ -38,6 +38,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/sre"
 	"github.com/subpy/subpy/internal/modules/structs"
 	"github.com/subpy/subpy/internal/modules/sys"
+	"github.com/subpy/subpy/internal/modules/sysconfigdata"
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/modules/time"
 	"github.com/subpy/subpy/internal/modules/tokenize"
@@ -87,6 +88,7 @@ func All() []*object.ModuleDef {
 		sre.Module,
 		structs.Module,
 		sys.Module,
+		sysconfigdata.Module,
 		thread.Module,
 		time.Module,
 		tokenize.Module,
