@@ -1,0 +1,88 @@
+"""Runs one module of CPython's test package, and appends each outcome to a file as a line of JSON.
+
+usage: driver.py MODULE RESULTS [ID...]
+
+Tests that RESULTS already mentions are not run again, so a run can go on after a crash. IDs choose tests.
+"""
+
+import importlib
+import json
+import sys
+import traceback
+import unittest
+from collections.abc import Iterator
+from typing import Any
+
+C_TEST_MODULES = """
+    _testcapi _testinternalcapi _testlimitedcapi _testclinic _testclinic_limited _testbuffer _testsinglephase
+    _testmultiphase _testimportmultiple _ctypes_test _xxtestfuzz xxsubtype xxlimited xxlimited_35
+""".split()
+
+
+def level_the_field() -> None:
+    """Makes CPython too skip the tests of its implementation details, of its C test modules, and of fork."""
+    for name in C_TEST_MODULES:
+        sys.modules[name] = None  # type: ignore[assignment]
+    support: Any = importlib.import_module("test.support")
+    support.check_impl_detail = lambda **guards: support._parse_guards(guards)[1]
+    support.has_fork_support = False
+    support.verbose = 0
+
+
+def report(test_id: str, outcome: str, detail: str = "") -> None:
+    with open(RESULTS, "a", encoding="ascii") as results:
+        results.write(encode({"id": test_id, "outcome": outcome, "detail": detail}) + "\n")
+
+
+class Result(unittest.TestResult):
+    def startTest(self, test: unittest.TestCase) -> None:
+        self.report_fixtures()
+        report(test.id(), "started")
+
+    def stopTest(self, test: unittest.TestCase) -> None:
+        if problems := self.failures + self.errors:
+            report(test.id(), "failed", problems[0][1])
+        elif self.unexpectedSuccesses:
+            report(test.id(), "skipped", "an unexpected success")
+        elif reasons := [reason for skipped, reason in self.skipped if skipped is test]:
+            report(test.id(), "skipped", reasons[0])
+        else:
+            report(test.id(), "passed")
+        self.failures, self.errors, self.skipped, self.unexpectedSuccesses = [], [], [], []
+
+    def report_fixtures(self) -> None:
+        """Reports the class and module fixtures that failed between tests."""
+        for fixture, text in self.errors + self.skipped:
+            report(fixture.id(), "fixture", text)
+        self.errors, self.skipped = [], []
+
+
+def flatten(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
+    for test in suite:
+        if isinstance(test, unittest.TestSuite):
+            yield from flatten(test)
+        else:
+            yield test
+
+
+def main(module: str, chosen: list[str]) -> None:
+    with open(RESULTS, encoding="ascii") as results:
+        done = {json.loads(line)["id"] for line in results}
+    try:
+        level_the_field()
+        tests = flatten(unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module("test." + module)))
+    except Exception:
+        report("import", "fixture", traceback.format_exc())
+    else:
+        result = Result()
+        unittest.TestSuite(t for t in tests if t.id() not in done and (not chosen or t.id() in chosen)).run(result)
+        result.report_fixtures()
+    report("", "finished")
+
+
+if __name__ == "__main__":
+    # Tests replace these.
+    open, encode = open, json.dumps
+    _, MODULE, RESULTS, *CHOSEN = sys.argv
+    del sys.argv[1:]
+    main(MODULE, CHOSEN)
