@@ -8,6 +8,7 @@ Tests that RESULTS already mentions are not run again, so a run can go on after 
 import importlib
 import json
 import sys
+import time
 import traceback
 import unittest
 from collections.abc import Iterator
@@ -27,6 +28,9 @@ def level_the_field() -> None:
     support.check_impl_detail = lambda **guards: support._parse_guards(guards)[1]
     support.has_fork_support = False
     support.verbose = 0
+    # As root, the tests of these would set the machine's clock.
+    for name in ("clock_settime", "clock_settime_ns"):
+        vars(time).pop(name, None)
 
 
 def report(test_id: str, outcome: str, detail: str = "") -> None:
