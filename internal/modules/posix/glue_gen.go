@@ -7,11 +7,13 @@ import (
 )
 
 var names = struct {
-	environ  *object.Str
-	strerror *object.Str
+	environ       *object.Str
+	strerror      *object.Str
+	sysconf_names *object.Str
 }{
 	object.WellKnownName("environ"),
 	object.WellKnownName("strerror"),
+	object.WellKnownName("sysconf_names"),
 }
 
 func glue_dirEntryType_get_name(t *object.Thread, self object.Value) (object.Value, error) {
@@ -2022,6 +2024,29 @@ func glue_functions_fstatvfs(t *object.Thread, self object.Value, args []object.
 	return statVFS(t, a[0])
 }
 
+var glue_functions_sysconf_signature = object.Signature{Name: "sysconf", Owner: "", Params: []string{"name"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sysconf(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_sysconf_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toSysconfName(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := sysconf(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
 var glue_functions__create_environ_signature = object.Signature{Name: "_create_environ", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions__create_environ(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -2339,6 +2364,7 @@ var functions = []object.FuncDef{
 	{Name: "access", Signature: "($module, /, path, mode, *, dir_fd=None, effective_ids=False, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_functions_access},
 	{Name: "statvfs", Signature: "($module, /, path)", Kind: object.KindFunction, Call: glue_functions_statvfs},
 	{Name: "fstatvfs", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_fstatvfs},
+	{Name: "sysconf", Signature: "($module, name, /)", Kind: object.KindFunction, Call: glue_functions_sysconf},
 	{Name: "_create_environ", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions__create_environ},
 	{Name: "putenv", Signature: "($module, name, value, /)", Kind: object.KindFunction, Call: glue_functions_putenv},
 	{Name: "unsetenv", Signature: "($module, name, /)", Kind: object.KindFunction, Call: glue_functions_unsetenv},

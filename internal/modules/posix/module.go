@@ -58,6 +58,7 @@ func addConstants(add func(name string, v object.Value)) {
 }
 
 func initModule(t *object.Thread, m *object.Module) error {
+	m.Defer(t, names.sysconf_names, buildSysconfNames)
 	environ, err := createEnviron(t)
 	if err == nil {
 		m.Set(t, names.environ, environ.Value())

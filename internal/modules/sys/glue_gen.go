@@ -7,6 +7,9 @@ import (
 )
 
 var names = struct {
+	DISABLE                        *object.Str
+	MISSING                        *object.Str
+	NO_EVENTS                      *object.Str
 	__breakpointhook__             *object.Str
 	__dict__                       *object.Str
 	__displayhook__                *object.Str
@@ -31,6 +34,7 @@ var names = struct {
 	displayhook                    *object.Str
 	dont_write_bytecode            *object.Str
 	encoding                       *object.Str
+	events                         *object.Str
 	excepthook                     *object.Str
 	exec_prefix                    *object.Str
 	executable                     *object.Str
@@ -43,6 +47,7 @@ var names = struct {
 	last_type                      *object.Str
 	last_value                     *object.Str
 	modules                        *object.Str
+	monitoring                     *object.Str
 	name                           *object.Str
 	orig_argv                      *object.Str
 	path                           *object.Str
@@ -59,6 +64,9 @@ var names = struct {
 	warnoptions                    *object.Str
 	write                          *object.Str
 }{
+	object.WellKnownName("DISABLE"),
+	object.WellKnownName("MISSING"),
+	object.WellKnownName("NO_EVENTS"),
 	object.WellKnownName("__breakpointhook__"),
 	object.WellKnownName("__dict__"),
 	object.WellKnownName("__displayhook__"),
@@ -83,6 +91,7 @@ var names = struct {
 	object.WellKnownName("displayhook"),
 	object.WellKnownName("dont_write_bytecode"),
 	object.WellKnownName("encoding"),
+	object.WellKnownName("events"),
 	object.WellKnownName("excepthook"),
 	object.WellKnownName("exec_prefix"),
 	object.WellKnownName("executable"),
@@ -95,6 +104,7 @@ var names = struct {
 	object.WellKnownName("last_type"),
 	object.WellKnownName("last_value"),
 	object.WellKnownName("modules"),
+	object.WellKnownName("monitoring"),
 	object.WellKnownName("name"),
 	object.WellKnownName("orig_argv"),
 	object.WellKnownName("path"),
@@ -465,6 +475,201 @@ func glue_functions__clear_type_descriptors(t *object.Thread, self object.Value,
 		return object.Null, glue_functions__clear_type_descriptors_signature.Mismatch(t, 0, "type", a[0])
 	}
 	if err := clearTypeDescriptors(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_use_tool_id_signature = object.Signature{Name: "use_tool_id", Owner: "", Params: []string{"tool_id", "name"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_monitoringFunctions_use_tool_id(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_monitoringFunctions_use_tool_id_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toToolID(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := useToolID(t, p1, a[1]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_free_tool_id_signature = object.Signature{Name: "free_tool_id", Owner: "", Params: []string{"tool_id"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_monitoringFunctions_free_tool_id(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_monitoringFunctions_free_tool_id_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toToolID(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	freeToolID(t, p1)
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_get_tool_signature = object.Signature{Name: "get_tool", Owner: "", Params: []string{"tool_id"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_monitoringFunctions_get_tool(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_monitoringFunctions_get_tool_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toToolID(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return getTool(t, p1), nil
+}
+
+var glue_monitoringFunctions_clear_tool_id_signature = object.Signature{Name: "clear_tool_id", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_monitoringFunctions_clear_tool_id(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	var rest []object.Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_monitoringFunctions_clear_tool_id_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := monitorEvents(t, rest); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_register_callback_signature = object.Signature{Name: "register_callback", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_monitoringFunctions_register_callback(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	var rest []object.Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_monitoringFunctions_register_callback_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := monitorEvents(t, rest); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_get_events_signature = object.Signature{Name: "get_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_monitoringFunctions_get_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	var rest []object.Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_monitoringFunctions_get_events_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := monitorEvents(t, rest); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_set_events_signature = object.Signature{Name: "set_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_monitoringFunctions_set_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	var rest []object.Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_monitoringFunctions_set_events_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := monitorEvents(t, rest); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_get_local_events_signature = object.Signature{Name: "get_local_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_monitoringFunctions_get_local_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	var rest []object.Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_monitoringFunctions_get_local_events_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := monitorEvents(t, rest); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_set_local_events_signature = object.Signature{Name: "set_local_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_monitoringFunctions_set_local_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	var rest []object.Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_monitoringFunctions_set_local_events_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := monitorEvents(t, rest); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_monitoringFunctions_restart_events_signature = object.Signature{Name: "restart_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+
+func glue_monitoringFunctions_restart_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	var rest []object.Value
+	if keywords == nil {
+		rest = args[min(0, len(args)):]
+	} else {
+		var err error
+		if rest, _, err = glue_monitoringFunctions_restart_events_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := monitorEvents(t, rest); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
@@ -968,4 +1173,24 @@ var jitFunctions = []object.FuncDef{
 	{Name: "is_available", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_jitFunctions_is_available},
 	{Name: "is_enabled", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_jitFunctions_is_enabled},
 	{Name: "is_active", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_jitFunctions_is_active},
+}
+
+var monitoringFunctions = []object.FuncDef{
+	{Name: "use_tool_id", Signature: "($module, tool_id, name, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_use_tool_id},
+	{Name: "free_tool_id", Signature: "($module, tool_id, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_free_tool_id},
+	{Name: "get_tool", Signature: "($module, tool_id, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_tool},
+	{Name: "clear_tool_id", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_clear_tool_id},
+	{Name: "register_callback", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_register_callback},
+	{Name: "get_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_events},
+	{Name: "set_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_set_events},
+	{Name: "get_local_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_local_events},
+	{Name: "set_local_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_set_local_events},
+	{Name: "restart_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_restart_events},
+}
+
+// Walk reports what x refers to.
+func (x *monitoringState) Walk(w *object.Walker) {
+	for e11 := range x.toolNames {
+		w.Value(x.toolNames[e11])
+	}
 }

@@ -38,6 +38,7 @@ var deferredEntries = []struct {
 	{names._xoptions, buildXOptions},
 	{names.stdlib_module_names, buildStdlibModuleNames},
 	{names._jit, buildJIT},
+	{names.monitoring, buildMonitoring},
 }
 
 func initModule(t *object.Thread, m *object.Module) error {
