@@ -78,7 +78,7 @@ func TestCallFindsGlobalsBuiltinsAndDottedNames(t *testing.T) {
 		}
 	}
 	_, err := interp.Call[int](t.Context(), in, "missing")
-	wantException(t, err, "AttributeError")
+	_ = wantException(t, err, "AttributeError")
 }
 
 func TestCallsFromManyGoroutinesRunOneAtATime(t *testing.T) {
@@ -103,7 +103,7 @@ func TestErrorHasClassMessageFramesAndCause(t *testing.T) {
 	if want := []interp.Frame{{"<string>", 1, "<module>"}, {"<string>", 5, "look"}}; e.Error() != "ValueError: bad" || !slices.Equal(e.Frames, want) {
 		t.Errorf("got %v at %v", e, e.Frames)
 	}
-	wantException(t, e.Cause, "KeyError")
+	_ = wantException(t, e.Cause, "KeyError")
 	if text := e.Traceback(); !strings.Contains(text, "line 3, in look\nKeyError: 'k'") {
 		t.Errorf("traceback:\n%s", text)
 	}
@@ -148,7 +148,7 @@ func TestHostileInputRaisesAnException(t *testing.T) {
 		"damaged bytecode":  {"exec(compile('x', '', 'exec').replace(co_code=b'\\x1f\\x00' * 4))", "SystemError"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantException(t, in.Exec(t.Context(), c.source), c.class)
+			_ = wantException(t, in.Exec(t.Context(), c.source), c.class)
 			wantAlive(t, in)
 		})
 	}
@@ -157,7 +157,7 @@ func TestHostileInputRaisesAnException(t *testing.T) {
 func TestMemoryLimitRaisesMemoryError(t *testing.T) {
 	in := start(t, interp.Config{Limits: interp.Limits{Memory: 8 << 20}}, "def hoard():\n kept = []\n while True: kept.append([0] * 100)")
 	for _, source := range []string{"hoard()", "'x' * 10**9"} {
-		wantException(t, in.Exec(t.Context(), source), "MemoryError")
+		_ = wantException(t, in.Exec(t.Context(), source), "MemoryError")
 		wantAlive(t, in)
 	}
 }

@@ -99,7 +99,7 @@ func scoreGroup(j judge, g group) (total score, err error) {
 			mu.Lock()
 			defer mu.Unlock()
 			total.add(s)
-			report.WriteTo(os.Stdout)
+			fmt.Print(report.String())
 			return err
 		})
 	}

@@ -107,7 +107,7 @@ func (p python) watch(ctx context.Context, stop func(), log string) {
 		case <-time.After(time.Second):
 			if info, err := os.Stat(log); err != nil || time.Since(info.ModTime()) > p.patience {
 				// The next run gets its full time.
-				os.Chtimes(log, time.Now(), time.Now())
+				_ = os.Chtimes(log, time.Now(), time.Now())
 				stop()
 			}
 		}
