@@ -22,8 +22,10 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	$(RUFF) check .
 	$(MYPY)
 
+# CPYTHON_TESTS names the folder of CPython's test package. SUITE holds arguments for conform/suite.
 conform: build $(CPYTHON)
 	CPYTHON=$(CPYTHON) SUBPY=$(CURDIR)/bin/subpy go test -count=1 -tags conform -v ./conform
+	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
 bench: build $(CPYTHON)
 	go run ./bench -cpython $(CPYTHON) -subpy bin/subpy
