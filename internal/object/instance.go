@@ -185,4 +185,9 @@ func replaceInstanceDict(t *Thread, self, value Value) error {
 	return nil
 }
 
-func instanceWeakRef(t *Thread, self Value) (Value, error) { return None, nil }
+func instanceWeakRef(t *Thread, self Value) (Value, error) {
+	if links := t.Interp.Heap.weak.links[self.head]; len(links) > 0 {
+		return links[0].Value(), nil
+	}
+	return None, nil
+}

@@ -104,8 +104,9 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 	return false, nil
 }
 
-// IsSequence reports whether v can be indexed and is not a dict.
+// IsSequence reports whether v can be indexed and is not a dict. A built-in type must also have a length,
+// which those that only look up keys, such as re.Match, lack.
 func (v Value) IsSequence() bool {
 	typ := v.head.typ
-	return typ.Slots.GetItem != nil && !typ.HasLayout(DictType) && (!typ.IsShared() || !typ.Has(FlagMapping))
+	return typ.Slots.GetItem != nil && !typ.HasLayout(DictType) && (!typ.IsShared() || typ.Slots.Len != nil && !typ.Has(FlagMapping))
 }

@@ -98,7 +98,11 @@ func (c *Code) lines(t *object.Thread) (object.Value, error) {
 //py:method co_positions()
 func (c *Code) positions(t *object.Thread) (object.Value, error) {
 	list := t.NewList(nil)
+	hideColumns := t.Interp.Options.XFlag("no_debug_ranges")
 	for r := range c.body.source.Positions() {
+		if hideColumns {
+			r.EndLine, r.Col, r.EndCol = r.Line, -1, -1
+		}
 		position := t.Pack(orNone(r.Line), orNone(r.EndLine), orNone(r.Col), orNone(r.EndCol))
 		for range (r.End - r.Start) / 2 {
 			list.Append(t, position)

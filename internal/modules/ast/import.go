@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -29,7 +30,7 @@ func FromPython(t *object.Thread, node object.Value, mode syntax.Mode) (syntax.M
 		return nil, t.TypeErrorf("expected %s node, got %s", root.name, node.Type().ShortName())
 	}
 	tree, err := im.node(root, node, syntax.Load)
-	if err != nil {
+	if err = cmp.Or(err, im.invalid); err != nil {
 		return nil, err
 	}
 	return tree.Interface().(syntax.Mod), nil
@@ -40,6 +41,8 @@ type importer struct {
 	state *state
 	size  sizeBudget
 	depth int
+
+	invalid error // the first fault that validate found; a node that cannot be converted at all outranks it
 }
 
 // variant returns the position of v's class among the subclasses of an abstract one.
@@ -72,12 +75,16 @@ func (im *importer) node(k *kind, v object.Value, ctx syntax.Context) (reflect.V
 	if err == nil && k.located {
 		err = im.position(k, v, node.Elem().Field(0).Addr().Interface().(*syntax.Pos))
 	}
-	for i := 0; i < len(k.fields) && err == nil; i++ {
+	var inElement error // a comprehension's generators are judged before its element
+	for i, earlier := 0, im.invalid; i < len(k.fields) && err == nil; i++ {
 		f := &k.fields[i]
+		if f.name.Text() == "generators" {
+			inElement, im.invalid = im.invalid, earlier
+		}
 		err = im.field(k, f, v, node.Elem().Field(f.index), contextOf(k, f, ctx))
 	}
-	if err == nil {
-		err = validate(t, node.Interface(), ctx)
+	if err == nil && im.invalid == nil {
+		im.invalid = cmp.Or(validate(t, node.Interface(), ctx), inElement)
 	}
 	im.depth--
 	return node, err

@@ -63,12 +63,14 @@ func sorted(t *object.Thread, iterable, key object.Value, reverse bool) (*object
 }
 
 //py:function min(*args, key=None, default=?)
+//py:doc min(iterable, *, key=None[, default]) or min(a, b, *others, key=None)
 //py:doc Return the smallest of the arguments, or of the items of the only one.
 func minimum(t *object.Thread, args []object.Value, key, fallback object.Value) (object.Value, error) {
 	return extreme(t, "min", object.OpLt, args, key, fallback)
 }
 
 //py:function max(*args, key=None, default=?)
+//py:doc max(iterable, *, key=None[, default]) or max(a, b, *others, key=None)
 //py:doc Return the largest of the arguments, or of the items of the only one.
 func maximum(t *object.Thread, args []object.Value, key, fallback object.Value) (object.Value, error) {
 	return extreme(t, "max", object.OpGt, args, key, fallback)

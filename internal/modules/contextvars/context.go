@@ -107,14 +107,17 @@ func (c *context) compare(t *object.Thread, other object.Value, op object.Compar
 
 //py:slot Iter
 //py:method keys()
+//py:doc Iterate over the variables that have a value.
 func (c *context) keys(t *object.Thread) *contextIterator { return c.iterate(t, object.DictKeys) }
 
 //py:method values()
+//py:doc Iterate over the values of the variables.
 func (c *context) iterValues(t *object.Thread) *contextIterator {
 	return c.iterate(t, object.DictValues)
 }
 
 //py:method items()
+//py:doc Iterate over (variable, value) pairs.
 func (c *context) items(t *object.Thread) *contextIterator { return c.iterate(t, object.DictItems) }
 
 //py:type _contextvars.context_iterator iterator

@@ -361,9 +361,9 @@ var glue_contextTypeSpec = object.TypeSpec{
 		{Name: "copy", Signature: "($self, /)", Doc: "Return a context with the same values.", Kind: object.KindMethod, Call: glue_contextType_copy},
 		{Name: "run", Signature: "($self, /, *args, **kwargs)", Doc: "Call the first argument with the others, while this is the current context.", Kind: object.KindMethod, Call: glue_contextType_run},
 		{Name: "get", Signature: "($self, key, default=None, /)", Doc: "Return the value of a variable in this context, or else default.", Kind: object.KindMethod, Call: glue_contextType_get},
-		{Name: "keys", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_contextType_keys},
-		{Name: "values", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_contextType_values},
-		{Name: "items", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_contextType_items},
+		{Name: "keys", Signature: "($self, /)", Doc: "Iterate over the variables that have a value.", Kind: object.KindMethod, Call: glue_contextType_keys},
+		{Name: "values", Signature: "($self, /)", Doc: "Iterate over the values of the variables.", Kind: object.KindMethod, Call: glue_contextType_values},
+		{Name: "items", Signature: "($self, /)", Doc: "Iterate over (variable, value) pairs.", Kind: object.KindMethod, Call: glue_contextType_items},
 	},
 }
 

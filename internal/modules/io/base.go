@@ -18,8 +18,13 @@ type ioBase struct {
 }
 
 //py:type _io._RawIOBase var=rawIOBaseType base=ioBaseType subclassable
+//py:doc The base of unbuffered binary streams.
+
 //py:type _io._BufferedIOBase var=bufferedIOBaseType base=ioBaseType subclassable
+//py:doc The base of buffered binary streams.
+
 //py:type _io._TextIOBase var=textIOBaseType base=ioBaseType subclassable
+//py:doc The base of text streams.
 
 //py:new _IOBase(*args, **kwargs)
 func newStream(t *object.Thread, cls *object.Type, _ object.Args) object.Value {
@@ -117,31 +122,38 @@ func (s *ioBase) checkSeekable(t *object.Thread) (object.Value, error) {
 //py:method readable()
 //py:method writable()
 //py:method seekable()
+//py:doc Say whether the stream allows this operation.
 func (*ioBase) unable() bool { return false }
 
 //py:getter closed
 func (s *ioBase) getClosed() bool { return s.closed }
 
 //py:method seek(offset, whence=0, /)
+//py:doc Move to a position counted from the start (whence 0), the current position (1) or the end (2), and return it.
 func (*ioBase) refuseSeek(t *object.Thread, _, _ int) error { return unsupported(t, "seek") }
 
 //py:method tell()
+//py:doc Return the current position.
 func (s *ioBase) tellBySeeking(t *object.Thread) (object.Value, error) {
 	return t.CallMethod(s.Value(), names.seek, object.Int(0), object.Int(seekCurrent))
 }
 
 //py:method truncate(size=None, /)
+//py:doc Resize the stream, by default to the current position, and return the new size.
 func (*ioBase) refuseTruncate(t *object.Thread, _ object.Value) error {
 	return unsupported(t, "truncate")
 }
 
 //py:method fileno()
+//py:doc Return the underlying file descriptor.
 func (*ioBase) refuseFileno(t *object.Thread) error { return unsupported(t, "fileno") }
 
 //py:method isatty()
+//py:doc Say whether the stream is a terminal.
 func (s *ioBase) notTerminal(t *object.Thread) (bool, error) { return false, s.checkClosed(t) }
 
 //py:method flush()
+//py:doc Write out what is buffered.
 func (s *ioBase) flushNothing(t *object.Thread) error {
 	if s.closed {
 		return errClosed(t)
@@ -150,6 +162,7 @@ func (s *ioBase) flushNothing(t *object.Thread) error {
 }
 
 //py:method close()
+//py:doc Flush and close the stream. Closing it again does nothing.
 func (s *ioBase) flushAndClose(t *object.Thread) error {
 	if s.closed {
 		return nil
@@ -181,6 +194,7 @@ func (s *ioBase) nextLine(t *object.Thread) (object.Value, error) {
 }
 
 //py:method readline(size=-1, /)
+//py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
 func (s *ioBase) readLineSlowly(t *object.Thread, size limit) ([]byte, error) {
 	peek, err := t.LookupAttr(s.Value(), names.peek)
 	if err != nil {
@@ -235,6 +249,7 @@ func (s *ioBase) callForBytes(t *object.Thread, method *object.Str, size int) ([
 }
 
 //py:method readlines(hint=-1, /)
+//py:doc Read a list of lines, stopping once their total size passes the argument, if that is positive.
 func (s *ioBase) readLines(t *object.Thread, hint limit) (*object.List, error) {
 	if hint <= 0 {
 		return t.ListOf(s.Value())
@@ -255,6 +270,7 @@ func (s *ioBase) readLines(t *object.Thread, hint limit) (*object.List, error) {
 }
 
 //py:method writelines(lines, /)
+//py:doc Write each item of an iterable, adding no line endings.
 func (s *ioBase) writeLines(t *object.Thread, lines object.Value) error {
 	if err := s.checkClosed(t); err != nil {
 		return err
@@ -271,6 +287,7 @@ func (s *ioBase) writeLines(t *object.Thread, lines object.Value) error {
 }
 
 //py:method _RawIOBase.read(size=-1, /)
+//py:doc Read at most size characters or bytes, or all that remain if size is negative.
 func rawRead(t *object.Thread, self object.Value, size int) (object.Value, error) {
 	if size < 0 {
 		return t.CallMethod(self, names.readall)
@@ -294,6 +311,7 @@ func rawRead(t *object.Thread, self object.Value, size int) (object.Value, error
 }
 
 //py:method _RawIOBase.readall()
+//py:doc Read until the end of the stream.
 func rawReadAll(t *object.Thread, self object.Value) (object.Value, error) {
 	return readToEnd(t, self, object.Int(defaultBufferSize))
 }
@@ -327,20 +345,25 @@ func rawAbstract(t *object.Thread, _ object.Value, _ []object.Value) error {
 
 //py:method _BufferedIOBase.detach()
 //py:method _TextIOBase.detach()
+//py:doc Return the underlying stream, leaving this one unusable.
 func refuseDetach(t *object.Thread, _ object.Value) error { return unsupported(t, "detach") }
 
 //py:method _BufferedIOBase.read(size=-1, /)
 //py:method _TextIOBase.read(size=-1, /)
+//py:doc Read at most size characters or bytes, or all that remain if size is negative.
 func refuseRead(t *object.Thread, _ object.Value, _ int) error { return unsupported(t, "read") }
 
 //py:method _BufferedIOBase.read1(size=-1, /)
+//py:doc Read at most size bytes, reading the raw stream at most once.
 func refuseRead1(t *object.Thread, _ object.Value, _ int) error { return unsupported(t, "read1") }
 
 //py:method _TextIOBase.readline(size=-1, /)
+//py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
 func refuseReadLine(t *object.Thread, _ object.Value, _ int) error { return unsupported(t, "readline") }
 
 //py:method _BufferedIOBase.write(b, /)
 //py:method _TextIOBase.write(s, /)
+//py:doc Write the argument, and return how much of it was taken.
 func refuseWrite(t *object.Thread, _, _ object.Value) error { return unsupported(t, "write") }
 
 //py:getter _TextIOBase.encoding
@@ -349,11 +372,13 @@ func refuseWrite(t *object.Thread, _, _ object.Value) error { return unsupported
 func textUnknown(object.Value) object.Value { return object.None }
 
 //py:method _BufferedIOBase.readinto(buffer, /)
+//py:doc Read into a writable buffer, and return the number of bytes.
 func readIntoByRead(t *object.Thread, self object.Value, space object.Writable) (int, error) {
 	return readIntoBy(t, self, names.read, space)
 }
 
 //py:method _BufferedIOBase.readinto1(buffer, /)
+//py:doc Like readinto, but read the raw stream at most once.
 func readIntoByRead1(t *object.Thread, self object.Value, space object.Writable) (int, error) {
 	return readIntoBy(t, self, names.read1, space)
 }

@@ -170,18 +170,21 @@ func (b *buffered) getMode(t *object.Thread) (object.Value, error) { return b.ra
 //py:method BufferedReader.seekable()
 //py:method BufferedWriter.seekable()
 //py:method BufferedRandom.seekable()
+//py:doc Say whether the stream's position can be changed.
 func (b *buffered) seekable(t *object.Thread) (object.Value, error) {
 	return b.callRaw(t, names.seekable)
 }
 
 //py:method BufferedReader.readable()
 //py:method BufferedRandom.readable()
+//py:doc Say whether the stream can be read.
 func (b *buffered) readable(t *object.Thread) (object.Value, error) {
 	return b.callRaw(t, names.readable)
 }
 
 //py:method BufferedWriter.writable()
 //py:method BufferedRandom.writable()
+//py:doc Say whether the stream can be written.
 func (b *buffered) writable(t *object.Thread) (object.Value, error) {
 	return b.callRaw(t, names.writable)
 }
@@ -189,16 +192,19 @@ func (b *buffered) writable(t *object.Thread) (object.Value, error) {
 //py:method BufferedReader.fileno()
 //py:method BufferedWriter.fileno()
 //py:method BufferedRandom.fileno()
+//py:doc Return the underlying file descriptor.
 func (b *buffered) fileno(t *object.Thread) (object.Value, error) { return b.callRaw(t, names.fileno) }
 
 //py:method BufferedReader.isatty()
 //py:method BufferedWriter.isatty()
 //py:method BufferedRandom.isatty()
+//py:doc Say whether the stream is a terminal.
 func (b *buffered) isTerminal(t *object.Thread) (object.Value, error) {
 	return b.callRaw(t, names.isatty)
 }
 
 //py:method BufferedReader.flush()
+//py:doc Write out what is buffered.
 func (b *buffered) flushRaw(t *object.Thread) (object.Value, error) { return b.callRaw(t, names.flush) }
 
 //py:method BufferedReader._dealloc_warn(source, /)
@@ -218,6 +224,7 @@ func (b *buffered) repr(t *object.Thread) (string, error) {
 //py:method BufferedReader.close()
 //py:method BufferedWriter.close()
 //py:method BufferedRandom.close()
+//py:doc Flush and close the stream. Closing it again does nothing.
 func (b *buffered) close(t *object.Thread) error {
 	if closed, err := b.getClosed(t); closed || err != nil {
 		return err
@@ -238,6 +245,7 @@ func (b *buffered) close(t *object.Thread) error {
 //py:method BufferedReader.detach()
 //py:method BufferedWriter.detach()
 //py:method BufferedRandom.detach()
+//py:doc Return the underlying stream, leaving this one unusable.
 func (b *buffered) detach(t *object.Thread) (object.Value, error) {
 	if err := do(t, b.Value(), names.flush); err != nil {
 		return object.Null, err
@@ -273,6 +281,7 @@ func (b *buffered) locate(t *object.Thread, method *object.Str, args ...object.V
 //py:method BufferedReader.tell()
 //py:method BufferedWriter.tell()
 //py:method BufferedRandom.tell()
+//py:doc Return the current position.
 func (b *buffered) tell(t *object.Thread) (int64, error) {
 	position, err := b.locate(t, names.tell)
 	return max(position-int64(len(b.unread())-len(b.pending)), 0), err
@@ -281,6 +290,7 @@ func (b *buffered) tell(t *object.Thread) (int64, error) {
 //py:method BufferedReader.seek(target, whence=0, /)
 //py:method BufferedWriter.seek(target, whence=0, /)
 //py:method BufferedRandom.seek(target, whence=0, /)
+//py:doc Move to a position counted from the start (whence 0), the current position (1) or the end (2), and return it.
 func (b *buffered) seek(t *object.Thread, target object.Value, whence int32) (int64, error) {
 	const seekHole = 4 // with SEEK_DATA, the last two values of whence
 	if whence < 0 || whence > seekHole {
@@ -337,6 +347,7 @@ func (b *buffered) seekWithinBuffer(t *object.Thread, offset int64, whence int32
 //py:method BufferedReader.truncate(pos=None, /)
 //py:method BufferedWriter.truncate(pos=None, /)
 //py:method BufferedRandom.truncate(pos=None, /)
+//py:doc Resize the stream, by default to the current position, and return the new size.
 func (b *buffered) truncate(t *object.Thread, size object.Value) (object.Value, error) {
 	if err := b.begin(t, "truncate of"); err != nil {
 		return object.Null, err

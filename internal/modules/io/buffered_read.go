@@ -75,6 +75,7 @@ func (b *buffered) readFully(t *object.Thread, space []byte, once bool) (int, er
 
 //py:method BufferedReader.read(size=-1, /)
 //py:method BufferedRandom.read(size=-1, /)
+//py:doc Read at most size characters or bytes, or all that remain if size is negative.
 func (b *buffered) read(t *object.Thread, size limit) (object.Value, error) {
 	if size < -1 {
 		return object.Null, t.ValueErrorf("read length must be non-negative or -1")
@@ -136,6 +137,7 @@ func (b *buffered) readAll(t *object.Thread) (object.Value, error) {
 
 //py:method BufferedReader.read1(size=-1, /)
 //py:method BufferedRandom.read1(size=-1, /)
+//py:doc Read at most size bytes, reading the raw stream at most once.
 func (b *buffered) read1(t *object.Thread, size int) (object.Value, error) {
 	if err := b.begin(t, "read of"); err != nil {
 		return object.Null, err
@@ -158,6 +160,7 @@ func (b *buffered) read1(t *object.Thread, size int) (object.Value, error) {
 
 //py:method BufferedReader.peek(size=0, /)
 //py:method BufferedRandom.peek(size=0, /)
+//py:doc Return some of the next bytes without consuming them.
 func (b *buffered) peek(t *object.Thread, _ int) (data []byte, err error) {
 	if err := b.begin(t, "peek of"); err != nil {
 		return nil, err
@@ -171,12 +174,14 @@ func (b *buffered) peek(t *object.Thread, _ int) (data []byte, err error) {
 
 //py:method BufferedReader.readinto(buffer, /)
 //py:method BufferedRandom.readinto(buffer, /)
+//py:doc Read into a writable buffer, and return the number of bytes.
 func (b *buffered) readInto(t *object.Thread, space object.Writable) (object.Value, error) {
 	return b.readIntoLocking(t, space, false)
 }
 
 //py:method BufferedReader.readinto1(buffer, /)
 //py:method BufferedRandom.readinto1(buffer, /)
+//py:doc Like readinto, but read the raw stream at most once.
 func (b *buffered) readInto1(t *object.Thread, space object.Writable) (object.Value, error) {
 	return b.readIntoLocking(t, space, true)
 }
@@ -191,6 +196,7 @@ func (b *buffered) readIntoLocking(t *object.Thread, space []byte, once bool) (o
 
 //py:method BufferedReader.readline(size=-1, /)
 //py:method BufferedRandom.readline(size=-1, /)
+//py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
 func (b *buffered) readLine(t *object.Thread, size limit) (line []byte, err error) {
 	if err := b.begin(t, "readline of"); err != nil {
 		return nil, err

@@ -65,6 +65,7 @@ func (b *buffered) synchronize(t *object.Thread) error {
 
 //py:method BufferedWriter.flush()
 //py:method BufferedRandom.flush()
+//py:doc Write out what is buffered.
 func (b *buffered) flush(t *object.Thread) error {
 	if err := b.begin(t, "flush of"); err != nil {
 		return err
@@ -75,6 +76,7 @@ func (b *buffered) flush(t *object.Thread) error {
 
 //py:method BufferedWriter.write(buffer, /)
 //py:method BufferedRandom.write(buffer, /)
+//py:doc Write the argument, and return how much of it was taken.
 func (b *buffered) write(t *object.Thread, data []byte) (int, error) {
 	if err := b.begin(t, "write to"); err != nil {
 		return 0, err

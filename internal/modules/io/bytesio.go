@@ -40,6 +40,7 @@ func (s *bytesIO) init(t *object.Thread, initial object.Value) error {
 }
 
 //py:method flush()
+//py:doc Write out what is buffered.
 func (s *bytesIO) check(t *object.Thread) error { return s.flushNothing(t) }
 
 func (s *bytesIO) checkResizable(t *object.Thread) error {
@@ -52,9 +53,11 @@ func (s *bytesIO) checkResizable(t *object.Thread) error {
 //py:method readable()
 //py:method writable()
 //py:method seekable()
+//py:doc Say whether the stream allows this operation.
 func (s *bytesIO) able(t *object.Thread) (bool, error) { return true, s.check(t) }
 
 //py:method close()
+//py:doc Flush and close the stream. Closing it again does nothing.
 func (s *bytesIO) close(t *object.Thread) error {
 	if err := s.checkResizable(t); err != nil && !s.finalizing {
 		return err
@@ -64,9 +67,11 @@ func (s *bytesIO) close(t *object.Thread) error {
 }
 
 //py:method tell()
+//py:doc Return the current position.
 func (s *bytesIO) tell(t *object.Thread) (int, error) { return s.position, s.check(t) }
 
 //py:method seek(pos, whence=0, /)
+//py:doc Move to a position counted from the start (whence 0), the current position (1) or the end (2), and return it.
 func (s *bytesIO) seek(t *object.Thread, offset int, whence int32) (int, error) {
 	origin := 0
 	switch err := s.check(t); {
@@ -89,6 +94,7 @@ func (s *bytesIO) seek(t *object.Thread, offset int, whence int32) (int, error) 
 }
 
 //py:method getvalue()
+//py:doc Return the whole contents.
 func (s *bytesIO) contents(t *object.Thread) (*object.Bytes, error) {
 	if err := s.check(t); err != nil {
 		return nil, err
@@ -128,11 +134,13 @@ func (s *bytesIO) take(t *object.Thread, n int) (*object.Bytes, error) {
 
 //py:method read(size=-1, /)
 //py:method read1(size=-1, /)
+//py:doc Read at most size bytes, or all that remain if size is negative.
 func (s *bytesIO) read(t *object.Thread, size limit) (*object.Bytes, error) {
 	return s.take(t, len(s.unread(size)))
 }
 
 //py:method readline(size=-1, /)
+//py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
 func (s *bytesIO) readLine(t *object.Thread, size limit) (*object.Bytes, error) {
 	return s.take(t, lineLength(s.unread(size)))
 }
@@ -146,6 +154,7 @@ func (s *bytesIO) next(t *object.Thread) (*object.Bytes, error) {
 }
 
 //py:method readlines(size=None, /)
+//py:doc Read a list of lines, stopping once their total size passes the argument, if that is positive.
 func (s *bytesIO) readLines(t *object.Thread, hint limit) (*object.List, error) {
 	lines, start := t.NewList(nil), s.position
 	defer t.Release(t.Hold(lines.Value()))
@@ -163,6 +172,7 @@ func (s *bytesIO) readLines(t *object.Thread, hint limit) (*object.List, error) 
 }
 
 //py:method readinto(buffer, /)
+//py:doc Read into a writable buffer, and return the number of bytes.
 func (s *bytesIO) readInto(t *object.Thread, space object.Writable) (int, error) {
 	n := copy(space, s.unread(-1))
 	s.position += n
@@ -170,6 +180,7 @@ func (s *bytesIO) readInto(t *object.Thread, space object.Writable) (int, error)
 }
 
 //py:method write(b, /)
+//py:doc Write the argument, and return how much of it was taken.
 func (s *bytesIO) write(t *object.Thread, data []byte) (_ int, err error) {
 	if err := s.thaw(t, min(s.position, len(s.data))); err != nil {
 		return 0, err
@@ -206,6 +217,7 @@ func truncationSize(t *object.Thread, size object.Value, position int) (int, err
 }
 
 //py:method truncate(size=None, /)
+//py:doc Resize the stream, by default to the current position, and return the new size.
 func (s *bytesIO) truncate(t *object.Thread, size object.Value) (int, error) {
 	n, err := truncationSize(t, size, s.position)
 	if err := cmp.Or(err, s.check(t), s.checkResizable(t)); err != nil {
@@ -232,6 +244,7 @@ func (b *bytesIOBuffer) buffer(t *object.Thread, _ bool) (object.Buffer, error) 
 }
 
 //py:method getbuffer()
+//py:doc Return a writable view of the contents, which cannot be resized while it lasts.
 func (s *bytesIO) getBuffer(t *object.Thread) (*object.MemoryView, error) {
 	if err := s.check(t); err != nil {
 		return nil, err

@@ -195,6 +195,7 @@ func (f *fileIO) closeFD(t *object.Thread) (err error) {
 }
 
 //py:method close()
+//py:doc Flush and close the stream. Closing it again does nothing.
 func (f *fileIO) close(t *object.Thread) error {
 	return finally(t, f.flushAndClose(t), func() error {
 		f.warnIfDropped(t, f.Value())
@@ -238,15 +239,19 @@ func (f *fileIO) getClosed() bool { return !f.isOpen }
 func (f *fileIO) getMode() string { return f.mode.String() }
 
 //py:method fileno()
+//py:doc Return the underlying file descriptor.
 func (f *fileIO) fileno(t *object.Thread) (int, error) { return f.fd, f.check(t) }
 
 //py:method readable()
+//py:doc Say whether the stream can be read.
 func (f *fileIO) readable(t *object.Thread) (bool, error) { return f.mode.reads(), f.check(t) }
 
 //py:method writable()
+//py:doc Say whether the stream can be written.
 func (f *fileIO) writable(t *object.Thread) (bool, error) { return f.mode.writes(), f.check(t) }
 
 //py:method seekable()
+//py:doc Say whether the stream's position can be changed.
 func (f *fileIO) seekable(t *object.Thread) (bool, error) {
 	if err := f.check(t); err != nil {
 		return false, err
@@ -287,11 +292,13 @@ func (f *fileIO) readSome(t *object.Thread, space []byte) (int, error) {
 }
 
 //py:method readinto(buffer, /)
+//py:doc Read into a writable buffer, and return the number of bytes.
 func (f *fileIO) readInto(t *object.Thread, space object.Writable) (object.Value, error) {
 	return countOrNone(f.readSome(t, space))
 }
 
 //py:method write(b, /)
+//py:doc Write the argument, and return how much of it was taken.
 func (f *fileIO) write(t *object.Thread, data []byte) (object.Value, error) {
 	if err := f.checkFor(t, f.mode.writes(), "writing"); err != nil {
 		return object.Null, err
@@ -314,6 +321,7 @@ func (f *fileIO) remaining(t *object.Thread) int {
 const largeRead = 1 << 20
 
 //py:method read(size=-1, /)
+//py:doc Read at most size characters or bytes, or all that remain if size is negative.
 func (f *fileIO) read(t *object.Thread, size limit) (object.Value, error) {
 	if err := f.checkFor(t, f.mode.reads(), "reading"); err != nil {
 		return object.Null, err
@@ -336,6 +344,7 @@ func (f *fileIO) read(t *object.Thread, size limit) (object.Value, error) {
 }
 
 //py:method readall()
+//py:doc Read until the end of the stream.
 func (f *fileIO) readAll(t *object.Thread) (object.Value, error) {
 	if err := f.check(t); err != nil {
 		return object.Null, err
@@ -358,6 +367,7 @@ func (f *fileIO) readAll(t *object.Thread) (object.Value, error) {
 }
 
 //py:method seek(pos, whence=0, /)
+//py:doc Move to a position counted from the start (whence 0), the current position (1) or the end (2), and return it.
 func (f *fileIO) seek(t *object.Thread, offset int64, whence int32) (int64, error) {
 	if err := f.check(t); err != nil {
 		return 0, err
@@ -367,9 +377,11 @@ func (f *fileIO) seek(t *object.Thread, offset int64, whence int32) (int64, erro
 }
 
 //py:method tell()
+//py:doc Return the current position.
 func (f *fileIO) tell(t *object.Thread) (int64, error) { return f.seek(t, 0, seekCurrent) }
 
 //py:method truncate(size=None, /)
+//py:doc Resize the stream, by default to the current position, and return the new size.
 func (f *fileIO) truncate(t *object.Thread, position object.Value) (size int64, err error) {
 	if position.IsNone() {
 		size, err = f.tell(t)

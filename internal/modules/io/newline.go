@@ -148,6 +148,7 @@ func (d *newlineDecoder) check(t *object.Thread) error {
 }
 
 //py:method decode(input, final=False)
+//py:doc Decode the next piece of input. A final carriage return waits for more, unless final is true.
 func (d *newlineDecoder) decode(t *object.Thread, input object.Value, final bool) (string, error) {
 	if err := d.check(t); err != nil {
 		return "", err
@@ -156,6 +157,7 @@ func (d *newlineDecoder) decode(t *object.Thread, input object.Value, final bool
 }
 
 //py:method getstate()
+//py:doc Return the undecoded bytes and an integer of flags.
 func (d *newlineDecoder) getState(t *object.Thread) (object.Value, error) {
 	if err := d.check(t); err != nil {
 		return object.Null, err
@@ -165,6 +167,7 @@ func (d *newlineDecoder) getState(t *object.Thread) (object.Value, error) {
 }
 
 //py:method setstate(state, /)
+//py:doc Restore a state that getstate returned.
 func (d *newlineDecoder) setState(t *object.Thread, v object.Value) error {
 	if err := d.check(t); err != nil {
 		return err
@@ -177,6 +180,7 @@ func (d *newlineDecoder) setState(t *object.Thread, v object.Value) error {
 }
 
 //py:method reset()
+//py:doc Return to the initial state.
 func (d *newlineDecoder) reset(t *object.Thread) error {
 	if err := d.check(t); err != nil {
 		return err

@@ -123,6 +123,7 @@ func (o textOptions) wrap(t *object.Thread, buffer object.Value) (_ object.Value
 }
 
 //py:function open_code(path)
+//py:doc Open a file of code for reading, in binary mode.
 func openCode(t *object.Thread, path *object.Str) (object.Value, error) {
 	return open(t, path.Value(), "rb", -1, nil, nil, nil, true, object.None)
 }
@@ -155,6 +156,7 @@ func warnOfDefaultEncoding(t *object.Thread, stackLevel int32) error {
 }
 
 //py:function text_encoding(encoding, stacklevel=2, /)
+//py:doc Return encoding, or the default if it is None.
 func textEncoding(t *object.Thread, encoding object.Value, stackLevel int32) (object.Value, error) {
 	if !encoding.IsNone() {
 		return encoding, nil

@@ -53,6 +53,7 @@ func (s *stringIO) check(t *object.Thread) error {
 //py:method readable()
 //py:method writable()
 //py:method seekable()
+//py:doc Say whether the stream allows this operation.
 func (s *stringIO) able(t *object.Thread) (bool, error) { return true, s.check(t) }
 
 //py:getter line_buffering
@@ -72,9 +73,11 @@ func (s *stringIO) getClosed(t *object.Thread) (bool, error) {
 }
 
 //py:method close()
+//py:doc Flush and close the stream. Closing it again does nothing.
 func (s *stringIO) close() { s.closed, s.text, s.length, s.position, s.offset = true, nil, 0, 0, 0 }
 
 //py:method getvalue()
+//py:doc Return the whole contents.
 func (s *stringIO) contents(t *object.Thread) (*object.Str, error) {
 	if err := cmp.Or(s.check(t), t.Reserve(len(s.text))); err != nil {
 		return nil, err
@@ -83,6 +86,7 @@ func (s *stringIO) contents(t *object.Thread) (*object.Str, error) {
 }
 
 //py:method tell()
+//py:doc Return the current position.
 func (s *stringIO) tell(t *object.Thread) (int, error) { return s.position, s.check(t) }
 
 // offsetOf finds a position by stepping from the present one, so that sequential use is linear.
@@ -124,6 +128,7 @@ func prefixSize(text string, n limit) int {
 func (s *stringIO) moveTo(position int) { s.position, s.offset = position, s.offsetOf(position) }
 
 //py:method seek(pos, whence=0, /)
+//py:doc Move to a position counted from the start (whence 0), the current position (1) or the end (2), and return it.
 func (s *stringIO) seek(t *object.Thread, position int, whence int32) (int, error) {
 	switch err := s.check(t); {
 	case err != nil:
@@ -158,11 +163,13 @@ func (s *stringIO) take(t *object.Thread, piece string) (*object.Str, error) {
 }
 
 //py:method read(size=-1, /)
+//py:doc Read at most size characters or bytes, or all that remain if size is negative.
 func (s *stringIO) read(t *object.Thread, size limit) (*object.Str, error) {
 	return s.take(t, s.unread(size))
 }
 
 //py:method readline(size=-1, /)
+//py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
 func (s *stringIO) readLine(t *object.Thread, size limit) (*object.Str, error) {
 	line := object.ViewString(s.text[s.offset:])
 	line = line[:(min(size, object.MaxSize) * utf8.UTFMax).of(len(line))]
@@ -204,6 +211,7 @@ func nextTextLine(t *object.Thread, self object.Value) (object.Value, error) {
 }
 
 //py:method write(s, /)
+//py:doc Write the argument, and return how much of it was taken.
 func (s *stringIO) write(t *object.Thread, v object.Value) (int, error) {
 	given, ok := object.AsStr(v)
 	if !ok {
@@ -240,6 +248,7 @@ func (s *stringIO) overwrite(t *object.Thread, text string, length int) (err err
 }
 
 //py:method truncate(pos=None, /)
+//py:doc Resize the stream, by default to the current position, and return the new size.
 func (s *stringIO) truncate(t *object.Thread, size object.Value) (int, error) {
 	n, err := truncationSize(t, size, s.position)
 	if err := cmp.Or(err, s.check(t)); err != nil {

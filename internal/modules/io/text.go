@@ -94,6 +94,7 @@ func (w *textWrapper) dropBuffer() {
 }
 
 //py:method reconfigure(*, encoding=None, errors=None, newline=?, line_buffering=None, write_through=None)
+//py:doc Flush the stream, and change the settings that are given.
 func (w *textWrapper) reconfigure(t *object.Thread, encoding, errors *object.Str, newline, lineBuffering, writeThrough object.Value) (err error) {
 	recode := encoding != nil || errors != nil || !newline.IsNull()
 	if recode && w.hasDecoded {
@@ -228,26 +229,31 @@ func (w *textWrapper) setChunkSize(t *object.Thread, size int) error {
 }
 
 //py:method fileno()
+//py:doc Return the underlying file descriptor.
 func (w *textWrapper) fileno(t *object.Thread) (object.Value, error) {
 	return w.callBuffer(t, names.fileno)
 }
 
 //py:method seekable()
+//py:doc Say whether the stream's position can be changed.
 func (w *textWrapper) seekable(t *object.Thread) (object.Value, error) {
 	return w.callBuffer(t, names.seekable)
 }
 
 //py:method readable()
+//py:doc Say whether the stream can be read.
 func (w *textWrapper) readable(t *object.Thread) (object.Value, error) {
 	return w.callBuffer(t, names.readable)
 }
 
 //py:method writable()
+//py:doc Say whether the stream can be written.
 func (w *textWrapper) writable(t *object.Thread) (object.Value, error) {
 	return w.callBuffer(t, names.writable)
 }
 
 //py:method isatty()
+//py:doc Say whether the stream is a terminal.
 func (w *textWrapper) isTerminal(t *object.Thread) (object.Value, error) {
 	return w.callBuffer(t, names.isatty)
 }
@@ -261,6 +267,7 @@ func (w *textWrapper) repr(t *object.Thread) (string, error) {
 }
 
 //py:method write(text, /)
+//py:doc Write the argument, and return how much of it was taken.
 func (w *textWrapper) write(t *object.Thread, given *object.Str) (int, error) {
 	if err := w.check(t); err != nil {
 		return 0, err
@@ -331,6 +338,7 @@ func (w *textWrapper) settle(t *object.Thread) error {
 }
 
 //py:method flush()
+//py:doc Write out what is buffered.
 func (w *textWrapper) flush(t *object.Thread) (object.Value, error) {
 	w.telling = w.canSeek
 	if err := w.settle(t); err != nil {
@@ -340,6 +348,7 @@ func (w *textWrapper) flush(t *object.Thread) (object.Value, error) {
 }
 
 //py:method truncate(pos=None, /)
+//py:doc Resize the stream, by default to the current position, and return the new size.
 func (w *textWrapper) truncate(t *object.Thread, size object.Value) (object.Value, error) {
 	if err := do(t, w.Value(), names.flush); err != nil {
 		return object.Null, err
@@ -348,6 +357,7 @@ func (w *textWrapper) truncate(t *object.Thread, size object.Value) (object.Valu
 }
 
 //py:method detach()
+//py:doc Return the underlying stream, leaving this one unusable.
 func (w *textWrapper) detach(t *object.Thread) (object.Value, error) {
 	if err := do(t, w.Value(), names.flush); err != nil {
 		return object.Null, err
@@ -359,6 +369,7 @@ func (w *textWrapper) detach(t *object.Thread) (object.Value, error) {
 }
 
 //py:method close()
+//py:doc Flush and close the stream. Closing it again does nothing.
 func (w *textWrapper) close(t *object.Thread) error {
 	closed, err := w.getClosed(t)
 	if err != nil {

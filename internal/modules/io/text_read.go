@@ -77,6 +77,7 @@ func (w *textWrapper) readChunk(t *object.Thread, wanted int) (more bool, err er
 }
 
 //py:method read(size=-1, /)
+//py:doc Read at most size characters or bytes, or all that remain if size is negative.
 func (w *textWrapper) read(t *object.Thread, size limit) (string, error) {
 	if err := w.beginRead(t); err != nil {
 		return "", err
@@ -115,6 +116,7 @@ func (w *textWrapper) readAll(t *object.Thread) (string, error) {
 }
 
 //py:method readline(size=-1, /)
+//py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
 func (w *textWrapper) readLine(t *object.Thread, size int) (string, error) {
 	if err := w.beginRead(t); err != nil {
 		return "", err

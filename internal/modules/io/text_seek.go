@@ -65,6 +65,7 @@ func (w *textWrapper) checkCanSeek(t *object.Thread) error {
 }
 
 //py:method tell()
+//py:doc Return the current position.
 func (w *textWrapper) tell(t *object.Thread) (object.Value, error) {
 	if err := w.checkCanSeek(t); err != nil {
 		return object.Null, err
@@ -169,6 +170,7 @@ func (s *cookieSearch) creep(t *object.Thread) error {
 }
 
 //py:method seek(cookie, whence=0, /)
+//py:doc Move to a position counted from the start (whence 0), the current position (1) or the end (2), and return it.
 func (w *textWrapper) seek(t *object.Thread, target object.Value, whence int32) (object.Value, error) {
 	if err := w.checkCanSeek(t); err != nil {
 		return object.Null, err

@@ -165,6 +165,9 @@ func nextAfter(t *object.Thread, x, y float64, count object.Value) (float64, err
 		return y, nil
 	}
 	from, to := rank(x), rank(y)
+	if count.IsNone() && x != y { // as in C, a step that ends at zero keeps the sign of x
+		return math.Nextafter(x, y), nil
+	}
 	if uint64(max(from, to)-min(from, to)) <= steps {
 		return y, nil
 	}

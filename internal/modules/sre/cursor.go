@@ -15,6 +15,7 @@ type cursor struct {
 	input      sre.Input    `walk:"-"`
 	start, end int          // the byte offsets of pos and endpos
 	exhausted  bool
+	pinned     *object.MemoryView // set by pin
 }
 
 func (c *cursor) open(t *object.Thread, p *pattern, v object.Value, pos, endPos int) (err error) {
@@ -29,6 +30,21 @@ func (c *cursor) open(t *object.Thread, p *pattern, v object.Value, pos, endPos 
 	c.input = sre.Input{Subject: s.data[:c.end], Pos: c.start, ASCII: s.isText() && s.str.IsASCII()}
 	c.exhausted = c.start > c.end
 	return nil
+}
+
+// pin keeps a mutable subject from being resized while Python code runs between matches.
+func (c *cursor) pin(t *object.Thread) (err error) {
+	if v := c.subject.value; !c.subject.isText() && !v.Is(object.BytesType) {
+		c.pinned, _, err = t.PinBytes(v)
+	}
+	return err
+}
+
+func (c *cursor) unpin(t *object.Thread) {
+	if c.pinned != nil {
+		c.pinned.Release(t)
+		c.pinned = nil
+	}
 }
 
 // advance reports whether there is another match, which e then holds.
@@ -116,7 +132,10 @@ type scanner struct {
 //py:method scanner(string, pos=0, endpos=sys.maxsize)
 func (p *pattern) scanner(t *object.Thread, v object.Value, pos, endPos int) (*scanner, error) {
 	s := &scanner{Header: t.Header(scannerType)}
-	return s, s.cursor.open(t, p, v, pos, endPos)
+	if err := s.cursor.open(t, p, v, pos, endPos); err != nil {
+		return nil, err
+	}
+	return s, s.cursor.pin(t)
 }
 
 func (s *scanner) step(t *object.Thread, mode sre.Mode) (*match, error) {
@@ -125,7 +144,9 @@ func (s *scanner) step(t *object.Thread, mode sre.Mode) (*match, error) {
 	}
 	s.running = true
 	m, err := s.cursor.nextMatch(t, mode)
-	s.running = false
+	if s.running = false; s.cursor.exhausted {
+		s.cursor.unpin(t)
+	}
 	return m, err
 }
 

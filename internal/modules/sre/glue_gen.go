@@ -1026,6 +1026,9 @@ func (x *cursor) Walk(w *object.Walker) {
 		w.Value(x.pattern.Value())
 	}
 	x.subject.Walk(w)
+	if x.pinned != nil {
+		w.Value(x.pinned.Value())
+	}
 }
 
 // Walk reports what x refers to.

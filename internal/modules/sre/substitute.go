@@ -118,6 +118,13 @@ func (p *pattern) substitute(t *object.Thread, replacement, v object.Value, limi
 	if err := c.open(t, p, v, 0, math.MaxInt); err != nil {
 		return object.Null, 0, err
 	}
+	if err := c.pin(t); err != nil {
+		return object.Null, 0, err
+	}
+	if c.pinned != nil {
+		defer t.Release(t.Hold(c.pinned.Value()))
+		defer c.unpin(t)
+	}
 	e, out, done := borrowEngine(t), output{t: t, text: c.subject.isText()}, 0
 	defer e.giveBack()
 	for ; limit == 0 || count < limit; count++ {

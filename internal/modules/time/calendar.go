@@ -127,6 +127,7 @@ func toTimestamp(t *object.Thread, v object.Value) (timestamp, error) {
 }
 
 //py:function gmtime(seconds=None, /)
+//py:doc Convert seconds since the epoch, by default now, to a struct_time in UTC.
 func gmtime(t *object.Thread, at timestamp) object.Value {
 	c := calendarOf(at.UTC())
 	c.zone = "GMT"
@@ -134,11 +135,13 @@ func gmtime(t *object.Thread, at timestamp) object.Value {
 }
 
 //py:function localtime(seconds=None, /)
+//py:doc Convert seconds since the epoch, by default now, to a struct_time in local time.
 func localtime(t *object.Thread, at timestamp) object.Value {
 	return calendarOf(at.In(localZone(t))).value(t)
 }
 
 //py:function mktime(tuple, /)
+//py:doc Convert a local time to seconds since the epoch.
 func mktime(t *object.Thread, v object.Value) (float64, error) {
 	c, err := parseCalendar(t, v, "mktime")
 	if err != nil {
@@ -161,15 +164,18 @@ func (c calendarTime) asctime() string {
 }
 
 //py:function asctime(tuple=?, /)
+//py:doc Format a time tuple, by default now, like 'Sun Jun 20 23:21:05 1993'.
 func asctime(t *object.Thread, v object.Value) (string, error) {
 	c, err := parseForText(t, v, "asctime")
 	return c.asctime(), err
 }
 
 //py:function ctime(seconds=None, /)
+//py:doc Format seconds since the epoch, by default now, as asctime does.
 func ctime(t *object.Thread, at timestamp) string { return calendarOf(at.In(localZone(t))).asctime() }
 
 //py:function strptime(string, format=?, /)
+//py:doc Parse a string as a struct_time, by a format like strftime's.
 func strptime(t *object.Thread, text, format object.Value) (object.Value, error) {
 	if format.IsNull() {
 		return t.CallImported("_strptime", names._strptime_time, text)

@@ -12,20 +12,25 @@ import (
 func seconds(nanoseconds int64) float64 { return float64(nanoseconds) / 1e9 }
 
 //py:function time_ns()
+//py:doc Return the nanoseconds since the epoch.
 func timeNS(t *object.Thread) int64 { return host.Now(t.Sched).UnixNano() }
 
 //py:function time()
+//py:doc Return the seconds since the epoch.
 func now(t *object.Thread) float64 { return seconds(timeNS(t)) }
 
 //py:function monotonic_ns()
 //py:function perf_counter_ns()
+//py:doc Read a clock that never goes back, in nanoseconds.
 func monotonicNS(t *object.Thread) int64 { return int64(host.Monotonic(t.Sched)) }
 
 //py:function monotonic()
 //py:function perf_counter()
+//py:doc Read a clock that never goes back, in seconds.
 func monotonic(t *object.Thread) float64 { return seconds(monotonicNS(t)) }
 
 //py:function clock_gettime_ns(clk_id, /)
+//py:doc Read one of the system's clocks, in nanoseconds.
 func readClockNS(t *object.Thread, id int32) (int64, error) {
 	switch id {
 	case unix.CLOCK_REALTIME:
@@ -38,12 +43,14 @@ func readClockNS(t *object.Thread, id int32) (int64, error) {
 }
 
 //py:function clock_gettime(clk_id, /)
+//py:doc Read one of the system's clocks, in seconds.
 func readClock(t *object.Thread, id int32) (float64, error) {
 	reading, err := readClockNS(t, id)
 	return seconds(reading), err
 }
 
 //py:function clock_getres(clk_id, /)
+//py:doc Return the resolution of one of the system's clocks, in seconds.
 func resolution(t *object.Thread, id int32) (float64, error) {
 	_, err := readClockNS(t, id)
 	return seconds(1), err
@@ -53,17 +60,20 @@ func resolution(t *object.Thread, id int32) (float64, error) {
 //
 //py:function process_time_ns()
 //py:function thread_time_ns()
+//py:doc Return the CPU time of the whole process, in nanoseconds.
 func processTimeNS(t *object.Thread) (int64, error) {
 	return readClockNS(t, unix.CLOCK_PROCESS_CPUTIME_ID)
 }
 
 //py:function process_time()
 //py:function thread_time()
+//py:doc Return the CPU time of the whole process, in seconds.
 func processTime(t *object.Thread) (float64, error) {
 	return readClock(t, unix.CLOCK_PROCESS_CPUTIME_ID)
 }
 
 //py:function get_clock_info(name, /)
+//py:doc Describe the clock behind one of this module's functions.
 func clockInfo(t *object.Thread, name string) (object.Value, error) {
 	var clock string
 	switch name {
@@ -85,6 +95,7 @@ func clockInfo(t *object.Thread, name string) (object.Value, error) {
 }
 
 //py:function sleep(seconds, /)
+//py:doc Suspend the calling thread for some seconds.
 func sleep(t *object.Thread, length object.Seconds) error {
 	if length < 0 {
 		return t.ValueErrorf("sleep length must be non-negative")

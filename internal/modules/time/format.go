@@ -12,6 +12,7 @@ import (
 const maxWidth = 1024
 
 //py:function strftime(format, tuple=?, /)
+//py:doc Format a time tuple, by default now, by the % directives in format.
 func strftime(t *object.Thread, format string, v object.Value) (*object.Str, error) {
 	c, err := parseForText(t, v, "strftime")
 	if err != nil {

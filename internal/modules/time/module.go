@@ -26,6 +26,7 @@ func addConstants(add func(string, object.Value)) {
 	add("CLOCK_MONOTONIC_RAW", object.Int(unix.CLOCK_MONOTONIC_RAW))
 	add("CLOCK_PROCESS_CPUTIME_ID", object.Int(unix.CLOCK_PROCESS_CPUTIME_ID))
 	add("CLOCK_THREAD_CPUTIME_ID", object.Int(unix.CLOCK_THREAD_CPUTIME_ID))
+	addSystemClocks(add)
 }
 
 func initModule(t *object.Thread, m *object.Module) error {

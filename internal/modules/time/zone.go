@@ -81,6 +81,7 @@ func publishZone(t *object.Thread, m *object.Module) {
 }
 
 //py:function tzset()
+//py:doc Read the time zone from the variable TZ again.
 func resetZone(t *object.Thread, m *object.Module) {
 	stateKey.Get(t).zone = nil
 	publishZone(t, m)

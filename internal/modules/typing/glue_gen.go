@@ -1131,6 +1131,7 @@ var noDefaultType = &object.Type{}
 
 var glue_noDefaultTypeSpec = object.TypeSpec{
 	Name:      "NoDefaultType",
+	Doc:       "The type of NoDefault, which is the __default__ of a type parameter that has none.",
 	Signature: "()",
 	Slots: func(s *object.Slots) {
 		s.New = glue_noDefaultType_New

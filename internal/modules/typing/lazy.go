@@ -72,6 +72,7 @@ func (e *constEvaluator) repr(t *object.Thread) (string, error) {
 }
 
 //py:type NoDefaultType var=noDefaultType
+//py:doc The type of NoDefault, which is the __default__ of a type parameter that has none.
 
 // noDefault is the default of a type parameter that has none.
 var noDefault = (&object.Instance{Header: object.SharedHeader(noDefaultType)}).Value()

@@ -22,6 +22,7 @@ var Module = &object.ModuleDef{
 // oldDatabase is the type of ucd_3_2_0, its only instance.
 //
 //py:type unicodedata.UCD
+//py:doc Version 3.2 of the database, which IDNA needs.
 type oldDatabase struct{ object.Header }
 
 func addConstants(add func(name string, v object.Value)) {
@@ -73,30 +74,35 @@ func orDefault(t *object.Thread, v object.Value, has bool, fallback object.Value
 }
 
 //py:method UCD.decimal(chr, default=?, /)
+//py:doc Return a character's value as a decimal digit, or else default, or raise ValueError.
 func decimal(t *object.Thread, self object.Value, c character, fallback object.Value) (object.Value, error) {
 	n := properties(self, c).Decimal
 	return orDefault(t, object.Int(n), n >= 0, fallback, "not a decimal")
 }
 
 //py:method UCD.digit(chr, default=?, /)
+//py:doc Return a character's value as a digit, or else default, or raise ValueError.
 func digit(t *object.Thread, _ object.Value, c character, fallback object.Value) (object.Value, error) {
 	n := ucd.Digit(rune(c))
 	return orDefault(t, object.Int(n), n >= 0, fallback, "not a digit")
 }
 
 //py:method UCD.numeric(chr, default=?, /)
+//py:doc Return a character's numeric value as a float, or else default, or raise ValueError.
 func numeric(t *object.Thread, self object.Value, c character, fallback object.Value) (object.Value, error) {
 	x, ok := properties(self, c).Numeric()
 	return orDefault(t, object.Float(x), ok, fallback, "not a numeric character")
 }
 
 //py:method UCD.name(chr, default=?, /)
+//py:doc Return a character's name, or else default, or raise ValueError.
 func nameOf(t *object.Thread, self object.Value, c character, fallback object.Value) (object.Value, error) {
 	name := databaseOf(self).Name(rune(c))
 	return orDefault(t, t.Text(name), name != "", fallback, "no such name")
 }
 
 //py:method UCD.lookup(name, /)
+//py:doc Return the character or sequence that has a name, or raise KeyError.
 func lookup(t *object.Thread, self object.Value, v object.Value) (string, error) {
 	const longestName = 256
 	var name string
@@ -118,28 +124,35 @@ func lookup(t *object.Thread, self object.Value, v object.Value) (string, error)
 }
 
 //py:method UCD.category(chr, /)
+//py:doc Return a character's general category.
 func category(self object.Value, c character) string { return properties(self, c).Category }
 
 //py:method UCD.bidirectional(chr, /)
+//py:doc Return a character's bidirectional class.
 func bidirectional(self object.Value, c character) string { return properties(self, c).Bidirectional }
 
 //py:method UCD.east_asian_width(chr, /)
+//py:doc Return a character's East Asian width.
 func eastAsianWidth(self object.Value, c character) string { return properties(self, c).EastAsianWidth }
 
 //py:method UCD.combining(chr, /)
+//py:doc Return a character's canonical combining class.
 func combining(self object.Value, c character) int { return int(properties(self, c).Combining) }
 
 //py:method UCD.mirrored(chr, /)
+//py:doc Return 1 if a character is mirrored in right-to-left text, and otherwise 0.
 func mirrored(self object.Value, c character) int64 {
 	return object.Bool(properties(self, c).Mirrored).SmallInt()
 }
 
 //py:method UCD.decomposition(chr, /)
+//py:doc Return a character's decomposition mapping, or an empty string.
 func decomposition(self object.Value, c character) string {
 	return databaseOf(self).Decomposition(rune(c))
 }
 
 //py:method UCD.normalize(form, unistr, /)
+//py:doc Convert a string to the form NFC, NFKC, NFD or NFKD.
 func normalize(t *object.Thread, self object.Value, formName string, s *object.Str) (*object.Str, error) {
 	form, ok := ucd.FormNamed(formName)
 	switch {
@@ -165,6 +178,7 @@ func normalize(t *object.Thread, self object.Value, formName string, s *object.S
 }
 
 //py:method UCD.is_normalized(form, unistr, /)
+//py:doc Say whether a string is in the form NFC, NFKC, NFD or NFKD.
 func isNormalized(t *object.Thread, self object.Value, formName string, s *object.Str) (bool, error) {
 	normal, err := normalize(t, self, formName, s)
 	return err == nil && normal.Equal(s), err

@@ -11,6 +11,7 @@ var names = struct {
 	__main__            *object.Str
 	__name__            *object.Str
 	__warningregistry__ *object.Str
+	_bless_my_loader    *object.Str
 	_defaultaction      *object.Str
 	_filters            *object.Str
 	_onceregistry       *object.Str
@@ -19,9 +20,11 @@ var names = struct {
 	default_            *object.Str
 	defaultaction       *object.Str
 	filters             *object.Str
+	get_source          *object.Str
 	ignore              *object.Str
 	match               *object.Str
 	onceregistry        *object.Str
+	splitlines          *object.Str
 	version             *object.Str
 	warnings            *object.Str
 }{
@@ -29,6 +32,7 @@ var names = struct {
 	object.WellKnownName("__main__"),
 	object.WellKnownName("__name__"),
 	object.WellKnownName("__warningregistry__"),
+	object.WellKnownName("_bless_my_loader"),
 	object.WellKnownName("_defaultaction"),
 	object.WellKnownName("_filters"),
 	object.WellKnownName("_onceregistry"),
@@ -37,9 +41,11 @@ var names = struct {
 	object.WellKnownName("default"),
 	object.WellKnownName("defaultaction"),
 	object.WellKnownName("filters"),
+	object.WellKnownName("get_source"),
 	object.WellKnownName("ignore"),
 	object.WellKnownName("match"),
 	object.WellKnownName("onceregistry"),
+	object.WellKnownName("splitlines"),
 	object.WellKnownName("version"),
 	object.WellKnownName("warnings"),
 }

@@ -13,14 +13,15 @@ import (
 
 // A warning is one call of warn_explicit.
 type warning struct {
-	message  object.Value // an instance of category, after normalize
-	text     object.Value
-	category object.Value
-	filename *object.Str
-	line     int
-	module   object.Value // null to derive it from filename
-	registry object.Value // a dict, or None
-	source   object.Value
+	message    object.Value // an instance of category, after normalize
+	text       object.Value
+	category   object.Value
+	filename   *object.Str
+	line       int
+	module     object.Value // null to derive it from filename
+	registry   object.Value // a dict, or None
+	source     object.Value
+	sourceLine string // shown only when the module warnings cannot do the showing
 }
 
 // Explicit issues a warning about a line of a file. It fails if warnings are errors.
@@ -36,7 +37,40 @@ func warnExplicit(t *object.Thread, message, category object.Value, filename *ob
 		return t.TypeErrorf("module_globals must be a dict, not '%s'", globals.TypeName())
 	}
 	w := warning{message: message, category: category, filename: filename, line: int(line), module: module, registry: registry, source: source}
+	if globals, ok := object.AsDict(globals); ok {
+		var err error
+		if w.sourceLine, err = sourceLine(t, globals, w.line); err != nil {
+			return err
+		}
+	}
 	return w.issue(t)
+}
+
+// sourceLine asks the loader of a module for one of its lines. It returns "" if there is no source.
+func sourceLine(t *object.Thread, globals *object.Dict, line int) (string, error) {
+	loader, err := t.CallImported("_frozen_importlib_external", names._bless_my_loader, globals.Value())
+	name := globals.GetStr(names.__name__)
+	if err != nil || name.IsNull() {
+		return "", err
+	}
+	defer t.Release(t.Hold(loader, name))
+	getSource, err := t.LookupAttr(loader, names.get_source)
+	if err != nil || getSource.IsNull() {
+		return "", err
+	}
+	source, err := t.Call(getSource, name)
+	if err != nil || source.IsNone() {
+		return "", err
+	}
+	lines, err := t.CallMethod(object.StrType.Value(), names.splitlines, source)
+	if err != nil {
+		return "", err
+	}
+	items, _ := lines.ExactItems()
+	if line < 1 || line > len(items) {
+		return "", t.Errorf(object.IndexError, "list index out of range")
+	}
+	return t.StrText(items[line-1])
 }
 
 //py:function warn(message, category=None, stacklevel=1, source=None, *, skip_file_prefixes=())
@@ -182,8 +216,12 @@ func (w *warning) show(t *object.Thread) error {
 
 func (w *warning) showPlainly(t *object.Thread) error {
 	text, err := t.StrText(w.text)
-	if err == nil {
-		sys.WriteStderr(t, fmt.Sprintf("%s:%d: %s: %s\n", w.filename, w.line, w.message.Type().ShortName(), text))
+	if err != nil {
+		return err
 	}
-	return err
+	if w.sourceLine != "" {
+		text += "\n" + strings.TrimLeft(w.sourceLine, " \t\f")
+	}
+	sys.WriteStderr(t, fmt.Sprintf("%s:%d: %s: %s\n", w.filename, w.line, w.message.Type().ShortName(), text))
+	return nil
 }
