@@ -60,6 +60,7 @@ var optionVariables = [...][2]string{
 	{"PYTHON_CPU_COUNT", "cpu_count"},
 	{"PYTHON_FROZEN_MODULES", "frozen_modules"},
 	{"PYTHONINTMAXSTRDIGITS", "int_max_str_digits"},
+	{"PYTHONNODEBUGRANGES", "no_debug_ranges"},
 	{"PYTHONPROFILEIMPORTTIME", "importtime"},
 	{"PYTHONPYCACHEPREFIX", "pycache_prefix"},
 	{"PYTHONWARNDEFAULTENCODING", "warn_default_encoding"},

@@ -35,3 +35,11 @@ def test_errors_name_their_files():
         os.stat(1.0)
     with raises(ValueError, "embedded null"):
         os.stat("a\0")
+
+
+def test_sysconf_takes_a_name_or_its_number():
+    assert os.sysconf("SC_PAGE_SIZE") == os.sysconf(os.sysconf_names["SC_PAGESIZE"]) >= 4096
+    with raises(ValueError, "unrecognized configuration name"):
+        os.sysconf("SC_NOTHING")
+    with raises(OSError):
+        os.sysconf(-1)

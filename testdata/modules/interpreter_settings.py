@@ -60,3 +60,22 @@ def test_digit_limit_can_be_changed():
 def test_tracing_is_refused():
     with raises(NotImplementedError):
         sys.settrace(print)
+
+
+def test_monitoring_registers_tools():
+    monitoring = sys.monitoring
+    assert (monitoring.events.NO_EVENTS, monitoring.events.LINE, monitoring.events.BRANCH) == (0, 32, 1 << 18)
+    monitoring.use_tool_id(3, "mine")
+    assert monitoring.get_tool(3) == "mine"
+    with raises(ValueError, "tool 3 is already in use"):
+        monitoring.use_tool_id(3, "yours")
+    monitoring.free_tool_id(3)
+    assert monitoring.get_tool(3) is None
+    with raises(ValueError, "invalid tool 6 (must be between 0 and 5)"):
+        monitoring.get_tool(6)
+
+
+@subpy_only
+def test_monitoring_refuses_to_deliver_events():
+    with raises(NotImplementedError):
+        sys.monitoring.set_events(3, sys.monitoring.events.LINE)

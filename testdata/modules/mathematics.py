@@ -57,3 +57,9 @@ def test_nextafter_steps_through_zero():
     tiny = math.ulp(0)
     assert [repr(math.nextafter(-tiny, 1, steps=n)) for n in range(3)] == ["-5e-324", "-0.0", "5e-324"]
     assert math.nextafter(-math.inf, math.inf, steps=2**70) == math.inf
+
+
+def test_one_step_to_zero_keeps_the_sign():
+    assert str(math.nextafter(-5e-324, 0.0)) == "-0.0"
+    assert str(math.nextafter(-5e-324, 0.0, steps=1)) == "0.0"
+    assert str(math.nextafter(0.0, -0.0)) == "-0.0"

@@ -54,3 +54,19 @@ def test_patterns_compare_by_content():
 def test_invalid_code_is_refused():
     with raises(RuntimeError, "invalid SRE code"):
         _sre.compile("", 0, [17, 5, 1], 0, {}, ())
+
+
+def test_a_buffer_keeps_its_size_between_matches():
+    data = bytearray(b"aa")
+    matches = re.finditer(b"a", data)
+    with raises(BufferError):
+        data.append(0)
+    assert len(list(matches)) == 2
+    with raises(BufferError):
+        re.sub(b"a", lambda match: data.clear(), data)
+    data.append(0)
+
+
+def test_a_match_is_not_iterable():
+    with raises(TypeError, "'re.Match' object is not iterable"):
+        iter(re.match("a", "a"))

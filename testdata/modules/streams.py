@@ -1,5 +1,6 @@
 """The io module."""
 
+import copy
 import io
 import os
 import tempfile
@@ -123,3 +124,16 @@ def test_a_failed_init_leaves_a_text_stream_unusable():
         stream.__init__(io.BytesIO(), "ascii", newline="x")
     with raises(ValueError, "uninitialized"):
         stream.read()
+
+
+def test_a_stream_written_in_python_is_an_ordinary_object():
+    class Source(io.RawIOBase):
+        pass
+
+    source = Source()
+    source.position = 3
+    assert copy.copy(source).position == 3
+    with raises(TypeError, "Source() takes no arguments"):
+        Source(1)
+    with raises(TypeError, "cannot pickle"):
+        copy.copy(io.BufferedRWPair(io.BytesIO(), io.BytesIO()))

@@ -1,3 +1,4 @@
+import types
 import warnings
 
 from checks import raises
@@ -36,3 +37,16 @@ def test_stack_level_blames_a_caller():
 def test_category_must_be_a_warning():
     with raises(TypeError, "must be a Warning subclass"):
         warnings.warn("x", int)
+
+
+def test_module_globals_lead_to_the_loader():
+    def issue(**module_globals):
+        warnings.warn_explicit("careful", UserWarning, "m.py", 1, module_globals={"__name__": "m", **module_globals})
+
+    asked = []
+    spec = types.SimpleNamespace(loader=types.SimpleNamespace(get_source=asked.append))
+    assert len(shown("always", lambda: issue(__spec__=spec))) == 1
+    assert asked == ["m"]
+    assert [w.category for w in shown("always", lambda: issue(__loader__=object()))] == [DeprecationWarning, UserWarning]
+    with raises(ValueError, "missing a __spec__.loader"):
+        issue(__spec__=None)

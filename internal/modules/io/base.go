@@ -27,12 +27,26 @@ type ioBase struct {
 //py:doc The base of text streams.
 
 //py:new _IOBase(*args, **kwargs)
-func newStream(t *object.Thread, cls *object.Type, _ object.Args) object.Value {
+func newStream(t *object.Thread, cls *object.Type, args object.Args) (object.Value, error) {
+	if len(args.Values) > 0 && cls.Slots.Init == nil {
+		return object.Null, t.TypeErrorf("%s() takes no arguments", cls.Name)
+	}
 	stream := t.NewInstance(cls)
 	if cls == bytesIOType || cls == stringIOType { // closing these frees nothing
 		t.Untrack(stream)
 	}
-	return stream
+	return stream, nil
+}
+
+// getState lets a subclass written in Python be pickled and copied. Without it, the fields of ioBase would forbid that.
+//
+//py:method __getstate__()
+func (s *ioBase) getState(t *object.Thread) (object.Value, error) {
+	inherited, err := t.SuperAttr(ioBaseType, s.Value(), names.__getstate__)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Call(inherited)
 }
 
 // setWrapper records what is layered on inner, which may be any object or null.

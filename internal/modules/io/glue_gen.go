@@ -7,6 +7,7 @@ import (
 )
 
 var names = struct {
+	__getstate__       *object.Str
 	_dealloc_warn      *object.Str
 	backslashreplace   *object.Str
 	close              *object.Str
@@ -42,6 +43,7 @@ var names = struct {
 	writable           *object.Str
 	write              *object.Str
 }{
+	object.WellKnownName("__getstate__"),
 	object.WellKnownName("_dealloc_warn"),
 	object.WellKnownName("backslashreplace"),
 	object.WellKnownName("close"),
@@ -116,7 +118,21 @@ func glue_textWrapperType_get_write_through(t *object.Thread, self object.Value)
 }
 
 func glue_ioBaseType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	return newStream(t, cls, object.Args{Values: args[0:], Keywords: keywords}), nil
+	return newStream(t, cls, object.Args{Values: args[0:], Keywords: keywords})
+}
+
+var glue_ioBaseType___getstate___signature = object.Signature{Name: "__getstate__", Owner: "_IOBase", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ioBaseType___getstate__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ioBaseType___getstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return object.Unchecked[ioBase](self).getState(t)
 }
 
 func glue_ioBaseType_Finalize(t *object.Thread, self object.Value) error {
@@ -2765,6 +2781,23 @@ func glue_bufferedRandomType___getstate__(t *object.Thread, self object.Value, a
 	return object.None, nil
 }
 
+var glue_bufferedPairType___getstate___signature = object.Signature{Name: "__getstate__", Owner: "BufferedRWPair", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_bufferedPairType___getstate__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_bufferedPairType___getstate___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := refusePickling(t, self); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 func glue_newlineDecoderType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	return newNewlineDecoder(t, cls, object.Args{Values: args[0:], Keywords: keywords}), nil
 }
@@ -3988,6 +4021,7 @@ var glue_ioBaseTypeSpec = object.TypeSpec{
 		s.Next = glue_ioBaseType_Next
 	},
 	Methods: []object.FuncDef{
+		{Name: "__getstate__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_ioBaseType___getstate__},
 		{Name: "_checkClosed", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_ioBaseType__checkClosed},
 		{Name: "_checkReadable", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_ioBaseType__checkReadable},
 		{Name: "_checkWritable", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_ioBaseType__checkWritable},
@@ -4346,6 +4380,7 @@ var glue_bufferedPairTypeSpec = object.TypeSpec{
 		s.Init = glue_bufferedPairType_Init
 	},
 	Methods: []object.FuncDef{
+		{Name: "__getstate__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_bufferedPairType___getstate__},
 		{Name: "read", Signature: "($self, /, *args)", Doc: "Read at most size characters or bytes, or all that remain if size is negative.", Kind: object.KindMethod, Call: glue_bufferedPairType_read},
 		{Name: "peek", Signature: "($self, /, *args)", Doc: "Return some of the next bytes without consuming them.", Kind: object.KindMethod, Call: glue_bufferedPairType_peek},
 		{Name: "read1", Signature: "($self, /, *args)", Doc: "Read at most size bytes, reading the raw stream at most once.", Kind: object.KindMethod, Call: glue_bufferedPairType_read1},

@@ -149,6 +149,7 @@ func describe(t *object.Thread, self object.Value, tail string, attributes ...*o
 //py:method BufferedReader.__getstate__()
 //py:method BufferedWriter.__getstate__()
 //py:method BufferedRandom.__getstate__()
+//py:method BufferedRWPair.__getstate__()
 func refusePickling(t *object.Thread, self object.Value) error {
 	return t.TypeErrorf("cannot pickle '%s' instances", self.Type().ShortName())
 }

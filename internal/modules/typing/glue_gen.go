@@ -1188,7 +1188,7 @@ func asParamSpec(v object.Value) (*paramSpec, bool) { return object.Cast[paramSp
 
 var glue_paramSpecTypeSpec = object.TypeSpec{
 	Name:      "typing.ParamSpec",
-	Doc:       "A variable that stands for all the parameters of a callable.",
+	Doc:       "A variable that stands for all the parameters of a callable.\n\n>>> Callable[ParamSpec(\"P\"), int]\ntyping.Callable[~P, int]",
 	Signature: "(name, *, bound=None, default=<unrepresentable>, covariant=False, contravariant=False, infer_variance=False)",
 	Flags:     object.FlagDict | object.FlagWeakRef,
 	Slots: func(s *object.Slots) {
@@ -1259,7 +1259,7 @@ func asParamSpecArgs(v object.Value) (*paramSpecArgs, bool) {
 
 var glue_paramSpecArgsTypeSpec = object.TypeSpec{
 	Name:      "typing.ParamSpecArgs",
-	Doc:       "The positional arguments of a ParamSpec, as in *args: P.args.",
+	Doc:       "The positional arguments of a ParamSpec, as in *args: P.args.\n\n>>> P = ParamSpec(\"P\")\n>>> P.args.__origin__ is P\nTrue",
 	Signature: "(origin)",
 	Flags:     object.FlagWeakRef,
 	Slots: func(s *object.Slots) {
@@ -1285,7 +1285,7 @@ func asParamSpecKwargs(v object.Value) (*paramSpecKwargs, bool) {
 
 var glue_paramSpecKwargsTypeSpec = object.TypeSpec{
 	Name:      "typing.ParamSpecKwargs",
-	Doc:       "The keyword arguments of a ParamSpec, as in **kwargs: P.kwargs.",
+	Doc:       "The keyword arguments of a ParamSpec, as in **kwargs: P.kwargs.\n\n>>> ParamSpec(\"P\").kwargs\nP.kwargs",
 	Signature: "(origin)",
 	Flags:     object.FlagWeakRef,
 	Slots: func(s *object.Slots) {

@@ -43,6 +43,9 @@ type typeVar struct {
 
 //py:type typing.ParamSpec dict weakref
 //py:doc A variable that stands for all the parameters of a callable.
+//py:doc
+//py:doc >>> Callable[ParamSpec("P"), int]
+//py:doc typing.Callable[~P, int]
 type paramSpec struct {
 	object.Header
 	parameter

@@ -4,6 +4,10 @@ import "github.com/subpy/subpy/internal/object"
 
 //py:type typing.ParamSpecArgs weakref
 //py:doc The positional arguments of a ParamSpec, as in *args: P.args.
+//py:doc
+//py:doc >>> P = ParamSpec("P")
+//py:doc >>> P.args.__origin__ is P
+//py:doc True
 type paramSpecArgs struct {
 	object.Header
 	origin object.Value `py:"__origin__"`
@@ -11,6 +15,9 @@ type paramSpecArgs struct {
 
 //py:type typing.ParamSpecKwargs weakref
 //py:doc The keyword arguments of a ParamSpec, as in **kwargs: P.kwargs.
+//py:doc
+//py:doc >>> ParamSpec("P").kwargs
+//py:doc P.kwargs
 type paramSpecKwargs struct {
 	object.Header
 	origin object.Value `py:"__origin__"`
