@@ -20,5 +20,5 @@ def test_generators_are_validated_before_the_element():
 
 
 def test_a_wrong_type_outranks_an_invalid_node():
-    with raises(TypeError, "expected some sort of expr"):
-        compile_expression(ast.BinOp(ast.Name("x", ast.Store()), ast.Add(), 1))
+    with raises(TypeError, "AST identifier must be of type str"):
+        compile_expression(ast.BinOp(ast.Name("x", ast.Store()), ast.Add(), ast.Name(1)))
