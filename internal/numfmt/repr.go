@@ -62,7 +62,8 @@ func (o IntOptions) appendDigits(b []byte, x *big.Int, base int) ([]byte, error)
 	if base != 10 || o.MaxDigits == 0 {
 		return arith.AppendDigits(b, x, base, o.Poll)
 	}
-	if x.BitLen()/4 <= o.MaxDigits { // or else it is too long for certain
+	const digitsPerBit = 0.30102                               // just under log10(2)
+	if int(float64(x.BitLen()-1)*digitsPerBit) < o.MaxDigits { // or else it is too long for certain
 		longer, err := arith.AppendDigits(b, x, base, o.Poll)
 		if err != nil || len(longer)-len(b) <= o.MaxDigits {
 			return longer, err

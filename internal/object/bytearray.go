@@ -77,6 +77,7 @@ func (b *ByteArray) splice(t *Thread, start, end int, replacement []byte) error 
 // Resize cuts the array short, or extends it with zeros.
 //
 //py:method resize(size, /)
+//py:doc Cut the array short, or extend it with zeros.
 func (b *ByteArray) Resize(t *Thread, size int) error {
 	if size < 0 {
 		return t.ValueErrorf("Can only resize to positive sizes, got %d", size)
@@ -220,6 +221,7 @@ func (b *ByteArray) repeatInPlace(t *Thread, count int) (*ByteArray, error) {
 }
 
 //py:method append(item, /)
+//py:doc Add a byte at the end.
 func (b *ByteArray) append(t *Thread, c octet) error {
 	if err := b.prepareResize(t, 1); err != nil {
 		return err
@@ -229,6 +231,7 @@ func (b *ByteArray) append(t *Thread, c octet) error {
 }
 
 //py:method extend(iterable_of_ints, /)
+//py:doc Add the bytes of an iterable at the end.
 func (b *ByteArray) extend(t *Thread, iterable Value) error {
 	if s, ok := AsStr(iterable); ok {
 		if s.text == "" {
@@ -247,12 +250,14 @@ func (b *ByteArray) extend(t *Thread, iterable Value) error {
 }
 
 //py:method insert(index, item, /)
+//py:doc Add a byte before the given index.
 func (b *ByteArray) insert(t *Thread, i int, c octet) error {
 	i = ClampIndex(i, len(b.data))
 	return b.splice(t, i, i, []byte{byte(c)})
 }
 
 //py:method pop(index=-1, /)
+//py:doc Remove and return the byte at an index, by default the last.
 func (b *ByteArray) pop(t *Thread, i int) (int, error) {
 	if len(b.data) == 0 {
 		return 0, t.Errorf(IndexError, "pop from empty bytearray")
@@ -266,6 +271,7 @@ func (b *ByteArray) pop(t *Thread, i int) (int, error) {
 }
 
 //py:method remove(value, /)
+//py:doc Remove the first byte that has the given value.
 func (b *ByteArray) remove(t *Thread, c octet) error {
 	i := bytes.IndexByte(b.data, byte(c))
 	if i < 0 {
@@ -275,12 +281,15 @@ func (b *ByteArray) remove(t *Thread, c octet) error {
 }
 
 //py:method clear()
+//py:doc Remove every byte.
 func (b *ByteArray) clear(t *Thread) error { return b.Resize(t, 0) }
 
 //py:method copy()
+//py:doc Return a new bytearray with the same contents.
 func (b *ByteArray) copy(t *Thread) *ByteArray { return t.NewByteArray(bytes.Clone(b.data)) }
 
 //py:method reverse()
+//py:doc Reverse the bytes in place.
 func (b *ByteArray) reverse() { slices.Reverse(b.data) }
 
 //py:method __alloc__()

@@ -65,30 +65,35 @@ func (t *Thread) requireSubsection(i int, err error) (int, error) {
 
 //py:method bytes.find(sub, start=None, end=None, /)
 //py:method bytearray.find(sub, start=None, end=None, /)
+//py:doc Return the lowest index of sub between start and end, or -1.
 func bytesFind(t *Thread, s byteString, sub bytesNeedle, start, end Value) (int, error) {
 	return s.search(t, textops.Index, sub, start, end)
 }
 
 //py:method bytes.rfind(sub, start=None, end=None, /)
 //py:method bytearray.rfind(sub, start=None, end=None, /)
+//py:doc Return the highest index of sub between start and end, or -1.
 func bytesFindLast(t *Thread, s byteString, sub bytesNeedle, start, end Value) (int, error) {
 	return s.search(t, textops.LastIndex, sub, start, end)
 }
 
 //py:method bytes.index(sub, start=None, end=None, /)
 //py:method bytearray.index(sub, start=None, end=None, /)
+//py:doc Like find, but raise ValueError if sub is not there.
 func bytesIndex(t *Thread, s byteString, sub bytesNeedle, start, end Value) (int, error) {
 	return t.requireSubsection(bytesFind(t, s, sub, start, end))
 }
 
 //py:method bytes.rindex(sub, start=None, end=None, /)
 //py:method bytearray.rindex(sub, start=None, end=None, /)
+//py:doc Like rfind, but raise ValueError if sub is not there.
 func bytesIndexLast(t *Thread, s byteString, sub bytesNeedle, start, end Value) (int, error) {
 	return t.requireSubsection(bytesFindLast(t, s, sub, start, end))
 }
 
 //py:method bytes.count(sub, start=None, end=None, /)
 //py:method bytearray.count(sub, start=None, end=None, /)
+//py:doc Return how often sub occurs between start and end, without overlap.
 func bytesCount(t *Thread, s byteString, sub bytesNeedle, start, end Value) (int, error) {
 	text, offset, err := s.window(t, start, end)
 	if offset < 0 {
@@ -99,12 +104,14 @@ func bytesCount(t *Thread, s byteString, sub bytesNeedle, start, end Value) (int
 
 //py:method bytes.startswith(prefix, start=None, end=None, /)
 //py:method bytearray.startswith(prefix, start=None, end=None, /)
+//py:doc Tell whether the bytes start with prefix, or with any in a tuple.
 func bytesStartsWith(t *Thread, s byteString, prefix, start, end Value) (bool, error) {
 	return s.hasAffix(t, "startswith", strings.HasPrefix, prefix, start, end)
 }
 
 //py:method bytes.endswith(suffix, start=None, end=None, /)
 //py:method bytearray.endswith(suffix, start=None, end=None, /)
+//py:doc Tell whether the bytes end with suffix, or with any in a tuple.
 func bytesEndsWith(t *Thread, s byteString, suffix, start, end Value) (bool, error) {
 	return s.hasAffix(t, "endswith", strings.HasSuffix, suffix, start, end)
 }
@@ -130,30 +137,35 @@ func (s byteString) hasAffix(t *Thread, method string, has func(s, affix string)
 
 //py:method bytes.removeprefix(prefix, /)
 //py:method bytearray.removeprefix(prefix, /)
+//py:doc Return a copy without prefix, if it is there.
 func bytesRemovePrefix(t *Thread, s byteString, prefix []byte) Value {
 	return s.part(t, strings.TrimPrefix(s.text(), ViewString(prefix)))
 }
 
 //py:method bytes.removesuffix(suffix, /)
 //py:method bytearray.removesuffix(suffix, /)
+//py:doc Return a copy without suffix, if it is there.
 func bytesRemoveSuffix(t *Thread, s byteString, suffix []byte) Value {
 	return s.part(t, strings.TrimSuffix(s.text(), ViewString(suffix)))
 }
 
 //py:method bytes.strip(bytes=None, /)
 //py:method bytearray.strip(bytes=None, /)
+//py:doc Return a copy without the given bytes, by default white space, at either end.
 func bytesStrip(t *Thread, s byteString, set Value) (Value, error) {
 	return s.trim(t, set, textops.Both)
 }
 
 //py:method bytes.lstrip(bytes=None, /)
 //py:method bytearray.lstrip(bytes=None, /)
+//py:doc Return a copy without the given bytes, by default white space, at the start.
 func bytesStripLeft(t *Thread, s byteString, set Value) (Value, error) {
 	return s.trim(t, set, textops.Left)
 }
 
 //py:method bytes.rstrip(bytes=None, /)
 //py:method bytearray.rstrip(bytes=None, /)
+//py:doc Return a copy without the given bytes, by default white space, at the end.
 func bytesStripRight(t *Thread, s byteString, set Value) (Value, error) {
 	return s.trim(t, set, textops.Right)
 }
@@ -171,6 +183,7 @@ func (s byteString) trim(t *Thread, set Value, side textops.Side) (Value, error)
 
 //py:method bytes.split(sep=None, maxsplit=-1)
 //py:method bytearray.split(sep=None, maxsplit=-1)
+//py:doc Return the pieces between occurrences of sep, or between runs of white space.
 func bytesSplit(t *Thread, s byteString, sep Value, limit int) (*List, error) {
 	separator, err := t.bytesSeparator(sep)
 	if err != nil {
@@ -181,6 +194,7 @@ func bytesSplit(t *Thread, s byteString, sep Value, limit int) (*List, error) {
 
 //py:method bytes.rsplit(sep=None, maxsplit=-1)
 //py:method bytearray.rsplit(sep=None, maxsplit=-1)
+//py:doc Like split, but count maxsplit from the end.
 func bytesSplitBackward(t *Thread, s byteString, sep Value, limit int) (*List, error) {
 	separator, err := t.bytesSeparator(sep)
 	if err != nil {
@@ -193,6 +207,7 @@ func bytesSplitBackward(t *Thread, s byteString, sep Value, limit int) (*List, e
 
 //py:method bytes.splitlines(keepends=False)
 //py:method bytearray.splitlines(keepends=False)
+//py:doc Return the lines, with their endings if keepends is true.
 func bytesSplitLines(t *Thread, s byteString, keepEnds bool) (*List, error) {
 	return s.parts(t, textops.Bytes.Lines(s.text(), keepEnds))
 }
@@ -223,12 +238,14 @@ func (s byteString) parts(t *Thread, pieces iter.Seq[string]) (*List, error) {
 
 //py:method bytes.partition(sep, /)
 //py:method bytearray.partition(sep, /)
+//py:doc Return what comes before the first sep, sep itself, and what comes after.
 func bytesPartition(t *Thread, s byteString, sep []byte) (Value, error) {
 	return s.partition(t, sep, textops.Left)
 }
 
 //py:method bytes.rpartition(sep, /)
 //py:method bytearray.rpartition(sep, /)
+//py:doc Return what comes before the last sep, sep itself, and what comes after.
 func bytesPartitionLast(t *Thread, s byteString, sep []byte) (Value, error) {
 	return s.partition(t, sep, textops.Right)
 }
@@ -243,12 +260,21 @@ func (s byteString) partition(t *Thread, sep []byte, from textops.Side) (Value, 
 
 //py:method bytes.join(iterable_of_bytes, /)
 //py:method bytearray.join(iterable_of_bytes, /)
+//py:doc Concatenate bytes-like objects, with these bytes between them.
 func bytesJoin(t *Thread, s byteString, iterable Value) (Value, error) {
 	if !iterable.IsIterable() {
 		return Null, t.TypeErrorf("can only join an iterable")
 	}
 	items, ok := iterable.ExactItems()
 	if !ok {
+		if s.isMutable() { // the iterator must not resize the separator
+			view, _, err := t.PinBytes(s.self)
+			if err != nil {
+				return Null, err
+			}
+			defer t.Release(t.Hold(view.Value()))
+			defer view.Release(t)
+		}
 		list, err := t.ListOf(iterable)
 		if err != nil {
 			return Null, err
@@ -283,6 +309,7 @@ func bytesJoin(t *Thread, s byteString, iterable Value) (Value, error) {
 
 //py:method bytes.replace(old, new, count=-1, /)
 //py:method bytearray.replace(old, new, count=-1, /)
+//py:doc Return a copy with new in place of old, at most count times unless that is negative.
 func bytesReplace(t *Thread, s byteString, old, replacement []byte, limit int) (Value, error) {
 	text, from, to := s.text(), ViewString(old), ViewString(replacement)
 	count := textops.Bytes.Count(text, from, limit)
@@ -296,18 +323,21 @@ func bytesReplace(t *Thread, s byteString, old, replacement []byte, limit int) (
 
 //py:method bytes.center(width, fillchar=b' ', /)
 //py:method bytearray.center(width, fillchar=b' ', /)
+//py:doc Return a copy padded on both sides to the given width.
 func bytesCenter(t *Thread, s byteString, width int, fill Value) (Value, error) {
 	return s.pad(t, "center", width, fill, textops.Both)
 }
 
 //py:method bytes.ljust(width, fillchar=b' ', /)
 //py:method bytearray.ljust(width, fillchar=b' ', /)
+//py:doc Return a copy padded on the right to the given width.
 func bytesJustifyLeft(t *Thread, s byteString, width int, fill Value) (Value, error) {
 	return s.pad(t, "ljust", width, fill, textops.Right)
 }
 
 //py:method bytes.rjust(width, fillchar=b' ', /)
 //py:method bytearray.rjust(width, fillchar=b' ', /)
+//py:doc Return a copy padded on the left to the given width.
 func bytesJustifyRight(t *Thread, s byteString, width int, fill Value) (Value, error) {
 	return s.pad(t, "rjust", width, fill, textops.Left)
 }
@@ -330,6 +360,7 @@ func (s byteString) pad(t *Thread, method string, width int, fill Value, side te
 
 //py:method bytes.zfill(width, /)
 //py:method bytearray.zfill(width, /)
+//py:doc Return a copy padded to the given width with zeros, which go after any sign.
 func bytesZeroFill(t *Thread, s byteString, width int) (Value, error) {
 	text := s.text()
 	if width <= len(text) {
@@ -340,6 +371,7 @@ func bytesZeroFill(t *Thread, s byteString, width int) (Value, error) {
 
 //py:method bytes.expandtabs(tabsize=8)
 //py:method bytearray.expandtabs(tabsize=8)
+//py:doc Return a copy with spaces in place of tabs.
 func bytesExpandTabs(t *Thread, s byteString, tabSize int32) (Value, error) {
 	return s.build(t, textops.Bytes.ExpandedSize(s.text(), int(tabSize)), func(out []byte) []byte {
 		return textops.Bytes.AppendExpanded(out, s.text(), int(tabSize))

@@ -224,3 +224,7 @@ func (it *bytesIterator) reduce(t *Thread) (Value, error) {
 //py:method __setstate__(state, /)
 //py:method bytearray_iterator.__setstate__(state, /)
 func (it *bytesIterator) setState(index int) { it.index = min(max(index, 0), len(it.text())) }
+
+//py:method bytes.__sizeof__()
+//py:method bytearray.__sizeof__()
+func bytesSizeOf(s byteString) int { return s.self.Type().basicSize() + len(s.text()) }

@@ -3,6 +3,7 @@ package object
 // Cell holds a variable that several scopes share.
 //
 //py:type cell
+//py:doc A variable that nested scopes share.
 type Cell struct {
 	Header
 	Contents Value // null while the variable is unbound

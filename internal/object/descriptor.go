@@ -3,6 +3,7 @@ package object
 // Method is a callable bound to its first argument.
 //
 //py:type method weakref
+//py:doc A function bound to its first argument.
 type Method struct {
 	Header
 	Func Value `py:"__func__"`

@@ -249,7 +249,7 @@ func (d *Dict) store(t *Thread, position int, hash int64, key, value Value) {
 // insert appends an entry for a key that is known to be absent.
 func (d *Dict) insert(t *Thread, hash int64, key, value Value) {
 	if len(d.entries) == cap(d.entries) || int(d.filled) == cap(d.entries) {
-		d.resize(t, max(2*int(d.live), 4))
+		d.makeRoom(t)
 	}
 	d.entries = append(d.entries, dictEntry{hash, key, value})
 	d.live++
@@ -257,6 +257,15 @@ func (d *Dict) insert(t *Thread, hash int64, key, value Value) {
 	if d.index != nil {
 		d.link(len(d.entries) - 1)
 	}
+}
+
+// makeRoom grows a full table. A small one that is mostly deleted entries is compacted in place.
+func (d *Dict) makeRoom(t *Thread) {
+	if d.index == nil && 2*int(d.live) < cap(d.entries) {
+		d.entries = slices.DeleteFunc(d.entries, func(e dictEntry) bool { return e.key.IsNull() })
+		return
+	}
+	d.resize(t, max(2*int(d.live), 4))
 }
 
 func (d *Dict) link(position int) {
@@ -294,7 +303,8 @@ func (d *Dict) resize(t *Thread, capacity int) {
 	}
 }
 
-// remove deletes the entry at a position and returns its value.
+// remove deletes the entry at a position and returns its value. The position is not used again,
+// so that an iterator notices a key that takes the place of another.
 func (d *Dict) remove(position int) Value {
 	entry := &d.entries[position]
 	if d.index != nil {
@@ -308,9 +318,6 @@ func (d *Dict) remove(position int) Value {
 	*entry = dictEntry{}
 	d.live--
 	d.stamp = 0
-	for n := len(d.entries); n > 0 && d.entries[n-1].key.IsNull(); n-- {
-		d.entries = d.entries[:n-1] // so that the last entry is always live
-	}
 	return value
 }
 

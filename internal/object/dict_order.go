@@ -7,11 +7,11 @@ package object
 
 // FirstPosition returns the position of the oldest entry, or 0 if there is none.
 func (d *Dict) FirstPosition() int {
-	if len(d.entries) == 0 || !d.entries[0].key.IsNull() {
+	if d.live == 0 || !d.entries[0].key.IsNull() {
 		return 0
 	}
 	first := &d.entries[0].hash
-	for d.entries[*first].key.IsNull() { // the last entry is always live
+	for d.entries[*first].key.IsNull() {
 		*first++
 	}
 	return int(*first)
@@ -34,11 +34,15 @@ func (d *Dict) PopEnd(newest bool) (key, value Value) {
 	return key, d.remove(position)
 }
 
+// endPosition drops the deleted entries after the newest, so that they are passed over only once.
 func (d *Dict) endPosition(newest bool) int {
-	if newest {
-		return len(d.entries) - 1
+	if !newest {
+		return d.FirstPosition()
 	}
-	return d.FirstPosition()
+	for d.entries[len(d.entries)-1].key.IsNull() {
+		d.entries = d.entries[:len(d.entries)-1]
+	}
+	return len(d.entries) - 1
 }
 
 // MoveToEnd makes key the newest entry, or the oldest. It reports whether the key is there.

@@ -12,6 +12,7 @@ import (
 // Exception is an instance of BaseException. It is also the Go error that raises it.
 //
 //py:type BaseException var=BaseException subclassable dict
+//py:doc The base of all exceptions.
 type Exception struct {
 	Header
 	Args            *Tuple // nil stands for the empty tuple

@@ -3,6 +3,7 @@ package object
 // StopIterationObject is an instance of StopIteration.
 //
 //py:exception StopIteration
+//py:doc An iterator has no more items.
 type StopIterationObject struct {
 	Exception
 	Result Value `py:"value,writable"`
@@ -11,6 +12,7 @@ type StopIterationObject struct {
 // SystemExitObject is an instance of SystemExit.
 //
 //py:exception SystemExit base=BaseException
+//py:doc A request to end the program.
 type SystemExitObject struct {
 	Exception
 	Code Value `py:"code,writable"`
@@ -19,6 +21,7 @@ type SystemExitObject struct {
 // AttributeErrorObject is an instance of AttributeError.
 //
 //py:exception AttributeError
+//py:doc An attribute is missing, or cannot be set.
 type AttributeErrorObject struct {
 	Exception
 	Name   Value `py:"name,writable"`
@@ -28,6 +31,7 @@ type AttributeErrorObject struct {
 // NameErrorObject is an instance of NameError.
 //
 //py:exception NameError
+//py:doc A name is not defined.
 type NameErrorObject struct {
 	Exception
 	Name Value `py:"name,writable"`
@@ -36,6 +40,7 @@ type NameErrorObject struct {
 // ImportErrorObject is an instance of ImportError.
 //
 //py:exception ImportError
+//py:doc A module, or a name in one, cannot be imported.
 type ImportErrorObject struct {
 	Exception
 	Message  Value `py:"msg,writable"`
@@ -47,6 +52,7 @@ type ImportErrorObject struct {
 // OSErrorObject is an instance of OSError.
 //
 //py:exception OSError
+//py:doc The operating system reported an error.
 type OSErrorObject struct {
 	Exception
 	Errno     Value `py:"errno,writable"`
@@ -59,6 +65,7 @@ type OSErrorObject struct {
 // SyntaxErrorObject is an instance of SyntaxError.
 //
 //py:exception SyntaxError
+//py:doc Source code is not valid Python.
 type SyntaxErrorObject struct {
 	Exception
 	Message          Value `py:"msg,writable"`

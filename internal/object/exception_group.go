@@ -5,13 +5,14 @@ import "slices"
 // ExceptionGroupObject is an instance of BaseExceptionGroup.
 //
 //py:exception BaseExceptionGroup base=BaseException generic
+//py:doc Several exceptions, raised together.
 type ExceptionGroupObject struct {
 	Exception
 	Message    Value  `py:"message"`
 	Exceptions *Tuple `py:"exceptions"` // of at least one Exception, unless __new__ was bypassed
 }
 
-//py:exception ExceptionGroup base=BaseExceptionGroup,ExceptionType
+//py:exception ExceptionGroup base=BaseExceptionGroup,ExceptionType weakref
 
 //py:new BaseExceptionGroup(*args, **kwargs)
 func exceptionGroupNew(t *Thread, cls *Type, args Args) (*ExceptionGroupObject, error) {
@@ -78,6 +79,7 @@ func (g *ExceptionGroupObject) reprWithMembers(t *Thread) (string, error) {
 }
 
 //py:method derive(excs, /)
+//py:doc Return a group with the same message and other exceptions.
 func (g *ExceptionGroupObject) derive(t *Thread, members Value) (Value, error) {
 	return t.Call(BaseExceptionGroup.Value(), g.Message.Or(None), members)
 }
@@ -165,6 +167,7 @@ func (t *Thread) exceptionTestOf(condition Value) (exceptionTest, error) {
 }
 
 //py:method split(matcher_value, /)
+//py:doc Return the part of the group that matches, and the rest. An empty part is None.
 func (g *ExceptionGroupObject) split(t *Thread, condition Value) (Value, error) {
 	test, err := t.exceptionTestOf(condition)
 	if err != nil {
@@ -175,6 +178,7 @@ func (g *ExceptionGroupObject) split(t *Thread, condition Value) (Value, error) 
 }
 
 //py:method subgroup(matcher_value, /)
+//py:doc Return the part of the group that matches, or None.
 func (g *ExceptionGroupObject) subgroup(t *Thread, condition Value) (Value, error) {
 	test, err := t.exceptionTestOf(condition)
 	if err != nil {

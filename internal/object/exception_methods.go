@@ -96,6 +96,7 @@ func (e *Exception) setTraceback(t *Thread, v Value) error {
 }
 
 //py:method with_traceback(tb, /)
+//py:doc Set __traceback__, and return the exception.
 func (e *Exception) withTraceback(t *Thread, tb Value) (*Exception, error) {
 	return e, e.setTraceback(t, tb)
 }
@@ -129,6 +130,7 @@ func (e *Exception) setCause(t *Thread, v Value) error {
 }
 
 //py:method add_note(note, /)
+//py:doc Add a line of text that tracebacks show after the message.
 func (e *Exception) addNote(t *Thread, note *Str) error {
 	notes, err := t.LookupAttr(e.Value(), names.__notes__)
 	switch {

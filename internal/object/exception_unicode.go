@@ -11,16 +11,19 @@ type UnicodeFault struct {
 // UnicodeEncodeErrorObject is an instance of UnicodeEncodeError.
 //
 //py:exception UnicodeEncodeError base=UnicodeError attrs=encodeErrorAttributes
+//py:doc Text cannot be encoded.
 type UnicodeEncodeErrorObject struct{ UnicodeFault }
 
 // UnicodeDecodeErrorObject is an instance of UnicodeDecodeError.
 //
 //py:exception UnicodeDecodeError base=UnicodeError attrs=decodeErrorAttributes
+//py:doc Bytes cannot be decoded.
 type UnicodeDecodeErrorObject struct{ UnicodeFault }
 
 // UnicodeTranslateErrorObject is an instance of UnicodeTranslateError.
 //
 //py:exception UnicodeTranslateError base=UnicodeError attrs=translateErrorAttributes
+//py:doc Text cannot be translated.
 type UnicodeTranslateErrorObject struct{ UnicodeFault }
 
 //py:init (encoding, object, start, end, reason, /)

@@ -64,7 +64,10 @@ func floatFromNumber(t *Thread, cls *Type, number Value) (Value, error) {
 }
 
 //py:classmethod float.fromhex(string, /)
-//py:doc Convert hexadecimal text, such as '0x1.8p+1'.
+//py:doc Convert hexadecimal text.
+//py:doc
+//py:doc >>> float.fromhex('0x1.8p+1')
+//py:doc 3.0
 func floatFromHex(t *Thread, cls *Type, text string) (Value, error) {
 	plain, err := t.floatResult(numfmt.ParseHexFloat(text))
 	if err != nil {
@@ -75,6 +78,9 @@ func floatFromHex(t *Thread, cls *Type, text string) (Value, error) {
 
 //py:method float.hex()
 //py:doc Return the exact value as hexadecimal text.
+//py:doc
+//py:doc >>> (3.0).hex()
+//py:doc '0x1.8000000000000p+1'
 func floatHex(self Value) string { return numfmt.HexFloat(floatIn(self)) }
 
 //py:slot float.Repr
@@ -155,6 +161,9 @@ func floatIsInteger(self Value) bool {
 
 //py:method float.as_integer_ratio()
 //py:doc Return the numerator and the positive denominator of the exact value, in lowest terms.
+//py:doc
+//py:doc >>> (-0.75).as_integer_ratio()
+//py:doc (-3, 4)
 func floatRatio(t *Thread, self Value) (Value, error) {
 	f := floatIn(self)
 	switch {

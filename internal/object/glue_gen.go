@@ -2045,15 +2045,10 @@ func glue_BytesType_translate(t *Thread, self Value, args []Value, keywords *Tup
 			return Null, err
 		}
 	}
-	var p3 []byte = []byte("")
-	if !a[1].IsNull() {
-		given, err := t.ToBytes(a[1])
-		if err != nil {
-			return Null, err
-		}
-		p3 = given
+	if a[1].IsNull() {
+		a[1] = t.NewBytes("").Value()
 	}
-	return bytesTranslate(t, p1, a[0], p3)
+	return bytesTranslate(t, p1, a[0], a[1])
 }
 
 var glue_ByteArrayType_translate_signature = Signature{Name: "translate", Owner: "bytearray", Params: []string{"table", "delete"}, PositionalOnly: 1, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -2075,15 +2070,10 @@ func glue_ByteArrayType_translate(t *Thread, self Value, args []Value, keywords 
 			return Null, err
 		}
 	}
-	var p3 []byte = []byte("")
-	if !a[1].IsNull() {
-		given, err := t.ToBytes(a[1])
-		if err != nil {
-			return Null, err
-		}
-		p3 = given
+	if a[1].IsNull() {
+		a[1] = t.NewBytes("").Value()
 	}
-	return bytesTranslate(t, p1, a[0], p3)
+	return bytesTranslate(t, p1, a[0], a[1])
 }
 
 var glue_BytesType_hex_signature = Signature{Name: "hex", Owner: "bytes", Params: []string{"sep", "bytes_per_sep"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -3888,6 +3878,44 @@ func glue_byteArrayIteratorType___setstate__(t *Thread, self Value, args []Value
 	}
 	Unchecked[bytesIterator](self).setState(p0)
 	return None, nil
+}
+
+var glue_BytesType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_BytesType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_BytesType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesSizeOf(p0)
+	return Int(r), nil
+}
+
+var glue_ByteArrayType___sizeof___signature = Signature{Name: "__sizeof__", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ByteArrayType___sizeof__(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	p0, err := toByteString(t, self)
+	if err != nil {
+		return Null, err
+	}
+	var a [0]Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ByteArrayType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	r := bytesSizeOf(p0)
+	return Int(r), nil
 }
 
 var glue_CellType_New_signature = Signature{Name: "cell", Owner: "", Params: []string{"contents"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -11754,60 +11782,61 @@ var glue_ByteArrayTypeSpec = TypeSpec{
 	},
 	Methods: []FuncDef{
 		{Name: "__release_buffer__", Signature: "($self, buffer, /)", Kind: KindMethod, Call: glue_ByteArrayType___release_buffer__},
-		{Name: "resize", Signature: "($self, size, /)", Kind: KindMethod, Call: glue_ByteArrayType_resize},
-		{Name: "append", Signature: "($self, item, /)", Kind: KindMethod, Call: glue_ByteArrayType_append},
-		{Name: "extend", Signature: "($self, iterable_of_ints, /)", Kind: KindMethod, Call: glue_ByteArrayType_extend},
-		{Name: "insert", Signature: "($self, index, item, /)", Kind: KindMethod, Call: glue_ByteArrayType_insert},
-		{Name: "pop", Signature: "($self, index=-1, /)", Kind: KindMethod, Call: glue_ByteArrayType_pop},
-		{Name: "remove", Signature: "($self, value, /)", Kind: KindMethod, Call: glue_ByteArrayType_remove},
-		{Name: "clear", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_clear},
-		{Name: "copy", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_copy},
-		{Name: "reverse", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_reverse},
+		{Name: "resize", Signature: "($self, size, /)", Doc: "Cut the array short, or extend it with zeros.", Kind: KindMethod, Call: glue_ByteArrayType_resize},
+		{Name: "append", Signature: "($self, item, /)", Doc: "Add a byte at the end.", Kind: KindMethod, Call: glue_ByteArrayType_append},
+		{Name: "extend", Signature: "($self, iterable_of_ints, /)", Doc: "Add the bytes of an iterable at the end.", Kind: KindMethod, Call: glue_ByteArrayType_extend},
+		{Name: "insert", Signature: "($self, index, item, /)", Doc: "Add a byte before the given index.", Kind: KindMethod, Call: glue_ByteArrayType_insert},
+		{Name: "pop", Signature: "($self, index=-1, /)", Doc: "Remove and return the byte at an index, by default the last.", Kind: KindMethod, Call: glue_ByteArrayType_pop},
+		{Name: "remove", Signature: "($self, value, /)", Doc: "Remove the first byte that has the given value.", Kind: KindMethod, Call: glue_ByteArrayType_remove},
+		{Name: "clear", Signature: "($self, /)", Doc: "Remove every byte.", Kind: KindMethod, Call: glue_ByteArrayType_clear},
+		{Name: "copy", Signature: "($self, /)", Doc: "Return a new bytearray with the same contents.", Kind: KindMethod, Call: glue_ByteArrayType_copy},
+		{Name: "reverse", Signature: "($self, /)", Doc: "Reverse the bytes in place.", Kind: KindMethod, Call: glue_ByteArrayType_reverse},
 		{Name: "__alloc__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType___alloc__},
 		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType___reduce__},
 		{Name: "__reduce_ex__", Signature: "($self, proto=0, /)", Kind: KindMethod, Call: glue_ByteArrayType___reduce_ex__},
-		{Name: "lower", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_lower},
-		{Name: "upper", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_upper},
-		{Name: "swapcase", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_swapcase},
-		{Name: "capitalize", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_capitalize},
-		{Name: "title", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_title},
-		{Name: "isalnum", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isalnum},
-		{Name: "isalpha", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isalpha},
-		{Name: "isdigit", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isdigit},
-		{Name: "islower", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_islower},
-		{Name: "isspace", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isspace},
-		{Name: "istitle", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_istitle},
-		{Name: "isupper", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isupper},
-		{Name: "isascii", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType_isascii},
-		{Name: "decode", Signature: "($self, /, encoding='utf-8', errors='strict')", Kind: KindMethod, Call: glue_ByteArrayType_decode},
-		{Name: "maketrans", Signature: "(frm, to, /)", Kind: KindStaticMethod, Call: glue_ByteArrayType_maketrans},
-		{Name: "translate", Signature: "($self, table, /, delete=b'')", Kind: KindMethod, Call: glue_ByteArrayType_translate},
-		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Kind: KindMethod, Call: glue_ByteArrayType_hex},
-		{Name: "fromhex", Signature: "($type, string, /)", Kind: KindClassMethod, Call: glue_ByteArrayType_fromhex},
-		{Name: "find", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_find},
-		{Name: "rfind", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_rfind},
-		{Name: "index", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_index},
-		{Name: "rindex", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_rindex},
-		{Name: "count", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_count},
-		{Name: "startswith", Signature: "($self, prefix, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_startswith},
-		{Name: "endswith", Signature: "($self, suffix, start=None, end=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_endswith},
-		{Name: "removeprefix", Signature: "($self, prefix, /)", Kind: KindMethod, Call: glue_ByteArrayType_removeprefix},
-		{Name: "removesuffix", Signature: "($self, suffix, /)", Kind: KindMethod, Call: glue_ByteArrayType_removesuffix},
-		{Name: "strip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_strip},
-		{Name: "lstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_lstrip},
-		{Name: "rstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_ByteArrayType_rstrip},
-		{Name: "split", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_ByteArrayType_split},
-		{Name: "rsplit", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_ByteArrayType_rsplit},
-		{Name: "splitlines", Signature: "($self, /, keepends=False)", Kind: KindMethod, Call: glue_ByteArrayType_splitlines},
-		{Name: "partition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_ByteArrayType_partition},
-		{Name: "rpartition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_ByteArrayType_rpartition},
-		{Name: "join", Signature: "($self, iterable_of_bytes, /)", Kind: KindMethod, Call: glue_ByteArrayType_join},
-		{Name: "replace", Signature: "($self, old, new, count=-1, /)", Kind: KindMethod, Call: glue_ByteArrayType_replace},
-		{Name: "center", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_ByteArrayType_center},
-		{Name: "ljust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_ByteArrayType_ljust},
-		{Name: "rjust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_ByteArrayType_rjust},
-		{Name: "zfill", Signature: "($self, width, /)", Kind: KindMethod, Call: glue_ByteArrayType_zfill},
-		{Name: "expandtabs", Signature: "($self, /, tabsize=8)", Kind: KindMethod, Call: glue_ByteArrayType_expandtabs},
+		{Name: "lower", Signature: "($self, /)", Doc: "Return a copy with ASCII letters in lower case.", Kind: KindMethod, Call: glue_ByteArrayType_lower},
+		{Name: "upper", Signature: "($self, /)", Doc: "Return a copy with ASCII letters in upper case.", Kind: KindMethod, Call: glue_ByteArrayType_upper},
+		{Name: "swapcase", Signature: "($self, /)", Doc: "Return a copy with the case of ASCII letters reversed.", Kind: KindMethod, Call: glue_ByteArrayType_swapcase},
+		{Name: "capitalize", Signature: "($self, /)", Doc: "Return a copy with the first byte in upper case and the rest in lower.", Kind: KindMethod, Call: glue_ByteArrayType_capitalize},
+		{Name: "title", Signature: "($self, /)", Doc: "Return a copy in which only the first letter of each word is in upper case.", Kind: KindMethod, Call: glue_ByteArrayType_title},
+		{Name: "isalnum", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII letters or digits.", Kind: KindMethod, Call: glue_ByteArrayType_isalnum},
+		{Name: "isalpha", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII letters.", Kind: KindMethod, Call: glue_ByteArrayType_isalpha},
+		{Name: "isdigit", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII digits.", Kind: KindMethod, Call: glue_ByteArrayType_isdigit},
+		{Name: "islower", Signature: "($self, /)", Doc: "Tell whether there are ASCII letters, and all are in lower case.", Kind: KindMethod, Call: glue_ByteArrayType_islower},
+		{Name: "isspace", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII white space.", Kind: KindMethod, Call: glue_ByteArrayType_isspace},
+		{Name: "istitle", Signature: "($self, /)", Doc: "Tell whether there are words, and only the first letter of each is in upper case.", Kind: KindMethod, Call: glue_ByteArrayType_istitle},
+		{Name: "isupper", Signature: "($self, /)", Doc: "Tell whether there are ASCII letters, and all are in upper case.", Kind: KindMethod, Call: glue_ByteArrayType_isupper},
+		{Name: "isascii", Signature: "($self, /)", Doc: "Tell whether every byte is below 128.", Kind: KindMethod, Call: glue_ByteArrayType_isascii},
+		{Name: "decode", Signature: "($self, /, encoding='utf-8', errors='strict')", Doc: "Return the text that the bytes spell in the given encoding.", Kind: KindMethod, Call: glue_ByteArrayType_decode},
+		{Name: "maketrans", Signature: "(frm, to, /)", Doc: "Return a table for translate that maps each byte of frm to the one of to.", Kind: KindStaticMethod, Call: glue_ByteArrayType_maketrans},
+		{Name: "translate", Signature: "($self, table, /, delete=b'')", Doc: "Return a copy without the bytes in delete, and with the others mapped through a table of 256.", Kind: KindMethod, Call: glue_ByteArrayType_translate},
+		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Return two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.\n\n>>> b'abc'.hex(':', 2)\n'61:6263'", Kind: KindMethod, Call: glue_ByteArrayType_hex},
+		{Name: "fromhex", Signature: "($type, string, /)", Doc: "Convert pairs of hexadecimal digits, which may have white space between them.", Kind: KindClassMethod, Call: glue_ByteArrayType_fromhex},
+		{Name: "find", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return the lowest index of sub between start and end, or -1.", Kind: KindMethod, Call: glue_ByteArrayType_find},
+		{Name: "rfind", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return the highest index of sub between start and end, or -1.", Kind: KindMethod, Call: glue_ByteArrayType_rfind},
+		{Name: "index", Signature: "($self, sub, start=None, end=None, /)", Doc: "Like find, but raise ValueError if sub is not there.", Kind: KindMethod, Call: glue_ByteArrayType_index},
+		{Name: "rindex", Signature: "($self, sub, start=None, end=None, /)", Doc: "Like rfind, but raise ValueError if sub is not there.", Kind: KindMethod, Call: glue_ByteArrayType_rindex},
+		{Name: "count", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return how often sub occurs between start and end, without overlap.", Kind: KindMethod, Call: glue_ByteArrayType_count},
+		{Name: "startswith", Signature: "($self, prefix, start=None, end=None, /)", Doc: "Tell whether the bytes start with prefix, or with any in a tuple.", Kind: KindMethod, Call: glue_ByteArrayType_startswith},
+		{Name: "endswith", Signature: "($self, suffix, start=None, end=None, /)", Doc: "Tell whether the bytes end with suffix, or with any in a tuple.", Kind: KindMethod, Call: glue_ByteArrayType_endswith},
+		{Name: "removeprefix", Signature: "($self, prefix, /)", Doc: "Return a copy without prefix, if it is there.", Kind: KindMethod, Call: glue_ByteArrayType_removeprefix},
+		{Name: "removesuffix", Signature: "($self, suffix, /)", Doc: "Return a copy without suffix, if it is there.", Kind: KindMethod, Call: glue_ByteArrayType_removesuffix},
+		{Name: "strip", Signature: "($self, bytes=None, /)", Doc: "Return a copy without the given bytes, by default white space, at either end.", Kind: KindMethod, Call: glue_ByteArrayType_strip},
+		{Name: "lstrip", Signature: "($self, bytes=None, /)", Doc: "Return a copy without the given bytes, by default white space, at the start.", Kind: KindMethod, Call: glue_ByteArrayType_lstrip},
+		{Name: "rstrip", Signature: "($self, bytes=None, /)", Doc: "Return a copy without the given bytes, by default white space, at the end.", Kind: KindMethod, Call: glue_ByteArrayType_rstrip},
+		{Name: "split", Signature: "($self, /, sep=None, maxsplit=-1)", Doc: "Return the pieces between occurrences of sep, or between runs of white space.", Kind: KindMethod, Call: glue_ByteArrayType_split},
+		{Name: "rsplit", Signature: "($self, /, sep=None, maxsplit=-1)", Doc: "Like split, but count maxsplit from the end.", Kind: KindMethod, Call: glue_ByteArrayType_rsplit},
+		{Name: "splitlines", Signature: "($self, /, keepends=False)", Doc: "Return the lines, with their endings if keepends is true.", Kind: KindMethod, Call: glue_ByteArrayType_splitlines},
+		{Name: "partition", Signature: "($self, sep, /)", Doc: "Return what comes before the first sep, sep itself, and what comes after.", Kind: KindMethod, Call: glue_ByteArrayType_partition},
+		{Name: "rpartition", Signature: "($self, sep, /)", Doc: "Return what comes before the last sep, sep itself, and what comes after.", Kind: KindMethod, Call: glue_ByteArrayType_rpartition},
+		{Name: "join", Signature: "($self, iterable_of_bytes, /)", Doc: "Concatenate bytes-like objects, with these bytes between them.", Kind: KindMethod, Call: glue_ByteArrayType_join},
+		{Name: "replace", Signature: "($self, old, new, count=-1, /)", Doc: "Return a copy with new in place of old, at most count times unless that is negative.", Kind: KindMethod, Call: glue_ByteArrayType_replace},
+		{Name: "center", Signature: "($self, width, fillchar=b' ', /)", Doc: "Return a copy padded on both sides to the given width.", Kind: KindMethod, Call: glue_ByteArrayType_center},
+		{Name: "ljust", Signature: "($self, width, fillchar=b' ', /)", Doc: "Return a copy padded on the right to the given width.", Kind: KindMethod, Call: glue_ByteArrayType_ljust},
+		{Name: "rjust", Signature: "($self, width, fillchar=b' ', /)", Doc: "Return a copy padded on the left to the given width.", Kind: KindMethod, Call: glue_ByteArrayType_rjust},
+		{Name: "zfill", Signature: "($self, width, /)", Doc: "Return a copy padded to the given width with zeros, which go after any sign.", Kind: KindMethod, Call: glue_ByteArrayType_zfill},
+		{Name: "expandtabs", Signature: "($self, /, tabsize=8)", Doc: "Return a copy with spaces in place of tabs.", Kind: KindMethod, Call: glue_ByteArrayType_expandtabs},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_ByteArrayType___sizeof__},
 	},
 }
 
@@ -11841,48 +11870,49 @@ var glue_BytesTypeSpec = TypeSpec{
 	Methods: []FuncDef{
 		{Name: "__bytes__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType___bytes__},
 		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType___getnewargs__},
-		{Name: "lower", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_lower},
-		{Name: "upper", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_upper},
-		{Name: "swapcase", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_swapcase},
-		{Name: "capitalize", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_capitalize},
-		{Name: "title", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_title},
-		{Name: "isalnum", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isalnum},
-		{Name: "isalpha", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isalpha},
-		{Name: "isdigit", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isdigit},
-		{Name: "islower", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_islower},
-		{Name: "isspace", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isspace},
-		{Name: "istitle", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_istitle},
-		{Name: "isupper", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isupper},
-		{Name: "isascii", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType_isascii},
-		{Name: "decode", Signature: "($self, /, encoding='utf-8', errors='strict')", Kind: KindMethod, Call: glue_BytesType_decode},
-		{Name: "maketrans", Signature: "(frm, to, /)", Kind: KindStaticMethod, Call: glue_BytesType_maketrans},
-		{Name: "translate", Signature: "($self, table, /, delete=b'')", Kind: KindMethod, Call: glue_BytesType_translate},
-		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Kind: KindMethod, Call: glue_BytesType_hex},
-		{Name: "fromhex", Signature: "($type, string, /)", Kind: KindClassMethod, Call: glue_BytesType_fromhex},
-		{Name: "find", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_find},
-		{Name: "rfind", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_rfind},
-		{Name: "index", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_index},
-		{Name: "rindex", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_rindex},
-		{Name: "count", Signature: "($self, sub, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_count},
-		{Name: "startswith", Signature: "($self, prefix, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_startswith},
-		{Name: "endswith", Signature: "($self, suffix, start=None, end=None, /)", Kind: KindMethod, Call: glue_BytesType_endswith},
-		{Name: "removeprefix", Signature: "($self, prefix, /)", Kind: KindMethod, Call: glue_BytesType_removeprefix},
-		{Name: "removesuffix", Signature: "($self, suffix, /)", Kind: KindMethod, Call: glue_BytesType_removesuffix},
-		{Name: "strip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_BytesType_strip},
-		{Name: "lstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_BytesType_lstrip},
-		{Name: "rstrip", Signature: "($self, bytes=None, /)", Kind: KindMethod, Call: glue_BytesType_rstrip},
-		{Name: "split", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_BytesType_split},
-		{Name: "rsplit", Signature: "($self, /, sep=None, maxsplit=-1)", Kind: KindMethod, Call: glue_BytesType_rsplit},
-		{Name: "splitlines", Signature: "($self, /, keepends=False)", Kind: KindMethod, Call: glue_BytesType_splitlines},
-		{Name: "partition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_BytesType_partition},
-		{Name: "rpartition", Signature: "($self, sep, /)", Kind: KindMethod, Call: glue_BytesType_rpartition},
-		{Name: "join", Signature: "($self, iterable_of_bytes, /)", Kind: KindMethod, Call: glue_BytesType_join},
-		{Name: "replace", Signature: "($self, old, new, count=-1, /)", Kind: KindMethod, Call: glue_BytesType_replace},
-		{Name: "center", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_BytesType_center},
-		{Name: "ljust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_BytesType_ljust},
-		{Name: "rjust", Signature: "($self, width, fillchar=b' ', /)", Kind: KindMethod, Call: glue_BytesType_rjust},
-		{Name: "zfill", Signature: "($self, width, /)", Kind: KindMethod, Call: glue_BytesType_zfill},
-		{Name: "expandtabs", Signature: "($self, /, tabsize=8)", Kind: KindMethod, Call: glue_BytesType_expandtabs},
+		{Name: "lower", Signature: "($self, /)", Doc: "Return a copy with ASCII letters in lower case.", Kind: KindMethod, Call: glue_BytesType_lower},
+		{Name: "upper", Signature: "($self, /)", Doc: "Return a copy with ASCII letters in upper case.", Kind: KindMethod, Call: glue_BytesType_upper},
+		{Name: "swapcase", Signature: "($self, /)", Doc: "Return a copy with the case of ASCII letters reversed.", Kind: KindMethod, Call: glue_BytesType_swapcase},
+		{Name: "capitalize", Signature: "($self, /)", Doc: "Return a copy with the first byte in upper case and the rest in lower.", Kind: KindMethod, Call: glue_BytesType_capitalize},
+		{Name: "title", Signature: "($self, /)", Doc: "Return a copy in which only the first letter of each word is in upper case.", Kind: KindMethod, Call: glue_BytesType_title},
+		{Name: "isalnum", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII letters or digits.", Kind: KindMethod, Call: glue_BytesType_isalnum},
+		{Name: "isalpha", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII letters.", Kind: KindMethod, Call: glue_BytesType_isalpha},
+		{Name: "isdigit", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII digits.", Kind: KindMethod, Call: glue_BytesType_isdigit},
+		{Name: "islower", Signature: "($self, /)", Doc: "Tell whether there are ASCII letters, and all are in lower case.", Kind: KindMethod, Call: glue_BytesType_islower},
+		{Name: "isspace", Signature: "($self, /)", Doc: "Tell whether there are bytes, and all are ASCII white space.", Kind: KindMethod, Call: glue_BytesType_isspace},
+		{Name: "istitle", Signature: "($self, /)", Doc: "Tell whether there are words, and only the first letter of each is in upper case.", Kind: KindMethod, Call: glue_BytesType_istitle},
+		{Name: "isupper", Signature: "($self, /)", Doc: "Tell whether there are ASCII letters, and all are in upper case.", Kind: KindMethod, Call: glue_BytesType_isupper},
+		{Name: "isascii", Signature: "($self, /)", Doc: "Tell whether every byte is below 128.", Kind: KindMethod, Call: glue_BytesType_isascii},
+		{Name: "decode", Signature: "($self, /, encoding='utf-8', errors='strict')", Doc: "Return the text that the bytes spell in the given encoding.", Kind: KindMethod, Call: glue_BytesType_decode},
+		{Name: "maketrans", Signature: "(frm, to, /)", Doc: "Return a table for translate that maps each byte of frm to the one of to.", Kind: KindStaticMethod, Call: glue_BytesType_maketrans},
+		{Name: "translate", Signature: "($self, table, /, delete=b'')", Doc: "Return a copy without the bytes in delete, and with the others mapped through a table of 256.", Kind: KindMethod, Call: glue_BytesType_translate},
+		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Return two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.\n\n>>> b'abc'.hex(':', 2)\n'61:6263'", Kind: KindMethod, Call: glue_BytesType_hex},
+		{Name: "fromhex", Signature: "($type, string, /)", Doc: "Convert pairs of hexadecimal digits, which may have white space between them.", Kind: KindClassMethod, Call: glue_BytesType_fromhex},
+		{Name: "find", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return the lowest index of sub between start and end, or -1.", Kind: KindMethod, Call: glue_BytesType_find},
+		{Name: "rfind", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return the highest index of sub between start and end, or -1.", Kind: KindMethod, Call: glue_BytesType_rfind},
+		{Name: "index", Signature: "($self, sub, start=None, end=None, /)", Doc: "Like find, but raise ValueError if sub is not there.", Kind: KindMethod, Call: glue_BytesType_index},
+		{Name: "rindex", Signature: "($self, sub, start=None, end=None, /)", Doc: "Like rfind, but raise ValueError if sub is not there.", Kind: KindMethod, Call: glue_BytesType_rindex},
+		{Name: "count", Signature: "($self, sub, start=None, end=None, /)", Doc: "Return how often sub occurs between start and end, without overlap.", Kind: KindMethod, Call: glue_BytesType_count},
+		{Name: "startswith", Signature: "($self, prefix, start=None, end=None, /)", Doc: "Tell whether the bytes start with prefix, or with any in a tuple.", Kind: KindMethod, Call: glue_BytesType_startswith},
+		{Name: "endswith", Signature: "($self, suffix, start=None, end=None, /)", Doc: "Tell whether the bytes end with suffix, or with any in a tuple.", Kind: KindMethod, Call: glue_BytesType_endswith},
+		{Name: "removeprefix", Signature: "($self, prefix, /)", Doc: "Return a copy without prefix, if it is there.", Kind: KindMethod, Call: glue_BytesType_removeprefix},
+		{Name: "removesuffix", Signature: "($self, suffix, /)", Doc: "Return a copy without suffix, if it is there.", Kind: KindMethod, Call: glue_BytesType_removesuffix},
+		{Name: "strip", Signature: "($self, bytes=None, /)", Doc: "Return a copy without the given bytes, by default white space, at either end.", Kind: KindMethod, Call: glue_BytesType_strip},
+		{Name: "lstrip", Signature: "($self, bytes=None, /)", Doc: "Return a copy without the given bytes, by default white space, at the start.", Kind: KindMethod, Call: glue_BytesType_lstrip},
+		{Name: "rstrip", Signature: "($self, bytes=None, /)", Doc: "Return a copy without the given bytes, by default white space, at the end.", Kind: KindMethod, Call: glue_BytesType_rstrip},
+		{Name: "split", Signature: "($self, /, sep=None, maxsplit=-1)", Doc: "Return the pieces between occurrences of sep, or between runs of white space.", Kind: KindMethod, Call: glue_BytesType_split},
+		{Name: "rsplit", Signature: "($self, /, sep=None, maxsplit=-1)", Doc: "Like split, but count maxsplit from the end.", Kind: KindMethod, Call: glue_BytesType_rsplit},
+		{Name: "splitlines", Signature: "($self, /, keepends=False)", Doc: "Return the lines, with their endings if keepends is true.", Kind: KindMethod, Call: glue_BytesType_splitlines},
+		{Name: "partition", Signature: "($self, sep, /)", Doc: "Return what comes before the first sep, sep itself, and what comes after.", Kind: KindMethod, Call: glue_BytesType_partition},
+		{Name: "rpartition", Signature: "($self, sep, /)", Doc: "Return what comes before the last sep, sep itself, and what comes after.", Kind: KindMethod, Call: glue_BytesType_rpartition},
+		{Name: "join", Signature: "($self, iterable_of_bytes, /)", Doc: "Concatenate bytes-like objects, with these bytes between them.", Kind: KindMethod, Call: glue_BytesType_join},
+		{Name: "replace", Signature: "($self, old, new, count=-1, /)", Doc: "Return a copy with new in place of old, at most count times unless that is negative.", Kind: KindMethod, Call: glue_BytesType_replace},
+		{Name: "center", Signature: "($self, width, fillchar=b' ', /)", Doc: "Return a copy padded on both sides to the given width.", Kind: KindMethod, Call: glue_BytesType_center},
+		{Name: "ljust", Signature: "($self, width, fillchar=b' ', /)", Doc: "Return a copy padded on the right to the given width.", Kind: KindMethod, Call: glue_BytesType_ljust},
+		{Name: "rjust", Signature: "($self, width, fillchar=b' ', /)", Doc: "Return a copy padded on the left to the given width.", Kind: KindMethod, Call: glue_BytesType_rjust},
+		{Name: "zfill", Signature: "($self, width, /)", Doc: "Return a copy padded to the given width with zeros, which go after any sign.", Kind: KindMethod, Call: glue_BytesType_zfill},
+		{Name: "expandtabs", Signature: "($self, /, tabsize=8)", Doc: "Return a copy with spaces in place of tabs.", Kind: KindMethod, Call: glue_BytesType_expandtabs},
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BytesType___sizeof__},
 	},
 }
 
@@ -11936,6 +11966,7 @@ func AsCell(v Value) (*Cell, bool) { return Cast[Cell](v, CellType) }
 
 var glue_CellTypeSpec = TypeSpec{
 	Name:      "cell",
+	Doc:       "A variable that nested scopes share.",
 	Signature: "(contents=<unrepresentable>, /)",
 	Slots: func(s *Slots) {
 		s.New = glue_CellType_New
@@ -12000,6 +12031,7 @@ func AsMethod(v Value) (*Method, bool) { return Cast[Method](v, MethodType) }
 
 var glue_MethodTypeSpec = TypeSpec{
 	Name:      "method",
+	Doc:       "A function bound to its first argument.",
 	Signature: "(function, instance, /)",
 	Flags:     FlagWeakRef,
 	Slots: func(s *Slots) {
@@ -12382,6 +12414,7 @@ func AsException(v Value) (*Exception, bool) { return Cast[Exception](v, BaseExc
 
 var glue_BaseExceptionSpec = TypeSpec{
 	Name:      "BaseException",
+	Doc:       "The base of all exceptions.",
 	Signature: "(*args, **kwargs)",
 	Flags:     FlagSubclassable | FlagDict,
 	Slots: func(s *Slots) {
@@ -12391,8 +12424,8 @@ var glue_BaseExceptionSpec = TypeSpec{
 		s.Repr = glue_BaseException_Repr
 	},
 	Methods: []FuncDef{
-		{Name: "with_traceback", Signature: "($self, tb, /)", Kind: KindMethod, Call: glue_BaseException_with_traceback},
-		{Name: "add_note", Signature: "($self, note, /)", Kind: KindMethod, Call: glue_BaseException_add_note},
+		{Name: "with_traceback", Signature: "($self, tb, /)", Doc: "Set __traceback__, and return the exception.", Kind: KindMethod, Call: glue_BaseException_with_traceback},
+		{Name: "add_note", Signature: "($self, note, /)", Doc: "Add a line of text that tracebacks show after the message.", Kind: KindMethod, Call: glue_BaseException_add_note},
 		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BaseException___reduce__},
 		{Name: "__setstate__", Signature: "($self, state, /)", Kind: KindMethod, Call: glue_BaseException___setstate__},
 	},
@@ -12410,6 +12443,7 @@ var ExceptionType = &Type{}
 
 var glue_ExceptionTypeSpec = TypeSpec{
 	Name:  "Exception",
+	Doc:   "The base of the exceptions that do not ask the program to stop.",
 	Flags: FlagSubclassable,
 }
 
@@ -12418,6 +12452,7 @@ var GeneratorExit = &Type{}
 
 var glue_GeneratorExitSpec = TypeSpec{
 	Name:  "GeneratorExit",
+	Doc:   "A generator or coroutine is being closed.",
 	Flags: FlagSubclassable,
 }
 
@@ -12426,6 +12461,7 @@ var KeyboardInterrupt = &Type{}
 
 var glue_KeyboardInterruptSpec = TypeSpec{
 	Name:  "KeyboardInterrupt",
+	Doc:   "The user pressed the interrupt key.",
 	Flags: FlagSubclassable,
 }
 
@@ -12434,6 +12470,7 @@ var ArithmeticError = &Type{}
 
 var glue_ArithmeticErrorSpec = TypeSpec{
 	Name:  "ArithmeticError",
+	Doc:   "The base of the errors of arithmetic.",
 	Flags: FlagSubclassable,
 }
 
@@ -12442,6 +12479,7 @@ var FloatingPointError = &Type{}
 
 var glue_FloatingPointErrorSpec = TypeSpec{
 	Name:  "FloatingPointError",
+	Doc:   "A floating-point operation failed.",
 	Flags: FlagSubclassable,
 }
 
@@ -12450,6 +12488,7 @@ var OverflowError = &Type{}
 
 var glue_OverflowErrorSpec = TypeSpec{
 	Name:  "OverflowError",
+	Doc:   "A number is too large for its use.",
 	Flags: FlagSubclassable,
 }
 
@@ -12458,6 +12497,7 @@ var ZeroDivisionError = &Type{}
 
 var glue_ZeroDivisionErrorSpec = TypeSpec{
 	Name:  "ZeroDivisionError",
+	Doc:   "A divisor is zero.",
 	Flags: FlagSubclassable,
 }
 
@@ -12466,6 +12506,7 @@ var AssertionError = &Type{}
 
 var glue_AssertionErrorSpec = TypeSpec{
 	Name:  "AssertionError",
+	Doc:   "An assert statement failed.",
 	Flags: FlagSubclassable,
 }
 
@@ -12474,6 +12515,7 @@ var BufferError = &Type{}
 
 var glue_BufferErrorSpec = TypeSpec{
 	Name:  "BufferError",
+	Doc:   "An operation on a buffer is not possible.",
 	Flags: FlagSubclassable,
 }
 
@@ -12482,6 +12524,7 @@ var EOFError = &Type{}
 
 var glue_EOFErrorSpec = TypeSpec{
 	Name:  "EOFError",
+	Doc:   "The input ended too soon.",
 	Flags: FlagSubclassable,
 }
 
@@ -12490,6 +12533,7 @@ var ModuleNotFoundError = &Type{}
 
 var glue_ModuleNotFoundErrorSpec = TypeSpec{
 	Name:  "ModuleNotFoundError",
+	Doc:   "There is no module of that name.",
 	Flags: FlagSubclassable,
 }
 
@@ -12498,6 +12542,7 @@ var LookupError = &Type{}
 
 var glue_LookupErrorSpec = TypeSpec{
 	Name:  "LookupError",
+	Doc:   "The base of the errors for a missing key or index.",
 	Flags: FlagSubclassable,
 }
 
@@ -12506,6 +12551,7 @@ var IndexError = &Type{}
 
 var glue_IndexErrorSpec = TypeSpec{
 	Name:  "IndexError",
+	Doc:   "An index is out of range.",
 	Flags: FlagSubclassable,
 }
 
@@ -12514,6 +12560,7 @@ var KeyError = &Type{}
 
 var glue_KeyErrorSpec = TypeSpec{
 	Name:  "KeyError",
+	Doc:   "A mapping has no such key.",
 	Flags: FlagSubclassable,
 	Slots: func(s *Slots) {
 		s.Str = glue_KeyError_Str
@@ -12525,6 +12572,7 @@ var MemoryError = &Type{}
 
 var glue_MemoryErrorSpec = TypeSpec{
 	Name:  "MemoryError",
+	Doc:   "There is not enough memory.",
 	Flags: FlagSubclassable,
 }
 
@@ -12533,6 +12581,7 @@ var UnboundLocalError = &Type{}
 
 var glue_UnboundLocalErrorSpec = TypeSpec{
 	Name:  "UnboundLocalError",
+	Doc:   "A local variable was read while it had no value.",
 	Flags: FlagSubclassable,
 }
 
@@ -12541,6 +12590,7 @@ var ChildProcessError = &Type{}
 
 var glue_ChildProcessErrorSpec = TypeSpec{
 	Name:  "ChildProcessError",
+	Doc:   "An operation on a child process failed.",
 	Flags: FlagSubclassable,
 }
 
@@ -12549,6 +12599,7 @@ var BlockingIOError = &Type{}
 
 var glue_BlockingIOErrorSpec = TypeSpec{
 	Name:  "BlockingIOError",
+	Doc:   "A non-blocking operation would have to wait.",
 	Flags: FlagSubclassable,
 }
 
@@ -12557,6 +12608,7 @@ var ConnectionError = &Type{}
 
 var glue_ConnectionErrorSpec = TypeSpec{
 	Name:  "ConnectionError",
+	Doc:   "The base of the errors of connections.",
 	Flags: FlagSubclassable,
 }
 
@@ -12565,6 +12617,7 @@ var BrokenPipeError = &Type{}
 
 var glue_BrokenPipeErrorSpec = TypeSpec{
 	Name:  "BrokenPipeError",
+	Doc:   "The other end of a pipe or socket is closed.",
 	Flags: FlagSubclassable,
 }
 
@@ -12573,6 +12626,7 @@ var ConnectionAbortedError = &Type{}
 
 var glue_ConnectionAbortedErrorSpec = TypeSpec{
 	Name:  "ConnectionAbortedError",
+	Doc:   "The connection was aborted.",
 	Flags: FlagSubclassable,
 }
 
@@ -12581,6 +12635,7 @@ var ConnectionRefusedError = &Type{}
 
 var glue_ConnectionRefusedErrorSpec = TypeSpec{
 	Name:  "ConnectionRefusedError",
+	Doc:   "The peer refused the connection.",
 	Flags: FlagSubclassable,
 }
 
@@ -12589,6 +12644,7 @@ var ConnectionResetError = &Type{}
 
 var glue_ConnectionResetErrorSpec = TypeSpec{
 	Name:  "ConnectionResetError",
+	Doc:   "The peer reset the connection.",
 	Flags: FlagSubclassable,
 }
 
@@ -12597,6 +12653,7 @@ var FileExistsError = &Type{}
 
 var glue_FileExistsErrorSpec = TypeSpec{
 	Name:  "FileExistsError",
+	Doc:   "The file or directory is already there.",
 	Flags: FlagSubclassable,
 }
 
@@ -12605,6 +12662,7 @@ var FileNotFoundError = &Type{}
 
 var glue_FileNotFoundErrorSpec = TypeSpec{
 	Name:  "FileNotFoundError",
+	Doc:   "There is no such file or directory.",
 	Flags: FlagSubclassable,
 }
 
@@ -12613,6 +12671,7 @@ var InterruptedError = &Type{}
 
 var glue_InterruptedErrorSpec = TypeSpec{
 	Name:  "InterruptedError",
+	Doc:   "A signal interrupted a system call.",
 	Flags: FlagSubclassable,
 }
 
@@ -12621,6 +12680,7 @@ var IsADirectoryError = &Type{}
 
 var glue_IsADirectoryErrorSpec = TypeSpec{
 	Name:  "IsADirectoryError",
+	Doc:   "An operation on files was given a directory.",
 	Flags: FlagSubclassable,
 }
 
@@ -12629,6 +12689,7 @@ var NotADirectoryError = &Type{}
 
 var glue_NotADirectoryErrorSpec = TypeSpec{
 	Name:  "NotADirectoryError",
+	Doc:   "An operation on directories was given something else.",
 	Flags: FlagSubclassable,
 }
 
@@ -12637,6 +12698,7 @@ var PermissionError = &Type{}
 
 var glue_PermissionErrorSpec = TypeSpec{
 	Name:  "PermissionError",
+	Doc:   "The operation is not permitted.",
 	Flags: FlagSubclassable,
 }
 
@@ -12645,6 +12707,7 @@ var ProcessLookupError = &Type{}
 
 var glue_ProcessLookupErrorSpec = TypeSpec{
 	Name:  "ProcessLookupError",
+	Doc:   "There is no such process.",
 	Flags: FlagSubclassable,
 }
 
@@ -12653,6 +12716,7 @@ var TimeoutError = &Type{}
 
 var glue_TimeoutErrorSpec = TypeSpec{
 	Name:  "TimeoutError",
+	Doc:   "The time allowed has passed.",
 	Flags: FlagSubclassable,
 }
 
@@ -12661,6 +12725,7 @@ var ReferenceError = &Type{}
 
 var glue_ReferenceErrorSpec = TypeSpec{
 	Name:  "ReferenceError",
+	Doc:   "The object behind a weak proxy is gone.",
 	Flags: FlagSubclassable,
 }
 
@@ -12669,6 +12734,7 @@ var RuntimeError = &Type{}
 
 var glue_RuntimeErrorSpec = TypeSpec{
 	Name:  "RuntimeError",
+	Doc:   "An error that fits no other class.",
 	Flags: FlagSubclassable,
 }
 
@@ -12677,6 +12743,7 @@ var NotImplementedError = &Type{}
 
 var glue_NotImplementedErrorSpec = TypeSpec{
 	Name:  "NotImplementedError",
+	Doc:   "The operation is missing, or is left to a subclass.",
 	Flags: FlagSubclassable,
 }
 
@@ -12685,6 +12752,7 @@ var PythonFinalizationError = &Type{}
 
 var glue_PythonFinalizationErrorSpec = TypeSpec{
 	Name:  "PythonFinalizationError",
+	Doc:   "The operation is not possible while the interpreter shuts down.",
 	Flags: FlagSubclassable,
 }
 
@@ -12693,6 +12761,7 @@ var RecursionError = &Type{}
 
 var glue_RecursionErrorSpec = TypeSpec{
 	Name:  "RecursionError",
+	Doc:   "Calls are nested too deeply.",
 	Flags: FlagSubclassable,
 }
 
@@ -12701,6 +12770,7 @@ var StopAsyncIteration = &Type{}
 
 var glue_StopAsyncIterationSpec = TypeSpec{
 	Name:  "StopAsyncIteration",
+	Doc:   "An asynchronous iterator has no more items.",
 	Flags: FlagSubclassable,
 }
 
@@ -12709,6 +12779,7 @@ var IndentationError = &Type{}
 
 var glue_IndentationErrorSpec = TypeSpec{
 	Name:  "IndentationError",
+	Doc:   "Source code is wrongly indented.",
 	Flags: FlagSubclassable,
 }
 
@@ -12717,6 +12788,7 @@ var TabError = &Type{}
 
 var glue_TabErrorSpec = TypeSpec{
 	Name:  "TabError",
+	Doc:   "Indentation mixes tabs and spaces ambiguously.",
 	Flags: FlagSubclassable,
 }
 
@@ -12725,6 +12797,7 @@ var SystemError = &Type{}
 
 var glue_SystemErrorSpec = TypeSpec{
 	Name:  "SystemError",
+	Doc:   "The interpreter met an internal error.",
 	Flags: FlagSubclassable,
 }
 
@@ -12733,6 +12806,7 @@ var TypeError = &Type{}
 
 var glue_TypeErrorSpec = TypeSpec{
 	Name:  "TypeError",
+	Doc:   "A value has the wrong type.",
 	Flags: FlagSubclassable,
 }
 
@@ -12741,6 +12815,7 @@ var ValueError = &Type{}
 
 var glue_ValueErrorSpec = TypeSpec{
 	Name:  "ValueError",
+	Doc:   "A value has the right type but is not acceptable.",
 	Flags: FlagSubclassable,
 }
 
@@ -12749,6 +12824,7 @@ var UnicodeError = &Type{}
 
 var glue_UnicodeErrorSpec = TypeSpec{
 	Name:  "UnicodeError",
+	Doc:   "The base of the errors in encoding and decoding text.",
 	Flags: FlagSubclassable,
 }
 
@@ -12757,6 +12833,7 @@ var Warning = &Type{}
 
 var glue_WarningSpec = TypeSpec{
 	Name:  "Warning",
+	Doc:   "The base of all categories of warning.",
 	Flags: FlagSubclassable,
 }
 
@@ -12765,6 +12842,7 @@ var BytesWarning = &Type{}
 
 var glue_BytesWarningSpec = TypeSpec{
 	Name:  "BytesWarning",
+	Doc:   "Bytes were used as if they were text.",
 	Flags: FlagSubclassable,
 }
 
@@ -12773,6 +12851,7 @@ var DeprecationWarning = &Type{}
 
 var glue_DeprecationWarningSpec = TypeSpec{
 	Name:  "DeprecationWarning",
+	Doc:   "A deprecated feature was used. It is meant for developers.",
 	Flags: FlagSubclassable,
 }
 
@@ -12781,6 +12860,7 @@ var EncodingWarning = &Type{}
 
 var glue_EncodingWarningSpec = TypeSpec{
 	Name:  "EncodingWarning",
+	Doc:   "Text was opened without naming an encoding.",
 	Flags: FlagSubclassable,
 }
 
@@ -12789,6 +12869,7 @@ var FutureWarning = &Type{}
 
 var glue_FutureWarningSpec = TypeSpec{
 	Name:  "FutureWarning",
+	Doc:   "A behaviour is going to change. It is meant for end users.",
 	Flags: FlagSubclassable,
 }
 
@@ -12797,6 +12878,7 @@ var ImportWarning = &Type{}
 
 var glue_ImportWarningSpec = TypeSpec{
 	Name:  "ImportWarning",
+	Doc:   "An import is probably mistaken.",
 	Flags: FlagSubclassable,
 }
 
@@ -12805,6 +12887,7 @@ var PendingDeprecationWarning = &Type{}
 
 var glue_PendingDeprecationWarningSpec = TypeSpec{
 	Name:  "PendingDeprecationWarning",
+	Doc:   "A feature is going to be deprecated.",
 	Flags: FlagSubclassable,
 }
 
@@ -12813,6 +12896,7 @@ var ResourceWarning = &Type{}
 
 var glue_ResourceWarningSpec = TypeSpec{
 	Name:  "ResourceWarning",
+	Doc:   "A resource, such as a file, was not released.",
 	Flags: FlagSubclassable,
 }
 
@@ -12821,6 +12905,7 @@ var RuntimeWarning = &Type{}
 
 var glue_RuntimeWarningSpec = TypeSpec{
 	Name:  "RuntimeWarning",
+	Doc:   "Something dubious happened at run time.",
 	Flags: FlagSubclassable,
 }
 
@@ -12829,6 +12914,7 @@ var SyntaxWarning = &Type{}
 
 var glue_SyntaxWarningSpec = TypeSpec{
 	Name:  "SyntaxWarning",
+	Doc:   "Source code is valid but dubious.",
 	Flags: FlagSubclassable,
 }
 
@@ -12837,6 +12923,7 @@ var UnicodeWarning = &Type{}
 
 var glue_UnicodeWarningSpec = TypeSpec{
 	Name:  "UnicodeWarning",
+	Doc:   "Something dubious was done with Unicode.",
 	Flags: FlagSubclassable,
 }
 
@@ -12845,6 +12932,7 @@ var UserWarning = &Type{}
 
 var glue_UserWarningSpec = TypeSpec{
 	Name:  "UserWarning",
+	Doc:   "The default category of warnings.warn.",
 	Flags: FlagSubclassable,
 }
 
@@ -12853,6 +12941,7 @@ var IncompleteInputError = &Type{}
 
 var glue_IncompleteInputErrorSpec = TypeSpec{
 	Name:  "_IncompleteInputError",
+	Doc:   "Source code ends before its statement does.",
 	Flags: FlagSubclassable,
 }
 
@@ -12861,6 +12950,7 @@ var Cancelled = &Type{}
 
 var glue_CancelledSpec = TypeSpec{
 	Name:  "subpy.Cancelled",
+	Doc:   "The host has told this thread to stop.",
 	Flags: FlagSubclassable,
 }
 
@@ -12874,6 +12964,7 @@ func AsStopIterationObject(v Value) (*StopIterationObject, bool) {
 
 var glue_StopIterationSpec = TypeSpec{
 	Name:      "StopIteration",
+	Doc:       "An iterator has no more items.",
 	Signature: "(*args, **kwargs)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -12894,6 +12985,7 @@ func AsSystemExitObject(v Value) (*SystemExitObject, bool) {
 
 var glue_SystemExitSpec = TypeSpec{
 	Name:      "SystemExit",
+	Doc:       "A request to end the program.",
 	Signature: "(*args, **kwargs)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -12914,6 +13006,7 @@ func AsAttributeErrorObject(v Value) (*AttributeErrorObject, bool) {
 
 var glue_AttributeErrorSpec = TypeSpec{
 	Name:      "AttributeError",
+	Doc:       "An attribute is missing, or cannot be set.",
 	Signature: "(*args, name=<unrepresentable>, obj=<unrepresentable>)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -12937,6 +13030,7 @@ func AsNameErrorObject(v Value) (*NameErrorObject, bool) { return Cast[NameError
 
 var glue_NameErrorSpec = TypeSpec{
 	Name:      "NameError",
+	Doc:       "A name is not defined.",
 	Signature: "(*args, name=<unrepresentable>)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -12957,6 +13051,7 @@ func AsImportErrorObject(v Value) (*ImportErrorObject, bool) {
 
 var glue_ImportErrorSpec = TypeSpec{
 	Name:      "ImportError",
+	Doc:       "A module, or a name in one, cannot be imported.",
 	Signature: "(*args, name=<unrepresentable>, path=<unrepresentable>, name_from=<unrepresentable>)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -12982,6 +13077,7 @@ func AsOSErrorObject(v Value) (*OSErrorObject, bool) { return Cast[OSErrorObject
 
 var glue_OSErrorSpec = TypeSpec{
 	Name:      "OSError",
+	Doc:       "The operating system reported an error.",
 	Signature: "(*args, **kwargs)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -13011,6 +13107,7 @@ func AsSyntaxErrorObject(v Value) (*SyntaxErrorObject, bool) {
 
 var glue_SyntaxErrorSpec = TypeSpec{
 	Name:      "SyntaxError",
+	Doc:       "Source code is not valid Python.",
 	Signature: "(*args, **kwargs)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -13040,6 +13137,7 @@ func AsExceptionGroupObject(v Value) (*ExceptionGroupObject, bool) {
 
 var glue_BaseExceptionGroupSpec = TypeSpec{
 	Name:      "BaseExceptionGroup",
+	Doc:       "Several exceptions, raised together.",
 	Signature: "(*args, **kwargs)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -13049,9 +13147,9 @@ var glue_BaseExceptionGroupSpec = TypeSpec{
 	},
 	Methods: []FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
-		{Name: "derive", Signature: "($self, excs, /)", Kind: KindMethod, Call: glue_BaseExceptionGroup_derive},
-		{Name: "split", Signature: "($self, matcher_value, /)", Kind: KindMethod, Call: glue_BaseExceptionGroup_split},
-		{Name: "subgroup", Signature: "($self, matcher_value, /)", Kind: KindMethod, Call: glue_BaseExceptionGroup_subgroup},
+		{Name: "derive", Signature: "($self, excs, /)", Doc: "Return a group with the same message and other exceptions.", Kind: KindMethod, Call: glue_BaseExceptionGroup_derive},
+		{Name: "split", Signature: "($self, matcher_value, /)", Doc: "Return the part of the group that matches, and the rest. An empty part is None.", Kind: KindMethod, Call: glue_BaseExceptionGroup_split},
+		{Name: "subgroup", Signature: "($self, matcher_value, /)", Doc: "Return the part of the group that matches, or None.", Kind: KindMethod, Call: glue_BaseExceptionGroup_subgroup},
 	},
 	Getters: []GetterDef{
 		{Name: "message", Get: glue_BaseExceptionGroup_get_message, Set: nil, IsField: true},
@@ -13064,7 +13162,7 @@ var ExceptionGroup = &Type{}
 
 var glue_ExceptionGroupSpec = TypeSpec{
 	Name:  "ExceptionGroup",
-	Flags: FlagSubclassable,
+	Flags: FlagSubclassable | FlagWeakRef,
 }
 
 // UnicodeEncodeError is the type UnicodeEncodeError.
@@ -13077,6 +13175,7 @@ func AsUnicodeEncodeErrorObject(v Value) (*UnicodeEncodeErrorObject, bool) {
 
 var glue_UnicodeEncodeErrorSpec = TypeSpec{
 	Name:       "UnicodeEncodeError",
+	Doc:        "Text cannot be encoded.",
 	Signature:  "(encoding, object, start, end, reason, /)",
 	Flags:      FlagSubclassable,
 	Attributes: encodeErrorAttributes,
@@ -13096,6 +13195,7 @@ func AsUnicodeDecodeErrorObject(v Value) (*UnicodeDecodeErrorObject, bool) {
 
 var glue_UnicodeDecodeErrorSpec = TypeSpec{
 	Name:       "UnicodeDecodeError",
+	Doc:        "Bytes cannot be decoded.",
 	Signature:  "(encoding, object, start, end, reason, /)",
 	Flags:      FlagSubclassable,
 	Attributes: decodeErrorAttributes,
@@ -13115,6 +13215,7 @@ func AsUnicodeTranslateErrorObject(v Value) (*UnicodeTranslateErrorObject, bool)
 
 var glue_UnicodeTranslateErrorSpec = TypeSpec{
 	Name:       "UnicodeTranslateError",
+	Doc:        "Text cannot be translated.",
 	Signature:  "(object, start, end, reason, /)",
 	Flags:      FlagSubclassable,
 	Attributes: translateErrorAttributes,
@@ -13163,8 +13264,8 @@ var glue_FloatTypeSpec = TypeSpec{
 	},
 	Methods: []FuncDef{
 		{Name: "from_number", Signature: "($type, number, /)", Doc: "Convert a real number, but not a string.", Kind: KindClassMethod, Call: glue_FloatType_from_number},
-		{Name: "fromhex", Signature: "($type, string, /)", Doc: "Convert hexadecimal text, such as '0x1.8p+1'.", Kind: KindClassMethod, Call: glue_FloatType_fromhex},
-		{Name: "hex", Signature: "($self, /)", Doc: "Return the exact value as hexadecimal text.", Kind: KindMethod, Call: glue_FloatType_hex},
+		{Name: "fromhex", Signature: "($type, string, /)", Doc: "Convert hexadecimal text.\n\n>>> float.fromhex('0x1.8p+1')\n3.0", Kind: KindClassMethod, Call: glue_FloatType_fromhex},
+		{Name: "hex", Signature: "($self, /)", Doc: "Return the exact value as hexadecimal text.\n\n>>> (3.0).hex()\n'0x1.8000000000000p+1'", Kind: KindMethod, Call: glue_FloatType_hex},
 		{Name: "__format__", Signature: "($self, format_spec, /)", Kind: KindMethod, Call: glue_FloatType___format__},
 		{Name: "__getformat__", Signature: "($type, typestr, /)", Kind: KindClassMethod, Call: glue_FloatType___getformat__},
 		{Name: "conjugate", Signature: "($self, /)", Kind: KindMethod, Call: glue_FloatType_conjugate},
@@ -13174,7 +13275,7 @@ var glue_FloatTypeSpec = TypeSpec{
 		{Name: "__ceil__", Signature: "($self, /)", Kind: KindMethod, Call: glue_FloatType___ceil__},
 		{Name: "__round__", Signature: "($self, ndigits=None, /)", Kind: KindMethod, Call: glue_FloatType___round__},
 		{Name: "is_integer", Signature: "($self, /)", Doc: "Return whether the value is a whole number.", Kind: KindMethod, Call: glue_FloatType_is_integer},
-		{Name: "as_integer_ratio", Signature: "($self, /)", Doc: "Return the numerator and the positive denominator of the exact value, in lowest terms.", Kind: KindMethod, Call: glue_FloatType_as_integer_ratio},
+		{Name: "as_integer_ratio", Signature: "($self, /)", Doc: "Return the numerator and the positive denominator of the exact value, in lowest terms.\n\n>>> (-0.75).as_integer_ratio()\n(-3, 4)", Kind: KindMethod, Call: glue_FloatType_as_integer_ratio},
 	},
 	Getters: []GetterDef{
 		{Name: "real", Get: glue_FloatType_get_real, Set: nil, IsField: false},
@@ -13278,7 +13379,7 @@ var IntType = &Type{}
 
 var glue_IntTypeSpec = TypeSpec{
 	Name:      "int",
-	Doc:       "An integer of any size.",
+	Doc:       "An integer of any size.\n\n>>> int('ff', 16), int(-2.9)\n(255, -2)",
 	Signature: "(x=<unrepresentable>, /, base=<unrepresentable>)",
 	Flags:     FlagSubclassable | FlagMatchSelf,
 	Slots: func(s *Slots) {
@@ -13331,9 +13432,9 @@ var glue_IntTypeSpec = TypeSpec{
 		{Name: "to_bytes", Signature: "($self, /, length=1, byteorder='big', *, signed=False)", Doc: "Return the integer as length bytes, in two's complement if signed is true.", Kind: KindMethod, Call: glue_IntType_to_bytes},
 		{Name: "from_bytes", Signature: "($type, /, bytes, byteorder='big', *, signed=False)", Doc: "Return the integer that some bytes spell, in two's complement if signed is true.", Kind: KindClassMethod, Call: glue_IntType_from_bytes},
 		{Name: "is_integer", Signature: "($self, /)", Doc: "Return True, as float.is_integer does for a whole number.", Kind: KindMethod, Call: glue_IntType_is_integer},
-		{Name: "as_integer_ratio", Signature: "($self, /)", Doc: "Return the integer and 1.", Kind: KindMethod, Call: glue_IntType_as_integer_ratio},
-		{Name: "bit_length", Signature: "($self, /)", Doc: "Return the number of bits in the magnitude.", Kind: KindMethod, Call: glue_IntType_bit_length},
-		{Name: "bit_count", Signature: "($self, /)", Doc: "Return the number of ones in the magnitude.", Kind: KindMethod, Call: glue_IntType_bit_count},
+		{Name: "as_integer_ratio", Signature: "($self, /)", Doc: "Return the integer and 1.\n\n>>> (-7).as_integer_ratio()\n(-7, 1)", Kind: KindMethod, Call: glue_IntType_as_integer_ratio},
+		{Name: "bit_length", Signature: "($self, /)", Doc: "Return the number of bits in the magnitude.\n\n>>> (-255).bit_length()\n8", Kind: KindMethod, Call: glue_IntType_bit_length},
+		{Name: "bit_count", Signature: "($self, /)", Doc: "Return the number of ones in the magnitude.\n\n>>> (-0b1011).bit_count()\n3", Kind: KindMethod, Call: glue_IntType_bit_count},
 		{Name: "__round__", Signature: "($self, ndigits=None, /)", Kind: KindMethod, Call: glue_IntType___round__},
 		{Name: "__getnewargs__", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType___getnewargs__},
 		{Name: "__sizeof__", Signature: "($self, /)", Kind: KindMethod, Call: glue_IntType___sizeof__},
@@ -13454,16 +13555,16 @@ var glue_MemoryViewTypeSpec = TypeSpec{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: KindClassMethod, Call: ClassGetItem},
 		{Name: "__release_buffer__", Signature: "($self, buffer, /)", Kind: KindMethod, Call: glue_MemoryViewType___release_buffer__},
 		{Name: "_from_flags", Signature: "($type, /, object, flags)", Kind: KindClassMethod, Call: glue_MemoryViewType__from_flags},
-		{Name: "release", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType_release},
+		{Name: "release", Signature: "($self, /)", Doc: "End the view, so that its object can be resized again.", Kind: KindMethod, Call: glue_MemoryViewType_release},
 		{Name: "__enter__", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType___enter__},
 		{Name: "__exit__", Signature: "($self, /, *exc_info)", Kind: KindMethod, Call: glue_MemoryViewType___exit__},
-		{Name: "toreadonly", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType_toreadonly},
-		{Name: "tobytes", Signature: "($self, /, order='C')", Kind: KindMethod, Call: glue_MemoryViewType_tobytes},
-		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Kind: KindMethod, Call: glue_MemoryViewType_hex},
-		{Name: "cast", Signature: "($self, /, format, shape=<unrepresentable>)", Kind: KindMethod, Call: glue_MemoryViewType_cast},
-		{Name: "tolist", Signature: "($self, /)", Kind: KindMethod, Call: glue_MemoryViewType_tolist},
-		{Name: "count", Signature: "($self, value, /)", Kind: KindMethod, Call: glue_MemoryViewType_count},
-		{Name: "index", Signature: "($self, value, start=0, stop=sys.maxsize, /)", Kind: KindMethod, Call: glue_MemoryViewType_index},
+		{Name: "toreadonly", Signature: "($self, /)", Doc: "Return a view of the same memory that cannot be written.", Kind: KindMethod, Call: glue_MemoryViewType_toreadonly},
+		{Name: "tobytes", Signature: "($self, /, order='C')", Doc: "Return a copy of the memory.", Kind: KindMethod, Call: glue_MemoryViewType_tobytes},
+		{Name: "hex", Signature: "($self, /, sep=<unrepresentable>, bytes_per_sep=1)", Doc: "Return two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.\n\n>>> memoryview(b'abc').hex(':', 2)\n'61:6263'", Kind: KindMethod, Call: glue_MemoryViewType_hex},
+		{Name: "cast", Signature: "($self, /, format, shape=<unrepresentable>)", Doc: "Return a view of the same memory with another format or shape.", Kind: KindMethod, Call: glue_MemoryViewType_cast},
+		{Name: "tolist", Signature: "($self, /)", Doc: "Return the items as a list, nested for each dimension.", Kind: KindMethod, Call: glue_MemoryViewType_tolist},
+		{Name: "count", Signature: "($self, value, /)", Doc: "Return how many items equal value.", Kind: KindMethod, Call: glue_MemoryViewType_count},
+		{Name: "index", Signature: "($self, value, start=0, stop=sys.maxsize, /)", Doc: "Return the position of the first item that equals value.", Kind: KindMethod, Call: glue_MemoryViewType_index},
 	},
 	Getters: []GetterDef{
 		{Name: "obj", Get: glue_MemoryViewType_get_obj, Set: nil, IsField: false},
@@ -14031,6 +14132,7 @@ var NoneType = &Type{}
 
 var glue_NoneTypeSpec = TypeSpec{
 	Name:      "NoneType",
+	Doc:       "The class of None.",
 	Signature: "()",
 	Slots: func(s *Slots) {
 		s.New = glue_NoneType_New
@@ -14045,6 +14147,7 @@ var EllipsisType = &Type{}
 
 var glue_EllipsisTypeSpec = TypeSpec{
 	Name:      "ellipsis",
+	Doc:       "The class of Ellipsis.",
 	Signature: "()",
 	Slots: func(s *Slots) {
 		s.New = glue_EllipsisType_New
@@ -14060,6 +14163,7 @@ var NotImplementedType = &Type{}
 
 var glue_NotImplementedTypeSpec = TypeSpec{
 	Name:      "NotImplementedType",
+	Doc:       "The class of NotImplemented.",
 	Signature: "()",
 	Slots: func(s *Slots) {
 		s.New = glue_NotImplementedType_New

@@ -6,6 +6,9 @@ import "math/big"
 //
 //py:type int var=IntType subclassable matchself unboxed
 //py:doc An integer of any size.
+//py:doc
+//py:doc >>> int('ff', 16), int(-2.9)
+//py:doc (255, -2)
 type BoxedInt struct {
 	Header
 	small int64

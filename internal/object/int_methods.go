@@ -55,12 +55,18 @@ func intIsInteger(Value) bool { return true }
 
 //py:method int.as_integer_ratio()
 //py:doc Return the integer and 1.
+//py:doc
+//py:doc >>> (-7).as_integer_ratio()
+//py:doc (-7, 1)
 func intRatio(t *Thread, self Value) Value { return t.Pack(exactInt(t, self), Int(1)) }
 
 // BitLength returns the number of bits in the magnitude of v, for which IsInt must hold.
 //
 //py:method int.bit_length()
 //py:doc Return the number of bits in the magnitude.
+//py:doc
+//py:doc >>> (-255).bit_length()
+//py:doc 8
 func BitLength(v Value) int {
 	small, large := v.IntParts()
 	if large != nil {
@@ -71,6 +77,9 @@ func BitLength(v Value) int {
 
 //py:method int.bit_count()
 //py:doc Return the number of ones in the magnitude.
+//py:doc
+//py:doc >>> (-0b1011).bit_count()
+//py:doc 3
 func intBitCount(self Value) int {
 	small, large := self.IntParts()
 	if large != nil {
@@ -109,9 +118,9 @@ func intNewArgs(t *Thread, self Value) Value { return t.Pack(exactInt(t, self)) 
 
 //py:method int.__sizeof__()
 func intSizeof(self Value) int {
-	size := self.Type().layout.size
+	words := 1
 	if _, large := self.IntParts(); large != nil {
-		size += SliceSize(large.Bits())
+		words = len(large.Bits())
 	}
-	return size
+	return self.Type().basicSize() + words*IntType.itemSize()
 }

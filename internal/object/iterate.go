@@ -110,6 +110,29 @@ func (v Value) ExactItems() ([]Value, bool) {
 
 // Extend appends the items of iterable to l.
 func (l *List) Extend(t *Thread, iterable Value) error {
+	if iterable.Type().IsShared() {
+		return l.appendEach(t, iterable)
+	}
+	defer t.Release(t.Hold(l.Value(), iterable))
+	iterator, err := t.Iter(iterable)
+	if err != nil {
+		return err
+	}
+	t.Hold(iterator)
+	// The hint is of no use, but a class can tell whether it is asked for one.
+	if _, err := t.LengthHint(iterable, 0); err != nil {
+		return err
+	}
+	for {
+		item, err := t.Next(iterator)
+		if item.IsNull() || err != nil {
+			return err
+		}
+		l.Append(t, item)
+	}
+}
+
+func (l *List) appendEach(t *Thread, iterable Value) error {
 	if items, ok := iterable.ExactItems(); ok {
 		return l.AppendAll(t, items)
 	}
@@ -123,10 +146,10 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 	return nil
 }
 
-// ListOf is list(iterable).
+// ListOf is list(iterable), except that it asks for no length.
 func (t *Thread) ListOf(iterable Value) (*List, error) {
 	l := t.NewList(nil)
-	return l, l.Extend(t, iterable)
+	return l, l.appendEach(t, iterable)
 }
 
 // TupleOf is tuple(iterable).

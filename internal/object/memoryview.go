@@ -109,6 +109,7 @@ func (m *MemoryView) derive(t *Thread) *MemoryView {
 // Release ends the view, so that its owner can be resized again.
 //
 //py:method release()
+//py:doc End the view, so that its object can be resized again.
 func (m *MemoryView) Release(t *Thread) {
 	owner, pin, loan := m.owner, m.pin, m.loan
 	m.owner, m.pin, m.loan, m.memory = Null, nil, nil, nil
@@ -289,6 +290,7 @@ func isByteFormat(item binfmt.Item) bool {
 }
 
 //py:method toreadonly()
+//py:doc Return a view of the same memory that cannot be written.
 func (m *MemoryView) toReadOnly(t *Thread) (*MemoryView, error) {
 	view := m.derive(t)
 	view.readOnly = true
@@ -296,6 +298,7 @@ func (m *MemoryView) toReadOnly(t *Thread) (*MemoryView, error) {
 }
 
 //py:method tobytes(order='C')
+//py:doc Return a copy of the memory.
 func (m *MemoryView) toBytes(t *Thread, order Value) (*Bytes, error) {
 	text := "C"
 	if s, ok := AsStr(order); ok {
@@ -329,6 +332,10 @@ func (m *MemoryView) transposed() []byte {
 }
 
 //py:method hex(sep=?, bytes_per_sep=1)
+//py:doc Return two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.
+//py:doc
+//py:doc >>> memoryview(b'abc').hex(':', 2)
+//py:doc '61:6263'
 func (m *MemoryView) hex(t *Thread, sep Value, group int32) (string, error) {
 	if err := m.check(t); err != nil {
 		return "", err
@@ -337,6 +344,7 @@ func (m *MemoryView) hex(t *Thread, sep Value, group int32) (string, error) {
 }
 
 //py:method cast(format, shape=?)
+//py:doc Return a view of the same memory with another format or shape.
 func (m *MemoryView) cast(t *Thread, format string, shape Value) (*MemoryView, error) {
 	code, atPrefix := strings.CutPrefix(format, "@")
 	var item binfmt.Item

@@ -255,6 +255,7 @@ func (m *MemoryView) equals(t *Thread, other *MemoryView) (bool, error) {
 }
 
 //py:method tolist()
+//py:doc Return the items as a list, nested for each dimension.
 func (m *MemoryView) toList(t *Thread) (Value, error) {
 	if err := m.checkValues(t); err != nil {
 		return Null, err
@@ -280,6 +281,7 @@ func (t *Thread) UnpackArray(item binfmt.Item, data []byte, shape ...int) Value 
 }
 
 //py:method count(value, /)
+//py:doc Return how many items equal value.
 func (m *MemoryView) count(t *Thread, value Value) (int, error) {
 	count := 0
 	for item, err := range t.Items(m.Value()) {
@@ -296,6 +298,7 @@ func (m *MemoryView) count(t *Thread, value Value) (int, error) {
 }
 
 //py:method index(value, start=0, stop=sys.maxsize, /)
+//py:doc Return the position of the first item that equals value.
 func (m *MemoryView) index(t *Thread, value Value, start, stop SearchBound) (int, error) {
 	switch err := m.check(t); {
 	case err != nil:

@@ -70,6 +70,15 @@ func (t *Thread) reduceRangeIterator(next, step, remaining Value) (Value, error)
 	if err != nil {
 		return Null, err
 	}
+	if !stop.IsSmallInt() && next.IsSmallInt() && remaining != Int(0) {
+		// Stopping just past the last item, rather than a whole step past it, may stay within 64 bits.
+		if stop, err = intSub(t, stop, step); err == nil {
+			stop, err = intAdd(t, stop, Int(step.IntSign()))
+		}
+		if err != nil {
+			return Null, err
+		}
+	}
 	return t.ReduceToBuiltin(names.iter, (&Range{t.Header(RangeType), next, stop, step, remaining}).Value(), None)
 }
 

@@ -1,7 +1,5 @@
 package object
 
-import "fmt"
-
 // Import returns the module with an absolute, possibly dotted, name.
 func (t *Thread) Import(name string) (Value, error) { return t.Interp.Importer.ImportModule(t, name) }
 
@@ -26,8 +24,10 @@ func (t *Thread) CallImported(module string, name *Str, args ...Value) (Value, e
 
 // Warn issues a warning attributed to the running Python frame. It fails if warnings are errors.
 func (t *Thread) Warn(category *Type, format string, args ...any) error {
-	message := t.NewStr(fmt.Sprintf(format, args...)).Value()
-	_, err := t.CallImported("_warnings", names.warn, message, category.Value())
+	message, err := t.Sprintf(format, args...)
+	if err == nil {
+		_, err = t.CallImported("_warnings", names.warn, t.Text(message), category.Value())
+	}
 	return err
 }
 

@@ -3,6 +3,8 @@ package object
 import (
 	"fmt"
 	"slices"
+
+	"github.com/subpy/subpy/internal/suggest"
 )
 
 // Signature describes the parameters of a native function. Command pygen writes it.
@@ -61,9 +63,17 @@ func (s *Signature) Bind(t *Thread, bound, args []Value, keywords *Tuple) (rest 
 		}
 	}
 	if unknown != nil {
-		return nil, nil, t.TypeErrorf("%s() got an unexpected keyword argument '%s'", s.Name, unknown)
+		return nil, nil, t.UnexpectedKeyword(s.Name, unknown, s.Params[s.PositionalOnly:])
 	}
 	return rest, extra, nil
+}
+
+// UnexpectedKeyword returns the TypeError for a keyword that a function does not take, with the closest that it does.
+func (t *Thread) UnexpectedKeyword(function string, keyword *Str, accepted []string) error {
+	if meant := suggest.Closest(keyword.text, accepted); meant != "" {
+		return t.TypeErrorf("%s() got an unexpected keyword argument '%s'. Did you mean '%s'?", function, keyword, meant)
+	}
+	return t.TypeErrorf("%s() got an unexpected keyword argument '%s'", function, keyword)
 }
 
 func (s *Signature) qualifiedName() string {

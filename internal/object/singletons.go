@@ -1,8 +1,13 @@
 package object
 
 //py:type NoneType var=NoneType
+//py:doc The class of None.
+
 //py:type ellipsis var=EllipsisType
+//py:doc The class of Ellipsis.
+
 //py:type NotImplementedType var=NotImplementedType
+//py:doc The class of NotImplemented.
 
 func singletonNew(t *Thread, name string, only Value, args Args) (Value, error) {
 	if len(args.Values) > 0 {

@@ -179,7 +179,19 @@ func dispatchHash(t *Thread, self Value) (int64, error) {
 }
 
 func dispatchCompare(t *Thread, self, other Value, op CompareOp) (Value, error) {
-	return t.dispatchOperator(self, compareMethods[op], other)
+	method := self.head.typ.Lookup(compareMethods[op])
+	if !method.IsNull() && method.Type().Has(FlagMethodDescriptor) {
+		return t.Call(method, self, other)
+	}
+	defer t.Release(t.Hold(self, other))
+	method, err := t.LookupSpecial(self, compareMethods[op])
+	switch {
+	case isMissingAttr(method, err):
+		return NotImplemented, nil
+	case err != nil:
+		return Null, err
+	}
+	return t.Call(method, other)
 }
 
 func dispatchBool(t *Thread, self Value) (bool, error) {

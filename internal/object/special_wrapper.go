@@ -1,6 +1,9 @@
 package object
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // slotWrapper is a special method of a built-in type, which calls the type's slot.
 //
@@ -50,8 +53,17 @@ func (w *slotWrapper) qualName() string { return w.owner.QualName() + "." + w.na
 
 //py:getter __doc__
 func (w *slotWrapper) doc() string {
-	if w.special.slot == slotInit {
+	switch sp := w.special; {
+	case sp.slot == slotInit:
 		return "Initialize self.  See help(type(self)) for accurate signature."
+	case sp.slot == slotIter, sp.slot == slotNext:
+		return fmt.Sprintf("Implement %s(self).", strings.Trim(w.name().text, "_"))
+	case sp.slot == slotCompare:
+		return fmt.Sprintf("Return self%svalue.", CompareOp(w.index))
+	case sp.slot == slotInPlace:
+		return fmt.Sprintf("Return self%svalue.", binaryOps[sp.op].inPlaceSymbol)
+	case sp.slot == slotBinary && sp.op != OpPow && sp.op != OpDivMod:
+		return fmt.Sprintf([...]string{"Return self%svalue.", "Return value%sself."}[w.index], binaryOps[sp.op].symbol)
 	}
 	return fmt.Sprintf("Implement the special method %s.", w.name())
 }

@@ -53,7 +53,7 @@ func (t *Thread) SuperMethod(class *Type, self Value, name *Str) (attr Value, is
 
 // plainSuperClass returns the class whose MRO super(class, self) follows, or nil if only __class__ can tell.
 func plainSuperClass(class *Type, self Value) *Type {
-	if cls, ok := AsType(self); ok && cls.IsSubtype(class) {
+	if cls, ok := AsType(self); ok && (cls.IsSubtype(class) || cls.mro == nil && cls.isBuiltOn(class)) {
 		return cls
 	}
 	if self.IsA(class) {

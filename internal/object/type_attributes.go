@@ -2,6 +2,7 @@ package object
 
 import (
 	"fmt"
+	"math/bits"
 	"strings"
 )
 
@@ -286,7 +287,7 @@ func (typ *Type) textSignature(t *Thread) Value {
 	switch {
 	case typ == ObjectType:
 		return t.Text("()")
-	case typ == TypeType:
+	case typ == TypeType, typ.IsShared() && typ.HasLayout(BaseException):
 		return None
 	case typ.IsShared():
 		return t.textOrNone(typ.static.spec.Signature)
@@ -310,6 +311,8 @@ func (typ *Type) itemSize() int {
 	switch {
 	case typ.HasLayout(BytesType):
 		return 1
+	case typ.HasLayout(IntType):
+		return bits.UintSize / 8
 	case typ.hasVariableSize():
 		return ValueSize
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/subpy/subpy/internal/bytecode"
 	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/suggest"
 )
 
 // bindArguments fills the parameters among locals, which are all null. self, unless it is null,
@@ -126,10 +125,7 @@ func (fn *Function) unexpectedKeyword(t *object.Thread, keywords *object.Tuple, 
 	if misplaced != nil {
 		return t.TypeErrorf("%s() got some positional-only arguments passed as keyword arguments: '%s'", fn.qualName, strings.Join(misplaced, ", "))
 	}
-	if meant := suggest.Closest(name.Text(), source.LocalNames[source.PosOnlyArgCount:source.ArgCount+source.KwOnlyArgCount]); meant != "" {
-		return t.TypeErrorf("%s() got an unexpected keyword argument '%s'. Did you mean '%s'?", fn.qualName, name, meant)
-	}
-	return t.TypeErrorf("%s() got an unexpected keyword argument '%s'", fn.qualName, name)
+	return t.UnexpectedKeyword(fn.qualName.Text(), name, source.LocalNames[source.PosOnlyArgCount:source.ArgCount+source.KwOnlyArgCount])
 }
 
 func (fn *Function) tooManyPositional(t *object.Thread, locals []object.Value, given int) error {

@@ -57,10 +57,21 @@ func (g *AsyncGenerator) newStep(t *object.Thread, method stepMethod, args ...ob
 			}
 		}
 	}
+	typ := throwStepType
 	if method == asend {
-		return (&sendStep{asyncStep{t.Header(sendStepType), g, method, args, created}}).Value(), nil
+		typ = sendStepType
 	}
-	return (&throwStep{asyncStep{t.Header(throwStepType), g, method, args, created}}).Value(), nil
+	step := (&asyncStep{t.Header(typ), g, method, args, created}).Value()
+	t.Track(step) // to warn if it is never awaited
+	return step, nil
+}
+
+//py:slot async_generator_asend.Finalize async_generator_athrow.Finalize
+func (s *asyncStep) warnIfUnawaited(t *object.Thread) error {
+	if s.status != created {
+		return nil
+	}
+	return t.Warn(object.RuntimeWarning, "coroutine method '%s' of %s was never awaited", s.method, s.generator.qualName.Value())
 }
 
 //py:slot async_generator.AIter async_generator_asend.Await async_generator_athrow.Await
@@ -70,11 +81,13 @@ func returnSelf(self object.Value) object.Value { return self }
 func (g *AsyncGenerator) anext(t *object.Thread) (object.Value, error) { return g.newStep(t, asend) }
 
 //py:method asend(value, /)
+//py:doc Return an awaitable that resumes the generator with a value.
 func (g *AsyncGenerator) asend(t *object.Thread, v object.Value) (object.Value, error) {
 	return g.newStep(t, asend, v)
 }
 
 //py:method athrow(value, /, *legacy)
+//py:doc Return an awaitable that raises an exception in the generator.
 func (g *AsyncGenerator) athrow(t *object.Thread, value object.Value, legacy []object.Value) (object.Value, error) {
 	if err := checkLegacyThrow(t, "athrow", legacy); err != nil {
 		return object.Null, err
@@ -83,6 +96,7 @@ func (g *AsyncGenerator) athrow(t *object.Thread, value object.Value, legacy []o
 }
 
 //py:method aclose()
+//py:doc Return an awaitable that raises GeneratorExit in the generator.
 func (g *AsyncGenerator) aclose(t *object.Thread) (object.Value, error) {
 	return g.newStep(t, aclose, object.GeneratorExit.Value())
 }
@@ -98,6 +112,7 @@ func (g *AsyncGenerator) finalizeAsync(t *object.Thread) error {
 
 // begin checks that the step may run, and reports whether this is its first time.
 func (s *asyncStep) begin(t *object.Thread) (first bool, err error) {
+	t.Untrack(s.Value())
 	switch {
 	case s.status == finished && s.method == asend:
 		return false, t.Errorf(object.RuntimeError, "cannot reuse already awaited __anext__()/asend()")
@@ -106,7 +121,7 @@ func (s *asyncStep) begin(t *object.Thread) (first bool, err error) {
 	case s.status == created && s.generator.stepping:
 		s.status = finished
 		if s.method == asend {
-			return false, t.Errorf(object.RuntimeError, "asynchronous generator is already running")
+			return false, t.Errorf(object.RuntimeError, "anext(): asynchronous generator is already running")
 		}
 		return false, t.Errorf(object.RuntimeError, "%s(): asynchronous generator is already running", s.method)
 	}

@@ -131,8 +131,8 @@ func mergeKeywords(t *object.Thread, fn object.Value, into *object.Dict, mapping
 		}
 		return t.TypeErrorf("%s got multiple values for keyword argument '%s'", describeCallee(t, fn), name)
 	}
-	if mapping.Is(object.DictType) {
-		for key, value := range object.Unchecked[object.Dict](mapping).All() {
+	if dict, ok := object.AsPlainDict(mapping); ok {
+		for key, value := range dict.All() {
 			if err := add(key, value); err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 // Code is a code object.
 //
 //py:type code weakref
+//py:doc Compiled Python code.
 type Code struct {
 	object.Header
 

@@ -160,7 +160,8 @@ func (c *Code) legacyLineTable(t *object.Thread) ([]byte, error) {
 //py:slot Hash
 func (c *Code) hash(t *object.Thread) (int64, error) {
 	source := c.body.source
-	return t.Hash(t.Pack(c.Name().Value(), c.constTuple(t).Value(), t.AdoptBytes(source.Instructions).Value(), object.Int(source.FirstLine)))
+	return t.Hash(t.Pack(c.Name().Value(), c.constTuple(t).Value(), t.AdoptBytes(source.Instructions).Value(),
+		object.Int(source.FirstLine), object.Int(source.ArgCount), object.Int(source.PosOnlyArgCount), object.Int(source.KwOnlyArgCount)))
 }
 
 //py:slot Compare

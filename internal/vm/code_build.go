@@ -97,6 +97,7 @@ var constructorFields = []*object.Str{
 
 //py:method replace(**changes)
 //py:method __replace__(**changes)
+//py:doc Return a copy of the code with some attributes changed.
 func (c *Code) replace(t *object.Thread, changes *object.Dict) (object.Value, error) {
 	args := make([]object.Value, len(constructorFields))
 	for i, field := range constructorFields {

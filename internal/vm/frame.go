@@ -119,7 +119,10 @@ func (f *Frame) Line() int { return f.code.body.source.LineAt(f.offset()) }
 func (f *Frame) getLine() object.Value { return orNone(f.Line()) }
 
 //py:setter f_lineno
-func (f *Frame) setLine(t *object.Thread, _ object.Value) error {
+func (f *Frame) setLine(t *object.Thread, v object.Value) error {
+	if v.IsNull() {
+		return t.Errorf(object.AttributeError, "cannot delete attribute")
+	}
 	return t.ValueErrorf("f_lineno can only be set in a trace function")
 }
 

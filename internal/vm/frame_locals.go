@@ -41,11 +41,6 @@ func (f *Frame) Locals(t *object.Thread) (object.Value, error) {
 		return f.liveLocals(t), nil
 	}
 	snapshot := t.NewDict()
-	if f.code.Flags()&bytecode.FlagOptimized == 0 && !f.namespace.IsNull() && f.state&constructing == 0 {
-		if err := snapshot.Update(t, f.namespace); err != nil {
-			return object.Null, err
-		}
-	}
 	return snapshot.Value(), f.copyVariables(t, snapshot)
 }
 

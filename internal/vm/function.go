@@ -8,6 +8,7 @@ import (
 // Function is a function written in Python.
 //
 //py:type function dict weakref method
+//py:doc A function written in Python: code, with its globals, defaults and closure.
 type Function struct {
 	object.Header
 	Code    *Code
@@ -61,13 +62,17 @@ func CurrentBuiltins(t *object.Thread) object.Value {
 
 //py:new function(code, globals, name=None, argdefs=None, closure=None, kwdefaults=None)
 func constructFunction(t *object.Thread, _ *object.Type, code *Code, globals *object.Dict, name *object.Str,
-	defaults, closure *object.Tuple, kwDefaults *object.Dict,
+	defaults object.Value, closure *object.Tuple, kwDefaults object.Value,
 ) (*Function, error) {
-	if closure == nil && code.freeCount > 0 {
-		return nil, t.TypeErrorf("arg 5 (closure) must be tuple")
-	}
 	fn := newFunction(t, code, globals)
-	fn.Defaults, fn.KwDefaults = defaults, kwDefaults
+	switch {
+	case fn.setDefaults(t, defaults) != nil:
+		return nil, t.TypeErrorf("arg 4 (defaults) must be None or tuple")
+	case closure == nil && code.freeCount > 0:
+		return nil, t.TypeErrorf("arg 5 (closure) must be tuple")
+	case fn.setKwDefaults(t, kwDefaults) != nil:
+		return nil, t.TypeErrorf("arg 6 (kwdefaults) must be None or dict")
+	}
 	if name != nil {
 		fn.name = name
 	}

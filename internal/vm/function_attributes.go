@@ -166,6 +166,9 @@ func (fn *Function) setAttribute(t *object.Thread, which int, v object.Value) er
 	case bytecode.FunctionAnnotations:
 		return fn.setAnnotations(t, v)
 	case bytecode.FunctionAnnotate:
+		if annotate, ok := AsFunction(v); ok {
+			annotate.qualName = t.NewStr(fn.qualName.Text() + ".__annotate__")
+		}
 		return fn.setAnnotate(t, v)
 	}
 	closure, ok := object.AsTuple(v)

@@ -21,12 +21,14 @@ func (g *resumable) next(t *object.Thread) (object.Value, error) {
 
 //py:method generator.send(value, /)
 //py:method coroutine.send(value, /)
+//py:doc Resume with a value, and return the next one that is yielded.
 func (g *resumable) send(t *object.Thread, v object.Value) (object.Value, error) {
 	return stopIfReturned(t)(g.resume(t, v, nil))
 }
 
 //py:method generator.throw(value, /, *legacy)
 //py:method coroutine.throw(value, /, *legacy)
+//py:doc Raise an exception where it is suspended, and return the next value that is yielded.
 func (g *resumable) throwMethod(t *object.Thread, value object.Value, legacy []object.Value) (object.Value, error) {
 	if err := checkLegacyThrow(t, "throw", legacy); err != nil {
 		return object.Null, err
@@ -85,6 +87,7 @@ func (g *resumable) throwArgs(t *object.Thread, args []object.Value, closing boo
 
 //py:method generator.close()
 //py:method coroutine.close()
+//py:doc Raise GeneratorExit where it is suspended.
 func (g *resumable) close(t *object.Thread) (object.Value, error) {
 	switch {
 	case g.status == finished:

@@ -191,6 +191,14 @@ func glue_TracebackType_get_tb_lasti(t *object.Thread, self object.Value) (objec
 	return object.Int(r), nil
 }
 
+func glue_sendStepType_Finalize(t *object.Thread, self object.Value) error {
+	return object.Unchecked[asyncStep](self).warnIfUnawaited(t)
+}
+
+func glue_throwStepType_Finalize(t *object.Thread, self object.Value) error {
+	return object.Unchecked[asyncStep](self).warnIfUnawaited(t)
+}
+
 func glue_AsyncGeneratorType_AIter(t *object.Thread, self object.Value) (object.Value, error) {
 	return returnSelf(self), nil
 }
@@ -1183,13 +1191,8 @@ func glue_FunctionType_New(t *object.Thread, cls *object.Type, args []object.Val
 		}
 		p4 = given
 	}
-	var p5 *object.Tuple
-	if !a[3].IsAbsent() {
-		given, ok := object.AsTuple(a[3])
-		if !ok {
-			return object.Null, glue_FunctionType_New_signature.Mismatch(t, 3, "tuple or None", a[3])
-		}
-		p5 = given
+	if a[3].IsNull() {
+		a[3] = object.None
 	}
 	var p6 *object.Tuple
 	if !a[4].IsAbsent() {
@@ -1199,15 +1202,10 @@ func glue_FunctionType_New(t *object.Thread, cls *object.Type, args []object.Val
 		}
 		p6 = given
 	}
-	var p7 *object.Dict
-	if !a[5].IsAbsent() {
-		given, ok := object.AsDict(a[5])
-		if !ok {
-			return object.Null, glue_FunctionType_New_signature.Mismatch(t, 5, "dict or None", a[5])
-		}
-		p7 = given
+	if a[5].IsNull() {
+		a[5] = object.None
 	}
-	r, err := constructFunction(t, cls, p2, p3, p4, p5, p6, p7)
+	r, err := constructFunction(t, cls, p2, p3, p4, a[3], p6, a[5])
 	if err != nil {
 		return object.Null, err
 	}
@@ -1712,9 +1710,9 @@ var glue_AsyncGeneratorTypeSpec = object.TypeSpec{
 	},
 	Methods: []object.FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: object.KindClassMethod, Call: object.ClassGetItem},
-		{Name: "asend", Signature: "($self, value, /)", Kind: object.KindMethod, Call: glue_AsyncGeneratorType_asend},
-		{Name: "athrow", Signature: "($self, value, /, *legacy)", Kind: object.KindMethod, Call: glue_AsyncGeneratorType_athrow},
-		{Name: "aclose", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_AsyncGeneratorType_aclose},
+		{Name: "asend", Signature: "($self, value, /)", Doc: "Return an awaitable that resumes the generator with a value.", Kind: object.KindMethod, Call: glue_AsyncGeneratorType_asend},
+		{Name: "athrow", Signature: "($self, value, /, *legacy)", Doc: "Return an awaitable that raises an exception in the generator.", Kind: object.KindMethod, Call: glue_AsyncGeneratorType_athrow},
+		{Name: "aclose", Signature: "($self, /)", Doc: "Return an awaitable that raises GeneratorExit in the generator.", Kind: object.KindMethod, Call: glue_AsyncGeneratorType_aclose},
 	},
 	Getters: []object.GetterDef{
 		{Name: "ag_running", Get: glue_AsyncGeneratorType_get_ag_running, Set: nil, IsField: true},
@@ -1749,6 +1747,7 @@ var glue_sendStepTypeSpec = object.TypeSpec{
 	Name: "async_generator_asend",
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		s.Finalize = glue_sendStepType_Finalize
 		s.Await = glue_sendStepType_Await
 		s.Next = glue_sendStepType_Next
 	},
@@ -1769,6 +1768,7 @@ var glue_throwStepTypeSpec = object.TypeSpec{
 	Name: "async_generator_athrow",
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		s.Finalize = glue_throwStepType_Finalize
 		s.Await = glue_throwStepType_Await
 		s.Next = glue_throwStepType_Next
 	},
@@ -1787,6 +1787,7 @@ func AsCode(v object.Value) (*Code, bool) { return object.Cast[Code](v, CodeType
 
 var glue_CodeTypeSpec = object.TypeSpec{
 	Name:      "code",
+	Doc:       "Compiled Python code.",
 	Signature: "(argcount, posonlyargcount, kwonlyargcount, nlocals, stacksize, flags, codestring, constants, names, varnames, filename, name, qualname, firstlineno, linetable, exceptiontable, freevars=(), cellvars=(), /)",
 	Flags:     object.FlagWeakRef,
 	Slots: func(s *object.Slots) {
@@ -1800,8 +1801,8 @@ var glue_CodeTypeSpec = object.TypeSpec{
 		{Name: "co_lines", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_CodeType_co_lines},
 		{Name: "co_positions", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_CodeType_co_positions},
 		{Name: "co_branches", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_CodeType_co_branches},
-		{Name: "replace", Signature: "($self, /, **changes)", Kind: object.KindMethod, Call: glue_CodeType_replace},
-		{Name: "__replace__", Signature: "($self, /, **changes)", Kind: object.KindMethod, Call: glue_CodeType___replace__},
+		{Name: "replace", Signature: "($self, /, **changes)", Doc: "Return a copy of the code with some attributes changed.", Kind: object.KindMethod, Call: glue_CodeType_replace},
+		{Name: "__replace__", Signature: "($self, /, **changes)", Doc: "Return a copy of the code with some attributes changed.", Kind: object.KindMethod, Call: glue_CodeType___replace__},
 	},
 	Getters: []object.GetterDef{
 		{Name: "co_filename", Get: glue_CodeType_get_co_filename, Set: nil, IsField: true},
@@ -1843,9 +1844,9 @@ var glue_CoroutineTypeSpec = object.TypeSpec{
 	},
 	Methods: []object.FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: object.KindClassMethod, Call: object.ClassGetItem},
-		{Name: "send", Signature: "($self, value, /)", Kind: object.KindMethod, Call: glue_CoroutineType_send},
-		{Name: "throw", Signature: "($self, value, /, *legacy)", Kind: object.KindMethod, Call: glue_CoroutineType_throw},
-		{Name: "close", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_CoroutineType_close},
+		{Name: "send", Signature: "($self, value, /)", Doc: "Resume with a value, and return the next one that is yielded.", Kind: object.KindMethod, Call: glue_CoroutineType_send},
+		{Name: "throw", Signature: "($self, value, /, *legacy)", Doc: "Raise an exception where it is suspended, and return the next value that is yielded.", Kind: object.KindMethod, Call: glue_CoroutineType_throw},
+		{Name: "close", Signature: "($self, /)", Doc: "Raise GeneratorExit where it is suspended.", Kind: object.KindMethod, Call: glue_CoroutineType_close},
 	},
 	Getters: []object.GetterDef{
 		{Name: "cr_origin", Get: glue_CoroutineType_get_cr_origin, Set: nil, IsField: true},
@@ -1956,6 +1957,7 @@ func AsFunction(v object.Value) (*Function, bool) { return object.Cast[Function]
 
 var glue_FunctionTypeSpec = object.TypeSpec{
 	Name:      "function",
+	Doc:       "A function written in Python: code, with its globals, defaults and closure.",
 	Signature: "(code, globals, name=None, argdefs=None, closure=None, kwdefaults=None)",
 	Flags:     object.FlagDict | object.FlagWeakRef | object.FlagMethodDescriptor,
 	Slots: func(s *object.Slots) {
@@ -1998,9 +2000,9 @@ var glue_GeneratorTypeSpec = object.TypeSpec{
 	},
 	Methods: []object.FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: object.KindClassMethod, Call: object.ClassGetItem},
-		{Name: "send", Signature: "($self, value, /)", Kind: object.KindMethod, Call: glue_GeneratorType_send},
-		{Name: "throw", Signature: "($self, value, /, *legacy)", Kind: object.KindMethod, Call: glue_GeneratorType_throw},
-		{Name: "close", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_GeneratorType_close},
+		{Name: "send", Signature: "($self, value, /)", Doc: "Resume with a value, and return the next one that is yielded.", Kind: object.KindMethod, Call: glue_GeneratorType_send},
+		{Name: "throw", Signature: "($self, value, /, *legacy)", Doc: "Raise an exception where it is suspended, and return the next value that is yielded.", Kind: object.KindMethod, Call: glue_GeneratorType_throw},
+		{Name: "close", Signature: "($self, /)", Doc: "Raise GeneratorExit where it is suspended.", Kind: object.KindMethod, Call: glue_GeneratorType_close},
 	},
 	Getters: []object.GetterDef{
 		{Name: "__name__", Get: glue_GeneratorType_get___name__, Set: glue_GeneratorType_set___name__, IsField: false},
@@ -2021,6 +2023,7 @@ func AsTraceback(v object.Value) (*Traceback, bool) { return object.Cast[Traceba
 
 var glue_TracebackTypeSpec = object.TypeSpec{
 	Name:      "traceback",
+	Doc:       "One call on the way to where an exception was raised.",
 	Signature: "(tb_next, tb_frame, tb_lasti, tb_lineno)",
 	Flags:     object.FlagTraceback,
 	Slots: func(s *object.Slots) {

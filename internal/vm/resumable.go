@@ -67,6 +67,20 @@ func (f *Frame) becomeGenerator(t *object.Thread) (object.Value, error) {
 	return g.Value(), nil
 }
 
+// borrow pushes a generator's frame, for which reserve has made a place, and returns the spare frame that it displaces.
+func (s *stack) borrow(f *Frame) (spare *Frame) {
+	spare = s.frames[s.depth]
+	s.frames[s.depth], f.stack, f.depth = f, s, int32(s.depth)
+	s.depth++
+	return spare
+}
+
+// giveBack undoes borrow for a frame that has not run.
+func (s *stack) giveBack(f, spare *Frame) {
+	s.depth--
+	s.frames[s.depth], f.stack = spare, nil
+}
+
 // resume runs the frame until it yields or returns. sent is the value of the yield expression at
 // which it stopped, unless thrown is raised there.
 func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.Exception) (result object.Value, returned bool, err error) {
@@ -82,9 +96,7 @@ func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.E
 	if err := t.Enter(); err != nil {
 		return object.Null, false, err
 	}
-	spare := s.frames[s.depth]
-	s.frames[s.depth], f.stack, f.depth = f, s, int32(s.depth)
-	s.depth++
+	spare := s.borrow(f)
 	g.status, g.handling.Outer, t.Handling = running, t.Handling, &g.handling
 	if pc := f.pc(); thrown == nil {
 		*f.base().at(pc.A) = sent
@@ -168,19 +180,26 @@ func (g *resumable) throw(t *object.Thread, exc *object.Exception, args []object
 	}
 	defer t.Leave()
 	defer t.Release(t.Hold(g.Value(), exc.Value()))
+	s := stackOf(t)
+	if err := s.reserve(t); err != nil {
+		return object.Null, false, err
+	}
 	var yielded object.Value
 	var err error
 	g.status = running
+	spare := s.borrow(&g.frame) // the delegate sees the same callers as when it is sent a value
 	if closing && exc.Value().IsA(object.GeneratorExit) {
 		err = closeIterator(t, delegate)
 	} else if inner := asResumable(delegate); inner != nil {
 		yielded, err = stopIfReturned(t)(inner.throw(t, exc, args, closing))
 	} else if yielded, err = t.LookupAttr(delegate, names.throw); err != nil {
+		s.giveBack(&g.frame, spare)
 		g.status = suspended
 		return object.Null, false, err
 	} else if !yielded.IsNull() {
 		yielded, err = t.Call(yielded, args...)
 	}
+	s.giveBack(&g.frame, spare)
 	g.status = suspended
 	if err != nil {
 		exc = t.Exception(err)

@@ -5,6 +5,7 @@ import "github.com/subpy/subpy/internal/object"
 // Traceback is one entry of an exception's traceback. Next leads towards where it was raised.
 //
 //py:type traceback traceback
+//py:doc One call on the way to where an exception was raised.
 type Traceback struct {
 	object.Header
 	Next   *Traceback

@@ -123,3 +123,16 @@ def test_replaced_code_runs_with_its_new_constants():
     marker = object()
     f.__code__ = f.__code__.replace(co_consts=(marker,), co_name="g")
     assert f() is marker and f.__code__.co_name == "g"
+
+
+def test_a_native_function_suggests_the_keyword_that_was_meant():
+    with raises(TypeError, "split() got an unexpected keyword argument 'maxsplt'. Did you mean 'maxsplit'?"):
+        "a b".split(maxsplt=1)
+
+
+def test_keywords_come_straight_from_a_dict_that_inherits_its_iterator():
+    class LastValues(dict):
+        def __getitem__(self, key):
+            return super().__getitem__(key)[-1]
+
+    assert (lambda **keywords: keywords)(**LastValues(a=[1, 2])) == {"a": [1, 2]}

@@ -244,3 +244,11 @@ def test_unreachable_subclass_disappears():
     make()
     gc.collect()
     assert A.__subclasses__() == []
+
+
+def test_locals_in_a_comprehension_leaves_out_the_class_body():
+    class Body:
+        hidden = 1
+        seen = [locals() for item in [2]]
+
+    assert Body.seen == [{"item": 2}]

@@ -1,5 +1,6 @@
 import gc
 import sys
+import warnings
 
 from checks import raises
 
@@ -133,3 +134,32 @@ def test_async_statements_await_each_step():
     assert log == ["done", KeyError, "done"]
     with raises(RuntimeError, "cannot reuse already awaited coroutine"):
         coroutine.send(None)
+
+
+def test_a_thrown_exception_finds_the_delegating_frames_on_the_stack():
+    def inner():
+        try:
+            yield
+        except KeyError:
+            yield sys._getframe(1).f_code.co_name
+
+    def outer():
+        yield from inner()
+
+    generator = outer()
+    next(generator)
+    assert generator.throw(KeyError) == "outer"
+    assert generator.gi_frame.f_back is None
+
+
+def test_a_step_of_an_async_generator_warns_if_never_awaited():
+    async def numbers():
+        yield 1
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        drive(numbers().asend(None))
+        numbers().aclose()
+        gc.collect()
+    messages = [str(warning.message) for warning in caught if "numbers" in str(warning.message)]
+    assert messages == [f"coroutine method 'aclose' of {numbers.__qualname__!r} was never awaited"]

@@ -157,3 +157,29 @@ def test_isinstance_believes_dunder_class():
     assert isinstance(Liar(), (str, (int,))) and not issubclass(Liar, int)
     with raises(TypeError, "arg 2 must be a type"):
         isinstance(1, 1)
+
+
+def test_a_list_asks_a_class_for_its_length_and_a_tuple_does_not():
+    calls = []
+
+    class Sized:
+        def __iter__(self):
+            calls.append("iter")
+            return iter([1])
+
+        def __len__(self):
+            calls.append("len")
+            return 5
+
+    assert list(Sized()) == sorted(Sized()) == [*Sized()] == [1]
+    assert tuple(Sized()) == (1,)
+    assert calls == ["iter", "len"] * 3 + ["iter"]
+
+
+def test_a_comparison_method_that_cannot_be_bound_is_missing():
+    class Elusive:
+        @property
+        def __eq__(self):
+            raise AttributeError
+
+    assert (Elusive() == Elusive()) is False

@@ -83,3 +83,15 @@ def test_classes_can_export_buffers():
     with memoryview(exporter) as view:
         assert view == b"abc" and exporter.released == 0
     assert b"".join([exporter]) == b"abc" and exporter.released == 2
+
+
+def test_join_keeps_its_separator_from_being_resized():
+    separator = bytearray(b",")
+    with raises(BufferError):
+        separator.join(separator.clear() for _ in range(2))
+    separator.clear()
+
+
+def test_size_includes_the_contents():
+    for cls in bytes, bytearray:
+        assert cls(1000).__sizeof__() >= cls().__sizeof__() + 1000

@@ -40,3 +40,24 @@ def test_a_tuple_hashes_its_items_once():
     pair = Counted(), 2
     assert hash(pair) == hash(pair)
     assert pair[0].hashes == 1
+
+
+def test_replacing_a_key_while_iterating_is_noticed():
+    d = {}
+    d[0] = 0
+    with raises(RuntimeError, "dictionary keys changed during iteration"):
+        for key in d:
+            d[key] = d.pop(key)
+
+
+def test_a_dict_keeps_its_order_through_deletions_at_both_ends():
+    for size in 1, 3, 20:
+        d, keys = {}, []
+        for i in range(200):
+            d[i] = i
+            keys.append(i)
+            if len(d) > size and i % 3 == 0:
+                assert d.popitem()[0] == keys.pop()
+            elif len(d) > size:
+                del d[keys.pop(-(i % 2))]
+            assert list(d) == keys == list(reversed(d))[::-1]

@@ -2,6 +2,8 @@
 
 import copyreg
 import sys
+import types
+import weakref
 
 from checks import raises, subpy_only
 
@@ -98,3 +100,25 @@ def test_namespace_compares_and_shows_its_attributes():
     assert namespace == Namespace(b=2, a=1) != namespace.__replace__(a=3)
     namespace.me = namespace
     assert repr(namespace) == "namespace(a=1, b=2, me=namespace(...))"
+
+
+def test_an_instance_shows_its_first_weak_reference():
+    class Target:
+        pass
+
+    target = Target()
+    assert target.__weakref__ is None
+    reference = weakref.ref(target)
+    assert target.__weakref__ is reference
+
+
+def test_every_name_that_module_types_exports_is_there():
+    assert all(hasattr(types, name) for name in types.__all__)
+
+
+def test_exceptions_and_the_methods_of_sequences_have_docstrings():
+    for cls in Exception, *Exception.__subclasses__():
+        assert cls.__doc__ or cls.__module__ != "builtins" or cls is ExceptionGroup, cls
+    for cls in str, bytes, bytearray, list, tuple, memoryview:
+        assert [name for name in dir(cls) if name[0] != "_" and callable(getattr(cls, name)) and not getattr(cls, name).__doc__] == []
+    assert int.__radd__.__doc__ == "Return value+self."

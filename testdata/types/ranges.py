@@ -50,3 +50,10 @@ def test_iterators_reduce_to_what_remains():
         assert list(rebuild(*args)) == items_of(r)[1:]
         iterator.__setstate__(1)
         assert list(iterator) == items_of(r)[2:]
+
+
+def test_a_pickled_iterator_keeps_its_class_near_the_largest_word():
+    iterator = iter(range(1, 2, 2**63 - 1))
+    function, arguments, _ = iterator.__reduce__()
+    assert type(function(*arguments)) is type(iterator)
+    assert list(function(*arguments)) == [1]

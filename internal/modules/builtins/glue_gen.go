@@ -614,8 +614,20 @@ func glue_mapperType___reduce__(t *object.Thread, self object.Value, args []obje
 	return object.Unchecked[mapper](self).reduce(t), nil
 }
 
+var glue_filterType_New_signature = object.Signature{Name: "filter", Owner: "", Params: []string{"function", "iterable"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
 func glue_filterType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	r, err := newFilter(t, cls, object.Args{Values: args[0:], Keywords: keywords})
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_filterType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := newFilter(t, cls, a[0], a[1])
 	if err != nil {
 		return object.Null, err
 	}
@@ -1271,9 +1283,9 @@ var functions = []object.FuncDef{
 	{Name: "format", Signature: "($module, value, format_spec='', /)", Doc: "Return value as text, laid out as format_spec says.", Kind: object.KindFunction, Call: glue_functions_format},
 	{Name: "chr", Signature: "($module, i, /)", Doc: "Return the string of one character with code point i.", Kind: object.KindFunction, Call: glue_functions_chr},
 	{Name: "ord", Signature: "($module, character, /)", Doc: "Return the code point of a string of one character, or the value of one byte.", Kind: object.KindFunction, Call: glue_functions_ord},
-	{Name: "bin", Signature: "($module, integer, /)", Doc: "Return an integer in binary, after 0b.", Kind: object.KindFunction, Call: glue_functions_bin},
-	{Name: "oct", Signature: "($module, integer, /)", Doc: "Return an integer in octal, after 0o.", Kind: object.KindFunction, Call: glue_functions_oct},
-	{Name: "hex", Signature: "($module, integer, /)", Doc: "Return an integer in hexadecimal, after 0x.", Kind: object.KindFunction, Call: glue_functions_hex},
+	{Name: "bin", Signature: "($module, integer, /)", Doc: "Return an integer in binary, after 0b.\n\n>>> bin(-5)\n'-0b101'", Kind: object.KindFunction, Call: glue_functions_bin},
+	{Name: "oct", Signature: "($module, integer, /)", Doc: "Return an integer in octal, after 0o.\n\n>>> oct(493)\n'0o755'", Kind: object.KindFunction, Call: glue_functions_oct},
+	{Name: "hex", Signature: "($module, integer, /)", Doc: "Return an integer in hexadecimal, after 0x.\n\n>>> hex(255)\n'0xff'", Kind: object.KindFunction, Call: glue_functions_hex},
 }
 
 // stepWithDefaultType is the type anext_awaitable.
@@ -1306,7 +1318,7 @@ func asZipper(v object.Value) (*zipper, bool) { return object.Cast[zipper](v, zi
 
 var glue_zipperTypeSpec = object.TypeSpec{
 	Name:      "zip",
-	Doc:       "An iterator of tuples that hold one item from each iterable.",
+	Doc:       "An iterator of tuples that hold one item from each iterable.\n\n>>> list(zip('ab', [1, 2, 3]))\n[('a', 1), ('b', 2)]",
 	Signature: "(*iterables, strict=False)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
@@ -1351,7 +1363,7 @@ func asFilter(v object.Value) (*filter, bool) { return object.Cast[filter](v, fi
 var glue_filterTypeSpec = object.TypeSpec{
 	Name:      "filter",
 	Doc:       "An iterator of the items for which a function, or if that is None the item itself, is true.",
-	Signature: "(*args, **kwargs)",
+	Signature: "(function, iterable, /)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf

@@ -54,8 +54,8 @@ func findTruth(t *object.Thread, iterable object.Value, wanted bool) (bool, erro
 //py:function sorted(iterable, /, *, key=None, reverse=False)
 //py:doc Return a new list of the items, in rising order of themselves or of key(item).
 func sorted(t *object.Thread, iterable, key object.Value, reverse bool) (*object.List, error) {
-	list, err := t.ListOf(iterable)
-	if err != nil {
+	list := t.NewList(nil)
+	if err := list.Extend(t, iterable); err != nil {
 		return nil, err
 	}
 	defer t.Release(t.Hold(list.Value()))

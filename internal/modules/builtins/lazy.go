@@ -11,6 +11,9 @@ type lockstep struct {
 
 //py:type zip subclassable iterator
 //py:doc An iterator of tuples that hold one item from each iterable.
+//py:doc
+//py:doc >>> list(zip('ab', [1, 2, 3]))
+//py:doc [('a', 1), ('b', 2)]
 type zipper struct{ lockstep }
 
 //py:type map subclassable iterator
@@ -132,21 +135,14 @@ func (m *mapper) next(t *object.Thread) (object.Value, error) {
 //py:method __reduce__()
 func (m *mapper) reduce(t *object.Thread) object.Value { return m.reduceWith(t, m.function) }
 
-//py:new filter(*args, **kwargs)
-func newFilter(t *object.Thread, cls *object.Type, args object.Args) (*filter, error) {
-	values := args.Positional()
-	switch {
-	case args.Keywords != nil && cls.Slots.Init == nil:
-		return nil, t.TypeErrorf("filter() takes no keyword arguments")
-	case len(values) != 2:
-		return nil, t.TypeErrorf("filter expected 2 arguments, got %d", len(values))
-	}
-	iterator, err := t.Iter(values[1])
+//py:new filter(function, iterable, /)
+func newFilter(t *object.Thread, cls *object.Type, predicate, iterable object.Value) (*filter, error) {
+	iterator, err := t.Iter(iterable)
 	if err != nil {
 		return nil, err
 	}
 	f := object.New[filter](t, cls)
-	f.predicate, f.iterator = values[0], iterator
+	f.predicate, f.iterator = predicate, iterator
 	return f, nil
 }
 

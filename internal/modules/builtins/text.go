@@ -62,12 +62,21 @@ func inBase(t *object.Thread, v object.Value, spec string) (*object.Str, error) 
 
 //py:function bin(integer, /)
 //py:doc Return an integer in binary, after 0b.
+//py:doc
+//py:doc >>> bin(-5)
+//py:doc '-0b101'
 func bin(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#b") }
 
 //py:function oct(integer, /)
 //py:doc Return an integer in octal, after 0o.
+//py:doc
+//py:doc >>> oct(493)
+//py:doc '0o755'
 func oct(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#o") }
 
 //py:function hex(integer, /)
 //py:doc Return an integer in hexadecimal, after 0x.
+//py:doc
+//py:doc >>> hex(255)
+//py:doc '0xff'
 func hex(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#x") }

@@ -1436,6 +1436,13 @@ var glue_addressErrorSpec = object.TypeSpec{
 	Flags: object.FlagSubclassable,
 }
 
+// capsuleType is the type PyCapsule.
+var capsuleType = &object.Type{}
+
+var glue_capsuleTypeSpec = object.TypeSpec{
+	Name: "PyCapsule",
+}
+
 // socketType is the type _socket.socket.
 var socketType = &object.Type{}
 
@@ -1500,6 +1507,7 @@ func (x *scratch) Walk(w *object.Walker) {
 func init() {
 	hostError.Define(&glue_hostErrorSpec, object.OSError)
 	addressError.Define(&glue_addressErrorSpec, object.OSError)
+	capsuleType.Define(&glue_capsuleTypeSpec)
 	glue_socketTypeSpec.Layout = object.LayoutOf[socket](nil)
 	socketType.Define(&glue_socketTypeSpec)
 }

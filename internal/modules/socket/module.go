@@ -27,7 +27,12 @@ var Module = &object.ModuleDef{
 //py:exception socket.herror var=hostError base=object.OSError
 //py:exception socket.gaierror var=addressError base=object.OSError
 
+// There is no C API, but types.CapsuleType is defined as the class of CAPI.
+//
+//py:type PyCapsule var=capsuleType
+
 func addConstants(add func(string, object.Value)) {
+	add("CAPI", (&object.Instance{Header: object.SharedHeader(capsuleType)}).Value())
 	add("SocketType", socketType.Value())
 	add("error", object.OSError.Value())
 	add("timeout", object.TimeoutError.Value())
