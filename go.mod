@@ -15,5 +15,6 @@ require (
 
 require (
 	github.com/gofrs/flock v0.13.0 // indirect
+	github.com/klauspost/compress v1.21.0
 	github.com/sirupsen/logrus v1.9.4 // indirect
 )

@@ -46,6 +46,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/unicodedata"
 	"github.com/subpy/subpy/internal/modules/warnings"
 	"github.com/subpy/subpy/internal/modules/weakref"
+	"github.com/subpy/subpy/internal/modules/zlib"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -96,5 +97,6 @@ func All() []*object.ModuleDef {
 		unicodedata.Module,
 		warnings.Module,
 		weakref.Module,
+		zlib.Module,
 	}
 }
