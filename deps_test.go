@@ -36,6 +36,7 @@ var layers = [][]string{
 	{"importlock"},
 	{"ceval"},
 	{"idcache"},
+	{"internal/cjk"},
 	{"codec"},
 	{"internal/compile"},
 	{"internal/syntax"},

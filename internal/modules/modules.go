@@ -11,6 +11,12 @@ import (
 	"github.com/subpy/subpy/internal/modules/builtins"
 	"github.com/subpy/subpy/internal/modules/cmath"
 	"github.com/subpy/subpy/internal/modules/codecs"
+	"github.com/subpy/subpy/internal/modules/codecscn"
+	"github.com/subpy/subpy/internal/modules/codecshk"
+	"github.com/subpy/subpy/internal/modules/codecsiso2022"
+	"github.com/subpy/subpy/internal/modules/codecsjp"
+	"github.com/subpy/subpy/internal/modules/codecskr"
+	"github.com/subpy/subpy/internal/modules/codecstw"
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
 	"github.com/subpy/subpy/internal/modules/csv"
@@ -24,6 +30,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/marshal"
 	"github.com/subpy/subpy/internal/modules/math"
 	"github.com/subpy/subpy/internal/modules/md5"
+	"github.com/subpy/subpy/internal/modules/multibytecodec"
 	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/posix"
@@ -62,6 +69,12 @@ func All() []*object.ModuleDef {
 		builtins.Module,
 		cmath.Module,
 		codecs.Module,
+		codecscn.Module,
+		codecshk.Module,
+		codecsiso2022.Module,
+		codecsjp.Module,
+		codecskr.Module,
+		codecstw.Module,
 		collections.Module,
 		contextvars.Module,
 		csv.Module,
@@ -75,6 +88,7 @@ func All() []*object.ModuleDef {
 		marshal.Module,
 		math.Module,
 		md5.Module,
+		multibytecodec.Module,
 		opcode.Module,
 		operator.Module,
 		posix.Module,
