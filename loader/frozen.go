@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"maps"
 	"slices"
@@ -142,7 +143,7 @@ func (l *Loader[C]) LoadFrozen(ctx context.Context, f *Frozen, library string) (
 	var err error
 	switch {
 	case f.File != "":
-		return l.LoadSource(ctx, joinPath(library, f.File))
+		return l.loadFromLibrary(ctx, joinPath(library, f.File))
 	case f.Source != "":
 		e, err = l.compile(ctx, []byte(f.Source), "<frozen "+f.Name+">")
 	case f.Code == nil:
@@ -153,6 +154,17 @@ func (l *Loader[C]) LoadFrozen(ctx context.Context, f *Frozen, library string) (
 		e, err = l.Cache.get(ctx, key{frozen: f}, func() (entry[C], error) { return l.thaw(f) })
 	}
 	return e.code, err
+}
+
+// loadFromLibrary loads a source file or, if the library has no sources, the .pyc file in its place.
+func (l *Loader[C]) loadFromLibrary(ctx context.Context, source string) (C, error) {
+	code, err := l.LoadSource(ctx, source)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, statErr := l.FS.Stat(source + "c"); statErr == nil {
+			return l.LoadBytecode(ctx, source+"c")
+		}
+	}
+	return code, err
 }
 
 func (l *Loader[C]) thaw(f *Frozen) (e entry[C], err error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/interp"
+	"github.com/subpy/subpy/loader"
 )
 
 // Config describes a [Runtime].
@@ -16,6 +17,11 @@ type Config struct {
 	// supplies it. It must not change while the runtime is open. Without one, interpreters can
 	// import only native modules and their own.
 	Stdlib fs.FS
+
+	// Archive is an application that subpy freeze made. Every interpreter sees it, read-only, in
+	// /subpy/app, which is on sys.path just before the standard library. If it was frozen with
+	// the library, that copy is used when Stdlib is nil.
+	Archive *loader.Archive
 
 	// CodeCache bounds the compiled code that is kept for other interpreters to import, as bytes
 	// of the source or .pyc files that it was made from. Zero means 64 MiB.
@@ -29,7 +35,7 @@ type Runtime struct {
 
 // New returns a runtime with no interpreters. It fails if the library is not that of Python 3.14.
 func New(c Config) (*Runtime, error) {
-	actors, err := actor.NewRuntime(actor.RuntimeConfig{Library: c.Stdlib, CodeCache: c.CodeCache})
+	actors, err := actor.NewRuntime(actor.RuntimeConfig{Library: c.Stdlib, Archive: c.Archive, CodeCache: c.CodeCache})
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/puzpuzpuz/xsync/v3"
 
+	"github.com/subpy/subpy/internal/archive"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/importlib"
 	"github.com/subpy/subpy/internal/modules"
@@ -23,7 +24,7 @@ import (
 var ErrClosed = errors.New("interpreter is closed")
 
 // LibraryDir is where an interpreter without the machine's file system sees the standard library.
-const LibraryDir = "/subpy/lib/python3.14"
+const LibraryDir = archive.LibraryMount
 
 // DefaultCodeCache is the bound on the source and bytecode, in bytes, whose compiled code a runtime keeps.
 const DefaultCodeCache = 64 << 20
@@ -31,7 +32,9 @@ const DefaultCodeCache = 64 << 20
 // RuntimeConfig describes a Runtime.
 type RuntimeConfig struct {
 	// Library is the standard library, or nil. If it has a method Dir, that names its folder on disk.
-	Library   fs.FS
+	Library fs.FS
+	// Archive is a frozen application, or nil. Its library stands in for a nil Library.
+	Archive   *loader.Archive
 	Frozen    []loader.Frozen
 	CodeCache int64
 }
@@ -39,6 +42,7 @@ type RuntimeConfig struct {
 // A Runtime lists actors and holds what they share. Any goroutine may use it.
 type Runtime struct {
 	imports       *importlib.Shared
+	app           fs.FS
 	library       fs.FS
 	libraryOnDisk string
 
@@ -51,6 +55,9 @@ type Runtime struct {
 
 // NewRuntime returns a runtime with no actors.
 func NewRuntime(c RuntimeConfig) (*Runtime, error) {
+	if c.Library == nil {
+		c.Library = archiveFolder(c.Archive, archive.LibraryDir)
+	}
 	if c.Library != nil {
 		if err := loader.CheckLibrary(c.Library); err != nil {
 			return nil, err
@@ -58,6 +65,7 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 	}
 	rt := &Runtime{
 		imports: importlib.NewShared(modules.All(), c.Frozen, cmp.Or(c.CodeCache, DefaultCodeCache)),
+		app:     archiveFolder(c.Archive, archive.AppDir),
 		library: c.Library,
 		actors:  xsync.NewMapOf[int64, *Actor](),
 	}
@@ -83,6 +91,7 @@ func (rt *Runtime) addLibrary(c *Config) {
 
 // Start returns a new actor. It runs no Python code.
 func (rt *Runtime) Start(c Config) (*Actor, error) {
+	rt.addApp(&c)
 	rt.addLibrary(&c)
 	h, err := host.New(c.Host)
 	if err != nil {
