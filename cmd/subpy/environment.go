@@ -39,7 +39,13 @@ type folder struct {
 
 func (f folder) Dir() string { return f.dir }
 
-func (inv *invocation) library() (fs.FS, error) {
+// A diskLibrary is a standard library that knows its folder.
+type diskLibrary interface {
+	fs.FS
+	Dir() string
+}
+
+func (inv *invocation) library() (diskLibrary, error) {
 	home, _, _ := strings.Cut(inv.variable("PYTHONHOME"), ":")
 	if home == "" {
 		return stdlib.Load()

@@ -23,6 +23,11 @@ const (
 
 func main() {
 	tuneCollector()
+	for _, c := range subcommands {
+		if len(os.Args) > 1 && os.Args[1] == c.name {
+			os.Exit(c.main(os.Args[2:]))
+		}
+	}
 	os.Exit(runPython(os.Args))
 }
 
@@ -40,7 +45,7 @@ func runPython(args []string) int {
 		fmt.Fprintf(os.Stderr, "%v\n%s\nTry 'subpy -h' for more information.\n", err, synopsis)
 		return exitUsage
 	case inv.wantsHelp:
-		fmt.Print(help)
+		fmt.Print(help, subcommandsHelp())
 		return 0
 	case inv.wantsVersion:
 		fmt.Println("Python 3.14.6 (subpy)")

@@ -110,11 +110,20 @@ func isBuiltinPackage(t *object.Thread, _, name object.Value) (bool, error) {
 //
 //py:function imp.extension_suffixes()
 func extensionSuffixes(t *object.Thread) object.Value {
+	list := t.NewList(nil)
+	for _, suffix := range ExtensionSuffixes() {
+		list.Append(t, t.Text(suffix))
+	}
+	return list.Value()
+}
+
+// ExtensionSuffixes returns the endings of CPython's C extensions on this platform.
+func ExtensionSuffixes() []string {
 	platform := "darwin"
 	if runtime.GOOS != "darwin" {
 		platform = map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
 	}
-	return t.NewList([]object.Value{t.Text("." + loader.CacheTag + "-" + platform + ".so"), t.Text(".abi3.so"), t.Text(".so")}).Value()
+	return []string{"." + loader.CacheTag + "-" + platform + ".so", ".abi3.so", ".so"}
 }
 
 //py:function imp.create_dynamic(spec, file=?, /)

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/subpy/subpy/finder"
+	"github.com/subpy/subpy/internal/explain"
+	"github.com/subpy/subpy/internal/importlib"
+	"github.com/subpy/subpy/internal/modules"
+)
+
+// A searchPath is the sys.path of "subpy -c", worked out without running Python.
+type searchPath struct {
+	entries []explain.Entry
+	library string
+	unrun   []string // .pth files that have code, which may change the path further
+}
+
+const sitePackages = "lib/python3.14/site-packages"
+
+var hidesSystemSite = regexp.MustCompile(`(?im)^\s*include-system-site-packages\s*=\s*false\s*$`)
+
+// searchPath reads the environment, and returns the path that it and the options give.
+func (inv *invocation) searchPath() (*searchPath, error) {
+	library, err := inv.library()
+	if err = errors.Join(err, inv.readEnvironment()); err != nil {
+		return nil, err
+	}
+	p, o := &searchPath{library: library.Dir()}, &inv.config.Options
+	if !o.SafePath {
+		p.add(".", "current folder")
+	}
+	for _, entry := range o.Path {
+		p.add(entry, "PYTHONPATH")
+	}
+	p.add(p.library, "standard library")
+	if o.NoSite {
+		return p, nil
+	}
+	if inv.prefix != "" {
+		p.addSite(filepath.Join(inv.prefix, sitePackages), "virtual environment")
+		if config, _ := os.ReadFile(filepath.Join(inv.prefix, "pyvenv.cfg")); hidesSystemSite.Match(config) {
+			return p, nil
+		}
+	}
+	if base := userBase(); base != "" && !o.NoUserSite {
+		p.addSite(filepath.Join(base, sitePackages), "user's site-packages")
+	}
+	p.addSite(filepath.Join(p.library, "site-packages"), "site-packages")
+	return p, nil
+}
+
+func userBase() string {
+	if base := os.Getenv("PYTHONUSERBASE"); base != "" {
+		return base
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		return filepath.Join(home, ".local")
+	}
+	return ""
+}
+
+func (p *searchPath) add(entry, why string) {
+	entry, err := filepath.Abs(entry)
+	if err == nil && !slices.ContainsFunc(p.entries, func(e explain.Entry) bool { return e.Path == entry }) {
+		p.entries = append(p.entries, explain.Entry{Path: entry, Why: why})
+	}
+}
+
+// addSite adds a folder, if it exists, and those that its .pth files name.
+func (p *searchPath) addSite(dir, why string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return
+	}
+	p.add(dir, why)
+	for _, entry := range entries {
+		if name := entry.Name(); filepath.Ext(name) == ".pth" && name[0] != '.' {
+			p.addListed(filepath.Join(dir, name))
+		}
+	}
+}
+
+func (p *searchPath) addListed(pth string) {
+	text, _ := os.ReadFile(pth) // site, too, ignores one that it cannot read
+	for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
+		switch line = strings.TrimRight(line, " \t\r\n"); {
+		case line == "" || line[0] == '#':
+		case strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t"):
+			p.unrun = slices.Compact(append(p.unrun, pth))
+		default:
+			if !filepath.IsAbs(line) {
+				line = filepath.Join(filepath.Dir(pth), line)
+			}
+			if _, err := os.Stat(line); err == nil {
+				p.add(line, filepath.Base(pth))
+			}
+		}
+	}
+}
+
+// nativeModules names the modules that are written in Go.
+func nativeModules() []string {
+	native := []string{"_imp", "_frozen_importlib", "_frozen_importlib_external"}
+	for _, def := range modules.All() {
+		native = append(native, def.Name)
+	}
+	return native
+}
+
+// suffixes are the endings of the files that import recognises.
+func suffixes() []finder.Suffix {
+	all := []finder.Suffix{{Text: ".py", Kind: finder.Source}, {Text: ".pyc", Kind: finder.Bytecode}}
+	for _, text := range importlib.ExtensionSuffixes() {
+		all = append(all, finder.Suffix{Text: text, Kind: finder.Extension})
+	}
+	return all
+}

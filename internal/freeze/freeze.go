@@ -1,0 +1,161 @@
+// Package freeze gathers an application, and the library that it needs, into an archive.
+// It runs none of the code that it reads.
+package freeze
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/subpy/subpy/finder"
+	"github.com/subpy/subpy/internal/archive"
+	"github.com/subpy/subpy/loader"
+)
+
+// A LibraryShare says how much of the standard library goes into an archive.
+type LibraryShare int
+
+// The shares.
+const (
+	NeededLibrary LibraryShare = iota
+	WholeLibrary
+	NoLibrary
+)
+
+// Options say what to freeze. Every folder must be absolute.
+type Options struct {
+	Entries  []string // modules to start from; "p.*" is p and all below it
+	Trees    []string // folders that go in whole, and are searched first
+	Exclude  []string // modules to leave out, with all below them
+	Licenses []string // more files for the folder of licences
+
+	Path     []string // the search path, which includes Library
+	Library  string   // where the standard library is
+	Native   []string // the modules that need no file
+	Suffixes []finder.Suffix
+	Output   fs.FileInfo // an earlier archive, which is not data; may be nil
+
+	Share    LibraryShare
+	Sources  bool
+	Optimize int
+}
+
+// A Result is an archive, and what its maker should know about it.
+type Result struct {
+	Data    []byte
+	Modules []string
+	Missing []Missing
+}
+
+// Missing is a module that the application imports, and that could not be frozen.
+type Missing struct{ Module, Importer, Reason string }
+
+type freezer struct {
+	Options
+	finder *finder.PathFinder
+	frozen *loader.FrozenTable
+
+	resolved map[string]*module // nil for a name that was not found
+	added    map[string]*module
+	pending  []*module // added, but not yet read
+	missing  map[string]Missing
+	files    map[string][]byte
+}
+
+// Freeze makes an archive. The same files give the same bytes, wherever and whenever they were written.
+func Freeze(o Options) (*Result, error) {
+	o.Path = slices.Concat(o.Trees, o.Path)
+	f := &freezer{
+		Options:  o,
+		finder:   finder.NewPathFinder(finder.OS{}, finder.Options{Suffixes: o.Suffixes}),
+		frozen:   loader.NewFrozenTable(),
+		resolved: map[string]*module{}, added: map[string]*module{}, missing: map[string]Missing{}, files: map[string][]byte{},
+	}
+	for _, step := range []func() error{f.addEntries, f.addTrees, f.addLibrary, f.readPending, f.addDistributions, f.addLicenses} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	result := &Result{Modules: slices.Sorted(maps.Keys(f.added))}
+	for _, name := range slices.Sorted(maps.Keys(f.missing)) {
+		result.Missing = append(result.Missing, f.missing[name])
+	}
+	var err error
+	result.Data, err = archive.Write(archive.Manifest{
+		Format: archive.Format, Magic: loader.Magic, Optimize: o.Optimize,
+		Entries: slices.Sorted(slices.Values(o.Entries)), Modules: result.Modules, Licenses: f.licenses(),
+	}, f.files)
+	return result, err
+}
+
+func (f *freezer) addEntries() error {
+	for _, entry := range f.Entries {
+		if err := f.addEntry(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *freezer) addTrees() error {
+	for _, tree := range f.Trees {
+		if err := errors.Join(f.addBelow("", []string{tree}, true), f.copyData(tree, archive.AppDir)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *freezer) addLibrary() error {
+	if f.Share == NoLibrary {
+		return nil
+	}
+	for _, name := range requiredModules {
+		if f.isExcluded(name) {
+			return fmt.Errorf("cannot exclude %s: a runtime knows the standard library by it", name)
+		}
+	}
+	for _, name := range slices.Concat(requiredModules, engineImports) {
+		if err := f.addPattern(name); err != nil {
+			return err
+		}
+	}
+	if f.Share == WholeLibrary {
+		if err := f.addBelow("", []string{f.Library}, true); err != nil {
+			return err
+		}
+	}
+	if err := f.copyFile(filepath.Join(f.Library, "LICENSE.txt"), path.Join(archive.LicenseDir, "python", "LICENSE.txt")); err != nil {
+		return fmt.Errorf("the standard library must come with its licence: %w", err)
+	}
+	return nil
+}
+
+// readPending stores each module that was added, which adds those that it imports.
+func (f *freezer) readPending() error {
+	for len(f.pending) > 0 {
+		m := f.pending[0]
+		f.pending = f.pending[1:]
+		code, err := f.store(m)
+		if err == nil && code != nil {
+			err = f.follow(m, code)
+		}
+		if err != nil {
+			return fmt.Errorf("module %s: %w", m.Name, err)
+		}
+	}
+	return nil
+}
+
+// copyFile stores a file, unless one from earlier on the path has its name.
+func (f *freezer) copyFile(from, to string) (err error) {
+	if _, isTaken := f.files[to]; !isTaken {
+		f.files[to], err = os.ReadFile(from)
+	}
+	return err
+}
