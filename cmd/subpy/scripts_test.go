@@ -35,17 +35,20 @@ func runChecks(options ...string) func(*testing.T, string) {
 
 func TestScriptsPass(t *testing.T) { eachScript(t, runChecks(), "language", "types", "modules") }
 
-func TestProgramsPrintWhatCPythonDoes(t *testing.T) {
-	eachScript(t, func(t *testing.T, path string) {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		want, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
-		if err != nil {
-			t.Fatal(err)
-		}
-		name := filepath.Base(path)
-		subpy(name).with(name, string(source)).check(t, outcome{stdout: string(want)})
-	}, "programs")
+// compareOutput runs a program in a folder of its own, and compares what it prints with the .out file beside it.
+func compareOutput(t *testing.T, path string) {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	name := filepath.Base(path)
+	subpy(name).with(name, string(source)).check(t, outcome{stdout: string(want)})
 }
+
+func TestProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput, "programs") }
+
+func TestImportCasesPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput, "cases") }

@@ -108,17 +108,20 @@ func (n step) fault(left int) (length int, reason string) {
 }
 
 // Encode converts text. Unless final is set, it leaves a last code point that may combine with the
-// next, and returns it as rest. The handler must resume within the text.
-func (c *Codec) Encode(s *State, text string, final bool, h codec.Handler) (out []byte, rest string, err error) {
-	return c.appendEncoded(make([]byte, 0, len(text)), s, text, final, h)
+// next, and returns it as rest. An error from poll, which is called for each character, ends the work.
+func (c *Codec) Encode(s *State, text string, final bool, h codec.Handler, poll func() error) (out []byte, rest string, err error) {
+	return c.appendEncoded(make([]byte, 0, len(text)), s, text, final, h, poll)
 }
 
-func (c *Codec) appendEncoded(out []byte, s *State, text string, final bool, h codec.Handler) (_ []byte, rest string, err error) {
+func (c *Codec) appendEncoded(out []byte, s *State, text string, final bool, h codec.Handler, poll func() error) (_ []byte, rest string, err error) {
 	t, runes := c.load(), make([]rune, 0, wtf8.RuneCount(text))
 	for _, r := range wtf8.Runes(text) {
 		runes = append(runes, r)
 	}
 	for i := 0; i < len(runes); {
+		if err := poll(); err != nil {
+			return nil, "", err
+		}
 		var n step
 		if out, n = c.scheme.encode(t, s, out, runes[i:], final); n > 0 {
 			i += int(n)
@@ -134,7 +137,7 @@ func (c *Codec) appendEncoded(out []byte, s *State, text string, final bool, h c
 		}
 		if r.Encoded {
 			out = append(out, r.Data...)
-		} else if out, _, err = c.appendEncoded(out, s, r.Data, true, codec.Strict); err != nil {
+		} else if out, _, err = c.appendEncoded(out, s, r.Data, true, codec.Strict, poll); err != nil {
 			return nil, "", err
 		}
 	}
@@ -142,10 +145,13 @@ func (c *Codec) appendEncoded(out []byte, s *State, text string, final bool, h c
 }
 
 // Decode converts data. Unless final is set, it leaves an incomplete sequence at the end, and
-// returns it as rest.
-func (c *Codec) Decode(s *State, data []byte, final bool, h codec.Handler) (text string, rest []byte, err error) {
+// returns it as rest. It calls poll as Encode does.
+func (c *Codec) Decode(s *State, data []byte, final bool, h codec.Handler, poll func() error) (text string, rest []byte, err error) {
 	t, out := c.load(), make([]byte, 0, len(data))
 	for i := 0; i < len(data); {
+		if err := poll(); err != nil {
+			return "", nil, err
+		}
 		char, n := c.scheme.decode(t, s, data[i:])
 		if n > 0 {
 			if i += int(n); char != nothing {

@@ -121,7 +121,7 @@ func (c *conversion) encode(t *object.Thread, text *object.Str, final bool) (str
 		text = t.NewStr(c.pending + text.Text())
 	}
 	return t.EncodeWith(text, c.errors, func(input string, h codec.Handler) ([]byte, error) {
-		out, rest, err := c.codec.Encode(&c.state, input, final, h)
+		out, rest, err := c.codec.Encode(&c.state, input, final, h, t.Poll)
 		if fault, ok := err.(*codec.EncodeError); ok && fault.Input != input {
 			// It is the handler's replacement that cannot be encoded.
 			_, err = t.EncodeWith(t.NewStr(fault.Input), "", func(string, codec.Handler) ([]byte, error) { return nil, fault })
@@ -141,7 +141,7 @@ func (c *conversion) decode(t *object.Thread, data []byte, final bool) (string, 
 		data = append([]byte(c.pending), data...)
 	}
 	return t.DecodeWith(data, c.errors, func(data []byte, h codec.Handler) (string, error) {
-		text, rest, err := c.codec.Decode(&c.state, data, final, h)
+		text, rest, err := c.codec.Decode(&c.state, data, final, h, t.Poll)
 		if err != nil {
 			return "", positionError(t, err)
 		}
