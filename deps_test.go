@@ -27,6 +27,7 @@ var layers = [][]string{
 	{"interp"},
 	{"internal/actor"},
 	{"internal/modules"},
+	{"internal/resumable"},
 	{"internal/importlib"},
 	{"internal/frontend"},
 	{"internal/vm"},
@@ -45,7 +46,7 @@ var layers = [][]string{
 	{"internal/bytecode"},
 
 	// Algorithms that need no Python values.
-	{"internal/binfmt", "internal/blake2", "internal/numfmt", "internal/resumable", "internal/sre", "internal/suggest"},
+	{"internal/binfmt", "internal/blake2", "internal/numfmt", "internal/sre", "internal/suggest"},
 	{"internal/arith", "internal/textops"},
 	{"internal/libm", "internal/ucd"},
 	{"internal/wtf8"},

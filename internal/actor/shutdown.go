@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/atexit"
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/resumable"
 )
 
 // finalizerGrace bounds the time that Close gives to finalizers and to flushing files.
@@ -96,6 +97,7 @@ func (a *Actor) finish() {
 		})
 		cancel()
 	}
+	resumable.CloseAll(a.main)
 	in.Host.Close()
 	a.runtime.actors.Delete(in.ID)
 	close(a.finished)

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"iter"
+
+	"github.com/subpy/subpy/internal/object"
 )
 
 var (
@@ -22,16 +24,20 @@ const StepSize = 32 << 10
 // A Decoder is one decompression in progress. From its first step it holds a goroutine, until
 // the stream ends, fails or is closed. It is not safe for concurrent use.
 type Decoder struct {
-	open   func(*Source) (io.Reader, error)
-	source Source
-	resume func() (struct{}, bool)
-	stop   func()
-	output []byte // made and not yet taken
-	err    error  // due after the output
+	open    func(*Source) (io.Reader, error)
+	source  Source
+	running *running
+	resume  func() (struct{}, bool)
+	stop    func()
+	output  []byte // made and not yet taken
+	err     error  // due after the output
 }
 
 // New returns a Decoder for the reader that open makes. Open runs in the first step, and may read.
-func New(open func(*Source) (io.Reader, error)) *Decoder { return &Decoder{open: open} }
+// The object that owns it should close it in a finalizer.
+func New(t *object.Thread, open func(*Source) (io.Reader, error)) *Decoder {
+	return &Decoder{open: open, running: runningKey.Get(t)}
+}
 
 // Step does a bounded amount of work, and returns up to limit bytes of output, which are valid until
 // the next step, and the count of input bytes used. It keeps no reference to input. Once all output
@@ -72,6 +78,8 @@ func (d *Decoder) Close() {
 }
 
 func (d *Decoder) run(yield func(struct{}) bool) {
+	d.running.add(d)
+	defer delete(d.running.decoders, d)
 	d.source.suspend = yield
 	r, err := d.open(&d.source)
 	buffer := make([]byte, StepSize)

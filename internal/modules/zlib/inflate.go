@@ -83,7 +83,7 @@ func (f *inflater) inflate(t *object.Thread, input []byte, limit int) (output, r
 		case inHeader:
 			used, err = f.readHeader(input)
 		case inBody:
-			piece, used, err = f.readBody(input, limit-len(output))
+			piece, used, err = f.readBody(t, input, limit-len(output))
 		default:
 			used, err = f.readTrailer(input)
 		}
@@ -132,13 +132,13 @@ func (f *inflater) readHeader(input []byte) (used int, err error) {
 	return size - before, nil
 }
 
-func (f *inflater) readBody(input []byte, limit int) (output []byte, used int, err error) {
+func (f *inflater) readBody(t *object.Thread, input []byte, limit int) (output []byte, used int, err error) {
 	if f.body == nil {
 		options := []flate.ReaderOpt{flate.WithPartialBlock(), flate.WithDict(f.dictionary)}
 		if f.journal != nil {
 			options = append(options, f.journal.options()...)
 		}
-		f.body = resumable.New(func(s *resumable.Source) (io.Reader, error) { return flate.NewReaderOpts(s, options...), nil })
+		f.body = resumable.New(t, func(s *resumable.Source) (io.Reader, error) { return flate.NewReaderOpts(s, options...), nil })
 	}
 	if f.journal != nil {
 		output, used, err = f.journal.step(f.body, input, limit, f.summary.size)

@@ -1,0 +1,26 @@
+package resumable
+
+import "github.com/subpy/subpy/internal/object"
+
+// running lists an interpreter's decoders that hold a goroutine. The finalizer of a decoder's owner
+// closes it, but an interpreter can end without running every finalizer.
+type running struct{ decoders map[*Decoder]struct{} }
+
+var runningKey = object.NewStateKey[running]()
+
+// Walk reports nothing, since a decoder's owner accounts for its memory.
+func (*running) Walk(*object.Walker) {}
+
+func (r *running) add(d *Decoder) {
+	if r.decoders == nil {
+		r.decoders = map[*Decoder]struct{}{}
+	}
+	r.decoders[d] = struct{}{}
+}
+
+// CloseAll closes every decoder of an interpreter that has stopped.
+func CloseAll(t *object.Thread) {
+	for d := range runningKey.Get(t).decoders {
+		d.Close()
+	}
+}

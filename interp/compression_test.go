@@ -1,0 +1,40 @@
+package interp_test
+
+import (
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/subpy/subpy/interp"
+)
+
+const suspendDecompressor = `
+import gc, sys, zlib
+def suspended():
+    d = zlib.decompressobj()
+    d.decompress(zlib.compress(bytes(range(256)))[:20])
+    return d
+`
+
+func TestAbandonedDecompressorEndsItsGoroutine(t *testing.T) {
+	in := start(t, interp.Config{}, suspendDecompressor)
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	if err := in.Exec(t.Context(), "for _ in range(10): suspended()\ngc.collect()"); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestCloseEndsDecompressorsThatAreNeverFinalized(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	start(t, interp.Config{}, suspendDecompressor+"sys.stderr = suspended()").Close()
+}
+
+func TestDecompressedDataCountsAgainstTheMemoryLimit(t *testing.T) {
+	in := start(t, interp.Config{Limits: interp.Limits{Memory: 16 << 20}}, `
+import zlib
+c = zlib.compressobj(1)
+packed = b"".join(c.compress(bytes(1 << 20)) for _ in range(32)) + c.flush()
+`)
+	wantException(t, in.Exec(t.Context(), "zlib.decompress(packed)"), "MemoryError")
+	wantAlive(t, in)
+}
