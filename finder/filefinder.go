@@ -69,6 +69,15 @@ func (f *FileFinder) Dir() string { return f.dir }
 // Invalidate makes the next search list the directory again. It never blocks.
 func (f *FileFinder) Invalidate() { f.epoch.Add(1) }
 
+// Listed returns the modification time that the directory had when it was
+// listed. If there is no listing, or it has been invalidated, ok is false.
+func (f *FileFinder) Listed() (modTime time.Time, ok bool) {
+	if s := f.current.Load(); s != nil && s.epoch == f.epoch.Load() {
+		return s.modTime, true
+	}
+	return modTime, false
+}
+
 // Find looks for the last component of a dotted name: as a package, then as a
 // module, then as a portion of a namespace package. It returns nil if there is none.
 func (f *FileFinder) Find(name string) (*Spec, error) {

@@ -130,6 +130,17 @@ func (s *Set) Held() []string {
 	return names
 }
 
+// Waiting returns, for each thread that waits for a module lock, the names of the modules it waits for.
+func (s *Set) Waiting() map[*ceval.Thread][]string {
+	names := make(map[*ceval.Thread][]string, len(s.waiting))
+	for t, locks := range s.waiting {
+		for _, l := range locks {
+			names[t] = append(names[t], l.name)
+		}
+	}
+	return names
+}
+
 func (s *Set) use(name string) *ModuleLock {
 	l := s.modules[name]
 	if l == nil {

@@ -57,6 +57,9 @@ type Loader[C any] struct {
 	Layout    Layout
 	HashCheck HashCheck
 
+	// Locate, if not nil, gives the .pyc file of a source file in place of Layout.
+	Locate func(source string) string
+
 	// Save stores a new .pyc file: see [SaveTo]. If nil, none is written.
 	Save func(source, pyc string, data []byte) error
 
@@ -66,6 +69,9 @@ type Loader[C any] struct {
 
 // CachePath returns the path of the .pyc file that l uses for a source file.
 func (l *Loader[C]) CachePath(source string) string {
+	if l.Locate != nil {
+		return l.Locate(source)
+	}
 	if l.Optimize == 0 {
 		return l.Layout.CachePath(source, "")
 	}

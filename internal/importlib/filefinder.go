@@ -52,6 +52,24 @@ func invalidateFileFinder(t *object.Thread, self object.Value) error {
 	return r.finish()
 }
 
+//py:function fileFinderGetter._path_mtime(self)
+func listingTime(t *object.Thread, self object.Value) (object.Value, error) {
+	r := begin(t)
+	if d, ok := asDirectory(r.optional(self, names._directory)); ok {
+		if modTime, isListed := d.finder.Listed(); isListed {
+			return r.end(object.Float(float64(modTime.Unix()) + float64(modTime.Nanosecond())*1e-9))
+		}
+	}
+	return r.end(object.Int(-1))
+}
+
+// setListingTime drops the listing, which is what scripts that set the time are after.
+//
+//py:function fileFinderSetter._path_mtime(self, mtime)
+func setListingTime(t *object.Thread, self, _ object.Value) error {
+	return invalidateFileFinder(t, self)
+}
+
 //py:function fileFinder.find_spec(self, fullname, target=None)
 func findInDirectory(t *object.Thread, self object.Value, name *object.Str, target object.Value) (object.Value, error) {
 	r := begin(t)

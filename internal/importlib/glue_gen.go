@@ -63,6 +63,7 @@ var names = struct {
 	_epoch                      *object.Str
 	_get_spec                   *object.Str
 	_initializing               *object.Str
+	_io                         *object.Str
 	_last_epoch                 *object.Str
 	_last_parent_path           *object.Str
 	_loaders                    *object.Str
@@ -72,12 +73,14 @@ var names = struct {
 	_path_finder                *object.Str
 	_path_hooks                 *object.Str
 	_path_importer_cache        *object.Str
+	_path_isfile                *object.Str
 	_set_fileattr               *object.Str
 	_stdlib_dir                 *object.Str
 	_uninitialized_submodules   *object.Str
 	always                      *object.Str
 	append                      *object.Str
 	builtin_module_names        *object.Str
+	cache_from_source           *object.Str
 	cache_tag                   *object.Str
 	cached                      *object.Str
 	check_hash_based_pycs       *object.Str
@@ -195,6 +198,7 @@ var names = struct {
 	object.WellKnownName("_epoch"),
 	object.WellKnownName("_get_spec"),
 	object.WellKnownName("_initializing"),
+	object.WellKnownName("_io"),
 	object.WellKnownName("_last_epoch"),
 	object.WellKnownName("_last_parent_path"),
 	object.WellKnownName("_loaders"),
@@ -204,12 +208,14 @@ var names = struct {
 	object.WellKnownName("_path_finder"),
 	object.WellKnownName("_path_hooks"),
 	object.WellKnownName("_path_importer_cache"),
+	object.WellKnownName("_path_isfile"),
 	object.WellKnownName("_set_fileattr"),
 	object.WellKnownName("_stdlib_dir"),
 	object.WellKnownName("_uninitialized_submodules"),
 	object.WellKnownName("always"),
 	object.WellKnownName("append"),
 	object.WellKnownName("builtin_module_names"),
+	object.WellKnownName("cache_from_source"),
 	object.WellKnownName("cache_tag"),
 	object.WellKnownName("cached"),
 	object.WellKnownName("check_hash_based_pycs"),
@@ -632,6 +638,40 @@ func glue_fileFinderFunctions_invalidate_caches(t *object.Thread, self object.Va
 		}
 	}
 	if err := invalidateFileFinder(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_fileFinderGetterFunctions__path_mtime_signature = object.Signature{Name: "_path_mtime", Owner: "", Params: []string{"self"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_fileFinderGetterFunctions__path_mtime(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_fileFinderGetterFunctions__path_mtime_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return listingTime(t, a[0])
+}
+
+var glue_fileFinderSetterFunctions__path_mtime_signature = object.Signature{Name: "_path_mtime", Owner: "", Params: []string{"self", "mtime"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_fileFinderSetterFunctions__path_mtime(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_fileFinderSetterFunctions__path_mtime_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setListingTime(t, a[0], a[1]); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
@@ -1754,6 +1794,25 @@ func glue_bootstrapFunctions__lock_unlock_module(t *object.Thread, self object.V
 	return object.None, nil
 }
 
+var glue_bootstrapFunctions___getattr___signature = object.Signature{Name: "__getattr__", Owner: "", Params: []string{"name"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_bootstrapFunctions___getattr__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_bootstrapFunctions___getattr___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_bootstrapFunctions___getattr___signature.Mismatch(t, 0, "str", a[0])
+	}
+	return bootstrapAttribute(t, p1)
+}
+
 var glue_moduleLockType_New_signature = object.Signature{Name: "_ModuleLock", Owner: "", Params: []string{"name"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_moduleLockType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -2389,6 +2448,24 @@ func glue_pathFinderFunctions__path_hooks(t *object.Thread, self object.Value, a
 	return runPathHooks(t, a[0])
 }
 
+var glue_externalFunctions__install_signature = object.Signature{Name: "_install", Owner: "", Params: []string{"_bootstrap_module"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_externalFunctions__install(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_externalFunctions__install_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := installPathImport(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 var glue_pathFinderFunctions_invalidate_caches_signature = object.Signature{Name: "invalidate_caches", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_pathFinderFunctions_invalidate_caches(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -2523,6 +2600,36 @@ func glue_externalFunctions__path_stat(t *object.Thread, self object.Value, args
 		}
 	}
 	return pathStat(t, a[0])
+}
+
+var glue_externalFunctions__path_isfile_signature = object.Signature{Name: "_path_isfile", Owner: "", Params: []string{"path"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_externalFunctions__path_isfile(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_externalFunctions__path_isfile_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return pathIsFile(t, a[0])
+}
+
+var glue_externalFunctions__get_sourcefile_signature = object.Signature{Name: "_get_sourcefile", Owner: "", Params: []string{"bytecode_path"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_externalFunctions__get_sourcefile(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_externalFunctions__get_sourcefile_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return sourceOfBytecode(t, a[0])
 }
 
 var glue_externalFunctions_cache_from_source_signature = object.Signature{Name: "cache_from_source", Owner: "", Params: []string{"path", "debug_override", "optimization"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -3230,6 +3337,7 @@ var bootstrapFunctions = []object.FuncDef{
 	{Name: "_exec", Signature: "($module, /, spec, module)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__exec},
 	{Name: "_load_module_shim", Signature: "($module, /, self, fullname)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__load_module_shim},
 	{Name: "_lock_unlock_module", Signature: "($module, /, name)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__lock_unlock_module},
+	{Name: "__getattr__", Signature: "($module, /, name)", Kind: object.KindFunction, Call: glue_bootstrapFunctions___getattr__},
 	{Name: "_get_module_lock", Signature: "($module, /, name)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__get_module_lock},
 	{Name: "_call_with_frames_removed", Signature: "($module, f, /, *args, **kwds)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__call_with_frames_removed},
 	{Name: "module_from_spec", Signature: "($module, /, spec)", Doc: "Return a new module for a spec, without running it.", Kind: object.KindFunction, Call: glue_bootstrapFunctions_module_from_spec},
@@ -3267,9 +3375,12 @@ var externalFunctions = []object.FuncDef{
 	{Name: "_get_supported_file_loaders", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_externalFunctions__get_supported_file_loaders},
 	{Name: "_fix_up_module", Signature: "($module, /, ns, name, pathname, cpathname=None)", Kind: object.KindFunction, Call: glue_externalFunctions__fix_up_module},
 	{Name: "_bless_my_loader", Signature: "($module, /, module_globals)", Kind: object.KindFunction, Call: glue_externalFunctions__bless_my_loader},
+	{Name: "_install", Signature: "($module, /, _bootstrap_module)", Kind: object.KindFunction, Call: glue_externalFunctions__install},
 	{Name: "_path_split", Signature: "($module, /, path)", Kind: object.KindFunction, Call: glue_externalFunctions__path_split},
 	{Name: "_path_join", Signature: "($module, /, *path_parts)", Kind: object.KindFunction, Call: glue_externalFunctions__path_join},
 	{Name: "_path_stat", Signature: "($module, /, path)", Kind: object.KindFunction, Call: glue_externalFunctions__path_stat},
+	{Name: "_path_isfile", Signature: "($module, /, path)", Kind: object.KindFunction, Call: glue_externalFunctions__path_isfile},
+	{Name: "_get_sourcefile", Signature: "($module, /, bytecode_path)", Kind: object.KindFunction, Call: glue_externalFunctions__get_sourcefile},
 	{Name: "cache_from_source", Signature: "($module, /, path, debug_override=None, *, optimization=None)", Doc: "Return the path of the .pyc file for a source file.", Kind: object.KindFunction, Call: glue_externalFunctions_cache_from_source},
 	{Name: "source_from_cache", Signature: "($module, /, path)", Doc: "Return the path of the source file for a .pyc file.", Kind: object.KindFunction, Call: glue_externalFunctions_source_from_cache},
 	{Name: "_get_cached", Signature: "($module, /, filename)", Kind: object.KindFunction, Call: glue_externalFunctions__get_cached},
@@ -3294,6 +3405,14 @@ var fileFinderFunctions = []object.FuncDef{
 	{Name: "find_spec", Signature: "($module, /, self, fullname, target=None)", Kind: object.KindFunction, Call: glue_fileFinderFunctions_find_spec},
 	{Name: "_get_spec", Signature: "($module, /, self, loader_class, fullname, path, smsl, target)", Kind: object.KindFunction, Call: glue_fileFinderFunctions__get_spec},
 	{Name: "path_hook", Signature: "($module, /, cls, *loader_details)", Kind: object.KindFunction, Call: glue_fileFinderFunctions_path_hook},
+}
+
+var fileFinderGetterFunctions = []object.FuncDef{
+	{Name: "_path_mtime", Signature: "($module, /, self)", Kind: object.KindFunction, Call: glue_fileFinderGetterFunctions__path_mtime},
+}
+
+var fileFinderSetterFunctions = []object.FuncDef{
+	{Name: "_path_mtime", Signature: "($module, /, self, mtime)", Kind: object.KindFunction, Call: glue_fileFinderSetterFunctions__path_mtime},
 }
 
 var fileLoaderFunctions = []object.FuncDef{
@@ -3538,6 +3657,7 @@ func (x *machinery) Walk(w *object.Walker) {
 		w.Value(x.fileMethods[e13])
 	}
 	w.Charge(object.SliceSize(x.fileMethods))
+	w.Value(x.cacheFromSource)
 }
 
 // Walk reports what x refers to.

@@ -45,7 +45,7 @@ func (r *run) runBody(body, module object.Value) {
 	namespace := r.attr(module, names.__dict__)
 	code, isCode := vm.AsCode(body)
 	globals, isDict := object.AsDict(namespace)
-	if !isCode || !isDict {
+	if !isCode || !isDict || !isOriginal(r.t.Interp.Builtins, names.exec) {
 		r.call(r.attr(r.t.Interp.Builtins.Value(), names.exec), body, namespace)
 		return
 	}

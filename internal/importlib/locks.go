@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/subpy/subpy/importlock"
+	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -52,6 +53,26 @@ func isImportLockHeld(t *object.Thread) bool { return Locks(t).Import.Owner() !=
 
 //py:function bootstrap._lock_unlock_module(name)
 func awaitModule(t *object.Thread, name string) error { return Locks(t).Await(t.Sched, name) }
+
+// bootstrapAttribute gives _blocking_on: a snapshot of the locks that threads wait for, by thread identifier.
+//
+//py:function bootstrap.__getattr__(name)
+func bootstrapAttribute(t *object.Thread, name *object.Str) (object.Value, error) {
+	r := begin(t)
+	if name.Text() != "_blocking_on" {
+		module := r.classes().bootstrap.Get(names.__name__).Or(object.None)
+		return r.end(r.raise(object.AttributeError, "module %s has no attribute %s", module, name.Value()))
+	}
+	waits := r.keep(t.NewDict().Value(), nil)
+	for waiter, modules := range Locks(t).Waiting() {
+		locks := make([]object.Value, len(modules))
+		for i, module := range modules {
+			locks[i] = r.keep(newLockManager(t, t.NewStr(module)).Value(), nil)
+		}
+		r.store(waits, object.Int(thread.Ident(t.Interp, waiter)), r.list(locks...))
+	}
+	return r.end(waits)
+}
 
 // A moduleLock takes part in deadlock detection, but guards no module.
 //

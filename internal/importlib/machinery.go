@@ -39,8 +39,9 @@ type machinery struct {
 	sourceFileLoader, sourcelessLoader, extensionLoader object.Value
 	namespacePath, namespaceLoader                      object.Value
 
-	directoryHook *pathHook
-	fileMethods   []object.Value // those named by overridable, as SourceFileLoader first had them
+	directoryHook   *pathHook
+	fileMethods     []object.Value // those named by overridable, as SourceFileLoader first had them
+	cacheFromSource object.Value   // as the module first had it
 }
 
 // classes returns the machinery, which it makes if need be. That runs no Python code.
@@ -86,6 +87,7 @@ func (r *run) buildLoaders(m *machinery) {
 	for _, name := range overridable {
 		m.fileMethods = append(m.fileMethods, r.attr(m.sourceFileLoader, name))
 	}
+	m.cacheFromSource = m.external.Get(names.cache_from_source)
 
 	bytecode := r.list(r.str(".pyc"))
 	m.external.Set(r.t, names.SOURCE_SUFFIXES, r.list(r.str(".py")))
@@ -98,6 +100,7 @@ func (r *run) buildLoaders(m *machinery) {
 func (r *run) buildFinders(m *machinery) {
 	m.pathFinder = r.class(m.external, names.PathFinder, pathFinderFunctions)
 	m.fileFinder = r.class(m.external, names.FileFinder, fileFinderFunctions)
+	r.addProperties(m.fileFinder, fileFinderGetterFunctions, fileFinderSetterFunctions)
 	m.namespacePath = r.class(m.external, names._NamespacePath, namespacePathFunctions)
 	r.set(m.namespacePath, names._epoch, object.Int(0))
 	r.class(m.external, names.WindowsRegistryFinder, registryFinderFunctions)

@@ -133,6 +133,16 @@ func buildPathHooks(t *object.Thread, sys *object.Module) (object.Value, error) 
 	return r.end(hooks.Value())
 }
 
+// installPathImport appends the standard directory hook and PathFinder to the lists in sys.
+//
+//py:function external._install(_bootstrap_module)
+func installPathImport(t *object.Thread, _ object.Value) error {
+	r := begin(t)
+	r.method(r.setting(names.path_hooks), names.append, r.classes().directoryHook.Value())
+	r.method(r.setting(names.meta_path), names.append, r.classes().pathFinder)
+	return r.finish()
+}
+
 //py:function pathFinder.invalidate_caches()
 func invalidatePathCaches(t *object.Thread) error {
 	r := begin(t)

@@ -86,6 +86,35 @@ func pathStat(t *object.Thread, path object.Value) (object.Value, error) {
 	return t.CallImported("posix", names.stat, path)
 }
 
+//py:function external._path_isfile(path)
+func pathIsFile(t *object.Thread, path object.Value) (object.Value, error) {
+	r := begin(t)
+	return r.end(object.Bool(r.hasType(path, 0)))
+}
+
+// sourceOfBytecode returns the source file of a .pyc file, or the .pyc file if there is none.
+//
+//py:function external._get_sourcefile(bytecode_path)
+func sourceOfBytecode(t *object.Thread, pyc object.Value) (object.Value, error) {
+	r := begin(t)
+	path := r.text(pyc)
+	if path == "" {
+		return r.end(object.None)
+	}
+	if !strings.HasSuffix(strings.ToLower(path), ".pyc") {
+		return r.end(pyc)
+	}
+	layout, isCached := r.layout()
+	source, err := layout.SourcePath(path)
+	if !isCached || err != nil {
+		source = path[:len(path)-len("c")]
+	}
+	if file := r.str(source); r.isTrue(r.method(r.classes().external.Value(), names._path_isfile, file)) {
+		return r.end(file)
+	}
+	return r.end(pyc)
+}
+
 // layout returns where sys says that .pyc files go. If it says nowhere, ok is false.
 func (r *run) layout() (layout loader.Layout, ok bool) {
 	tag := r.attr(r.setting(names.implementation), names.cache_tag)
@@ -158,7 +187,7 @@ func sourceFromCache(t *object.Thread, path object.Value) (object.Value, error) 
 func (r *run) cachedFile(file object.Value) object.Value {
 	external := r.classes().external.Value()
 	if _, isCached := r.layout(); isCached && r.hasSuffix(r.text(file), r.attr(external, names.SOURCE_SUFFIXES)) {
-		return r.str(r.cachePath(r.text(file), object.None))
+		return r.method(external, names.cache_from_source, file)
 	}
 	if r.hasSuffix(r.text(file), r.attr(external, names.BYTECODE_SUFFIXES)) {
 		return file

@@ -47,10 +47,35 @@ func (r *run) sharablePath(self, path object.Value) (string, bool) {
 			return "", false
 		}
 	}
-	if _, isCached := r.layout(); !isCached {
+	if _, isCached := r.layout(); !isCached || r.relocatesPycs() {
+		return "", false
+	}
+	if !isOriginal(r.t.Interp.Builtins, names.compile) || !isOriginal(r.loadedModule(names._io), names.open_code) {
 		return "", false
 	}
 	return wtf8.ToOS(text.Text())
+}
+
+// relocatesPycs reports whether a script has replaced cache_from_source. Tools that instrument code
+// do so to keep it apart from ordinary .pyc files.
+func (r *run) relocatesPycs() bool {
+	m := r.classes()
+	return m.external.Get(names.cache_from_source) != m.cacheFromSource
+}
+
+// loadedModule returns a module from sys.modules, or nil.
+func (r *run) loadedModule(name *object.Str) *object.Module {
+	m, _ := object.AsModule(r.t.Interp.Modules.GetStr(name).Or(object.None))
+	return m
+}
+
+// isOriginal reports whether a function of a native module, which may not be loaded yet, is still native.
+func isOriginal(m *object.Module, name *object.Str) bool {
+	if m == nil {
+		return true
+	}
+	fn := m.Get(name)
+	return fn.IsNull() || fn.Is(object.BuiltinType)
 }
 
 func (r *run) hashCheck() loader.HashCheck {
@@ -145,6 +170,10 @@ func (r *run) loadThroughMethods(self, path object.Value) object.Value {
 	}
 	if l.Layout, methods.isCached = r.layout(); r.writesBytecode() {
 		l.Save = methods.save
+	}
+	if methods.isCached && r.relocatesPycs() {
+		pyc := r.path(r.method(r.classes().external.Value(), names.cache_from_source, path))
+		l.Locate = func(string) string { return pyc }
 	}
 	if r.failed() {
 		return object.None
