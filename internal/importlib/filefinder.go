@@ -18,6 +18,13 @@ type directory struct {
 	suffixes []finder.Suffix    `walk:"-"`
 }
 
+// reduce makes None the copy of a directory, so that a copied or unpickled FileFinder lists afresh.
+//
+//py:method __reduce__()
+func (*directory) reduce(t *object.Thread) object.Value {
+	return t.Pack(object.None.Type().Value(), t.Pack())
+}
+
 //py:function fileFinder.__init__(self, path, *loader_details)
 func initFileFinder(t *object.Thread, self, path object.Value, details []object.Value) error {
 	r := begin(t)

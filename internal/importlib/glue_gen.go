@@ -589,6 +589,20 @@ func glue_impFunctions__fix_co_filename(t *object.Thread, self object.Value, arg
 	return object.None, nil
 }
 
+var glue_directoryType___reduce___signature = object.Signature{Name: "__reduce__", Owner: "_Directory", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_directoryType___reduce__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_directoryType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return object.Unchecked[directory](self).reduce(t), nil
+}
+
 var glue_fileFinderFunctions___init___signature = object.Signature{Name: "__init__", Owner: "", Params: []string{"self", "path"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: true, VarKeywords: false}
 
 func glue_fileFinderFunctions___init__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -3538,6 +3552,9 @@ func asDirectory(v object.Value) (*directory, bool) { return object.Cast[directo
 
 var glue_directoryTypeSpec = object.TypeSpec{
 	Name: "_frozen_importlib_external._Directory",
+	Methods: []object.FuncDef{
+		{Name: "__reduce__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_directoryType___reduce__},
+	},
 }
 
 // deadlockError is the type _frozen_importlib._DeadlockError.

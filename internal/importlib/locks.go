@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/subpy/subpy/importlock"
-	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -69,7 +68,7 @@ func bootstrapAttribute(t *object.Thread, name *object.Str) (object.Value, error
 		for i, module := range modules {
 			locks[i] = r.keep(newLockManager(t, t.NewStr(module)).Value(), nil)
 		}
-		r.store(waits, object.Int(thread.Ident(t.Interp, waiter)), r.list(locks...))
+		r.store(waits, object.Int(t.Interp.ThreadIdent(waiter)), r.list(locks...))
 	}
 	return r.end(waits)
 }

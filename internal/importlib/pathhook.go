@@ -31,10 +31,14 @@ type issuedFinder struct {
 	size  int
 }
 
+var hookQualifiedName = object.SharedStr("FileFinder.path_hook.<locals>.path_hook_for_FileFinder").Value()
+
 func newPathHook(t *object.Thread, class object.Value, details []object.Value) *pathHook {
 	hook := object.New[pathHook](t, pathHookType)
 	hook.class, hook.details = class, slices.Clone(details)
 	t.SetOwnAttr(hook.Value(), names.__name__, names.path_hook_for_FileFinder.Value())
+	t.SetOwnAttr(hook.Value(), names.__qualname__, hookQualifiedName)
+	t.SetOwnAttr(hook.Value(), names.__module__, systemKey.Get(t).machinery.external.Get(names.__name__).Or(object.None))
 	return hook
 }
 

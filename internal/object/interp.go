@@ -170,3 +170,6 @@ func (in *Interp) Walk(w *Walker) {
 		t.Walk(w)
 	}
 }
+
+// ThreadIdent returns what _thread.get_ident gives in one of the interpreter's threads.
+func (in *Interp) ThreadIdent(t *ceval.Thread) int64 { return in.ID<<32 | int64(t.ID()) }

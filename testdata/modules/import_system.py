@@ -1,6 +1,7 @@
 import _imp
 import builtins
 import contextlib
+import copy
 import importlib
 import importlib.util
 import os
@@ -96,6 +97,17 @@ def test_listing_is_kept_until_the_folder_changes_or_is_invalidated():
         assert finder.find_spec("sample2") is None
         finder._path_mtime = -1
         assert finder.find_spec("sample2")
+
+
+def test_used_finder_can_be_copied():
+    with on_path({"sample.py": ""}) as root:
+        fresh()
+        assert copy.deepcopy(sys.path_importer_cache[root]).find_spec("sample").origin == f"{root}/sample.py"
+
+
+def test_directory_hook_is_named_like_a_function():
+    hook = machinery.FileFinder.path_hook()
+    assert hook.__module__ == _bootstrap_external.__name__ and hook.__qualname__.startswith("FileFinder.path_hook.")
 
 
 @subpy_only
@@ -206,3 +218,5 @@ def test_waiting_threads_are_listed_with_their_locks():
 def test_source_encoding_comes_from_a_cookie_or_a_bom():
     with on_path({"sample.py": b"# coding: cp1252\nx = '\x80'", "sample2.py": b"\xef\xbb\xbfx = '\xc3\xa9'"}):
         assert (fresh().x, fresh("sample2").x) == ("€", "é")
+    with on_path({"sample.py": b"\xef\xbb\xbf# coding: latin-1\n"}), raises(SyntaxError, "with BOM"):
+        fresh()

@@ -61,10 +61,7 @@ func Shutdown(t *object.Thread) (err error) {
 // Wait waits for the goroutines of all the threads that Python code started. Call it without the turn, after aborting it.
 func Wait(in *object.Interp) { in.Goroutines.Wait() }
 
-// Ident returns what get_ident gives in a thread of an interpreter.
-func Ident(in *object.Interp, t *ceval.Thread) int64 { return in.ID<<32 | int64(t.ID()) }
-
-func identOf(t *object.Thread) int64 { return Ident(t.Interp, t.Sched) }
+func identOf(t *object.Thread) int64 { return t.Interp.ThreadIdent(t.Sched) }
 
 //py:function get_ident()
 //py:function get_native_id()
