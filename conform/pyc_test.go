@@ -32,7 +32,7 @@ def describe(items):
 print(*describe([Point(1), 0]), 2**70, 1.5j, b"\xff", ascii("é\ud800"))
 `
 
-const cachedOutput = `001 line 14 1180591620717411303424 1.5j b'\xff' '\xe9\ud800'` + "\n"
+const cachedOutput = `001 line 15 1180591620717411303424 1.5j b'\xff' '\xe9\ud800'` + "\n"
 
 func TestEachInterpreterRunsTheOthersPyc(t *testing.T) {
 	writers := map[string][]string{
