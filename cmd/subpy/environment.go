@@ -117,6 +117,11 @@ func (inv *invocation) checkXOptions() (err error) {
 	if value, _ := o.XOption("frozen_modules"); value != "" && value != "on" && value != "off" {
 		return errors.New(`bad value for option -X frozen_modules (expected "on" or "off")`)
 	}
+	if value, ok := o.XOption("cpu_count"); ok && value != "default" {
+		if count, err := strconv.Atoi(value); err != nil || count < 1 {
+			return errors.New("-X cpu_count=n option: n is missing or an invalid number, n must be greater than 0")
+		}
+	}
 	if value, ok := o.XOption("int_max_str_digits"); ok {
 		if o.IntMaxStrDigits, err = strconv.Atoi(value); err != nil || o.IntMaxStrDigits != 0 && o.IntMaxStrDigits < 640 {
 			return errors.New("-X int_max_str_digits: invalid limit; must be >= 640 or 0 for unlimited")

@@ -8,6 +8,7 @@ import (
 
 var names = struct {
 	BuiltinImporter      *object.Str
+	CommandCompiler      *object.Str
 	PathFinder           *object.Str
 	SourceFileLoader     *object.Str
 	SourcelessFileLoader *object.Str
@@ -21,12 +22,18 @@ var names = struct {
 	code                 *object.Str
 	exec                 *object.Str
 	exec_prefix          *object.Str
+	filename             *object.Str
 	get_code             *object.Str
-	interact             *object.Str
 	path                 *object.Str
 	prefix               *object.Str
+	ps1                  *object.Str
+	ps2                  *object.Str
+	readline             *object.Str
+	stdin                *object.Str
+	with_traceback       *object.Str
 }{
 	object.WellKnownName("BuiltinImporter"),
+	object.WellKnownName("CommandCompiler"),
 	object.WellKnownName("PathFinder"),
 	object.WellKnownName("SourceFileLoader"),
 	object.WellKnownName("SourcelessFileLoader"),
@@ -40,8 +47,13 @@ var names = struct {
 	object.WellKnownName("code"),
 	object.WellKnownName("exec"),
 	object.WellKnownName("exec_prefix"),
+	object.WellKnownName("filename"),
 	object.WellKnownName("get_code"),
-	object.WellKnownName("interact"),
 	object.WellKnownName("path"),
 	object.WellKnownName("prefix"),
+	object.WellKnownName("ps1"),
+	object.WellKnownName("ps2"),
+	object.WellKnownName("readline"),
+	object.WellKnownName("stdin"),
+	object.WellKnownName("with_traceback"),
 }

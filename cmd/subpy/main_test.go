@@ -117,3 +117,10 @@ class Sums(unittest.TestCase):
     def test_wrong(self): self.assertEqual(1 + 1, 3)
 `).check(t, outcome{status: 1, stderr: "AssertionError: 2 != 3"})
 }
+
+func TestPromptRunsStatementsAndSurvivesErrors(t *testing.T) {
+	session := call{args: []string{"-iq"}, env: []string{"PYTHONSTARTUP=start.py"}}.with("start.py", "n = 2")
+	session.stdin = "for i in range(n):\n    i\n\n1/0\n)\n'on'\nraise SystemExit(3)\n"
+	session.check(t, outcome{status: 3, stdout: "0\n1\n'on'\n", stderr: ">>> ... ... >>> Traceback (most recent call last):\n  File \"<stdin>\", line 1, in <module>\n    1/0\n"})
+	call{args: []string{"-i", "-c", "x = 5"}, stdin: "x"}.check(t, outcome{stdout: "5\n"})
+}

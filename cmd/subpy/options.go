@@ -35,7 +35,7 @@ Runs a Python 3.14 program: a file, a folder or zip file with a __main__.py, or 
   -V      print the version
   -W arg  add a warning filter (PYTHONWARNINGS)
   -x      skip the script's first line
-  -X opt  set an option: dev, frozen_modules=on|off, importtime,
+  -X opt  set an option: cpu_count=N, dev, frozen_modules=on|off, importtime,
           int_max_str_digits=N, pycache_prefix=DIR
   --check-hash-based-pycs default|always|never
           say which hash-based .pyc files are compared with their source
@@ -61,7 +61,7 @@ type invocation struct {
 	source string // the file, text or module name
 	prefix string // of a virtual environment
 
-	skipsFirstLine, wantsHelp, wantsVersion bool
+	forcesPrompt, skipsFirstLine, wantsHelp, wantsVersion bool
 }
 
 // maxFiles is far above the usual limit of a process, which then applies.
@@ -168,7 +168,7 @@ func (inv *invocation) setFlag(letter rune) (known bool) {
 	case 'h', '?':
 		inv.wantsHelp = true
 	case 'i':
-		o.Inspect = true
+		o.Inspect, inv.forcesPrompt = true, true
 	case 'I':
 		o.Isolated, o.IgnoreEnvironment, o.SafePath, o.NoUserSite = true, true, true, true
 	case 'O':

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/frontend"
@@ -40,9 +41,8 @@ func (p *program) run() int {
 		err = p.runSource()
 	}
 	status := p.statusOf(err)
-	if p.t.Interp.Options.Inspect && p.kind != fromStdin {
-		p.t.Interp.Options.Inspect = false
-		status = p.statusOf(p.interact(""))
+	if p.t.Interp.Options.Inspect && p.kind != fromStdin && p.isInteractive() {
+		status = p.statusOf(p.interact())
 	}
 	if !actor.Drain(p.t) {
 		return exitUnflushed
@@ -107,6 +107,9 @@ func (p *program) insertPath(entry string) {
 func (p *program) runText() error {
 	t := p.t
 	p.leadPath("")
+	if !utf8.ValidString(p.source) {
+		sys.WriteStderr(t, "Unable to decode the command from the command line:\n")
+	}
 	text := t.FSDecode(dedent(p.source) + "\n")
 	t.Hold(text)
 	code, err := frontend.Compile(t, text, frontend.Options(t, "<string>", syntax.ModeExec))
@@ -213,6 +216,13 @@ func (p *program) runBytes(path string, data []byte) error {
 	if end := bytes.IndexByte(data, '\n'); p.skipsFirstLine && end >= 0 {
 		data = data[end:]
 	}
+	if before, _, hasNull := bytes.Cut(data, []byte{0}); hasNull {
+		line := before[bytes.LastIndexByte(before, '\n')+1:]
+		return frontend.Error(p.t, &syntax.Error{
+			Msg: "source code cannot contain null bytes", Filename: path,
+			Line: 1 + bytes.Count(before, []byte("\n")), Text: wtf8.FromOS(string(line)), HasText: true,
+		})
+	}
 	p.setFile(path)
 	source := p.t.AdoptBytes(data).Value()
 	p.t.Hold(source)
@@ -229,14 +239,13 @@ func (p *program) exec(code *vm.Code) error {
 }
 
 func (p *program) runStdin() error {
-	t, options := p.t, &p.t.Interp.Options
+	t := p.t
 	p.leadPath("")
-	if t.Interp.Host.IsTerminal(0) || options.Inspect {
-		options.Inspect = false
-		if options.Quiet {
-			return p.interact("")
+	if p.isInteractive() {
+		if err := p.greet(); err != nil {
+			return err
 		}
-		return p.interact(`Python 3.14.6 (subpy). Type "help" for more information.`)
+		return p.interact()
 	}
 	var source []byte
 	for chunk := make([]byte, 64<<10); ; {
@@ -248,12 +257,6 @@ func (p *program) runStdin() error {
 			return p.runBytes("<stdin>", source)
 		}
 	}
-}
-
-func (p *program) interact(banner string) error {
-	t := p.t
-	_, err := t.CallImported("code", names.interact, t.Text(banner), object.None, p.globals.Value(), t.Text(""))
-	return err
 }
 
 // statusOf reports what ended the program, and returns the exit status for it.

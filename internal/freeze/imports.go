@@ -13,21 +13,24 @@ var requiredModules = []string{"os", "annotationlib"}
 // engineImports are what Go code may import on behalf of any script. Codecs are all there, since data chooses them.
 var engineImports = []string{
 	"collections", "copyreg", "dataclasses", "datetime", "encodings.*", "functools", "importlib.machinery", "io",
-	"linecache", "re", "string.templatelib", "traceback", "typing", "warnings", "zipimport",
+	"linecache", "re", "string.templatelib", "tokenize", "traceback", "typing", "warnings", "zipimport",
 }
 
 // hiddenImports are what a module imports with no import statement: from Go, or by a computed name.
 var hiddenImports = map[string][]string{
-	"_asyncio":      {"asyncio"},
-	"_datetime":     {"_strptime"},
-	"_interpqueues": {"pickle"},
-	"_interpreters": {"pickle"},
-	"_json":         {"json"},
-	"_pickle":       {"_compat_pickle"},
-	"dbm":           {"dbm.*"},
-	"time":          {"_strptime"},
-	"xml.dom":       {"xml.dom.minidom"},
-	"xml.sax":       {"xml.sax.expatreader"},
+	"_asyncio":            {"asyncio"},
+	"_datetime":           {"_strptime"},
+	"_interpqueues":       {"pickle"},
+	"_interpreters":       {"pickle"},
+	"_json":               {"json"},
+	"_pickle":             {"_compat_pickle"},
+	"dbm":                 {"dbm.*"},
+	"importlib.resources": {"importlib.readers"},
+	"importlib_metadata":  {"importlib.metadata"},
+	"importlib_resources": {"importlib.readers"},
+	"time":                {"_strptime"},
+	"xml.dom":             {"xml.dom.minidom"},
+	"xml.sax":             {"xml.sax.expatreader"},
 }
 
 // madeAtRunTime are in sys.modules without a file.

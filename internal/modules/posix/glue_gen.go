@@ -2170,7 +2170,7 @@ func glue_functions_cpu_count(t *object.Thread, self object.Value, args []object
 			return object.Null, err
 		}
 	}
-	r := cpuCount()
+	r := cpuCount(t)
 	return object.Int(r), nil
 }
 

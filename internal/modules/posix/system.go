@@ -2,6 +2,7 @@ package posix
 
 import (
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -60,7 +61,13 @@ func urandom(t *object.Thread, size int) ([]byte, error) {
 }
 
 //py:function cpu_count()
-func cpuCount() int { return runtime.NumCPU() }
+func cpuCount(t *object.Thread) int {
+	text, _ := t.Interp.Options.XOption("cpu_count")
+	if count, err := strconv.Atoi(text); err == nil && count > 0 {
+		return count
+	}
+	return runtime.NumCPU()
+}
 
 var unameResultType = object.NewStructSequence("posix.uname_result", []string{"sysname", "nodename", "release", "version", "machine"}, 5)
 
