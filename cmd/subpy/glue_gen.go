@@ -22,6 +22,7 @@ var names = struct {
 	code                 *object.Str
 	exec                 *object.Str
 	exec_prefix          *object.Str
+	executable           *object.Str
 	filename             *object.Str
 	get_code             *object.Str
 	path                 *object.Str
@@ -47,6 +48,7 @@ var names = struct {
 	object.WellKnownName("code"),
 	object.WellKnownName("exec"),
 	object.WellKnownName("exec_prefix"),
+	object.WellKnownName("executable"),
 	object.WellKnownName("filename"),
 	object.WellKnownName("get_code"),
 	object.WellKnownName("path"),

@@ -124,3 +124,13 @@ func TestPromptRunsStatementsAndSurvivesErrors(t *testing.T) {
 	session.check(t, outcome{status: 3, stdout: "0\n1\n'on'\n", stderr: ">>> ... ... >>> Traceback (most recent call last):\n  File \"<stdin>\", line 1, in <module>\n    1/0\n"})
 	call{args: []string{"-i", "-c", "x = 5"}, stdin: "x"}.check(t, outcome{stdout: "5\n"})
 }
+
+func TestActiveVirtualEnvironmentHidesTheUsersPackages(t *testing.T) {
+	c := subpy("-c", "import sys, m; print(m.where, sys.executable.endswith('subpy'))").
+		with("env/pyvenv.cfg", "include-system-site-packages = false\n").
+		with("env/"+sitePackages+"/more.pth", "more\n").
+		with("env/"+sitePackages+"/more/m.py", "where = 'env'").
+		with("user/"+sitePackages+"/m.py", "where = 'user'")
+	c.env = []string{"VIRTUAL_ENV=env", "PYTHONUSERBASE=user"}
+	c.check(t, outcome{stdout: "env True\n"})
+}

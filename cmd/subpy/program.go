@@ -69,8 +69,20 @@ func (p *program) prepare() (err error) {
 		_, err = t.Import("warnings")
 	}
 	if err == nil && !options.NoSite {
-		_, err = t.Import("site")
+		err = p.importSite()
 	}
+	return err
+}
+
+// importSite adds the site-packages. Module site knows only of a virtual environment that holds the
+// executable, so while it runs, the active environment's python stands in for that.
+func (p *program) importSite() error {
+	t, executable := p.t, p.t.Interp.Options.Executable
+	if p.prefix != "" && !strings.HasPrefix(executable, p.prefix+"/") {
+		t.Interp.Sys.Set(t, names.executable, t.FSDecode(filepath.Join(p.prefix, "bin", "python")))
+		defer func() { t.Interp.Sys.Set(t, names.executable, t.FSDecode(executable)) }()
+	}
+	_, err := t.Import("site")
 	return err
 }
 
