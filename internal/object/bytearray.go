@@ -242,6 +242,11 @@ func (b *ByteArray) extend(t *Thread, iterable Value) error {
 	if !iterable.HasBuffer() && !iterable.IsIterable() {
 		return t.TypeErrorf("can't extend bytearray with %s", iterable.TypeName())
 	}
+	if !iterable.HasBuffer() && !iterable.Type().IsShared() { // as in List.Extend
+		if _, err := t.LengthHint(iterable, 0); err != nil {
+			return err
+		}
+	}
 	tail, err := t.byteArraySource(iterable)
 	if err != nil {
 		return err

@@ -72,7 +72,7 @@ func (t *Thread) bytesFromArguments(class string, source Value, encoding, errors
 	text, isText := AsStr(source.Or(None))
 	switch {
 	case isText && encoding != nil:
-		encoded, err := t.Encode(text, encoding.text, strOrEmpty(errors))
+		encoded, err := text.encode(t, encoding.text, strOrEmpty(errors))
 		return Unchecked[Bytes](encoded), err
 	case encoding != nil:
 		return nil, t.TypeErrorf("encoding without a string argument")

@@ -81,6 +81,9 @@ func bytesIsASCII(s byteString) bool { return wtf8.IsASCII(s.text()) }
 //py:method bytearray.decode(encoding='utf-8', errors='strict')
 //py:doc Return the text that the bytes spell in the given encoding.
 func bytesDecode(t *Thread, self Value, encoding, errors string) (Value, error) {
+	if err := t.checkNamed(encoding); err != nil {
+		return Null, err
+	}
 	return t.Decode(self, encoding, errors)
 }
 

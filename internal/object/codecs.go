@@ -143,6 +143,14 @@ func (t *Thread) checkCodecName(name string) (err error) {
 	return err
 }
 
+// checkNamed refuses an empty name of an encoding from Python code, where it does not mean the default.
+func (t *Thread) checkNamed(encoding string) error {
+	if encoding == "" {
+		return t.Errorf(LookupError, "unknown encoding: ")
+	}
+	return nil
+}
+
 // Encode is s.encode(encoding, errors), and returns a bytes object. An empty name means the default.
 func (t *Thread) Encode(s *Str, encoding, errors string) (Value, error) {
 	if e, ok, err := t.BuiltinEncoding(encoding, errors); err != nil {

@@ -1,7 +1,5 @@
 package object
 
-import "cmp"
-
 //py:new str(object=?, encoding=?, errors=?)
 func strNew(t *Thread, cls *Type, object Value, encoding, errors *Str) (plain *Str, err error) {
 	switch {
@@ -21,7 +19,11 @@ func strNew(t *Thread, cls *Type, object Value, encoding, errors *Str) (plain *S
 }
 
 func strDecode(t *Thread, data Value, encoding, errors *Str) (*Str, error) {
-	decoded, err := t.Decode(data, cmp.Or(encoding, EmptyStr).text, cmp.Or(errors, EmptyStr).text)
+	name := "utf-8"
+	if encoding != nil {
+		name = encoding.text
+	}
+	decoded, err := bytesDecode(t, data, name, strOrEmpty(errors))
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +33,9 @@ func strDecode(t *Thread, data Value, encoding, errors *Str) (*Str, error) {
 //py:method encode(encoding='utf-8', errors='strict')
 //py:doc Return the text as bytes in the given encoding.
 func (s *Str) encode(t *Thread, encoding, errors string) (Value, error) {
+	if err := t.checkNamed(encoding); err != nil {
+		return Null, err
+	}
 	return t.Encode(s, encoding, errors)
 }
 

@@ -95,3 +95,9 @@ def test_join_keeps_its_separator_from_being_resized():
 def test_size_includes_the_contents():
     for cls in bytes, bytearray:
         assert cls(1000).__sizeof__() >= cls().__sizeof__() + 1000
+
+
+def test_an_empty_name_is_no_encoding():
+    for convert in "a".encode, b"a".decode, lambda name: str(b"a", name), lambda name: bytes("a", name):
+        with raises(LookupError, "unknown encoding"):
+            convert("")
