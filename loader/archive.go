@@ -48,13 +48,16 @@ func OpenArchive(data []byte) (*Archive, error) {
 	return a, nil
 }
 
+// maxArchivedName bounds the work of visiting the folders above a file.
+const maxArchivedName = 1024
+
 // index lists the files, and checks that they form a tree of at most limit bytes.
 func (a *Archive) index(limit uint64) error {
 	room, seen := limit, make(map[string]bool, len(a.folders.File))
 	for _, f := range a.folders.File {
 		name, isFolder := strings.CutSuffix(f.Name, "/")
 		switch {
-		case !fs.ValidPath(name) || name == "." || strings.Contains(name, `\`) || seen[name]:
+		case !fs.ValidPath(name) || name == "." || strings.Contains(name, `\`) || len(name) > maxArchivedName || seen[name]:
 			return fmt.Errorf("frozen archive is damaged: the name %q is invalid or repeated", f.Name)
 		case f.Mode().Type()&^fs.ModeDir != 0 || f.Mode().IsDir() != isFolder:
 			return fmt.Errorf("frozen archive is damaged: %q is neither a file nor a folder", f.Name)

@@ -120,6 +120,7 @@ func TestFreezeReportsWhatItCannotTake(t *testing.T) {
 		check(t, outcome{status: 1, stderr: "fast.so is a C extension, which subpy cannot load\nsubpy freeze: app imports gone: not found\n"})
 	freeze("app").check(t, outcome{status: 1, stderr: "module app: not found"})
 	freeze("app").with("app.py", "\ndef f(:").check(t, outcome{status: 1, stderr: "app.py:2: invalid syntax"})
+	freeze("app", "--stdlib=none").with("app/__init__.py", "").with(`app/a\b`, "").check(t, outcome{status: 1, stderr: "is invalid"})
 	freeze("app.py").with("app.py", "").check(t, outcome{status: 2, stderr: "not the name of a module"})
 	freeze().check(t, outcome{status: 2, stderr: "nothing to freeze"})
 }

@@ -90,7 +90,13 @@ func Freeze(o Options) (*Result, error) {
 		Format: archive.Format, Magic: loader.Magic, Optimize: o.Optimize,
 		Entries: slices.Sorted(slices.Values(o.Entries)), Modules: result.Modules, Licenses: f.licenses(),
 	}, f.files)
-	return result, err
+	if err != nil {
+		return nil, err
+	}
+	if _, err := loader.OpenArchive(result.Data); err != nil {
+		return nil, fmt.Errorf("a runtime would refuse the result: %w", err)
+	}
+	return result, nil
 }
 
 func (f *freezer) addEntries() error {

@@ -1,6 +1,9 @@
 package importlib
 
 import (
+	"bytes"
+	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/subpy/subpy/internal/object"
@@ -219,8 +222,25 @@ func sourcelessCode(t *object.Thread, self, name object.Value) (object.Value, er
 	if r.header(data, name, path); r.failed() {
 		return r.end(object.None)
 	}
-	return r.end(r.unmarshal(data[loader.HeaderSize:], name, path))
+	// The cache is keyed by these bytes, whatever method gave them. They are copied for use without the turn.
+	file := fileContents(bytes.Clone(data))
+	body, err := r.loadShared(func(l *sharedLoader) (*vm.Body, error) {
+		l.FS = file
+		return l.LoadBytecode(t.Sched.Context(), "")
+	})
+	if err == nil {
+		r.verbose(1, "code object from %s", path)
+		return r.end(vm.NewCode(t, body, t.NewStr(body.Filename())).Value())
+	}
+	r.attempt(t.Sched.Err) // any other failure happens again below, as an exception
+	return r.end(r.unmarshal(file[loader.HeaderSize:], name, path))
 }
+
+// fileContents is a loader.FS for a file that has already been read.
+type fileContents []byte
+
+func (f fileContents) ReadFile(string) ([]byte, error) { return f, nil }
+func (fileContents) Stat(string) (fs.FileInfo, error)  { return nil, errors.ErrUnsupported }
 
 //py:function extension.create_module(self, spec)
 func createExtension(t *object.Thread, _, spec object.Value) (object.Value, error) {

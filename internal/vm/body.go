@@ -77,3 +77,6 @@ func (b *Body) lower() (*lower.Program, error) {
 	b.lowered.Do(func() { b.program, b.invalid = lower.Lower(b.source) })
 	return b.program, b.invalid
 }
+
+// Filename returns the name of the file that the code was compiled from.
+func (b *Body) Filename() string { return b.source.Filename }
