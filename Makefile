@@ -14,7 +14,7 @@ build:
 
 test:
 	go test ./...
-	go test -race $(CONCURRENT)
+	go test -race -short $(CONCURRENT)
 
 lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	go vet -tags conform ./...

@@ -19,6 +19,9 @@ type Config struct {
 	// Mounts are the only files that the interpreter can see, besides the standard library.
 	Mounts []Mount
 
+	// Modules can be imported besides the runtime's, and hide any of the same name.
+	Modules []*Module
+
 	Limits Limits
 }
 

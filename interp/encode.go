@@ -74,8 +74,18 @@ func (e *encoder) convert(from reflect.Value) (object.Value, error) {
 		return e.mapping(from)
 	case reflect.Struct:
 		return e.record(from)
+	case reflect.Func:
+		return e.function(from)
 	}
 	return object.Null, &ValueError{Reason: fmt.Sprintf("Python has no counterpart of %v", from.Type())}
+}
+
+func (e *encoder) function(from reflect.Value) (object.Value, error) {
+	if from.IsNil() {
+		return object.None, nil
+	}
+	def, err := newFunction("function", from)
+	return e.t.NewBuiltin(&def, object.Null).Value(), err
 }
 
 func (e *encoder) sequence(from reflect.Value) (object.Value, error) {

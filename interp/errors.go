@@ -12,8 +12,26 @@ import (
 	"github.com/subpy/subpy/internal/vm"
 )
 
-// ErrClosed is the error for using an interpreter or a runtime that is closed.
-var ErrClosed = actor.ErrClosed
+var (
+	// ErrClosed is the error for using an interpreter or a runtime that is closed.
+	ErrClosed = actor.ErrClosed
+	// ErrCycle is the error for a call to an interpreter that is waiting for the caller, as when A calls B and B calls A.
+	ErrCycle = actor.ErrCycle
+)
+
+// A PanicError is the cause of the exception that a panic in a Go function raises.
+type PanicError struct {
+	Value any
+	Stack []byte
+}
+
+func (e *PanicError) Error() string { return fmt.Sprint("panic in a Go function: ", e.Value) }
+
+// Unwrap returns the value, if that is an error.
+func (e *PanicError) Unwrap() error {
+	err, _ := e.Value.(error)
+	return err
+}
 
 // An Error is a copy of a Python exception.
 type Error struct {

@@ -18,6 +18,7 @@
 //	maps                          dict
 //	structs                       dict (from any object with those attributes, such as a dataclass)
 //	time.Time, time.Duration      datetime.datetime, datetime.timedelta
+//	functions                     a function, as in [NewModule] (into Python only)
 //
 // A pointer stands for what it points to. An exported field is named by its "py" tag, or else its
 // "json" tag, or else its own name in snake case; the name "-" leaves it out. A field that Python's
@@ -57,17 +58,25 @@ func (in *Interpreter) Close() error {
 	return nil
 }
 
+// Shutdown lets the interpreter end as Python does, after the call in hand: it waits for its threads
+// and runs its atexit handlers and finalizers. If ctx ends first, it returns the cause. Either way it then closes it.
+func (in *Interpreter) Shutdown(ctx context.Context) error { return in.actor().Shutdown(ctx) }
+
+// Interrupt raises KeyboardInterrupt in the call in hand, as Ctrl-C would. Unlike the end of a
+// context, a script can catch that and go on. It does nothing to an idle interpreter.
+func (in *Interpreter) Interrupt() { in.actor().Interrupt() }
+
 // Exec runs statements in the module __main__.
 func (in *Interpreter) Exec(ctx context.Context, source string) error {
-	return in.do(ctx, func(t *object.Thread) error {
+	return in.actor().Do(ctx, func(t *object.Thread) error {
 		_, err := runSource(t, source, syntax.ModeExec)
-		return err
+		return conclude(t, err)
 	})
 }
 
 // Eval returns the value of an expression in the module __main__.
 func Eval[T any](ctx context.Context, in *Interpreter, expression string) (T, error) {
-	return evaluate[T](ctx, in, func(t *object.Thread) (object.Value, error) {
+	return evaluate[T](ctx, in.actor().Do, func(t *object.Thread) (object.Value, error) {
 		return runSource(t, strings.TrimLeft(expression, " \t"), syntax.ModeEval)
 	})
 }
@@ -76,37 +85,45 @@ func Eval[T any](ctx context.Context, in *Interpreter, expression string) (T, er
 // module if need be, or a bare name in __main__ or builtins. The name may have dots, as in
 // "shop.rules:Rules.check".
 func Call[T any](ctx context.Context, in *Interpreter, target string, args ...any) (T, error) {
-	return evaluate[T](ctx, in, func(t *object.Thread) (object.Value, error) {
-		fn, err := resolve(t, target)
-		if err != nil {
-			return object.Null, err
-		}
-		t.Hold(fn)
-		values, err := encodeArguments(t, args)
-		if err != nil {
-			return object.Null, err
-		}
-		return t.Call(fn, values...)
-	})
+	return evaluate[T](ctx, in.actor().Do, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
 }
 
-// do runs a request. What it holds on the thread is released when it ends.
-func (in *Interpreter) do(ctx context.Context, run func(*object.Thread) error) error {
-	return in.actor().Do(ctx, func(t *object.Thread) error {
-		err := exportError(t, run(t))
-		actor.Flush(t)
-		return err
-	})
+// CallPending is [Call] as a pending call, which does not wait for the call in hand to end. Like a signal
+// handler, it runs between two instructions of some thread or during its wait, so it must be brief and
+// take no lock. Pending calls run one at a time, in order. Beyond 300, it fails with [ceval.ErrPendingFull].
+func CallPending[T any](ctx context.Context, in *Interpreter, target string, args ...any) (T, error) {
+	return evaluate[T](ctx, in.actor().DoPending, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
 }
 
-func evaluate[T any](ctx context.Context, in *Interpreter, compute func(*object.Thread) (object.Value, error)) (T, error) {
+func callTarget(t *object.Thread, target string, args []any) (object.Value, error) {
+	fn, err := resolve(t, target)
+	if err != nil {
+		return object.Null, err
+	}
+	t.Hold(fn)
+	values, err := encodeArguments(t, args)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Call(fn, values...)
+}
+
+// conclude ends a request, and returns its error.
+func conclude(t *object.Thread, err error) error {
+	err = exportError(t, err)
+	actor.Flush(t)
+	return err
+}
+
+// evaluate makes a request with do, and copies out its result.
+func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) error, compute func(*object.Thread) (object.Value, error)) (T, error) {
 	var result T
-	err := in.do(ctx, func(t *object.Thread) error {
+	err := do(ctx, func(t *object.Thread) error {
 		v, err := compute(t)
-		if err != nil {
-			return err
+		if err == nil {
+			err = (&decoder{t: t}).decode(v, reflect.ValueOf(&result).Elem())
 		}
-		return (&decoder{t: t}).decode(v, reflect.ValueOf(&result).Elem())
+		return conclude(t, err)
 	})
 	if err != nil {
 		return *new(T), err

@@ -37,3 +37,18 @@ func BenchmarkCall(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkCPUBound gives each processor an interpreter. Compare -cpu 1,2.
+func BenchmarkCPUBound(b *testing.B) {
+	rt := newRuntime(b)
+	b.RunParallel(func(pb *testing.PB) {
+		in := newInterpreter(b, rt, interp.Config{})
+		err := in.Exec(b.Context(), "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)")
+		for err == nil && pb.Next() {
+			_, err = interp.Call[int](b.Context(), in, "fib", 25)
+		}
+		if err != nil {
+			b.Error(err)
+		}
+	})
+}

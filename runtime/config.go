@@ -5,6 +5,7 @@ import (
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/importlib"
 	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/interp"
 )
@@ -23,6 +24,14 @@ func actorConfig(c interp.Config) actor.Config {
 			NoSite:            true,
 			IgnoreEnvironment: true,
 		},
-		Memory: c.Limits.Memory,
+		Imports: importlib.Config{Modules: definitions(c.Modules)},
+		Quota:   object.NewQuota(c.Limits.Memory),
 	}
+}
+
+func definitions(modules []*interp.Module) (defs []*object.ModuleDef) {
+	for _, m := range modules {
+		defs = append(defs, actor.DefinitionOf((*actor.Module)(m)))
+	}
+	return defs
 }

@@ -5,6 +5,7 @@ package runtime
 import (
 	"context"
 	"io/fs"
+	"sync"
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/interp"
@@ -26,20 +27,32 @@ type Config struct {
 	// CodeCache bounds the compiled code that is kept for other interpreters to import, as bytes
 	// of the source or .pyc files that it was made from. Zero means 64 MiB.
 	CodeCache int64
+
+	// Modules can be imported by every interpreter, and hide subpy's own of the same name.
+	Modules []*interp.Module
+
+	// Main describes the interpreter that [Runtime.Main] returns.
+	Main interp.Config
 }
 
 // A Runtime hosts any number of interpreters. Any goroutine may use it.
 type Runtime struct {
 	actors *actor.Runtime
+	main   func() (*interp.Interpreter, error)
 }
 
 // New returns a runtime with no interpreters. It fails if the library is not that of Python 3.14.
 func New(c Config) (*Runtime, error) {
-	actors, err := actor.NewRuntime(actor.RuntimeConfig{Library: c.Stdlib, Archive: c.Archive, CodeCache: c.CodeCache})
+	actors, err := actor.NewRuntime(actor.RuntimeConfig{
+		Library: c.Stdlib, Archive: c.Archive, CodeCache: c.CodeCache, Modules: definitions(c.Modules),
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Runtime{actors}, nil
+	rt, main := &Runtime{actors: actors}, actorConfig(c.Main)
+	main.IsMain = true
+	rt.main = sync.OnceValues(func() (*interp.Interpreter, error) { return rt.start(main) })
+	return rt, nil
 }
 
 // NewInterpreter starts an interpreter, which lasts until it or the runtime is closed. It runs no
@@ -48,7 +61,11 @@ func (rt *Runtime) NewInterpreter(ctx context.Context, c interp.Config) (*interp
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	a, err := rt.actors.Start(actorConfig(c))
+	return rt.start(actorConfig(c))
+}
+
+func (rt *Runtime) start(c actor.Config) (*interp.Interpreter, error) {
+	a, err := rt.actors.Start(c)
 	if err != nil {
 		return nil, err
 	}

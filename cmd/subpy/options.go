@@ -70,7 +70,8 @@ const maxFiles = 1 << 20
 func parseInvocation(args []string) (*invocation, error) {
 	inv := &invocation{config: actor.Config{
 		Host:    host.Config{RealFS: true, Process: true, Subprocesses: true, Network: host.Network{Direct: true}, MaxFiles: maxFiles},
-		Options: object.Options{IsMain: true, OrigArgv: args, IntMaxStrDigits: object.DefaultIntMaxStrDigits},
+		IsMain:  true,
+		Options: object.Options{OrigArgv: args, IntMaxStrDigits: object.DefaultIntMaxStrDigits},
 	}}
 	rest := args[1:]
 	for len(rest) > 0 && inv.kind == fromStdin && len(rest[0]) > 1 && rest[0][0] == '-' {

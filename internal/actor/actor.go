@@ -1,10 +1,9 @@
 package actor
 
 import (
-	"context"
 	"fmt"
-	"runtime/debug"
 	"sync"
+	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/host"
@@ -20,19 +19,34 @@ import (
 
 // Config describes an actor. The runtime adds the standard library.
 type Config struct {
+	IsMain  bool // its id is 0
 	Host    host.Config
 	Options object.Options
 	Imports importlib.Config
-	// Memory is the limit in bytes. Zero means none.
-	Memory int64
+	// Quota may be nil, for the default limits.
+	Quota *object.Quota
+
+	family *Family // of a child
 }
 
 // An Actor is an interpreter whose main thread serves requests, one at a time. Any goroutine may use it.
 type Actor struct {
+	handle  Handle
 	runtime *Runtime
 	turn    ceval.Turn
 	main    *object.Thread
+	imports importlib.Config
+	family  *Family // never nil for a child; a root makes it, with the turn, on first use
 	mailbox chan *request
+
+	calls    atomic.Int64 // served so far
+	requests atomic.Int32 // in hand or waiting at the mailbox
+	memory   atomic.Int64 // the heap's estimate after the last request
+
+	mu       sync.Mutex
+	refs     int      // counted references
+	doomed   bool     // no more may be taken
+	awaiting []*Actor // those that the main thread has a request with
 
 	aborting sync.Once
 	cause    error         // why it was aborted; set before aborted is closed
@@ -43,19 +57,20 @@ type Actor struct {
 // A Handle refers to an actor, and has no methods. A public type defined from it exposes nothing.
 type Handle struct{ actor *Actor }
 
-// Handle returns a new handle for a.
-func (a *Actor) Handle() *Handle { return &Handle{a} }
+// Handle returns the one handle of a.
+func (a *Actor) Handle() *Handle { return &a.handle }
 
 // Of returns the actor that a handle refers to.
 func Of(h *Handle) *Actor { return h.actor }
 
-type request struct {
-	ctx   context.Context
-	run   func(*object.Thread) error
-	reply chan error
-}
+// A Module hides the definition of a native module, as a Handle hides an actor.
+type Module struct{ def *object.ModuleDef }
 
-var requests = sync.Pool{New: func() any { return &request{reply: make(chan error, 1)} }}
+// NewModule hides def.
+func NewModule(def *object.ModuleDef) *Module { return &Module{def} }
+
+// DefinitionOf returns what m hides.
+func DefinitionOf(m *Module) *object.ModuleDef { return m.def }
 
 // A PanicError says that a bug in subpy has retired an interpreter.
 type PanicError struct {
@@ -69,14 +84,22 @@ func (e *PanicError) Error() string { return fmt.Sprintf("internal error: %v\n%s
 func (e *PanicError) Unwrap() error { return ErrClosed }
 
 func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
-	a := &Actor{runtime: rt, mailbox: make(chan *request), aborted: make(chan struct{}), finished: make(chan struct{})}
-	in := object.NewInterp(&a.turn, h, c.Memory)
-	if in.Options = c.Options; !c.Options.IsMain {
+	a := &Actor{
+		runtime: rt, imports: c.Imports, family: c.family,
+		mailbox: make(chan *request), aborted: make(chan struct{}), finished: make(chan struct{}),
+	}
+	a.handle.actor = a
+	if c.Quota == nil {
+		c.Quota = object.NewQuota(0)
+	}
+	in := object.NewInterp(&a.turn, h, c.Quota)
+	if in.Options = c.Options; !c.IsMain {
 		in.ID = rt.lastID.Add(1)
 	}
 	a.main = in.NewThread()
 	a.main.Attach()
 	defer a.main.Sched.Release()
+	ownerKey.Get(a.main).actor = a
 	return a, boot(a.main, rt.imports, c.Imports)
 }
 
@@ -111,56 +134,15 @@ func MainGlobals(t *object.Thread) (*object.Dict, error) {
 // ID returns the interpreter's number. The main interpreter's is 0.
 func (a *Actor) ID() int64 { return a.main.Interp.ID }
 
-// Do has the main thread call run, which stops when ctx is done. No Python object may leave run,
-// not even as its error.
-func (a *Actor) Do(ctx context.Context, run func(*object.Thread) error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	r := requests.Get().(*request)
-	defer func() {
-		r.ctx, r.run = nil, nil
-		requests.Put(r)
-	}()
-	r.ctx, r.run = ctx, run
-	select {
-	case a.mailbox <- r:
-		return <-r.reply
-	case <-a.aborted:
-		return a.cause
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+// Interrupt raises KeyboardInterrupt in the request in hand, if there is one.
+func (a *Actor) Interrupt() { a.main.Interrupt() }
+
+// Owning returns the actor that a thread belongs to.
+func Owning(t *object.Thread) *Actor { return ownerKey.Get(t).actor }
+
+//py:state
+type owner struct {
+	actor *Actor `walk:"-"`
 }
 
-func (a *Actor) serve() {
-	defer a.finish()
-	for {
-		select {
-		case r := <-a.mailbox:
-			r.reply <- a.perform(r.ctx, r.run)
-		case <-a.aborted:
-			return
-		}
-	}
-}
-
-// perform calls run with the turn. A panic retires the interpreter.
-func (a *Actor) perform(ctx context.Context, run func(*object.Thread) error) (err error) {
-	t := a.main
-	t.Sched.Acquire()
-	idle, mark := t.Sched.SetContext(ctx), t.Hold()
-	defer func() {
-		if bug := recover(); bug != nil {
-			err = &PanicError{bug, debug.Stack()}
-			a.abort(err)
-		}
-		t.Release(mark)
-		t.Sched.SetContext(idle)
-		t.Sched.Release()
-	}()
-	if stop, ok := t.Sched.Err().(*ceval.StopError); ok {
-		return stop.Cause
-	}
-	return run(t)
-}
+var ownerKey = object.NewStateKey[owner]()

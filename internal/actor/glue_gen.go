@@ -27,3 +27,6 @@ var names = struct {
 	object.WellKnownName("stderr"),
 	object.WellKnownName("stdout"),
 }
+
+// Walk reports nothing, since the state holds no objects.
+func (*owner) Walk(*object.Walker) {}

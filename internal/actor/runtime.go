@@ -17,6 +17,7 @@ import (
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/importlib"
 	"github.com/subpy/subpy/internal/modules"
+	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -37,6 +38,8 @@ type RuntimeConfig struct {
 	Archive   *loader.Archive
 	Frozen    []loader.Frozen
 	CodeCache int64
+	// Modules are native modules besides subpy's own.
+	Modules []*object.ModuleDef
 }
 
 // A Runtime lists actors and holds what they share. Any goroutine may use it.
@@ -64,7 +67,7 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 		}
 	}
 	rt := &Runtime{
-		imports: importlib.NewShared(modules.All(), c.Frozen, cmp.Or(c.CodeCache, DefaultCodeCache)),
+		imports: importlib.NewShared(append(modules.All(), c.Modules...), c.Frozen, cmp.Or(c.CodeCache, DefaultCodeCache)),
 		app:     archiveFolder(c.Archive, archive.AppDir),
 		library: c.Library,
 		actors:  xsync.NewMapOf[int64, *Actor](),
@@ -124,11 +127,8 @@ func (rt *Runtime) Close() {
 	rt.closing.Unlock()
 	var all []*Actor
 	rt.actors.Range(func(_ int64, a *Actor) bool {
-		a.abort(ErrClosed)
 		all = append(all, a)
 		return true
 	})
-	for _, a := range all {
-		a.Close()
-	}
+	closeAll(all)
 }

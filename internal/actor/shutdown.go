@@ -28,6 +28,16 @@ func (a *Actor) Close() {
 	<-a.finished
 }
 
+// closeAll closes actors side by side.
+func closeAll(actors []*Actor) {
+	for _, a := range actors {
+		a.abort(ErrClosed)
+	}
+	for _, a := range actors {
+		a.Close()
+	}
+}
+
 // Shutdown lets the interpreter end by itself, after the request in hand: it waits for its threads
 // and runs its atexit handlers and finalizers. If ctx ends first, it returns the cause. Either way it then closes.
 func (a *Actor) Shutdown(ctx context.Context) error {
@@ -98,7 +108,11 @@ func (a *Actor) finish() {
 		cancel()
 	}
 	resumable.CloseAll(a.main)
-	in.Host.Close()
+	in.Heap.Leave()
 	a.runtime.actors.Delete(in.ID)
+	if a.family != nil {
+		a.family.leave(a)
+	}
+	in.Host.Close()
 	close(a.finished)
 }

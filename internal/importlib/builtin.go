@@ -136,7 +136,7 @@ func createDynamic(t *object.Thread, spec, _ object.Value) (object.Value, error)
 
 //py:function imp._override_multi_interp_extensions_check(override, /)
 func overrideExtensionCheck(t *object.Thread, _ int) (int, error) {
-	if t.Interp.Options.IsMain {
+	if !t.Interp.Options.IsChild {
 		return 0, t.Errorf(object.RuntimeError, "_imp._override_multi_interp_extensions_check() cannot be used in the main interpreter")
 	}
 	return 0, nil // there are no extensions to check

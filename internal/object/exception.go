@@ -35,6 +35,12 @@ func (e *Exception) Error() string {
 // Unwrap returns the Go error that the exception was made from, if any.
 func (e *Exception) Unwrap() error { return e.goError }
 
+// Wrapping makes e unwrap to err, and returns e.
+func (e *Exception) Wrapping(err error) *Exception {
+	e.goError = err
+	return e
+}
+
 // NewException returns an instance of the built-in exception class cls, without raising it.
 func (t *Thread) NewException(cls *Type, args ...Value) *Exception {
 	e := New[Exception](t, cls)

@@ -19,7 +19,8 @@ type Heap struct {
 	credit     int64 // bytes that may be allocated before the next walk
 	granted    int64 // the credit just after the last walk
 	live       int64 // the size that the last walk found
-	limit      int64
+	reported   int64 // the size that the quota knows of
+	quota      *Quota
 	tracked    []*Header // objects with a finalizer; those without flagTracked are stale entries
 	weak       weakTable
 	collecting bool
@@ -40,24 +41,10 @@ const (
 	maxAllocation = 16 << 30
 )
 
-func (h *Heap) init(limit int64) {
-	h.limit = limit
-	if limit <= 0 {
-		h.limit = math.MaxInt64
-	}
-	h.renewCredit(0)
-}
-
-func (h *Heap) renewCredit(live int64) {
-	h.live = live
-	h.granted = min(max(live*creditPerLiveByte, minCredit), max(h.limit-live, h.limit/8))
-	h.credit = h.granted
-}
-
 // Estimate returns an upper bound of the heap's size: the last walk's result plus all charges since.
 func (h *Heap) Estimate() int64 { return h.live + h.granted - h.credit }
 
-func (h *Heap) isLimited() bool { return h.limit != math.MaxInt64 }
+func (h *Heap) isLimited() bool { return h.quota.memory != math.MaxInt64 }
 
 // Charge records an allocation that is small or already made.
 func (t *Thread) Charge(bytes int) {
@@ -73,17 +60,17 @@ func (t *Thread) Charge(bytes int) {
 func (t *Thread) Reserve(bytes int) error {
 	heap := &t.Interp.Heap
 	size := int64(bytes)
-	if size < 0 || size > min(heap.limit, maxAllocation) {
+	if size < 0 || size > min(heap.quota.memory, maxAllocation) {
 		return t.NoMemory()
 	}
-	if size <= heap.credit || !heap.isLimited() || heap.Estimate()+size <= heap.limit {
+	if size <= heap.credit || !heap.isLimited() || heap.claim(size) {
 		return nil
 	}
 	w := t.Interp.mark()
 	w.finish()
 	heap.renewCredit(w.size)
 	t.Turn.Trip(ceval.Collect)
-	if heap.live+size > heap.limit {
+	if !heap.claim(size) {
 		return t.NoMemory()
 	}
 	return nil
@@ -104,4 +91,7 @@ func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError)) 
 func (h *Heap) AllocatedSinceWalk() int64 { return h.granted - h.credit }
 
 // Limit returns the most bytes that the interpreter may hold, which is the largest int64 if there is no limit.
-func (h *Heap) Limit() int64 { return h.limit }
+func (h *Heap) Limit() int64 { return h.quota.memory }
+
+// Quota returns the limits that the interpreter shares with its relatives.
+func (in *Interp) Quota() *Quota { return in.Heap.quota }

@@ -46,7 +46,7 @@ func (t *Thread) collectIfDue() error {
 		heap.renewCredit(heap.live)
 	default:
 		t.Collect()
-		if heap.live > heap.limit {
+		if !heap.claim(0) {
 			return t.NoMemory()
 		}
 	}

@@ -58,8 +58,10 @@ type Options struct {
 	Optimize, Verbose, BytesWarning int
 	IntMaxStrDigits                 int // 0 is no limit
 
-	IsMain, NoDaemonThreads               bool
-	MaxThreads                            int // started by Python code; 0 is DefaultMaxThreads
+	// IsChild says that Python code made the interpreter. Any other is the main one, as far as its scripts can tell.
+	IsChild bool
+
+	NoDaemonThreads                       bool
 	DontWriteBytecode, NoSite, NoUserSite bool
 	IgnoreEnvironment, Isolated, SafePath bool
 	Unbuffered, Inspect, Quiet, DevMode   bool
@@ -101,11 +103,10 @@ type Reporter interface {
 const (
 	DefaultRecursionLimit  = 1000
 	DefaultIntMaxStrDigits = 4300
-	DefaultMaxThreads      = 10_000
 )
 
-// NewInterp returns an interpreter with no modules and no threads. memoryLimit is in bytes; 0 is no limit.
-func NewInterp(turn *ceval.Turn, h *host.Host, memoryLimit int64) *Interp {
+// NewInterp returns an interpreter with no modules and no threads.
+func NewInterp(turn *ceval.Turn, h *host.Host, quota *Quota) *Interp {
 	in := &Interp{
 		Turn:           turn,
 		Host:           h,
@@ -115,7 +116,7 @@ func NewInterp(turn *ceval.Turn, h *host.Host, memoryLimit int64) *Interp {
 		lastVersion:    firstClassVersion,
 	}
 	in.interned.Shared = wellKnownNames()
-	in.Heap.init(memoryLimit)
+	in.Heap.join(quota)
 	return in
 }
 

@@ -49,7 +49,7 @@ func (t *Thread) NewFrozenSet() *FrozenSet { return New[FrozenSet](t, FrozenSetT
 // SharedFrozenSet returns a frozenset that every interpreter may see. The items must be shared
 // constants, which are hashed and compared without running Python code.
 func SharedFrozenSet(items ...Value) Value {
-	t := NewInterp(new(ceval.Turn), nil, 0).NewThread()
+	t := NewInterp(new(ceval.Turn), nil, NewQuota(0)).NewThread()
 	s := t.NewFrozenSet()
 	for _, item := range items {
 		if err := s.Add(t, item); err != nil {

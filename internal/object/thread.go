@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
 )
@@ -21,6 +22,7 @@ type Thread struct {
 	// OnSignal runs the handlers of pending signals. Only a main thread has one.
 	OnSignal SignalHandler
 
+	interrupted atomic.Bool
 	held        []Value
 	describing  []Value
 	nativeDepth int
@@ -137,21 +139,36 @@ func (t *Thread) poll() error {
 	if err := t.Sched.Err(); err != nil {
 		return err
 	}
-	if t.OnSignal != nil {
-		if err := t.OnSignal.HandleSignals(t); err != nil {
-			return err
-		}
+	if err := t.handleSignals(); err != nil {
+		return err
 	}
 	return t.Reserve(0)
+}
+
+// Interrupt raises KeyboardInterrupt in t, even while it waits. Any goroutine may call it.
+func (t *Thread) Interrupt() {
+	t.interrupted.Store(true)
+	t.Sched.Interrupt(ceval.Signal)
+}
+
+// ForgetInterrupt drops an Interrupt that t has yet to see.
+func (t *Thread) ForgetInterrupt() { t.interrupted.Store(false) }
+
+func (t *Thread) handleSignals() error {
+	switch {
+	case t.interrupted.Swap(false):
+		return t.Raise(t.NewException(KeyboardInterrupt))
+	case t.OnSignal != nil:
+		return t.OnSignal.HandleSignals(t)
+	}
+	return nil
 }
 
 // HandleEvent implements ceval.Handler.
 func (t *Thread) HandleEvent(event ceval.Event) error {
 	switch event {
 	case ceval.Signal:
-		if t.OnSignal != nil {
-			return t.OnSignal.HandleSignals(t)
-		}
+		return t.handleSignals()
 	case ceval.Collect:
 		return t.collectIfDue()
 	case ceval.AsyncException:

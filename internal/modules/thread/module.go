@@ -5,7 +5,6 @@ import (
 	"math"
 	"syscall"
 
-	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/object"
 )
@@ -71,7 +70,7 @@ func getIdent(t *object.Thread) int64 { return identOf(t) }
 func mainIdent(t *object.Thread) int64 { return identOf(t.Interp.Threads[0]) }
 
 //py:function _is_main_interpreter()
-func isMainInterpreter(t *object.Thread) bool { return t.Interp.Options.IsMain }
+func isMainInterpreter(t *object.Thread) bool { return !t.Interp.Options.IsChild }
 
 //py:function daemon_threads_allowed()
 func daemonsAllowed(t *object.Thread) bool { return !t.Interp.Options.NoDaemonThreads }
@@ -90,9 +89,8 @@ func interruptMain(t *object.Thread, signal int32) error {
 	}
 	if signals := t.Interp.Host.Signals(); signals != nil {
 		signals.Post(syscall.Signal(signal))
-	} else if main := t.Interp.Threads[0]; syscall.Signal(signal) == syscall.SIGINT {
-		main.AsyncError = object.KeyboardInterrupt.Value()
-		main.Sched.Interrupt(ceval.AsyncException)
+	} else if syscall.Signal(signal) == syscall.SIGINT {
+		t.Interp.Threads[0].Interrupt()
 	}
 	return nil
 }

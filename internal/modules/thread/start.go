@@ -1,7 +1,6 @@
 package thread
 
 import (
-	"cmp"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -145,14 +144,13 @@ func startJoinable(t *object.Thread, function, given object.Value, daemon bool) 
 
 func (call *start) launch(parent *object.Thread) error {
 	in, s := parent.Interp, stateKey.Get(parent)
-	switch {
+	switch err := parent.Sched.Err(); {
+	case err != nil:
+		return err
 	case s.closing || in.Finalizing:
 		return parent.Errorf(object.PythonFinalizationError, "can't create new thread at interpreter shutdown")
-	case s.count+len(s.starting) >= cmp.Or(in.Options.MaxThreads, object.DefaultMaxThreads):
+	case !in.Quota().Threads.Take():
 		return parent.Errorf(object.RuntimeError, "can't start new thread")
-	}
-	if err := parent.Sched.Err(); err != nil {
-		return err
 	}
 	t := in.NewThread()
 	call.handle.ident, call.handle.started = identOf(t), true
@@ -164,6 +162,7 @@ func (call *start) launch(parent *object.Thread) error {
 func (call *start) run(t *object.Thread) {
 	t.Attach()
 	defer t.Detach()
+	defer t.Interp.Quota().Threads.Return()
 	defer func() {
 		if bug := recover(); bug != nil {
 			t.Turn.Abort(fmt.Errorf("internal error in a thread: %v\n%s", bug, debug.Stack()))

@@ -1,0 +1,176 @@
+package actor
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// A Job is what a request does, with the turn. No Python object may leave it, not even as its error.
+// What it holds on the thread is released when it ends.
+type Job = func(*object.Thread) error
+
+type request struct {
+	ctx   context.Context
+	run   Job
+	reply chan error
+}
+
+var requests = sync.Pool{New: func() any { return &request{reply: make(chan error, 1)} }}
+
+// ErrRunning is the error of TryDo for an actor that is busy.
+var ErrRunning = errors.New("interpreter already running")
+
+// Do has the main thread call run, which stops when ctx is done. If ctx comes from a CallOut of one of
+// the actor's own threads, that thread calls it at once.
+func (a *Actor) Do(ctx context.Context, run Job) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	from := callerOf(ctx)
+	switch {
+	case from == nil:
+		return a.send(ctx, run)
+	case from.actor == a:
+		if nested := from.nest(ctx, run); nested != nil {
+			return <-nested.reply
+		}
+		return a.send(ctx, run)
+	}
+	defer from.stopAwaiting(a)
+	if err := from.await(a); err != nil {
+		return err
+	}
+	return a.send(ctx, run)
+}
+
+// TryDo is Do for a caller that will not wait for its turn.
+func (a *Actor) TryDo(ctx context.Context, run Job) error {
+	if a.IsRunning() {
+		return ErrRunning
+	}
+	return a.Do(ctx, run)
+}
+
+// IsRunning reports whether the main thread has a request.
+func (a *Actor) IsRunning() bool { return a.requests.Load() > 0 }
+
+func (a *Actor) send(ctx context.Context, run Job) error {
+	r := requests.Get().(*request)
+	r.ctx, r.run = ctx, run
+	a.requests.Add(1)
+	defer func() {
+		a.requests.Add(-1)
+		r.ctx, r.run = nil, nil
+		requests.Put(r)
+	}()
+	select {
+	case a.mailbox <- r: // the usual case, which spares the longer select
+		return <-r.reply
+	default:
+	}
+	select {
+	case a.mailbox <- r:
+		return <-r.reply
+	case <-a.aborted:
+		return a.cause
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (a *Actor) serve() {
+	defer a.finish()
+	for {
+		select {
+		case r := <-a.mailbox:
+			a.main.ForgetInterrupt()
+			err := a.perform(r.ctx, r.run)
+			if r.reply != nil {
+				a.calls.Add(1)
+				r.reply <- err
+			}
+		case <-a.aborted:
+			return
+		}
+	}
+}
+
+// perform calls run with the turn. A panic retires the interpreter.
+func (a *Actor) perform(ctx context.Context, run Job) (err error) {
+	t := a.main
+	t.Sched.Acquire()
+	idle, mark := t.Sched.SetContext(ctx), t.Hold()
+	defer func() {
+		if bug := recover(); bug != nil {
+			err = &PanicError{bug, debug.Stack()}
+			a.abort(err)
+		}
+		t.Release(mark)
+		t.Sched.SetContext(idle)
+		a.memory.Store(t.Interp.Heap.Estimate())
+		t.Sched.Release()
+	}()
+	if stop, ok := t.Sched.Err().(*ceval.StopError); ok {
+		return stop.Cause
+	}
+	return run(t)
+}
+
+// performInside serves r on a thread that is in the middle of other work, whose context still applies.
+func (r *request) performInside(t *object.Thread) {
+	outer := t.Sched.Context()
+	ctx, cancel := context.WithCancelCause(r.ctx)
+	unlink := context.AfterFunc(outer, func() { cancel(context.Cause(outer)) })
+	t.Sched.SetContext(ctx)
+	mark := t.Hold()
+	err := ErrClosed // if run panics
+	defer func() {
+		t.Release(mark)
+		t.Sched.SetContext(outer)
+		unlink()
+		cancel(nil)
+		r.reply <- err
+	}()
+	err = r.run(t)
+}
+
+// runPending is the request that lets an idle actor see its pending calls. It gets no reply.
+var runPending = &request{ctx: context.Background(), run: func(t *object.Thread) error { return t.Sched.RunPendingCalls() }}
+
+// DoPending is Do as a pending call: whichever thread next reaches a checkpoint, or is waiting, calls run.
+func (a *Actor) DoPending(ctx context.Context, run Job) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	r := &request{ctx: ctx, run: run, reply: make(chan error, 1)}
+	var claimed atomic.Bool // by the thread that runs it, or by the caller that gives up
+	started := make(chan struct{})
+	err := a.turn.AddPendingCall(func(thread *ceval.Thread) error {
+		if claimed.CompareAndSwap(false, true) {
+			close(started)
+			r.performInside(thread.Handler().(*object.Thread))
+		}
+		return nil
+	})
+	for err == nil {
+		select {
+		case a.mailbox <- runPending:
+		case <-started:
+			return <-r.reply
+		case <-a.aborted:
+			err = a.cause
+		case <-ctx.Done():
+			err = context.Cause(ctx)
+		}
+	}
+	if claimed.CompareAndSwap(false, true) {
+		return err
+	}
+	return <-r.reply
+}

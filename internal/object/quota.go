@@ -1,0 +1,121 @@
+package object
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+)
+
+// A Quota holds the limits that an interpreter shares with those it creates. Any goroutine may use it.
+type Quota struct {
+	Threads  Allowance // started by Python code
+	Children Allowance
+
+	memory int64
+
+	mu      sync.Mutex
+	live    int64 // what the heaps last reported, and what is charged outside them
+	granted int64 // what they may allocate before they next report
+	heaps   int64
+}
+
+// The limits of a Quota that sets none.
+const (
+	DefaultMaxThreads  = 10_000
+	DefaultMaxChildren = 100_000
+)
+
+// NewQuota returns a quota of some bytes of memory, where 0 is no limit.
+func NewQuota(memory int64) *Quota {
+	if memory <= 0 {
+		memory = math.MaxInt64
+	}
+	return &Quota{memory: memory, Threads: Allowance{Max: DefaultMaxThreads}, Children: Allowance{Max: DefaultMaxChildren}}
+}
+
+// Charge counts memory that is in no heap, such as a queued item, unless there is no room for it.
+func (q *Quota) Charge(bytes int64) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if bytes > q.memory-q.live {
+		return false
+	}
+	q.live += bytes
+	return true
+}
+
+// Refund undoes a Charge.
+func (q *Quota) Refund(bytes int64) { q.Charge(-bytes) }
+
+// An Allowance bounds the number of things that exist at once.
+type Allowance struct {
+	Max  int64
+	used atomic.Int64
+}
+
+// Take counts one more, unless that is too many.
+func (a *Allowance) Take() bool {
+	if a.used.Add(1) > a.Max {
+		a.Return()
+		return false
+	}
+	return true
+}
+
+// Return undoes a Take.
+func (a *Allowance) Return() { a.used.Add(-1) }
+
+// Used returns the number taken.
+func (a *Allowance) Used() int64 { return a.used.Load() }
+
+func (h *Heap) join(q *Quota) {
+	q.mu.Lock()
+	q.heaps++
+	q.mu.Unlock()
+	h.quota = q
+	h.renewCredit(0)
+}
+
+// Leave gives the heap's share back to its quota, when the interpreter has ended.
+func (h *Heap) Leave() {
+	q := h.quota
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	h.report(0)
+	q.granted -= h.granted
+	q.heaps--
+}
+
+// report tells the quota, whose lock is held, the heap's size.
+func (h *Heap) report(size int64) {
+	h.quota.live += size - h.reported
+	h.reported = size
+}
+
+// renewCredit records the result of a walk, and decides how much may be allocated before the next.
+func (h *Heap) renewCredit(live int64) {
+	q := h.quota
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	h.report(live)
+	q.granted -= h.granted
+	free := q.memory - q.live - q.granted
+	if q.heaps > 1 {
+		free /= 2 // leave some for the others
+	}
+	h.live, h.granted = live, min(max(live*creditPerLiveByte, minCredit), max(free, q.memory/8/q.heaps))
+	h.credit = h.granted
+	q.granted += h.granted
+}
+
+// claim reports whether the quota has room for the heap and bytes more, and if so keeps that room from other heaps.
+func (h *Heap) claim(bytes int64) bool {
+	q, size := h.quota, h.Estimate()+bytes
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if size-h.reported > q.memory-q.live {
+		return false
+	}
+	h.report(size)
+	return true
+}
