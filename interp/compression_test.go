@@ -35,6 +35,6 @@ import zlib
 c = zlib.compressobj(1)
 packed = b"".join(c.compress(bytes(1 << 20)) for _ in range(32)) + c.flush()
 `)
-	wantException(t, in.Exec(t.Context(), "zlib.decompress(packed)"), "MemoryError")
+	_ = wantException(t, in.Exec(t.Context(), "zlib.decompress(packed)"), "MemoryError")
 	wantAlive(t, in)
 }

@@ -3,6 +3,7 @@ package zlib
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 
@@ -57,13 +58,27 @@ func (c *compressor) start(t *object.Thread, level, wbits int32, dictionary []by
 	return c.openWriter(t)
 }
 
+// spareWriters has a pool for each level. Making a writer takes far longer than compressing a small input.
+var spareWriters [flate.BestCompression - flate.HuffmanOnly + 1]sync.Pool
+
+// pool returns the spare writers that suit c, or nil if it has a window of its own size.
+func (c *compressor) pool() *sync.Pool {
+	if c.bits < maxWindowBits && c.level > 0 {
+		return nil
+	}
+	return &spareWriters[c.level-flate.HuffmanOnly]
+}
+
 func (c *compressor) openWriter(t *object.Thread) (err error) {
 	if err := t.Reserve(writerSize); err != nil {
 		return err
 	}
 	t.Charge(writerSize)
-	if c.bits < maxWindowBits && c.level > 0 {
+	if pool := c.pool(); pool == nil {
 		c.writer, err = flate.NewWriterWindow(&c.output, 1<<c.bits)
+	} else if spare, ok := pool.Get().(*flate.Writer); ok {
+		c.writer = spare
+		spare.ResetDict(&c.output, nil)
 	} else {
 		c.writer, err = flate.NewWriter(&c.output, c.level)
 	}
@@ -175,6 +190,9 @@ func (c *compressor) flush(t *object.Thread, mode int32) (output []byte, err err
 	case mode == finishFlush:
 		err = c.writer.Close()
 		c.output.Write(c.summary.trailer())
+		if pool := c.pool(); pool != nil {
+			pool.Put(c.writer)
+		}
 		c.writer, c.history = nil, nil
 	case mode == fullFlush:
 		err = c.sync()
