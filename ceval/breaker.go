@@ -28,6 +28,7 @@ const (
 	pendingCall Event = 1 << (iota + 16)
 	yield             // another thread has waited a whole switch interval
 	abort             // never cleared
+	solo              // never cleared: only one thread may pass a checkpoint
 	cancel            // the thread's context may be done
 	directed          // some thread has events of its own
 )

@@ -158,7 +158,17 @@ func (t *Thread) Checkpoint() error {
 		t.Release()
 		t.Acquire()
 	}
+	if tn.survivor != nil && tn.survivor != t {
+		return t.Wait(Wait{What: "halt", Uninterruptible: true}, nil)
+	}
 	return t.handle(handlerEvents)
+}
+
+// HaltOthers makes every other thread wait at its next checkpoint until it is aborted or cancelled,
+// as daemon threads must while their interpreter ends. It cannot be undone.
+func (t *Thread) HaltOthers() {
+	t.turn.survivor = t
+	t.turn.set(solo)
 }
 
 // handle stops t if it must, and otherwise serves the wanted events and the pending calls.

@@ -29,6 +29,7 @@ type Turn struct {
 	lastID    atomic.Uint64
 	interval  atomic.Int64 // zero means DefaultSwitchInterval
 	aborted   atomic.Pointer[StopError]
+	survivor  *Thread // guarded by the turn; see Thread.HaltOthers
 	scheduler Scheduler
 	waiting   WaitList // every thread inside Wait
 	pending   pendingCalls

@@ -61,7 +61,7 @@ type invocation struct {
 	source string // the file, text or module name
 	prefix string // of a virtual environment
 
-	forcesPrompt, skipsFirstLine, wantsHelp, wantsVersion bool
+	skipsFirstLine, wantsHelp, wantsVersion bool
 }
 
 // maxFiles is far above the usual limit of a process, which then applies.
@@ -169,7 +169,7 @@ func (inv *invocation) setFlag(letter rune) (known bool) {
 	case 'h', '?':
 		inv.wantsHelp = true
 	case 'i':
-		o.Inspect, inv.forcesPrompt = true, true
+		o.Inspect, o.Interactive = true, true
 	case 'I':
 		o.Isolated, o.IgnoreEnvironment, o.SafePath, o.NoUserSite = true, true, true, true
 	case 'O':

@@ -68,6 +68,7 @@ func finalize(t *object.Thread) (flushed bool) {
 	}
 	flushed = Flush(t)
 	t.Interp.Finalizing = true
+	t.Sched.HaltOthers()
 	t.FinalizeAll()
 	return flushed && Flush(t)
 }

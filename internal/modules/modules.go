@@ -35,6 +35,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
+	"github.com/subpy/subpy/internal/modules/queue"
 	"github.com/subpy/subpy/internal/modules/random"
 	"github.com/subpy/subpy/internal/modules/selector"
 	"github.com/subpy/subpy/internal/modules/sha1"
@@ -93,6 +94,7 @@ func All() []*object.ModuleDef {
 		operator.Module,
 		posix.Module,
 		posixsubprocess.Module,
+		queue.Module,
 		random.Module,
 		selector.Module,
 		sha1.Module,

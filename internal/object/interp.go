@@ -64,7 +64,8 @@ type Options struct {
 	NoDaemonThreads                       bool
 	DontWriteBytecode, NoSite, NoUserSite bool
 	IgnoreEnvironment, Isolated, SafePath bool
-	Unbuffered, Inspect, Quiet, DevMode   bool
+	Unbuffered, Quiet, DevMode            bool
+	Inspect, Interactive                  bool // -i sets both, and PYTHONINSPECT only the first
 }
 
 // XOption returns the value of the last -X option with a name, and whether there is one.

@@ -133,6 +133,28 @@ func (t *Thread) Intern(s *Str) *Str {
 	return canonical
 }
 
+// The walk cannot tell when a shared str has fallen out of use, so these bound what generated code can leave interned.
+const (
+	maxInternedNames = 1 << 16
+	maxNameBytes     = 128
+)
+
+// InternName is Intern for a name in code. Once the table is full, a new name is returned as it is.
+func (t *Thread) InternName(s *Str) *Str {
+	switch {
+	case s.flags&flagInterned != 0:
+		return s
+	case len(s.text) <= maxNameBytes && t.Interp.interned.Len() < maxInternedNames:
+		s = t.Intern(s)
+	default:
+		if canonical, ok := t.Interp.interned.Lookup(s.text); ok {
+			s = canonical
+		}
+	}
+	s.Hash() // look-ups by name expect it to be there
+	return s
+}
+
 // InternText returns the interpreter's canonical str with some text.
 func (t *Thread) InternText(text string) *Str {
 	if s, ok := t.Interp.interned.Lookup(text); ok {

@@ -51,20 +51,25 @@ func (c *Code) Flags() bytecode.Flags { return c.body.source.Flags }
 // FreeCount returns the number of cells that a closure for the code has.
 func (c *Code) FreeCount() int { return c.freeCount }
 
-// constants returns co_consts, with a code object for each nested body.
+// constants returns co_consts, with a code object for each nested body and with names interned.
 func (c *Code) constants(t *object.Thread) []object.Value {
 	if c.consts != nil {
 		return c.consts
 	}
 	c.consts = c.body.consts
-	if c.body.children != nil {
-		c.consts = append([]object.Value(nil), c.consts...)
-		t.Charge(object.SliceSize(c.consts))
-		for i, child := range c.body.children {
-			if child != nil {
-				c.consts[i] = NewCode(t, child, c.Filename).Value()
-			}
+	copied := false
+	for i, shared := range c.body.consts {
+		var own object.Value
+		if shared.IsNull() {
+			own = NewCode(t, c.body.children[i], c.Filename).Value()
+		} else if own = internConstant(t, shared); own == shared {
+			continue
 		}
+		if !copied {
+			c.consts, copied = append([]object.Value(nil), c.consts...), true
+			t.Charge(object.SliceSize(c.consts))
+		}
+		c.consts[i] = own
 	}
 	return c.consts
 }
@@ -104,7 +109,7 @@ func (c *Code) prepare(t *object.Thread) error {
 	c.constants(t)
 	c.caches = make([]cache, len(program.Sites))
 	for i, name := range program.Sites {
-		c.caches[i] = cache{name: c.body.names[name], version: noVersion}
+		c.caches[i] = cache{name: t.InternName(c.body.names[name]), version: noVersion}
 	}
 	t.Charge(object.SliceSize(c.caches))
 	c.program, c.locals, c.registers, c.start = program, program.Locals, program.Registers, &program.Instrs[0]

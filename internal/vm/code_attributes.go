@@ -44,7 +44,7 @@ func (c *Code) constTuple(t *object.Thread) *object.Tuple { return t.NewTuple(c.
 func (c *Code) nameTuple(t *object.Thread) *object.Tuple {
 	tuple := t.MakeTuple(len(c.body.names))
 	for i, name := range c.body.names {
-		tuple.Items[i] = name.Value()
+		tuple.Items[i] = t.InternName(name).Value()
 	}
 	return tuple
 }
@@ -53,7 +53,7 @@ func (c *Code) localsOfKind(t *object.Thread, kind bytecode.LocalKind) *object.T
 	var found []object.Value
 	for i, k := range c.body.source.LocalKinds {
 		if k&kind != 0 && i < len(c.body.locals) {
-			found = append(found, c.body.locals[i].Value())
+			found = append(found, t.InternName(c.body.locals[i]).Value())
 		}
 	}
 	return t.NewTuple(found...)

@@ -92,6 +92,20 @@ func (p *stringPool) sequence(items []bytecode.Const, typ *object.Type) object.V
 	return v
 }
 
+// internConstant returns the interpreter's canonical str for a constant that looks like a name, and any other as it is.
+func internConstant(t *object.Thread, v object.Value) object.Value {
+	if !v.Is(object.StrType) {
+		return v
+	}
+	s := object.Unchecked[object.Str](v)
+	for _, c := range s.Text() {
+		if isWordChar := c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'; !isWordChar {
+			return v
+		}
+	}
+	return t.InternName(s).Value()
+}
+
 // Constant returns a shared value for a constant that is not code.
 func Constant(c bytecode.Const) object.Value { return new(stringPool).constant(c) }
 

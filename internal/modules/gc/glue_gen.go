@@ -251,15 +251,10 @@ func glue_functions_get_objects(t *object.Thread, self object.Value, args []obje
 			return object.Null, err
 		}
 	}
-	var p1 int
-	if !a[0].IsAbsent() {
-		given, err := t.ToInt(a[0])
-		if err != nil {
-			return object.Null, err
-		}
-		p1 = given
+	if a[0].IsNull() {
+		a[0] = object.None
 	}
-	r, err := getObjects(t, p1)
+	r, err := getObjects(t, a[0])
 	if err != nil {
 		return object.Null, err
 	}

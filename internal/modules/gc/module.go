@@ -24,6 +24,7 @@ const generations = 3
 type state struct {
 	callbacks   *object.List
 	thresholds  [generations]int
+	disabled    bool
 	debug       int
 	frozen      int
 	generation  int // that the collection in progress was asked for
@@ -90,13 +91,19 @@ func collect(t *object.Thread, generation int) (int, error) {
 }
 
 //py:function enable()
-func enable(t *object.Thread) { t.Interp.Heap.Disabled = false }
+func enable(t *object.Thread) { stateKey.Get(t).setDisabled(t, false) }
 
 //py:function disable()
-func disable(t *object.Thread) { t.Interp.Heap.Disabled = true }
+func disable(t *object.Thread) { stateKey.Get(t).setDisabled(t, true) }
+
+// setDisabled stops automatic collection if asked to, or if the first threshold is zero.
+func (s *state) setDisabled(t *object.Thread, disabled bool) {
+	s.disabled = disabled
+	t.Interp.Heap.Disabled = disabled || s.thresholds[0] == 0
+}
 
 //py:function isenabled()
-func isEnabled(t *object.Thread) bool { return !t.Interp.Heap.Disabled }
+func isEnabled(t *object.Thread) bool { return !stateKey.Get(t).disabled }
 
 //py:function get_debug()
 func getDebug(t *object.Thread) int { return stateKey.Get(t).debug }
@@ -112,7 +119,8 @@ func getThreshold(t *object.Thread) object.Value {
 
 //py:function set_threshold(threshold0, threshold1=?, threshold2=?, /)
 func setThreshold(t *object.Thread, first, second, third object.Value) error {
-	thresholds := stateKey.Get(t).thresholds
+	s := stateKey.Get(t)
+	thresholds := s.thresholds
 	for i, v := range []object.Value{first, second, third} {
 		n, err := t.ToInt32(v.Or(object.Int(thresholds[i])))
 		if err != nil {
@@ -120,7 +128,8 @@ func setThreshold(t *object.Thread, first, second, third object.Value) error {
 		}
 		thresholds[i] = int(n)
 	}
-	stateKey.Get(t).thresholds = thresholds
+	s.thresholds = thresholds
+	s.setDisabled(t, s.disabled)
 	return nil
 }
 
@@ -156,11 +165,21 @@ func containers(t *object.Thread) []object.Value {
 }
 
 //py:function get_objects(generation=None)
-func getObjects(t *object.Thread, generation int) (*object.List, error) {
+func getObjects(t *object.Thread, given object.Value) (*object.List, error) {
+	const all = -1
+	if given.IsNone() {
+		given = object.Int(all)
+	}
+	generation, err := t.ToInt(given)
+	if err == nil {
+		err = t.Audit("gc.get_objects", object.Int(generation))
+	}
 	switch {
+	case err != nil:
+		return nil, err
 	case generation >= generations:
 		return nil, t.ValueErrorf("generation parameter must be less than the number of available generations (%d)", generations)
-	case generation < 0:
+	case generation < all:
 		return nil, t.ValueErrorf("generation parameter cannot be negative")
 	}
 	return t.NewList(containers(t)), nil
@@ -168,6 +187,9 @@ func getObjects(t *object.Thread, generation int) (*object.List, error) {
 
 //py:function get_referents(*objs)
 func getReferents(t *object.Thread, objects []object.Value) (*object.List, error) {
+	if err := t.Audit("gc.get_referents", t.NewTuple(objects...).Value()); err != nil {
+		return nil, err
+	}
 	referents := t.NewList(nil)
 	for _, v := range objects {
 		if err := referents.AppendAll(t, object.Referents(v)); err != nil {
@@ -179,6 +201,9 @@ func getReferents(t *object.Thread, objects []object.Value) (*object.List, error
 
 //py:function get_referrers(*objs)
 func getReferrers(t *object.Thread, objects []object.Value) (*object.List, error) {
+	if err := t.Audit("gc.get_referrers", t.NewTuple(objects...).Value()); err != nil {
+		return nil, err
+	}
 	referrers := t.NewList(nil)
 	for _, candidate := range containers(t) {
 		if err := t.Poll(); err != nil {

@@ -119,6 +119,9 @@ func pwrite(t *object.Thread, fd int32, data []byte, offset int64) (n int, err e
 
 //py:function ftruncate(fd, length, /)
 func ftruncate(t *object.Thread, fd int32, length int64) error {
+	if err := t.Audit("os.truncate", object.Int(fd), object.Int(length)); err != nil {
+		return err
+	}
 	return blocking(t, func(h *host.Host) error { return h.Ftruncate(int(fd), length) })
 }
 

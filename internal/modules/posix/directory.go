@@ -10,7 +10,7 @@ import (
 )
 
 func readDirectory(t *object.Thread, function string, v object.Value) (dir path, entries []host.DirEntry, err error) {
-	p := parameter{function: function, name: "path", takesFD: true, takesNone: true}
+	p := parameter{function: function, name: "path", takesFD: true, takesNone: true, event: audit("os." + function)}
 	dir, err = p.apply(t, v, host.CWD, func(h *host.Host, dir *path) (err error) {
 		if dir.isFD {
 			entries, err = h.ReadDirFD(dir.fd)

@@ -2,6 +2,7 @@ package posix
 
 import (
 	"math"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -24,7 +25,7 @@ func getcwdb(t *object.Thread) ([]byte, error) {
 
 //py:function chdir(path)
 func chdir(t *object.Thread, v object.Value) error {
-	return byNameOrFD("chdir").do(t, v, host.CWD, func(h *host.Host, file *path) error {
+	return byNameOrFD("chdir").audited("os.chdir").do(t, v, host.CWD, func(h *host.Host, file *path) error {
 		if file.isFD {
 			return h.Fchdir(file.fd)
 		}
@@ -34,12 +35,15 @@ func chdir(t *object.Thread, v object.Value) error {
 
 //py:function fchdir(fd)
 func fchdir(t *object.Thread, fd openFile) error {
+	if err := t.Audit("os.chdir", object.Int(int(fd))); err != nil {
+		return err
+	}
 	return blocking(t, func(h *host.Host) error { return h.Fchdir(int(fd)) })
 }
 
 //py:function mkdir(path, mode=511, *, dir_fd=None)
 func mkdir(t *object.Thread, v object.Value, mode int32, dir dirFD) error {
-	return byName("mkdir").do(t, v, dir, func(h *host.Host, file *path) error { return h.Mkdir(file.Path, uint32(mode)) })
+	return byName("mkdir").audited("os.mkdir", object.Int(mode), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Mkdir(file.Path, uint32(mode)) })
 }
 
 //py:function mkfifo(path, mode=438)
@@ -49,17 +53,18 @@ func mkfifo(t *object.Thread, v object.Value, mode int32) error {
 
 //py:function rmdir(path, *, dir_fd=None)
 func rmdir(t *object.Thread, v object.Value, dir dirFD) error {
-	return byName("rmdir").do(t, v, dir, func(h *host.Host, file *path) error { return h.Rmdir(file.Path) })
+	return byName("rmdir").audited("os.rmdir", dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Rmdir(file.Path) })
 }
 
 //py:function unlink(path, *, dir_fd=None)
 //py:function remove(path, *, dir_fd=None)
 func unlink(t *object.Thread, v object.Value, dir dirFD) error {
-	return byName("unlink").do(t, v, dir, func(h *host.Host, file *path) error { return h.Unlink(file.Path) })
+	return byName("unlink").audited("os.remove", dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Unlink(file.Path) })
 }
 
 // onPair is parameter.do for the functions that take src and dst.
-func onPair(t *object.Thread, function string, src, dst object.Value, srcDir, dstDir dirFD, op func(h *host.Host, from, to host.Path) error) error {
+func onPair(t *object.Thread, e event, src, dst object.Value, srcDir, dstDir dirFD, op func(h *host.Host, from, to host.Path) error) error {
+	function := strings.TrimPrefix(e.name, "os.")
 	from, err := parameter{function: function, name: "src"}.convert(t, src, srcDir)
 	if err != nil {
 		return err
@@ -69,23 +74,27 @@ func onPair(t *object.Thread, function string, src, dst object.Value, srcDir, ds
 	if err != nil {
 		return err
 	}
+	t.Hold(to.given)
+	if err := e.raise(t, from.given, to.given); err != nil {
+		return err
+	}
 	return blocking(t, func(h *host.Host) error { return op(h, from.Path, to.Path) }, from.given, to.given)
 }
 
 //py:function rename(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
 //py:function replace(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
 func rename(t *object.Thread, src, dst object.Value, srcDir, dstDir dirFD) error {
-	return onPair(t, "rename", src, dst, srcDir, dstDir, (*host.Host).Rename)
+	return onPair(t, audit("os.rename", srcDir.value(), dstDir.value()), src, dst, srcDir, dstDir, (*host.Host).Rename)
 }
 
 //py:function link(src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=True)
 func link(t *object.Thread, src, dst object.Value, srcDir, dstDir dirFD, follow bool) error {
-	return onPair(t, "link", src, dst, srcDir, dstDir, func(h *host.Host, from, to host.Path) error { return h.Link(from, to, follow) })
+	return onPair(t, audit("os.link", srcDir.value(), dstDir.value()), src, dst, srcDir, dstDir, func(h *host.Host, from, to host.Path) error { return h.Link(from, to, follow) })
 }
 
 //py:function symlink(src, dst, target_is_directory=False, *, dir_fd=None)
 func symlink(t *object.Thread, src, dst object.Value, _ bool, dir dirFD) error {
-	return onPair(t, "symlink", src, dst, host.CWD, dir, func(h *host.Host, target, name host.Path) error { return h.Symlink(target.Name, name) })
+	return onPair(t, audit("os.symlink", dir.value()), src, dst, host.CWD, dir, func(h *host.Host, target, name host.Path) error { return h.Symlink(target.Name, name) })
 }
 
 //py:function readlink(path, *, dir_fd=None)
@@ -100,7 +109,7 @@ func readlink(t *object.Thread, v object.Value, dir dirFD) (object.Value, error)
 
 //py:function truncate(path, length)
 func truncate(t *object.Thread, v object.Value, length int64) error {
-	return byNameOrFD("truncate").do(t, v, host.CWD, func(h *host.Host, file *path) error {
+	return byNameOrFD("truncate").audited("os.truncate", object.Int(length)).do(t, v, host.CWD, func(h *host.Host, file *path) error {
 		if file.isFD {
 			return h.Ftruncate(file.fd, length)
 		}
@@ -114,7 +123,7 @@ func umask(t *object.Thread, mask int32) uint32 { return t.Interp.Host.Umask(uin
 //py:function chmod(path, mode, *, dir_fd=None, follow_symlinks=True)
 func chmod(t *object.Thread, v object.Value, mode int32, dir dirFD, follow bool) error {
 	unsupported := false
-	err := byNameOrFD("chmod").do(t, v, dir, func(h *host.Host, file *path) error {
+	err := byNameOrFD("chmod").audited("os.chmod", object.Int(mode), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
 			return h.Fchmod(file.fd, uint32(mode))
 		}
@@ -130,6 +139,9 @@ func chmod(t *object.Thread, v object.Value, mode int32, dir dirFD, follow bool)
 
 //py:function fchmod(fd, mode)
 func fchmod(t *object.Thread, fd, mode int32) error {
+	if err := t.Audit("os.chmod", object.Int(fd), object.Int(mode), object.Int(-1)); err != nil {
+		return err
+	}
 	return blocking(t, func(h *host.Host) error { return h.Fchmod(int(fd), uint32(mode)) })
 }
 
@@ -146,7 +158,7 @@ func toOwner(t *object.Thread, v object.Value) (owner, error) {
 
 //py:function chown(path, uid, gid, *, dir_fd=None, follow_symlinks=True)
 func chown(t *object.Thread, v object.Value, uid, gid owner, dir dirFD, follow bool) error {
-	return byNameOrFD("chown").do(t, v, dir, func(h *host.Host, file *path) error {
+	return byNameOrFD("chown").audited("os.chown", object.Int(int(uid)), object.Int(int(gid)), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
 			return h.Fchown(file.fd, int(uid), int(gid))
 		}
@@ -156,11 +168,14 @@ func chown(t *object.Thread, v object.Value, uid, gid owner, dir dirFD, follow b
 
 //py:function lchown(path, uid, gid)
 func lchown(t *object.Thread, v object.Value, uid, gid owner) error {
-	return byName("lchown").do(t, v, host.CWD, func(h *host.Host, file *path) error { return h.Chown(file.Path, int(uid), int(gid), false) })
+	return byName("lchown").audited("os.chown", object.Int(int(uid)), object.Int(int(gid)), object.Int(-1)).do(t, v, host.CWD, func(h *host.Host, file *path) error { return h.Chown(file.Path, int(uid), int(gid), false) })
 }
 
 //py:function fchown(fd, uid, gid)
 func fchown(t *object.Thread, fd int32, uid, gid owner) error {
+	if err := t.Audit("os.chown", object.Int(fd), object.Int(int(uid)), object.Int(int(gid)), object.Int(-1)); err != nil {
+		return err
+	}
 	return blocking(t, func(h *host.Host) error { return h.Fchown(int(fd), int(uid), int(gid)) })
 }
 
@@ -178,7 +193,7 @@ func utime(t *object.Thread, v, times, ns object.Value, dir dirFD, follow bool) 
 	if err != nil {
 		return err
 	}
-	return byNameOrFD("utime").do(t, v, dir, func(h *host.Host, file *path) error {
+	return byNameOrFD("utime").audited("os.utime", times, ns.Or(object.None), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
 			return h.Futimes(file.fd, specs)
 		}

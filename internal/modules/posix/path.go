@@ -21,6 +21,7 @@ type parameter struct {
 	function, name string
 	takesFD        bool
 	takesNone      bool // which stands for "."
+	event          event
 }
 
 func (p parameter) convert(t *object.Thread, v object.Value, dir dirFD) (result path, err error) {
@@ -67,6 +68,10 @@ func byNameOrFD(function string) parameter {
 func (p parameter) apply(t *object.Thread, v object.Value, dir dirFD, op func(*host.Host, *path) error) (path, error) {
 	file, err := p.convert(t, v, dir)
 	if err != nil {
+		return file, err
+	}
+	defer t.Release(t.Hold(file.given))
+	if err := p.event.raise(t, file.given.Or(object.None)); err != nil {
 		return file, err
 	}
 	return file, blocking(t, func(h *host.Host) error { return op(h, &file) }, file.given.Or(object.None))

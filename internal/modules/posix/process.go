@@ -34,6 +34,13 @@ func abort(t *object.Thread) error {
 
 //py:function kill(pid, signal, /)
 func kill(t *object.Thread, pid, signal int32) error {
+	if err := t.Audit("os.kill", object.Int(pid), object.Int(signal)); err != nil {
+		return err
+	}
+	return sendSignal(t, pid, signal)
+}
+
+func sendSignal(t *object.Thread, pid, signal int32) error {
 	if err := t.Interp.Host.Kill(int(pid), syscall.Signal(signal)); err != nil {
 		return osError(t, err)
 	}
@@ -42,14 +49,20 @@ func kill(t *object.Thread, pid, signal int32) error {
 
 //py:function killpg(pgid, signal, /)
 func killpg(t *object.Thread, group, signal int32) error {
+	if err := t.Audit("os.killpg", object.Int(group), object.Int(signal)); err != nil {
+		return err
+	}
 	if group < 0 || group == 1 { // which, negated, would name one process or every one
 		return t.OSError(syscall.EINVAL)
 	}
-	return kill(t, -group, signal)
+	return sendSignal(t, -group, signal)
 }
 
 //py:function system(command)
 func system(t *object.Thread, command osString) (int, error) {
+	if err := t.Audit("os.system", command.value(t)); err != nil {
+		return 0, err
+	}
 	h := t.Interp.Host
 	pid, err := h.Spawn(t.Sched, &host.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", string(command)}})
 	if err != nil {
@@ -61,7 +74,7 @@ func system(t *object.Thread, command osString) (int, error) {
 
 //py:function execv(path, argv, /)
 func execv(t *object.Thread, program, argv object.Value) error {
-	return replaceProcess(t, "execv", program, argv, t.Interp.Host.Environ())
+	return replaceProcess(t, "execv", program, argv, object.None, t.Interp.Host.Environ())
 }
 
 //py:function execve(path, argv, env)
@@ -70,10 +83,10 @@ func execve(t *object.Thread, program, argv, env object.Value) error {
 	if err != nil {
 		return err
 	}
-	return replaceProcess(t, "execve", program, argv, entries)
+	return replaceProcess(t, "execve", program, argv, env, entries)
 }
 
-func replaceProcess(t *object.Thread, function string, program, argv object.Value, env []string) error {
+func replaceProcess(t *object.Thread, function string, program, argv, givenEnv object.Value, env []string) error {
 	if !argv.IsA(object.ListType) && !argv.IsA(object.TupleType) {
 		return t.TypeErrorf("%s() arg 2 must be a tuple or list", function)
 	}
@@ -94,7 +107,7 @@ func replaceProcess(t *object.Thread, function string, program, argv object.Valu
 	case args[0] == "":
 		return t.ValueErrorf("%s() arg 2 first element cannot be empty", function)
 	}
-	return byName(function).do(t, program, host.CWD, func(h *host.Host, file *path) error { return h.Exec(file.Name, args, env) })
+	return byName(function).audited("os.exec", argv, givenEnv).do(t, program, host.CWD, func(h *host.Host, file *path) error { return h.Exec(file.Name, args, env) })
 }
 
 func environmentOf(t *object.Thread, mapping object.Value) ([]string, error) {

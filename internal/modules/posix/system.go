@@ -31,11 +31,17 @@ func putenv(t *object.Thread, name, value osString) error {
 	if strings.Contains(string(name), "=") {
 		return t.ValueErrorf("illegal environment variable name")
 	}
+	if err := t.Audit("os.putenv", name.value(t), value.value(t)); err != nil {
+		return err
+	}
 	return osError(t, t.Interp.Host.Setenv(string(name), string(value)))
 }
 
 //py:function unsetenv(name, /)
 func unsetenv(t *object.Thread, name osString) error {
+	if err := t.Audit("os.unsetenv", name.value(t)); err != nil {
+		return err
+	}
 	return osError(t, t.Interp.Host.Unsetenv(string(name)))
 }
 

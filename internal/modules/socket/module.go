@@ -169,6 +169,9 @@ func controlSize(t *object.Thread, function string, length int, size func(int) i
 //py:function gethostname()
 //py:doc Return the name of this machine.
 func hostName(t *object.Thread) (object.Value, error) {
+	if err := t.Audit("socket.gethostname"); err != nil {
+		return object.Null, err
+	}
 	_, node, _, _, _, err := t.Interp.Host.Uname()
 	return t.FSDecode(node), t.OSError(err)
 }

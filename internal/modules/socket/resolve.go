@@ -215,6 +215,9 @@ func servicePort(network, service string, flags int32) (uint16, resolverError) {
 //py:function getnameinfo(sockaddr, flags, /)
 //py:doc Return the host and service names of an address.
 func getNameInfo(t *object.Thread, address *object.Tuple, flags int32) (object.Value, error) {
+	if err := t.Audit("socket.getnameinfo", address.Value()); err != nil {
+		return object.Null, err
+	}
 	if len(address.Items) < 2 || len(address.Items) > 4 || !address.Items[0].IsA(object.StrType) {
 		return object.Null, t.TypeErrorf("getnameinfo(): illegal sockaddr argument")
 	}
@@ -267,6 +270,9 @@ func namesOf(t *object.Thread, ip netip.Addr) ([]string, error) {
 //py:function gethostbyname(host, /)
 //py:doc Return an IPv4 address of a host.
 func getHostByName(t *object.Thread, name hostText) (string, error) {
+	if err := t.Audit("socket.gethostbyname", t.FSDecode(string(name))); err != nil {
+		return "", err
+	}
 	ip, err := resolveOne(t, string(name), unix.AF_INET)
 	return ip.String(), err
 }
@@ -274,6 +280,9 @@ func getHostByName(t *object.Thread, name hostText) (string, error) {
 //py:function gethostbyname_ex(host, /)
 //py:doc Return the name, the aliases and the IPv4 addresses of a host.
 func getHostEntry(t *object.Thread, name hostText) (object.Value, error) {
+	if err := t.Audit("socket.gethostbyname", t.FSDecode(string(name))); err != nil {
+		return object.Null, err
+	}
 	ips, err := resolve(t, string(name), unix.AF_INET, 0)
 	return hostEntry(t, []string{string(name)}, ips...), err
 }
@@ -281,6 +290,9 @@ func getHostEntry(t *object.Thread, name hostText) (object.Value, error) {
 //py:function gethostbyaddr(host, /)
 //py:doc Return the name, the aliases and the addresses of the host that has an address.
 func getHostByAddr(t *object.Thread, name hostText) (object.Value, error) {
+	if err := t.Audit("socket.gethostbyaddr", t.FSDecode(string(name))); err != nil {
+		return object.Null, err
+	}
 	ip, err := resolveOne(t, string(name), unix.AF_UNSPEC)
 	if err != nil {
 		return object.Null, err

@@ -15,6 +15,9 @@ import (
 //py:function getservbyname(servicename, protocolname=?, /)
 //py:doc Return the port of a service.
 func getServiceByName(t *object.Thread, service, network string) (int, error) {
+	if err := t.Audit("socket.getservbyname", t.Text(service), protocolValue(t, network)); err != nil {
+		return 0, err
+	}
 	_, err := strconv.Atoi(service)
 	if isName := err != nil && service != ""; isName {
 		if port, err := host.LookupPort(cmp.Or(network, "ip"), service); err == nil {
@@ -27,6 +30,9 @@ func getServiceByName(t *object.Thread, service, network string) (int, error) {
 //py:function getservbyport(port, protocolname=?, /)
 //py:doc Return the name of the service on a port.
 func getServiceByPort(t *object.Thread, port int32, network string) (object.Value, error) {
+	if err := t.Audit("socket.getservbyport", object.Int(port), protocolValue(t, network)); err != nil {
+		return object.Null, err
+	}
 	if port < 0 || port > math.MaxUint16 {
 		return object.Null, t.Errorf(object.OverflowError, "getservbyport: port must be 0-65535.")
 	}
@@ -35,6 +41,13 @@ func getServiceByPort(t *object.Thread, port int32, network string) (object.Valu
 		return object.Null, t.Errorf(object.OSError, "port/proto not found")
 	}
 	return t.FSDecode(name), nil
+}
+
+func protocolValue(t *object.Thread, network string) object.Value {
+	if network == "" {
+		return object.None
+	}
+	return t.Text(network)
 }
 
 // serviceName searches the system's list of services, if the interpreter can see it. An empty network matches any.

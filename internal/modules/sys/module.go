@@ -127,7 +127,7 @@ func buildFlags(t *object.Thread, _ *object.Module) (object.Value, error) {
 	o := &t.Interp.Options
 	bit := func(on bool) object.Value { return object.Int(object.Bool(on).SmallInt()) }
 	return t.NewStructSequence(flagsType,
-		bit(false), bit(o.Inspect), bit(o.Inspect), object.Int(o.Optimize), bit(o.DontWriteBytecode), bit(o.NoUserSite), bit(o.NoSite),
+		bit(false), bit(o.Inspect), bit(o.Interactive), object.Int(o.Optimize), bit(o.DontWriteBytecode), bit(o.NoUserSite), bit(o.NoSite),
 		bit(o.IgnoreEnvironment), object.Int(o.Verbose), object.Int(o.BytesWarning), bit(o.Quiet), bit(true), bit(o.Isolated), object.Bool(o.DevMode),
 		bit(true), bit(o.XFlag("warn_default_encoding")), object.Bool(o.SafePath), object.Int(o.IntMaxStrDigits),
 		object.Int(1), bit(o.XFlag("thread_inherit_context")), bit(o.XFlag("context_aware_warnings")),

@@ -72,7 +72,7 @@ func byThread(t *object.Thread, event string, valueOf func(*object.Thread) objec
 	result := t.NewDict()
 	for _, thread := range t.Interp.Threads {
 		if v := valueOf(thread); !v.IsNull() {
-			if err := result.Set(t, t.Uint(thread.Sched.ID()), v); err != nil {
+			if err := result.Set(t, object.Int(t.Interp.ThreadIdent(thread.Sched)), v); err != nil {
 				return nil, err
 			}
 		}

@@ -1126,10 +1126,8 @@ var glue_handleTypeSpec = object.TypeSpec{
 
 // Walk reports what x refers to.
 func (x *local) Walk(w *object.Walker) {
-	for _, e7 := range x.dicts {
-		if e7 != nil {
-			w.Value(e7.Value())
-		}
+	if x.idle != nil {
+		w.Value(x.idle.Value())
 	}
 	if x.args != nil {
 		w.Value(x.args.Value())
@@ -1137,6 +1135,7 @@ func (x *local) Walk(w *object.Walker) {
 	if x.kwargs != nil {
 		w.Value(x.kwargs.Value())
 	}
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -1172,12 +1171,6 @@ func (x *state) Walk(w *object.Walker) {
 // Walk reports what x refers to.
 func (x *threadState) Walk(w *object.Walker) {
 	w.Charge(len(x.name))
-	for e8 := range x.locals {
-		if x.locals[e8] != nil {
-			w.Value(x.locals[e8].Value())
-		}
-	}
-	w.Charge(object.SliceSize(x.locals))
 }
 func init() {
 	glue_localTypeSpec.Layout = object.LayoutOf[local](func(v object.Value, w *object.Walker) { object.Unchecked[local](v).Walk(w) })

@@ -7,8 +7,9 @@ import "github.com/subpy/subpy/internal/object"
 //py:type _thread._local subclassable weakref dict
 type local struct {
 	object.Header
-	dicts  map[uint64]*object.Dict // by thread
-	args   *object.Tuple           // for __init__, which runs in each thread
+	dicts  map[*threadState]*object.Dict `walk:"-"`
+	idle   *object.Dict                  // the instance's between uses, so that no other thread's outlives it
+	args   *object.Tuple                 // for __init__, which runs in each thread
 	kwargs *object.Dict
 }
 
@@ -18,22 +19,34 @@ func newLocal(t *object.Thread, cls *object.Type, args []object.Value, kwargs *o
 		return nil, t.TypeErrorf("Initialization arguments are not supported")
 	}
 	l := object.New[local](t, cls)
-	l.dicts, l.args, l.kwargs = map[uint64]*object.Dict{}, t.NewTuple(args...), kwargs
+	l.dicts, l.args, l.kwargs = map[*threadState]*object.Dict{}, t.NewTuple(args...), kwargs
+	l.idle = t.NewDict()
 	l.addDict(t)
 	return l, nil
 }
 
 func (l *local) addDict(t *object.Thread) {
-	l.dicts[t.Sched.ID()] = t.NewDict()
-	if t != t.Interp.Threads[0] { // the main thread's dicts go only when the local does
-		s := threadStateKey.OfThread(t)
-		s.locals = append(s.locals, l)
+	dict := t.NewDict()
+	if t == t.Interp.Threads[0] {
+		l.idle = dict
+	}
+	l.dicts[threadStateKey.OfThread(t)] = dict
+}
+
+// walkMore drops the dicts of threads that have ended. A thread thus needs no list of its locals, which would keep them alive.
+func (l *local) walkMore(w *object.Walker) {
+	for owner, dict := range l.dicts {
+		if owner.ended {
+			delete(l.dicts, owner)
+		} else {
+			w.Value(dict.Value())
+		}
 	}
 }
 
 // enter makes the running thread's dict the instance's.
 func (l *local) enter(t *object.Thread) error {
-	id := t.Sched.ID()
+	id := threadStateKey.OfThread(t)
 	if l.dicts[id] == nil {
 		l.addDict(t)
 		if l.Type().Slots.Init != nil {
@@ -61,11 +74,7 @@ func (l *local) getAttr(t *object.Thread, name *object.Str) (object.Value, error
 }
 
 // leave lets go of the thread's dict, which must not outlive its thread.
-func (l *local) leave(t *object.Thread) {
-	if main := l.dicts[t.Interp.Threads[0].Sched.ID()]; main != nil {
-		t.SetInstanceDict(l.Value(), main)
-	}
-}
+func (l *local) leave(t *object.Thread) { t.SetInstanceDict(l.Value(), l.idle) }
 
 //py:slot SetAttr
 func (l *local) setAttr(t *object.Thread, name *object.Str, value object.Value) error {

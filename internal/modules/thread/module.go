@@ -42,8 +42,8 @@ var stateKey = object.NewStateKey[state]()
 //
 //py:state
 type threadState struct {
-	name   string
-	locals []*local // those in which it has a dict
+	name  string
+	ended bool
 }
 
 var threadStateKey = object.NewStateKey[threadState]()

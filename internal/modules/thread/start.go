@@ -79,6 +79,8 @@ func (h *handle) join(t *object.Thread, timeout object.Value) error {
 		return t.Errorf(object.RuntimeError, "thread not started")
 	case !h.done && h.ident == identOf(t):
 		return t.Errorf(object.RuntimeError, "Cannot join current thread")
+	case !h.done && t.Interp.Finalizing:
+		return t.Errorf(object.PythonFinalizationError, "cannot join thread at interpreter shutdown")
 	}
 	if err := h.joiners.Wait(t.Sched, wait, h.isDone); err != ceval.ErrTimeout {
 		return err
@@ -116,6 +118,9 @@ func startNew(t *object.Thread, function, args, kwargs object.Value) (int64, err
 			return 0, t.TypeErrorf("optional 3rd arg must be a dictionary")
 		}
 	}
+	if err := t.Audit("_thread.start_new_thread", function, args, kwargs.Or(object.None)); err != nil {
+		return 0, err
+	}
 	err := call.launch(t)
 	return call.handle.ident, err
 }
@@ -130,8 +135,10 @@ func startJoinable(t *object.Thread, function, given object.Value, daemon bool) 
 		h = newHandle(t, nil)
 	case !ok:
 		return nil, t.TypeErrorf("'handle' must be a _ThreadHandle")
-	case h.started:
-		return nil, t.Errorf(object.RuntimeError, "thread already started")
+	}
+	defer t.Release(t.Hold(h.Value()))
+	if err := t.Audit("_thread.start_joinable_thread", function, object.Int(object.Bool(daemon).SmallInt()), given); err != nil {
+		return nil, err
 	}
 	if err := (&start{handle: h, function: function, args: object.EmptyTuple}).launch(t); err != nil {
 		return nil, err
@@ -147,6 +154,8 @@ func (call *start) launch(parent *object.Thread) error {
 	switch err := parent.Sched.Err(); {
 	case err != nil:
 		return err
+	case call.handle.started:
+		return parent.Errorf(object.RuntimeError, "thread already started")
 	case s.closing || in.Finalizing:
 		return parent.Errorf(object.PythonFinalizationError, "can't create new thread at interpreter shutdown")
 	case !in.Quota().Threads.Take():
@@ -169,16 +178,17 @@ func (call *start) run(t *object.Thread) {
 		}
 	}()
 	s := stateKey.Get(t)
-	t.Hold(call.handle.Value(), call.function)
+	t.Hold(call.handle.Value(), call.function, call.args.Value())
 	s.starting = slices.DeleteFunc(s.starting, func(other *start) bool { return other == call })
 	s.count++
 	_, err := t.CallDict(call.function, call.args.Items, call.kwargs)
 	if err != nil && !object.Matches(err, object.SystemExit) && t.Sched.Err() == nil {
-		t.Unraisable(err, "Exception ignored in thread started by", call.function)
+		exc := t.Exception(err)
+		t.Hold(exc.Value())
+		name, _ := t.ReprText(call.function) // the report can do without it
+		t.Unraisable(exc, "Exception ignored in thread started by "+name, object.Null)
 	}
-	for _, l := range threadStateKey.OfThread(t).locals {
-		delete(l.dicts, t.Sched.ID())
-	}
+	threadStateKey.OfThread(t).ended = true
 	s.count--
 	_ = call.handle.setDone(t) // it has started
 }
