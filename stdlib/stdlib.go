@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
+	"runtime"
+	"strconv"
 
 	"github.com/kluctl/go-embed-python/python"
 )
@@ -30,7 +33,7 @@ type Library struct {
 // the folder subpy of [os.UserCacheDir], which takes a second or two; later calls
 // cost one stat. Any number of processes may make that first call at once.
 func Load() (*Library, error) {
-	cache, err := os.UserCacheDir()
+	cache, err := cacheDir()
 	if err != nil {
 		return nil, fmt.Errorf("stdlib: %w", err)
 	}
@@ -39,6 +42,22 @@ func Load() (*Library, error) {
 		return nil, fmt.Errorf("stdlib: unpacking the standard library: %w", err)
 	}
 	return lib, nil
+}
+
+// cacheDir finds the user's cache folder even in an empty environment, such as a service or a child process may have.
+func cacheDir() (string, error) {
+	dir, err := os.UserCacheDir()
+	if err == nil {
+		return dir, nil
+	}
+	account, lookupErr := user.LookupId(strconv.Itoa(os.Getuid()))
+	switch {
+	case lookupErr != nil || !filepath.IsAbs(account.HomeDir):
+		return "", err
+	case runtime.GOOS == "darwin":
+		return filepath.Join(account.HomeDir, "Library", "Caches"), nil
+	}
+	return filepath.Join(account.HomeDir, ".cache"), nil
 }
 
 // extract writes a whole installation of CPython to dir.

@@ -137,6 +137,7 @@ var names = struct {
 	__slots__                           *Str
 	__spec__                            *Str
 	__stderr__                          *Str
+	__stdin__                           *Str
 	__stdout__                          *Str
 	__str__                             *Str
 	__sub__                             *Str
@@ -188,6 +189,7 @@ var names = struct {
 	split                               *Str
 	start                               *Str
 	stderr                              *Str
+	stdin                               *Str
 	stdlib_module_names                 *Str
 	stdout                              *Str
 	value                               *Str
@@ -326,6 +328,7 @@ var names = struct {
 	WellKnownName("__slots__"),
 	WellKnownName("__spec__"),
 	WellKnownName("__stderr__"),
+	WellKnownName("__stdin__"),
 	WellKnownName("__stdout__"),
 	WellKnownName("__str__"),
 	WellKnownName("__sub__"),
@@ -377,6 +380,7 @@ var names = struct {
 	WellKnownName("split"),
 	WellKnownName("start"),
 	WellKnownName("stderr"),
+	WellKnownName("stdin"),
 	WellKnownName("stdlib_module_names"),
 	WellKnownName("stdout"),
 	WellKnownName("value"),

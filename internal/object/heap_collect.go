@@ -149,7 +149,7 @@ func (t *Thread) unraisableIn(err error, message string, fn Value) {
 }
 
 // FinalizeAll runs the finalizers of all objects, reachable or not, as an interpreter ends. It spares
-// the standard streams, which finalizers may write to.
+// the standard streams, which finalizers may write to, and what daemon threads are using, whose locks they may hold.
 func (t *Thread) FinalizeAll() {
 	in, heap := t.Interp, &t.Interp.Heap
 	const maxRounds = 4 // finalizers may make more work
@@ -163,8 +163,13 @@ func (t *Thread) FinalizeAll() {
 			}
 		}
 		w.scanned = len(w.reached)
-		for _, name := range []*Str{names.stdout, names.stderr, names.__stdout__, names.__stderr__} {
+		for _, name := range []*Str{names.stdin, names.__stdin__, names.stdout, names.stderr, names.__stdout__, names.__stderr__} {
 			w.Value(in.Sys.Get(name))
+		}
+		for _, daemon := range in.Threads {
+			if daemon != t {
+				daemon.Walk(w)
+			}
 		}
 		w.scan()
 		doomed := heap.takeDoomed(w)

@@ -35,7 +35,7 @@ def test_code_is_announced_before_it_is_compiled_or_run():
     assert heard("compile", compile, b"1", "name", "eval") == (b"1", "name")
     code = compile("1", "name", "eval")
     assert heard("exec", exec, code) == heard("exec", eval, code) == (code,)
-    sys.modules.pop("colorsys", None)
+    del sys.modules[__import__("colorsys").__name__]
     assert heard("import", __import__, "colorsys") == ("colorsys", None, sys.path, sys.meta_path, sys.path_hooks)
 
 

@@ -1876,6 +1876,131 @@ func glue_functions_WTERMSIG(t *object.Thread, self object.Value, args []object.
 	return object.Int(r), nil
 }
 
+var glue_functions_getsid_signature = object.Signature{Name: "getsid", Owner: "", Params: []string{"pid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getsid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_getsid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := getsid(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_getpgid_signature = object.Signature{Name: "getpgid", Owner: "", Params: []string{"pid"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getpgid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_getpgid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := getpgid(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_getpgrp_signature = object.Signature{Name: "getpgrp", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getpgrp(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_getpgrp_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := getpgrp(t)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_setsid_signature = object.Signature{Name: "setsid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setsid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_setsid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setsid(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_setpgid_signature = object.Signature{Name: "setpgid", Owner: "", Params: []string{"pid", "pgrp"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setpgid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setpgid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setpgid(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_setpgrp_signature = object.Signature{Name: "setpgrp", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setpgrp(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_setpgrp_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setpgrp(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 var glue_functions_stat_signature = object.Signature{Name: "stat", Owner: "", Params: []string{"path", "dir_fd", "follow_symlinks"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_stat(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -2358,6 +2483,12 @@ var functions = []object.FuncDef{
 	{Name: "WEXITSTATUS", Signature: "($module, /, status)", Kind: object.KindFunction, Call: glue_functions_WEXITSTATUS},
 	{Name: "WSTOPSIG", Signature: "($module, /, status)", Kind: object.KindFunction, Call: glue_functions_WSTOPSIG},
 	{Name: "WTERMSIG", Signature: "($module, /, status)", Kind: object.KindFunction, Call: glue_functions_WTERMSIG},
+	{Name: "getsid", Signature: "($module, pid, /)", Kind: object.KindFunction, Call: glue_functions_getsid},
+	{Name: "getpgid", Signature: "($module, /, pid)", Kind: object.KindFunction, Call: glue_functions_getpgid},
+	{Name: "getpgrp", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getpgrp},
+	{Name: "setsid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_setsid},
+	{Name: "setpgid", Signature: "($module, pid, pgrp, /)", Kind: object.KindFunction, Call: glue_functions_setpgid},
+	{Name: "setpgrp", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_setpgrp},
 	{Name: "stat", Signature: "($module, /, path, *, dir_fd=None, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_functions_stat},
 	{Name: "lstat", Signature: "($module, /, path, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_lstat},
 	{Name: "fstat", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_functions_fstat},

@@ -110,5 +110,8 @@ func pollDeadline(t *object.Thread, timeout object.Value) (time.Time, error) {
 	case ms < math.MinInt32 || ms > math.MaxInt32:
 		err = t.Errorf(object.OverflowError, "timeout is too large")
 	}
+	if ms < 0 {
+		return time.Time{}, err
+	}
 	return t.Sched.Deadline(time.Duration(math.Ceil(ms * float64(time.Millisecond)))), err
 }

@@ -92,6 +92,33 @@ func glue_functions_raise_signal(t *object.Thread, self object.Value, args []obj
 	return object.None, nil
 }
 
+var glue_functions_pthread_kill_signature = object.Signature{Name: "pthread_kill", Owner: "", Params: []string{"thread_id", "signalnum"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_pthread_kill(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_pthread_kill_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt64(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := killThread(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 var glue_functions_pause_signature = object.Signature{Name: "pause", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions_pause(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -285,6 +312,7 @@ var functions = []object.FuncDef{
 	{Name: "getsignal", Signature: "($module, signalnum, /)", Doc: "Return the handler of a signal: a callable, SIG_DFL or SIG_IGN.", Kind: object.KindFunction, Call: glue_functions_getsignal},
 	{Name: "signal", Signature: "($module, signalnum, handler, /)", Doc: "Set the handler of a signal, and return the old one. A handler is called with the number and a frame.", Kind: object.KindFunction, Call: glue_functions_signal},
 	{Name: "raise_signal", Signature: "($module, signalnum, /)", Doc: "Send a signal to this process.", Kind: object.KindFunction, Call: glue_functions_raise_signal},
+	{Name: "pthread_kill", Signature: "($module, thread_id, signalnum, /)", Doc: "Send a signal to a thread.", Kind: object.KindFunction, Call: glue_functions_pthread_kill},
 	{Name: "pause", Signature: "($module, /)", Doc: "Wait until a signal has been handled.", Kind: object.KindFunction, Call: glue_functions_pause},
 	{Name: "siginterrupt", Signature: "($module, signalnum, flag, /)", Kind: object.KindFunction, Call: glue_functions_siginterrupt},
 	{Name: "set_wakeup_fd", Signature: "($module, fd, /, *, warn_on_full_buffer=True)", Doc: "Have the number of each signal written to a non-blocking descriptor, and return the old one.", Kind: object.KindFunction, Call: glue_functions_set_wakeup_fd},

@@ -3,6 +3,7 @@
 package signal
 
 import (
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -176,6 +177,20 @@ func raiseSignal(t *object.Thread, sig int32) error {
 		return t.OSError(err)
 	}
 	return t.OnSignal.HandleSignals(t)
+}
+
+// killThread sends to the process, which comes to the same since handlers run in the main thread.
+//
+//py:function pthread_kill(thread_id, signalnum, /)
+//py:doc Send a signal to a thread.
+func killThread(t *object.Thread, ident int64, sig int32) error {
+	if err := t.Audit("signal.pthread_kill", object.Int(ident), object.Int(sig)); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(t.Interp.Threads, func(other *object.Thread) bool { return t.Interp.ThreadIdent(other.Sched) == ident }) {
+		return t.OSError(syscall.ESRCH)
+	}
+	return raiseSignal(t, sig)
 }
 
 //py:function pause()

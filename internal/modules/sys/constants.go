@@ -68,7 +68,7 @@ func addConstants(add func(name string, v object.Value)) {
 	add("hash_info", object.SharedStructSequence(hashInfoType,
 		integer(64), integer(1<<61-1), integer(314159), integer(0), integer(1000003),
 		shared("foldhash"), integer(32), integer(128), integer(0)))
-	add("thread_info", object.SharedStructSequence(threadInfoType, shared("goroutine")))
+	add("thread_info", object.SharedStructSequence(threadInfoType, shared("goroutine"), object.None, shared(runtime.Version())))
 }
 
 func buildImplementation(t *object.Thread, _ *object.Module) (object.Value, error) {

@@ -92,7 +92,7 @@ func interruptMain(t *object.Thread, signal int32) error {
 	} else if syscall.Signal(signal) == syscall.SIGINT {
 		t.Interp.Threads[0].Interrupt()
 	}
-	return nil
+	return t.Sched.Checkpoint() // in the main thread, the call itself raises
 }
 
 // stackSize only remembers the size, since the stack of a goroutine grows as needed.
