@@ -121,3 +121,26 @@ func TestAbortStopsAllThreadsWithTheFirstCause(t *testing.T) {
 		}
 	})
 }
+
+func TestHaltedThreadsWaitAtTheirCheckpointUntilAborted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var turn ceval.Turn
+		main, daemon := turn.NewThread(nil), turn.NewThread(nil)
+		main.Acquire()
+		main.HaltOthers()
+		stopped := make(chan error)
+		go func() {
+			daemon.Acquire()
+			err := daemon.Checkpoint()
+			daemon.Release()
+			stopped <- err
+		}()
+		if err := errors.Join(main.Sleep(time.Hour), main.Checkpoint()); err != nil {
+			t.Errorf("the survivor was stopped: %v", err)
+		}
+		cause := errors.New("closed")
+		turn.Abort(cause)
+		main.Release()
+		wantStop(t, <-stopped, cause)
+	})
+}

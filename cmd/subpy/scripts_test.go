@@ -35,6 +35,19 @@ func runChecks(options ...string) func(*testing.T, string) {
 
 func TestScriptsPass(t *testing.T) { eachScript(t, runChecks(), "language", "types", "modules") }
 
+// Walking at every checkpoint is slow, so these are scripts that are short and have finalizers or weak references to lose.
+func TestScriptsPassWhenEveryCheckpointWalksTheHeap(t *testing.T) {
+	for _, script := range []string{
+		"language/finalizers", "language/generators", "language/held_values", "types/containers", "modules/streams", "modules/weak_references",
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			path, _ := filepath.Abs("../../testdata/" + script + ".py")
+			runChecks("-X", "walkalways")(t, path)
+		})
+	}
+}
+
 // compareOutput runs a program in a folder of its own, and compares what it prints with the .out file beside it.
 func compareOutput(t *testing.T, path string) {
 	source, err := os.ReadFile(path)

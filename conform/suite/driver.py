@@ -19,6 +19,9 @@ C_TEST_MODULES = """
     _testmultiphase _testimportmultiple _ctypes_test _xxtestfuzz xxsubtype xxlimited xxlimited_35
 """.split()
 
+# These start children that import the test package, which only PYTHONPATH can find.
+CHILDREN_NEED_ENVIRONMENT = {"test_atexit", "test_signal", "test_threading"}
+
 
 def level_the_field() -> None:
     """Makes CPython too skip the tests of its implementation details, of its C test modules, and of fork."""
@@ -31,6 +34,9 @@ def level_the_field() -> None:
     # As root, the tests of these would set the machine's clock.
     for name in ("clock_settime", "clock_settime_ns"):
         vars(time).pop(name, None)
+    if MODULE in CHILDREN_NEED_ENVIRONMENT:
+        script_helper: Any = importlib.import_module("test.support.script_helper")
+        script_helper.interpreter_requires_environment = lambda: True
 
 
 def report(test_id: str, outcome: str, detail: str = "") -> None:

@@ -159,7 +159,10 @@ func (f *filter) next(t *object.Thread) (object.Value, error) {
 				return object.Null, err
 			}
 		}
-		if keep, err := t.Truth(verdict); keep || err != nil {
+		mark := t.Hold(item)
+		keep, err := t.Truth(verdict)
+		t.Release(mark)
+		if keep || err != nil {
 			return item, err
 		}
 	}

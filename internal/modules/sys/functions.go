@@ -14,6 +14,9 @@ func exit(t *object.Thread, status object.Value) error {
 	if status.IsNone() {
 		return t.Raise(t.NewException(object.SystemExit))
 	}
+	if args, ok := object.AsTuple(status); ok {
+		return t.Raise(t.NewException(object.SystemExit, args.Items...))
+	}
 	return t.Raise(t.NewException(object.SystemExit, status))
 }
 
