@@ -27,6 +27,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
+	"github.com/subpy/subpy/internal/modules/lsprof"
 	"github.com/subpy/subpy/internal/modules/marshal"
 	"github.com/subpy/subpy/internal/modules/math"
 	"github.com/subpy/subpy/internal/modules/md5"
@@ -86,6 +87,7 @@ func All() []*object.ModuleDef {
 		gc.Module,
 		io.Module,
 		itertools.Module,
+		lsprof.Module,
 		marshal.Module,
 		math.Module,
 		md5.Module,

@@ -22,6 +22,9 @@ type Body struct {
 	lowered sync.Once
 	program *lower.Program
 	invalid error
+
+	loweredTraced sync.Once
+	traced        *lower.Traced
 }
 
 // NewBody wraps code, which must not change afterwards. The work of converting, verifying and
@@ -76,6 +79,12 @@ func (b *Body) convert() {
 func (b *Body) lower() (*lower.Program, error) {
 	b.lowered.Do(func() { b.program, b.invalid = lower.Lower(b.source) })
 	return b.program, b.invalid
+}
+
+// lowerTraced returns nil for forged code that is only valid as long as no trace function raises.
+func (b *Body) lowerTraced() *lower.Traced {
+	b.loweredTraced.Do(func() { b.traced, _ = lower.LowerTraced(b.source) })
+	return b.traced
 }
 
 // Filename returns the name of the file that the code was compiled from.

@@ -60,6 +60,19 @@ func (s *stack) returnInline(t *object.Thread, f *Frame, result object.Value) (o
 
 // callKeywords is call for operands that are self or null, the arguments, and the keywords.
 func (s *stack) callKeywords(t *object.Thread, fn object.Value, operands []object.Value) (object.Value, *Frame, error) {
+	keywords, err := keywordNames(t, operands)
+	if err != nil {
+		return object.Null, nil, err
+	}
+	last := len(operands) - 1
+	if operands[0].IsNull() {
+		return s.call(t, fn, operands[1:last], keywords)
+	}
+	return s.call(t, fn, operands[:last], keywords)
+}
+
+// keywordNames returns the last operand of callKeywords, or nil if it is empty.
+func keywordNames(t *object.Thread, operands []object.Value) (*object.Tuple, error) {
 	last := len(operands) - 1
 	keywords, ok := object.AsTuple(operands[last])
 	ok = ok && len(keywords.Items) < last
@@ -67,15 +80,12 @@ func (s *stack) callKeywords(t *object.Thread, fn object.Value, operands []objec
 		ok = keywords.Items[i].Is(object.StrType)
 	}
 	if !ok {
-		return object.Null, nil, badOperand(t, "the names of keyword arguments", operands[last])
+		return nil, badOperand(t, "the names of keyword arguments", operands[last])
 	}
 	if len(keywords.Items) == 0 {
 		keywords = nil
 	}
-	if operands[0].IsNull() {
-		return s.call(t, fn, operands[1:last], keywords)
-	}
-	return s.call(t, fn, operands[:last], keywords)
+	return keywords, nil
 }
 
 // callUnpacked is fn(*args, **kwargs), where kwargs may be null.

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/subpy/subpy/internal/bytecode"
 	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/internal/vm/lower"
@@ -25,6 +27,9 @@ type Code struct {
 	body      *Body          `walk:"-"`
 	Filename  *object.Str    `py:"co_filename"`
 	freeCount int
+
+	traced *lower.Traced `walk:"-"` // nil until the code runs while it is watched
+	events *codeEvents   `walk:"-"`
 }
 
 // NewCode returns a code object for a body.
@@ -107,11 +112,7 @@ func (c *Code) prepare(t *object.Thread) error {
 		return t.Errorf(object.SystemError, "invalid bytecode in %s: %v", c.QualName(), err)
 	}
 	c.constants(t)
-	c.caches = make([]cache, len(program.Sites))
-	for i, name := range program.Sites {
-		c.caches[i] = cache{name: t.InternName(c.body.names[name]), version: noVersion}
-	}
-	t.Charge(object.SliceSize(c.caches))
+	c.addCaches(t, program.Sites)
 	c.program, c.locals, c.registers, c.start = program, program.Locals, program.Registers, &program.Instrs[0]
 	if c.start.Op == lower.Resume {
 		c.start = &program.Instrs[1]
@@ -120,6 +121,16 @@ func (c *Code) prepare(t *object.Thread) error {
 		c.plainArity = source.ArgCount
 	}
 	return nil
+}
+
+// addCaches makes a cache for each site that has none yet.
+func (c *Code) addCaches(t *object.Thread, sites []int32) {
+	sites = sites[len(c.caches):]
+	c.caches = slices.Grow(c.caches, len(sites))
+	for _, name := range sites {
+		c.caches = append(c.caches, cache{name: t.InternName(c.body.names[name]), version: noVersion})
+	}
+	t.Charge(object.SliceSize(c.caches[:len(sites)]))
 }
 
 //py:slot Repr

@@ -11,12 +11,13 @@ import (
 //py:type frame
 type Frame struct {
 	object.Header
-	regs    []object.Value
-	code    *Code
-	fn      *Function
-	address uintptr // of the instruction in hand; see pc
-	state   frameState
-	depth   int32 // its place in stack
+	regs     []object.Value
+	code     *Code
+	fn       *Function
+	address  uintptr // of the instruction in hand; see pc
+	depth    int32   // its place in stack
+	previous int32   // in traced code, the offset of the last bytecode instruction begun
+	state    frameState
 
 	// namespace is the locals of a module or class body, or the instance that a constructing frame returns.
 	namespace object.Value
@@ -47,7 +48,22 @@ func (f *Frame) escape() *Frame {
 	return f
 }
 
-func (f *Frame) origin() *lower.Origin { return &f.code.program.Origins[f.index()] }
+func (f *Frame) isTraced() bool {
+	return f.indexIn(f.code.program) >= uintptr(len(f.code.program.Instrs))
+}
+
+// program returns the program that the instruction in hand belongs to.
+func (f *Frame) program() *lower.Program {
+	if f.isTraced() {
+		return &f.code.traced.Program
+	}
+	return f.code.program
+}
+
+// index returns the position of the instruction in hand.
+func (f *Frame) index() int { return int(f.indexIn(f.program())) }
+
+func (f *Frame) origin() *lower.Origin { return &f.program().Origins[f.index()] }
 
 // Walk reports the frame's variables, and its live stack slots unless it has finished.
 func (f *Frame) Walk(w *object.Walker) {
@@ -123,7 +139,14 @@ func (f *Frame) setLine(t *object.Thread, v object.Value) error {
 	if v.IsNull() {
 		return t.Errorf(object.AttributeError, "cannot delete attribute")
 	}
-	return t.ValueErrorf("f_lineno can only be set in a trace function")
+	if !v.Is(object.IntType) {
+		return t.ValueErrorf("lineno must be an integer")
+	}
+	line, err := t.ToInt32(v)
+	if err != nil {
+		return t.ValueErrorf("lineno out of range")
+	}
+	return f.jumpToLine(t, int(line))
 }
 
 //py:getter f_generator

@@ -34,6 +34,10 @@ var names = struct {
 	a                         *object.Str
 	all                       *object.Str
 	any                       *object.Str
+	c_call                    *object.Str
+	c_exception               *object.Str
+	c_return                  *object.Str
+	call                      *object.Str
 	close                     *object.Str
 	co_argcount               *object.Str
 	co_cellvars               *object.Str
@@ -54,8 +58,11 @@ var names = struct {
 	co_stacksize              *object.Str
 	co_varnames               *object.Str
 	displayhook               *object.Str
+	exception                 *object.Str
 	get                       *object.Str
 	keys                      *object.Str
+	line                      *object.Str
+	opcode                    *object.Str
 	r                         *object.Str
 	reverse                   *object.Str
 	s                         *object.Str
@@ -93,6 +100,10 @@ var names = struct {
 	object.WellKnownName("a"),
 	object.WellKnownName("all"),
 	object.WellKnownName("any"),
+	object.WellKnownName("c_call"),
+	object.WellKnownName("c_exception"),
+	object.WellKnownName("c_return"),
+	object.WellKnownName("call"),
 	object.WellKnownName("close"),
 	object.WellKnownName("co_argcount"),
 	object.WellKnownName("co_cellvars"),
@@ -113,8 +124,11 @@ var names = struct {
 	object.WellKnownName("co_stacksize"),
 	object.WellKnownName("co_varnames"),
 	object.WellKnownName("displayhook"),
+	object.WellKnownName("exception"),
 	object.WellKnownName("get"),
 	object.WellKnownName("keys"),
+	object.WellKnownName("line"),
+	object.WellKnownName("opcode"),
 	object.WellKnownName("r"),
 	object.WellKnownName("reverse"),
 	object.WellKnownName("s"),
@@ -2175,6 +2189,23 @@ func (x *Traceback) Walk(w *object.Walker) {
 func (x *AsyncSettings) Walk(w *object.Walker) {
 	w.Value(x.FirstIter)
 	w.Value(x.Finalizer)
+}
+
+// Walk reports what x refers to.
+func (x *Tool) Walk(w *object.Walker) {
+	w.Value(x.Name)
+	for e11 := range x.callbacks {
+		w.Value(x.callbacks[e11])
+	}
+}
+
+// Walk reports what x refers to.
+func (x *Monitor) Walk(w *object.Walker) {
+	for e7 := range x.Tools {
+		x.Tools[e7].Walk(w)
+	}
+	w.Value(x.disable)
+	w.Value(x.missing)
 }
 func init() {
 	glue_AsyncGeneratorTypeSpec.Layout = object.LayoutOf[AsyncGenerator](func(v object.Value, w *object.Walker) { object.Unchecked[AsyncGenerator](v).Walk(w) })

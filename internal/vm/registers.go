@@ -31,14 +31,15 @@ func next(pc *lower.Instr) *lower.Instr { return advance(pc, lower.InstrSize) }
 // setPC records the instruction in hand. It is kept as a number, which needs no write barrier.
 func (f *Frame) setPC(pc *lower.Instr) { f.address = uintptr(unsafe.Pointer(pc)) }
 
+// pc returns the instruction in hand, in either of the programs that the code keeps alive.
 func (f *Frame) pc() *lower.Instr {
 	start := unsafe.Pointer(f.code.start)
 	return (*lower.Instr)(unsafe.Add(start, int(f.address)-int(uintptr(start))))
 }
 
-// index returns the position of the instruction in hand.
-func (f *Frame) index() int {
-	return int(f.address-uintptr(unsafe.Pointer(unsafe.SliceData(f.code.program.Instrs)))) / lower.InstrSize
+// indexIn returns the position of the instruction in hand in a program. It is out of range for the wrong one.
+func (f *Frame) indexIn(p *lower.Program) uintptr {
+	return (f.address - uintptr(unsafe.Pointer(unsafe.SliceData(p.Instrs)))) / lower.InstrSize
 }
 
 func (c *Code) cache(site int32) *cache {

@@ -60,7 +60,7 @@ func (f *Frame) becomeGenerator(t *object.Thread) (object.Value, error) {
 	t.Charge(object.SliceSize(regs))
 	g.name, g.qualName = f.fn.name, f.fn.qualName
 	g.frame.Header, g.frame.regs, g.frame.code, g.frame.fn = t.Header(FrameType), regs, f.code, f.fn
-	g.frame.address, g.frame.state, g.frame.generator = f.address, calledFromGo, g
+	g.frame.address, g.frame.previous, g.frame.state, g.frame.generator = f.address, f.previous, calledFromGo, g
 	if f.state&constructing == 0 {
 		g.frame.namespace = f.namespace
 	}
@@ -98,6 +98,9 @@ func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.E
 	}
 	spare := s.borrow(f)
 	g.status, g.handling.Outer, t.Handling = running, t.Handling, &g.handling
+	if s.traced {
+		thrown = s.resumeTraced(t, f, thrown)
+	}
 	if pc := f.pc(); thrown == nil {
 		*f.base().at(pc.A) = sent
 		f.setPC(next(pc))
@@ -121,6 +124,15 @@ func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.E
 	}
 	g.finish(t)
 	return result, err == nil, err
+}
+
+// resumeTraced moves a generator's frame to traced code, and returns what to raise in it, if anything.
+func (s *stack) resumeTraced(t *object.Thread, f *Frame, thrown *object.Exception) *object.Exception {
+	f.crossOver(t)
+	if thrown == nil {
+		return nil
+	}
+	return s.reportException(t, f, EventThrow, f.offset(), thrown)
 }
 
 // checkIdle reports whether a frame that is not suspended can be resumed. If not, and there is no error, it has returned.
@@ -257,15 +269,19 @@ func send(t *object.Thread, receiver, v object.Value) (result object.Value, retu
 	if g := asResumable(receiver); g != nil {
 		return g.resume(t, v, nil)
 	}
-	if v.IsNone() && receiver.IsIterator() {
-		if result, err = t.RawNext(receiver); result.IsNull() && err == nil {
-			return object.None, true, nil
-		}
-	} else {
-		result, err = t.CallMethod(receiver, names.send, v)
+	if result, err = sendToIterator(t, receiver, v); result.IsNull() && err == nil {
+		return object.None, true, nil
 	}
 	if value := stopValue(err); !value.IsNull() {
 		return value, true, nil
 	}
 	return result, false, err
+}
+
+// sendToIterator is send for anything but a generator or a coroutine. It ends with null or a StopIteration.
+func sendToIterator(t *object.Thread, receiver, v object.Value) (object.Value, error) {
+	if v.IsNone() && receiver.IsIterator() {
+		return t.RawNext(receiver)
+	}
+	return t.CallMethod(receiver, names.send, v)
 }

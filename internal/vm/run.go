@@ -16,9 +16,12 @@ import (
 //	continue                    go on at pc
 //	goto produced               check err, then store result in register A
 //	goto called                 as produced, unless callee is a new frame to run
+//	goto decided                check err, then jump if truth
 //	goto checked                check err
 //	goto returned               return result from f
 //	goto failed                 raise err
+//
+// After anything that can run Python code, pc is read from the frame again, since tracing may have moved it.
 func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (object.Value, error) {
 	var (
 		pc     = f.pc()
@@ -344,8 +347,10 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.JumpIfTruth:
 			if v := *regs.at(pc.A); v.IsBool() || v.IsSmallInt() {
 				truth = v.SmallInt() != 0
-			} else if truth, err = t.Truth(v); err != nil {
-				goto failed
+			} else {
+				truth, err = t.Truth(v)
+				truth = truth == (pc.X != 0)
+				goto decided
 			}
 			if truth == (pc.X != 0) {
 				pc = advance(pc, pc.C)
@@ -366,8 +371,9 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				truth = pc.N&outcome(a.SmallInt(), b.SmallInt()) != 0
 			} else if a.IsUnboxedFloat() && b.IsUnboxedFloat() {
 				truth = pc.N&outcome(a.UnboxedFloat(), b.UnboxedFloat()) != 0
-			} else if truth, err = isTaken(t, pc, a, b); err != nil {
-				goto failed
+			} else {
+				truth, err = isTaken(t, pc, a, b)
+				goto decided
 			}
 			if truth {
 				pc = advance(pc, pc.C)
@@ -376,8 +382,9 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.JumpIfCompareTo:
 			if a := *regs.at(pc.A); a.IsSmallInt() {
 				truth = pc.N&outcome(a.SmallInt(), int64(pc.B)) != 0
-			} else if truth, err = isTaken(t, pc, a, object.Int(pc.B)); err != nil {
-				goto failed
+			} else {
+				truth, err = isTaken(t, pc, a, object.Int(pc.B))
+				goto decided
 			}
 			if truth {
 				pc = advance(pc, pc.C)
@@ -391,17 +398,15 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			}
 		case lower.Loop, lower.LoopQuietly:
 			if t.Turn.Tripped() {
-				if err = checkLoop(t, pc); err != nil {
-					goto failed
-				}
+				truth, err = true, checkLoop(t, pc)
+				goto decided
 			}
 			pc = advance(pc, pc.C)
 			continue
 		case lower.LoopForIter:
 			if t.Turn.Tripped() {
-				if err = t.Sched.Checkpoint(); err != nil {
-					goto failed
-				}
+				truth, err = true, t.Sched.Checkpoint()
+				goto decided
 			}
 			pc = advance(pc, pc.C)
 			f.setPC(pc)
@@ -425,6 +430,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			if result, err = nextItem(t, iterator); !result.IsNull() || err != nil {
 				goto produced
 			}
+			pc = f.pc()
 			pc = advance(pc, pc.C)
 			continue
 		case lower.GetIter:
@@ -465,6 +471,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			if result, truth, err = send(t, *regs.at(pc.B), *regs.at(pc.A)); !truth || err != nil {
 				goto produced
 			}
+			pc = f.pc()
 			*regs.at(pc.A) = result
 			pc = advance(pc, pc.C)
 			continue
@@ -474,6 +481,12 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.Stack:
 			err = f.runOnStack(t, pc)
 			goto checked
+		case lower.Probe:
+			if err = s.runProbe(t, f, pc); err != nil {
+				goto failed
+			}
+			pc = f.pc()
+			continue
 		}
 		pc = next(pc)
 		continue
@@ -482,7 +495,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		if v := *regs.at(pc.B); v.Is(FunctionType) {
 			// This is stack.enter for the usual call, which needs no binding and finds a frame ready.
 			fn := object.Unchecked[Function](v)
-			if code := fn.Code; len(args) == code.plainArity && s.depth < len(s.frames) && s.depth < t.Interp.RecursionLimit {
+			if code := fn.Code; len(args) == code.plainArity && s.depth < len(s.frames) && s.depth < s.quickDepth {
 				if spare := s.frames[s.depth]; len(spare.regs) >= code.registers && !t.Turn.Tripped() {
 					f, pc = spare, code.start
 					f.fn, f.code, regs = fn, code, f.base()
@@ -503,9 +516,18 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		if err != nil {
 			goto failed
 		}
+		pc = f.pc()
 		*regs.at(pc.A) = result
 		pc = next(pc)
 		continue
+
+	decided:
+		if err == nil && truth {
+			pc = f.pc()
+			pc = advance(pc, pc.C)
+			continue
+		}
+		goto checked
 
 	withNumber:
 		result, err = binary(t, pc.X, *regs.at(pc.B), object.Int(pc.C))
@@ -529,7 +551,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 
 	checked:
 		if err == nil {
-			pc = next(pc)
+			pc = next(f.pc())
 			continue
 		}
 	failed:

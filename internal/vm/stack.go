@@ -10,6 +10,9 @@ import (
 type stack struct {
 	frames []*Frame
 	depth  int
+	// quickDepth is the depth below which the loop may push a frame itself: the recursion limit, or 0 while traced.
+	quickDepth int
+	watchers
 	// stopsCaught counts the handlers entered since the thread was told to stop.
 	stopsCaught int
 }
@@ -20,9 +23,15 @@ const maxDepth = 1 << 20
 func stackOf(t *object.Thread) *stack {
 	s, ok := t.Stack.(*stack)
 	if !ok {
-		s = new(stack)
-		t.Stack = s
+		s = newStack(t)
 	}
+	return s
+}
+
+func newStack(t *object.Thread) *stack {
+	s := &stack{watchers: watchers{monitor: MonitorOf(t)}}
+	s.chooseCallPath(t)
+	t.Stack = s
 	return s
 }
 
@@ -82,6 +91,9 @@ func (s *stack) enter(t *object.Thread, fn *Function, self object.Value, args []
 	if t.Turn.Tripped() {
 		f.setPC(&code.program.Instrs[0])
 	}
+	if s.traced {
+		f.startTraced(t)
+	}
 	s.depth++
 	return f, nil
 }
@@ -135,6 +147,7 @@ func (s *stack) Walk(w *object.Walker) {
 	for _, f := range s.frames[:s.depth] {
 		w.Value(f.Value())
 	}
+	w.Values(s.hooks[:])
 	clear(s.frames[s.depth:])
 	s.frames = s.frames[:s.depth]
 }

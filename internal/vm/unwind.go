@@ -34,15 +34,31 @@ func (s *stack) unwind(t *object.Thread, f *Frame, err error) (*Frame, error) {
 		exc = t.Exception(err)
 	}
 	for {
-		handler := f.origin().Handler
+		program, handler, event := f.program(), f.origin().Handler, EventRaise
 		if recorded {
-			f.restoreRaisePoint()
+			event = EventReraise
 		} else {
 			f.addTraceback(t, exc)
 		}
+		if s.traced {
+			exc = s.reportException(t, f, event, f.offset(), exc)
+		}
+		if s.traced && f.code.prepareTraced(t) {
+			program = &f.code.traced.Program
+		}
+		if recorded {
+			f.restoreRaisePoint()
+		}
 		if handler >= 0 && s.mayHandle(t) {
-			f.enterHandler(&f.code.program.Handlers[handler], exc)
+			h := &program.Handlers[handler]
+			if s.traced {
+				exc = s.reportException(t, f, EventHandled, int(program.Origins[h.Target].Offset), exc)
+			}
+			f.enterHandler(program, h, exc)
 			return f, nil
+		}
+		if s.traced {
+			exc = s.reportException(t, f, EventUnwind, f.offset(), exc)
 		}
 		fromGo := f.state&calledFromGo != 0
 		if s.leave(t, f); fromGo {
@@ -64,21 +80,34 @@ func (s *stack) mayHandle(t *object.Thread) bool {
 // restoreRaisePoint moves f from a Reraise back to the instruction that first raised.
 func (f *Frame) restoreRaisePoint() {
 	if pc := f.pc(); pc.Op == lower.Reraise && pc.X != 0 {
-		instrs := f.code.program.Instrs
-		if saved := *f.base().at(pc.A); saved.IsSmallInt() && uint64(saved.SmallInt()) < uint64(len(instrs)) {
-			f.setPC(&instrs[saved.SmallInt()])
+		saved := *f.base().at(pc.A)
+		if !saved.IsSmallInt() {
+			return
+		}
+		index, instrs := saved.SmallInt(), f.code.program.Instrs
+		if index < 0 && f.code.traced != nil {
+			index, instrs = ^index, f.code.traced.Instrs
+		}
+		if uint64(index) < uint64(len(instrs)) {
+			f.setPC(&instrs[index])
 		}
 	}
 }
 
-func (f *Frame) enterHandler(h *lower.Handler, exc *object.Exception) {
+// enterHandler goes to a handler of program. The raise point that it saves is an index, inverted if into traced code.
+func (f *Frame) enterHandler(program *lower.Program, h *lower.Handler, exc *object.Exception) {
 	register := h.Register
 	if h.PushLasti {
-		*f.base().at(register) = object.Int(f.index())
+		index := f.index()
+		if f.isTraced() {
+			index = ^index
+		}
+		*f.base().at(register) = object.Int(index)
 		register += lower.RegisterSize
 	}
 	*f.base().at(register) = exc.Value()
-	f.setPC(&f.code.program.Instrs[h.Target])
+	f.previous = f.origin().Offset
+	f.setPC(&program.Instrs[h.Target])
 }
 
 // checkLoop serves the eval breaker at a backward jump.

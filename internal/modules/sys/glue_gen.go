@@ -523,6 +523,26 @@ func glue_monitoringFunctions_free_tool_id(t *object.Thread, self object.Value, 
 	return object.None, nil
 }
 
+var glue_monitoringFunctions_clear_tool_id_signature = object.Signature{Name: "clear_tool_id", Owner: "", Params: []string{"tool_id"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_monitoringFunctions_clear_tool_id(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_monitoringFunctions_clear_tool_id_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toToolID(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	clearToolID(t, p1)
+	return object.None, nil
+}
+
 var glue_monitoringFunctions_get_tool_signature = object.Signature{Name: "get_tool", Owner: "", Params: []string{"tool_id"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_monitoringFunctions_get_tool(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -542,137 +562,164 @@ func glue_monitoringFunctions_get_tool(t *object.Thread, self object.Value, args
 	return getTool(t, p1), nil
 }
 
-var glue_monitoringFunctions_clear_tool_id_signature = object.Signature{Name: "clear_tool_id", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
-
-func glue_monitoringFunctions_clear_tool_id(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
-	} else {
-		var err error
-		if rest, _, err = glue_monitoringFunctions_clear_tool_id_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := monitorEvents(t, rest); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
-var glue_monitoringFunctions_register_callback_signature = object.Signature{Name: "register_callback", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+var glue_monitoringFunctions_register_callback_signature = object.Signature{Name: "register_callback", Owner: "", Params: []string{"tool_id", "event", "func"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
 
 func glue_monitoringFunctions_register_callback(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
 	} else {
 		var err error
-		if rest, _, err = glue_monitoringFunctions_register_callback_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_monitoringFunctions_register_callback_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := monitorEvents(t, rest); err != nil {
+	p1, err := toToolID(t, a[0])
+	if err != nil {
 		return object.Null, err
 	}
-	return object.None, nil
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return registerCallback(t, p1, p2, a[2])
 }
 
-var glue_monitoringFunctions_get_events_signature = object.Signature{Name: "get_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+var glue_monitoringFunctions_get_events_signature = object.Signature{Name: "get_events", Owner: "", Params: []string{"tool_id"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_monitoringFunctions_get_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
 	} else {
 		var err error
-		if rest, _, err = glue_monitoringFunctions_get_events_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_monitoringFunctions_get_events_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := monitorEvents(t, rest); err != nil {
+	p1, err := toToolID(t, a[0])
+	if err != nil {
 		return object.Null, err
 	}
-	return object.None, nil
+	r := getEvents(t, p1)
+	return object.Int(r), nil
 }
 
-var glue_monitoringFunctions_set_events_signature = object.Signature{Name: "set_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+var glue_monitoringFunctions_set_events_signature = object.Signature{Name: "set_events", Owner: "", Params: []string{"tool_id", "event_set"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_monitoringFunctions_set_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
 	} else {
 		var err error
-		if rest, _, err = glue_monitoringFunctions_set_events_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_monitoringFunctions_set_events_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := monitorEvents(t, rest); err != nil {
+	p1, err := toToolID(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setEvents(t, p1, p2); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
 }
 
-var glue_monitoringFunctions_get_local_events_signature = object.Signature{Name: "get_local_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+var glue_monitoringFunctions_get_local_events_signature = object.Signature{Name: "get_local_events", Owner: "", Params: []string{"tool_id", "code"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_monitoringFunctions_get_local_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
 	} else {
 		var err error
-		if rest, _, err = glue_monitoringFunctions_get_local_events_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_monitoringFunctions_get_local_events_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := monitorEvents(t, rest); err != nil {
+	p1, err := toToolID(t, a[0])
+	if err != nil {
 		return object.Null, err
 	}
-	return object.None, nil
+	r, err := getLocalEvents(t, p1, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
 }
 
-var glue_monitoringFunctions_set_local_events_signature = object.Signature{Name: "set_local_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+var glue_monitoringFunctions_set_local_events_signature = object.Signature{Name: "set_local_events", Owner: "", Params: []string{"tool_id", "code", "event_set"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
 
 func glue_monitoringFunctions_set_local_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
 	} else {
 		var err error
-		if rest, _, err = glue_monitoringFunctions_set_local_events_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_monitoringFunctions_set_local_events_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := monitorEvents(t, rest); err != nil {
+	p1, err := toToolID(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt32(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setLocalEvents(t, p1, a[1], p3); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
 }
 
-var glue_monitoringFunctions_restart_events_signature = object.Signature{Name: "restart_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
+var glue_monitoringFunctions_restart_events_signature = object.Signature{Name: "restart_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_monitoringFunctions_restart_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
+	if keywords == nil && len(args) == 0 {
 	} else {
 		var err error
-		if rest, _, err = glue_monitoringFunctions_restart_events_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_monitoringFunctions_restart_events_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := monitorEvents(t, rest); err != nil {
+	restartEvents(t)
+	return object.None, nil
+}
+
+var glue_monitoringFunctions__all_events_signature = object.Signature{Name: "_all_events", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_monitoringFunctions__all_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_monitoringFunctions__all_events_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := allEvents(t)
+	if err != nil {
 		return object.Null, err
 	}
-	return object.None, nil
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 var glue_functions_excepthook_signature = object.Signature{Name: "excepthook", Owner: "", Params: []string{"exctype", "value", "traceback"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
@@ -930,126 +977,6 @@ func glue_functions_setswitchinterval(t *object.Thread, self object.Value, args 
 	return object.None, nil
 }
 
-var glue_functions_settrace_signature = object.Signature{Name: "settrace", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions_settrace(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_functions_settrace_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := setTracer(t, a[0]); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
-var glue_functions_setprofile_signature = object.Signature{Name: "setprofile", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions_setprofile(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_functions_setprofile_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := setTracer(t, a[0]); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
-var glue_functions__settraceallthreads_signature = object.Signature{Name: "_settraceallthreads", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions__settraceallthreads(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_functions__settraceallthreads_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := setTracer(t, a[0]); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
-var glue_functions__setprofileallthreads_signature = object.Signature{Name: "_setprofileallthreads", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions__setprofileallthreads(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_functions__setprofileallthreads_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := setTracer(t, a[0]); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
-var glue_functions_gettrace_signature = object.Signature{Name: "gettrace", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_gettrace(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_gettrace_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	return getTracer(), nil
-}
-
-var glue_functions_getprofile_signature = object.Signature{Name: "getprofile", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_getprofile(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_getprofile_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	return getTracer(), nil
-}
-
-var glue_functions_call_tracing_signature = object.Signature{Name: "call_tracing", Owner: "", Params: []string{"func", "args"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
-
-func glue_functions_call_tracing(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [2]object.Value
-	if keywords == nil && len(args) == 2 {
-		a[0] = args[0]
-		a[1] = args[1]
-	} else {
-		var err error
-		if _, _, err = glue_functions_call_tracing_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p2, ok := object.AsTuple(a[1])
-	if !ok {
-		return object.Null, glue_functions_call_tracing_signature.Mismatch(t, 1, "tuple", a[1])
-	}
-	return callTracing(t, a[0], p2)
-}
-
 var glue_functions_get_asyncgen_hooks_signature = object.Signature{Name: "get_asyncgen_hooks", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions_get_asyncgen_hooks(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1124,6 +1051,126 @@ func glue_functions_set_coroutine_origin_tracking_depth(t *object.Thread, self o
 	return object.None, nil
 }
 
+var glue_functions_settrace_signature = object.Signature{Name: "settrace", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_settrace(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_settrace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setTrace(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_setprofile_signature = object.Signature{Name: "setprofile", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setprofile(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setprofile_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setProfile(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions__settraceallthreads_signature = object.Signature{Name: "_settraceallthreads", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions__settraceallthreads(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions__settraceallthreads_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setTraceOfAll(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions__setprofileallthreads_signature = object.Signature{Name: "_setprofileallthreads", Owner: "", Params: []string{"function"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions__setprofileallthreads(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions__setprofileallthreads_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setProfileOfAll(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_gettrace_signature = object.Signature{Name: "gettrace", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_gettrace(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_gettrace_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return getTrace(t), nil
+}
+
+var glue_functions_getprofile_signature = object.Signature{Name: "getprofile", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getprofile(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_getprofile_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return getProfile(t), nil
+}
+
+var glue_functions_call_tracing_signature = object.Signature{Name: "call_tracing", Owner: "", Params: []string{"func", "args"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_call_tracing(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_call_tracing_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p2, ok := object.AsTuple(a[1])
+	if !ok {
+		return object.Null, glue_functions_call_tracing_signature.Mismatch(t, 1, "tuple", a[1])
+	}
+	return callTracing(t, a[0], p2)
+}
+
 var functions = []object.FuncDef{
 	{Name: "is_remote_debug_enabled", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_is_remote_debug_enabled},
 	{Name: "is_stack_trampoline_active", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_is_stack_trampoline_active},
@@ -1156,6 +1203,10 @@ var functions = []object.FuncDef{
 	{Name: "setrecursionlimit", Signature: "($module, limit, /)", Kind: object.KindFunction, Call: glue_functions_setrecursionlimit},
 	{Name: "getswitchinterval", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getswitchinterval},
 	{Name: "setswitchinterval", Signature: "($module, interval, /)", Kind: object.KindFunction, Call: glue_functions_setswitchinterval},
+	{Name: "get_asyncgen_hooks", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_asyncgen_hooks},
+	{Name: "set_asyncgen_hooks", Signature: "($module, /, firstiter=<unrepresentable>, finalizer=<unrepresentable>)", Kind: object.KindFunction, Call: glue_functions_set_asyncgen_hooks},
+	{Name: "get_coroutine_origin_tracking_depth", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_coroutine_origin_tracking_depth},
+	{Name: "set_coroutine_origin_tracking_depth", Signature: "($module, /, depth)", Kind: object.KindFunction, Call: glue_functions_set_coroutine_origin_tracking_depth},
 	{Name: "settrace", Signature: "($module, function, /)", Kind: object.KindFunction, Call: glue_functions_settrace},
 	{Name: "setprofile", Signature: "($module, function, /)", Kind: object.KindFunction, Call: glue_functions_setprofile},
 	{Name: "_settraceallthreads", Signature: "($module, function, /)", Kind: object.KindFunction, Call: glue_functions__settraceallthreads},
@@ -1163,10 +1214,6 @@ var functions = []object.FuncDef{
 	{Name: "gettrace", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_gettrace},
 	{Name: "getprofile", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getprofile},
 	{Name: "call_tracing", Signature: "($module, func, args, /)", Kind: object.KindFunction, Call: glue_functions_call_tracing},
-	{Name: "get_asyncgen_hooks", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_asyncgen_hooks},
-	{Name: "set_asyncgen_hooks", Signature: "($module, /, firstiter=<unrepresentable>, finalizer=<unrepresentable>)", Kind: object.KindFunction, Call: glue_functions_set_asyncgen_hooks},
-	{Name: "get_coroutine_origin_tracking_depth", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_coroutine_origin_tracking_depth},
-	{Name: "set_coroutine_origin_tracking_depth", Signature: "($module, /, depth)", Kind: object.KindFunction, Call: glue_functions_set_coroutine_origin_tracking_depth},
 }
 
 var jitFunctions = []object.FuncDef{
@@ -1178,19 +1225,13 @@ var jitFunctions = []object.FuncDef{
 var monitoringFunctions = []object.FuncDef{
 	{Name: "use_tool_id", Signature: "($module, tool_id, name, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_use_tool_id},
 	{Name: "free_tool_id", Signature: "($module, tool_id, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_free_tool_id},
+	{Name: "clear_tool_id", Signature: "($module, tool_id, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_clear_tool_id},
 	{Name: "get_tool", Signature: "($module, tool_id, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_tool},
-	{Name: "clear_tool_id", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_clear_tool_id},
-	{Name: "register_callback", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_register_callback},
-	{Name: "get_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_events},
-	{Name: "set_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_set_events},
-	{Name: "get_local_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_local_events},
-	{Name: "set_local_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_set_local_events},
-	{Name: "restart_events", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_monitoringFunctions_restart_events},
-}
-
-// Walk reports what x refers to.
-func (x *monitoringState) Walk(w *object.Walker) {
-	for e11 := range x.toolNames {
-		w.Value(x.toolNames[e11])
-	}
+	{Name: "register_callback", Signature: "($module, tool_id, event, func, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_register_callback},
+	{Name: "get_events", Signature: "($module, tool_id, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_events},
+	{Name: "set_events", Signature: "($module, tool_id, event_set, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_set_events},
+	{Name: "get_local_events", Signature: "($module, tool_id, code, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_get_local_events},
+	{Name: "set_local_events", Signature: "($module, tool_id, code, event_set, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_set_local_events},
+	{Name: "restart_events", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions_restart_events},
+	{Name: "_all_events", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_monitoringFunctions__all_events},
 }

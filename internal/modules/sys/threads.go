@@ -92,7 +92,7 @@ func setRecursionLimit(t *object.Thread, limit int32) error {
 		return t.Errorf(object.RecursionError,
 			"cannot set the recursion limit to %d at the recursion depth %d: the limit is too low", limit, depth)
 	}
-	t.Interp.RecursionLimit = int(limit)
+	vm.SetRecursionLimit(t, int(limit))
 	return nil
 }
 
@@ -107,26 +107,6 @@ func setSwitchInterval(t *object.Thread, seconds float64) error {
 	microseconds := min(max(seconds*1e6, 1), math.MaxInt64/1e4)
 	t.Turn.SetSwitchInterval(time.Duration(microseconds) * time.Microsecond)
 	return nil
-}
-
-//py:function settrace(function, /)
-//py:function setprofile(function, /)
-//py:function _settraceallthreads(function, /)
-//py:function _setprofileallthreads(function, /)
-func setTracer(t *object.Thread, function object.Value) error {
-	if function.IsNone() {
-		return nil
-	}
-	return t.Errorf(object.NotImplementedError, "subpy does not support tracing or profiling functions")
-}
-
-//py:function gettrace()
-//py:function getprofile()
-func getTracer() object.Value { return object.None }
-
-//py:function call_tracing(func, args, /)
-func callTracing(t *object.Thread, function object.Value, args *object.Tuple) (object.Value, error) {
-	return t.Call(function, args.Items...)
 }
 
 var asyncGenHooksType = object.NewStructSequence("asyncgen_hooks", []string{"firstiter", "finalizer"}, 2)

@@ -21,16 +21,31 @@ type lowerer struct {
 	starts     []int32 // where each bytecode instruction's translation starts
 	jumps      []jump
 	nameSites  map[int]int32 // globals and names have one cache for each name
+	attrSites  map[int]int32 // by bytecode instruction; only kept for a traced program
+	exits      map[int]exit  // by instruction; only kept for a traced program
 }
 
 type jump struct{ from, to int } // an index into the program, and one into the bytecode
 
 // Lower verifies code and translates it. Of the constants, it looks only at the integers.
 func Lower(code *bytecode.Code) (*Program, error) {
+	l, err := newLowerer(code, false)
+	if err != nil {
+		return nil, err
+	}
+	l.run()
+	l.link()
+	return &l.program, nil
+}
+
+// maxDeclaredDepth bounds the trust in co_stacksize, which allows for the handlers that only a trace function's errors reach.
+const maxDeclaredDepth = 256
+
+func newLowerer(code *bytecode.Code, traced bool) (*lowerer, error) {
 	if err := CheckHeader(code); err != nil {
 		return nil, err
 	}
-	v, err := verify(code)
+	v, err := verify(code, traced)
 	if err != nil {
 		return nil, err
 	}
@@ -39,17 +54,28 @@ func Lower(code *bytecode.Code) (*Program, error) {
 		Instrs:    make([]Instr, 0, len(v.instrs)),
 		Origins:   make([]Origin, 0, len(v.instrs)),
 		Locals:    len(code.LocalNames),
-		Registers: len(code.LocalNames) + v.maxDepth + 1, // so that the address of an empty window is valid
+		Registers: len(code.LocalNames) + max(v.maxDepth, min(code.StackSize, maxDeclaredDepth)) + 1, // so that the address of an empty window is valid
+	}
+	return l, nil
+}
+
+func (l *lowerer) run() {
+	if l.exits != nil {
+		l.attrSites = map[int]int32{}
 	}
 	for fallsThrough := false; l.at < len(l.instrs); l.at++ {
-		if l.facts[l.at].reached {
-			l.begin(fallsThrough)
-			l.translate(l.instrs[l.at])
-			fallsThrough = l.instrs[l.at].Op.FallsThrough()
+		if !l.facts[l.at].reached {
+			continue
+		}
+		if fallsThrough && l.exits != nil {
+			l.noteExit()
+		}
+		l.begin(fallsThrough)
+		l.translate(l.instrs[l.at])
+		if fallsThrough = l.instrs[l.at].Op.FallsThrough(); fallsThrough && l.traced {
+			l.realize(0, len(l.stack))
 		}
 	}
-	l.link()
-	return &l.program, nil
 }
 
 // begin brings the stack into the state that the instruction in hand and its handler expect.
@@ -63,6 +89,10 @@ func (l *lowerer) begin(fallsThrough bool) {
 		l.realBelow, l.blockStart = len(l.stack), len(l.program.Instrs)
 	}
 	l.starts[l.at], l.bound = int32(len(l.program.Instrs)), f.bound
+	if l.traced {
+		l.bound = 0 // a debugger may jump here from anywhere
+		l.emit(Instr{Op: Probe, B: int32(l.at)})
+	}
 	if f.handler >= 0 {
 		l.realize(0, l.handlers[f.handler].Depth)
 	}
@@ -99,7 +129,7 @@ func (l *lowerer) branch(pops int, in Instr, from int) {
 
 // following returns the next bytecode instruction, if it can be fused with the one in hand.
 func (l *lowerer) following() bytecode.Op {
-	if next := l.at + 1; next < len(l.instrs) && l.facts[next].entry == nil {
+	if next := l.at + 1; !l.traced && next < len(l.instrs) && l.facts[next].entry == nil {
 		return l.instrs[next].Op
 	}
 	return bytecode.Nop
@@ -108,6 +138,18 @@ func (l *lowerer) following() bytecode.Op {
 func (l *lowerer) newSite(name int) int32 {
 	l.program.Sites = append(l.program.Sites, int32(name))
 	return int32(len(l.program.Sites) - 1)
+}
+
+// attrSite returns the cache of the instruction in hand, which is the same in both programs.
+func (l *lowerer) attrSite(name int) int32 {
+	site, ok := l.attrSites[l.at]
+	if !ok {
+		site = l.newSite(name)
+	}
+	if l.attrSites != nil {
+		l.attrSites[l.at] = site
+	}
+	return site
 }
 
 func (l *lowerer) nameSite(name int) int32 {

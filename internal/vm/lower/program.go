@@ -122,6 +122,7 @@ const (
 	Send            // A = B.send(A), jumping by C if B has returned
 	Reraise         // raise B again; if X, from the instruction whose index is in A
 	Stack           // the bytecode instruction N with argument B, on the slots from A
+	Probe           // report the events of step B of a Traced program
 
 	lastRetargetable = Yield
 )

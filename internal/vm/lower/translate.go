@@ -87,14 +87,14 @@ func (l *lowerer) translateAccess(in bytecode.Instruction) bool {
 		l.realize(0, len(l.stack))
 		l.emit(Instr{Op: CopyFreeVars, A: register(l.program.Locals - in.Arg)})
 	case bytecode.LoadAttr:
-		load := Instr{Op: LoadAttr, B: l.source(l.top(1)), C: l.newSite(name)}
+		load := Instr{Op: LoadAttr, B: l.source(l.top(1)), C: l.attrSite(name)}
 		if in.Arg&1 != 0 {
 			load.Op = LoadMethod
 		}
 		l.produce(1, load)
 		l.replace(0, in.Arg&1)
 	case bytecode.StoreAttr:
-		l.consume(2, Instr{Op: StoreAttr, A: l.source(l.top(2)), B: l.source(l.top(1)), C: l.newSite(name)})
+		l.consume(2, Instr{Op: StoreAttr, A: l.source(l.top(2)), B: l.source(l.top(1)), C: l.attrSite(name)})
 	case bytecode.StoreSubscr:
 		l.consume(3, Instr{Op: SetItem, A: l.source(l.top(3)), B: l.source(l.top(2)), C: l.source(l.top(1))})
 	case bytecode.BuildTuple:

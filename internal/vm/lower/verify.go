@@ -25,6 +25,7 @@ type fact struct {
 	target       int32  // the index of the instruction that it jumps to
 	depth        int32  // of the stack
 	bound        uint64 // a bit for each of the first locals that is certainly not null
+	nullable     uint64 // a bit for each of the first slots that may be null; only if traced
 	entry        *state // set if it is the target of a jump or a handler
 }
 
@@ -43,9 +44,10 @@ type verifier struct {
 	handlers       []bytecode.Handler // with Target turned into an index
 	queue          []int
 	maxDepth, work int
+	traced         bool // any instruction can raise, by way of a trace function
 }
 
-func verify(code *bytecode.Code) (*verifier, error) {
+func verify(code *bytecode.Code, traced bool) (*verifier, error) {
 	instrs, err := bytecode.Decode(code)
 	if err != nil {
 		return nil, err
@@ -53,7 +55,7 @@ func verify(code *bytecode.Code) (*verifier, error) {
 	if len(instrs) == 0 || len(instrs) > maxInstrs {
 		return nil, fmt.Errorf("%d instructions", len(instrs))
 	}
-	v := &verifier{code: code, instrs: instrs, facts: make([]fact, len(instrs))}
+	v := &verifier{code: code, traced: traced, instrs: instrs, facts: make([]fact, len(instrs))}
 	if err := v.findTargets(); err != nil {
 		return nil, err
 	}
@@ -191,6 +193,9 @@ func (v *verifier) flowFrom(i int) error {
 		in, f := v.instrs[i], &v.facts[i]
 		f.reached, f.depth, f.bound = true, int32(len(s.nullable)), s.bound
 		f.topMayBeNull = f.depth > 0 && s.nullable[f.depth-1]
+		for slot := 0; v.traced && slot < min(len(s.nullable), maxJumpDepth); slot++ {
+			f.nullable |= uint64(bit(s.nullable[slot])) << slot
+		}
 		if err := v.flowToHandler(f, in.Op, in.Arg, s); err != nil {
 			return err
 		}
@@ -230,7 +235,7 @@ func (v *verifier) flowToHandler(f *fact, op bytecode.Op, arg int, s *state) err
 		s = &state{nullable: s.nullable[:max(len(s.nullable)-1, 0)], bound: s.bound &^ localBit(arg>>4)}
 	}
 	h := v.handlers[f.handler]
-	if !canRaise(op) || h.Depth > len(s.nullable) {
+	if !v.traced && !canRaise(op) || h.Depth > len(s.nullable) {
 		f.handler = -1
 		return nil
 	}
