@@ -40,8 +40,10 @@ func (p *probe) report(e Event, details ...object.Value) error {
 	return p.s.report(p.t, p.f, e, p.Offset, details...)
 }
 
-func (p *probe) previousOp() bytecode.Op {
-	return bytecode.Op(p.f.code.body.source.Instructions[p.previous])
+// hasJustResumed reports whether this is the first instruction since the frame was started, resumed or thrown into.
+func (p *probe) hasJustResumed() bool {
+	op := bytecode.Op(p.f.code.body.source.Instructions[p.previous])
+	return op == bytecode.Resume || op == bytecode.YieldValue
 }
 
 // goTo makes the frame go on at a step.
@@ -58,7 +60,7 @@ func (p *probe) finish(slot int, result object.Value) {
 
 func (p *probe) run() error {
 	code := p.f.code.traced
-	if p.StartsLine && (code.LineAt(p.previous) != code.LineAt(p.Offset) || p.previousOp() == bytecode.Resume) {
+	if p.StartsLine && (code.LineAt(p.previous) != code.LineAt(p.Offset) || p.hasJustResumed()) {
 		if err := p.report(EventLine); err != nil || p.hasMoved() {
 			return err
 		}

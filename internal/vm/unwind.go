@@ -34,14 +34,14 @@ func (s *stack) unwind(t *object.Thread, f *Frame, err error) (*Frame, error) {
 		exc = t.Exception(err)
 	}
 	for {
-		program, handler, event := f.program(), f.origin().Handler, EventRaise
+		program, origin, event := f.program(), f.origin(), EventRaise
 		if recorded {
 			event = EventReraise
 		} else {
 			f.addTraceback(t, exc)
 		}
 		if s.traced {
-			exc = s.reportException(t, f, event, f.offset(), exc)
+			exc = s.reportException(t, f, event, int(origin.Offset), exc)
 		}
 		if s.traced && f.code.prepareTraced(t) {
 			program = &f.code.traced.Program
@@ -49,8 +49,8 @@ func (s *stack) unwind(t *object.Thread, f *Frame, err error) (*Frame, error) {
 		if recorded {
 			f.restoreRaisePoint()
 		}
-		if handler >= 0 && s.mayHandle(t) {
-			h := &program.Handlers[handler]
+		if origin.Handler >= 0 && s.mayHandle(t) {
+			h := &program.Handlers[origin.Handler]
 			if s.traced {
 				exc = s.reportException(t, f, EventHandled, int(program.Origins[h.Target].Offset), exc)
 			}
@@ -58,7 +58,7 @@ func (s *stack) unwind(t *object.Thread, f *Frame, err error) (*Frame, error) {
 			return f, nil
 		}
 		if s.traced {
-			exc = s.reportException(t, f, EventUnwind, f.offset(), exc)
+			exc = s.reportException(t, f, EventUnwind, int(origin.Offset), exc)
 		}
 		fromGo := f.state&calledFromGo != 0
 		if s.leave(t, f); fromGo {

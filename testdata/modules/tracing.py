@@ -72,6 +72,23 @@ def test_tracing_starts_in_the_middle_of_an_expression():
         assert r.events == [("line", 2), ("return", 2)], use
 
 
+def test_the_store_after_tracing_starts_is_traced():
+    def start():
+        caller = sys._getframe(1)
+        caller.f_trace = lambda frame, event, arg: seen.append((event, "x" in frame.f_locals))
+        sys.settrace(lambda *_: None)
+        caller.f_trace_opcodes = True
+
+    def f():
+        x = start()
+        return x
+
+    seen = []
+    with tracing(None):
+        f()
+    assert seen[:2] == [("opcode", False), ("line", True)]
+
+
 def test_a_suspended_generator_is_traced_when_resumed():
     def g(a):
         b = a, (yield)

@@ -82,7 +82,6 @@ func (l *lowerer) moveTo(destination int32, i int) {
 	if n := len(l.program.Instrs); l.stack[i].kind == inSlot && n > l.blockStart {
 		if last := &l.program.Instrs[n-1]; last.Op <= lastRetargetable && last.A == l.slot(i) && l.lastResult == n {
 			last.A, l.lastResult = destination, 0
-			delete(l.exits, n-1) // the slot that they expect is never written
 			return
 		}
 	}

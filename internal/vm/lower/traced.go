@@ -39,7 +39,8 @@ func (p *Traced) LineAt(offset int) int { return int(p.lines[offset/2]) }
 
 // An exit is where the plain program is between two bytecode instructions.
 type exit struct {
-	next  int // the bytecode instruction
+	last  Instr // the instruction before, as it was until a later store took over its result
+	next  int   // the bytecode instruction
 	stack []operand
 }
 
@@ -74,7 +75,7 @@ func (l *lowerer) noteExit() {
 		return
 	}
 	if l.work += 16 * len(l.stack); l.work <= maxWork {
-		l.exits[last] = exit{l.at, slices.Clone(l.stack)}
+		l.exits[last] = exit{l.program.Instrs[last], l.at, slices.Clone(l.stack)}
 	}
 }
 
@@ -90,6 +91,9 @@ func (l *lowerer) bridge(plain *lowerer) []int32 {
 		target, jumps := targets[i]
 		if !fallsThrough && !jumps {
 			continue
+		}
+		if fallsThrough {
+			in = exit.last
 		}
 		bridges[i] = int32(len(l.program.Instrs))
 		if jumps {
