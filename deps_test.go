@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"interp"},
 	{"internal/actor"},
 	{"internal/modules"},
-	{"internal/resumable"},
+	{"internal/crossinterp", "internal/resumable"},
 	{"internal/importlib"},
 	{"internal/frontend"},
 	{"internal/vm"},

@@ -48,6 +48,8 @@ func (d *decoder) convert(v object.Value, into reflect.Value) error {
 	switch kind := into.Kind(); {
 	case v.IsNone() && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
 		return nil
+	case into.Type() == queueType:
+		return decodeQueue(d.t, v, into)
 	case into.Type() == timeType:
 		return decodeTime(d.t, v, into)
 	case into.Type() == durationType:

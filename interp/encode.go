@@ -49,6 +49,8 @@ func (e *encoder) convert(from reflect.Value) (object.Value, error) {
 		return encodeDuration(t, time.Duration(from.Int()))
 	case from.Type() == timeType:
 		return encodeTime(t, from.Interface().(time.Time))
+	case from.Type() == queueType && !from.IsNil():
+		return encodeQueue(t, from.Interface().(*Queue))
 	case from.Type() == bigIntType:
 		n := from.Interface().(big.Int)
 		return t.BigInt(new(big.Int).Set(&n)), nil

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	// ErrClosed is the error for using an interpreter or a runtime that is closed.
+	// ErrClosed is the error for using an interpreter, a queue or a runtime that is closed.
 	ErrClosed = actor.ErrClosed
 	// ErrCycle is the error for a call to an interpreter that is waiting for the caller, as when A calls B and B calls A.
 	ErrCycle = actor.ErrCycle

@@ -18,6 +18,7 @@
 //	maps                          dict
 //	structs                       dict (from any object with those attributes, such as a dataclass)
 //	time.Time, time.Duration      datetime.datetime, datetime.timedelta
+//	*Queue                        concurrent.interpreters.Queue
 //	functions                     a function, as in [NewModule] (into Python only)
 //
 // A pointer stands for what it points to. An exported field is named by its "py" tag, or else its
@@ -35,6 +36,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/frontend"
 	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/internal/syntax"
@@ -132,7 +134,7 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 }
 
 func runSource(t *object.Thread, source string, mode syntax.Mode) (object.Value, error) {
-	globals, err := actor.MainGlobals(t)
+	globals, err := crossinterp.MainGlobals(t)
 	if err != nil {
 		return object.Null, err
 	}

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/frontend"
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/object"
@@ -55,7 +56,7 @@ func (p *program) run() int {
 
 func (p *program) prepare() (err error) {
 	t, options := p.t, &p.t.Interp.Options
-	if p.globals, err = actor.MainGlobals(t); err != nil {
+	if p.globals, err = crossinterp.MainGlobals(t); err != nil {
 		return err
 	}
 	t.Hold(p.globals.Value())

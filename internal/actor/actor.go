@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/importlib"
 	"github.com/subpy/subpy/internal/modules/builtins"
@@ -26,7 +27,9 @@ type Config struct {
 	// Quota may be nil, for the default limits.
 	Quota *object.Quota
 
-	family *Family // of a child
+	family    *Family              // of a child
+	profile   *crossinterp.Profile // of a child
+	isScratch bool                 // it converts values for a Queue, which closes it, and is not listed
 }
 
 // An Actor is an interpreter whose main thread serves requests, one at a time. Any goroutine may use it.
@@ -37,6 +40,7 @@ type Actor struct {
 	main    *object.Thread
 	imports importlib.Config
 	family  *Family // never nil for a child; a root makes it, with the turn, on first use
+	profile *crossinterp.Profile
 	mailbox chan *request
 
 	calls    atomic.Int64 // served so far
@@ -85,7 +89,7 @@ func (e *PanicError) Unwrap() error { return ErrClosed }
 
 func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	a := &Actor{
-		runtime: rt, imports: c.Imports, family: c.family,
+		runtime: rt, imports: c.Imports, family: c.family, profile: c.profile,
 		mailbox: make(chan *request), aborted: make(chan struct{}), finished: make(chan struct{}),
 	}
 	a.handle.actor = a
@@ -93,13 +97,17 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 		c.Quota = object.NewQuota(0)
 	}
 	in := object.NewInterp(&a.turn, h, c.Quota)
-	if in.Options = c.Options; !c.IsMain {
+	in.Options = c.Options
+	switch {
+	case c.isScratch:
+		in.ID, a.family = scratchID, newFamily(a, true)
+	case !c.IsMain:
 		in.ID = rt.lastID.Add(1)
 	}
 	a.main = in.NewThread()
 	a.main.Attach()
 	defer a.main.Sched.Release()
-	ownerKey.Get(a.main).actor = a
+	crossinterp.Install(a.main, a)
 	return a, boot(a.main, rt.imports, c.Imports)
 }
 
@@ -122,15 +130,6 @@ func boot(t *object.Thread, shared *importlib.Shared, imports importlib.Config) 
 	return nil
 }
 
-// MainGlobals returns the namespace of the module __main__.
-func MainGlobals(t *object.Thread) (*object.Dict, error) {
-	main, ok := object.AsModule(t.Interp.Modules.GetStr(names.__main__).Or(object.None))
-	if !ok {
-		return nil, t.Errorf(object.RuntimeError, "sys.modules has no module __main__")
-	}
-	return main.Dict(t), nil
-}
-
 // ID returns the interpreter's number. The main interpreter's is 0.
 func (a *Actor) ID() int64 { return a.main.Interp.ID }
 
@@ -138,11 +137,4 @@ func (a *Actor) ID() int64 { return a.main.Interp.ID }
 func (a *Actor) Interrupt() { a.main.Interrupt() }
 
 // Owning returns the actor that a thread belongs to.
-func Owning(t *object.Thread) *Actor { return ownerKey.Get(t).actor }
-
-//py:state
-type owner struct {
-	actor *Actor `walk:"-"`
-}
-
-var ownerKey = object.NewStateKey[owner]()
+func Owning(t *object.Thread) *Actor { return crossinterp.Self(t).(*Actor) }

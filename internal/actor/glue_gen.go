@@ -14,6 +14,7 @@ var names = struct {
 	closed       *object.Str
 	flush        *object.Str
 	open         *object.Str
+	path         *object.Str
 	stderr       *object.Str
 	stdout       *object.Str
 }{
@@ -24,9 +25,7 @@ var names = struct {
 	object.WellKnownName("closed"),
 	object.WellKnownName("flush"),
 	object.WellKnownName("open"),
+	object.WellKnownName("path"),
 	object.WellKnownName("stderr"),
 	object.WellKnownName("stdout"),
 }
-
-// Walk reports nothing, since the state holds no objects.
-func (*owner) Walk(*object.Walker) {}

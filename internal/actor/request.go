@@ -2,12 +2,12 @@ package actor
 
 import (
 	"context"
-	"errors"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -22,9 +22,6 @@ type request struct {
 }
 
 var requests = sync.Pool{New: func() any { return &request{reply: make(chan error, 1)} }}
-
-// ErrRunning is the error of TryDo for an actor that is busy.
-var ErrRunning = errors.New("interpreter already running")
 
 // Do has the main thread call run, which stops when ctx is done. If ctx comes from a CallOut of one of
 // the actor's own threads, that thread calls it at once.
@@ -51,9 +48,10 @@ func (a *Actor) Do(ctx context.Context, run Job) error {
 
 // TryDo is Do for a caller that will not wait for its turn.
 func (a *Actor) TryDo(ctx context.Context, run Job) error {
-	if a.IsRunning() {
-		return ErrRunning
+	if !a.requests.CompareAndSwap(0, 1) {
+		return crossinterp.ErrRunning
 	}
+	defer a.requests.Add(-1)
 	return a.Do(ctx, run)
 }
 

@@ -52,6 +52,9 @@ type Runtime struct {
 	actors *xsync.MapOf[int64, *Actor]
 	lastID atomic.Int64
 
+	queues      *xsync.MapOf[int64, *Queue] // those that Go holds
+	lastQueueID atomic.Int64
+
 	closing  sync.RWMutex // read-locked while an actor is being listed
 	isClosed bool
 }
@@ -71,6 +74,7 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 		app:     archiveFolder(c.Archive, archive.AppDir),
 		library: c.Library,
 		actors:  xsync.NewMapOf[int64, *Actor](),
+		queues:  xsync.NewMapOf[int64, *Queue](),
 	}
 	if onDisk, ok := c.Library.(interface{ Dir() string }); ok {
 		rt.libraryOnDisk = onDisk.Dir()
@@ -115,12 +119,14 @@ func (rt *Runtime) start(h *host.Host, c Config) (*Actor, error) {
 		h.Close()
 		return nil, err
 	}
-	rt.actors.Store(a.ID(), a)
+	if !c.isScratch {
+		rt.actors.Store(a.ID(), a)
+	}
 	go a.serve()
 	return a, nil
 }
 
-// Close closes every actor, and refuses new ones.
+// Close closes every actor and queue, and refuses new ones.
 func (rt *Runtime) Close() {
 	rt.closing.Lock()
 	rt.isClosed = true
@@ -131,4 +137,8 @@ func (rt *Runtime) Close() {
 		return true
 	})
 	closeAll(all)
+	rt.queues.Range(func(_ int64, q *Queue) bool {
+		q.Close()
+		return true
+	})
 }

@@ -58,6 +58,7 @@ func Drain(t *object.Thread) (flushed bool) {
 		t.Unraisable(err, "Exception ignored on threading shutdown", object.Null)
 	}
 	atexit.Run(t)
+	drainChildren(t)
 	return finalize(t)
 }
 

@@ -25,6 +25,9 @@ import (
 	"github.com/subpy/subpy/internal/modules/formatstring"
 	"github.com/subpy/subpy/internal/modules/functools"
 	"github.com/subpy/subpy/internal/modules/gc"
+	"github.com/subpy/subpy/internal/modules/interpchannels"
+	"github.com/subpy/subpy/internal/modules/interpqueues"
+	"github.com/subpy/subpy/internal/modules/interpreters"
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
 	"github.com/subpy/subpy/internal/modules/lsprof"
@@ -85,6 +88,9 @@ func All() []*object.ModuleDef {
 		formatstring.Module,
 		functools.Module,
 		gc.Module,
+		interpchannels.Module,
+		interpqueues.Module,
+		interpreters.Module,
 		io.Module,
 		itertools.Module,
 		lsprof.Module,
