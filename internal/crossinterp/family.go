@@ -104,3 +104,15 @@ func MainGlobals(t *object.Thread) (*object.Dict, error) {
 	}
 	return main.Dict(t), nil
 }
+
+// AllowsThreads reports whether the config of t's interpreter lets it start threads.
+func AllowsThreads(t *object.Thread) bool {
+	p := Self(t).Profile()
+	return p == nil || p.Config.AllowThreads
+}
+
+// AllowsExec reports whether the config of t's interpreter lets it replace the process.
+func AllowsExec(t *object.Thread) bool {
+	p := Self(t).Profile()
+	return p == nil || p.Config.AllowExec
+}

@@ -105,7 +105,7 @@ func (p *packer) refuse(v object.Value, cause error) error {
 	if cause != nil {
 		defer p.t.Release(p.t.Hold(p.t.Exception(cause).Value()))
 	}
-	return NotShareable(p.t, cause, "%R does not support cross-interpreter data", v)
+	return NotShareable(p.t, cause, "%r does not support cross-interpreter data", v)
 }
 
 // NotShareable returns a NotShareableError with a cause, which may be nil.

@@ -86,12 +86,14 @@ def test_running_interpreter_cannot_be_entered_or_closed():
         assert not interp.is_running()
 
 
-def test_child_has_no_daemon_threads_or_signal_handlers():
+def test_child_has_no_daemon_threads_signal_handlers_or_exec():
     with child() as interp:
         with raises(interpreters.ExecutionFailed, "daemon threads are disabled"):
             interp.exec("import threading; threading.Thread(daemon=True)")
         with raises(interpreters.ExecutionFailed, "ValueError"):
             interp.exec("import signal; signal.signal(signal.SIGUSR1, print)")
+        with raises(interpreters.ExecutionFailed, "exec not supported"):
+            interp.exec("import os; os.execv('/missing', ['x'])")
 
 
 def test_config_can_forbid_threads():

@@ -52,7 +52,7 @@ func scriptOf(t *object.Thread, source object.Value) (_ *bytecode.Code, err erro
 			return nil, err
 		}
 	case !isCode:
-		return nil, t.TypeErrorf("unsupported script %R", source)
+		return nil, t.TypeErrorf("unsupported script %r", source)
 	}
 	script, err := code.Bytecode(t)
 	switch {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/object"
 )
@@ -87,6 +88,9 @@ func execve(t *object.Thread, program, argv, env object.Value) error {
 }
 
 func replaceProcess(t *object.Thread, function string, program, argv, givenEnv object.Value, env []string) error {
+	if !crossinterp.AllowsExec(t) {
+		return t.Errorf(object.RuntimeError, "exec not supported for isolated subinterpreters")
+	}
 	if !argv.IsA(object.ListType) && !argv.IsA(object.TupleType) {
 		return t.TypeErrorf("%s() arg 2 must be a tuple or list", function)
 	}

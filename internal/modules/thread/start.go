@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -154,6 +155,8 @@ func (call *start) launch(parent *object.Thread) error {
 	switch err := parent.Sched.Err(); {
 	case err != nil:
 		return err
+	case !crossinterp.AllowsThreads(parent):
+		return parent.Errorf(object.RuntimeError, "thread is not supported for isolated subinterpreters")
 	case call.handle.started:
 		return parent.Errorf(object.RuntimeError, "thread already started")
 	case s.closing || in.Finalizing:
