@@ -193,10 +193,12 @@ func (p *probe) call() error {
 	}
 	var result object.Value
 	switch {
+	case p.Op == bytecode.LoadSuperAttr && p.Arg&2 == 0:
+		result, err = p.t.Call(callee)
+	case p.Op == bytecode.LoadSuperAttr:
+		result, err = p.t.Call(callee, operands[1:]...)
 	case callee.Is(FunctionType), callee.Is(object.MethodType) && object.Unchecked[object.Method](callee).Func.Is(FunctionType):
 		return nil
-	case p.Op == bytecode.LoadSuperAttr: // the call of super is part of the look-up
-		return p.report(EventNativeReturn, callee, first)
 	case p.Op == bytecode.CallFunctionEx:
 		result, err = callUnpacked(p.t, operands[0], operands[2], operands[3])
 	default:
@@ -211,6 +213,13 @@ func (p *probe) call() error {
 	}
 	if err := p.reportHolding(result, EventNativeReturn, callee, first); err != nil {
 		return err
+	}
+	if p.Op == bytecode.LoadSuperAttr {
+		operands[0] = result // keeps it reachable
+		if result, err = p.t.GetAttr(result, p.f.code.body.names[p.Arg>>2]); err != nil {
+			return err
+		}
+		operands[1] = object.Null // a method comes bound
 	}
 	p.finish(base, result)
 	return nil
