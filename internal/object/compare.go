@@ -43,10 +43,13 @@ func (t *Thread) Compare(op CompareOp, a, b Value) (bool, error) {
 		return op.Holds(cmp.Compare(Unchecked[Str](a).text, Unchecked[Str](b).text)), nil
 	}
 	result, err := t.RichCompare(op, a, b)
-	if err != nil {
-		return false, err
+	if err != nil || result.IsBool() {
+		return result == True, err
 	}
-	return t.Truth(result)
+	mark := t.Hold(a, b) // the caller may go on to use them
+	holds, err := t.Truth(result)
+	t.Release(mark)
+	return holds, err
 }
 
 // Equal is "a is b or a == b", the equality that containers use.

@@ -52,6 +52,25 @@ class Mortal:
         return Mortal()
 
 
+class Fickle(Mortal):
+    """Answers each comparison with another object, which must itself be asked for its truth."""
+
+    def __lt__(self, other):
+        return self + other
+
+    __gt__ = __eq__ = __contains__ = __lt__
+    __hash__ = Mortal.__hash__
+
+
+def fickles():
+    return map(Fickle, range(3))
+
+
+def changed(container, method, *args):
+    getattr(container, method)(*args)
+    return container
+
+
 def check(value):
     if isinstance(value, Mortal):
         assert not value.dead, "finalized too soon"
@@ -76,10 +95,11 @@ def second(_, value):
 
 
 def check_each(source):
-    failures = []
+    failures, namespace = [], globals() | vars(itertools)
+    namespace |= {module.__name__: module for module in (copy, functools, heapq, math, operator, re)}
     for expression in source.split(";"):
         try:
-            check(eval(expression.strip(), dict(globals(), **vars(itertools))))
+            check(eval(expression.strip(), namespace))
         except AssertionError:
             failures.append(expression.strip())
     assert not failures, failures
@@ -124,3 +144,22 @@ def test_iterator_tools_keep_the_items_in_hand():
         list(filterfalse(lambda _: not Mortal(), mortals())); [(key, list(group)) for key, group in groupby(mortals(), Mortal)];
         list(pairwise(mortals())); list(permutations(mortals(), 2)); list(product(mortals(), mortals()));
         list(starmap(second, pairs())); list(map(list, tee(mortals()))); list(zip_longest(mortals(), mortals()))""")
+
+
+def test_operands_outlive_the_truth_of_their_comparison():
+    check_each("""
+        sorted(fickles()); min(fickles()); max(fickles()); max(mortals(), key=Fickle); Fickle() in fickles();
+        list(fickles()) < list(fickles()); tuple(fickles()) == tuple(fickles()); Fickle() < Fickle() < Fickle();
+        list(fickles()).count(Fickle()); set(fickles()); dict.fromkeys(fickles()); list(islice(iter(Fickle, Mortal()), 2));
+        [(key, list(group)) for key, group in groupby(fickles())]; operator.indexOf(fickles(), Fickle());
+        list(filterfalse(lambda _: [], fickles())); list(dropwhile(Mortal, mortals())); list(filterfalse(Mortal, mortals()))""")
+
+
+def test_containers_keep_what_they_are_changed_with():
+    check_each("""
+        changed([], 'extend', mortals()); changed([0], '__setitem__', slice(1), mortals()); changed({}, 'update', pairs());
+        changed(set(), 'update', mortals(), mortals()); changed(set(mortals()), 'intersection_update', mortals());
+        changed(set(mortals()), 'symmetric_difference_update', mortals()); changed({}, '__ior__', pairs());
+        changed(collections.deque(), 'extendleft', mortals()); changed(collections.OrderedDict(), 'update', pairs());
+        dict(collections.ChainMap(dict(pairs()))); dict(pairs()).keys() & mortals(); dict(pairs()).items() - pairs();
+        dict(pairs()).keys().isdisjoint(mortals()); collections.namedtuple('Three', 'a b c')._make(mortals())""")
