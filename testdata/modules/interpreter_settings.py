@@ -2,7 +2,7 @@ import gc
 import io
 import sys
 
-from checks import raises, subpy_only
+from checks import raises
 
 
 def stderr_of(action):
@@ -56,12 +56,6 @@ def test_digit_limit_can_be_changed():
         sys.set_int_max_str_digits(original)
 
 
-@subpy_only
-def test_tracing_is_refused():
-    with raises(NotImplementedError):
-        sys.settrace(print)
-
-
 def test_monitoring_registers_tools():
     monitoring = sys.monitoring
     assert (monitoring.events.NO_EVENTS, monitoring.events.LINE, monitoring.events.BRANCH) == (0, 32, 1 << 18)
@@ -73,9 +67,3 @@ def test_monitoring_registers_tools():
     assert monitoring.get_tool(3) is None
     with raises(ValueError, "invalid tool 6 (must be between 0 and 5)"):
         monitoring.get_tool(6)
-
-
-@subpy_only
-def test_monitoring_refuses_to_deliver_events():
-    with raises(NotImplementedError):
-        sys.monitoring.set_events(3, sys.monitoring.events.LINE)
