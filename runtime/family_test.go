@@ -63,13 +63,20 @@ func TestChildrenAndItemsShareTheMemoryLimit(t *testing.T) {
 	c := interp.Config{Limits: interp.Limits{Memory: 32 << 20}}
 	for name, hoard := range map[string]string{
 		"heaps":    `kept.append(interpreters.create()); kept[-1].exec("x = bytes(4 << 20)")`,
-		"children": `kept += [interpreters.create() for _ in range(100)]`,
+		"children": `kept.extend(interpreters.create() for _ in range(100))`,
 		"items":    `queue.put(bytes(4 << 20))`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			in := newParent(t, newRuntime(t), c, "kept, queue = [], interpreters.create_queue()")
-			mustRaise(t, in, "for _ in range(20): "+hoard, "MemoryError")
-			mustExec(t, in, "del kept, queue; import gc; gc.collect(); bytes(16 << 20)")
+			in := newParent(t, newRuntime(t), c, `
+kept, queue = [], interpreters.create_queue()
+def hoard():
+    try:
+        for _ in range(20): `+hoard+`
+    finally:
+        for child in kept: child.close()
+        while queue.qsize(): queue.get()`)
+			mustRaise(t, in, "hoard()", "MemoryError")
+			mustExec(t, in, "bytes(16 << 20)")
 		})
 	}
 }

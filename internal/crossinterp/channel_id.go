@@ -34,7 +34,7 @@ func (c *ChannelID) End() End { return c.end }
 //py:slot Finalize
 func (c *ChannelID) finalize() {
 	if c.held != nil {
-		discard(c.held.end())
+		endLease(c.held)
 		c.held = nil
 	}
 }

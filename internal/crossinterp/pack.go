@@ -2,7 +2,6 @@ package crossinterp
 
 import (
 	"bytes"
-	"errors"
 	"math/big"
 	"slices"
 
@@ -23,7 +22,11 @@ type packer struct {
 	*Parcel
 	t        *object.Thread
 	fallback Fallback
-	seen     map[object.Value]piece // within the outermost container that is not shareable
+
+	// What plain has found in the outermost value that is not shareable.
+	seen      map[object.Value]piece
+	queues    []*Queue
+	hasOthers bool
 }
 
 // Pack copies v out of t's interpreter.
@@ -105,7 +108,7 @@ func (p *packer) refuse(v object.Value, cause error) error {
 	if cause != nil {
 		defer p.t.Release(p.t.Hold(p.t.Exception(cause).Value()))
 	}
-	return NotShareable(p.t, cause, "%r does not support cross-interpreter data", v)
+	return NotShareable(p.t, cause, "%s does not support cross-interpreter data", v)
 }
 
 // NotShareable returns a NotShareableError with a cause, which may be nil.
@@ -124,9 +127,9 @@ func (p *packer) unshareable(v object.Value) (piece, error) {
 		return p.function(fn)
 	}
 	size := p.size
-	p.seen = map[object.Value]piece{}
+	p.seen, p.queues, p.hasOthers = map[object.Value]piece{}, nil, false
 	copied, err := p.plain(v)
-	if err == errNotPlain {
+	if err == nil && p.hasOthers {
 		p.size = size
 		copied, err = p.pickle(v)
 	}
@@ -139,13 +142,11 @@ func (p *packer) unshareable(v object.Value) (piece, error) {
 	return nil, p.refuse(v, err)
 }
 
-var errNotPlain = errors.New("not plain data")
-
 // longText is the length from which a str or bytes that recurs is copied only once.
 const longText = 64
 
 // plain copies built-in data to the same effect as pickle, but faster and with nothing for the receiver to run.
-// It returns errNotPlain if v holds anything else.
+// If v holds anything else, it sets hasOthers and the copy is of no use.
 func (p *packer) plain(v object.Value) (piece, error) {
 	if earlier, ok := p.seen[v]; ok {
 		if c, ok := earlier.(*container); ok {
@@ -182,7 +183,8 @@ func (p *packer) plain(v object.Value) (piece, error) {
 	case p.origin.isGo: // its values are trees, so each leaf can go alone, and the queues among them stay queues
 		return p.pickle(v)
 	}
-	return nil, errNotPlain
+	p.hasOthers = true
+	return immediate{object.None}, nil
 }
 
 // contents returns a snapshot of a container's items.

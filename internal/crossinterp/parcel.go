@@ -29,6 +29,8 @@ type piece interface {
 // A lease keeps a queue or a channel from being destroyed. If ending it does that, it returns what was inside.
 type lease interface{ end() []*item }
 
+func endLease(l lease) { discard(l.end()) }
+
 // pieceCost is about the memory of a piece, apart from its text.
 const pieceCost = 32
 

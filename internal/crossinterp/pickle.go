@@ -11,6 +11,8 @@ type pickled struct {
 	data string
 	// script is the sender's main script, which defines what data takes from __main__. It may be empty.
 	script string
+	// queues are those that data is known to name by id, which another family could not otherwise open.
+	queues []*Queue
 }
 
 func (p *packer) pickle(v object.Value) (piece, error) {
@@ -24,7 +26,7 @@ func (p *packer) pickle(v object.Value) (piece, error) {
 		return nil, t.TypeErrorf("pickle.dumps() returned %s, not bytes", result.TypeName())
 	}
 	p.isActive = true
-	copied := pickled{data: p.clone(data.Data())}
+	copied := pickled{data: p.clone(data.Data()), queues: p.queues}
 	if globals, err := MainGlobals(t); err == nil && strings.Contains(copied.data, "__main__") {
 		if file, ok := object.AsStr(globals.GetStr(names.__file__).Or(object.None)); ok {
 			copied.script = p.clone(file.Text())
@@ -35,6 +37,9 @@ func (p *packer) pickle(v object.Value) (piece, error) {
 
 func (p pickled) open(o *opener) (object.Value, error) {
 	t := o.t
+	for _, q := range p.queues {
+		defer endLease(ExchangeOf(t).adopt(q))
+	}
 	data := t.NewBytes(p.data).Value()
 	defer t.Release(t.Hold(data))
 	v, err := t.CallImported("pickle", names.loads, data)

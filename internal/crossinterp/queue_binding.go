@@ -172,8 +172,7 @@ func (q *Queue) Expose(t *object.Thread) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	held := ExchangeOf(t).adopt(q)
-	defer func() { discard(held.end()) }()
+	defer endLease(ExchangeOf(t).adopt(q))
 	return t.Call(classes.Queue.Value(), object.Int(q.ID))
 }
 
@@ -184,6 +183,6 @@ func (p *packer) queue(v object.Value) (piece, error) {
 	if err != nil {
 		return nil, p.refuse(v, err)
 	}
-	p.isActive, p.leases = true, append(p.leases, p.origin.adopt(q))
+	p.isActive, p.leases, p.queues = true, append(p.leases, p.origin.adopt(q)), append(p.queues, q)
 	return q, nil
 }

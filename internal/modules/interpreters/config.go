@@ -74,7 +74,7 @@ func override(t *object.Thread, c *crossinterp.Config, settings *object.Dict, co
 		return t.ValueErrorf("missing config key: 'gil'")
 	}
 	if rest.Len() > 0 {
-		return t.ValueErrorf("config dict has %d extra items (%r)", rest.Len(), rest.Value())
+		return t.ValueErrorf("config dict has %d extra items (%s)", rest.Len(), rest.Value())
 	}
 	return nil
 }
@@ -93,7 +93,7 @@ func parseConfig(t *object.Thread, v object.Value) (c crossinterp.Config, err er
 	}
 	settings, ok := object.AsDict(attrs.Or(object.None))
 	if !ok {
-		return c, t.TypeErrorf("bad config %r", v)
+		return c, t.TypeErrorf("bad config %s", v)
 	}
 	err = override(t, &c, settings, true)
 	return c, err

@@ -160,7 +160,7 @@ func callIn(t *object.Thread, m member, fn object.Value, args *object.Tuple, kwa
 		return object.Null, err
 	}
 	if !fn.IsCallable() {
-		return object.Null, t.TypeErrorf("expected a callable, got %r", fn)
+		return object.Null, t.TypeErrorf("expected a callable, got %s", fn)
 	}
 	if args == nil {
 		args = object.EmptyTuple

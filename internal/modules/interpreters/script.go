@@ -52,7 +52,7 @@ func scriptOf(t *object.Thread, source object.Value) (_ *bytecode.Code, err erro
 			return nil, err
 		}
 	case !isCode:
-		return nil, t.TypeErrorf("unsupported script %r", source)
+		return nil, t.TypeErrorf("unsupported script %s", source)
 	}
 	script, err := code.Bytecode(t)
 	switch {

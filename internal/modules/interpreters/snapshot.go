@@ -64,7 +64,7 @@ func captureException(t *object.Thread, v object.Value) (object.Value, error) {
 	}
 	exc, ok := object.AsException(v)
 	if !ok {
-		return object.Null, t.TypeErrorf("expected exception, got %r", v)
+		return object.Null, t.TypeErrorf("expected exception, got %s", v)
 	}
 	return takeSnapshot(t, exc).value(t), nil
 }
