@@ -45,7 +45,11 @@ func (q *Quota) Charge(bytes int64) bool {
 }
 
 // Refund undoes a Charge.
-func (q *Quota) Refund(bytes int64) { q.Charge(-bytes) }
+func (q *Quota) Refund(bytes int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.live -= bytes
+}
 
 // An Allowance bounds the number of things that exist at once.
 type Allowance struct {
