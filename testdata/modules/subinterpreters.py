@@ -1,5 +1,7 @@
 """concurrent.interpreters, and the low-level modules below it."""
 
+import _interpchannels as channels
+import _interpreters
 import array
 import contextlib
 import datetime
@@ -9,9 +11,6 @@ import os
 import threading
 from concurrent import futures, interpreters
 from concurrent.interpreters import _queues
-
-import _interpchannels as channels
-import _interpreters
 
 
 @contextlib.contextmanager
