@@ -15,6 +15,15 @@ type decoder struct {
 	t     *object.Thread
 	depth int
 	size  int64 // of the copy so far, which can far exceed that of a value whose parts are shared
+
+	handles []*Object
+}
+
+// releaseHandles undoes a copy that nobody will get.
+func (d *decoder) releaseHandles() {
+	for _, o := range d.handles {
+		o.Release()
+	}
 }
 
 func mismatch(v object.Value, into reflect.Value) error {
@@ -50,6 +59,10 @@ func (d *decoder) convert(v object.Value, into reflect.Value) error {
 		return nil
 	case into.Type() == queueType:
 		return decodeQueue(d.t, v, into)
+	case into.Type() == objectType:
+		d.handles = append(d.handles, newObject(d.t, v))
+		into.Set(reflect.ValueOf(d.handles[len(d.handles)-1]))
+		return nil
 	case into.Type() == timeType:
 		return decodeTime(d.t, v, into)
 	case into.Type() == durationType:

@@ -45,6 +45,8 @@ func (e *encoder) convert(from reflect.Value) (object.Value, error) {
 	switch {
 	case !from.IsValid():
 		return object.None, nil
+	case from.Type() == objectType && !from.IsNil():
+		return from.Interface().(*Object).valueIn(t)
 	case from.Type() == durationType:
 		return encodeDuration(t, time.Duration(from.Int()))
 	case from.Type() == timeType:

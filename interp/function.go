@@ -99,6 +99,7 @@ func (f *function) bind(t *object.Thread, args object.Args) ([]reflect.Value, er
 			inputs[i] = reflect.New(f.params[fixed].Elem()).Elem()
 		}
 		if err := d.decode(v, inputs[i]); err != nil {
+			d.releaseHandles()
 			return nil, within(fmt.Sprintf("args[%d]", i), err)
 		}
 	}

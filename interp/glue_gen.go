@@ -8,6 +8,10 @@ import (
 
 var names = struct {
 	__dataclass_fields__ *object.Str
+	_get_running_loop    *object.Str
+	_run_forever_cleanup *object.Str
+	asyncio              *object.Str
+	close                *object.Str
 	datetime             *object.Str
 	day                  *object.Str
 	days                 *object.Str
@@ -19,6 +23,8 @@ var names = struct {
 	minute               *object.Str
 	month                *object.Str
 	name                 *object.Str
+	new_event_loop       *object.Str
+	run_until_complete   *object.Str
 	second               *object.Str
 	seconds              *object.Str
 	timedelta            *object.Str
@@ -27,6 +33,10 @@ var names = struct {
 	year                 *object.Str
 }{
 	object.WellKnownName("__dataclass_fields__"),
+	object.WellKnownName("_get_running_loop"),
+	object.WellKnownName("_run_forever_cleanup"),
+	object.WellKnownName("asyncio"),
+	object.WellKnownName("close"),
 	object.WellKnownName("datetime"),
 	object.WellKnownName("day"),
 	object.WellKnownName("days"),
@@ -38,10 +48,17 @@ var names = struct {
 	object.WellKnownName("minute"),
 	object.WellKnownName("month"),
 	object.WellKnownName("name"),
+	object.WellKnownName("new_event_loop"),
+	object.WellKnownName("run_until_complete"),
 	object.WellKnownName("second"),
 	object.WellKnownName("seconds"),
 	object.WellKnownName("timedelta"),
 	object.WellKnownName("timezone"),
 	object.WellKnownName("utcoffset"),
 	object.WellKnownName("year"),
+}
+
+// Walk reports what x refers to.
+func (x *awaiter) Walk(w *object.Walker) {
+	w.Value(x.loop)
 }
