@@ -5,6 +5,8 @@ package runtime
 import (
 	"context"
 	"io/fs"
+	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/subpy/subpy/internal/actor"
@@ -33,18 +35,25 @@ type Config struct {
 
 	// Main describes the interpreter that [Runtime.Main] returns.
 	Main interp.Config
+
+	// Logger is told of lifecycle events, replacements, reloads and internal panics. Nil logs nothing.
+	Logger *slog.Logger
 }
 
 // A Runtime hosts any number of interpreters. Any goroutine may use it.
 type Runtime struct {
 	actors *actor.Runtime
 	main   func() (*interp.Interpreter, error)
+
+	mu       sync.Mutex // guards the rest
+	pools    []*Pool
+	isClosed bool
 }
 
 // New returns a runtime with no interpreters. It fails if the library is not that of Python 3.14.
 func New(c Config) (*Runtime, error) {
 	actors, err := actor.NewRuntime(actor.RuntimeConfig{
-		Library: c.Stdlib, Archive: c.Archive, CodeCache: c.CodeCache, Modules: definitions(c.Modules),
+		Library: c.Stdlib, Archive: c.Archive, CodeCache: c.CodeCache, Modules: definitions(c.Modules), Log: c.Logger,
 	})
 	if err != nil {
 		return nil, err
@@ -72,8 +81,40 @@ func (rt *Runtime) start(c actor.Config) (*interp.Interpreter, error) {
 	return (*interp.Interpreter)(a.Handle()), nil
 }
 
-// Close closes every interpreter, and refuses new ones. It always returns nil, and may be called again.
+func (rt *Runtime) addPool(p *Pool) error {
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	if rt.isClosed {
+		return interp.ErrClosed
+	}
+	rt.pools = append(rt.pools, p)
+	return nil
+}
+
+func (rt *Runtime) removePool(p *Pool) {
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	rt.pools = slices.DeleteFunc(rt.pools, func(other *Pool) bool { return other == p })
+}
+
+func (rt *Runtime) listPools() []*Pool {
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	return slices.Clone(rt.pools)
+}
+
+// Close closes every pool and interpreter, and refuses new ones. It always returns nil, and may be called again.
 func (rt *Runtime) Close() error {
+	rt.mu.Lock()
+	rt.isClosed = true
+	rt.mu.Unlock()
+	pools := rt.listPools()
+	for _, p := range pools {
+		p.stop() // first, so that none replaces an interpreter
+	}
 	rt.actors.Close()
+	for _, p := range pools {
+		p.close()
+	}
 	return nil
 }

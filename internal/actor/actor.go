@@ -45,6 +45,8 @@ type Actor struct {
 
 	calls    atomic.Int64 // served so far
 	requests atomic.Int32 // in hand or waiting at the mailbox
+	waiting  atomic.Int32 // at the mailbox
+	fault    atomic.Pointer[error]
 	memory   atomic.Int64 // the heap's estimate after the last request
 
 	mu       sync.Mutex

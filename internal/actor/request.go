@@ -72,9 +72,20 @@ func (a *Actor) send(ctx context.Context, run Job) error {
 		return <-r.reply
 	default:
 	}
+	if err := a.queue(r); err != nil {
+		return err
+	}
+	return <-r.reply
+}
+
+// queue waits until the main thread takes r.
+func (a *Actor) queue(r *request) error {
+	ctx := r.ctx
+	a.waiting.Add(1)
+	defer a.waiting.Add(-1)
 	select {
 	case a.mailbox <- r:
-		return <-r.reply
+		return nil
 	case <-a.aborted:
 		return a.cause
 	case <-ctx.Done():
@@ -83,14 +94,21 @@ func (a *Actor) send(ctx context.Context, run Job) error {
 }
 
 func (a *Actor) serve() {
+	labels := a.label()
+	a.logEvent("interpreter started")
 	defer a.finish()
 	for {
 		select {
 		case r := <-a.mailbox:
 			a.main.ForgetInterrupt()
+			isLabelled := labels.add(r.ctx)
 			err := a.perform(r.ctx, r.run)
+			if isLabelled {
+				labels.reset()
+			}
 			if r.reply != nil {
 				a.calls.Add(1)
+				a.runtime.calls.Inc()
 				r.reply <- err
 			}
 		case <-a.aborted:
@@ -106,8 +124,7 @@ func (a *Actor) perform(ctx context.Context, run Job) (err error) {
 	idle, mark := t.Sched.SetContext(ctx), t.Hold()
 	defer func() {
 		if bug := recover(); bug != nil {
-			err = &PanicError{bug, debug.Stack()}
-			a.abort(err)
+			err = a.Panicked(bug, debug.Stack())
 		}
 		t.Release(mark)
 		t.Sched.SetContext(idle)
@@ -117,7 +134,9 @@ func (a *Actor) perform(ctx context.Context, run Job) (err error) {
 	if stop, ok := t.Sched.Err().(*ceval.StopError); ok {
 		return stop.Cause
 	}
-	return run(t)
+	err = run(t)
+	a.noteStop(t)
+	return err
 }
 
 // performInside serves r on a thread that is in the middle of other work, whose context still applies.
@@ -136,6 +155,7 @@ func (r *request) performInside(t *object.Thread) {
 		r.reply <- err
 	}()
 	err = r.run(t)
+	Owning(t).noteStop(t)
 }
 
 // runPending is the request that lets an idle actor see its pending calls. It gets no reply.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -40,10 +41,14 @@ type RuntimeConfig struct {
 	CodeCache int64
 	// Modules are native modules besides subpy's own.
 	Modules []*object.ModuleDef
+	// Log may be nil.
+	Log *slog.Logger
 }
 
 // A Runtime lists actors and holds what they share. Any goroutine may use it.
 type Runtime struct {
+	Log *slog.Logger // never nil
+
 	imports       *importlib.Shared
 	app           fs.FS
 	library       fs.FS
@@ -51,6 +56,9 @@ type Runtime struct {
 
 	actors *xsync.MapOf[int64, *Actor]
 	lastID atomic.Int64
+
+	started, panics atomic.Int64
+	calls           *xsync.Counter // striped, since every call adds to it
 
 	queues      *xsync.MapOf[int64, *Queue] // those that Go holds
 	lastQueueID atomic.Int64
@@ -70,6 +78,8 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 		}
 	}
 	rt := &Runtime{
+		Log:     cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+		calls:   xsync.NewCounter(),
 		imports: importlib.NewShared(append(modules.All(), c.Modules...), c.Frozen, cmp.Or(c.CodeCache, DefaultCodeCache)),
 		app:     archiveFolder(c.Archive, archive.AppDir),
 		library: c.Library,
@@ -121,6 +131,7 @@ func (rt *Runtime) start(h *host.Host, c Config) (*Actor, error) {
 	}
 	if !c.isScratch {
 		rt.actors.Store(a.ID(), a)
+		rt.started.Add(1)
 	}
 	go a.serve()
 	return a, nil

@@ -17,6 +17,7 @@ const finalizerGrace = 50 * time.Millisecond
 func (a *Actor) abort(cause error) {
 	a.aborting.Do(func() {
 		a.cause = cause
+		a.NoteFault(cause)
 		a.turn.Abort(cause)
 		close(a.aborted)
 	})
@@ -116,5 +117,7 @@ func (a *Actor) finish() {
 		a.family.leave(a)
 	}
 	in.Host.Close()
+	a.memory.Store(0)
+	a.logEvent("interpreter closed")
 	close(a.finished)
 }

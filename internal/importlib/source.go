@@ -27,7 +27,12 @@ func sourceCode(t *object.Thread, self, name object.Value) (object.Value, error)
 	r := begin(t)
 	path := r.method(self, names.get_filename, name)
 	if source, ok := r.sharablePath(self, path); ok {
-		body, err := r.loadShared(func(l *sharedLoader) (*vm.Body, error) { return l.LoadSource(t.Sched.Context(), source) })
+		body, err := r.loadShared(func(l *sharedLoader) (*vm.Body, error) {
+			if r.ignoresPyc(source) {
+				l.Locate, l.Save = nowhere, nil
+			}
+			return l.LoadSource(t.Sched.Context(), source)
+		})
 		if err == nil {
 			return r.end(vm.NewCode(t, body, object.Unchecked[object.Str](path)).Value())
 		}
@@ -55,6 +60,18 @@ func (r *run) sharablePath(self, path object.Value) (string, bool) {
 	}
 	return wtf8.ToOS(text.Text())
 }
+
+// ignoresPyc reports whether Config.PreferSource applies to a source file. It needs no turn.
+func (r *run) ignoresPyc(source string) bool {
+	in := r.t.Interp
+	if !r.sys.config.PreferSource || in.Host.FS().TreeID(source) != "" {
+		return false
+	}
+	return in.Options.StdlibDir == "" || !strings.HasPrefix(source, in.Options.StdlibDir+"/")
+}
+
+// nowhere locates the .pyc file of a source file that is to have none.
+func nowhere(string) string { return "" }
 
 // relocatesPycs reports whether a script has replaced cache_from_source. Tools that instrument code
 // do so to keep it apart from ordinary .pyc files.
@@ -170,6 +187,9 @@ func (r *run) loadThroughMethods(self, path object.Value) object.Value {
 	}
 	if l.Layout, methods.isCached = r.layout(); r.writesBytecode() {
 		l.Save = methods.save
+	}
+	if r.ignoresPyc(methods.source) {
+		methods.isCached, l.Save = false, nil
 	}
 	if methods.isCached && r.relocatesPycs() {
 		pyc := r.path(r.method(r.classes().external.Value(), names.cache_from_source, path))

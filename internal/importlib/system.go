@@ -57,6 +57,9 @@ type Config struct {
 	HashCheck loader.HashCheck
 	// LibraryOnDisk, if set, is the real folder of a standard library that scripts see read-only. Its .pyc files go there.
 	LibraryOnDisk string
+	// PreferSource ignores the cached .pyc files of source that may change, since their headers
+	// miss an edit that keeps the size within one second. The code cache goes by contents.
+	PreferSource bool
 }
 
 // A system is one interpreter's import state.

@@ -1,0 +1,210 @@
+package runtime
+
+import (
+	"cmp"
+	"container/list"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	goruntime "runtime"
+	"sync"
+
+	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/interp"
+)
+
+// ErrOverloaded is the error for a job that finds no idle interpreter and no room to wait.
+var ErrOverloaded = errors.New("pool is overloaded")
+
+// PoolConfig describes a [Pool].
+type PoolConfig struct {
+	// Name identifies the pool in logs and statistics.
+	Name string
+
+	// Interpreter describes each interpreter. They use its streams and mounts side by side.
+	Interpreter interp.Config
+
+	// Setup, if not nil, prepares each interpreter before its first job. Several calls may run at once.
+	// For a replacement its context has no deadline, so it must set its own if the code may never end.
+	Setup func(context.Context, *interp.Interpreter) error
+
+	// Size is the number of interpreters. Zero means GOMAXPROCS.
+	Size int
+
+	// MaxWaiting bounds the jobs that wait for an interpreter. Zero means no bound; if it is negative, none waits.
+	MaxWaiting int
+
+	// MaxUses is the number of jobs after which an interpreter is replaced. Zero means no limit,
+	// and 1 gives each job a fresh interpreter, prepared ahead of time.
+	MaxUses int
+}
+
+// A Pool lends interpreters that are ready for work. Any goroutine may use it.
+type Pool struct {
+	runtime *Runtime
+	config  PoolConfig
+	log     *slog.Logger
+
+	life      context.Context // ends when the pool is closed
+	end       context.CancelCauseFunc
+	tasks     sync.WaitGroup // reloads and replacements; added to with mu held, until life ends
+	reloading chan struct{}  // holds a token during a reload
+	drained   chan struct{}  // closed once the pool is draining and has no job left
+
+	mu       sync.Mutex // guards the rest
+	current  *generation
+	idle     []*member // of the current generation; empty while a job waits
+	lent     map[*member]struct{}
+	waiters  list.List // of chan *member, which is closed if the pool is
+	draining bool      // no new job is admitted
+	counts   PoolStats // only its counters
+}
+
+// A member is an interpreter of a pool.
+type member struct {
+	*interp.Interpreter
+	generation *generation
+	uses       int
+}
+
+func (m *member) actor() *actor.Actor { return actor.Of((*actor.Handle)(m.Interpreter)) }
+
+// fault returns what has made the interpreter unfit for another job, or nil.
+func (m *member) fault() error { return m.actor().Fault() }
+
+// NewPool returns a pool once all its interpreters are set up, or else the first failure. The pool lasts
+// until it or the runtime is closed. The context bounds only this call, but replacements see its values.
+func (rt *Runtime) NewPool(ctx context.Context, c PoolConfig) (*Pool, error) {
+	if c.Size < 0 || c.MaxUses < 0 {
+		return nil, fmt.Errorf("a pool cannot have Size %d and MaxUses %d", c.Size, c.MaxUses)
+	}
+	c.Size = cmp.Or(c.Size, goruntime.GOMAXPROCS(0))
+	p := &Pool{
+		runtime: rt, config: c, log: rt.actors.Log.With("pool", c.Name),
+		reloading: make(chan struct{}, 1), drained: make(chan struct{}), lent: map[*member]struct{}{},
+	}
+	p.life, p.end = context.WithCancelCause(context.WithoutCancel(ctx))
+	err := rt.addPool(p)
+	if err == nil {
+		err = p.renew(ctx)
+	}
+	if err != nil {
+		p.close()
+		return nil, err
+	}
+	p.log.InfoContext(ctx, "pool started", "size", c.Size)
+	return p, nil
+}
+
+var errJobPanicked = errors.New("the job panicked")
+
+// Do lends an interpreter to job, on the caller's goroutine, and returns job's error. The job must not use
+// the interpreter, or any of its objects, after it returns. Jobs that have to wait are served in order.
+// Without running the job, Do may return [ErrOverloaded], [interp.ErrClosed] or the cause of ctx.
+//
+// The interpreter is replaced in the background if a call was stopped by its context or hit a limit,
+// whatever the job returns; if it was closed; if the job panics; and after [PoolConfig.MaxUses] jobs.
+// After any other exception it is lent again as it is. A job that distrusts it can close it.
+func (p *Pool) Do(ctx context.Context, job func(context.Context, *interp.Interpreter) error) error {
+	m, err := p.borrow(ctx)
+	if err != nil {
+		return err
+	}
+	fault := errJobPanicked
+	defer func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		m.uses++
+		if p.counts.Jobs++; err != nil || fault != nil {
+			p.counts.Failed++
+		}
+		p.takeBack(m, fault)
+	}()
+	err, fault = job(ctx, m.Interpreter), nil
+	return err
+}
+
+// borrow returns a member that is fit for a job.
+func (p *Pool) borrow(ctx context.Context) (*member, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.draining {
+		return nil, interp.ErrClosed
+	}
+	for len(p.idle) > 0 {
+		last := len(p.idle) - 1 // the most recently used is the warmest
+		m := p.idle[last]
+		p.idle[last], p.idle = nil, p.idle[:last]
+		if fault := m.fault(); fault != nil {
+			p.retire(m, fault)
+			continue
+		}
+		p.lent[m] = struct{}{}
+		return m, nil
+	}
+	if limit := p.config.MaxWaiting; limit != 0 && p.waiters.Len() >= limit {
+		p.counts.Rejected++
+		return nil, ErrOverloaded
+	}
+	return p.wait(ctx)
+}
+
+// wait queues for a member. It unlocks mu meanwhile.
+func (p *Pool) wait(ctx context.Context) (*member, error) {
+	ready := make(chan *member, 1)
+	place := p.waiters.PushBack(ready)
+	p.mu.Unlock()
+	var m *member
+	select {
+	case m = <-ready:
+	case <-ctx.Done():
+	}
+	p.mu.Lock()
+	p.waiters.Remove(place)
+	if m == nil && len(ready) > 0 {
+		m = <-ready
+	}
+	switch {
+	case ctx.Err() != nil:
+		if m != nil {
+			p.takeBack(m, nil)
+		}
+		p.noteDrained()
+		return nil, context.Cause(ctx)
+	case m == nil:
+		return nil, interp.ErrClosed
+	}
+	return m, nil
+}
+
+// offer gives a member to the first waiter, or else leaves it idle. It needs mu.
+func (p *Pool) offer(m *member) {
+	first := p.waiters.Front()
+	if first == nil {
+		p.idle = append(p.idle, m)
+		return
+	}
+	p.lent[m] = struct{}{}
+	p.waiters.Remove(first).(chan *member) <- m
+}
+
+// takeBack ends a loan. It needs mu.
+func (p *Pool) takeBack(m *member, fault error) {
+	if p.life.Err() != nil {
+		return // close deals with it
+	}
+	delete(p.lent, m)
+	if fault == nil {
+		fault = m.fault()
+	}
+	if isSpent := p.config.MaxUses > 0 && m.uses >= p.config.MaxUses; fault != nil || isSpent || m.generation != p.current {
+		p.retire(m, fault)
+	} else {
+		p.offer(m)
+	}
+	p.noteDrained()
+}

@@ -1,0 +1,93 @@
+package runtime
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/subpy/subpy/interp"
+)
+
+// Shutdown refuses new jobs, lets those in progress or waiting finish, and then shuts down each interpreter
+// as [interp.Interpreter.Shutdown] does. If ctx ends first, it returns the cause. Either way it then closes the pool.
+func (p *Pool) Shutdown(ctx context.Context) error {
+	defer p.close()
+	p.mu.Lock()
+	p.draining = true
+	p.noteDrained()
+	p.mu.Unlock()
+	select {
+	case <-p.drained:
+	case <-p.life.Done():
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	var group errgroup.Group
+	p.mu.Lock()
+	for _, m := range p.idle {
+		group.Go(func() error { return m.Shutdown(ctx) })
+	}
+	p.mu.Unlock()
+	return group.Wait()
+}
+
+// noteDrained tells Shutdown if the last job has gone. It needs mu.
+func (p *Pool) noteDrained() {
+	if !p.draining || len(p.lent) > 0 || p.waiters.Len() > 0 {
+		return
+	}
+	select {
+	case <-p.drained:
+	default:
+		close(p.drained)
+	}
+}
+
+// Close closes every interpreter, even those that are lent, and waits for any Setup to return.
+// Jobs that are waiting, and later ones, fail with [interp.ErrClosed]. It always returns nil, and may be called again.
+func (p *Pool) Close() error {
+	p.close()
+	return nil
+}
+
+func (p *Pool) close() {
+	p.stop()
+	p.tasks.Wait()
+	p.runtime.removePool(p)
+}
+
+// stop begins to close the pool, and does not wait.
+func (p *Pool) stop() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.life.Err() != nil {
+		return
+	}
+	members, hasStarted := slices.AppendSeq(p.idle, maps.Keys(p.lent)), p.current != nil
+	p.draining, p.idle, p.lent = true, nil, nil
+	p.end(interp.ErrClosed)
+	for p.waiters.Len() > 0 {
+		close(p.waiters.Remove(p.waiters.Front()).(chan *member))
+	}
+	p.tasks.Go(func() {
+		closeMembers(members)
+		if hasStarted {
+			p.log.Info("pool closed")
+		}
+	})
+}
+
+func (m *member) close() { m.actor().Close() }
+
+// closeMembers closes members side by side.
+func closeMembers(members []*member) {
+	var group sync.WaitGroup
+	for _, m := range members {
+		group.Go(m.close)
+	}
+	group.Wait()
+}

@@ -1,0 +1,203 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	goruntime "runtime"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/subpy/subpy/interp"
+)
+
+// The pause after a failed replacement doubles from the first of these to the second.
+const (
+	minBackoff = 10 * time.Millisecond
+	maxBackoff = 5 * time.Second
+)
+
+// A generation is the interpreters of one reload, and their replacements.
+type generation struct {
+	life context.Context // ends when another takes over, or the pool is closed
+	end  context.CancelFunc
+}
+
+// Reload sets up new interpreters, which read their code afresh, and then has them take over all at once.
+// Jobs go on meanwhile, and those in progress finish on the old ones. If any set-up fails, or ctx ends
+// first, the old ones stay. Reloads run one at a time.
+func (p *Pool) Reload(ctx context.Context) error {
+	start := time.Now()
+	err := p.renew(ctx)
+	if err != nil {
+		p.log.ErrorContext(ctx, "reload failed", "error", err)
+		return err
+	}
+	p.mu.Lock()
+	p.counts.Reloads++
+	p.mu.Unlock()
+	p.log.InfoContext(ctx, "pool reloaded", "duration", time.Since(start))
+	return nil
+}
+
+// renew makes a new generation the current one.
+func (p *Pool) renew(ctx context.Context) error {
+	if !p.beginTask() {
+		return interp.ErrClosed
+	}
+	defer p.tasks.Done()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(p.life, func() { cancel(interp.ErrClosed) })()
+	select {
+	case p.reloading <- struct{}{}:
+		defer func() { <-p.reloading }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	fresh, err := p.prepareAll(ctx)
+	if err != nil {
+		return err
+	}
+	unwanted, err := p.install(fresh)
+	closeMembers(unwanted)
+	return err
+}
+
+func (p *Pool) beginTask() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.draining {
+		p.tasks.Add(1)
+	}
+	return !p.draining
+}
+
+// install puts fresh members to work, and returns those that are left to close.
+func (p *Pool) install(fresh []*member) (unwanted []*member, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.draining {
+		return fresh, interp.ErrClosed
+	}
+	if p.current != nil {
+		p.current.end()
+	}
+	unwanted, p.idle, p.current = p.idle, nil, &generation{}
+	p.current.life, p.current.end = context.WithCancel(p.life)
+	for _, m := range fresh {
+		m.generation = p.current
+		p.offer(m)
+	}
+	return unwanted, nil
+}
+
+// prepareAll returns enough members to fill the pool, or none.
+func (p *Pool) prepareAll(ctx context.Context) ([]*member, error) {
+	members := make([]*member, p.config.Size)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(goruntime.GOMAXPROCS(0)) // so that a deadline in Setup means the same at any Size
+	for i := range members {
+		group.Go(func() (err error) {
+			members[i], err = p.prepare(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		closeMembers(slices.DeleteFunc(members, func(m *member) bool { return m == nil }))
+		return nil, err
+	}
+	return members, nil
+}
+
+// prepare returns a member that is ready for its first job.
+func (p *Pool) prepare(ctx context.Context) (*member, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	c := actorConfig(p.config.Interpreter)
+	c.Imports.PreferSource = true
+	in, err := p.runtime.start(c)
+	if err != nil {
+		return nil, err
+	}
+	m := &member{Interpreter: in}
+	if err = p.setUp(ctx, in); err == nil {
+		err = m.fault()
+	}
+	if err != nil {
+		m.close()
+		return nil, fmt.Errorf("setting up an interpreter: %w", err)
+	}
+	return m, nil
+}
+
+// setUp calls Setup. Its goroutine is the pool's, where no caller could recover from a panic.
+func (p *Pool) setUp(ctx context.Context, in *interp.Interpreter) (err error) {
+	if p.config.Setup == nil {
+		return nil
+	}
+	defer func() {
+		if value := recover(); value != nil {
+			err = &interp.PanicError{Value: value, Stack: debug.Stack()}
+		}
+	}()
+	return p.config.Setup(ctx, in)
+}
+
+// retire closes a member in the background, and replaces it unless a reload has. It needs mu.
+func (p *Pool) retire(m *member, fault error) {
+	p.tasks.Go(func() {
+		m.close() // first, so that replacing does not raise the pool's use of memory
+		ctx := m.generation.life
+		switch {
+		case ctx.Err() != nil:
+			return
+		case fault != nil:
+			p.log.WarnContext(ctx, "replacing an interpreter", "interpreter", m.ID(), "uses", m.uses, "cause", fault)
+		default:
+			p.log.DebugContext(ctx, "replacing an interpreter", "interpreter", m.ID(), "uses", m.uses)
+		}
+		p.replace(m.generation)
+	})
+}
+
+// replace adds a member to g, trying until that works or g is over.
+func (p *Pool) replace(g *generation) {
+	for backoff := minBackoff; g.life.Err() == nil; backoff = min(2*backoff, maxBackoff) {
+		m, err := p.prepare(g.life)
+		if err == nil {
+			if m.generation = g; !p.admit(m) {
+				m.close()
+			}
+			return
+		}
+		if g.life.Err() != nil {
+			return
+		}
+		p.mu.Lock()
+		p.counts.FailedReplacements++
+		p.mu.Unlock()
+		pause := backoff/2 + rand.N(backoff/2) // so that replacements do not retry in step
+		p.log.ErrorContext(g.life, "replacement failed", "error", err, "retry_in", pause)
+		select {
+		case <-time.After(pause):
+		case <-g.life.Done():
+		}
+	}
+}
+
+// admit puts a replacement to work, unless its generation is over.
+func (p *Pool) admit(m *member) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if m.generation.life.Err() != nil {
+		return false
+	}
+	p.counts.Replacements++
+	p.offer(m)
+	return true
+}
