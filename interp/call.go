@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/frontend"
+	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/internal/syntax"
 	"github.com/subpy/subpy/internal/vm"
@@ -60,6 +61,9 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 		loops.noteStop(t)
 		err = exportError(t, err)
 		actor.Flush(t)
+		if err == nil && t.Interp.Host.OutputWasCut() {
+			err = exportError(t, host.ErrOutputLimit)
+		}
 		return err
 	})
 	if err != nil {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/internal/vm"
 )
@@ -33,6 +35,29 @@ func (e *PanicError) Unwrap() error {
 	return err
 }
 
+// A LimitError is the cause of an exception that one of the [Limits] raised. The interpreter
+// stays usable, but it may still hold whatever took it to the limit.
+type LimitError struct {
+	// Limit is the name of the field, such as "Memory".
+	Limit string
+}
+
+func (e *LimitError) Error() string { return object.Limit(e.Limit).Error() }
+
+// exportCause turns the Go error inside an exception into a LimitError, if it stands for a limit.
+func exportCause(t *object.Thread, err error) error {
+	if limit, ok := err.(object.Limit); ok {
+		return &LimitError{string(limit)}
+	}
+	switch {
+	case err == syscall.EMFILE:
+		return &LimitError{"OpenFiles"}
+	case err == host.ErrOutputLimit && t.Interp.Host.OutputWasCut():
+		return &LimitError{"Output"}
+	}
+	return err
+}
+
 // An Error is a copy of a Python exception.
 type Error struct {
 	// Class is the exception's class, with its module unless that is builtins or __main__: "KeyError", "json.decoder.JSONDecodeError".
@@ -42,7 +67,7 @@ type Error struct {
 	// Frames is the call stack, from the outermost call to where it was raised.
 	Frames []Frame
 	// Cause is the exception that led to this one, as an *Error, or else the Go error that it was
-	// raised for, such as context.DeadlineExceeded. It may be nil.
+	// raised for, such as context.DeadlineExceeded or a *LimitError. It may be nil.
 	Cause error
 
 	ancestors []string
@@ -129,7 +154,7 @@ func exportError(t *object.Thread, err error) error {
 
 func exportException(t *object.Thread, exc *object.Exception, causes int) *Error {
 	t.Hold(exc.Value())
-	e := &Error{Class: exc.Type().FullName(), Cause: exc.Unwrap()}
+	e := &Error{Class: exc.Type().FullName(), Cause: exportCause(t, exc.Unwrap())}
 	for _, class := range exc.Type().MRO() {
 		e.ancestors = append(e.ancestors, class.FullName())
 	}

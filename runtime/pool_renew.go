@@ -118,7 +118,10 @@ func (p *Pool) prepare(ctx context.Context) (*member, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	c := actorConfig(p.config.Interpreter)
+	c, err := actorConfig(p.config.Interpreter)
+	if err != nil {
+		return nil, err
+	}
 	c.Imports.PreferSource = true
 	in, err := p.runtime.start(c)
 	if err != nil {

@@ -52,13 +52,17 @@ type Runtime struct {
 
 // New returns a runtime with no interpreters. It fails if the library is not that of Python 3.14.
 func New(c Config) (*Runtime, error) {
+	main, err := actorConfig(c.Main)
+	if err != nil {
+		return nil, err
+	}
 	actors, err := actor.NewRuntime(actor.RuntimeConfig{
 		Library: c.Stdlib, Archive: c.Archive, CodeCache: c.CodeCache, Modules: definitions(c.Modules), Log: c.Logger,
 	})
 	if err != nil {
 		return nil, err
 	}
-	rt, main := &Runtime{actors: actors}, actorConfig(c.Main)
+	rt := &Runtime{actors: actors}
 	main.IsMain = true
 	rt.main = sync.OnceValues(func() (*interp.Interpreter, error) { return rt.start(main) })
 	return rt, nil
@@ -70,7 +74,11 @@ func (rt *Runtime) NewInterpreter(ctx context.Context, c interp.Config) (*interp
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	return rt.start(actorConfig(c))
+	config, err := actorConfig(c)
+	if err != nil {
+		return nil, err
+	}
+	return rt.start(config)
 }
 
 func (rt *Runtime) start(c actor.Config) (*interp.Interpreter, error) {

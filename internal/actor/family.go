@@ -2,15 +2,12 @@ package actor
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"sync"
 
 	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/object"
 )
-
-var errTooManyChildren = errors.New("too many interpreters")
 
 // childCost is the memory of a new interpreter that its heap does not account for.
 const childCost = 32 << 10
@@ -109,7 +106,7 @@ func (f *Family) add(t *object.Thread, c Config) (*Actor, error) {
 func admitChild(t *object.Thread) error {
 	q := t.Interp.Quota()
 	if !q.Children.Take() {
-		return &crossinterp.Refusal{Reason: errTooManyChildren}
+		return &crossinterp.Refusal{Reason: object.ChildLimit}
 	}
 	if !q.Charge(childCost) {
 		q.Children.Return()

@@ -101,6 +101,9 @@ func (a *Actor) serve() {
 		select {
 		case r := <-a.mailbox:
 			a.main.ForgetInterrupt()
+			if a.profile == nil { // a child's output counts towards the call of its root
+				a.main.Interp.Host.RenewOutput()
+			}
 			isLabelled := labels.add(r.ctx)
 			err := a.perform(r.ctx, r.run)
 			if isLabelled {

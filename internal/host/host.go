@@ -38,6 +38,9 @@ type Config struct {
 	Stdout, Stderr io.Writer
 	// MaxFiles bounds descriptor numbers. Zero means DefaultMaxFiles.
 	MaxFiles int
+	// MaxOutput, if set, bounds the bytes that reach Stdout and Stderr between calls of [Host.RenewOutput].
+	// An *os.File then acts as a pipe.
+	MaxOutput int64
 
 	// Random replaces the system's source of random bytes.
 	Random io.Reader
@@ -82,6 +85,7 @@ func New(c Config) (*Host, error) {
 		process: c.Process, random: c.Random, cwd: "/", env: c.Env, files: newTable(c.MaxFiles),
 	}
 	h.umask.Store(defaultUmask)
+	h.files.output.limit = c.MaxOutput
 	if c.RealFS {
 		// A process may start in a directory that is gone; absolute paths still work there.
 		if dir, err := syscall.Getwd(); err == nil {

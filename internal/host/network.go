@@ -14,11 +14,12 @@ import (
 type Network struct {
 	// Direct grants the machine's own sockets, of every kind. Dial and Listen are then unused.
 	Direct bool
-	// Dial and Listen stand behind TCP sockets. They get "tcp" and a numeric address.
+	// Dial and Listen stand behind TCP sockets. They get "tcp" and a numeric address, except that
+	// without Lookup, Dial gets the name that was looked up.
 	Dial   func(ctx context.Context, network, address string) (net.Conn, error)
 	Listen func(ctx context.Context, network, address string) (net.Listener, error)
 	// Lookup resolves host names. If it is nil, Direct uses the system's resolver,
-	// and otherwise only "localhost" is known.
+	// and otherwise "localhost" is known and other names are left to Dial.
 	Lookup func(ctx context.Context, name string) ([]netip.Addr, error)
 }
 
@@ -40,6 +41,8 @@ func (h *Host) LookupHost(t *ceval.Thread, name string) ([]netip.Addr, error) {
 		})
 	case name == "localhost":
 		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
+	case h.network.Dial != nil && isHostName(name):
+		return []netip.Addr{h.files.aliases.addressOf(name)}, nil
 	}
 	return nil, &net.DNSError{Name: name, Err: syscall.EACCES.Error(), IsNotFound: true}
 }

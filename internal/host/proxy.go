@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"strconv"
 	"sync"
 	"syscall"
 	"time"
@@ -348,6 +349,9 @@ func (s *proxySocket) close() error {
 
 func (s *proxySocket) address(addr unix.Sockaddr) (string, error) {
 	if ap, ok := AddrPort(addr); ok {
+		if name, ok := s.host.files.aliases.nameOf(ap.Addr()); ok {
+			return net.JoinHostPort(name, strconv.Itoa(int(ap.Port()))), nil
+		}
 		return ap.String(), nil
 	}
 	return "", syscall.EAFNOSUPPORT

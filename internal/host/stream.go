@@ -111,10 +111,13 @@ func (f *readerFile) read(t *ceval.Thread, p []byte) (n int, err error) {
 type writerFile struct {
 	description
 	writer io.Writer
+	meter  *outputMeter
 	busy   chan struct{} // holds a token during each Write
 }
 
-func newWriterFile(w io.Writer) file { return &writerFile{writer: w, busy: make(chan struct{}, 1)} }
+func newWriterFile(w io.Writer, meter *outputMeter) file {
+	return &writerFile{writer: w, meter: meter, busy: make(chan struct{}, 1)}
+}
 
 func (f *writerFile) stat() (Stat, error) { return virtualStat(syscall.S_IFIFO|0o200, "writer"), nil }
 
@@ -135,8 +138,14 @@ func (f *writerFile) claim() bool {
 	}
 }
 
-func (f *writerFile) writeClaimed(p []byte) (int, error) {
-	n, err := guarded(f.writer.Write, p)
+func (f *writerFile) writeClaimed(p []byte) (n int, err error) {
+	admitted := f.meter.admit(p)
+	if len(admitted) > 0 {
+		n, err = guarded(f.writer.Write, admitted)
+	}
+	if err == nil && len(admitted) < len(p) {
+		n, err = len(p), ErrOutputLimit // the rest is dropped, or a buffer would bring it to the next call
+	}
 	<-f.busy
 	f.waiters.WakeAll()
 	return n, errno(err)

@@ -11,10 +11,12 @@ import (
 
 // A table maps descriptor numbers to files. The numbers mean nothing to the kernel.
 type table struct {
-	users  atomic.Int32 // hosts that share it
-	limit  int
-	poller poller
-	relays relays
+	users   atomic.Int32 // hosts that share it
+	limit   int
+	poller  poller
+	relays  relays
+	output  outputMeter
+	aliases aliases
 
 	mu        sync.Mutex
 	slots     []slot
@@ -37,16 +39,24 @@ func newTable(limit int) *table {
 }
 
 func (tb *table) setStdio(stdin io.Reader, stdout, stderr io.Writer) {
-	in, out := stdioFile(stdin, newReaderFile), stdioFile(stdout, newWriterFile)
+	in, out := stdioFile(stdin, newReaderFile), tb.outputFile(stdout)
 	errs := out
 	// One writer must not be called from two goroutines at once, so it gets one file.
 	if !reflect.ValueOf(stdout).Comparable() || stdout != stderr {
-		errs = stdioFile(stderr, newWriterFile)
+		errs = tb.outputFile(stderr)
 	}
 	tb.slots = make([]slot, 3)
 	for fd, f := range [...]file{in, out, errs} {
 		tb.put(fd, f, true)
 	}
+}
+
+func (tb *table) outputFile(w io.Writer) file {
+	wrap := func(w io.Writer) file { return newWriterFile(w, &tb.output) }
+	if w != nil && tb.output.limit > 0 {
+		return wrap(w)
+	}
+	return stdioFile(w, wrap)
 }
 
 func stdioFile[Stream any](stream Stream, wrap func(Stream) file) file {

@@ -85,7 +85,7 @@ func (t *Thread) ReserveItems(count, itemSize int) error {
 }
 
 // NoMemory returns a MemoryError.
-func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError)) }
+func (t *Thread) NoMemory() error { return t.Raise(t.NewException(MemoryError).Wrapping(MemoryLimit)) }
 
 // AllocatedSinceWalk returns the bytes charged since the last walk.
 func (h *Heap) AllocatedSinceWalk() int64 { return h.granted - h.credit }

@@ -113,7 +113,7 @@ func NewInterp(turn *ceval.Turn, h *host.Host, quota *Quota) *Interp {
 		Host:           h,
 		Options:        Options{IntMaxStrDigits: DefaultIntMaxStrDigits},
 		Modules:        &Dict{Header: Header{typ: DictType}},
-		RecursionLimit: DefaultRecursionLimit,
+		RecursionLimit: min(DefaultRecursionLimit, quota.Recursion),
 		lastVersion:    firstClassVersion,
 	}
 	in.interned.Shared = wellKnownNames()

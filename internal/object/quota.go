@@ -10,6 +10,8 @@ import (
 type Quota struct {
 	Threads  Allowance // started by Python code
 	Children Allowance
+	// Recursion is the highest recursion limit.
+	Recursion int
 
 	memory int64
 
@@ -25,12 +27,33 @@ const (
 	DefaultMaxChildren = 100_000
 )
 
+// A Limit is the Go error inside an exception that a limit raised. It is the name of a field of interp.Limits.
+type Limit string
+
+// The limits that the engine enforces. Package host has the others.
+const (
+	MemoryLimit    Limit = "Memory"
+	ThreadLimit    Limit = "Threads"
+	ChildLimit     Limit = "Children"
+	RecursionLimit Limit = "Recursion"
+)
+
+func (l Limit) Error() string { return "the limit " + string(l) + " was reached" }
+
+// Exceeded raises an exception on behalf of a limit.
+func (t *Thread) Exceeded(l Limit, class *Type, message string) error {
+	return t.Raise(t.NewException(class, t.Text(message)).Wrapping(l))
+}
+
 // NewQuota returns a quota of some bytes of memory, where 0 is no limit.
 func NewQuota(memory int64) *Quota {
 	if memory <= 0 {
 		memory = math.MaxInt64
 	}
-	return &Quota{memory: memory, Threads: Allowance{Max: DefaultMaxThreads}, Children: Allowance{Max: DefaultMaxChildren}}
+	return &Quota{
+		memory: memory, Recursion: math.MaxInt,
+		Threads: Allowance{Max: DefaultMaxThreads}, Children: Allowance{Max: DefaultMaxChildren},
+	}
 }
 
 // Charge counts memory that is in no heap, such as a queued item, unless there is no room for it.

@@ -124,7 +124,9 @@ func (t *Thread) Enter() error {
 func (t *Thread) Leave() { t.nativeDepth-- }
 
 //go:noinline
-func (t *Thread) tooDeep() error { return t.Errorf(RecursionError, "maximum recursion depth exceeded") }
+func (t *Thread) tooDeep() error {
+	return t.Exceeded(RecursionLimit, RecursionError, "maximum recursion depth exceeded")
+}
 
 // Poll fails if the thread must stop or memory has run out. Every native loop over user-sized
 // data calls it. It keeps the turn and runs no finalizer, so only a signal handler can change objects.

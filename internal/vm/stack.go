@@ -45,7 +45,7 @@ func (s *stack) top() *Frame {
 // reserve makes sure that there may be another frame, and that it has a place.
 func (s *stack) reserve(t *object.Thread) error {
 	if s.depth >= min(t.Interp.RecursionLimit, maxDepth) {
-		return t.Errorf(object.RecursionError, "maximum recursion depth exceeded")
+		return t.Exceeded(object.RecursionLimit, object.RecursionError, "maximum recursion depth exceeded")
 	}
 	if s.depth == len(s.frames) {
 		s.frames = append(s.frames, s.newFrame(t))

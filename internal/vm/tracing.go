@@ -46,9 +46,9 @@ func CallTracing(t *object.Thread, function object.Value, args []object.Value) (
 	return t.Call(function, args...)
 }
 
-// SetRecursionLimit sets the limit for every thread of the interpreter.
+// SetRecursionLimit sets the limit for every thread of the interpreter, as far as its quota allows.
 func SetRecursionLimit(t *object.Thread, limit int) {
-	t.Interp.RecursionLimit = limit
+	t.Interp.RecursionLimit = min(limit, t.Interp.Quota().Recursion)
 	for _, thread := range t.Interp.Threads {
 		stackOf(thread).chooseCallPath(t)
 	}

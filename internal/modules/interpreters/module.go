@@ -36,6 +36,9 @@ const (
 // raise turns a refusal into its exception. Any other error passes through.
 func raise(t *object.Thread, err error) error {
 	if refusal, ok := err.(*crossinterp.Refusal); ok {
+		if refusal.Reason == object.ChildLimit {
+			return t.Exceeded(object.ChildLimit, InterpreterError, "too many interpreters")
+		}
 		return t.Errorf(InterpreterError, "%v", refusal)
 	}
 	return err

@@ -162,7 +162,7 @@ func (call *start) launch(parent *object.Thread) error {
 	case s.closing || in.Finalizing:
 		return parent.Errorf(object.PythonFinalizationError, "can't create new thread at interpreter shutdown")
 	case !in.Quota().Threads.Take():
-		return parent.Errorf(object.RuntimeError, "can't start new thread")
+		return parent.Exceeded(object.ThreadLimit, object.RuntimeError, "can't start new thread")
 	}
 	t := in.NewThread()
 	call.handle.ident, call.handle.started = identOf(t), true
