@@ -106,6 +106,7 @@ func (t *Thread) SetContext(ctx context.Context) (previous context.Context) {
 	default:
 		t.unwatch = context.AfterFunc(ctx, func() {
 			t.direct(cancel)
+			t.turn.hurry(t)
 			t.Wake()
 		})
 	}

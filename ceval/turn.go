@@ -33,10 +33,12 @@ type Turn struct {
 	scheduler Scheduler
 	waiting   WaitList // every thread inside Wait
 	pending   pendingCalls
+	urgent    atomic.Bool // a cancelled thread may be in the queue
 
-	mu    sync.Mutex // guards queue, timer and changes to and from contended
-	queue []*Thread
-	timer *time.Timer // trips yield for the head of the queue
+	mu         sync.Mutex // guards the fields below, and changes to and from contended
+	queue      []*Thread
+	timer      *time.Timer // trips yield for the head of the queue
+	overstayed time.Time   // when the holder first kept a cancelled thread waiting; see Thread.Poll
 }
 
 // NewThread returns a thread that does not yet hold the turn. The handler may be nil.
@@ -96,6 +98,10 @@ func (tn *Turn) acquireSlow(t *Thread) {
 		t.granted = make(chan struct{}, 1)
 	}
 	tn.queue = append(tn.queue, t)
+	if t.ctx.Err() != nil {
+		tn.urgent.Store(true)
+		tn.set(yield)
+	}
 	if len(tn.queue) == 1 {
 		tn.startInterval()
 	}
@@ -114,6 +120,10 @@ func (tn *Turn) handOver() {
 	next := tn.queue[0]
 	tn.queue = slices.Delete(tn.queue, 0, 1)
 	tn.take(yield)
+	tn.overstayed = time.Time{}
+	if tn.urgent.Load() {
+		tn.urgent.Store(slices.ContainsFunc(tn.queue, func(t *Thread) bool { return t.ctx.Err() != nil }))
+	}
 	if len(tn.queue) == 0 {
 		tn.timer.Stop()
 		tn.state.Store(held)
@@ -124,9 +134,13 @@ func (tn *Turn) handOver() {
 }
 
 func (tn *Turn) startInterval() {
+	interval := tn.SwitchInterval()
+	if tn.urgent.Load() {
+		interval = min(interval, urgentInterval)
+	}
 	if tn.timer == nil {
-		tn.timer = time.AfterFunc(tn.SwitchInterval(), func() { tn.set(yield) })
+		tn.timer = time.AfterFunc(interval, func() { tn.set(yield) })
 		return
 	}
-	tn.timer.Reset(tn.SwitchInterval())
+	tn.timer.Reset(interval)
 }

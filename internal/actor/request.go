@@ -123,8 +123,9 @@ func (a *Actor) serve() {
 // perform calls run with the turn. A panic retires the interpreter.
 func (a *Actor) perform(ctx context.Context, run Job) (err error) {
 	t := a.main
+	idle := t.Sched.SetContext(ctx) // first, since another thread may be slow to give up the turn
 	t.Sched.Acquire()
-	idle, mark := t.Sched.SetContext(ctx), t.Hold()
+	mark := t.Hold()
 	defer func() {
 		if bug := recover(); bug != nil {
 			err = a.Panicked(bug, debug.Stack())

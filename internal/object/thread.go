@@ -138,7 +138,7 @@ func (t *Thread) Poll() error {
 }
 
 func (t *Thread) poll() error {
-	if err := t.Sched.Err(); err != nil {
+	if err := t.Sched.Poll(); err != nil {
 		return err
 	}
 	if err := t.handleSignals(); err != nil {
