@@ -6,6 +6,9 @@ import (
 	"syscall"
 )
 
+// maxEnvironment bounds, in bytes, what no memory limit counts. Linux passes on about as much to a program.
+const maxEnvironment = 2 << 20
+
 // Environ returns the "name=value" entries of the environment. The caller must not change them.
 func (h *Host) Environ() []string {
 	h.mu.Lock()
@@ -42,7 +45,14 @@ func (h *Host) replaceEnv(name string, entries ...string) error {
 	defer h.mu.Unlock()
 	prefix := name + "="
 	others := slices.DeleteFunc(slices.Clone(h.env), func(entry string) bool { return strings.HasPrefix(entry, prefix) })
-	h.env = append(others, entries...)
+	env, size := append(others, entries...), 0
+	for _, entry := range env {
+		size += len(entry)
+	}
+	if size > maxEnvironment && len(entries) > 0 {
+		return syscall.ENOMEM
+	}
+	h.env = env
 	return nil
 }
 

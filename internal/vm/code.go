@@ -35,10 +35,25 @@ type Code struct {
 // NewCode returns a code object for a body.
 func NewCode(t *object.Thread, body *Body, filename *object.Str) *Code {
 	body.convert()
+	t.Charge(body.size())
 	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: lower.FreeCount(body.source)}
 }
 
-func (c *Code) walkMore(w *object.Walker) { w.Charge(object.SliceSize(c.caches)) }
+func (c *Code) walkMore(w *object.Walker) { w.Charge(object.SliceSize(c.caches) + c.body.size()) }
+
+// size estimates the memory of a converted body, which no walk enters because it may be shared.
+func (b *Body) size() int {
+	size := len(b.source.Instructions) + len(b.source.LineTable) + object.SliceSize(b.consts)
+	for _, v := range b.consts {
+		if v.IsNull() {
+			continue
+		}
+		if s, ok := object.AsStr(v); ok {
+			size += len(s.Text())
+		}
+	}
+	return size
+}
 
 // Name returns co_name.
 //

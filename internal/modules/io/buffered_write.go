@@ -1,8 +1,10 @@
 package io
 
 import (
+	"errors"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -19,6 +21,9 @@ func (b *buffered) writeRaw(t *object.Thread, data []byte, keep int) ([]byte, er
 	for len(data) > keep {
 		b.position = unknownPosition // a file that appends moves to its end
 		n, err := b.transfer(t, names.write, data)
+		if errors.Is(err, host.ErrOutputLimit) && t.Interp.Host.OutputWasCut() {
+			return nil, err // what was cut must not come out in the next call
+		}
 		if err != nil || n == wouldBlock {
 			return data, err
 		}

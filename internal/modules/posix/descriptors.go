@@ -105,7 +105,7 @@ func readInto(t *object.Thread, fd int32, buffer object.Writable) (int, error) {
 //py:function write(fd, data, /)
 func write(t *object.Thread, fd int32, data []byte) (int, error) {
 	n, err := t.Interp.Host.Write(t.Sched, int(fd), data)
-	if _, isErrno := err.(syscall.Errno); isErrno && n > 0 {
+	if _, isErrno := err.(syscall.Errno); isErrno && n > 0 && err != host.ErrOutputLimit {
 		return n, nil
 	}
 	return n, osError(t, err)
