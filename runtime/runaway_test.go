@@ -1,0 +1,162 @@
+package runtime_test
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"flag"
+	"io"
+	"os"
+	"os/exec"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/subpy/subpy/interp"
+	"github.com/subpy/subpy/runtime"
+)
+
+//go:embed testdata/runaways.txt
+var runawayTable string
+
+const (
+	runawayDeadline = 50 * time.Millisecond
+	hangGuard       = 2 * time.Minute
+	processMemory   = 1 << 30
+)
+
+var runawayLimits = interp.Limits{Memory: 64 << 20, Threads: 16, Children: 16, OpenFiles: 64, Recursion: 5000, Output: 1 << 20}
+
+type runaway struct{ end, name, setUp, source string }
+
+func runaways() (all []runaway) {
+	for _, entry := range strings.Split(runawayTable, "\n== ")[1:] {
+		var r runaway
+		heading, source, _ := strings.Cut(entry, "\n")
+		r.end, r.name, _ = strings.Cut(heading, ": ")
+		if setUp, rest, ok := strings.Cut(source, "\n--\n"); ok {
+			r.setUp, source = setUp, rest
+		}
+		if r.source = source; r.end == "Deadline" {
+			r.source = "while True:\n " + strings.ReplaceAll(source, "\n", "\n ")
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+// run checks how the script ends, and returns how long it ran.
+func (r runaway) run(t testing.TB, rt *runtime.Runtime) time.Duration {
+	in := newInterpreter(t, rt, interp.Config{Stdout: io.Discard, Stderr: io.Discard, Limits: runawayLimits})
+	defer in.Close()
+	if err := in.Exec(t.Context(), r.setUp); err != nil {
+		t.Fatal(err)
+	}
+	timeout := hangGuard
+	if r.end == "Deadline" {
+		timeout = runawayDeadline
+	}
+	start := time.Now()
+	ctx, cancel := context.WithTimeout(t.Context(), timeout)
+	defer cancel()
+	err := in.Exec(ctx, r.source)
+	elapsed := time.Since(start)
+	if !r.endsWith(err) {
+		t.Errorf("%s: got %.200v, want %s", r.name, err, r.end)
+	}
+	return elapsed
+}
+
+func (r runaway) endsWith(err error) bool {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return r.end == "Deadline"
+	}
+	if limit, ok := errors.AsType[*interp.LimitError](err); ok {
+		return limit.Limit == r.end
+	}
+	exception, ok := errors.AsType[*interp.Error](err)
+	return ok && exception.IsInstance(r.end)
+}
+
+// inCappedProcess reports whether the test has a process of its own, with capped memory. If not, it runs the test in one.
+func inCappedProcess(t *testing.T) bool {
+	const marker = "SUBPY_TEST_CAPPED"
+	if os.Getenv(marker) == "" {
+		pattern := "^" + t.Name() + "$"
+		if _, subtests, ok := strings.Cut(flag.Lookup("test.run").Value.String(), "/"); ok {
+			pattern += "/" + subtests
+		}
+		cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=8m", "-test.run="+pattern)
+		cmd.Env = append(os.Environ(), marker+"=1")
+		if output, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, output)
+		}
+		return false
+	}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector's own memory does not fit under the cap")
+	}
+	debug.SetMemoryLimit(processMemory / 2)
+	if err := syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: processMemory, Max: processMemory}); err != nil {
+		t.Skip("cannot cap memory: ", err)
+	}
+	return true
+}
+
+func TestRunawayScriptsEndInTypedErrors(t *testing.T) {
+	if !inCappedProcess(t) {
+		return
+	}
+	rt := newRuntime(t)
+	neighbour := newInterpreter(t, rt, interp.Config{})
+	for _, r := range runaways() {
+		t.Run(r.end+"/"+r.name, func(t *testing.T) {
+			ended, quiet := make(chan struct{}), make(chan struct{})
+			defer func() { close(ended); <-quiet }()
+			go func() {
+				defer close(quiet)
+				keepAsking(t, neighbour, ended)
+			}()
+			t.Log("ran for", r.run(t, rt))
+		})
+	}
+}
+
+func keepAsking(t *testing.T, in *interp.Interpreter, until <-chan struct{}) {
+	for {
+		if got, err := interp.Eval[int](t.Context(), in, "6 * 7"); got != 42 || err != nil {
+			t.Errorf("the neighbour answered %d, %v", got, err)
+		}
+		select {
+		case <-until:
+			return
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}
+
+// BenchmarkOvershoot reports how long after its deadline a runaway script ends.
+func BenchmarkOvershoot(b *testing.B) {
+	rt := newRuntime(b)
+	var overshoots []time.Duration
+	var worst time.Duration
+	var culprit string
+	for b.Loop() {
+		for _, r := range runaways() {
+			if r.end != "Deadline" {
+				continue
+			}
+			overshoot := r.run(b, rt) - runawayDeadline
+			if overshoots = append(overshoots, overshoot); overshoot > worst {
+				worst, culprit = overshoot, r.name
+			}
+		}
+	}
+	slices.Sort(overshoots)
+	b.ReportMetric(overshoots[len(overshoots)/2].Seconds()*1000, "median-ms")
+	b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+	b.Log("the worst is: ", culprit)
+}
