@@ -2,6 +2,7 @@ package interp
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"strings"
 
@@ -63,6 +64,9 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 		actor.Flush(t)
 		if err == nil && t.Interp.Host.OutputWasCut() {
 			err = exportError(t, host.ErrOutputLimit)
+		}
+		if limit, ok := errors.AsType[*LimitError](err); ok {
+			actor.Owning(t).NoteFault(limit)
 		}
 		return err
 	})

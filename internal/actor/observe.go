@@ -73,7 +73,7 @@ func (a *Actor) noteStop(t *object.Thread) {
 	}
 }
 
-// Panicked retires the interpreter after a bug in subpy, and returns the error that its requests now get.
+// Panicked implements crossinterp.Member.
 func (a *Actor) Panicked(bug any, stack []byte) error {
 	a.runtime.panics.Add(1)
 	a.runtime.Log.Error("internal panic", "interpreter", a.ID(), "panic", bug, "stack", string(stack))

@@ -36,6 +36,8 @@ type Member interface {
 	Run(from *object.Thread, job func(*object.Thread)) error
 	// Destroy ends the member as Python ends, while from waits. It fails as Run does.
 	Destroy(from *object.Thread) error
+	// Panicked retires the member after a bug in subpy, and returns the error that its requests now get.
+	Panicked(bug any, stack []byte) error
 }
 
 // A Refusal says why a member could not be started, entered or destroyed.

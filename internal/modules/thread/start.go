@@ -177,7 +177,7 @@ func (call *start) run(t *object.Thread) {
 	defer t.Interp.Quota().Threads.Return()
 	defer func() {
 		if bug := recover(); bug != nil {
-			t.Turn.Abort(fmt.Errorf("internal error in a thread: %v\n%s", bug, debug.Stack()))
+			_ = crossinterp.Self(t).Panicked(bug, debug.Stack()) // later requests report it
 		}
 	}()
 	s := stateKey.Get(t)
