@@ -4,8 +4,10 @@ package frontend
 
 import (
 	"errors"
+	"math/big"
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/arith"
 	"github.com/subpy/subpy/internal/bytecode"
 	"github.com/subpy/subpy/internal/compile"
 	"github.com/subpy/subpy/internal/object"
@@ -20,6 +22,8 @@ func Options(t *object.Thread, filename string, mode syntax.Mode) compile.Option
 	opts := compile.Options{Optimize: t.Interp.Options.Optimize}
 	opts.Filename, opts.Mode, opts.Decoder = filename, mode, decoder{t}
 	opts.Warn = func(w syntax.Warning) error { return Warn(t, w) }
+	opts.Poll = t.Sched.Poll
+	opts.Decimal = func(digits string) (*big.Int, error) { return arith.FromDigits(digits, 10, t.Sched.Poll) }
 	if opts.MaxIntDigits = t.Interp.Options.IntMaxStrDigits; opts.MaxIntDigits == 0 {
 		opts.MaxIntDigits = -1
 	}

@@ -54,7 +54,14 @@ func (p *parser) numberValue(text string) bytecode.Const {
 		return bytecode.Int(n)
 	}
 	p.checkDigitLimit(len(text))
-	n, _ := new(big.Int).SetString(text, 10)
+	if p.opts.Decimal == nil {
+		n, _ := new(big.Int).SetString(text, 10)
+		return bytecode.BigInt{Value: n}
+	}
+	n, err := p.opts.Decimal(text)
+	if err != nil {
+		abort(err)
+	}
 	return bytecode.BigInt{Value: n}
 }
 

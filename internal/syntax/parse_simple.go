@@ -15,6 +15,11 @@ func (p *parser) simpleStatements(body []Stmt) []Stmt {
 }
 
 func (p *parser) simpleStatement() Stmt {
+	if p.opts.Poll != nil {
+		if err := p.opts.Poll(); err != nil {
+			abort(err)
+		}
+	}
 	start := p.index
 	switch kind := p.tok(); kind {
 	case tokPass, tokBreak, tokContinue:

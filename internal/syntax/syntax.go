@@ -5,7 +5,10 @@
 // methods). Trees, positions and errors are meant to equal CPython's.
 package syntax
 
-import "strings"
+import (
+	"math/big"
+	"strings"
+)
 
 // Mode is the kind of input, as in the third argument of Python's compile.
 type Mode uint8
@@ -33,6 +36,10 @@ type Options struct {
 	FeatureVersion int
 	// MaxIntDigits limits decimal literals: 0 means Python's default, and a negative value no limit.
 	MaxIntDigits int
+	// Decimal, if set, converts the decimal literals that do not fit 64 bits. Its error ends the parse.
+	Decimal func(digits string) (*big.Int, error)
+	// Poll, if set, is called before each simple statement. Its error ends the parse.
+	Poll func() error
 }
 
 // Decoder decodes source whose coding cookie names an encoding that this package does not know.
