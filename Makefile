@@ -5,9 +5,9 @@ GOLANGCI_LINT ?= $(TOOLS)/linters/bin/golangci-lint
 RUFF ?= $(TOOLS)/linters/bin/ruff
 MYPY ?= $(TOOLS)/linters/bin/mypy
 
-CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./runtime ./internal/actor ./internal/host
+CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp ./runtime ./internal/actor ./internal/host
 
-.PHONY: build test lint conform bench generate
+.PHONY: build test lint conform bench load generate
 
 build:
 	CGO_ENABLED=0 go build -o bin/subpy ./cmd/subpy
@@ -31,6 +31,10 @@ conform: build $(CPYTHON)
 
 bench: build $(CPYTHON)
 	go run ./bench -cpython $(CPYTHON) -subpy bin/subpy
+
+# Needs wrk and curl.
+load: build
+	pyhttp/testdata/load.sh bin/subpy
 
 generate:
 	go generate -run pygen ./...

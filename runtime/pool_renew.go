@@ -123,6 +123,7 @@ func (p *Pool) prepare(ctx context.Context) (*member, error) {
 		return nil, err
 	}
 	c.Imports.PreferSource = true
+	c.Override(ctx)
 	in, err := p.runtime.start(c)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ type subcommand struct {
 var subcommands = []subcommand{
 	{"explain", "show where an import resolves, and why", explainHelp, defineExplain},
 	{"freeze", "pack an application into an archive for go:embed", freezeHelp, defineFreeze},
+	{"serve", "serve a WSGI application over HTTP", serveHelp, defineServe},
 }
 
 // A usageError is a mistake on a subcommand's command line.

@@ -1,0 +1,90 @@
+import sys
+import time
+from wsgiref.validate import validator
+
+TEXT = [("Content-Type", "text/plain")]
+
+
+def hello(environ, start):
+    start("200 OK", TEXT)
+    return [b"hello, ", b"world"]
+
+
+def variable(environ, start):
+    start("200 OK", TEXT)
+    return [environ.get(environ["QUERY_STRING"], "missing").encode("latin-1")]
+
+
+def lines(environ, start):
+    body = environ["wsgi.input"]
+    start("200 OK", TEXT)
+    return [repr([body.read(1), body.readline(2), body.readline(), body.readlines(1), list(body)]).encode()]
+
+
+def echo(environ, start):
+    start("200 OK", TEXT)
+    while line := environ["wsgi.input"].readline():
+        yield line
+
+
+def count(environ, start):
+    start("200 OK", TEXT)
+    return [b"%d" % len(environ["wsgi.input"].read())]
+
+
+def written(environ, start):
+    start("200 OK", TEXT)(b"a")
+    return [b"b"]
+
+
+def recovered(environ, start):
+    write = start("200 OK", TEXT)
+    if environ["QUERY_STRING"]:
+        write(b"too late")
+    try:
+        raise KeyError("secret")
+    except KeyError:
+        start("418 Teapot", TEXT, sys.exc_info())
+    return [b"sorry"]
+
+
+def head(environ, start):
+    status, *pair = eval(environ["wsgi.input"].read())
+    start(status, [tuple(pair)])
+    return [b"body"]
+
+
+def fail(environ, start):
+    raise KeyError("secret")
+
+
+def endless(environ, start):
+    start("200 OK", TEXT)
+    while True:
+        yield bytes(1 << 20)
+
+
+class Reported:
+    def __iter__(self):
+        yield b"waiting\n"
+        time.sleep(1000)
+
+    def close(self):
+        print("closed")
+
+
+def hang(environ, start):
+    start("200 OK", TEXT)
+    return Reported()
+
+
+def spin(environ, start):
+    while True:
+        pass
+
+
+def app(environ, start):
+    return globals()[environ["PATH_INFO"].split("/")[1]](environ, start)
+
+
+validated = validator(app)

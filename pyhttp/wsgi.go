@@ -1,0 +1,212 @@
+package pyhttp
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/subpy/subpy/internal/object"
+)
+
+// serveWSGI calls the application as PEP 3333 says.
+func serveWSGI(t *object.Thread, x *exchange) error {
+	environ, err := newEnviron(t, x)
+	if err != nil {
+		return err
+	}
+	r := object.New[responder](t, responderType)
+	r.x = x
+	t.Hold(environ.Value(), r.Value())
+	start, err := t.GetAttr(r.Value(), names.start_response)
+	if err != nil {
+		return err
+	}
+	result, err := t.Call(applicationKey.Get(t).callable, environ.Value(), start)
+	if err != nil {
+		return err
+	}
+	t.Hold(result)
+	if blocks, ok := result.ExactItems(); ok {
+		return r.sendAll(t, blocks)
+	}
+	if err = r.stream(t, result); err != nil {
+		t.Hold(t.Exception(err).Value())
+	}
+	withGrace(t, func() {
+		if closeErr := closeResult(t, result); err == nil {
+			err = closeErr
+		} else if closeErr != nil {
+			t.Unraisable(closeErr, "Exception ignored while closing a failed response", object.Null)
+		}
+	})
+	return err
+}
+
+func closeResult(t *object.Thread, result object.Value) error {
+	method, err := t.LookupAttr(result, names.close)
+	if err == nil && !method.IsNull() {
+		_, err = t.Call(method)
+	}
+	return err
+}
+
+// A responder owns the callables start_response and write of one request.
+//
+//py:type pyhttp.Responder
+type responder struct {
+	object.Header
+	x *exchange `walk:"-"`
+}
+
+//py:method start_response(status, headers, exc_info=None)
+func (r *responder) startResponse(t *object.Thread, status *object.Str, headers, excInfo object.Value) (object.Value, error) {
+	x := r.x
+	if err := x.checkOpen(t); err != nil {
+		return object.Null, err
+	}
+	switch {
+	case excInfo.IsAbsent() && x.status != 0:
+		return object.Null, t.Errorf(object.RuntimeError, "start_response was called again without exc_info")
+	case !excInfo.IsAbsent() && x.isCommitted:
+		if info, _ := excInfo.ExactItems(); len(info) == 3 {
+			return object.Null, t.RaiseValue(info[1])
+		}
+		return object.Null, t.TypeErrorf("exc_info must be what sys.exc_info() returns")
+	}
+	code, err := parseStatus(t, status)
+	if err != nil {
+		return object.Null, err
+	}
+	h, err := parseHeaders(t, headers)
+	if err != nil {
+		return object.Null, err
+	}
+	x.response = response{status: code, fields: h.fields, length: h.length}
+	return t.GetAttr(r.Value(), names.write)
+}
+
+// parseStatus drops the reason, since net/http supplies its own.
+func parseStatus(t *object.Thread, status *object.Str) (int, error) {
+	if text, ok := toLatin1(status); ok && !hasControl(text) && (len(text) == 3 || len(text) > 3 && text[3] == ' ') {
+		if code, err := strconv.Atoi(text[:3]); err == nil && code >= http.StatusOK {
+			return code, nil
+		}
+	}
+	return 0, t.ValueErrorf("invalid status %s: want a code from 200 to 999 and a reason, such as '200 OK'", strconv.QuoteToASCII(status.Text()))
+}
+
+func parseHeaders(t *object.Thread, headers object.Value) (head, error) {
+	pairs, ok := headers.ExactItems()
+	if list, isList := object.AsList(headers); isList {
+		pairs, ok = list.Items, true
+	}
+	if !ok {
+		return head{}, t.TypeErrorf("headers must be a list, not %s", headers.TypeName())
+	}
+	h := head{length: unknownLength}
+	for _, pair := range pairs {
+		items, _ := pair.ExactItems()
+		if tuple, isTuple := object.AsTuple(pair); isTuple {
+			items = tuple.Items
+		}
+		if len(items) != 2 {
+			return head{}, t.TypeErrorf("each header must be a tuple of a name and a value")
+		}
+		var texts [2]string
+		for i, item := range items {
+			s, ok := object.AsStr(item)
+			if !ok {
+				return head{}, t.TypeErrorf("a header's name and value must be str, not %s", item.TypeName())
+			}
+			if texts[i], ok = toLatin1(s); !ok {
+				return head{}, t.ValueErrorf("a header's name and value must be in Latin-1")
+			}
+		}
+		if err := h.add(texts[0], texts[1]); err != nil {
+			return head{}, t.ValueErrorf("%s", err.Error())
+		}
+	}
+	return h, nil
+}
+
+//py:method write(data, /)
+func (r *responder) write(t *object.Thread, data object.Value) error {
+	x := r.x
+	if err := x.checkOpen(t); err != nil {
+		return err
+	}
+	if x.status == 0 {
+		return errNotStarted(t)
+	}
+	if block, ok := object.AsBytes(data); ok && x.length != unknownLength && int64(len(block.Data())) > x.length-x.total {
+		return t.ValueErrorf("the body is longer than its Content-Length of %d", x.length)
+	}
+	if err := r.add(t, data); err != nil {
+		return err
+	}
+	return x.flush(t)
+}
+
+func (r *responder) add(t *object.Thread, v object.Value) error {
+	block, ok := object.AsBytes(v)
+	if !ok {
+		return t.TypeErrorf("the body must be made of bytes, not %s", v.TypeName())
+	}
+	if block.Data() != "" && r.x.status == 0 {
+		return errNotStarted(t)
+	}
+	r.x.add(block.Data())
+	return nil
+}
+
+func errNotStarted(t *object.Thread) error {
+	return t.Errorf(object.RuntimeError, "the application did not call start_response")
+}
+
+// sendAll sends a body that is all at hand, and so has a known length.
+func (r *responder) sendAll(t *object.Thread, blocks []object.Value) error {
+	x := r.x
+	for _, block := range blocks {
+		if err := r.add(t, block); err != nil {
+			return err
+		}
+	}
+	// An application may leave out the body of a response to HEAD, which then says nothing of its length.
+	if x.length == unknownLength && !x.isCommitted && x.total > 0 {
+		x.length = x.total
+	}
+	return r.complete(t)
+}
+
+// stream sends each block before it asks for the next. The block that fills Content-Length is
+// known to be the last, so the usual response of a framework needs no flush.
+func (r *responder) stream(t *object.Thread, result object.Value) error {
+	x := r.x
+	blocks, err := t.Iter(result)
+	if err != nil {
+		return err
+	}
+	for t.Hold(blocks); ; {
+		block, err := t.Next(blocks)
+		if err == nil && !block.IsNull() {
+			err = r.add(t, block)
+		}
+		if err != nil {
+			return err
+		}
+		if block.IsNull() || x.isFull() || x.hasNoBody() && x.total > 0 {
+			return r.complete(t)
+		}
+		if x.pendingBytes > 0 {
+			if err := x.flush(t); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (r *responder) complete(t *object.Thread) error {
+	if r.x.status == 0 {
+		return errNotStarted(t)
+	}
+	return r.x.complete(t)
+}
