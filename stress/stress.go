@@ -79,22 +79,22 @@ type Progress struct {
 // A Report is the result of a search. Apart from Elapsed, it depends only on the [Config] and the program.
 type Report struct {
 	// Findings has one entry for each distinct failure, in the order they were found.
-	Findings []Finding
+	Findings []Finding `json:"findings"`
 	// Strategy and Seed are those that were used.
-	Strategy Strategy
-	Seed     uint64
+	Strategy Strategy `json:"strategy"`
+	Seed     uint64   `json:"seed"`
 	// Schedules is how many were tried, without the serial orders and the runs that shrank findings.
-	Schedules int
+	Schedules int `json:"schedules"`
 	// Steps is the number of points in them where a switch was possible.
-	Steps int64
+	Steps int64 `json:"steps"`
 	// Exhausted says that Exhaustive has tried every schedule of this shard within its bound.
-	Exhausted bool
+	Exhausted bool `json:"exhausted"`
 	// Abandoned is how many schedules gave no verdict, since they reached MaxSteps or waited for the outside world.
-	Abandoned int
+	Abandoned int `json:"abandoned"`
 	// Notes are sentences on what limited the search, such as why schedules were abandoned.
-	Notes []string
+	Notes []string `json:"notes,omitempty"`
 	// Elapsed is the real time that the search took.
-	Elapsed time.Duration
+	Elapsed time.Duration `json:"elapsed_ns"`
 }
 
 // A Kind is a class of findings.
@@ -116,70 +116,70 @@ const (
 
 // A Finding is one way to fail, shrunk to the fewest switches that show it.
 type Finding struct {
-	Kind Kind
+	Kind Kind `json:"kind"`
 	// Message says what went wrong, in one line.
-	Message string
+	Message string `json:"message"`
 	// Threads says what each thread involved was doing at that moment. One that raised comes first.
-	Threads []Thread
+	Threads []Thread `json:"threads"`
 	// Fix suggests the usual remedy.
-	Fix string
+	Fix string `json:"fix"`
 	// Count is how many of the schedules failed in this way.
-	Count int
+	Count int `json:"count"`
 	// Preemptions is how often Schedule switches away from a thread that could go on.
-	Preemptions int
+	Preemptions int `json:"preemptions"`
 	// Schedule makes it happen again.
-	Schedule *Schedule
+	Schedule *Schedule `json:"schedule"`
 	// Trace is what the threads did under Schedule, in order.
-	Trace []Event
+	Trace []Event `json:"trace"`
 }
 
 // A Thread is the state of one thread at the moment of a failure.
 type Thread struct {
 	// Name is "import M" for the thread that imports the entry M, "main" for a script, and otherwise
 	// "thread N". It is unique within a finding.
-	Name string
+	Name string `json:"name"`
 	// Holds lists its locks, oldest first.
-	Holds []Lock
+	Holds []Lock `json:"holds,omitempty"`
 	// Waits is what it waits for, or was refused with _DeadlockError. It may be nil.
-	Waits *Lock
+	Waits *Lock `json:"waits,omitzero"`
 	// Raised is the exception that ended it, as "Type: message", or empty.
-	Raised string
+	Raised string `json:"raised,omitzero"`
 	// Stack lists its calls, outermost first. For a thread that raised, it is the traceback.
-	Stack []Location
+	Stack []Location `json:"stack,omitempty"`
 	// At is the innermost of those that is in the user's code, or else the innermost.
-	At Location
+	At Location `json:"at,omitzero"`
 }
 
 // A Lock is something that a thread holds or waits for.
 type Lock struct {
 	// Name describes it, as in "the lock of module 'a'" or "the end of thread 3".
-	Name string
+	Name string `json:"name"`
 	// Holder is the name of the thread that has it, or empty.
-	Holder string
+	Holder string `json:"holder,omitzero"`
 	// At is the line that took it, or that waits for it. It is zero if no Python code was running.
-	At Location
+	At Location `json:"at,omitzero"`
 }
 
 // A Location is a line of Python. Files of the standard library are under /subpy/stdlib.
 type Location struct {
-	File     string
-	Line     int
-	Function string
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function,omitzero"`
 	// Source is the text of the line, without its indentation, or empty.
-	Source string
+	Source string `json:"source,omitzero"`
 }
 
 // An Event is one entry of a timeline.
 type Event struct {
 	// Step counts the points where a switch was possible. Several events can share one.
-	Step int
+	Step int `json:"step"`
 	// Thread is the [Thread.Name] of the thread that acted.
-	Thread string
-	Action Action
+	Thread string `json:"thread"`
+	Action Action `json:"action"`
 	// Object is the module, lock or exception that the action concerns, or empty.
-	Object string
+	Object string `json:"object,omitzero"`
 	// At is the user's line that led to it. It may be zero.
-	At Location
+	At Location `json:"at,omitzero"`
 }
 
 // An Action is what a thread did. Later versions may add more.
