@@ -20,6 +20,7 @@ var subcommands = []subcommand{
 	{"explain", "show where an import resolves, and why", explainHelp, defineExplain},
 	{"freeze", "pack an application into an archive for go:embed", freezeHelp, defineFreeze},
 	{"serve", "serve a WSGI application over HTTP", serveHelp, defineServe},
+	{"stress", "find, explain and replay import races", stressHelp, defineStress},
 }
 
 // A usageError is a mistake on a subcommand's command line.

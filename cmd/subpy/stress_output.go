@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/subpy/subpy/internal/termtext"
+	"github.com/subpy/subpy/stress"
+)
+
+// A savedFinding is a finding with the name of its schedule file, and the command that replays that.
+type savedFinding struct {
+	stress.Finding
+	File    string `json:"schedule_file,omitempty"`
+	Command string `json:"replay,omitempty"`
+}
+
+// present prints the report even if a file cannot be written, since the search may have been long.
+func (c *stressCommand) present(report *stress.Report, subject string, isInterrupted bool) error {
+	view := stress.View{Report: report, Subject: subject}
+	view.Dir, _ = os.Getwd() // without it, names are absolute
+	findings := make([]savedFinding, len(report.Findings))
+	for i, f := range report.Findings {
+		findings[i].Finding = f
+		if file, err := c.save(f); err != nil {
+			fmt.Fprintf(os.Stderr, "subpy stress: a schedule was not saved (choose a folder with --out): %s\n", termtext.Escape(err.Error()))
+		} else {
+			findings[i].File, findings[i].Command = file, c.replayCommand(file)
+		}
+		view.Commands = append(view.Commands, findings[i].Command)
+	}
+	var err error
+	if c.wantsJSON {
+		err = printJSON(struct {
+			Findings []savedFinding `json:"findings"`
+			*stress.Report
+			Interrupted bool `json:"interrupted"`
+		}{findings, report, isInterrupted})
+	} else {
+		_, err = fmt.Print(view)
+	}
+	return errors.Join(err, c.writeHTML(view))
+}
+
+// save names a schedule's file by its content, so that runs and shards can share a folder.
+func (c *stressCommand) save(f stress.Finding) (file string, err error) {
+	if c.replay != "" {
+		return c.replay, nil
+	}
+	data, err := json.Marshal(f.Schedule)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(c.outDir, 0o777); err != nil {
+		return "", err
+	}
+	sum := sha256.Sum256(data)
+	file = filepath.Join(c.outDir, fmt.Sprintf("%s-%x.json", f.Kind, sum[:4]))
+	return file, os.WriteFile(file, append(data, '\n'), 0o666)
+}
+
+func (c *stressCommand) replayCommand(file string) string {
+	words := []string{"subpy", "stress", "--replay", file}
+	for _, dir := range c.dirs {
+		words = append(words, "--path", dir)
+	}
+	return termtext.Command(words...)
+}
+
+func (c *stressCommand) writeHTML(view stress.View) error {
+	if c.html == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := view.WriteHTML(&page); err != nil {
+		return err
+	}
+	return os.WriteFile(c.html, page.Bytes(), 0o666)
+}
+
+func printJSON(value any) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := fmt.Print(termtext.EscapeJSON(text.String()))
+	return err
+}
+
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// A progressBar appears on stderr with the first progress. A failure to draw it does not matter.
+type progressBar struct {
+	bar      *progressbar.ProgressBar
+	findings int
+}
+
+func (b *progressBar) show(p stress.Progress) {
+	if b.bar == nil {
+		b.bar = progressbar.NewOptions(p.Total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(24),
+			progressbar.OptionSetDescription("0 found"), progressbar.OptionShowCount(),
+			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	}
+	if p.Findings != b.findings {
+		b.findings = p.Findings
+		b.bar.Describe(fmt.Sprint(p.Findings, " found"))
+	}
+	_ = b.bar.Set(p.Done)
+}
+
+func (b *progressBar) clear() {
+	if b.bar != nil {
+		_ = b.bar.Clear()
+	}
+}

@@ -1,0 +1,79 @@
+package stress
+
+import (
+	_ "embed" // for the template
+	"html/template"
+	"io"
+	"slices"
+
+	"github.com/subpy/subpy/internal/termtext"
+)
+
+//go:embed view.html
+var pageTemplate string
+
+// WriteHTML writes a page that shows each finding as a timeline, with one lane for each thread.
+// The page has no script, and loads nothing.
+func (v View) WriteHTML(w io.Writer) error {
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"visible": termtext.Escape, "deed": deed, "rarity": rarity, "calls": shownCalls, "timeline": newTimeline,
+		"facts": v.facts, "place": v.place, "command": v.command, "verdict": v.verdict, "effort": v.effort,
+	}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, v)
+}
+
+// A timeline is a table with a column for each thread, and a row for each stretch in which one thread ran.
+type timeline struct {
+	Threads []string
+	Rows    [][]stretch
+}
+
+// A stretch is what one thread did during a row.
+type stretch struct {
+	// State is "running", "waiting" or "paused", or empty for a thread that has not started or has ended.
+	State string
+	// The events of a running thread. The middle of a long run is folded away.
+	Head, Folded, Tail []Event
+}
+
+func newTimeline(trace []Event) timeline {
+	var t timeline
+	for _, e := range trace {
+		if !slices.Contains(t.Threads, e.Thread) {
+			t.Threads = append(t.Threads, e.Thread)
+		}
+	}
+	idle := make([]stretch, len(t.Threads))
+	for len(trace) > 0 {
+		n := 1
+		for n < len(trace) && trace[n].Thread == trace[0].Thread {
+			n++
+		}
+		row, lane := slices.Clone(idle), slices.Index(t.Threads, trace[0].Thread)
+		row[lane], idle[lane].State = runningStretch(trace[:n]), stateAfter(trace[n-1].Action)
+		t.Rows, trace = append(t.Rows, row), trace[n:]
+	}
+	return t
+}
+
+func runningStretch(events []Event) stretch {
+	const head, tail, fewestFolded = 3, 6, 4
+	if end := len(events) - tail; end-head >= fewestFolded {
+		return stretch{"running", events[:head], events[head:end], events[end:]}
+	}
+	return stretch{State: "running", Head: events}
+}
+
+func stateAfter(last Action) string {
+	switch last {
+	case Waited:
+		return "waiting"
+	case Exited, Raised:
+		return ""
+	default:
+		return "paused"
+	}
+}
