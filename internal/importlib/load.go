@@ -134,9 +134,11 @@ func (r *run) load(spec object.Value) object.Value {
 		return object.None
 	}
 	r.t.Sched.Step("list module", name)
+	body := r.auditBodyStart(name)
 	r.store(r.modules(), name, module)
 	r.t.Sched.Step("run module", name)
 	r.execute(spec, module)
+	r.auditBodyEnd(body)
 	r.t.Sched.Step("finish module", name)
 	if r.failed() {
 		r.always(func() { r.ignoring(object.KeyError, func() { r.remove(r.modules(), name) }) })

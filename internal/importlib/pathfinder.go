@@ -96,6 +96,7 @@ func finderForEntry(t *object.Thread, cls, entry object.Value) (object.Value, er
 	entryFinder := r.find(r.setting(names.path_importer_cache), entry)
 	if entryFinder.IsNull() {
 		entryFinder = r.method(cls, names._path_hooks, entry)
+		r.auditFinder(entry, entryFinder)
 		r.store(r.setting(names.path_importer_cache), entry, entryFinder)
 		r.classes().directoryHook.noteListed(r.text(entry), entryFinder)
 	}

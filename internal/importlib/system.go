@@ -60,6 +60,8 @@ type Config struct {
 	// PreferSource ignores the cached .pyc files of source that may change, since their headers
 	// miss an edit that keeps the size within one second. The code cache goes by contents.
 	PreferSource bool
+	// Audit checks the invariants of importing, for Violations to report.
+	Audit bool
 }
 
 // A system is one interpreter's import state.
@@ -69,6 +71,7 @@ type system struct {
 	shared *Shared        `walk:"-"`
 	config Config         `walk:"-"`
 	locks  importlock.Set `walk:"-"`
+	audit  audit          `walk:"-"`
 
 	machinery      *machinery     // nil until first needed
 	imp            *object.Module // nil until imported
