@@ -99,6 +99,27 @@ type compiler struct {
 	folder      fold.Folder
 	spare       []*flow.Builder
 	budget      int // instructions left
+	steps       int
+}
+
+// stepsPerPoll is the number of nodes or instructions between two calls of Options.Poll.
+const stepsPerPoll = 1024
+
+// step counts a small piece of work.
+func (c *compiler) step() {
+	if c.steps++; c.steps%stepsPerPoll == 0 {
+		c.poll()
+	}
+}
+
+// poll ends the compilation if Options.Poll says so.
+func (c *compiler) poll() {
+	if c.Poll == nil {
+		return
+	}
+	if err := c.Poll(); err != nil {
+		panic(failure{err})
+	}
 }
 
 func (c *compiler) resolveNames(tree syntax.Mod) {
@@ -106,6 +127,7 @@ func (c *compiler) resolveNames(tree syntax.Mod) {
 		Filename:          c.Filename,
 		FutureAnnotations: c.futureAnnotations(),
 		TopLevelAwait:     c.TopLevelAwait,
+		Step:              c.step,
 	})
 	if err != nil {
 		panic(failure{err})

@@ -11,6 +11,7 @@ func (c *compiler) emitArg(pos syntax.Pos, op bc.Op, arg int) {
 	if c.budget--; c.budget < 0 {
 		c.giveUp(syntax.TooComplex, "Python source too complex to compile")
 	}
+	c.step()
 	c.out.Emit(pos, op, arg)
 }
 

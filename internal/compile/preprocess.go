@@ -32,6 +32,7 @@ func (c *compiler) preprocess(tree syntax.Mod, simplify bool) int {
 }
 
 func (p *preprocessor) descend() {
+	p.step()
 	p.nodes++
 	if p.depth++; p.depth > syntax.MaxDepth {
 		p.giveUp(syntax.TooDeep, "maximum recursion depth exceeded during compilation")

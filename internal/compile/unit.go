@@ -162,7 +162,7 @@ func (c *compiler) leave() *bc.Code {
 	u := c.unit
 	u.code.Flags |= u.scopeFlags()
 	u.code.Names = u.names.list
-	u.out.Assemble(u.code, u.layOutFrame(), &c.folder)
+	u.out.Assemble(u.code, u.layOutFrame(), &c.folder, c.poll)
 	c.unit, c.spare = u.outer, append(c.spare, u.out)
 	return u.code
 }

@@ -111,7 +111,7 @@ type sharedLoader = loader.Loader[*vm.Body]
 func (r *run) loadShared(load func(*sharedLoader) (*vm.Body, error)) (body *vm.Body, err error) {
 	in := r.t.Interp
 	l := sharedLoader{
-		FS: in.Host.FS(), Compiler: sharedCompiler{in.Heap.Limit()}, Cache: r.sys.shared.Code,
+		FS: in.Host.FS(), Compiler: sharedCompiler{in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
 		Optimize: in.Options.Optimize, HashCheck: r.hashCheck(),
 	}
 	l.Layout, _ = r.layout()
@@ -149,7 +149,10 @@ func (r *run) savePyc(source, pyc string, data []byte) error {
 
 // A sharedCompiler makes code that any interpreter may use. It refuses source that gives a
 // warning or needs a codec, since what then happens depends on the interpreter.
-type sharedCompiler struct{ memoryLimit int64 }
+type sharedCompiler struct {
+	memoryLimit int64
+	poll        func() error // the cache keeps no failure, so this stops only the importer that it belongs to
+}
 
 var errNeedsInterpreter = errors.New("source must be compiled by its interpreter")
 
@@ -159,6 +162,7 @@ func (c sharedCompiler) Compile(source []byte, path string, optimize int) (*vm.B
 	}
 	options := compile.Options{Optimize: optimize}
 	options.Filename, options.Warn = wtf8.FromOS(path), func(syntax.Warning) error { return errNeedsInterpreter }
+	options.Poll = c.poll
 	code, err := compile.Bytes(source, options)
 	if err != nil {
 		return nil, err

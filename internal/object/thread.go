@@ -26,6 +26,7 @@ type Thread struct {
 	held        []Value
 	describing  []Value
 	nativeDepth int
+	paidDepth   int // the depth up to which the Go stack is charged for
 	outermost   Handling
 	states      []Walkable // indexed by StateKey
 }
@@ -52,7 +53,7 @@ type Handling struct {
 
 // NewThread adds a thread, which does not yet hold the turn. Call Attach on its goroutine.
 func (in *Interp) NewThread() *Thread {
-	t := &Thread{Interp: in, Turn: in.Turn}
+	t := &Thread{Interp: in, Turn: in.Turn, paidDepth: depthStep}
 	t.Sched = in.Turn.NewThread(t)
 	t.Handling = &t.outermost
 	return t
@@ -107,26 +108,6 @@ func (t *Thread) Hold(values ...Value) Mark {
 func (t *Thread) Release(mark Mark) { t.held = t.held[:mark] }
 
 func (t *Thread) heldSince(mark Mark) []Value { return slices.Clip(t.held[mark:]) }
-
-// maxNativeDepth bounds recursion through Go code, since overflowing the Go stack ends the process.
-const maxNativeDepth = 30_000
-
-// Enter counts one level of recursion in Go. Unless it fails, pair it with Leave.
-func (t *Thread) Enter() error {
-	if t.nativeDepth >= maxNativeDepth {
-		return t.tooDeep()
-	}
-	t.nativeDepth++
-	return nil
-}
-
-// Leave ends the level that Enter began.
-func (t *Thread) Leave() { t.nativeDepth-- }
-
-//go:noinline
-func (t *Thread) tooDeep() error {
-	return t.Exceeded(RecursionLimit, RecursionError, "maximum recursion depth exceeded")
-}
 
 // Poll fails if the thread must stop or memory has run out. Every native loop over user-sized
 // data calls it. It keeps the turn and runs no finalizer, so only a signal handler can change objects.
@@ -185,6 +166,7 @@ func (t *Thread) HandleEvent(event ceval.Event) error {
 // Walk reports the thread's roots.
 func (t *Thread) Walk(w *Walker) {
 	clear(t.held[len(t.held):cap(t.held)])
+	w.Charge(t.size())
 	w.Values(t.held)
 	w.Value(t.AsyncError)
 	if t.outermost.Exception != nil {

@@ -479,7 +479,13 @@ func (p *parser) unpacking() Expr {
 	return p.starred((*parser).expression)
 }
 
+// atomsPerPoll lets the parse of one long expression be stopped.
+const atomsPerPoll = 1024
+
 func (p *parser) atom() Expr {
+	if p.atoms++; p.atoms%atomsPerPoll == 0 {
+		p.poll()
+	}
 	switch p.tok() {
 	case tokName:
 		return p.name(Load)

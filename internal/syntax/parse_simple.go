@@ -14,12 +14,16 @@ func (p *parser) simpleStatements(body []Stmt) []Stmt {
 	return body
 }
 
-func (p *parser) simpleStatement() Stmt {
+func (p *parser) poll() {
 	if p.opts.Poll != nil {
 		if err := p.opts.Poll(); err != nil {
 			abort(err)
 		}
 	}
+}
+
+func (p *parser) simpleStatement() Stmt {
+	p.poll()
 	start := p.index
 	switch kind := p.tok(); kind {
 	case tokPass, tokBreak, tokContinue:

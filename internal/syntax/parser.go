@@ -40,6 +40,8 @@ type parser struct {
 	constants  slab[Constant]
 	attributes slab[Attribute]
 	calls      slab[Call]
+
+	atoms int // parsed so far
 }
 
 // slab hands out the commonest nodes from arrays, to save allocations.

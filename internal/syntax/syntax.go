@@ -38,7 +38,7 @@ type Options struct {
 	MaxIntDigits int
 	// Decimal, if set, converts the decimal literals that do not fit 64 bits. Its error ends the parse.
 	Decimal func(digits string) (*big.Int, error)
-	// Poll, if set, is called before each simple statement. Its error ends the parse.
+	// Poll, if set, is called often while parsing and compiling. Its error ends the work.
 	Poll func() error
 }
 

@@ -92,15 +92,51 @@ func backward(s string) view { return view{s, len(s) - 1, -1} }
 
 func (v view) at(i int) byte { return v.s[v.origin+i*v.step] }
 
+// index returns the first position of c at or after from, or -1.
+func (v view) index(c byte, from int) int {
+	if v.step < 0 {
+		if i := strings.LastIndexByte(v.s[:len(v.s)-from], c); i >= 0 {
+			return v.origin - i
+		}
+	} else if i := strings.IndexByte(v.s[from:], c); i >= 0 {
+		return from + i
+	}
+	return -1
+}
+
+// matchFrom returns the first position from i on at which v differs from text moved by shift, or else v's length.
+func (v view) matchFrom(i int, text view, shift int) int {
+	const block = 16
+	for i+block <= len(v.s) && v.at(i) == text.at(shift+i) && v.span(i, block) == text.span(shift+i, block) {
+		i += block
+	}
+	for i < len(v.s) && v.at(i) == text.at(shift+i) {
+		i++
+	}
+	return i
+}
+
+// span returns n bytes from position i, in the order of the string.
+func (v view) span(i, n int) string {
+	if v.step < 0 {
+		i = len(v.s) - i - n
+	}
+	return v.s[i : i+n]
+}
+
 // twoWay is the search of Crochemore and Perrin: linear time in constant space.
 func twoWay(text, needle view) int {
 	n := len(needle.s)
 	cut, period, periodic := factorize(needle)
 	known := 0 // length of the needle's prefix that the last shift left matching
 	for at := 0; at+n <= len(text.s); {
-		i := max(cut, known)
-		for i < n && needle.at(i) == text.at(at+i) {
-			i++
+		i := needle.matchFrom(max(cut, known), text, at)
+		if i == cut {
+			if i = text.index(needle.at(cut), at+cut); i < 0 {
+				break
+			}
+			at, known = i-cut, 0
+			continue
 		}
 		if i < n {
 			at, known = at+i-cut+1, 0

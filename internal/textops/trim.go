@@ -52,18 +52,21 @@ func (k Kind) Trim(s, chars string, side Side) string {
 }
 
 func trimUnicode(s, chars string, side Side) string {
-	const scanLimit = 256 // a longer set is worth indexing, and would make scanning it quadratic
-	if len(chars) <= scanLimit {
+	const scanLimit = 1 << 16 // beyond this much work, the set is worth indexing
+	if len(s) <= scanLimit/len(chars) {
 		return Unicode.trimFunc(s, side, func(r rune) bool {
 			var buf [utf8.UTFMax]byte
 			return Index(chars, string(wtf8.AppendRune(buf[:0], r))) >= 0
 		})
 	}
-	set := make(map[rune]bool)
+	var set []uint64
 	for _, r := range wtf8.Runes(chars) {
-		set[r] = true
+		if missing := int(r/64) + 1 - len(set); missing > 0 {
+			set = append(set, make([]uint64, missing)...)
+		}
+		set[r/64] |= 1 << (r % 64)
 	}
-	return Unicode.trimFunc(s, side, func(r rune) bool { return set[r] })
+	return Unicode.trimFunc(s, side, func(r rune) bool { return int(r/64) < len(set) && set[r/64]>>(r%64)&1 != 0 })
 }
 
 func (k Kind) trimFunc(s string, side Side, drop func(rune) bool) string {

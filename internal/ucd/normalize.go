@@ -74,18 +74,35 @@ func NFKC(s string) string { return Current.Normalize(formKC, s) }
 
 // Normalize returns s in the given form.
 func (db Database) Normalize(form Form, s string) string {
+	normal, _ := db.NormalizePolling(form, s, func() error { return nil }) // only poll can fail
+	return normal
+}
+
+// runesPerPoll is the number of code points that a pass handles between polls.
+const runesPerPoll = 1 << 14
+
+// NormalizePolling is Normalize, but gives up with the error of poll.
+func (db Database) NormalizePolling(form Form, s string, poll func() error) (string, error) {
 	if surelyNormal(form, s) {
-		return s
+		return s, nil
 	}
-	runes := make([]rune, 0, len(s))
+	runes, due := make([]rune, 0, len(s)), runesPerPoll
 	for _, r := range wtf8.Runes(s) {
-		runes = db.decompose(runes, r, form&(formKC|formKD) != 0)
+		if runes = db.decompose(runes, r, form&(formKC|formKD) != 0); len(runes) >= due {
+			if err := poll(); err != nil {
+				return "", err
+			}
+			due += runesPerPoll
+		}
 	}
 	orderMarks(runes)
 	if form&(formC|formKC) != 0 {
-		runes = compose(runes)
+		var err error
+		if runes, err = compose(runes, poll); err != nil {
+			return "", err
+		}
 	}
-	return wtf8.FromRunes(runes...)
+	return wtf8.FromRunes(runes...), nil
 }
 
 // Pieces cuts s into parts that can be normalized separately, so that a caller can stop between them.
@@ -159,18 +176,46 @@ func orderMarks(runes []rune) {
 		for end < len(runes) && combining(runes[end]) != 0 {
 			end++
 		}
-		if end-start > 1 {
+		if end-start > longRun {
+			orderLongRun(runes[start:end])
+		} else if end-start > 1 {
 			slices.SortStableFunc(runes[start:end], func(a, b rune) int { return cmp.Compare(combining(a), combining(b)) })
 		}
 		start = end
 	}
 }
 
+// longRun is the number of marks beyond which counting them is faster than comparing them.
+const longRun = 32
+
+// orderLongRun is a counting sort, which takes linear time.
+func orderLongRun(marks []rune) {
+	var next [256]int
+	classes := make([]uint8, len(marks))
+	for i, r := range marks {
+		classes[i] = combining(r)
+		next[classes[i]]++
+	}
+	start := 0
+	for class, count := range next {
+		next[class], start = start, start+count
+	}
+	for i, r := range slices.Clone(marks) {
+		marks[next[classes[i]]] = r
+		next[classes[i]]++
+	}
+}
+
 // compose joins, in place, each code point to the last starter unless something between blocks it.
-func compose(runes []rune) []rune {
+func compose(runes []rune, poll func() error) ([]rune, error) {
 	out := runes[:0]
 	starter := -1
-	for _, r := range runes {
+	for i, r := range runes {
+		if (i+1)%runesPerPoll == 0 {
+			if err := poll(); err != nil {
+				return nil, err
+			}
+		}
 		p := currentProperties(r)
 		last := len(out) - 1
 		if p.unstableIn&formC != 0 && starter >= 0 && (starter == last || combining(out[last]) < p.Combining) {
@@ -184,7 +229,7 @@ func compose(runes []rune) []rune {
 		}
 		out = append(out, r)
 	}
-	return out
+	return out, nil
 }
 
 func composite(a, b rune) (rune, bool) {

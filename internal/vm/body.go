@@ -2,6 +2,7 @@ package vm
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/subpy/subpy/internal/bytecode"
 	"github.com/subpy/subpy/internal/object"
@@ -19,9 +20,10 @@ type Body struct {
 	consts         []object.Value // null where children has the constant
 	children       []*Body        // nil, or parallel to consts
 
-	lowered sync.Once
-	program *lower.Program
-	invalid error
+	measured            sync.Once
+	ownSize, nestedSize int
+
+	program atomic.Pointer[lower.Program]
 
 	loweredTraced sync.Once
 	traced        *lower.Traced
@@ -76,9 +78,16 @@ func (b *Body) convert() {
 	})
 }
 
-func (b *Body) lower() (*lower.Program, error) {
-	b.lowered.Do(func() { b.program, b.invalid = lower.Lower(b.source) })
-	return b.program, b.invalid
+// lower takes no lock, so that an interpreter neither waits for another nor shares its failure.
+func (b *Body) lower(poll func() error) (*lower.Program, error) {
+	if b.program.Load() == nil {
+		program, err := lower.LowerPolling(b.source, poll)
+		if err != nil {
+			return nil, err
+		}
+		b.program.CompareAndSwap(nil, program)
+	}
+	return b.program.Load(), nil
 }
 
 // lowerTraced returns nil for forged code that is only valid as long as no trace function raises.

@@ -35,24 +35,9 @@ type Code struct {
 // NewCode returns a code object for a body.
 func NewCode(t *object.Thread, body *Body, filename *object.Str) *Code {
 	body.convert()
-	t.Charge(body.size())
+	body.measure()
+	t.Charge(body.ownSize + body.nestedSize)
 	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: lower.FreeCount(body.source)}
-}
-
-func (c *Code) walkMore(w *object.Walker) { w.Charge(object.SliceSize(c.caches) + c.body.size()) }
-
-// size estimates the memory of a converted body, which no walk enters because it may be shared.
-func (b *Body) size() int {
-	size := len(b.source.Instructions) + len(b.source.LineTable) + object.SliceSize(b.consts)
-	for _, v := range b.consts {
-		if v.IsNull() {
-			continue
-		}
-		if s, ok := object.AsStr(v); ok {
-			size += len(s.Text())
-		}
-	}
-	return size
 }
 
 // Name returns co_name.
@@ -122,10 +107,18 @@ func (c *Code) Bytecode(t *object.Thread) (*bytecode.Code, error) {
 
 // prepare makes the code ready to run.
 func (c *Code) prepare(t *object.Thread) error {
-	program, err := c.body.lower()
+	var stopped error
+	program, err := c.body.lower(func() error {
+		stopped = t.Sched.Poll()
+		return stopped
+	})
+	if stopped != nil {
+		return stopped
+	}
 	if err != nil {
 		return t.Errorf(object.SystemError, "invalid bytecode in %s: %v", c.QualName(), err)
 	}
+	t.Charge(programSize(program))
 	c.constants(t)
 	c.addCaches(t, program.Sites)
 	c.program, c.locals, c.registers, c.start = program, program.Locals, program.Registers, &program.Instrs[0]

@@ -20,43 +20,58 @@ type Frame struct {
 
 // Assemble completes code, whose flags, first line and local kinds must be set, with the
 // instructions, constants, stack size and tables. The last instruction must leave the scope.
-func (b *Builder) Assemble(code *bc.Code, frame Frame, folder *fold.Folder) {
+// It calls poll between passes, which may panic to end the work.
+func (b *Builder) Assemble(code *bc.Code, frame Frame, folder *fold.Folder, poll func()) {
 	g := &b.graph
 	g.consts, g.folder = &b.consts, folder
 	g.split(b.instrs, b.labels)
+	poll()
 	g.assignHandlers()
-	g.optimize()
+	poll()
+	g.optimize(poll)
 	code.Consts = g.usedConsts()
 	g.checkUnboundLocals(frame.Locals, frame.Params)
+	poll()
 	g.pairLocalAccesses()
 	g.sinkColdBlocks()
+	poll()
 	g.inferPositions()
+	poll()
 
 	g.expandKeepingJumps()
 	code.StackSize = g.measureStack()
 	g.placeCells(frame)
+	poll()
 	g.entry.instrs = slices.Insert(g.entry.instrs, 0, prologue(code)...)
 	g.replacePseudoOps()
 	g.directJumps()
+	poll()
 	g.borrowLocals()
+	poll()
 	g.encode(code)
 
 	b.instrs, b.labels, b.consts = b.instrs[:0], b.labels[:0], constPool{values: b.consts.values[:0]}
 }
 
-func (g *graph) optimize() {
+func (g *graph) optimize(poll func()) {
 	g.inlineJumpTargets()
+	poll()
 	g.removeUnreachable()
 	g.inferPositions()
+	poll()
 	for b := g.entry; b != nil; b = b.next {
 		g.resolveConstantTests(b)
+		poll()
 	}
 	for b := g.entry; b != nil; b = b.next {
 		g.simplify(b)
+		poll()
 	}
 	g.removeUnusedPushes()
+	poll()
 	g.removeUnreachable()
 	g.removeNopsAndJumps()
+	poll()
 }
 
 func (g *graph) placeCells(frame Frame) {

@@ -122,6 +122,7 @@ func (c *collector) stmts(list []syntax.Stmt) {
 }
 
 func (c *collector) stmt(s syntax.Stmt) {
+	c.Step()
 	switch s := s.(type) {
 	case *syntax.ExprStmt:
 		c.expr(s.Value)

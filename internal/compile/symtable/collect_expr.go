@@ -20,6 +20,7 @@ func (c *collector) operands(e syntax.Expr) {
 }
 
 func (c *collector) expr(e syntax.Expr) {
+	c.Step()
 	switch e := e.(type) {
 	case *syntax.Constant:
 	case *syntax.Name:

@@ -220,6 +220,8 @@ type Options struct {
 	Filename          string
 	FutureAnnotations bool
 	TopLevelAwait     bool
+	// Step, if set, is called for each statement and expression. It may panic to end the work.
+	Step func()
 }
 
 // Build returns the scopes of a tree no deeper than syntax.MaxDepth, or a *syntax.Error.
@@ -233,6 +235,9 @@ func Build(tree syntax.Mod, opts Options) (table *Table, err error) {
 			panic(r)
 		}
 	}()
+	if opts.Step == nil {
+		opts.Step = func() {}
+	}
 	top := &Scope{Name: "top", Kind: Module}
 	c := collector{Options: opts, table: &Table{Top: top, scopes: map[scopeKey]*Scope{}}, scope: top}
 	c.root(tree)

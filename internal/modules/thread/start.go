@@ -152,6 +152,9 @@ func startJoinable(t *object.Thread, function, given object.Value, daemon bool) 
 
 func (call *start) launch(parent *object.Thread) error {
 	in, s := parent.Interp, stateKey.Get(parent)
+	if err := parent.Reserve(object.ThreadSize); err != nil {
+		return err
+	}
 	switch err := parent.Sched.Err(); {
 	case err != nil:
 		return err
@@ -164,6 +167,7 @@ func (call *start) launch(parent *object.Thread) error {
 	case !in.Quota().Threads.Take():
 		return parent.Exceeded(object.ThreadLimit, object.RuntimeError, "can't start new thread")
 	}
+	parent.Charge(object.ThreadSize)
 	t := in.NewThread()
 	call.handle.ident, call.handle.started = identOf(t), true
 	s.starting = append(s.starting, call)

@@ -169,8 +169,11 @@ func normalize(t *object.Thread, self object.Value, formName string, s *object.S
 		if err := t.ReserveItems(len(piece), ucd.MaxExpansion); err != nil {
 			return nil, err
 		}
-		var err error
-		if b, err = t.AppendText(b, databaseOf(self).Normalize(form, piece)); err != nil {
+		normal, err := databaseOf(self).NormalizePolling(form, piece, t.Poll)
+		if err != nil {
+			return nil, err
+		}
+		if b, err = t.AppendText(b, normal); err != nil {
 			return nil, err
 		}
 	}

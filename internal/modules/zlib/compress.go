@@ -25,9 +25,10 @@ type compressor struct {
 	object.Header
 	level, bits int
 	writer      *flate.Writer `walk:"-"` // nil once the stream is finished
-	output      bytes.Buffer  `walk:"-"`
+	output      *bytes.Buffer `walk:"-"`
 	history     []byte        // ends with the window, from which a copy starts
 	summary     summary
+	written     int64
 	flushed     bool // nothing has been written since the last flush
 }
 
@@ -40,6 +41,7 @@ func (c *compressor) walkMore(w *object.Walker) {
 // start begins a stream, and fails with errState if the options are not valid. If c.level is
 // set already, it overrides any level but 0.
 func (c *compressor) start(t *object.Thread, level, wbits int32, dictionary []byte) error {
+	c.output = new(bytes.Buffer)
 	kind, bits := splitWindowBits(wbits)
 	if bits == 8 && kind == zlibContainer {
 		bits = 9
@@ -75,15 +77,15 @@ func (c *compressor) openWriter(t *object.Thread) (err error) {
 	}
 	t.Charge(writerSize)
 	if pool := c.pool(); pool == nil {
-		c.writer, err = flate.NewWriterWindow(&c.output, 1<<c.bits)
+		c.writer, err = flate.NewWriterWindow(c.output, 1<<c.bits)
 	} else if spare, ok := pool.Get().(*flate.Writer); ok {
 		c.writer = spare
-		spare.ResetDict(&c.output, nil)
+		spare.ResetDict(c.output, nil)
 	} else {
-		c.writer, err = flate.NewWriter(&c.output, c.level)
+		c.writer, err = flate.NewWriter(c.output, c.level)
 	}
 	if err == nil && len(c.history) > 0 {
-		c.writer.ResetDict(&c.output, slices.Clone(c.history[max(0, len(c.history)-windowSize):]))
+		c.writer.ResetDict(c.output, slices.Clone(c.history[max(0, len(c.history)-windowSize):]))
 	}
 	return err
 }
@@ -97,7 +99,11 @@ func (c *compressor) write(t *object.Thread, data []byte) error {
 			break
 		}
 		before := c.output.Cap()
-		if _, err := c.writer.Write(piece); err != nil {
+		c.written += int64(len(piece))
+		if c.isSlow() {
+			piece = slices.Clone(piece) // an abandoned step goes on reading it
+		}
+		if err := c.step(t, func(w *flate.Writer) error { _, err := w.Write(piece); return err }); err != nil {
 			return err
 		}
 		if err := t.ReserveItems(c.output.Cap(), 1); err != nil {
@@ -117,17 +123,17 @@ func (c *compressor) write(t *object.Thread, data []byte) error {
 	return nil
 }
 
-func (c *compressor) sync() error {
+func (c *compressor) sync(t *object.Thread) error {
 	if c.flushed {
 		return nil
 	}
 	c.flushed = true
-	return c.writer.Flush()
+	return c.step(t, (*flate.Writer).Flush)
 }
 
 func (c *compressor) takeOutput() []byte {
 	output := c.output.Bytes()
-	c.output = bytes.Buffer{}
+	*c.output = bytes.Buffer{}
 	return output
 }
 
@@ -188,18 +194,22 @@ func (c *compressor) flush(t *object.Thread, mode int32) (output []byte, err err
 	case c.writer == nil || mode < 0 || mode > blockFlush:
 		return nil, raise(t, errState, "flushing")
 	case mode == finishFlush:
-		err = c.writer.Close()
+		if err := c.step(t, (*flate.Writer).Close); err != nil {
+			return nil, err
+		}
 		c.output.Write(c.summary.trailer())
 		if pool := c.pool(); pool != nil {
 			pool.Put(c.writer)
 		}
 		c.writer, c.history = nil, nil
 	case mode == fullFlush:
-		err = c.sync()
-		c.writer.ResetDict(&c.output, nil)
+		if err := c.sync(t); err != nil {
+			return nil, err
+		}
+		c.writer.ResetDict(c.output, nil)
 		c.history = nil
 	default:
-		err = c.sync()
+		err = c.sync(t)
 	}
 	return c.takeOutput(), err
 }
@@ -212,13 +222,13 @@ func (c *compressor) clone(t *object.Thread) (*compressor, error) {
 		return nil, t.ValueErrorf("Inconsistent stream state")
 	}
 	// A writer cannot be copied, but after a flush its window is all the state that matters.
-	if err := c.sync(); err != nil {
+	if err := c.sync(t); err != nil {
 		return nil, err
 	}
 	twin := object.New[compressor](t, compressorType)
 	twin.level, twin.bits, twin.summary, twin.flushed = c.level, c.bits, c.summary, true
 	twin.history = slices.Clone(c.history)
-	twin.output.Write(c.output.Bytes())
+	twin.output, twin.written = bytes.NewBuffer(slices.Clone(c.output.Bytes())), c.written
 	return twin, twin.openWriter(t)
 }
 

@@ -23,17 +23,31 @@ type lowerer struct {
 	nameSites  map[int]int32 // globals and names have one cache for each name
 	attrSites  map[int]int32 // by bytecode instruction; only kept for a traced program
 	exits      map[int]exit  // by instruction; only kept for a traced program
+
+	fallsThrough bool // from the last instruction translated
 }
 
 type jump struct{ from, to int } // an index into the program, and one into the bytecode
 
 // Lower verifies code and translates it. Of the constants, it looks only at the integers.
 func Lower(code *bytecode.Code) (*Program, error) {
+	return LowerPolling(code, func() error { return nil })
+}
+
+// instrsPerPoll is the number of instructions that LowerPolling translates between polls.
+const instrsPerPoll = 4096
+
+// LowerPolling is Lower, but gives up with the error of poll, which it calls only for long code.
+func LowerPolling(code *bytecode.Code, poll func() error) (*Program, error) {
 	l, err := newLowerer(code, false)
 	if err != nil {
 		return nil, err
 	}
-	l.run()
+	for l.runUntil(instrsPerPoll); l.at < len(l.instrs); l.runUntil(l.at + instrsPerPoll) {
+		if err := poll(); err != nil {
+			return nil, err
+		}
+	}
 	l.link()
 	return &l.program, nil
 }
@@ -63,16 +77,21 @@ func (l *lowerer) run() {
 	if l.exits != nil {
 		l.attrSites = map[int]int32{}
 	}
-	for fallsThrough := false; l.at < len(l.instrs); l.at++ {
+	l.runUntil(len(l.instrs))
+}
+
+// runUntil translates the instructions from the present one up to end.
+func (l *lowerer) runUntil(end int) {
+	for ; l.at < min(end, len(l.instrs)); l.at++ {
 		if !l.facts[l.at].reached {
 			continue
 		}
-		if fallsThrough && l.exits != nil {
+		if l.fallsThrough && l.exits != nil {
 			l.noteExit()
 		}
-		l.begin(fallsThrough)
+		l.begin(l.fallsThrough)
 		l.translate(l.instrs[l.at])
-		if fallsThrough = l.instrs[l.at].Op.FallsThrough(); fallsThrough && l.traced {
+		if l.fallsThrough = l.instrs[l.at].Op.FallsThrough(); l.fallsThrough && l.traced {
 			l.realize(0, len(l.stack))
 		}
 	}

@@ -1,0 +1,50 @@
+package object
+
+const (
+	// maxNativeDepth bounds recursion through Go code, since overflowing the Go stack ends the process.
+	maxNativeDepth = 30_000
+	// bytesPerLevel estimates the Go stack that one level takes.
+	bytesPerLevel = 1 << 10
+	// depthStep is the number of levels that are charged for at once.
+	depthStep = 24
+
+	// ThreadSize estimates the memory of a thread that has not recursed.
+	ThreadSize = depthStep * bytesPerLevel
+)
+
+// Enter counts one level of recursion in Go. Unless it fails, pair it with Leave.
+func (t *Thread) Enter() error {
+	if t.nativeDepth >= t.paidDepth {
+		return t.enterDeeper()
+	}
+	t.nativeDepth++
+	return nil
+}
+
+// Leave ends the level that Enter began.
+func (t *Thread) Leave() { t.nativeDepth-- }
+
+// enterDeeper is Enter for a level whose Go stack has yet to be charged for.
+//
+//go:noinline
+func (t *Thread) enterDeeper() error {
+	if t.nativeDepth >= maxNativeDepth {
+		return t.Exceeded(RecursionLimit, RecursionError, "maximum recursion depth exceeded")
+	}
+	if err := t.Reserve(depthStep * bytesPerLevel); err != nil {
+		return err
+	}
+	t.Charge(depthStep * bytesPerLevel)
+	t.paidDepth = min(t.nativeDepth+depthStep, maxNativeDepth)
+	t.nativeDepth++
+	return nil
+}
+
+// size estimates the thread's memory for a walk. Go is slow to shrink a stack, so a thread pays for
+// its greatest depth until it ends. The first thread never ends, and pays only for its present depth.
+func (t *Thread) size() int {
+	if threads := t.Interp.Threads; len(threads) > 0 && threads[0] == t {
+		t.paidDepth = min(t.paidDepth, t.nativeDepth+depthStep)
+	}
+	return t.paidDepth * bytesPerLevel
+}
