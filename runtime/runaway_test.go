@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/subpy/subpy/interp"
@@ -135,6 +136,23 @@ func keepAsking(t *testing.T, in *interp.Interpreter, until <-chan struct{}) {
 			return
 		case <-time.After(5 * time.Millisecond):
 		}
+	}
+}
+
+func TestDeadlineOfOneImporterSparesAnother(t *testing.T) {
+	rt := newRuntime(t)
+	app := withApp(fstest.MapFS{"long.py": {Data: []byte("x = 0\n" + strings.Repeat("x += 1\n", 50_000))}})
+	hasty, patient := newInterpreter(t, rt, app), newInterpreter(t, rt, app)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	ended := make(chan error)
+	go func() { ended <- hasty.Exec(ctx, "import long\nwhile True: pass") }()
+	<-ctx.Done()
+	if got, err := interp.Eval[int](t.Context(), patient, "__import__('long').x"); got != 50_000 || err != nil {
+		t.Errorf("got %d, %v", got, err)
+	}
+	if err := <-ended; !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v, want the deadline", err)
 	}
 }
 
