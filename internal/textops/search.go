@@ -92,13 +92,13 @@ func backward(s string) view { return view{s, len(s) - 1, -1} }
 
 func (v view) at(i int) byte { return v.s[v.origin+i*v.step] }
 
-// index returns the first position of c at or after from, or -1.
-func (v view) index(c byte, from int) int {
+// index returns the first position at or after from of a short span, or -1.
+func (v view) index(span string, from int) int {
 	if v.step < 0 {
-		if i := strings.LastIndexByte(v.s[:len(v.s)-from], c); i >= 0 {
-			return v.origin - i
+		if i := strings.LastIndex(v.s[:len(v.s)-from], span); i >= 0 {
+			return len(v.s) - len(span) - i
 		}
-	} else if i := strings.IndexByte(v.s[from:], c); i >= 0 {
+	} else if i := strings.Index(v.s[from:], span); i >= 0 {
 		return from + i
 	}
 	return -1
@@ -128,16 +128,18 @@ func (v view) span(i, n int) string {
 func twoWay(text, needle view) int {
 	n := len(needle.s)
 	cut, period, periodic := factorize(needle)
+	// The needle is least repetitive around the cut, so looking for that part skips most near matches.
+	anchorAt := max(cut-shortNeedle/4, 0)
+	anchor := needle.span(anchorAt, min(shortNeedle/2, n-anchorAt))
 	known := 0 // length of the needle's prefix that the last shift left matching
 	for at := 0; at+n <= len(text.s); {
-		i := needle.matchFrom(max(cut, known), text, at)
-		if i == cut {
-			if i = text.index(needle.at(cut), at+cut); i < 0 {
+		if known == 0 {
+			found := text.index(anchor, at+anchorAt)
+			if at = found - anchorAt; found < 0 || at+n > len(text.s) {
 				break
 			}
-			at, known = i-cut, 0
-			continue
 		}
+		i := needle.matchFrom(max(cut, known), text, at)
 		if i < n {
 			at, known = at+i-cut+1, 0
 			continue
