@@ -129,6 +129,11 @@ func (c *stressCommand) run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process
+	return c.searchAndPresent(ctx, cmp.Or(strings.Join(args, " "), c.replay))
+}
+
+// searchAndPresent returns an exitError unless the code is clean.
+func (c *stressCommand) searchAndPresent(ctx context.Context, subject string) error {
 	report, err := c.search(ctx)
 	isInterrupted := err != nil && ctx.Err() != nil
 	if isInterrupted {
@@ -137,7 +142,7 @@ func (c *stressCommand) run(args []string) error {
 	} else if err != nil {
 		return err
 	}
-	switch err := c.present(report, cmp.Or(strings.Join(args, " "), c.replay), isInterrupted); {
+	switch err := c.present(report, subject, isInterrupted); {
 	case err != nil:
 		return err
 	case len(report.Findings) > 0:
