@@ -78,6 +78,7 @@ func (rt *Runtime) NewInterpreter(ctx context.Context, c interp.Config) (*interp
 	if err != nil {
 		return nil, err
 	}
+	config.Override(ctx)
 	return rt.start(config)
 }
 

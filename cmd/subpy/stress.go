@@ -52,7 +52,7 @@ Kinds of finding:
 Ctrl-C stops the search and reports what it has found. The exit status is 0 if the code is
 clean, 1 on findings, 2 on bad usage, a missing module or any other failure to run, and 130
 if the search was stopped before it found anything.
-`
+` + loadHelp
 
 const exitInterrupted = 130
 
@@ -62,10 +62,11 @@ type stressCommand struct {
 	dirs                 []string // as they were given
 	replay, html, outDir string
 	wantsJSON            bool
+	load                 *loadFlags
 }
 
 func defineStress(flags *flag.FlagSet) func([]string) error {
-	c := &stressCommand{flags: flags}
+	c := &stressCommand{flags: flags, load: defineLoad(flags)}
 	repeated(flags, "path", &c.dirs)
 	flags.Func("schedules", "", countParser(&c.Schedules))
 	flags.Uint64Var(&c.Seed, "seed", 0, "")
@@ -120,7 +121,13 @@ func (c *stressCommand) parseShard(text string) error {
 }
 
 func (c *stressCommand) run(args []string) error {
-	if err := c.configure(args); err != nil {
+	if c.load.isOn {
+		if err := c.refuse("--load", "schedules", "seed", "strategy", "preemptions", "max-steps", "shard", "out", "replay", "html"); err != nil {
+			return usageError{err}
+		}
+		return c.load.run(c.dirs, args, c.wantsJSON)
+	}
+	if err := cmp.Or(c.refuse("a search: add --load", "duration", "interpreters", "threads"), c.configure(args)); err != nil {
 		return usageError{err}
 	}
 	if err := c.locate(); err != nil {

@@ -4,8 +4,8 @@ import "context"
 
 type overrideKey struct{}
 
-// WithOverride has a pool call change on the configuration of each interpreter that it starts under
-// the context. It lets the command give a pool what interp.Config cannot: the machine's files, and Python's options.
+// WithOverride has a runtime or a pool call change on the configuration of each interpreter that it starts under
+// the context. It lets the tools ask for what interp.Config cannot: the machine's files, and Python's options.
 func WithOverride(ctx context.Context, change func(*Config)) context.Context {
 	return context.WithValue(ctx, overrideKey{}, change)
 }
