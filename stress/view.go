@@ -116,7 +116,7 @@ func (v View) facts(t Thread) (all []fact) {
 func shownCalls(t Thread) (calls []Location) {
 	const most = 12
 	for _, call := range t.Stack {
-		if call == t.At || !strings.HasPrefix(call.File, "<frozen importlib") {
+		if call == t.At || !strings.HasPrefix(call.File, "<frozen importlib") && !strings.HasSuffix(call.File, "/importlib/__init__.py") {
 			calls = append(calls, call)
 		}
 	}
