@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"finder"},
 	{"loader"},
 	{"internal/archive"},
-	{"importlock"},
+	{"importlock", "internal/schedule"},
 	{"ceval"},
 	{"idcache"},
 	{"internal/cjk"},

@@ -31,6 +31,7 @@ func (l *Lock) TryLock(t *Thread) bool {
 	}
 	l.owner, l.heir = t, nil
 	l.passedOver = len(l.waiters) > 0 && l.waiters[0] != t
+	t.Note("acquired", l)
 	return true
 }
 
@@ -65,6 +66,7 @@ func (l *Lock) Unlock() bool {
 	if l.owner == nil {
 		return false
 	}
+	l.owner.Note("released", l)
 	l.owner = nil
 	if len(l.waiters) > 0 {
 		if l.passedOver {

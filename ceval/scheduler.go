@@ -15,6 +15,9 @@ type Scheduler interface {
 	Leave(t *Thread)
 	// Step offers a switch before t does what, and returns when t is chosen again.
 	Step(t *Thread, what string, on any)
+	// Note says that what has happened to t, and must not switch. Since any thread may unlock a [Lock],
+	// it is called on the goroutine that has the turn, which need not be that of t.
+	Note(t *Thread, what string, on any)
 	// Park returns when t is chosen again, which needs a Ready or the passing of w.Deadline.
 	Park(t *Thread, w Wait)
 	// Now returns the virtual time.
@@ -32,6 +35,13 @@ func (tn *Turn) SetScheduler(s Scheduler) {
 func (t *Thread) Step(what string, on any) {
 	if t.turn.scheduler != nil {
 		t.step(what, on)
+	}
+}
+
+// Note tells a [Scheduler] of an event. Without one it does nothing.
+func (t *Thread) Note(what string, on any) {
+	if t.turn.scheduler != nil {
+		t.turn.scheduler.Note(t, what, on)
 	}
 }
 

@@ -22,21 +22,25 @@ type ownership struct {
 	waiters ceval.WaitList
 }
 
-func (o *ownership) tryAcquire(t *ceval.Thread) bool {
+// tryAcquire and release take the lock that o belongs to, for a scheduler to see.
+func (o *ownership) tryAcquire(t *ceval.Thread, lock any) bool {
 	if o.owner != nil && o.owner != t {
 		return false
 	}
 	o.owner = t
-	o.depth++
+	if o.depth++; o.depth == 1 {
+		t.Note("acquired", lock)
+	}
 	return true
 }
 
-func (o *ownership) release(t *ceval.Thread) error {
+func (o *ownership) release(t *ceval.Thread, lock any) error {
 	if o.owner != t {
 		return ErrNotHeld
 	}
 	if o.depth--; o.depth == 0 {
 		o.owner = nil
+		t.Note("released", lock)
 		o.waiters.WakeAll()
 	}
 	return nil
@@ -51,17 +55,17 @@ type ImportLock struct {
 // Acquire takes the lock. Its errors are those of [ceval.Thread.Wait].
 func (l *ImportLock) Acquire(t *ceval.Thread) error {
 	t.Step("acquire import lock", l)
-	if l.state.tryAcquire(t) {
+	if l.state.tryAcquire(t, l) {
 		return nil
 	}
 	w := ceval.Wait{What: "import lock", On: l}
-	return l.state.waiters.Wait(t, w, func() bool { return l.state.tryAcquire(t) })
+	return l.state.waiters.Wait(t, w, func() bool { return l.state.tryAcquire(t, l) })
 }
 
 // Release undoes one Acquire, or returns [ErrNotHeld].
 func (l *ImportLock) Release(t *ceval.Thread) error {
 	t.Step("release import lock", l)
-	return l.state.release(t)
+	return l.state.release(t, l)
 }
 
 // Owner returns the thread that holds the lock, or nil.

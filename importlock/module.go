@@ -36,19 +36,20 @@ func (l *ModuleLock) Owner() *ceval.Thread { return l.state.owner }
 // waiting, however indirectly, for t. Its other errors are those of [ceval.Thread.Wait].
 func (l *ModuleLock) Acquire(t *ceval.Thread) error {
 	t.Step("acquire module lock", l)
-	if l.state.tryAcquire(t) {
+	if l.state.tryAcquire(t, l) {
 		return nil
 	}
 	defer l.set.markWaiting(t, l)()
 	var cycle []string
 	err := l.state.waiters.Wait(t, ceval.Wait{What: "module lock", On: l}, func() bool {
-		if l.state.tryAcquire(t) {
+		if l.state.tryAcquire(t, l) {
 			return true
 		}
 		cycle = l.set.cycle(t, l)
 		return cycle != nil
 	})
 	if cycle != nil {
+		t.Note("refused", l)
 		return &DeadlockError{cycle}
 	}
 	return err
@@ -57,7 +58,7 @@ func (l *ModuleLock) Acquire(t *ceval.Thread) error {
 // Release undoes one Acquire, or returns [ErrNotHeld].
 func (l *ModuleLock) Release(t *ceval.Thread) error {
 	t.Step("release module lock", l)
-	return l.state.release(t)
+	return l.state.release(t, l)
 }
 
 // A Set is the locks of one interpreter. The zero value is ready to use.

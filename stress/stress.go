@@ -3,7 +3,8 @@
 // [Explore] runs a program many times, each in a fresh interpreter and under another schedule: a choice of
 // which thread runs at every point where CPython could switch. The program can read the machine's files. It
 // cannot write them, use the network or start a process, and its output is discarded. Its clocks are virtual
-// and its randomness is seeded, so [Replay] repeats a schedule exactly, in any process.
+// and its randomness and the order of its sets are seeded, so [Replay] repeats a schedule exactly, in any process.
+// Only a program that acts on the value of hash(str) also needs PYTHONHASHSEED in that process's environment.
 package stress
 
 import (
@@ -39,6 +40,8 @@ type Config struct {
 	Stdlib fs.FS
 	// Path lists the machine's folders that come before the standard library on sys.path.
 	Path []string
+	// Env is the program's whole environment, as "name=value" entries. No schedule records it.
+	Env []string
 
 	// Modules are imported at once, each by a thread of its own. If there is only one, and it is a
 	// package, each schedule imports a few of its modules. If it is not a package, two threads import it.
@@ -48,11 +51,12 @@ type Config struct {
 
 	// Schedules is how many schedules to try, in all shards together. Zero means 1,000.
 	Schedules int
-	// Seed selects the schedules, and seeds the program's hashes and random numbers.
+	// Seed selects the schedules, and seeds the program's random numbers and the order of its sets.
 	Seed uint64
 	// Strategy is PCT if empty.
 	Strategy Strategy
-	// Preemptions bounds how often PCT and Exhaustive switch away from a thread that could go on. Zero means 2.
+	// Preemptions bounds how often Exhaustive switches away from a thread that could go on, and how
+	// often PCT changes a priority. Zero means 2.
 	Preemptions int
 	// MaxSteps bounds one schedule, so that a program that never ends cannot hang the search. Zero means 1,000,000.
 	MaxSteps int
@@ -160,7 +164,7 @@ type Lock struct {
 	At Location `json:"at,omitzero"`
 }
 
-// A Location is a line of Python. Files of the standard library are under /subpy/stdlib.
+// A Location is a line of Python. Files of the standard library are under /subpy/lib/python3.14.
 type Location struct {
 	File     string `json:"file"`
 	Line     int    `json:"line"`

@@ -26,6 +26,8 @@ type Config struct {
 	Imports importlib.Config
 	// Quota may be nil, for the default limits.
 	Quota *object.Quota
+	// Scheduler, if set, decides every switch. So that runs repeat, the actor's id is then 0, and it is not listed.
+	Scheduler ceval.Scheduler
 
 	family    *Family              // of a child
 	profile   *crossinterp.Profile // of a child
@@ -103,6 +105,8 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	switch {
 	case c.isScratch:
 		in.ID, a.family = scratchID, newFamily(a, true)
+	case c.Scheduler != nil:
+		a.turn.SetScheduler(c.Scheduler)
 	case !c.IsMain:
 		in.ID = rt.lastID.Add(1)
 	}

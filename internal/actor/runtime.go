@@ -129,7 +129,7 @@ func (rt *Runtime) start(h *host.Host, c Config) (*Actor, error) {
 		h.Close()
 		return nil, err
 	}
-	if !c.isScratch {
+	if !c.isScratch && c.Scheduler == nil {
 		rt.actors.Store(a.ID(), a)
 		rt.started.Add(1)
 	}

@@ -23,6 +23,11 @@ func (a *Actor) abort(cause error) {
 	})
 }
 
+// Abandon stops whatever is running, without waiting. A later Close runs no finalizer.
+func (a *Actor) Abandon() { a.abort(errAbandoned) }
+
+var errAbandoned = errors.New("interpreter was abandoned")
+
 // Close stops whatever is running, and returns when the interpreter has released all that it held.
 func (a *Actor) Close() {
 	a.abort(ErrClosed)

@@ -35,6 +35,13 @@ func (a *audit) note(invariant, format string, args ...any) {
 	a.violations = append(a.violations, Violation{invariant, fmt.Sprintf(format, args...)})
 }
 
+// violate records a violation by the running thread, and tells a scheduler at once.
+func (r *run) violate(invariant, format string, args ...any) {
+	a := &r.sys.audit
+	a.note(invariant, format, args...)
+	r.t.Sched.Note("violation", a.violations[len(a.violations)-1])
+}
+
 // Violations returns those found since the last call, if the interpreter has Config.Audit.
 // Any lock that is held counts as one, so no import may be in progress.
 func Violations(t *object.Thread) []Violation {
@@ -75,7 +82,7 @@ func (r *run) auditBodyEnd(body *bodyRun) {
 	body.succeeded = !r.failed()
 	for _, rival := range body.rivals {
 		if body.succeeded && rival.succeeded {
-			r.sys.audit.note(BodyOnce, "the body of module %s succeeded in two threads", body.module)
+			r.violate(BodyOnce, "the body of module %s succeeded in two threads", body.module)
 		}
 	}
 	body.rivals = nil
@@ -88,6 +95,6 @@ func (r *run) auditFinder(entry, entryFinder object.Value) {
 	}
 	other := r.find(r.setting(names.path_importer_cache), entry)
 	if !other.IsNull() && other != entryFinder && other.Type() == entryFinder.Type() {
-		r.sys.audit.note(OneFinder, "the path entry %s was given two finders", r.text(entry))
+		r.violate(OneFinder, "the path entry %s was given two finders", r.text(entry))
 	}
 }

@@ -159,7 +159,7 @@ func (t *Thread) DictFromKeys(cls *Type, iterable, value Value) (Value, error) {
 		return Null, err
 	}
 	defer t.Release(t.Hold(result))
-	if keys, ok := asHashedKeys(iterable); ok && result.Is(DictType) {
+	if keys, ok := asHashedKeys(iterable); ok && result.Is(DictType) && t.Interp.Options.SetSeed == 0 {
 		for key, hash := range keys.keysWithHashes() {
 			if err := Unchecked[Dict](result).setHashed(t, hash, key, value); err != nil {
 				return Null, err

@@ -15061,6 +15061,9 @@ func (x *setIterator) Walk(w *Walker) {
 	if x.set != nil {
 		w.Value(x.set.Value())
 	}
+	if x.order != nil {
+		w.Value(x.order.Value())
+	}
 }
 
 // Walk reports what x refers to.

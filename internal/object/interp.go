@@ -58,6 +58,9 @@ type Options struct {
 	Optimize, Verbose, BytesWarning int
 	IntMaxStrDigits                 int // 0 is no limit
 
+	// SetSeed, unless it is 0, decides the order of sets in place of the process's hash key.
+	SetSeed uint64
+
 	// IsChild says that Python code made the interpreter. Any other is the main one, as far as its scripts can tell.
 	IsChild bool
 

@@ -156,6 +156,9 @@ func (s *Set) Add(t *Thread, key Value) error {
 }
 
 func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
+	if t.Interp.Options.SetSeed != 0 {
+		t.rank(key, 0) // gives out identities now, since the table's order must not decide them
+	}
 	e, err := s.find(t, key, hash)
 	switch {
 	case err != nil:
@@ -404,7 +407,8 @@ func (s *FrozenSet) hash() int64 {
 //py:type set_iterator iterator
 type setIterator struct {
 	Header
-	set       *Set // nil once exhausted
+	set       *Set   // nil once exhausted
+	order     *Tuple // its items, if the table does not give their order
 	position  int
 	size      int32 // of the set when iteration began, or -1 once that has changed
 	remaining int32
@@ -413,7 +417,7 @@ type setIterator struct {
 //py:slot set.Iter
 //py:slot frozenset.Iter
 func (s *Set) iter(t *Thread) Value {
-	return (&setIterator{t.Header(setIteratorType), s, 0, s.used, s.used}).Value()
+	return (&setIterator{t.Header(setIteratorType), s, s.seededOrder(t), 0, s.used, s.used}).Value()
 }
 
 //py:slot Next
@@ -424,6 +428,14 @@ func (it *setIterator) next(t *Thread) (Value, error) {
 	if it.size != it.set.used {
 		it.size = -1
 		return Null, t.Errorf(RuntimeError, "Set changed size during iteration")
+	}
+	if it.order != nil {
+		if it.remaining == 0 {
+			it.set = nil
+			return Null, nil
+		}
+		it.remaining--
+		return it.order.Items[it.remaining], nil
 	}
 	for table := it.set.table; it.position < len(table); {
 		it.position++

@@ -1,6 +1,9 @@
 package object
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 //py:new set(*args, **kwargs)
 func setNew(t *Thread, cls *Type, _ Args) *Set { return New[Set](t, cls) }
@@ -48,6 +51,10 @@ func (s *Set) apply(t *Thread, operation func(*Set, *Thread, Value) error, other
 }
 
 func (s *Set) itemList(t *Thread) *List {
+	if order := s.seededOrder(t); order != nil {
+		slices.Reverse(order.Items)
+		return t.NewListCopy(order.Items)
+	}
 	items := make([]Value, 0, s.used)
 	for key := range s.All() {
 		items = append(items, key)
@@ -381,6 +388,10 @@ func (s *Set) remove(t *Thread, key Value) error {
 func (s *Set) pop(t *Thread) (Value, error) {
 	if s.used == 0 {
 		return Null, t.Errorf(KeyError, "pop from an empty set")
+	}
+	if order := s.seededOrder(t); order != nil {
+		first := order.Items[s.used-1]
+		s.finger = int32(slices.IndexFunc(s.table, func(e setEntry) bool { return e.key == first }))
 	}
 	for i := int(s.finger); ; i++ {
 		i &= len(s.table) - 1

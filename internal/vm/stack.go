@@ -203,6 +203,15 @@ func CurrentFrame(t *object.Thread, depth int) *Frame {
 	return s.frames[s.depth-1-max(depth, 0)].escape()
 }
 
+// PeekFrame is CurrentFrame for an observer that must leave no mark. The frame is valid only until t runs again.
+func PeekFrame(t *object.Thread, depth int) *Frame {
+	s, ok := t.Stack.(*stack)
+	if !ok || depth >= s.depth {
+		return nil
+	}
+	return s.frames[s.depth-1-depth]
+}
+
 // Depth returns the number of Python frames of a thread.
 func Depth(t *object.Thread) int { return stackOf(t).depth }
 

@@ -67,7 +67,9 @@ func newLock(t *object.Thread, _ *object.Type) *lock { return allocateLock(t) }
 //py:method acquire_lock(blocking=True, timeout=-1)
 //py:method __enter__(blocking=True, timeout=-1)
 func (l *lock) acquire(t *object.Thread, blocking bool, timeout object.Seconds) (bool, error) {
-	return acquire(t, &l.mutex, blocking, timeout)
+	taken, err := acquire(t, &l.mutex, blocking, timeout)
+	t.Sched.Step("after acquire", nil) // CPython keeps its global lock until such a call has returned
+	return taken, err
 }
 
 //py:method release()
@@ -76,6 +78,7 @@ func (l *lock) release(t *object.Thread) error {
 	if !l.mutex.Unlock() {
 		return t.Errorf(object.RuntimeError, "release unlocked lock")
 	}
+	t.Sched.Step("after release", nil)
 	return nil
 }
 
@@ -115,6 +118,7 @@ func (l *rlock) acquire(t *object.Thread, blocking bool, timeout object.Seconds)
 		l.owner = identOf(t)
 	}
 	l.depth++
+	t.Sched.Step("after acquire", nil)
 	return true, nil
 }
 
@@ -126,6 +130,7 @@ func (l *rlock) release(t *object.Thread) error {
 	if l.depth--; l.depth == 0 {
 		l.reset()
 	}
+	t.Sched.Step("after release", nil)
 	return nil
 }
 

@@ -127,6 +127,9 @@ func exceptHook(t *object.Thread, args object.Value) error {
 		return t.TypeErrorf("_thread.excepthook argument type must be ExceptHookArgs")
 	}
 	fields := object.StructFields(args)
+	if exc, ok := object.AsException(fields[1]); ok && fields[0] != object.SystemExit.Value() {
+		t.Sched.Note("uncaught", exc)
+	}
 	thread := fields[3]
 	file, err := t.LookupAttr(t.Interp.Sys.Value(), names.stderr)
 	if file.IsAbsent() && !thread.IsNone() && err == nil {

@@ -50,6 +50,9 @@ func (h *handle) repr() string {
 	return fmt.Sprintf("<_thread._ThreadHandle object: ident=%d>", h.ident)
 }
 
+// Ident returns the identifier of the thread, which tells a scheduler whom a join waits for.
+func (h *handle) Ident() int64 { return h.ident }
+
 //py:method is_done()
 func (h *handle) isDone() bool { return h.done }
 
@@ -123,6 +126,7 @@ func startNew(t *object.Thread, function, args, kwargs object.Value) (int64, err
 		return 0, err
 	}
 	err := call.launch(t)
+	t.Sched.Step("after start", nil)
 	return call.handle.ident, err
 }
 
@@ -147,6 +151,7 @@ func startJoinable(t *object.Thread, function, given object.Value, daemon bool) 
 	if s := stateKey.Get(t); !daemon {
 		s.joinable = append(s.joinable, h)
 	}
+	t.Sched.Step("after start", nil)
 	return h, nil
 }
 
@@ -192,6 +197,7 @@ func (call *start) run(t *object.Thread) {
 	if err != nil && !object.Matches(err, object.SystemExit) && t.Sched.Err() == nil {
 		exc := t.Exception(err)
 		t.Hold(exc.Value())
+		t.Sched.Note("uncaught", exc)
 		name, _ := t.ReprText(call.function) // the report can do without it
 		t.Unraisable(exc, "Exception ignored in thread started by "+name, object.Null)
 	}
