@@ -8,7 +8,8 @@
 // the best of the repeats, for the whole process. A ratio is subpy's time over CPython's, so lower is
 // faster. CPU time has a ratio of its own, because Go collects garbage on other cores.
 //
-// The last benchmark, called lifecycle, creates and closes interpreters. It is not part of the mean.
+// Two benchmarks are not part of the mean: lifecycle creates and closes interpreters, and schedules
+// races the imports of bench/races.
 package main
 
 import (
@@ -69,10 +70,15 @@ func (o options) run(out io.Writer) error {
 	if len(table.wallRatios) > 0 {
 		table.finish()
 	}
+	if o.selected.MatchString(lifecycleName) {
+		if err := o.compareLifecycles(out); err != nil {
+			return err
+		}
+	}
 	switch {
-	case o.selected.MatchString(lifecycleName):
-		return o.compareLifecycles(out)
-	case len(table.wallRatios) == 0:
+	case o.selected.MatchString(schedulesName):
+		return o.compareSchedules(out)
+	case len(table.wallRatios) == 0 && !o.selected.MatchString(lifecycleName):
 		return errors.New("no benchmark matches -run")
 	}
 	return nil

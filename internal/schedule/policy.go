@@ -53,7 +53,8 @@ type Estimate struct{ Steps, Checkpoints int }
 // highest priority runs, and at up to changes random points the running thread's becomes the lowest.
 func NewPCT(random *rand.Rand, size Estimate, changes int) Policy {
 	// In a large program checkpoints far outnumber the steps of imports, so half of the runs leave them out.
-	policy, points := &pct{random: random, skipsCheckpoints: random.IntN(2) == 0}, size.Steps
+	skipsCheckpoints := 2*size.Checkpoints > size.Steps && random.IntN(2) == 0
+	policy, points := &pct{random: random, skipsCheckpoints: skipsCheckpoints}, size.Steps
 	if policy.skipsCheckpoints {
 		points -= size.Checkpoints
 	}

@@ -49,10 +49,10 @@ type Thread struct {
 	// Points is how many choices have been made while it was the one running.
 	Points int
 
-	isKnown    bool // it has been taken from the inbox before
-	isWoken    bool // since it last parked
-	priority   int  // for PCT
-	chosen     chan struct{}
+	isKnown  bool // it has been taken from the inbox before
+	isWoken  bool // since it last parked
+	priority int  // for PCT
+	chosen   chan struct{}
 }
 
 // IsParked reports whether t waits.

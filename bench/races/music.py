@@ -1,0 +1,3 @@
+import importlib
+
+PRICES = importlib.import_module("catalog").load("prices")

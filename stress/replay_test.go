@@ -1,0 +1,98 @@
+package stress
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	goruntime "runtime"
+	"strings"
+	"testing"
+)
+
+func savedSchedule(t *testing.T, name string) *Schedule {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", "schedules", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := ParseSchedule(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func replayed(t *testing.T, s *Schedule) *Report {
+	t.Helper()
+	report, err := Replay(t.Context(), baseConfig(t), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestReplayRepeatsTheTrace(t *testing.T) {
+	defer goruntime.GOMAXPROCS(goruntime.GOMAXPROCS(0))
+	want := explored(t, race(t, "thread_joined_at_import")).Findings[0]
+	data, err := json.Marshal(want.Schedule)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := ParseSchedule(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want.Count = 1
+	for i := range 100 {
+		goruntime.GOMAXPROCS(1 << (i % 5))
+		if got := only(t, replayed(t, s), Deadlock); !reflect.DeepEqual(got, want) {
+			t.Fatalf("replay %d:\n%+v\nwant\n%+v", i, got, want)
+		}
+	}
+}
+
+// The files were written by another process, with another hash key. They are never to be rewritten:
+// users keep such files, so a change to the steps needs a new version of the format.
+func TestSavedSchedulesStillReplay(t *testing.T) {
+	only(t, replayed(t, savedSchedule(t, "v1_deadlock.json")), Deadlock)
+	want, err := os.ReadFile("testdata/schedules/v1_seeded.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := only(t, replayed(t, savedSchedule(t, "v1_seeded.json")), Serial).Message; got != strings.TrimSpace(string(want)) {
+		t.Errorf("the program saw\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestReplayOfChangedCodeDiverges(t *testing.T) {
+	c := baseConfig(t)
+	c.Path = []string{t.TempDir()}
+	if err := os.CopyFS(c.Path[0], os.DirFS("testdata/races/package_and_submodule")); err != nil {
+		t.Fatal(err)
+	}
+	s := savedSchedule(t, "v1_deadlock.json")
+	if _, err := Replay(t.Context(), c, s); err != nil {
+		t.Fatal("a program that has only moved:", err)
+	}
+	if err := os.WriteFile(filepath.Join(c.Path[0], "atlas", "__init__.py"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Replay(t.Context(), c, s); !errors.Is(err, ErrDiverged) || !strings.Contains(err.Error(), "did not fail") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBadScheduleFile(t *testing.T) {
+	for text, want := range map[string]string{
+		``:   "not a schedule",
+		`{}`: "not a schedule",
+		`{"format": "subpy stress schedule", "version": 1}`:                "damaged",
+		`{"format": "subpy stress schedule", "version": 2, "switches": 0}`: "version 2",
+	} {
+		if _, err := ParseSchedule([]byte(text)); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}

@@ -1,0 +1,3 @@
+import registry
+
+registry.register('image', __name__)

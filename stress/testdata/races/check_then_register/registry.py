@@ -1,0 +1,13 @@
+GROUPS = {}
+
+
+def create(group):
+    if group in GROUPS:
+        raise ValueError(f'{group} exists')
+    GROUPS[group] = []
+
+
+def register(group, name):
+    if group not in GROUPS:
+        create(group)
+    GROUPS[group].append(name)

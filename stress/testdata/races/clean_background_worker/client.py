@@ -1,0 +1,4 @@
+import codec_table
+import service
+
+assert service.ready.is_set()

@@ -1,0 +1,3 @@
+import hooks
+
+VALUES = [hook() for hook in hooks.HOOKS.copy()]

@@ -1,0 +1,7 @@
+import hooks
+
+hooks.HOOKS.append(lambda: SCALE)
+
+import tables
+
+SCALE = tables.KILO

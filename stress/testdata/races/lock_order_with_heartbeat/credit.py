@@ -1,0 +1,4 @@
+import ledger
+
+with ledger.journal, ledger.accounts:
+    READY = True

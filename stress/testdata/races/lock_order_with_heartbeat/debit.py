@@ -1,0 +1,4 @@
+import ledger
+
+with ledger.accounts, ledger.journal:
+    READY = True

@@ -1,0 +1,5 @@
+import right
+
+
+def other():
+    return right

@@ -1,0 +1,3 @@
+import config
+
+MODE = config.OPTIONS['mode']
