@@ -67,7 +67,9 @@ def load_round(root: str, plans: list[list[str]], new_folder: str, new_module: s
     for thread in threads:
         importlib.invalidate_caches()
         thread.join()
-    can_import(new_module + "_absent")  # lists the folder again, or the next round would have nothing to invalidate
+    # List the folder again, or the next round would have nothing to invalidate. An import would hang on a leaked lock.
+    if finder := sys.path_importer_cache.get(new_folder):
+        finder.find_spec(new_module)
 
     stamped = [namespace for namespace in modules_under(root).values() if "__subpy_edit__" in namespace]
     return {

@@ -10,9 +10,11 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
+	"github.com/subpy/subpy/internal/termtext"
 	"github.com/subpy/subpy/stress"
 )
 
@@ -94,7 +96,9 @@ func (f *loadFlags) run(path, args []string, asJSON bool) error {
 		encoder.SetIndent("", "  ")
 		err = encoder.Encode(report)
 	} else {
-		_, err = fmt.Print(report)
+		for line := range strings.Lines(report.String()) { // a module chose the text of its errors
+			fmt.Println(termtext.Escape(strings.TrimSuffix(line, "\n")))
+		}
 	}
 	if err == nil && len(report.Violations) > 0 {
 		return exitError(exitFailure)
