@@ -203,6 +203,7 @@ func (c *stressCommand) locate() error {
 	if c.Stdlib, err = inv.library(); err != nil {
 		return err
 	}
+	c.Env = os.Environ()
 	if c.replay != "" && len(c.dirs) == 0 { // the recorded path holds
 		return nil
 	}
