@@ -21,6 +21,8 @@ const (
 	// batchSize is how many schedules run side by side before their outcomes are read, in order.
 	// It is fixed so that the report does not depend on the number of cores.
 	batchSize = 256
+	// filingGrace is how long a search that was told to stop may take to shrink the failures that it has seen.
+	filingGrace = 10 * time.Second
 )
 
 // A search is a call of Explore in progress.
@@ -173,16 +175,19 @@ func (s *search) runBatch(ctx context.Context, batch []trial) error {
 			s.config.Progress(s.progress)
 		}
 	})
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
 		return err
 	}
+	filing, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(filingGrace, stop) })()
 	for _, o := range outcomes {
 		s.report.Schedules++
 		s.report.Steps += int64(o.Steps)
 		switch {
 		case o.failure != nil:
-			if err := s.file(ctx, o, false); err != nil {
-				return err
+			if err := s.file(filing, o, false); err != nil {
+				return cmp.Or(context.Cause(ctx), err)
 			}
 			s.report.Findings[s.known[o.failure.key]].Count++
 		case o.abandoned != "":
@@ -190,7 +195,7 @@ func (s *search) runBatch(ctx context.Context, batch []trial) error {
 			s.abandoned[o.abandoned]++
 		}
 	}
-	return nil
+	return context.Cause(ctx)
 }
 
 // tryAll runs trials on all cores, and calls each, unless it is nil, as one ends. If one stands

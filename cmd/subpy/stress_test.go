@@ -113,3 +113,21 @@ func TestStressReportsWhenItsContextEnds(t *testing.T) {
 		t.Errorf("got the page %s, %v", page, err)
 	}
 }
+
+func TestStressKeepsTheFindingsOfAnInterruptedSearch(t *testing.T) {
+	c := &stressCommand{dirs: []string{"../../stress/testdata/races/import_module_cycle"}, outDir: t.TempDir()}
+	c.Modules = []string{"models", "signals"}
+	if err := c.locate(); err != nil {
+		t.Fatal(err)
+	}
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	c.Progress = func(p stress.Progress) {
+		if p.Done == 100 {
+			interrupt()
+		}
+	}
+	if err := c.searchAndPresent(ctx, ""); !errors.Is(err, exitError(exitFailure)) {
+		t.Errorf("got %v", err)
+	}
+}
