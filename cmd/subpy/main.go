@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/object"
@@ -23,19 +22,19 @@ const (
 
 func main() {
 	tuneCollector()
-	for _, c := range subcommands {
-		if len(os.Args) > 1 && os.Args[1] == c.name {
-			os.Exit(c.main(os.Args[2:]))
-		}
-	}
-	os.Exit(runPython(os.Args))
+	stopProfile := startProfile()
+	status := dispatch(os.Args)
+	stopProfile()
+	os.Exit(status)
 }
 
-// tuneCollector trades some memory for speed, since the process is ours. GOGC overrides it.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+func dispatch(args []string) int {
+	for _, c := range subcommands {
+		if len(args) > 1 && args[1] == c.name {
+			return c.main(args[2:])
+		}
 	}
+	return runPython(args)
 }
 
 func runPython(args []string) int {
