@@ -67,20 +67,31 @@ func (t *Thread) CallDict(fn Value, args []Value, kwargs *Dict) (Value, error) {
 	if kwargs == nil || kwargs.Len() == 0 {
 		return t.Call(fn, args...)
 	}
-	mark := t.Hold(fn)
-	defer t.Release(mark)
-	t.Hold(args...)
+	defer t.Release(t.Hold(fn))
+	values, keywords, err := t.HoldArguments(args, kwargs)
+	if err != nil {
+		return Null, err
+	}
+	return t.CallVector(fn, values, keywords)
+}
+
+// HoldArguments lays out arguments as CallFunc describes, and leaves held what it copies. kwargs may be nil.
+func (t *Thread) HoldArguments(args []Value, kwargs *Dict) ([]Value, *Tuple, error) {
+	if kwargs == nil || kwargs.Len() == 0 {
+		return args, nil, nil
+	}
+	mark := t.Hold(args...)
 	keywords := t.MakeTuple(kwargs.Len())
 	i := 0
 	for key, value := range kwargs.All() {
 		if _, ok := AsStr(key); !ok {
-			return Null, t.TypeErrorf("keywords must be strings")
+			return nil, nil, t.TypeErrorf("keywords must be strings")
 		}
 		keywords.Items[i] = key
 		t.Hold(value)
 		i++
 	}
-	return t.CallVector(fn, t.heldSince(mark+1), keywords)
+	return t.heldSince(mark), keywords, nil
 }
 
 // CallMethod is self.name(args...).

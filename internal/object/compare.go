@@ -2,6 +2,7 @@ package object
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/subpy/subpy/internal/arith"
 )
@@ -61,9 +62,14 @@ func (t *Thread) Equal(a, b Value) (bool, error) {
 		return false, nil
 	case a.Is(StrType) && b.Is(StrType):
 		return Unchecked[Str](a).text == Unchecked[Str](b).text, nil
+	case a.Is(TupleType) && b.Is(TupleType) && haveSameItems(Unchecked[Tuple](a).Items, Unchecked[Tuple](b).Items):
+		return true, nil
 	}
 	return t.Compare(OpEq, a, b)
 }
+
+// haveSameItems is a quick test for short tuples, such as the coordinates that key a dict.
+func haveSameItems(a, b []Value) bool { return len(a) <= 8 && slices.Equal(a, b) }
 
 // Truth is bool(v).
 func (t *Thread) Truth(v Value) (bool, error) {
@@ -88,6 +94,8 @@ func (t *Thread) Hash(v Value) (int64, error) {
 		return Unchecked[Str](v).Hash(), nil
 	case v.IsSmallInt():
 		return arith.HashInt(v.SmallInt()), nil
+	case v.Is(TupleType) && Unchecked[Tuple](v).cachedHash != 0:
+		return Unchecked[Tuple](v).cachedHash, nil
 	}
 	hash := v.head.typ.Slots.Hash
 	if hash == nil {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/subpy/subpy/internal/arith"
 )
 
 // Dict is a dict: entries in insertion order, and a hash index once there are more than a few.
@@ -37,13 +39,31 @@ const (
 // NewDict returns an empty dict.
 func (t *Thread) NewDict() *Dict { return &Dict{Header: t.Header(DictType)} }
 
-// NewDictSized returns an empty dict with room for n entries.
+// NewDictSized returns an empty dict with room for n entries. A small one takes one allocation.
 func (t *Thread) NewDictSized(n int) *Dict {
-	d := t.NewDict()
-	if n > 0 {
+	var d *Dict
+	switch {
+	case n == 0:
+		return t.NewDict()
+	case n <= 2:
+		all := new(inlineDict[[2]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	case n <= 4:
+		all := new(inlineDict[[4]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	default:
+		d = t.NewDict()
 		d.resize(t, n)
+		return d
 	}
+	d.Header = t.Header(DictType)
+	t.Charge(SliceSize(d.entries))
 	return d
+}
+
+type inlineDict[Array any] struct {
+	Dict
+	array Array
 }
 
 // newSharedDict returns a dict to be filled by SetStr with a nil Thread, and then only read.
@@ -152,6 +172,9 @@ func (d *Dict) compareKey(t *Thread, i int, key Value) (keyOutcome, error) {
 	if candidate.IsNull() {
 		return keyDifferent, nil
 	}
+	if candidate.Is(StrType) && key.Is(StrType) && Unchecked[Str](candidate).text == Unchecked[Str](key).text {
+		return keyEqual, nil
+	}
 	equal, err := t.Equal(candidate, key)
 	if err == nil {
 		err = t.Sched.Err() // a flood of equal hashes must not outlast a deadline
@@ -170,6 +193,8 @@ func (d *Dict) compareKey(t *Thread, i int, key Value) (keyOutcome, error) {
 func (d *Dict) locate(t *Thread, key Value) (position int, hash int64, err error) {
 	if key.Is(StrType) {
 		hash = Unchecked[Str](key).Hash()
+	} else if key.IsSmallInt() {
+		hash = arith.HashInt(key.SmallInt())
 	} else if hash, err = t.HashKey(key, "a dict key"); err != nil {
 		return -1, 0, err
 	}
@@ -265,7 +290,11 @@ func (d *Dict) makeRoom(t *Thread) {
 		d.entries = slices.DeleteFunc(d.entries, func(e dictEntry) bool { return e.key.IsNull() })
 		return
 	}
-	d.resize(t, max(2*int(d.live), 4))
+	capacity := max(2*int(d.live), 4)
+	if d.live == maxUnindexed {
+		capacity = 21 // as many as 32 places index
+	}
+	d.resize(t, capacity)
 }
 
 func (d *Dict) link(position int) {

@@ -39,8 +39,18 @@ type dictValueIterator struct{ DictIterator }
 
 // DictItemIterator steps through a dict's items.
 //
-//py:type dict_itemiterator iterator
+//py:type dict_itemiterator iterator slots=fillItemIteratorSlots
 type DictItemIterator struct{ DictIterator }
+
+func fillItemIteratorSlots(s *Slots) {
+	s.NextParts = func(t *Thread, self Value, parts []Value) (Step, error) {
+		if len(parts) != 2 {
+			return Declined, nil
+		}
+		key, value, err := Unchecked[DictIterator](self).NextPair(t)
+		return storePair(parts, key, value), err
+	}
+}
 
 //py:type dict_reversekeyiterator iterator
 type dictReverseKeyIterator struct{ DictIterator }

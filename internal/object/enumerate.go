@@ -4,7 +4,7 @@ import "math"
 
 // Enumerate is an enumerate object.
 //
-//py:type enumerate subclassable iterator generic
+//py:type enumerate subclassable iterator generic slots=fillEnumerateSlots
 //py:doc An iterator of pairs: a count from start, and an item of the iterable.
 type Enumerate struct {
 	Header
@@ -38,10 +38,30 @@ func (e *Enumerate) NextPair(t *Thread) (count, item Value, err error) {
 		return count, item, nil
 	}
 	following, err := t.Binary(OpAdd, count, Int(1))
-	if err == nil {
-		e.count = following
+	if err != nil {
+		return Null, Null, err
 	}
-	return count, item, err
+	e.count = following
+	return count, item, nil
+}
+
+func fillEnumerateSlots(s *Slots) {
+	s.NextParts = func(t *Thread, self Value, parts []Value) (Step, error) {
+		if len(parts) != 2 {
+			return Declined, nil
+		}
+		count, item, err := Unchecked[Enumerate](self).NextPair(t)
+		return storePair(parts, count, item), err
+	}
+}
+
+// storePair takes the results of a NextPair method.
+func storePair(parts []Value, first, second Value) Step {
+	if first.IsNull() {
+		return Exhausted
+	}
+	parts[0], parts[1] = first, second
+	return Stepped
 }
 
 //py:slot Next

@@ -12208,6 +12208,7 @@ var glue_DictItemIteratorTypeSpec = TypeSpec{
 	Name: "dict_itemiterator",
 	Slots: func(s *Slots) {
 		s.Iter = IterSelf
+		fillItemIteratorSlots(s)
 		s.Next = glue_DictItemIteratorType_Next
 	},
 	Methods: []FuncDef{
@@ -12378,6 +12379,7 @@ var glue_EnumerateTypeSpec = TypeSpec{
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
 		s.Iter = IterSelf
+		fillEnumerateSlots(s)
 		s.New = glue_EnumerateType_New
 		s.Next = glue_EnumerateType_Next
 	},

@@ -38,6 +38,9 @@ func (t *Thread) linearOperator(a, b Value, apply func(z, x, y *big.Int) *big.In
 	if !areInts(a, b) {
 		return NotImplemented, nil
 	}
+	if s, x, y := t.shortOperands(a, b); s != nil {
+		return t.copyInt(apply(&s.z, x, y)), nil
+	}
 	x, y := a.Big(), b.Big()
 	if err := t.Reserve(8 * max(len(x.Bits()), len(y.Bits()))); err != nil {
 		return Null, err
@@ -104,6 +107,9 @@ func intMul(t *Thread, a, b Value) (Value, error) {
 	} else if !areInts(a, b) {
 		return NotImplemented, nil
 	}
+	if s, x, y := t.shortOperands(a, b); s != nil {
+		return t.copyInt(s.z.Mul(x, y)), nil
+	}
 	if err := t.ReserveBits(int64(BitLength(a) + BitLength(b))); err != nil {
 		return Null, err
 	}
@@ -119,6 +125,10 @@ func intFloorDiv(t *Thread, a, b Value) (Value, error) {
 	} else if !areInts(a, b) {
 		return NotImplemented, nil
 	}
+	if s, x, y := t.shortOperands(a, b); s != nil && y.Sign() != 0 {
+		s.divMod(x, y)
+		return t.copyInt(&s.z), nil
+	}
 	quotient, _, err := arith.BigDivMod(a.Big(), b.Big(), t.Poll)
 	return t.bigResult(quotient, err)
 }
@@ -131,6 +141,10 @@ func intMod(t *Thread, a, b Value) (Value, error) {
 		}
 	} else if !areInts(a, b) {
 		return NotImplemented, nil
+	}
+	if s, x, y := t.shortOperands(a, b); s != nil && y.Sign() != 0 {
+		s.divMod(x, y)
+		return t.copyInt(&s.rest), nil
 	}
 	_, remainder, err := arith.BigDivMod(a.Big(), b.Big(), t.Poll)
 	return t.bigResult(remainder, err)
@@ -181,6 +195,9 @@ func intLShift(t *Thread, a, b Value) (Value, error) {
 	case large != nil:
 		return Null, t.Errorf(OverflowError, "too many digits in integer")
 	}
+	if s, x, _ := t.shortOperands(a, b); s != nil && count <= 64*shortWords {
+		return t.copyInt(s.z.Lsh(x, uint(count))), nil
+	}
 	if err := t.ReserveItems(BitLength(a)/8+int(count/8), 1); err != nil {
 		return Null, err
 	}
@@ -202,6 +219,9 @@ func intRShift(t *Thread, a, b Value) (Value, error) {
 		return Null, t.ArithError(arith.ErrNegativeShift)
 	case large != nil:
 		return Int(min(a.IntSign(), 0)), nil
+	}
+	if s, x, _ := t.shortOperands(a, b); s != nil {
+		return t.copyInt(s.z.Rsh(x, uint(count))), nil
 	}
 	return t.BigInt(new(big.Int).Rsh(a.Big(), uint(count))), nil
 }

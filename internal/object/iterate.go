@@ -38,6 +38,9 @@ func (t *Thread) Next(iterator Value) (Value, error) {
 
 // RawNext is Next, but passes on a StopIteration, and so its value, if the iterator raised one.
 func (t *Thread) RawNext(iterator Value) (Value, error) {
+	if iterator.Is(ListIteratorType) && !t.Turn.Tripped() {
+		return Unchecked[ListIterator](iterator).next(), nil
+	}
 	next := iterator.head.typ.Slots.Next
 	if next == nil {
 		return Null, t.TypeErrorf("'%s' object is not an iterator", iterator.TypeName())
@@ -57,7 +60,7 @@ func (t *Thread) RawNext(iterator Value) (Value, error) {
 // kept reachable, and whatever the loop body holds is released after each step.
 func (t *Thread) Items(iterable Value) iter.Seq2[Value, error] {
 	return func(yield func(Value, error) bool) {
-		mark := t.Hold(iterable)
+		mark := t.Hold(iterable, Null, Null) // and the iterator and the item
 		var cursor cursor
 		for {
 			item, err := cursor.next(t, iterable, mark)
@@ -76,24 +79,26 @@ type cursor struct {
 }
 
 func (c *cursor) next(t *Thread, iterable Value, mark Mark) (item Value, err error) {
-	t.Release(mark + 1)
+	t.Release(mark + 3)
 	if items, ok := iterable.ExactItems(); ok {
 		if c.index >= len(items) {
 			return Null, nil
 		}
 		item = items[c.index]
 		c.index++
-		t.Hold(item)
+		t.Rehold(mark+2, item)
 		return item, t.Poll()
 	}
 	if c.iterator.IsNull() {
 		if c.iterator, err = t.Iter(iterable); err != nil {
 			return Null, err
 		}
+		t.Rehold(mark+1, c.iterator)
 	}
-	t.Hold(c.iterator)
-	item, err = t.Next(c.iterator)
-	t.Hold(item)
+	if item, err = t.RawNext(c.iterator); err != nil && Matches(err, StopIteration) {
+		return Null, nil
+	}
+	t.Rehold(mark+2, item)
 	return item, err
 }
 
@@ -106,6 +111,14 @@ func (v Value) ExactItems() ([]Value, bool) {
 		return Unchecked[Tuple](v).Items, true
 	}
 	return nil, false
+}
+
+// PlainItems is ExactItems, but also for a class, such as a named tuple, that iterates as tuple does.
+func (v Value) PlainItems() ([]Value, bool) {
+	if typ := v.head.typ; typ.native == TupleType && typ != TupleType && typ.Lookup(names.__iter__) == TupleType.Lookup(names.__iter__) {
+		return Unchecked[Tuple](v).Items, true
+	}
+	return v.ExactItems()
 }
 
 // Extend appends the items of iterable to l.
@@ -137,6 +150,12 @@ func (l *List) appendEach(t *Thread, iterable Value) error {
 		return l.AppendAll(t, items)
 	}
 	defer t.Release(t.Hold(l.Value()))
+	// A built-in collection knows its length, and asking has no effect.
+	if length := iterable.head.typ.Slots.Len; length != nil && iterable.head.typ.IsShared() && len(l.Items) == 0 {
+		if n, err := length(t, iterable); err == nil && n > cap(l.Items) && t.ReserveItems(n, ValueSize) == nil {
+			l.grow(t, n)
+		}
+	}
 	for item, err := range t.Items(iterable) {
 		if err != nil {
 			return err
@@ -148,6 +167,9 @@ func (l *List) appendEach(t *Thread, iterable Value) error {
 
 // ListOf is list(iterable), except that it asks for no length.
 func (t *Thread) ListOf(iterable Value) (*List, error) {
+	if items, ok := iterable.ExactItems(); ok && len(items) < pollStride {
+		return t.NewListCopy(items), nil
+	}
 	l := t.NewList(nil)
 	return l, l.appendEach(t, iterable)
 }

@@ -15,10 +15,17 @@ func (t *Thread) NewList(items []Value) *List {
 	return &List{Header: Header{typ: ListType}, Items: items}
 }
 
-// NewListCopy returns a list with a copy of items. A short one takes one allocation.
+// NewListCopy returns a list with a copy of items.
 func (t *Thread) NewListCopy(items []Value) *List {
+	l := t.MakeList(len(items))
+	copy(l.Items, items)
+	return l
+}
+
+// MakeList returns a list of n null items, for the caller to fill. A short one takes one allocation.
+func (t *Thread) MakeList(n int) *List {
 	var l *List
-	switch n := len(items); {
+	switch {
 	case n == 0:
 		return t.NewList(nil)
 	case n <= 2:
@@ -27,11 +34,16 @@ func (t *Thread) NewListCopy(items []Value) *List {
 	case n <= 4:
 		all := new(inlineList[[4]Value])
 		l, all.Items = &all.List, all.array[:n]
+	case n <= 7:
+		all := new(inlineList[[7]Value])
+		l, all.Items = &all.List, all.array[:n]
+	case n <= 10:
+		all := new(inlineList[[10]Value])
+		l, all.Items = &all.List, all.array[:n]
 	default:
-		return t.NewList(append([]Value(nil), items...))
+		return t.NewList(make([]Value, n))
 	}
 	l.typ = ListType
-	copy(l.Items, items)
 	t.Charge(40 + cap(l.Items)*ValueSize)
 	return l
 }
@@ -66,7 +78,11 @@ func (l *List) grow(t *Thread, extra int) {
 	spare := n
 	if n > 1024 {
 		spare = n / 2
+	} else if n == 4 {
+		spare = 8 // an allocation costs more than these few bytes
 	}
-	l.Items = append(make([]Value, 0, max(n+max(spare, extra), 4)), l.Items...)
+	items := make([]Value, n, max(n+max(spare, extra), 4))
+	copy(items, l.Items)
+	l.Items = items
 	t.Charge(SliceSize(l.Items))
 }

@@ -53,9 +53,9 @@ func (l *List) getItem(t *Thread, key Value) (Value, error) {
 
 // Slice returns a new list of the items that span selects.
 func (l *List) Slice(t *Thread, span Span) *List {
-	items := make([]Value, span.Count)
-	copySpan(items, l.Items, span)
-	return t.NewList(items)
+	result := t.MakeList(span.Count)
+	copySpan(result.Items, l.Items, span)
+	return result
 }
 
 func (l *List) assignedIndex(t *Thread, key Value) (int, error) {
@@ -182,7 +182,9 @@ func (l *List) concat(t *Thread, other Value) (Value, error) {
 	if err := t.ReserveItems(len(l.Items)+len(right.Items), ValueSize); err != nil {
 		return Null, err
 	}
-	return t.NewList(slices.Concat(l.Items, right.Items)).Value(), nil
+	result := t.MakeList(len(l.Items) + len(right.Items))
+	copy(result.Items[copy(result.Items, l.Items):], right.Items)
+	return result.Value(), nil
 }
 
 //py:slot InPlaceConcat
@@ -196,11 +198,8 @@ func (l *List) repeat(t *Thread, count int) (Value, error) {
 	if err != nil {
 		return Null, err
 	}
-	items := make([]Value, n)
-	if err := t.fillRepeating(items, l.Items); err != nil {
-		return Null, err
-	}
-	return t.NewList(items).Value(), nil
+	result := t.MakeList(n)
+	return valueUnless(result.Value(), t.fillRepeating(result.Items, l.Items))
 }
 
 //py:slot InPlaceRepeat

@@ -72,6 +72,12 @@ func (t *Thread) reserveRepeat(n, count int) (int, error) {
 // fillRepeating fills dst with copies of items.
 func (t *Thread) fillRepeating(dst, items []Value) error {
 	const maxBlock = 1 << 16
+	if len(items) == 1 && len(dst) <= maxBlock {
+		for i, item := 0, items[0]; i < len(dst); i++ {
+			dst[i] = item
+		}
+		return nil
+	}
 	block := copy(dst, items)
 	for filled := block; filled < len(dst); {
 		filled += copy(dst[filled:], dst[:block])
@@ -124,10 +130,15 @@ func (t *Thread) countItems(items *[]Value, want Value) (count int, err error) {
 	}
 }
 
+// pollStride is how many trivial steps a loop takes between polls.
+const pollStride = 1024
+
 // compareItems compares two sequences lexicographically.
 func (t *Thread) compareItems(a, b *[]Value, op CompareOp) (Value, error) {
 	for i := 0; i < len(*a) && i < len(*b); i++ {
-		if x, y := (*a)[i], (*b)[i]; x.IsSmallInt() && y.IsSmallInt() && x != y {
+		if x, y := (*a)[i], (*b)[i]; x == y && i%pollStride != pollStride-1 {
+			continue
+		} else if x.IsSmallInt() && y.IsSmallInt() && x != y {
 			return Bool(op.Holds(cmp.Compare(x.SmallInt(), y.SmallInt()))), nil
 		}
 		equal, err := t.Equal((*a)[i], (*b)[i])

@@ -29,11 +29,14 @@ type Slots struct {
 	Contains func(t *Thread, self, item Value) (bool, error)
 	Buffer   func(t *Thread, self Value, writable bool) (Buffer, error)
 
-	Iter  UnaryFunc
-	Next  UnaryFunc // returns null, or StopIteration, when exhausted
-	Await UnaryFunc
-	AIter UnaryFunc
-	ANext UnaryFunc
+	Iter UnaryFunc
+	Next UnaryFunc // returns null, or StopIteration, when exhausted
+	// NextParts is Next for an iterator of tuples that are unpacked at once, into parts. It makes no
+	// tuple. Only the slot of a built-in type may be used.
+	NextParts func(t *Thread, self Value, parts []Value) (Step, error)
+	Await     UnaryFunc
+	AIter     UnaryFunc
+	ANext     UnaryFunc
 
 	Index, Int, Float     UnaryFunc
 	Neg, Pos, Abs, Invert UnaryFunc
@@ -45,6 +48,16 @@ type Slots struct {
 	Concat, InPlaceConcat BinaryFunc
 	Repeat, InPlaceRepeat func(t *Thread, self Value, count int) (Value, error)
 }
+
+// A Step is the outcome of NextParts.
+type Step uint8
+
+// The outcomes of NextParts.
+const (
+	Exhausted Step = iota // or it failed
+	Stepped
+	Declined // its tuples have another length, and nothing was done
+)
 
 // CallFunc is the calling convention. The values of keyword arguments end args, and keywords,
 // which is nil if there are none, holds their names. The callee must not keep or change args.

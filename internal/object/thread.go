@@ -23,6 +23,7 @@ type Thread struct {
 	OnSignal SignalHandler
 
 	interrupted atomic.Bool
+	ints        *intScratch
 	held        []Value
 	describing  []Value
 	nativeDepth int
@@ -103,6 +104,9 @@ func (t *Thread) Hold(values ...Value) Mark {
 	}
 	return mark
 }
+
+// Rehold puts v in the place of the value that is held at mark.
+func (t *Thread) Rehold(mark Mark, v Value) { t.held[mark] = v }
 
 // Release drops everything held since mark.
 func (t *Thread) Release(mark Mark) { t.held = t.held[:mark] }

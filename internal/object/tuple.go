@@ -32,6 +32,12 @@ func (t *Thread) MakeTuple(n int) *Tuple {
 	case 4:
 		all := new(inlineTuple[[4]Value])
 		tuple, all.Items = &all.Tuple, all.array[:]
+	case 5, 6:
+		all := new(inlineTuple[[6]Value])
+		tuple, all.Items = &all.Tuple, all.array[:n:n]
+	case 7, 8, 9, 10:
+		all := new(inlineTuple[[10]Value])
+		tuple, all.Items = &all.Tuple, all.array[:n:n]
 	default:
 		tuple = &Tuple{Items: make([]Value, n)}
 	}

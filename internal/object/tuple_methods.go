@@ -3,6 +3,8 @@ package object
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/subpy/subpy/internal/arith"
 )
 
 //py:new tuple(iterable=(), /)
@@ -36,9 +38,12 @@ const (
 func (t *Thread) combineHashes(items []Value, salt uint64) (int64, error) {
 	sum := xxPrime5
 	for _, item := range items {
-		hash, err := t.Hash(item)
-		if err != nil {
-			return 0, err
+		hash := arith.HashInt(item.SmallInt())
+		if !item.IsSmallInt() {
+			var err error
+			if hash, err = t.Hash(item); err != nil {
+				return 0, err
+			}
 		}
 		sum = bits.RotateLeft64(sum+uint64(hash)*xxPrime2, 31) * xxPrime1
 	}

@@ -48,14 +48,10 @@ func (s *stack) construct(t *object.Thread, class *object.Type, init *Function, 
 // returnInline pops a frame that the loop called and that has some state, and returns the call's result.
 func (s *stack) returnInline(t *object.Thread, f *Frame, result object.Value) (object.Value, error) {
 	instance, isInit := f.namespace, f.state&constructing != 0
-	s.leave(t, f)
-	switch {
-	case !isInit:
-		return result, nil
-	case !result.IsNone():
-		return object.Null, t.TypeErrorf("__init__() should return None, not '%s'", result.TypeName())
+	if s.leave(t, f); isInit {
+		return initResult(t, instance, result)
 	}
-	return instance, nil
+	return result, nil
 }
 
 // callKeywords is call for operands that are self or null, the arguments, and the keywords.
@@ -88,24 +84,28 @@ func keywordNames(t *object.Thread, operands []object.Value) (*object.Tuple, err
 	return keywords, nil
 }
 
-// callUnpacked is fn(*args, **kwargs), where kwargs may be null.
-func callUnpacked(t *object.Thread, fn, args, kwargs object.Value) (object.Value, error) {
+// callUnpacked is call for fn(*args, **kwargs), where kwargs may be null.
+func (s *stack) callUnpacked(t *object.Thread, fn, args, kwargs object.Value) (object.Value, *Frame, error) {
 	if !args.IsIterable() {
-		return object.Null, t.TypeErrorf("%s argument after * must be an iterable, not %s", describeCallee(t, fn), args.TypeName())
+		return object.Null, nil, t.TypeErrorf("%s argument after * must be an iterable, not %s", describeCallee(t, fn), args.TypeName())
 	}
 	tuple, err := t.TupleOf(args)
 	if err != nil {
-		return object.Null, err
+		return object.Null, nil, err
 	}
-	if kwargs.IsNull() {
-		defer t.Release(t.Hold(tuple.Value()))
-		return t.CallVector(fn, tuple.Items, nil)
+	var dict *object.Dict
+	if !kwargs.IsNull() {
+		var ok bool
+		if dict, ok = object.AsDict(kwargs); !ok {
+			return object.Null, nil, badOperand(t, "a dict", kwargs)
+		}
 	}
-	dict, ok := object.AsDict(kwargs)
-	if !ok {
-		return object.Null, badOperand(t, "a dict", kwargs)
+	defer t.Release(t.Hold(tuple.Value()))
+	values, keywords, err := t.HoldArguments(tuple.Items, dict)
+	if err != nil {
+		return object.Null, nil, err
 	}
-	return t.CallDict(fn, tuple.Items, dict)
+	return s.call(t, fn, values, keywords)
 }
 
 // describeCallee names a callable in an error message, as module.name().
@@ -168,4 +168,21 @@ func mergeKeywords(t *object.Thread, fn object.Value, into *object.Dict, mapping
 		}
 	}
 	return nil
+}
+
+// executeInit is execute for the frame that construct pushed, and returns the instance.
+func (s *stack) executeInit(t *object.Thread, f *Frame) (object.Value, error) {
+	instance := f.namespace
+	result, err := s.execute(t, f)
+	if err != nil {
+		return object.Null, err
+	}
+	return initResult(t, instance, result)
+}
+
+func initResult(t *object.Thread, instance, result object.Value) (object.Value, error) {
+	if !result.IsNone() {
+		return object.Null, t.TypeErrorf("__init__() should return None, not '%s'", result.TypeName())
+	}
+	return instance, nil
 }

@@ -31,9 +31,10 @@ type Frame struct {
 type frameState uint8
 
 const (
-	calledFromGo frameState = 1 << iota // returning leaves the loop
-	constructing                        // it is __init__, called by the loop on behalf of a class
-	escaped                             // Python code may refer to it
+	calledFromGo  frameState = 1 << iota // returning leaves the loop
+	constructing                         // it is __init__, called by the loop on behalf of a class
+	resumedByLoop                        // it is a generator's, which a ForIter or Send resumed without leaving the loop
+	escaped                              // Python code may refer to it
 )
 
 // frameExtras holds what debuggers attach to a frame.

@@ -131,6 +131,20 @@ func getItem(t *object.Thread, v, key object.Value) (object.Value, error) {
 	return t.GetItem(v, key)
 }
 
+func addToDict(t *object.Thread, dict, key, value object.Value) error {
+	if !dict.Is(object.DictType) {
+		return badOperand(t, "a dict", dict)
+	}
+	return object.Unchecked[object.Dict](dict).Set(t, key, value)
+}
+
+func addToSet(t *object.Thread, set, item object.Value) error {
+	if !set.Is(object.SetType) {
+		return badOperand(t, "a set", set)
+	}
+	return object.Unchecked[object.Set](set).Add(t, item)
+}
+
 // getSlice is v[start:stop], without a slice object for the usual sequences.
 func getSlice(t *object.Thread, v, start, stop object.Value) (object.Value, error) {
 	items, isSequence := v.ExactItems()
@@ -141,7 +155,7 @@ func getSlice(t *object.Thread, v, start, stop object.Value) (object.Value, erro
 	from, fromOK := plainBound(start, 0, length)
 	to, toOK := plainBound(stop, length, length)
 	switch to = max(from, to); {
-	case !isSequence || !fromOK || !toOK || to-from == length:
+	case !isSequence || !fromOK || !toOK || to-from == length && !v.Is(object.ListType):
 		return t.GetItem(v, t.NewSlice(start, stop, object.None).Value())
 	case v.Is(object.ListType):
 		return t.NewListCopy(items[from:to]).Value(), nil
@@ -149,6 +163,19 @@ func getSlice(t *object.Thread, v, start, stop object.Value) (object.Value, erro
 		return t.Pack(items[from:to]...), nil
 	}
 	return object.Unchecked[object.Str](v).Substring(t, from, to).Value(), nil
+}
+
+// setSlice is v[start:stop] = items, without a slice object if a list gets as many items as it loses.
+func setSlice(t *object.Thread, v, start, stop, items object.Value) error {
+	if replacement, ok := items.ExactItems(); ok && v.Is(object.ListType) {
+		list := object.Unchecked[object.List](v).Items
+		from, fromOK := plainBound(start, 0, len(list))
+		if to, toOK := plainBound(stop, len(list), len(list)); fromOK && toOK && to-from == len(replacement) {
+			copy(list[from:], replacement)
+			return nil
+		}
+	}
+	return t.SetItem(v, t.NewSlice(start, stop, object.None).Value(), items)
 }
 
 func plainBound(v object.Value, omitted, length int) (int, bool) {
@@ -182,37 +209,62 @@ func nextItem(t *object.Thread, iterator object.Value) (object.Value, error) {
 	return item, err
 }
 
+// nextParts is nextItem and then Unpack, for a built-in iterator with that slot.
+func nextParts(t *object.Thread, iterator object.Value, targets []object.Value) (object.Step, error) {
+	step, err := iterator.Type().Slots.NextParts(t, iterator, targets)
+	if step == object.Stepped {
+		for i, j := 0, len(targets)-1; i < j; i, j = i+1, j-1 {
+			targets[i], targets[j] = targets[j], targets[i]
+		}
+	} else if err != nil && object.Matches(err, object.StopIteration) {
+		err = nil
+	}
+	return step, err
+}
+
 // unpack spreads an iterable over targets, last item first. If star is not negative, that many
 // items come before a list of the surplus.
 func unpack(t *object.Thread, v object.Value, targets []object.Value, star int) error {
-	if !v.IsIterable() {
-		return t.TypeErrorf("cannot unpack non-iterable %s object", v.TypeName())
-	}
-	list := t.NewList(make([]object.Value, 0, len(targets)+1))
-	defer t.Release(t.Hold(list.Value()))
-	for item, err := range t.Items(v) {
-		if err != nil {
-			return err
+	items, ok := v.PlainItems()
+	if !ok {
+		if !v.IsIterable() {
+			return t.TypeErrorf("cannot unpack non-iterable %s object", v.TypeName())
 		}
-		if list.Append(t, item); star < 0 && len(list.Items) > len(targets) {
-			return tooManyValues(t, v, len(targets))
+		list := t.MakeList(len(targets))
+		list.Items = list.Items[:0]
+		defer t.Release(t.Hold(list.Value()))
+		for item, err := range t.Items(v) {
+			if err != nil {
+				return err
+			}
+			if list.Append(t, item); star < 0 && len(list.Items) > len(targets) {
+				break
+			}
 		}
+		items = list.Items
 	}
-	items := list.Items
 	switch {
+	case star < 0 && len(items) > len(targets):
+		return tooManyValues(t, v, len(targets))
 	case star < 0 && len(items) < len(targets):
 		return t.ValueErrorf("not enough values to unpack (expected %d, got %d)", len(targets), len(items))
 	case star >= 0 && len(items) < len(targets)-1:
 		return t.ValueErrorf("not enough values to unpack (expected at least %d, got %d)", len(targets)-1, len(items))
 	case star >= 0:
 		after := len(items) - (len(targets) - 1 - star)
-		surplus := t.NewListCopy(items[star:after]).Value()
-		items = append(append(items[:star:star], surplus), items[after:]...)
+		targets[len(targets)-1-star] = t.NewListCopy(items[star:after]).Value()
+		storeReversed(targets[:len(items)-after], items[after:])
+		items = items[:star]
 	}
+	storeReversed(targets, items)
+	return nil
+}
+
+// storeReversed puts items at the end of targets, last first.
+func storeReversed(targets, items []object.Value) {
 	for i, item := range items {
 		targets[len(targets)-1-i] = item
 	}
-	return nil
 }
 
 func tooManyValues(t *object.Thread, v object.Value, expected int) error {

@@ -200,7 +200,10 @@ func (p *probe) call() error {
 	case callee.Is(FunctionType), callee.Is(object.MethodType) && object.Unchecked[object.Method](callee).Func.Is(FunctionType):
 		return nil
 	case p.Op == bytecode.CallFunctionEx:
-		result, err = callUnpacked(p.t, operands[0], operands[2], operands[3])
+		var f *Frame
+		if result, f, err = p.s.callUnpacked(p.t, operands[0], operands[2], operands[3]); f != nil {
+			result, err = p.s.executeInit(p.t, f)
+		}
 	default:
 		result, err = p.callNow(operands)
 	}

@@ -11,6 +11,7 @@ type resumable struct {
 	object.Header
 	frame          Frame           `walk:"-"`
 	handling       object.Handling `walk:"-"`
+	displaced      *Frame          `walk:"-"` // the spare frame whose place it has while it runs
 	name, qualName *object.Str
 	status         status
 }
@@ -55,9 +56,8 @@ func (f *Frame) becomeGenerator(t *object.Thread) (object.Value, error) {
 	default:
 		g = &(&Generator{resumable{Header: t.Header(GeneratorType)}}).resumable
 	}
-	regs := make([]object.Value, f.code.registers)
+	regs := f.stack.newRegisters(t, f.code.registers)
 	copy(regs, f.regs[:f.code.locals+int(f.origin().Depth)])
-	t.Charge(object.SliceSize(regs))
 	g.name, g.qualName = f.fn.name, f.fn.qualName
 	g.frame.Header, g.frame.regs, g.frame.code, g.frame.fn = t.Header(FrameType), regs, f.code, f.fn
 	g.frame.address, g.frame.previous, g.frame.state, g.frame.generator = f.address, f.previous, calledFromGo, g
@@ -96,8 +96,8 @@ func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.E
 	if err := t.Enter(); err != nil {
 		return object.Null, false, err
 	}
-	spare := s.borrow(f)
-	g.status, g.handling.Outer, t.Handling = running, t.Handling, &g.handling
+	f.state = f.state&^resumedByLoop | calledFromGo
+	s.beginResume(t, g)
 	if s.traced {
 		thrown = s.resumeTraced(t, f, thrown)
 	}
@@ -111,19 +111,8 @@ func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.E
 	result, err = s.run(t, f, thrown)
 
 	t.Leave()
-	s.frames[s.depth], f.stack = spare, nil
-	t.Handling, g.handling.Outer = g.handling.Outer, nil
-	if g.status == suspended {
-		if f.pc().X&lower.YieldProtected != 0 {
-			t.Track(g.Value())
-		}
-		return result, false, nil
-	}
-	if f.state&escaped != 0 {
-		s.retire(f)
-	}
-	g.finish(t)
-	return result, err == nil, err
+	s.endResume(t, g)
+	return result, g.status == finished && err == nil, err
 }
 
 // resumeTraced moves a generator's frame to traced code, and returns what to raise in it, if anything.

@@ -23,22 +23,23 @@ import (
 //
 // After anything that can run Python code, pc is read from the frame again, since tracing may have moved it.
 func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (object.Value, error) {
-	var (
-		pc     = f.pc()
-		regs   = f.base()
-		result object.Value
-		args   []object.Value
-		callee *Frame
-		truth  bool
-		err    error
-	)
+	pc, regs := f.pc(), f.base()
 	if thrown != nil {
+		var err error
 		if f, err = s.unwind(t, f, thrown); f == nil {
 			return object.Null, err
 		}
 		pc = f.pc()
 	}
 	for {
+		// These are declared here so that none is carried round the loop, which would spill it at every instruction.
+		var (
+			result object.Value
+			args   []object.Value
+			callee *Frame
+			truth  bool
+			err    error
+		)
 		f.setPC(pc)
 		switch pc.Op {
 		case lower.Move:
@@ -316,6 +317,15 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto failed
 			}
 			object.Unchecked[object.List](v).Append(t, *regs.at(pc.C))
+		case lower.DictAdd:
+			err = addToDict(t, *regs.at(pc.B), *regs.at(pc.C), *regs.at(pc.A))
+			goto checked
+		case lower.SetAdd:
+			err = addToSet(t, *regs.at(pc.B), *regs.at(pc.C))
+			goto checked
+		case lower.GetSlice:
+			result, err = getSlice(t, *regs.at(pc.B), *regs.at(pc.C), *regs.at(pc.C + lower.RegisterSize))
+			goto produced
 		case lower.Unpack:
 			v := *regs.at(pc.B)
 			items, ok := v.ExactItems()
@@ -426,6 +436,26 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 					it.Index++
 					break
 				}
+			} else if iterator.Is(object.TupleIteratorType) {
+				if it := object.Unchecked[object.TupleIterator](iterator); it.Tuple != nil && uint(it.Index) < uint(len(it.Tuple.Items)) {
+					*regs.at(pc.A) = it.Tuple.Items[it.Index]
+					it.Index++
+					break
+				}
+			} else if iterator.Is(GeneratorType) {
+				if callee = s.resumeInline(t, object.Unchecked[resumable](iterator), object.None); callee != nil {
+					goto called
+				}
+			} else if pc.N != 0 && iterator.Type().Slots.NextParts != nil && iterator.Type().IsShared() {
+				var step object.Step
+				switch step, err = nextParts(t, iterator, regs.window(pc.A, int(pc.N))); step {
+				case object.Stepped:
+					pc = advance(pc, 2*lower.InstrSize)
+					continue
+				case object.Exhausted:
+					truth = true
+					goto decided
+				}
 			}
 			if result, err = nextItem(t, iterator); !result.IsNull() || err != nil {
 				goto produced
@@ -448,6 +478,9 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.CallKeywords:
 			result, callee, err = s.callKeywords(t, *regs.at(pc.B), regs.window(pc.C-lower.RegisterSize, int(pc.N)+2))
 			goto called
+		case lower.CallUnpacked:
+			result, callee, err = s.callUnpacked(t, *regs.at(pc.B), *regs.at(pc.C), *regs.at(pc.C + lower.RegisterSize))
+			goto called
 		case lower.Return:
 			result = *regs.at(pc.B)
 			goto returned
@@ -465,9 +498,18 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto failed
 			}
 			f.generator.status = suspended
-			s.depth--
-			return *regs.at(pc.B), nil
+			result = *regs.at(pc.B)
+			if s.depth--; f.state&calledFromGo != 0 {
+				return result, nil
+			}
+			s.endResume(t, f.generator)
+			goto resumeCaller
 		case lower.Send:
+			if g := asResumable(*regs.at(pc.B)); g != nil {
+				if callee = s.resumeInline(t, g, *regs.at(pc.A)); callee != nil {
+					goto called
+				}
+			}
 			if result, truth, err = send(t, *regs.at(pc.B), *regs.at(pc.A)); !truth || err != nil {
 				goto produced
 			}
@@ -539,10 +581,19 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		} else if f.state&calledFromGo != 0 {
 			s.leave(t, f)
 			return result, nil
+		} else if f.state&resumedByLoop != 0 {
+			s.leave(t, f)
+			f = s.frames[s.depth-1]
+			if pc, regs = f.pc(), f.base(); pc.Op == lower.Send {
+				*regs.at(pc.A) = result
+			}
+			pc = advance(pc, pc.C)
+			continue
 		} else if result, err = s.returnInline(t, f, result); err != nil {
 			f = s.top()
 			goto failed
 		}
+	resumeCaller:
 		f = s.frames[s.depth-1]
 		pc, regs = f.pc(), f.base()
 		*regs.at(pc.A) = result

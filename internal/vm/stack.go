@@ -12,6 +12,7 @@ type stack struct {
 	depth  int
 	// quickDepth is the depth below which the loop may push a frame itself: the recursion limit, or 0 while traced.
 	quickDepth int
+	pool       *registerPool
 	watchers
 	// stopsCaught counts the handlers entered since the thread was told to stop.
 	stopsCaught int
@@ -125,6 +126,8 @@ func (s *stack) execute(t *object.Thread, f *Frame) (object.Value, error) {
 func (s *stack) leave(t *object.Thread, f *Frame) {
 	s.depth--
 	switch {
+	case f.state&resumedByLoop != 0:
+		s.endResume(t, f.generator)
 	case f.generator != nil: // it was lent to the stack
 	case f.state&escaped == 0:
 		f.state, f.namespace = 0, object.Null
@@ -149,7 +152,7 @@ func (s *stack) Walk(w *object.Walker) {
 	}
 	w.Values(s.hooks[:])
 	clear(s.frames[s.depth:])
-	s.frames = s.frames[:s.depth]
+	s.frames, s.pool = s.frames[:s.depth], nil
 }
 
 // Globals implements object.CallStack.

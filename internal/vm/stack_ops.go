@@ -21,10 +21,8 @@ func (f *Frame) runOnStack(t *object.Thread, pc *lower.Instr) error {
 	op, arg, slots := bytecode.Op(pc.N), int(pc.B), f.regs[pc.A/lower.RegisterSize:]
 	result := store(&slots[0])
 	switch op {
-	case bytecode.BinarySlice:
-		return result(getSlice(t, slots[0], slots[1], slots[2]))
 	case bytecode.StoreSlice:
-		return t.SetItem(slots[1], t.NewSlice(slots[2], slots[3], object.None).Value(), slots[0])
+		return setSlice(t, slots[1], slots[2], slots[3], slots[0])
 	case bytecode.DeleteSubscr:
 		return t.DelItem(slots[0], slots[1])
 	case bytecode.UnaryInvert:
@@ -32,8 +30,6 @@ func (f *Frame) runOnStack(t *object.Thread, pc *lower.Instr) error {
 	case bytecode.UnpackEx:
 		before, after := arg&0xFF, arg>>8
 		return unpack(t, slots[0], slots[:before+1+after], before)
-	case bytecode.CallFunctionEx:
-		return result(callUnpacked(t, slots[0], slots[2], slots[3]))
 	case bytecode.LoadSuperAttr:
 		return f.loadSuperAttr(t, arg, slots)
 	case bytecode.MakeFunction:
@@ -59,7 +55,7 @@ func (f *Frame) runOnStack(t *object.Thread, pc *lower.Instr) error {
 	case bytecode.ImportFrom:
 		return store(&slots[1])(importFrom(t, slots[0], f.code.body.names[arg]))
 
-	case bytecode.BuildMap, bytecode.BuildSet, bytecode.BuildSlice, bytecode.MapAdd, bytecode.SetAdd,
+	case bytecode.BuildMap, bytecode.BuildSet, bytecode.BuildSlice,
 		bytecode.ListExtend, bytecode.SetUpdate, bytecode.DictUpdate, bytecode.DictMerge:
 		return runDisplayOp(t, op, arg, slots)
 	case bytecode.FormatSimple, bytecode.FormatWithSpec, bytecode.ConvertValue, bytecode.BuildString,
@@ -112,18 +108,13 @@ func runDisplayOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Valu
 		}
 		return badOperand(t, "a dict", slots[3])
 	default:
-		return addToDisplay(t, op, slots[0], slots[arg:])
+		return addToDisplay(t, op, slots[0], slots[arg])
 	}
 	return nil
 }
 
-func addToDisplay(t *object.Thread, op bytecode.Op, container object.Value, operands []object.Value) error {
-	operand := operands[0]
+func addToDisplay(t *object.Thread, op bytecode.Op, container, operand object.Value) error {
 	switch typ := container.Type(); {
-	case op == bytecode.MapAdd && typ == object.DictType:
-		return object.Unchecked[object.Dict](container).Set(t, operand, operands[1])
-	case op == bytecode.SetAdd && typ == object.SetType:
-		return object.Unchecked[object.Set](container).Add(t, operand)
 	case op == bytecode.SetUpdate && typ == object.SetType:
 		return object.Unchecked[object.Set](container).Update(t, operand)
 	case op == bytecode.ListExtend && typ == object.ListType:

@@ -1323,6 +1323,7 @@ var glue_zipperTypeSpec = object.TypeSpec{
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		fillZipSlots(s)
 		s.New = glue_zipperType_New
 		s.Next = glue_zipperType_Next
 	},

@@ -82,35 +82,42 @@ func extreme(t *object.Thread, name string, beats object.CompareOp, args []objec
 		return object.Null, t.TypeErrorf("%s expected at least 1 argument, got 0", name)
 	case len(args) > 1 && !fallback.IsNull():
 		return object.Null, t.TypeErrorf("Cannot specify a default for %s() with multiple positional arguments", name)
-	case len(args) == 2 && key.IsNone():
-		second, err := t.Compare(beats, args[1], args[0])
-		if second {
-			return args[1], err
+	case len(args) > 1 && len(args) <= 8 && key.IsNone():
+		best := args[0]
+		for _, item := range args[1:] {
+			if wins, err := t.Compare(beats, item, best); err != nil {
+				return object.Null, err
+			} else if wins {
+				best = item
+			}
 		}
-		return args[0], err
+		return best, nil
 	}
 	candidates := args[0]
 	if len(args) > 1 {
 		candidates = t.Pack(args...)
 	}
-	best := t.MakeTuple(2) // the item and its score, where the heap walk sees them
-	defer t.Release(t.Hold(best.Value()))
+	var best, bestScore object.Value
+	mark := t.Hold(best, bestScore)
+	defer t.Release(mark)
 	for item, err := range t.Items(candidates) {
 		score, wins := item, true
 		if err == nil && !key.IsNone() {
 			score, err = t.Call(key, item)
 		}
-		if err == nil && !best.Items[0].IsNull() {
-			wins, err = t.Compare(beats, score, best.Items[1])
+		if err == nil && !best.IsNull() {
+			wins, err = t.Compare(beats, score, bestScore)
 		}
 		if err != nil {
 			return object.Null, err
 		}
 		if wins {
-			best.Items[0], best.Items[1] = item, score
+			best, bestScore = item, score
+			t.Rehold(mark, best)
+			t.Rehold(mark+1, bestScore)
 		}
 	}
-	if result := best.Items[0].Or(fallback); !result.IsNull() {
+	if result := best.Or(fallback); !result.IsNull() {
 		return result, nil
 	}
 	return object.Null, t.ValueErrorf("%s() iterable argument is empty", name)

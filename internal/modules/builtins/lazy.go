@@ -9,7 +9,7 @@ type lockstep struct {
 	strict    bool
 }
 
-//py:type zip subclassable iterator
+//py:type zip subclassable iterator slots=fillZipSlots
 //py:doc An iterator of tuples that hold one item from each iterable.
 //py:doc
 //py:doc >>> list(zip('ab', [1, 2, 3]))
@@ -39,13 +39,14 @@ func (l *lockstep) start(t *object.Thread, iterables []object.Value, strict bool
 	return err
 }
 
-// step fills items, which the caller keeps reachable, and reports whether every iterator had one.
+// step fills items, which it leaves held, and reports whether every iterator had one.
 func (l *lockstep) step(t *object.Thread, name string, items []object.Value) (bool, error) {
 	for i, iterator := range l.iterators {
 		item, err := t.RawNext(iterator)
 		switch {
 		case !item.IsNull() && err == nil:
 			items[i] = item
+			t.Hold(item)
 		case l.strict && (err == nil || object.Matches(err, object.StopIteration)):
 			return false, l.checkAllEnded(t, name, i)
 		default:
@@ -96,12 +97,27 @@ func newZipper(t *object.Thread, cls *object.Type, iterables []object.Value, str
 //py:slot Next
 func (z *zipper) next(t *object.Thread) (object.Value, error) {
 	tuple := t.MakeTuple(len(z.iterators))
-	mark := t.Hold(tuple.Value())
+	mark := t.Hold()
 	ok, err := z.step(t, "zip", tuple.Items)
 	if t.Release(mark); !ok {
 		return object.Null, err
 	}
 	return tuple.Value(), nil
+}
+
+func fillZipSlots(s *object.Slots) {
+	s.NextParts = func(t *object.Thread, self object.Value, parts []object.Value) (object.Step, error) {
+		z := object.Unchecked[zipper](self)
+		if len(parts) != len(z.iterators) {
+			return object.Declined, nil
+		}
+		mark := t.Hold()
+		ok, err := z.step(t, "zip", parts)
+		if t.Release(mark); !ok {
+			return object.Exhausted, err
+		}
+		return object.Stepped, nil
+	}
 }
 
 //py:method __reduce__()
@@ -119,13 +135,15 @@ func newMapper(t *object.Thread, cls *object.Type, args []object.Value, strict b
 
 //py:slot Next
 func (m *mapper) next(t *object.Thread) (object.Value, error) {
-	var single [1]object.Value
-	args := single[:]
-	if len(m.iterators) > 1 {
-		tuple := t.MakeTuple(len(m.iterators))
-		defer t.Release(t.Hold(tuple.Value()))
-		args = tuple.Items
+	if len(m.iterators) == 1 {
+		item, err := t.RawNext(m.iterators[0])
+		if item.IsNull() || err != nil {
+			return object.Null, err
+		}
+		return t.Call(m.function, item)
 	}
+	defer t.Release(t.Hold())
+	args := append(make([]object.Value, 0, 4), m.iterators...)
 	if ok, err := m.step(t, "map", args); !ok {
 		return object.Null, err
 	}

@@ -48,12 +48,12 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 	case start.IsA(object.ByteArrayType):
 		return object.Null, t.TypeErrorf("sum() can't sum bytearray [use b''.join(seq) instead]")
 	}
-	running := runningSum{total: t.MakeTuple(1)}
-	running.total.Items[0] = start
-	defer t.Release(t.Hold(running.total.Value()))
+	running, mark := runningSum{total: start}, t.Hold(start)
+	defer t.Release(mark)
 	for item, err := range t.Items(iterable) {
 		if err == nil {
 			err = running.add(t, item)
+			t.Rehold(mark, running.total)
 		}
 		if err != nil {
 			return object.Null, err
@@ -64,12 +64,12 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 
 // runningSum adds floats and complex numbers with compensation for their rounding errors.
 type runningSum struct {
-	total *object.Tuple // of one item, where the heap walk sees it
+	total object.Value
 	lost  complex128
 }
 
 func (s *runningSum) add(t *object.Thread, item object.Value) (err error) {
-	total := &s.total.Items[0]
+	total := &s.total
 	if total.IsSmallInt() && item.IsSmallInt() {
 		if n, ok := arith.Add(total.SmallInt(), item.SmallInt()); ok {
 			*total = object.Int(n)
@@ -121,7 +121,7 @@ func (s *runningSum) settle(t *object.Thread) object.Value {
 		}
 		return x
 	}
-	total, lost := s.total.Items[0], s.lost
+	total, lost := s.total, s.lost
 	s.lost = 0
 	switch {
 	case lost != 0 && total.IsUnboxedFloat():

@@ -87,10 +87,12 @@ const (
 	BuildTuple             // A = the tuple of C registers from B
 	BuildList              // A = the list of C registers from B
 	GetIter                // A = iter(B)
-	ForIter                // A = next(B), or jump by C
+	ForIter                // A = next(B), or jump by C; if N is not 0, an Unpack of A into N registers follows
 	Call                   // A = B(the N registers from C)
 	CallMethod             // as Call, but the register before C is self, or null
 	CallKeywords           // as CallMethod, and the register after the arguments names the last of them
+	CallUnpacked           // A = B(*the register C, **the next one, which may be null)
+	GetSlice               // A = B[the register C : the next one]
 	Yield                  // A = yield B; X has the Yield flags
 
 	LoadNull        // A = null
@@ -105,6 +107,8 @@ const (
 	StoreAttr       // the attribute of B of site C = A
 	SetItem         // B[C] = A
 	ListAppend      // B.append(C)
+	DictAdd         // the dict B gets the key C and the value A
+	SetAdd          // the set B gets C
 	Unpack          // the C registers from A = the items of B, last first
 	Jump            // jump by C
 	Loop            // jump back by C, checking the eval breaker

@@ -1,6 +1,10 @@
 package lower
 
-import "github.com/subpy/subpy/internal/bytecode"
+import (
+	"math"
+
+	"github.com/subpy/subpy/internal/bytecode"
+)
 
 // translate emits the instructions for one bytecode instruction. Whatever is rare, or costs much
 // more than a few moves, runs as a Stack instruction.
@@ -103,6 +107,12 @@ func (l *lowerer) translateAccess(in bytecode.Instruction) bool {
 		l.produce(in.Arg, Instr{Op: BuildList, B: l.window(in.Arg), C: int32(in.Arg)})
 	case bytecode.ListAppend:
 		l.consume(1, Instr{Op: ListAppend, B: l.source(l.top(in.Arg + 1)), C: l.source(l.top(1))})
+	case bytecode.MapAdd:
+		l.consume(2, Instr{Op: DictAdd, A: l.source(l.top(1)), B: l.source(l.top(in.Arg + 2)), C: l.source(l.top(2))})
+	case bytecode.SetAdd:
+		l.consume(1, Instr{Op: SetAdd, B: l.source(l.top(in.Arg + 1)), C: l.source(l.top(1))})
+	case bytecode.BinarySlice:
+		l.produce(3, Instr{Op: GetSlice, B: l.source(l.top(3)), C: l.window(2)})
 	case bytecode.UnpackSequence:
 		l.emit(Instr{Op: Unpack, A: l.slot(l.top(1)), B: l.source(l.top(1)), C: int32(in.Arg)})
 		l.replace(1, in.Arg)
@@ -227,7 +237,11 @@ func (l *lowerer) translateControl(in bytecode.Instruction) bool {
 	case bytecode.GetIter:
 		l.produce(1, Instr{Op: GetIter, B: l.source(l.top(1))})
 	case bytecode.ForIter:
-		l.branch(0, Instr{Op: ForIter, A: l.slot(len(l.stack)), B: l.slot(l.top(1))}, l.at)
+		step := Instr{Op: ForIter, A: l.slot(len(l.stack)), B: l.slot(l.top(1))}
+		if l.following() == bytecode.UnpackSequence && l.instrs[l.at+1].Arg <= math.MaxUint16 {
+			step.N = uint16(l.instrs[l.at+1].Arg)
+		}
+		l.branch(0, step, l.at)
 		l.replace(0, 1)
 		l.lastResult = len(l.program.Instrs)
 	case bytecode.Send:
@@ -237,6 +251,9 @@ func (l *lowerer) translateControl(in bytecode.Instruction) bool {
 	case bytecode.CallKw:
 		l.realize(l.top(in.Arg+2), len(l.stack))
 		l.produce(in.Arg+3, Instr{Op: CallKeywords, N: uint16(in.Arg), B: l.source(l.top(in.Arg + 3)), C: l.slot(l.top(in.Arg + 1))})
+	case bytecode.CallFunctionEx:
+		l.realize(l.top(2), len(l.stack))
+		l.produce(4, Instr{Op: CallUnpacked, B: l.source(l.top(4)), C: l.slot(l.top(2))})
 	case bytecode.Resume:
 		if in.Arg&bytecode.ResumeWhereMask == bytecode.ResumeAtStart {
 			l.emit(Instr{Op: Resume})
