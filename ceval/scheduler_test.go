@@ -16,7 +16,7 @@ type soloScheduler struct {
 func (s *soloScheduler) Ready(*ceval.Thread)                      { s.log = append(s.log, "ready") }
 func (s *soloScheduler) Enter(*ceval.Thread)                      { s.log = append(s.log, "enter") }
 func (s *soloScheduler) Leave(*ceval.Thread)                      { s.log = append(s.log, "leave") }
-func (s *soloScheduler) Note(*ceval.Thread, string, any) {}
+func (s *soloScheduler) Note(*ceval.Thread, string, any)          {}
 func (s *soloScheduler) Step(_ *ceval.Thread, what string, _ any) { s.log = append(s.log, what) }
 func (s *soloScheduler) Now() time.Time                           { return s.now }
 

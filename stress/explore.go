@@ -79,6 +79,9 @@ func newSearch(c Config) (*search, error) {
 func (s *search) explore(ctx context.Context) (*Report, error) {
 	defer s.runtime.Close()
 	began := time.Now()
+	if s.config.Progress != nil {
+		s.config.Progress(s.progress) // the survey of a large package takes a while
+	}
 	isWorthwhile, err := s.survey(ctx)
 	switch {
 	case err != nil:

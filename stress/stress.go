@@ -63,7 +63,7 @@ type Config struct {
 	// Shard selects a part of the schedules. The zero value is all of them.
 	Shard Shard
 
-	// Progress, if not nil, is called after each schedule, by one goroutine at a time.
+	// Progress, if not nil, is called at the start and after each schedule, by one goroutine at a time.
 	Progress func(Progress)
 }
 

@@ -20,8 +20,8 @@ var engineImports = []string{
 var hiddenImports = map[string][]string{
 	"_asyncio":            {"asyncio"},
 	"_datetime":           {"_strptime"},
-	"_interpqueues":       {"pickle"},
-	"_interpreters":       {"pickle"},
+	"_interpqueues":       {"pickle", "runpy", "concurrent.interpreters._queues"},
+	"_interpreters":       {"pickle", "runpy", "site"},
 	"_json":               {"json"},
 	"_pickle":             {"_compat_pickle"},
 	"dbm":                 {"dbm.*"},

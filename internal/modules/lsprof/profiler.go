@@ -7,6 +7,8 @@ import (
 	"github.com/subpy/subpy/internal/vm"
 )
 
+//go:generate go run github.com/subpy/subpy/internal/pygen
+
 // Module is _lsprof.
 var Module = &object.ModuleDef{Name: "_lsprof", Types: []*object.Type{profilerType, entryType, subentryType}}
 
