@@ -20,6 +20,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
 	"github.com/subpy/subpy/internal/modules/csv"
+	"github.com/subpy/subpy/internal/modules/datetime"
 	"github.com/subpy/subpy/internal/modules/errno"
 	"github.com/subpy/subpy/internal/modules/fcntl"
 	"github.com/subpy/subpy/internal/modules/formatstring"
@@ -49,6 +50,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/socket"
 	"github.com/subpy/subpy/internal/modules/sre"
 	"github.com/subpy/subpy/internal/modules/structs"
+	"github.com/subpy/subpy/internal/modules/symtable"
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/sysconfigdata"
 	"github.com/subpy/subpy/internal/modules/thread"
@@ -83,6 +85,7 @@ func All() []*object.ModuleDef {
 		collections.Module,
 		contextvars.Module,
 		csv.Module,
+		datetime.Module,
 		errno.Module,
 		fcntl.Module,
 		formatstring.Module,
@@ -112,6 +115,7 @@ func All() []*object.ModuleDef {
 		socket.Module,
 		sre.Module,
 		structs.Module,
+		symtable.Module,
 		sys.Module,
 		sysconfigdata.Module,
 		thread.Module,

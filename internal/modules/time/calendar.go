@@ -49,7 +49,7 @@ func (c calendarTime) value(t *object.Thread) object.Value {
 // parseCalendar converts the argument of a function, which is the local time if it is null.
 func parseCalendar(t *object.Thread, v object.Value, function string) (c calendarTime, err error) {
 	if v.IsNull() {
-		return calendarOf(host.Now(t.Sched).In(localZone(t))), nil
+		return calendarOf(host.Now(t.Sched).In(LocalZone(t))), nil
 	}
 	tuple, ok := object.AsTuple(v)
 	switch {
@@ -137,7 +137,7 @@ func gmtime(t *object.Thread, at timestamp) object.Value {
 //py:function localtime(seconds=None, /)
 //py:doc Convert seconds since the epoch, by default now, to a struct_time in local time.
 func localtime(t *object.Thread, at timestamp) object.Value {
-	return calendarOf(at.In(localZone(t))).value(t)
+	return calendarOf(at.In(LocalZone(t))).value(t)
 }
 
 //py:function mktime(tuple, /)
@@ -147,12 +147,12 @@ func mktime(t *object.Thread, v object.Value) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	moment := time.Date(c.year, time.Month(c.month), c.day, c.hour, c.minute, c.second, 0, localZone(t))
+	moment := time.Date(c.year, time.Month(c.month), c.day, c.hour, c.minute, c.second, 0, LocalZone(t))
 	if c.dst < 0 || moment.IsDST() == (c.dst > 0) {
 		return float64(moment.Unix()), nil
 	}
 	// The caller says that the clock showed the other season's time.
-	meant, summer := seasons(localZone(t), c.year)
+	meant, summer := seasons(LocalZone(t), c.year)
 	if c.dst > 0 {
 		meant = summer
 	}
@@ -172,7 +172,7 @@ func asctime(t *object.Thread, v object.Value) (string, error) {
 
 //py:function ctime(seconds=None, /)
 //py:doc Format seconds since the epoch, by default now, as asctime does.
-func ctime(t *object.Thread, at timestamp) string { return calendarOf(at.In(localZone(t))).asctime() }
+func ctime(t *object.Thread, at timestamp) string { return calendarOf(at.In(LocalZone(t))).asctime() }
 
 //py:function strptime(string, format=?, /)
 //py:doc Parse a string as a struct_time, by a format like strftime's.

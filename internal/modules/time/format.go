@@ -21,7 +21,7 @@ func strftime(t *object.Thread, format string, v object.Value) (*object.Str, err
 	var out []byte
 	for format != "" && err == nil {
 		var piece string
-		piece, format = c.expandFirst(localZone(t), format)
+		piece, format = c.expandFirst(LocalZone(t), format)
 		if out, err = t.AppendText(out, piece); err == nil {
 			err = t.Poll()
 		}

@@ -14,8 +14,8 @@ type state struct{ zone *time.Location }
 
 var stateKey = object.NewStateKey[state]()
 
-// localZone returns the zone of the interpreter's TZ variable, as it was at the last tzset.
-func localZone(t *object.Thread) *time.Location {
+// LocalZone returns the zone of the interpreter's TZ variable, as it was at the last tzset.
+func LocalZone(t *object.Thread) *time.Location {
 	s := stateKey.Get(t)
 	if s.zone == nil {
 		s.zone = findZone(t.Interp.Host)
@@ -73,7 +73,7 @@ func zoneName(moment time.Time) string {
 }
 
 func publishZone(t *object.Thread, m *object.Module) {
-	standard, summer := seasons(localZone(t), host.Now(t.Sched).Year())
+	standard, summer := seasons(LocalZone(t), host.Now(t.Sched).Year())
 	m.Set(t, names.timezone, object.Int(-offsetOf(standard)))
 	m.Set(t, names.altzone, object.Int(-offsetOf(summer)))
 	m.Set(t, names.daylight, object.Int(object.Bool(offsetOf(standard) != offsetOf(summer)).SmallInt()))
