@@ -9,6 +9,7 @@ import (
 var names = struct {
 	BuiltinImporter      *object.Str
 	CommandCompiler      *object.Str
+	Completer            *object.Str
 	PathFinder           *object.Str
 	SourceFileLoader     *object.Str
 	SourcelessFileLoader *object.Str
@@ -19,12 +20,14 @@ var names = struct {
 	_path_importer_cache *object.Str
 	_register_code       *object.Str
 	_run_module_as_main  *object.Str
+	attr_matches         *object.Str
 	code                 *object.Str
 	exec                 *object.Str
 	exec_prefix          *object.Str
 	executable           *object.Str
 	filename             *object.Str
 	get_code             *object.Str
+	global_matches       *object.Str
 	path                 *object.Str
 	prefix               *object.Str
 	ps1                  *object.Str
@@ -35,6 +38,7 @@ var names = struct {
 }{
 	object.WellKnownName("BuiltinImporter"),
 	object.WellKnownName("CommandCompiler"),
+	object.WellKnownName("Completer"),
 	object.WellKnownName("PathFinder"),
 	object.WellKnownName("SourceFileLoader"),
 	object.WellKnownName("SourcelessFileLoader"),
@@ -45,12 +49,14 @@ var names = struct {
 	object.WellKnownName("_path_importer_cache"),
 	object.WellKnownName("_register_code"),
 	object.WellKnownName("_run_module_as_main"),
+	object.WellKnownName("attr_matches"),
 	object.WellKnownName("code"),
 	object.WellKnownName("exec"),
 	object.WellKnownName("exec_prefix"),
 	object.WellKnownName("executable"),
 	object.WellKnownName("filename"),
 	object.WellKnownName("get_code"),
+	object.WellKnownName("global_matches"),
 	object.WellKnownName("path"),
 	object.WellKnownName("prefix"),
 	object.WellKnownName("ps1"),

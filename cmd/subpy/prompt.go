@@ -50,6 +50,7 @@ type prompt struct {
 	*program
 	compiler object.Value // remembers future statements
 	count    int
+	editor   *editor // nil without a terminal
 }
 
 func (p *program) interact() error {
@@ -62,7 +63,7 @@ func (p *program) interact() error {
 	}
 	compiler, err := t.CallImported("codeop", names.CommandCompiler)
 	t.Hold(compiler)
-	for session, isOver := (prompt{program: p, compiler: compiler}), false; err == nil && !isOver; {
+	for session, isOver := (prompt{program: p, compiler: compiler, editor: p.newEditor()}), false; err == nil && !isOver; {
 		isOver, err = session.step()
 	}
 	return err
@@ -72,16 +73,23 @@ func (p *program) interact() error {
 func (p *prompt) step() (isOver bool, err error) {
 	defer p.t.Release(p.t.Hold())
 	var source string
+	var indent indenter
 	for sign := names.ps1; ; sign = names.ps2 {
-		line, err := p.readLine(sign)
+		line, err := p.readLine(sign, &indent)
 		if object.Matches(err, object.KeyboardInterrupt) {
-			sys.WriteStderr(p.t, "\nKeyboardInterrupt\n")
+			if p.editor == nil {
+				sys.WriteStderr(p.t, "\n")
+			}
+			sys.WriteStderr(p.t, "KeyboardInterrupt\n")
 			return false, nil
 		} else if err != nil {
 			return true, err
 		}
 		if isOver = line == ""; isOver {
 			sys.WriteStderr(p.t, "\n")
+		}
+		if source == "" && p.isCommand(strings.TrimSpace(line)) {
+			line = strings.TrimSpace(line) + "()"
 		}
 		source += strings.TrimSuffix(line, "\n")
 		if isComplete, err := p.run(source); isComplete || isOver {
@@ -91,10 +99,21 @@ func (p *prompt) step() (isOver bool, err error) {
 	}
 }
 
-func (p *prompt) readLine(sign *object.Str) (string, error) {
+// isCommand reports whether word is a function that a terminal's user may call without parentheses.
+func (p *prompt) isCommand(word string) bool {
+	return p.editor != nil && (word == "exit" || word == "quit" || word == "help") && p.globals.GetStr(p.t.NewStr(word)).IsNull()
+}
+
+func (p *prompt) readLine(sign *object.Str, indent *indenter) (string, error) {
 	t := p.t
 	text, _ := t.StrText(t.Interp.Sys.Get(sign).Or(t.Text(""))) // as in CPython, a failure shows no prompt
 	actor.Flush(t)
+	if p.editor != nil && canShow(text) {
+		line, err := p.editor.read(text, indent.next)
+		line = indent.take(line)
+		p.editor.remember(line)
+		return line, err
+	}
 	sys.WriteStderr(t, text)
 	actor.Flush(t)
 	stdin, err := t.ImportAttr("sys", names.stdin)
