@@ -57,6 +57,9 @@ func (t *Thread) allocate(cls *Type) *Header {
 // sharedIDs numbers shared objects. Their ids have bit 3 set, which no interpreter's own ids have.
 var sharedIDs atomic.Uint32
 
+// firstAddress makes addresses long enough for pydoc and others, which look for six hex digits or more.
+const firstAddress = 0x10000000
+
 // Address returns the number that stands for v in id and in reprs. It comes from a counter and
 // is unique within the interpreter. Unboxed numbers have none: see ID.
 func (t *Thread) Address(v Value) int64 {
@@ -65,13 +68,13 @@ func (t *Thread) Address(v Value) int64 {
 		if atomic.LoadUint32(&h.id) == 0 {
 			atomic.CompareAndSwapUint32(&h.id, 0, sharedIDs.Add(1))
 		}
-		return int64(atomic.LoadUint32(&h.id))<<4 | 8
+		return firstAddress + int64(atomic.LoadUint32(&h.id))<<4 + 8
 	}
 	if h.id == 0 && h.idHigh == 0 {
 		t.Interp.lastID++
 		h.id, h.idHigh = uint32(t.Interp.lastID), uint16(t.Interp.lastID>>32)
 	}
-	return (int64(h.idHigh)<<32 | int64(h.id)) << 4
+	return firstAddress + (int64(h.idHigh)<<32|int64(h.id))<<4
 }
 
 // IdentityHash is the hash of an object that compares by identity.
@@ -79,5 +82,5 @@ func (t *Thread) IdentityHash(v Value) int64 {
 	if typ, ok := AsType(v); ok && typ.IsShared() {
 		return int64(hashString(typ.Name)) // independent of what other interpreters did first
 	}
-	return t.Address(v)>>4 ^ int64(v.bits>>1)
+	return (t.Address(v)-firstAddress)>>4 ^ int64(v.bits>>1)
 }

@@ -43,11 +43,24 @@ func ToWritable(t *Thread, v Value) (Writable, error) {
 	return buffer.Data, err
 }
 
+// export runs the Buffer slot of v. If that is native but __release_buffer__ is not, it adds a view to pass to the method.
+func (t *Thread) export(v Value, writable bool) (Buffer, error) {
+	typ := v.head.typ
+	buffer, err := typ.Slots.Buffer(t, v, writable)
+	if err != nil || buffer.View != nil || typ.IsShared() {
+		return buffer, err
+	}
+	if method := typ.Lookup(names.__release_buffer__); !method.IsNull() && !method.Is(MethodDescriptorType) {
+		buffer.View = t.viewOf(v, buffer)
+	}
+	return buffer, nil
+}
+
 func (t *Thread) borrow(v Value, writable bool) (Buffer, error) {
 	if !v.HasBuffer() {
 		return Buffer{}, t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
 	}
-	buffer, err := v.head.typ.Slots.Buffer(t, v, writable)
+	buffer, err := t.export(v, writable)
 	if err != nil {
 		return Buffer{}, err
 	}
@@ -121,6 +134,9 @@ func (t *Thread) callBufferSlot(slot func(*Thread, Value, bool) (Buffer, error),
 
 // returnBuffer tells owner that the view which its __buffer__ lent is no longer in use.
 func (t *Thread) returnBuffer(owner Value, lent *MemoryView) {
+	if lent.owner == owner { // a view of its own memory ends, even if the method keeps it
+		defer lent.Release(t)
+	}
 	method := owner.Type().Lookup(names.__release_buffer__)
 	if method.IsNull() || method.Is(MethodDescriptorType) && lent.owner != owner {
 		return

@@ -72,6 +72,8 @@ func (*Type) init(t *Thread, args Args) error {
 }
 
 //py:classmethod type.__prepare__(*args, **kwargs)
+//py:doc ($type, name, bases, /, **kwds)
+//py:doc --
 //py:doc Return the namespace in which the body of a class statement runs.
 func typePrepare(t *Thread, _ Value, _ Args) *Dict { return t.NewDict() }
 

@@ -80,11 +80,11 @@ func (typ *Type) layOut(t *Thread, declared declaredSlots) error {
 	}
 	if mayAddDict && (!declared.isPresent || declared.dict > 0 || fromBases&FlagDict != 0) {
 		typ.Flags |= FlagDict | flagAttrs
-		typ.addGetter(t, names.__dict__, instanceDict, replaceInstanceDict)
+		typ.addGetter(t, names.__dict__, "dictionary for instance variables", instanceDict, replaceInstanceDict)
 	}
 	if mayAddWeakRef && (!declared.isPresent || declared.weakRef > 0 || fromBases&FlagWeakRef != 0) {
 		typ.Flags |= FlagWeakRef
-		typ.addGetter(t, names.__weakref__, instanceWeakRef, nil)
+		typ.addGetter(t, names.__weakref__, "list of weak references to the object", instanceWeakRef, nil)
 	}
 	return nil
 }
@@ -115,9 +115,9 @@ func (typ *Type) describeMembers(t *Thread) {
 	}
 }
 
-func (typ *Type) addGetter(t *Thread, name *Str, get UnaryFunc, set func(t *Thread, self, value Value) error) {
+func (typ *Type) addGetter(t *Thread, name *Str, doc string, get UnaryFunc, set func(t *Thread, self, value Value) error) {
 	if typ.dict.GetStr(name).IsNull() {
-		descriptor := &GetterDescriptor{t.Header(GetterDescriptorType), typ, &GetterDef{Name: name.text, Get: get, Set: set}}
+		descriptor := &GetterDescriptor{t.Header(GetterDescriptorType), typ, &GetterDef{Name: name.text, Doc: doc, Get: get, Set: set}}
 		typ.dict.SetStr(t, name, descriptor.Value())
 	}
 }

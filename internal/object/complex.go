@@ -3,6 +3,8 @@ package object
 // Complex is a complex number.
 //
 //py:type complex subclassable
+//py:doc (real=0, imag=0)
+//py:doc --
 //py:doc A complex number: a pair of floats.
 type Complex struct {
 	Header

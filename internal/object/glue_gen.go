@@ -7865,6 +7865,10 @@ func glue_BuiltinType_get___module__(t *Thread, self Value) (Value, error) {
 	return Unchecked[Builtin](self).moduleName(t), nil
 }
 
+func glue_BuiltinType_set___module__(t *Thread, self Value, value Value) error {
+	return Unchecked[Builtin](self).setModuleName(t, value)
+}
+
 func glue_BuiltinType_get___name__(t *Thread, self Value) (Value, error) {
 	r := Unchecked[Builtin](self).name()
 	return t.Text(r), nil
@@ -11990,7 +11994,7 @@ func AsComplex(v Value) (*Complex, bool) { return Cast[Complex](v, ComplexType) 
 
 var glue_ComplexTypeSpec = TypeSpec{
 	Name:      "complex",
-	Doc:       "A complex number: a pair of floats.",
+	Doc:       "(real=0, imag=0)\n--\nA complex number: a pair of floats.",
 	Signature: "(*args, **kwargs)",
 	Flags:     FlagSubclassable,
 	Slots: func(s *Slots) {
@@ -13637,7 +13641,7 @@ func AsNamespace(v Value) (*Namespace, bool) { return Cast[Namespace](v, Namespa
 
 var glue_NamespaceTypeSpec = TypeSpec{
 	Name:      "types.SimpleNamespace",
-	Doc:       "An object that has nothing but the attributes it is given.",
+	Doc:       "(mapping_or_iterable=(), /, **kwargs)\n--\nAn object that has nothing but the attributes it is given.",
 	Signature: "(mapping_or_iterable=<unrepresentable>, /, **kwargs)",
 	Flags:     FlagSubclassable | FlagDict,
 	Slots: func(s *Slots) {
@@ -13671,7 +13675,7 @@ var glue_BuiltinTypeSpec = TypeSpec{
 	},
 	Getters: []GetterDef{
 		{Name: "__self__", Get: glue_BuiltinType_get___self__, Set: nil, IsField: false},
-		{Name: "__module__", Get: glue_BuiltinType_get___module__, Set: nil, IsField: false},
+		{Name: "__module__", Get: glue_BuiltinType_get___module__, Set: glue_BuiltinType_set___module__, IsField: false},
 		{Name: "__name__", Get: glue_BuiltinType_get___name__, Set: nil, IsField: false},
 		{Name: "__qualname__", Get: glue_BuiltinType_get___qualname__, Set: nil, IsField: false},
 		{Name: "__doc__", Get: glue_BuiltinType_get___doc__, Set: nil, IsField: false},
@@ -13823,7 +13827,7 @@ var glue_PropertyTypeSpec = TypeSpec{
 		s.DescrSet = glue_PropertyType_DescrSet
 	},
 	Methods: []FuncDef{
-		{Name: "__set_name__", Signature: "($self, /, *args)", Kind: KindMethod, Call: glue_PropertyType___set_name__},
+		{Name: "__set_name__", Signature: "($self, /, *args)", Doc: "($self, owner, name, /)\n--", Kind: KindMethod, Call: glue_PropertyType___set_name__},
 		{Name: "getter", Signature: "($self, fget, /)", Doc: "Return a copy of the property with another getter.", Kind: KindMethod, Call: glue_PropertyType_getter},
 		{Name: "setter", Signature: "($self, fset, /)", Doc: "Return a copy of the property with another setter.", Kind: KindMethod, Call: glue_PropertyType_setter},
 		{Name: "deleter", Signature: "($self, fdel, /)", Doc: "Return a copy of the property with another deleter.", Kind: KindMethod, Call: glue_PropertyType_deleter},
@@ -14531,7 +14535,7 @@ var glue_TypeTypeSpec = TypeSpec{
 		s.Reflected[OpOr] = glue_TypeType_ROr
 	},
 	Methods: []FuncDef{
-		{Name: "__prepare__", Signature: "($type, /, *args, **kwargs)", Doc: "Return the namespace in which the body of a class statement runs.", Kind: KindClassMethod, Call: glue_TypeType___prepare__},
+		{Name: "__prepare__", Signature: "($type, /, *args, **kwargs)", Doc: "($type, name, bases, /, **kwds)\n--\nReturn the namespace in which the body of a class statement runs.", Kind: KindClassMethod, Call: glue_TypeType___prepare__},
 		{Name: "mro", Signature: "($self, /)", Doc: "Return the order in which the class and its ancestors are searched for attributes.", Kind: KindMethod, Call: glue_TypeType_mro},
 		{Name: "__subclasses__", Signature: "($self, /)", Doc: "List the classes that derive directly from this one.", Kind: KindMethod, Call: glue_TypeType___subclasses__},
 		{Name: "__dir__", Signature: "($self, /)", Doc: "List the names of the attributes of the class and of its bases.", Kind: KindMethod, Call: glue_TypeType___dir__},
@@ -14944,6 +14948,9 @@ func (x *memoryIterator) Walk(w *Walker) {
 // Walk reports what x refers to.
 func (x *Builtin) Walk(w *Walker) {
 	w.Value(x.Self)
+	if x.assignedModule != nil {
+		w.Value(x.assignedModule.Value())
+	}
 }
 
 // Walk reports what x refers to.
@@ -15239,6 +15246,22 @@ func (x *callableWeakProxy) Walk(w *Walker) {
 // Walk reports what x refers to.
 func (x *codecState) Walk(w *Walker) {
 	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *visibleDicts) Walk(w *Walker) {
+	for e8 := range x.owners {
+		if x.owners[e8] != nil {
+			w.Value(x.owners[e8].Value())
+		}
+	}
+	w.Charge(SliceSize(x.owners))
+	for e7 := range x.dicts {
+		if x.dicts[e7] != nil {
+			w.Value(x.dicts[e7].Value())
+		}
+	}
+	w.Charge(SliceSize(x.dicts))
 }
 func init() {
 	glue_ObjectTypeSpec.Layout = LayoutOf[Instance](nil)

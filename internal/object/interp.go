@@ -97,10 +97,12 @@ type Importer interface {
 	ImportModule(t *Thread, name string) (Value, error)
 }
 
-// Reporter tells the user about exceptions that have nowhere to propagate.
+// Reporter tells the user about audit events, and exceptions that have nowhere to propagate.
 type Reporter interface {
 	// Unraisable is sys.unraisablehook. message may be empty and object null.
 	Unraisable(t *Thread, exc *Exception, message string, object Value)
+	// Audit passes an event to one hook.
+	Audit(t *Thread, hook, event, args Value) error
 }
 
 // Defaults of a new interpreter.

@@ -60,7 +60,7 @@ func (t *Thread) requestView(v Value, writable bool) (*MemoryView, error) {
 	if !v.HasBuffer() {
 		return nil, t.TypeErrorf("memoryview: a bytes-like object is required, not '%s'", v.TypeName())
 	}
-	buffer, err := v.head.typ.Slots.Buffer(t, v, writable)
+	buffer, err := t.export(v, writable)
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func (def *ModuleDef) Create(t *Thread) *Module {
 	t.SetInstanceDict(m.Value(), dict)
 	functions := make([]Builtin, len(def.Functions))
 	for i := range functions {
-		functions[i] = Builtin{t.Header(BuiltinType), &def.Functions[i], m.Value()}
+		functions[i] = Builtin{Header: t.Header(BuiltinType), Def: &def.Functions[i], Self: m.Value()}
 		dict.entries[1+len(moduleAttributes)+i].value = functions[i].Value()
 	}
 	return m

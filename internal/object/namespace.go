@@ -3,6 +3,8 @@ package object
 // Namespace is a types.SimpleNamespace.
 //
 //py:type types.SimpleNamespace subclassable dict
+//py:doc (mapping_or_iterable=(), /, **kwargs)
+//py:doc --
 //py:doc An object that has nothing but the attributes it is given.
 type Namespace struct{ Header }
 

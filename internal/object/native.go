@@ -15,6 +15,30 @@ type FuncDef struct {
 	Call CallFunc
 }
 
+// splitDoc returns the signature and the docstring that Python sees of a native function or type.
+// A doc that starts with a line "(PARAMETERS)" and a line "--" overrides the declared signature.
+func splitDoc(declared, doc string) (signature, text string) {
+	if head, rest, ok := strings.Cut(doc, ")\n--"); ok && strings.HasPrefix(head, "(") {
+		return head + ")", strings.TrimPrefix(rest, "\n")
+	}
+	return declared, doc
+}
+
+func (def *FuncDef) textSignature() string {
+	signature, _ := splitDoc(def.Signature, def.Doc)
+	return signature
+}
+
+// signatureWithoutModule is for a function that is not bound to a module.
+func (def *FuncDef) signatureWithoutModule() string {
+	return strings.NewReplacer("$module, /, ", "", "$module, /", "", "$module, ", "", "$module", "").Replace(def.textSignature())
+}
+
+func (def *FuncDef) docString() string {
+	_, text := splitDoc(def.Signature, def.Doc)
+	return text
+}
+
 // FuncKind says what a native function is bound to.
 type FuncKind uint8
 
@@ -43,11 +67,13 @@ type Builtin struct {
 	Header
 	Def  *FuncDef `walk:"-"`
 	Self Value
+
+	assignedModule *Cell // holds __module__ once that is set; a pointer keeps the struct in its size class
 }
 
 // NewBuiltin binds a native function to self, which is what def expects.
 func (t *Thread) NewBuiltin(def *FuncDef, self Value) *Builtin {
-	return &Builtin{t.Header(BuiltinType), def, self}
+	return &Builtin{Header: t.Header(BuiltinType), Def: def, Self: self}
 }
 
 //py:slot Call
@@ -74,6 +100,8 @@ func (b *Builtin) receiver() Value {
 //py:getter __module__
 func (b *Builtin) moduleName(t *Thread) Value {
 	switch m, ok := b.module(); {
+	case b.assignedModule != nil:
+		return b.assignedModule.Contents.Or(None)
 	case !ok:
 		return None
 	case m.def != nil:
@@ -81,6 +109,15 @@ func (b *Builtin) moduleName(t *Thread) Value {
 	default:
 		return m.Get(names.__name__).Or(None)
 	}
+}
+
+//py:setter __module__
+func (b *Builtin) setModuleName(t *Thread, name Value) error {
+	if b.IsShared() {
+		return t.Errorf(AttributeError, "cannot set '__module__' of %s(), which all interpreters share", b.qualName())
+	}
+	b.assignedModule = t.NewCell(name)
+	return nil
 }
 
 //py:getter __name__
@@ -104,10 +141,15 @@ func (b *Builtin) isFunction() bool {
 }
 
 //py:getter __doc__
-func (b *Builtin) doc(t *Thread) Value { return t.textOrNone(b.Def.Doc) }
+func (b *Builtin) doc(t *Thread) Value { return t.textOrNone(b.Def.docString()) }
 
 //py:getter __text_signature__
-func (b *Builtin) signature(t *Thread) Value { return t.textOrNone(b.Def.Signature) }
+func (b *Builtin) signature(t *Thread) Value {
+	if b.Def.Kind == KindFunction && b.Self.IsNull() {
+		return t.textOrNone(b.Def.signatureWithoutModule())
+	}
+	return t.textOrNone(b.Def.textSignature())
+}
 
 func (t *Thread) textOrNone(text string) Value {
 	if text == "" {
@@ -197,13 +239,11 @@ func (m *nativeMethod) moduleName(t *Thread) Value {
 }
 
 //py:getter __doc__
-func (m *nativeMethod) doc(t *Thread) Value { return t.textOrNone(m.def.Doc) }
+func (m *nativeMethod) doc(t *Thread) Value { return t.textOrNone(m.def.docString()) }
 
-// signature leaves out the module that a table of functions is otherwise bound to.
-//
 //py:getter __text_signature__
 func (m *nativeMethod) signature(t *Thread) Value {
-	return t.textOrNone(strings.NewReplacer("$module, /, ", "", "$module, /", "", "$module, ", "", "$module", "").Replace(m.def.Signature))
+	return t.textOrNone(m.def.signatureWithoutModule())
 }
 
 //py:slot Repr

@@ -46,7 +46,7 @@ func (typ *Type) describeMethod(def *FuncDef) Value {
 	case KindClassMethod:
 		return (&classMethodDescriptor{SharedHeader(classMethodDescriptorType), typ, def}).Value()
 	case KindStaticMethod:
-		return (&Builtin{SharedHeader(BuiltinType), def, typ.Value()}).Value()
+		return (&Builtin{Header: SharedHeader(BuiltinType), Def: def, Self: typ.Value()}).Value()
 	}
 	return (&MethodDescriptor{SharedHeader(MethodDescriptorType), typ, def}).Value()
 }
@@ -107,10 +107,10 @@ func (d *MethodDescriptor) name() string { return d.Def.Name }
 func (d *MethodDescriptor) qualName() string { return d.Owner.QualName() + "." + d.Def.Name }
 
 //py:getter __doc__
-func (d *MethodDescriptor) doc(t *Thread) Value { return t.textOrNone(d.Def.Doc) }
+func (d *MethodDescriptor) doc(t *Thread) Value { return t.textOrNone(d.Def.docString()) }
 
 //py:getter __text_signature__
-func (d *MethodDescriptor) signature(t *Thread) Value { return t.textOrNone(d.Def.Signature) }
+func (d *MethodDescriptor) signature(t *Thread) Value { return t.textOrNone(d.Def.textSignature()) }
 
 //py:method __reduce__()
 func (d *MethodDescriptor) reduce(t *Thread) (Value, error) {
@@ -157,10 +157,12 @@ func (d *classMethodDescriptor) name() string { return d.def.Name }
 func (d *classMethodDescriptor) qualName() string { return d.owner.QualName() + "." + d.def.Name }
 
 //py:getter __doc__
-func (d *classMethodDescriptor) doc(t *Thread) Value { return t.textOrNone(d.def.Doc) }
+func (d *classMethodDescriptor) doc(t *Thread) Value { return t.textOrNone(d.def.docString()) }
 
 //py:getter __text_signature__
-func (d *classMethodDescriptor) signature(t *Thread) Value { return t.textOrNone(d.def.Signature) }
+func (d *classMethodDescriptor) signature(t *Thread) Value {
+	return t.textOrNone(d.def.textSignature())
+}
 
 //py:slot DescrGet
 func (d *GetterDescriptor) get(t *Thread, instance Value, _ *Type) (Value, error) {

@@ -106,6 +106,8 @@ func (p *Property) getName(t *Thread) (Value, error) {
 func (p *Property) setName(name Value) { p.name = name }
 
 //py:method __set_name__(*args)
+//py:doc ($self, owner, name, /)
+//py:doc --
 func (p *Property) learnName(t *Thread, args []Value) error {
 	if len(args) != 2 {
 		return t.TypeErrorf("__set_name__() takes 2 positional arguments but %d were given", len(args))

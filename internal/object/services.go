@@ -43,7 +43,7 @@ func (t *Thread) Audit(event string, args ...Value) error {
 	}
 	name, arguments := t.NewStr(event).Value(), t.NewTuple(args...).Value()
 	for _, hook := range t.Interp.AuditHooks {
-		if _, err := t.Call(hook, name, arguments); err != nil {
+		if err := t.Interp.Reporter.Audit(t, hook, name, arguments); err != nil {
 			return err
 		}
 	}

@@ -236,7 +236,8 @@ func (typ *Type) setModule(t *Thread, value Value) error {
 //py:getter __doc__
 func (typ *Type) getDoc(t *Thread) (Value, error) {
 	if typ.IsShared() {
-		return t.textOrNone(typ.static.spec.Doc), nil
+		_, doc := splitDoc("", typ.static.spec.Doc)
+		return t.textOrNone(doc), nil
 	}
 	return t.BindDescriptor(typ.dict.GetStr(names.__doc__).Or(None), Null, typ)
 }
@@ -287,10 +288,11 @@ func (typ *Type) textSignature(t *Thread) Value {
 	switch {
 	case typ == ObjectType:
 		return t.Text("()")
-	case typ == TypeType, typ.IsShared() && typ.HasLayout(BaseException):
-		return None
+	case typ == TypeType, typ == RangeType, typ == SliceType, typ == SuperType, typ.IsShared() && typ.HasLayout(BaseException):
+		return None // no one signature describes them
 	case typ.IsShared():
-		return t.textOrNone(typ.static.spec.Signature)
+		signature, _ := splitDoc(typ.static.spec.Signature, typ.static.spec.Doc)
+		return t.textOrNone(signature)
 	}
 	if doc, ok := AsStr(typ.dict.GetStr(names.__doc__).Or(None)); ok {
 		if head, _, ok := strings.Cut(doc.text, ")\n--\n\n"); ok && strings.HasPrefix(head, typ.Name+"(") {
@@ -301,7 +303,7 @@ func (typ *Type) textSignature(t *Thread) Value {
 }
 
 //py:getter __dict__
-func (typ *Type) dictProxy(t *Thread) Value { return t.NewMappingProxy(typ.Dict().Value()) }
+func (typ *Type) dictProxy(t *Thread) Value { return t.NewMappingProxy(typ.visibleDict(t).Value()) }
 
 //py:getter __basicsize__
 func (typ *Type) basicSize() int { return typ.layout.size + typ.slotCount*ValueSize }

@@ -181,7 +181,8 @@ func (typ *Type) addStandardAttributes(own *Dict) {
 	if typ.static.spec.Flags&FlagDict != 0 {
 		add(names.__dict__, typ.describeGetter(&GetterDef{Name: "__dict__", Get: instanceDict, Set: replaceInstanceDict}))
 	}
-	add(names.__doc__, sharedTextOrNone(typ.static.spec.Doc))
+	_, doc := splitDoc("", typ.static.spec.Doc)
+	add(names.__doc__, sharedTextOrNone(doc))
 	// The types that module types only names are, like those of builtins, part of the language.
 	if module := typ.ModuleName(); module != "builtins" && module != "types" {
 		add(names.__module__, SharedStr(module).Value())

@@ -35,6 +35,8 @@
 // function may carry several directives. A symmetric operator slot also serves the reflected
 // operator, and gets its operands in source order.
 //
+// inspect shows SIGNATURE, unless the doc starts with another in parentheses and then a line "--".
+//
 // The Go function takes an optional *object.Thread; then, if it has no receiver, self (any parameter
 // type) or, for new and classmethod, the class; then one parameter for each of SIGNATURE's, which does
 // not list self. A function may take its *object.Module first. Parameter types convert as follows.

@@ -20,6 +20,8 @@ type watchers struct {
 	monitor *Monitor
 	// traced says that events are to be reported now. It is false during a callback.
 	traced bool
+	// muted keeps events off outside a callback too.
+	muted bool
 	// reporting is the frame whose event is being reported, or nil.
 	reporting *Frame
 	event     Event
@@ -42,8 +44,23 @@ func (h Hook) Set(t, thread *object.Thread, function object.Value) {
 func CallTracing(t *object.Thread, function object.Value, args []object.Value) (object.Value, error) {
 	s := stackOf(t)
 	defer s.setReporting(t, s.reporting, s.event)
+	defer s.setMuted(t, s.muted)
+	s.muted = false
 	s.setReporting(t, nil, 0)
 	return t.Call(function, args...)
+}
+
+// MuteEvents turns the thread's events off until restore is called.
+func MuteEvents(t *object.Thread) (restore func()) {
+	s := stackOf(t)
+	was := s.muted
+	s.setMuted(t, true)
+	return func() { s.setMuted(t, was) }
+}
+
+func (s *stack) setMuted(t *object.Thread, muted bool) {
+	s.muted = muted
+	s.chooseCallPath(t)
 }
 
 // SetRecursionLimit sets the limit for every thread of the interpreter, as far as its quota allows.
@@ -60,7 +77,7 @@ func (s *stack) isWatched() bool {
 
 // chooseCallPath sends all calls through enter while events are on.
 func (s *stack) chooseCallPath(t *object.Thread) {
-	s.traced, s.quickDepth = s.reporting == nil && s.isWatched(), t.Interp.RecursionLimit
+	s.traced, s.quickDepth = s.reporting == nil && !s.muted && s.isWatched(), t.Interp.RecursionLimit
 	if s.traced {
 		s.quickDepth = 0
 	}

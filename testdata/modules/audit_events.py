@@ -93,3 +93,20 @@ def test_hook_that_raises_stops_the_operation():
         with raises(PermissionError, "os.exec"):
             os.execv(folder + "/missing", ["missing"])
         assert os.listdir(folder) == []
+
+
+def test_a_hook_is_traced_only_if_it_asks():
+    def hook(event, args):
+        pass
+
+    def calls_during_an_event():
+        calls = []
+        sys.settrace(lambda frame, event, arg: calls.append(frame.f_code.co_name))
+        sys.audit("test.traced")
+        sys.settrace(None)
+        return calls
+
+    sys.addaudithook(hook)
+    assert calls_during_an_event() == []
+    hook.__cantrace__ = True
+    assert "hook" in calls_during_an_event()

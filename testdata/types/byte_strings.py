@@ -101,3 +101,20 @@ def test_an_empty_name_is_no_encoding():
     for convert in "a".encode, b"a".decode, lambda name: str(b"a", name), lambda name: bytes("a", name):
         with raises(LookupError, "unknown encoding"):
             convert("")
+
+
+def test_a_bytearray_subclass_hears_when_its_buffer_is_released():
+    seen = []
+
+    class Watched(bytearray):
+        def __release_buffer__(self, view):
+            seen.append((view.tobytes(), view))
+
+    data = Watched(b"abc")
+    with memoryview(data) as whole, whole[1:]:
+        assert not seen
+    assert b"xabc".find(data) == 1
+    assert [contents for contents, _ in seen] == [b"abc", b"abc"]
+    data.clear()
+    with raises(ValueError, "released"):
+        seen[0][1].tobytes()

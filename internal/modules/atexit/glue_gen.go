@@ -87,7 +87,7 @@ func glue_functions__ncallbacks(t *object.Thread, self object.Value, args []obje
 }
 
 var functions = []object.FuncDef{
-	{Name: "register", Signature: "($module, /, *args, **kwargs)", Doc: "register(func, /, *args, **kwargs) calls func at exit with the other arguments, and returns func.", Kind: object.KindFunction, Call: glue_functions_register},
+	{Name: "register", Signature: "($module, /, *args, **kwargs)", Doc: "(func, /, *args, **kwargs)\n--\nCall func at exit with the other arguments, and return func.", Kind: object.KindFunction, Call: glue_functions_register},
 	{Name: "unregister", Signature: "($module, func, /)", Doc: "Forget every registration of func.", Kind: object.KindFunction, Call: glue_functions_unregister},
 	{Name: "_run_exitfuncs", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions__run_exitfuncs},
 	{Name: "_clear", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions__clear},

@@ -30,7 +30,9 @@ type callback struct {
 }
 
 //py:function register(*args, **kwargs)
-//py:doc register(func, /, *args, **kwargs) calls func at exit with the other arguments, and returns func.
+//py:doc (func, /, *args, **kwargs)
+//py:doc --
+//py:doc Call func at exit with the other arguments, and return func.
 func register(t *object.Thread, args []object.Value, kwargs *object.Dict) (object.Value, error) {
 	if len(args) == 0 {
 		return object.Null, t.TypeErrorf("register() takes at least 1 argument (0 given)")

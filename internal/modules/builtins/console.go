@@ -57,6 +57,8 @@ func write(t *object.Thread, file, v object.Value) error {
 }
 
 //py:function input(prompt=?, /)
+//py:doc (prompt='', /)
+//py:doc --
 //py:doc Show prompt, read a line from sys.stdin, and return it without its newline.
 func input(t *object.Thread, prompt object.Value) (object.Value, error) {
 	var streams [3]object.Value

@@ -1247,7 +1247,7 @@ var functions = []object.FuncDef{
 	{Name: "__build_class__", Signature: "($module, /, *args, **kwds)", Doc: "Run a class statement: __build_class__(func, name, /, *bases, [metaclass], **kwds).", Kind: object.KindFunction, Call: glue_functions___build_class__},
 	{Name: "compile", Signature: "($module, /, source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, _feature_version=-1)", Doc: "Compile text or a syntax tree into a code object, or text into a tree.", Kind: object.KindFunction, Call: glue_functions_compile},
 	{Name: "print", Signature: "($module, /, *args, sep=' ', end='\\n', file=None, flush=False)", Doc: "Write the arguments to file, by default sys.stdout, with sep between them and end after.", Kind: object.KindFunction, Call: glue_functions_print},
-	{Name: "input", Signature: "($module, prompt=<unrepresentable>, /)", Doc: "Show prompt, read a line from sys.stdin, and return it without its newline.", Kind: object.KindFunction, Call: glue_functions_input},
+	{Name: "input", Signature: "($module, prompt=<unrepresentable>, /)", Doc: "(prompt='', /)\n--\nShow prompt, read a line from sys.stdin, and return it without its newline.", Kind: object.KindFunction, Call: glue_functions_input},
 	{Name: "eval", Signature: "($module, source, /, globals=None, locals=None)", Doc: "Return the value of an expression, given as text or as a code object.", Kind: object.KindFunction, Call: glue_functions_eval},
 	{Name: "exec", Signature: "($module, source, /, globals=None, locals=None, *, closure=None)", Doc: "Run statements, given as text or as a code object.", Kind: object.KindFunction, Call: glue_functions_exec},
 	{Name: "iter", Signature: "($module, object, sentinel=<unrepresentable>, /)", Doc: "Return an iterator over object or, with a sentinel, one that calls object until it returns that.", Kind: object.KindFunction, Call: glue_functions_iter},
@@ -1341,7 +1341,7 @@ func asMapper(v object.Value) (*mapper, bool) { return object.Cast[mapper](v, ma
 
 var glue_mapperTypeSpec = object.TypeSpec{
 	Name:      "map",
-	Doc:       "An iterator of the results of calling a function with one item from each iterable.",
+	Doc:       "(function, iterable, /, *iterables, strict=False)\n--\nAn iterator of the results of calling a function with one item from each iterable.",
 	Signature: "(*args, strict=False)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {

@@ -17,6 +17,8 @@ type lockstep struct {
 type zipper struct{ lockstep }
 
 //py:type map subclassable iterator
+//py:doc (function, iterable, /, *iterables, strict=False)
+//py:doc --
 //py:doc An iterator of the results of calling a function with one item from each iterable.
 type mapper struct {
 	lockstep

@@ -33,11 +33,15 @@ func unregister(t *object.Thread, search object.Value) error {
 func lookup(t *object.Thread, encoding string) (*object.Tuple, error) { return t.LookupCodec(encoding) }
 
 //py:function encode(obj, encoding='utf-8', errors=?)
+//py:doc (obj, encoding='utf-8', errors='strict')
+//py:doc --
 func encode(t *object.Thread, input object.Value, encoding, errors string) (object.Value, error) {
 	return run(t, object.Encoding, input, encoding, errors)
 }
 
 //py:function decode(obj, encoding='utf-8', errors=?)
+//py:doc (obj, encoding='utf-8', errors='strict')
+//py:doc --
 func decode(t *object.Thread, input object.Value, encoding, errors string) (object.Value, error) {
 	return run(t, object.Decoding, input, encoding, errors)
 }

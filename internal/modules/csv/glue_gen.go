@@ -374,12 +374,12 @@ func glue_writerType_writerows(t *object.Thread, self object.Value, args []objec
 
 var functions = []object.FuncDef{
 	{Name: "field_size_limit", Signature: "($module, /, new_limit=<unrepresentable>)", Doc: "Return the greatest length of a field that a reader accepts, and optionally change it.", Kind: object.KindFunction, Call: glue_functions_field_size_limit},
-	{Name: "register_dialect", Signature: "($module, name, dialect=<unrepresentable>, /, **fmtparams)", Doc: "Give a name to a dialect.", Kind: object.KindFunction, Call: glue_functions_register_dialect},
+	{Name: "register_dialect", Signature: "($module, name, dialect=<unrepresentable>, /, **fmtparams)", Doc: "(name, /, dialect='excel', **fmtparams)\n--\nGive a name to a dialect.", Kind: object.KindFunction, Call: glue_functions_register_dialect},
 	{Name: "unregister_dialect", Signature: "($module, /, name)", Doc: "Forget a named dialect.", Kind: object.KindFunction, Call: glue_functions_unregister_dialect},
 	{Name: "get_dialect", Signature: "($module, /, name)", Doc: "Return a named dialect.", Kind: object.KindFunction, Call: glue_functions_get_dialect},
 	{Name: "list_dialects", Signature: "($module, /)", Doc: "Return the names of the dialects.", Kind: object.KindFunction, Call: glue_functions_list_dialects},
-	{Name: "reader", Signature: "($module, iterable, dialect=<unrepresentable>, /, **fmtparams)", Doc: "Return an iterator over the records in some lines of text.", Kind: object.KindFunction, Call: glue_functions_reader},
-	{Name: "writer", Signature: "($module, fileobj, dialect=<unrepresentable>, /, **fmtparams)", Doc: "Return an object that writes rows to a file.", Kind: object.KindFunction, Call: glue_functions_writer},
+	{Name: "reader", Signature: "($module, iterable, dialect=<unrepresentable>, /, **fmtparams)", Doc: "(iterable, /, dialect='excel', **fmtparams)\n--\nReturn an iterator over the records in some lines of text.", Kind: object.KindFunction, Call: glue_functions_reader},
+	{Name: "writer", Signature: "($module, fileobj, dialect=<unrepresentable>, /, **fmtparams)", Doc: "(fileobj, /, dialect='excel', **fmtparams)\n--\nReturn an object that writes rows to a file.", Kind: object.KindFunction, Call: glue_functions_writer},
 }
 
 // dialectType is the type _csv.Dialect.

@@ -68,6 +68,8 @@ func fieldSizeLimit(t *object.Thread, limit object.Value) (int, error) {
 }
 
 //py:function register_dialect(name, dialect=?, /, **fmtparams)
+//py:doc (name, /, dialect='excel', **fmtparams)
+//py:doc --
 //py:doc Give a name to a dialect.
 func registerDialect(t *object.Thread, name, base object.Value, settings *object.Dict) error {
 	if !name.IsA(object.StrType) {

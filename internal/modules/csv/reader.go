@@ -18,6 +18,8 @@ func (r *reader) walkMore(w *object.Walker) {
 }
 
 //py:function reader(iterable, dialect=?, /, **fmtparams)
+//py:doc (iterable, /, dialect='excel', **fmtparams)
+//py:doc --
 //py:doc Return an iterator over the records in some lines of text.
 func newReader(t *object.Thread, iterable, base object.Value, settings *object.Dict) (*reader, error) {
 	lines, err := t.Iter(iterable)

@@ -12,6 +12,8 @@ type writer struct {
 }
 
 //py:function writer(fileobj, dialect=?, /, **fmtparams)
+//py:doc (fileobj, /, dialect='excel', **fmtparams)
+//py:doc --
 //py:doc Return an object that writes rows to a file.
 func newWriter(t *object.Thread, file, base object.Value, settings *object.Dict) (*writer, error) {
 	write, err := t.LookupAttr(file, names.write)

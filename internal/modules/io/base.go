@@ -7,6 +7,8 @@ import (
 )
 
 //py:type _io._IOBase subclassable dict weakref
+//py:doc ()
+//py:doc --
 //py:doc The base of all streams.
 type ioBase struct {
 	object.Header

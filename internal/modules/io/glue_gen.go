@@ -4011,7 +4011,7 @@ func asIoBase(v object.Value) (*ioBase, bool) { return object.Cast[ioBase](v, io
 
 var glue_ioBaseTypeSpec = object.TypeSpec{
 	Name:      "_io._IOBase",
-	Doc:       "The base of all streams.",
+	Doc:       "()\n--\nThe base of all streams.",
 	Signature: "(*args, **kwargs)",
 	Flags:     object.FlagSubclassable | object.FlagDict | object.FlagWeakRef,
 	Slots: func(s *object.Slots) {
@@ -4455,7 +4455,7 @@ var glue_textWrapperTypeSpec = object.TypeSpec{
 	},
 	Methods: []object.FuncDef{
 		{Name: "__getstate__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_textWrapperType___getstate__},
-		{Name: "reconfigure", Signature: "($self, /, *, encoding=None, errors=None, newline=<unrepresentable>, line_buffering=None, write_through=None)", Doc: "Flush the stream, and change the settings that are given.", Kind: object.KindMethod, Call: glue_textWrapperType_reconfigure},
+		{Name: "reconfigure", Signature: "($self, /, *, encoding=None, errors=None, newline=<unrepresentable>, line_buffering=None, write_through=None)", Doc: "($self, /, *, encoding=None, errors=None, newline=None, line_buffering=None, write_through=None)\n--\nFlush the stream, and change the settings that are given.", Kind: object.KindMethod, Call: glue_textWrapperType_reconfigure},
 		{Name: "fileno", Signature: "($self, /)", Doc: "Return the underlying file descriptor.", Kind: object.KindMethod, Call: glue_textWrapperType_fileno},
 		{Name: "seekable", Signature: "($self, /)", Doc: "Say whether the stream's position can be changed.", Kind: object.KindMethod, Call: glue_textWrapperType_seekable},
 		{Name: "readable", Signature: "($self, /)", Doc: "Say whether the stream can be read.", Kind: object.KindMethod, Call: glue_textWrapperType_readable},

@@ -94,6 +94,8 @@ func (w *textWrapper) dropBuffer() {
 }
 
 //py:method reconfigure(*, encoding=None, errors=None, newline=?, line_buffering=None, write_through=None)
+//py:doc ($self, /, *, encoding=None, errors=None, newline=None, line_buffering=None, write_through=None)
+//py:doc --
 //py:doc Flush the stream, and change the settings that are given.
 func (w *textWrapper) reconfigure(t *object.Thread, encoding, errors *object.Str, newline, lineBuffering, writeThrough object.Value) (err error) {
 	recode := encoding != nil || errors != nil || !newline.IsNull()

@@ -173,7 +173,7 @@ func asSimpleQueue(v object.Value) (*simpleQueue, bool) {
 
 var glue_simpleQueueTypeSpec = object.TypeSpec{
 	Name:      "_queue.SimpleQueue",
-	Doc:       "An unbounded first-in, first-out queue, which finalizers and signal handlers may use.",
+	Doc:       "()\n--\nAn unbounded first-in, first-out queue, which finalizers and signal handlers may use.",
 	Signature: "(*args, **kwargs)",
 	Flags:     object.FlagSubclassable | object.FlagWeakRef,
 	Slots: func(s *object.Slots) {

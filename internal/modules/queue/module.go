@@ -22,6 +22,8 @@ var Module = &object.ModuleDef{
 //py:doc Raised by a get that finds no item in time.
 
 //py:type _queue.SimpleQueue subclassable weakref generic
+//py:doc ()
+//py:doc --
 //py:doc An unbounded first-in, first-out queue, which finalizers and signal handlers may use.
 type simpleQueue struct {
 	object.Header

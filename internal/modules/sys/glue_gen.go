@@ -11,6 +11,7 @@ var names = struct {
 	MISSING                        *object.Str
 	NO_EVENTS                      *object.Str
 	__breakpointhook__             *object.Str
+	__cantrace__                   *object.Str
 	__dict__                       *object.Str
 	__displayhook__                *object.Str
 	__excepthook__                 *object.Str
@@ -68,6 +69,7 @@ var names = struct {
 	object.WellKnownName("MISSING"),
 	object.WellKnownName("NO_EVENTS"),
 	object.WellKnownName("__breakpointhook__"),
+	object.WellKnownName("__cantrace__"),
 	object.WellKnownName("__dict__"),
 	object.WellKnownName("__displayhook__"),
 	object.WellKnownName("__excepthook__"),

@@ -169,3 +169,21 @@ func unraisableHeading(t *object.Thread, message, culprit object.Value) (heading
 	}
 	return "", nil
 }
+
+// Audit hides the hook from tracing, unless it has a true __cantrace__.
+func (reporter) Audit(t *object.Thread, hook, event, args object.Value) error {
+	defer t.Release(t.Hold(event, args))
+	mark, err := t.LookupAttr(hook, names.__cantrace__)
+	if err != nil {
+		return err
+	}
+	traceable, err := t.Truth(mark.Or(object.False))
+	if err != nil {
+		return err
+	}
+	if !traceable {
+		defer vm.MuteEvents(t)()
+	}
+	_, err = t.Call(hook, event, args)
+	return err
+}

@@ -1024,8 +1024,8 @@ var functions = []object.FuncDef{
 	{Name: "_excepthook", Signature: "($module, args, /)", Kind: object.KindFunction, Call: glue_functions__excepthook},
 	{Name: "_make_thread_handle", Signature: "($module, ident, /)", Kind: object.KindFunction, Call: glue_functions__make_thread_handle},
 	{Name: "_shutdown", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions__shutdown},
-	{Name: "start_new_thread", Signature: "($module, function, args, kwargs=<unrepresentable>, /)", Kind: object.KindFunction, Call: glue_functions_start_new_thread},
-	{Name: "start_new", Signature: "($module, function, args, kwargs=<unrepresentable>, /)", Kind: object.KindFunction, Call: glue_functions_start_new},
+	{Name: "start_new_thread", Signature: "($module, function, args, kwargs=<unrepresentable>, /)", Doc: "(function, args, kwargs={}, /)\n--", Kind: object.KindFunction, Call: glue_functions_start_new_thread},
+	{Name: "start_new", Signature: "($module, function, args, kwargs=<unrepresentable>, /)", Doc: "(function, args, kwargs={}, /)\n--", Kind: object.KindFunction, Call: glue_functions_start_new},
 	{Name: "start_joinable_thread", Signature: "($module, /, function, handle=None, daemon=True)", Kind: object.KindFunction, Call: glue_functions_start_joinable_thread},
 }
 
@@ -1037,6 +1037,7 @@ func asLocal(v object.Value) (*local, bool) { return object.Cast[local](v, local
 
 var glue_localTypeSpec = object.TypeSpec{
 	Name:      "_thread._local",
+	Doc:       "()\n--",
 	Signature: "(*args, **kwargs)",
 	Flags:     object.FlagSubclassable | object.FlagWeakRef | object.FlagDict,
 	Slots: func(s *object.Slots) {

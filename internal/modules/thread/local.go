@@ -5,6 +5,8 @@ import "github.com/subpy/subpy/internal/object"
 // local is an object whose __dict__ is another in each thread.
 //
 //py:type _thread._local subclassable weakref dict
+//py:doc ()
+//py:doc --
 type local struct {
 	object.Header
 	dicts  map[*threadState]*object.Dict `walk:"-"`

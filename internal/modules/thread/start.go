@@ -108,6 +108,8 @@ func joinAll(t *object.Thread) error {
 
 //py:function start_new_thread(function, args, kwargs=?, /)
 //py:function start_new(function, args, kwargs=?, /)
+//py:doc (function, args, kwargs={}, /)
+//py:doc --
 func startNew(t *object.Thread, function, args, kwargs object.Value) (int64, error) {
 	call := &start{handle: newHandle(t, nil), function: function}
 	var ok bool

@@ -85,6 +85,6 @@ func glue_functions__remove_dead_weakref(t *object.Thread, self object.Value, ar
 var functions = []object.FuncDef{
 	{Name: "getweakrefcount", Signature: "($module, object, /)", Kind: object.KindFunction, Call: glue_functions_getweakrefcount},
 	{Name: "getweakrefs", Signature: "($module, object, /)", Kind: object.KindFunction, Call: glue_functions_getweakrefs},
-	{Name: "proxy", Signature: "($module, object, callback=<unrepresentable>, /)", Kind: object.KindFunction, Call: glue_functions_proxy},
+	{Name: "proxy", Signature: "($module, object, callback=<unrepresentable>, /)", Doc: "(object, callback=None, /)\n--", Kind: object.KindFunction, Call: glue_functions_proxy},
 	{Name: "_remove_dead_weakref", Signature: "($module, dct, key, /)", Kind: object.KindFunction, Call: glue_functions__remove_dead_weakref},
 }

@@ -21,6 +21,8 @@ func count(t *object.Thread, v object.Value) int { return len(t.WeakLinks(v)) }
 func list(t *object.Thread, v object.Value) *object.List { return t.NewList(t.WeakLinks(v)) }
 
 //py:function proxy(object, callback=?, /)
+//py:doc (object, callback=None, /)
+//py:doc --
 func proxy(t *object.Thread, v, callback object.Value) (object.Value, error) {
 	return t.NewWeakProxy(v, callback)
 }

@@ -54,6 +54,8 @@ type decompressor struct {
 func (d *decompressor) walkMore(w *object.Walker) { w.Charge(d.stream.size()) }
 
 //py:function decompressobj(wbits=15, zdict=?)
+//py:doc (wbits=15, zdict=b'')
+//py:doc --
 //py:doc Return an object that decompresses data in pieces.
 func newDecompressor(t *object.Thread, wbits int32, zdict object.Value) (*decompressor, error) {
 	stream, err := inflaterFor(t, wbits, zdict)
@@ -154,6 +156,8 @@ func (d *decompressor) deepCopy(t *object.Thread, _ object.Value) (*decompressor
 }
 
 //py:type zlib._ZlibDecompressor
+//py:doc (wbits=15, zdict=b'')
+//py:doc --
 //py:doc Decompresses data that arrives in pieces, and keeps the input that it has not used yet.
 type bufferedDecompressor struct {
 	object.Header

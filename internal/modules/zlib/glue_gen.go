@@ -634,7 +634,7 @@ var functions = []object.FuncDef{
 	{Name: "compress", Signature: "($module, data, /, level=-1, wbits=15)", Doc: "Return data compressed. The level runs from 0 to 9; wbits chooses the window and the container.", Kind: object.KindFunction, Call: glue_functions_compress},
 	{Name: "compressobj", Signature: "($module, /, level=-1, method=8, wbits=15, memLevel=8, strategy=0, zdict=<unrepresentable>)", Doc: "Return an object that compresses data in pieces.", Kind: object.KindFunction, Call: glue_functions_compressobj},
 	{Name: "decompress", Signature: "($module, data, /, wbits=15, bufsize=16384)", Doc: "Return data decompressed. The argument wbits chooses the window and the container.", Kind: object.KindFunction, Call: glue_functions_decompress},
-	{Name: "decompressobj", Signature: "($module, /, wbits=15, zdict=<unrepresentable>)", Doc: "Return an object that decompresses data in pieces.", Kind: object.KindFunction, Call: glue_functions_decompressobj},
+	{Name: "decompressobj", Signature: "($module, /, wbits=15, zdict=<unrepresentable>)", Doc: "(wbits=15, zdict=b'')\n--\nReturn an object that decompresses data in pieces.", Kind: object.KindFunction, Call: glue_functions_decompressobj},
 	{Name: "crc32", Signature: "($module, data, value=0, /)", Doc: "Return the CRC-32 of data, continuing from value.", Kind: object.KindFunction, Call: glue_functions_crc32},
 	{Name: "adler32", Signature: "($module, data, value=1, /)", Doc: "Return the Adler-32 checksum of data, continuing from value.", Kind: object.KindFunction, Call: glue_functions_adler32},
 }
@@ -697,7 +697,7 @@ func asBufferedDecompressor(v object.Value) (*bufferedDecompressor, bool) {
 
 var glue_bufferedDecompressorTypeSpec = object.TypeSpec{
 	Name:      "zlib._ZlibDecompressor",
-	Doc:       "Decompresses data that arrives in pieces, and keeps the input that it has not used yet.",
+	Doc:       "(wbits=15, zdict=b'')\n--\nDecompresses data that arrives in pieces, and keeps the input that it has not used yet.",
 	Signature: "(wbits=15, zdict=<unrepresentable>)",
 	Slots: func(s *object.Slots) {
 		s.New = glue_bufferedDecompressorType_New
