@@ -17,6 +17,7 @@ var names = struct {
 	__file__             *object.Str
 	__loader__           *object.Str
 	__main__             *object.Str
+	_base_executable     *object.Str
 	_path_importer_cache *object.Str
 	_register_code       *object.Str
 	_run_module_as_main  *object.Str
@@ -46,6 +47,7 @@ var names = struct {
 	object.WellKnownName("__file__"),
 	object.WellKnownName("__loader__"),
 	object.WellKnownName("__main__"),
+	object.WellKnownName("_base_executable"),
 	object.WellKnownName("_path_importer_cache"),
 	object.WellKnownName("_register_code"),
 	object.WellKnownName("_run_module_as_main"),

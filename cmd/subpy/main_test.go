@@ -125,6 +125,16 @@ func TestPromptRunsStatementsAndSurvivesErrors(t *testing.T) {
 	call{args: []string{"-i", "-c", "x = 5"}, stdin: "x"}.check(t, outcome{stdout: "5\n"})
 }
 
+func TestVirtualEnvironmentOutlivesTheOneThatMadeIt(t *testing.T) {
+	subpy("-c", `
+import shutil, subprocess, venv
+venv.create("first", symlinks=True)
+subprocess.run(["first/bin/python", "-m", "venv", "--without-pip", "second"], check=True)
+shutil.rmtree("first")
+subprocess.run(["second/bin/python", "-c", "import sys; print(sys.prefix.endswith('second'))"], check=True)
+`).check(t, outcome{stdout: "True\n"})
+}
+
 func TestActiveVirtualEnvironmentHidesTheUsersPackages(t *testing.T) {
 	c := subpy("-c", "import sys, m; print(m.where, sys.executable.endswith('subpy'))").
 		with("env/pyvenv.cfg", "include-system-site-packages = false\n").

@@ -83,6 +83,11 @@ func (p *program) importSite() error {
 		t.Interp.Sys.Set(t, names.executable, t.FSDecode(filepath.Join(p.prefix, "bin", "python")))
 		defer func() { t.Interp.Sys.Set(t, names.executable, t.FSDecode(executable)) }()
 	}
+	if p.prefix != "" { // an environment made from this one must outlive it
+		if base, err := filepath.EvalSymlinks(executable); err == nil {
+			t.Interp.Sys.Set(t, names._base_executable, t.FSDecode(base))
+		}
+	}
 	_, err := t.Import("site")
 	return err
 }
