@@ -66,7 +66,15 @@ func (c civil) midnight() time.Time {
 	return time.Date(int(c.year), time.Month(c.month), int(c.day), 0, 0, 0, 0, time.UTC)
 }
 
-func (c civil) ordinal() int64 { return c.midnight().Unix()/secondsPerDay + epochOrdinal }
+// ordinal counts in years that start in March, which puts the leap day last.
+func (c civil) ordinal() int64 {
+	const shift = 400 // keeps the year positive, and is a whole cycle of 146097 days
+	year, month := uint32(c.year)+shift, uint32(c.month)
+	if month < 3 {
+		year, month = year-1, month+12
+	}
+	return int64(year*365+year/4-year/100+year/400+(153*month-457)/5+uint32(c.day)) - 146_097 - 306
+}
 
 // key is ordered as days are.
 func (c civil) key() int64 { return int64(c.year)<<16 | int64(c.month)<<8 | int64(c.day) }

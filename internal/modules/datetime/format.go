@@ -1,7 +1,6 @@
 package datetime
 
 import (
-	"strings"
 	"time"
 
 	"github.com/subpy/subpy/internal/object"
@@ -151,95 +150,4 @@ func formatBySpec(t *object.Thread, self, format object.Value) (*object.Str, err
 		return s, nil
 	}
 	return nil, t.TypeErrorf("__format__ must return a str, not %s", text.TypeName())
-}
-
-//py:method strftime(format)
-//py:doc Format by the % directives in format.
-func (d *date) strftime(t *object.Thread, format string) (object.Value, error) {
-	fields, err := t.CallMethod(d.Value(), names.timetuple)
-	if err != nil {
-		return object.Null, err
-	}
-	return strftime(t, d.Value(), d.civil, fields, format)
-}
-
-//py:method strftime(format)
-//py:doc Format by the % directives in format.
-func (d *timeOfDay) strftime(t *object.Thread, format string) (object.Value, error) {
-	on := civil{1900, 1, 1}
-	fields, err := on.timeTuple(t, d.clock, -1)
-	if err != nil {
-		return object.Null, err
-	}
-	return strftime(t, d.Value(), on, fields, format)
-}
-
-// strftime expands the directives that a time tuple has no field for, and leaves the rest to time.strftime.
-func strftime(t *object.Thread, self object.Value, on civil, fields object.Value, format string) (_ object.Value, err error) {
-	defer t.Release(t.Hold(fields))
-	out := make([]byte, 0, len(format)+16)
-	for format != "" && err == nil {
-		length := strings.IndexByte(format, '%')
-		switch {
-		case length < 0 || format == "%":
-			length = len(format)
-		case strings.HasPrefix(format, "%:z"):
-			length = 3
-		case length == 0:
-			length = 2
-		}
-		var text string
-		if text, err = expand(t, self, on, format[:length]); err == nil {
-			out, err = t.AppendText(out, text)
-		}
-		if format = format[length:]; err == nil {
-			err = t.Poll()
-		}
-	}
-	if err != nil {
-		return object.Null, err
-	}
-	return t.CallImported("time", names.strftime, t.BuiltStr(out).Value(), fields)
-}
-
-func expand(t *object.Thread, self object.Value, on civil, piece string) (string, error) {
-	switch piece {
-	case "%z", "%:z":
-		offset, err := utcOffset(t, self)
-		if err != nil {
-			return "", err
-		}
-		return string(appendOffset(nil, offset, piece[1:len(piece)-1])), nil
-	case "%Z":
-		name, err := zoneName(t, self)
-		if err != nil || name.IsNone() {
-			return "", err
-		}
-		if name, err = t.CallMethod(name, names.replace, t.Text("%"), t.Text("%%")); err != nil {
-			return "", err
-		} else if escaped, ok := object.AsStr(name); ok {
-			return escaped.Text(), nil
-		}
-		return "", t.TypeErrorf("tzname.replace() did not return a string")
-	case "%f":
-		if _, isDate := asPlainDate(self); isDate {
-			return "000000", nil
-		}
-		return string(appendDigits(nil, int(clockOf(self).microsecond), 6)), nil
-	}
-	if on.year > 1000 {
-		return piece, nil
-	}
-	switch piece { // time.strftime does not pad early years
-	case "%Y":
-		return string(appendDigits(nil, int(on.year), 4)), nil
-	case "%G":
-		year, _ := on.midnight().ISOWeek()
-		return string(appendDigits(nil, year, 4)), nil
-	case "%C":
-		return string(appendDigits(nil, int(on.year/100), 2)), nil
-	case "%F":
-		return string(on.appendISO(nil)), nil
-	}
-	return piece, nil
 }

@@ -1003,46 +1003,6 @@ func glue_timeOfDayType___format__(t *object.Thread, self object.Value, args []o
 	return r.Value(), nil
 }
 
-var glue_dateType_strftime_signature = object.Signature{Name: "strftime", Owner: "date", Params: []string{"format"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_dateType_strftime(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_dateType_strftime_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1Str, ok := object.AsStr(a[0])
-	if !ok {
-		return object.Null, glue_dateType_strftime_signature.Mismatch(t, 0, "str", a[0])
-	}
-	p1 := p1Str.Text()
-	return object.Unchecked[date](self).strftime(t, p1)
-}
-
-var glue_timeOfDayType_strftime_signature = object.Signature{Name: "strftime", Owner: "time", Params: []string{"format"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_timeOfDayType_strftime(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_timeOfDayType_strftime_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1Str, ok := object.AsStr(a[0])
-	if !ok {
-		return object.Null, glue_timeOfDayType_strftime_signature.Mismatch(t, 0, "str", a[0])
-	}
-	p1 := p1Str.Text()
-	return object.Unchecked[timeOfDay](self).strftime(t, p1)
-}
-
 var glue_dateType_fromisoformat_signature = object.Signature{Name: "fromisoformat", Owner: "date", Params: []string{"string"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_dateType_fromisoformat(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1294,6 +1254,46 @@ func glue_timezoneType___getinitargs__(t *object.Thread, self object.Value, args
 		}
 	}
 	return object.Unchecked[timezone](self).initArguments(t), nil
+}
+
+var glue_dateType_strftime_signature = object.Signature{Name: "strftime", Owner: "date", Params: []string{"format"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_dateType_strftime(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_dateType_strftime_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1Str, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_dateType_strftime_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	return object.Unchecked[date](self).strftime(t, p1)
+}
+
+var glue_timeOfDayType_strftime_signature = object.Signature{Name: "strftime", Owner: "time", Params: []string{"format"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_timeOfDayType_strftime(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_timeOfDayType_strftime_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1Str, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_timeOfDayType_strftime_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	return object.Unchecked[timeOfDay](self).strftime(t, p1)
 }
 
 var glue_timeOfDayType_New_signature = object.Signature{Name: "time", Owner: "", Params: []string{"hour", "minute", "second", "microsecond", "tzinfo", "fold"}, PositionalOnly: 0, Positional: 5, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -1779,10 +1779,10 @@ var glue_dateTypeSpec = object.TypeSpec{
 		{Name: "isoformat", Signature: "($self, /)", Doc: "Return the date as YYYY-MM-DD.", Kind: object.KindMethod, Call: glue_dateType_isoformat},
 		{Name: "ctime", Signature: "($self, /)", Doc: "Return text such as Sat Mar  2 00:00:00 2002.", Kind: object.KindMethod, Call: glue_dateType_ctime},
 		{Name: "__format__", Signature: "($self, format, /)", Kind: object.KindMethod, Call: glue_dateType___format__},
-		{Name: "strftime", Signature: "($self, /, format)", Doc: "Format by the % directives in format.", Kind: object.KindMethod, Call: glue_dateType_strftime},
 		{Name: "fromisoformat", Signature: "($type, string, /)", Doc: "Parse a date in ISO 8601 format.", Kind: object.KindClassMethod, Call: glue_dateType_fromisoformat},
 		{Name: "strptime", Signature: "($type, string, format, /)", Doc: "Parse a date by the % directives in format.", Kind: object.KindClassMethod, Call: glue_dateType_strptime},
 		{Name: "__reduce__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_dateType___reduce__},
+		{Name: "strftime", Signature: "($self, /, format)", Doc: "Format by the % directives in format.", Kind: object.KindMethod, Call: glue_dateType_strftime},
 		{Name: "today", Signature: "($type, /)", Doc: "Return the current local date.", Kind: object.KindClassMethod, Call: glue_dateType_today},
 		{Name: "fromtimestamp", Signature: "($type, timestamp, /)", Doc: "Return the local date at a number of seconds since 1970.", Kind: object.KindClassMethod, Call: glue_dateType_fromtimestamp},
 	},
@@ -1924,11 +1924,11 @@ var glue_timeOfDayTypeSpec = object.TypeSpec{
 		{Name: "tzname", Signature: "($self, /)", Doc: "Return the name of the zone, or None.", Kind: object.KindMethod, Call: glue_timeOfDayType_tzname},
 		{Name: "isoformat", Signature: "($self, /, timespec=\"auto\")", Doc: "Return the time as HH:MM:SS.ffffff+HH:MM, to the precision that timespec names.", Kind: object.KindMethod, Call: glue_timeOfDayType_isoformat},
 		{Name: "__format__", Signature: "($self, format, /)", Kind: object.KindMethod, Call: glue_timeOfDayType___format__},
-		{Name: "strftime", Signature: "($self, /, format)", Doc: "Format by the % directives in format.", Kind: object.KindMethod, Call: glue_timeOfDayType_strftime},
 		{Name: "fromisoformat", Signature: "($type, string, /)", Doc: "Parse a time of day in ISO 8601 format.", Kind: object.KindClassMethod, Call: glue_timeOfDayType_fromisoformat},
 		{Name: "strptime", Signature: "($type, string, format, /)", Doc: "Parse a time of day by the % directives in format.", Kind: object.KindClassMethod, Call: glue_timeOfDayType_strptime},
 		{Name: "__reduce__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_timeOfDayType___reduce__},
 		{Name: "__reduce_ex__", Signature: "($self, protocol, /)", Kind: object.KindMethod, Call: glue_timeOfDayType___reduce_ex__},
+		{Name: "strftime", Signature: "($self, /, format)", Doc: "Format by the % directives in format.", Kind: object.KindMethod, Call: glue_timeOfDayType_strftime},
 		{Name: "replace", Signature: "($self, /, hour=<unrepresentable>, minute=<unrepresentable>, second=<unrepresentable>, microsecond=<unrepresentable>, tzinfo=<unrepresentable>, *, fold=<unrepresentable>)", Doc: "Return a copy with some fields changed.", Kind: object.KindMethod, Call: glue_timeOfDayType_replace},
 		{Name: "__replace__", Signature: "($self, /, hour=<unrepresentable>, minute=<unrepresentable>, second=<unrepresentable>, microsecond=<unrepresentable>, tzinfo=<unrepresentable>, *, fold=<unrepresentable>)", Doc: "Return a copy with some fields changed.", Kind: object.KindMethod, Call: glue_timeOfDayType___replace__},
 	},

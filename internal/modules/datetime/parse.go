@@ -102,14 +102,17 @@ func parseDate(t *object.Thread, text string, whole object.Value) (civil, error)
 // parseClock reads 24:00 as 00:00 of the next day.
 func parseClock(t *object.Thread, text string, whole object.Value) (c clock, isNextDay bool, err error) {
 	s := scanner{rest: text}
-	f, isAware, offset, zone := s.clock(), false, int64(0), object.Null
-	if isAware = s.rest != ""; isAware {
+	f, offset, zone := s.clock(), int64(0), object.Null
+	isAware := s.rest != ""
+	if isAware {
 		offset = s.offset()
 	}
 	if !s.isDone() {
 		return c, false, errInvalidISO(t, whole)
 	}
-	if isAware {
+	if isAware && offset == 0 {
+		zone = utc.Value()
+	} else if isAware {
 		if zone, err = newTimezone(t, timezoneType, deltaOf(t, offset), object.Null); err != nil {
 			return c, false, err
 		}

@@ -34,6 +34,8 @@ func localOffset(t *object.Thread, wall int64, fold uint8) int64 {
 func spanOfTimestamp(t *object.Thread, v object.Value, round func(float64) float64) (s span, err error) {
 	f, isFloat := object.AsFloat(v)
 	switch {
+	case !isFloat && !v.HasIndex():
+		return s, t.TypeErrorf("argument must be int or float, not %s", v.TypeName())
 	case !isFloat:
 		s.seconds, err = t.ToInt64(v)
 	case math.IsNaN(f):
