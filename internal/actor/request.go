@@ -94,6 +94,7 @@ func (a *Actor) queue(r *request) error {
 }
 
 func (a *Actor) serve() {
+	debug.SetPanicOnFault(true) // a view of a mapped file can lose its pages
 	labels := a.label()
 	a.logEvent("interpreter started")
 	defer a.finish()

@@ -186,26 +186,6 @@ func (h *Host) Pipe() (r, w int, err error) {
 	return h.files.addPair(&osFile{fd: fds[0]}, &osFile{fd: fds[1]})
 }
 
-// IsTerminal reports whether a descriptor is open on a terminal.
-func (h *Host) IsTerminal(fd int) bool {
-	return h.control(fd, syscall.ENOTTY, func(fd int) error {
-		_, err := unix.IoctlGetTermios(fd, getTermios)
-		return err
-	}) == nil
-}
-
-// TerminalSize returns the size of a terminal, in characters.
-func (h *Host) TerminalSize(fd int) (columns, lines int, err error) {
-	err = h.control(fd, syscall.ENOTTY, func(fd int) error {
-		size, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)
-		if err == nil {
-			columns, lines = int(size.Col), int(size.Row)
-		}
-		return err
-	})
-	return columns, lines, err
-}
-
 // StatusFlags returns a descriptor's access mode and status flags, as F_GETFL does.
 func (h *Host) StatusFlags(fd int) (int, error) {
 	return with(h, fd, func(f file) (flags int, err error) {

@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"io"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -23,6 +24,7 @@ const (
 
 // guarded calls the embedding program's reader or writer. A panic there must not end the process.
 func guarded(call func([]byte) (int, error), p []byte) (n int, err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // p can be part of a Mapping
 	defer func() {
 		if recover() != nil {
 			n, err = 0, syscall.EIO

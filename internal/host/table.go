@@ -17,6 +17,8 @@ type table struct {
 	relays  relays
 	output  outputMeter
 	aliases aliases
+	// mappings counts those that are open. It stands apart, since they can outlive the table.
+	mappings *atomic.Int32
 
 	mu        sync.Mutex
 	slots     []slot
@@ -33,7 +35,7 @@ func newTable(limit int) *table {
 	if limit <= 0 {
 		limit = DefaultMaxFiles
 	}
-	tb := &table{limit: limit}
+	tb := &table{limit: limit, mappings: new(atomic.Int32)}
 	tb.users.Store(1)
 	return tb
 }

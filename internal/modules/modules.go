@@ -22,15 +22,18 @@ import (
 	"github.com/subpy/subpy/internal/modules/csv"
 	"github.com/subpy/subpy/internal/modules/datetime"
 	"github.com/subpy/subpy/internal/modules/errno"
+	"github.com/subpy/subpy/internal/modules/faulthandler"
 	"github.com/subpy/subpy/internal/modules/fcntl"
 	"github.com/subpy/subpy/internal/modules/formatstring"
 	"github.com/subpy/subpy/internal/modules/functools"
 	"github.com/subpy/subpy/internal/modules/gc"
+	"github.com/subpy/subpy/internal/modules/grp"
 	"github.com/subpy/subpy/internal/modules/interpchannels"
 	"github.com/subpy/subpy/internal/modules/interpqueues"
 	"github.com/subpy/subpy/internal/modules/interpreters"
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
+	"github.com/subpy/subpy/internal/modules/locale"
 	"github.com/subpy/subpy/internal/modules/lsprof"
 	"github.com/subpy/subpy/internal/modules/marshal"
 	"github.com/subpy/subpy/internal/modules/math"
@@ -40,8 +43,10 @@ import (
 	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
+	"github.com/subpy/subpy/internal/modules/pwd"
 	"github.com/subpy/subpy/internal/modules/queue"
 	"github.com/subpy/subpy/internal/modules/random"
+	"github.com/subpy/subpy/internal/modules/resource"
 	"github.com/subpy/subpy/internal/modules/selector"
 	"github.com/subpy/subpy/internal/modules/sha1"
 	"github.com/subpy/subpy/internal/modules/sha2"
@@ -53,6 +58,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/symtable"
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/sysconfigdata"
+	"github.com/subpy/subpy/internal/modules/termios"
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/modules/time"
 	"github.com/subpy/subpy/internal/modules/tokenize"
@@ -87,15 +93,18 @@ func All() []*object.ModuleDef {
 		csv.Module,
 		datetime.Module,
 		errno.Module,
+		faulthandler.Module,
 		fcntl.Module,
 		formatstring.Module,
 		functools.Module,
 		gc.Module,
+		grp.Module,
 		interpchannels.Module,
 		interpqueues.Module,
 		interpreters.Module,
 		io.Module,
 		itertools.Module,
+		locale.Module,
 		lsprof.Module,
 		marshal.Module,
 		math.Module,
@@ -105,8 +114,10 @@ func All() []*object.ModuleDef {
 		operator.Module,
 		posix.Module,
 		posixsubprocess.Module,
+		pwd.Module,
 		queue.Module,
 		random.Module,
+		resource.Module,
 		selector.Module,
 		sha1.Module,
 		sha2.Module,
@@ -118,6 +129,7 @@ func All() []*object.ModuleDef {
 		symtable.Module,
 		sys.Module,
 		sysconfigdata.Module,
+		termios.Module,
 		thread.Module,
 		time.Module,
 		tokenize.Module,

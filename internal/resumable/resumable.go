@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"runtime/debug"
 
 	"github.com/subpy/subpy/internal/object"
 )
@@ -78,6 +79,7 @@ func (d *Decoder) Close() {
 }
 
 func (d *Decoder) run(yield func(struct{}) bool) {
+	debug.SetPanicOnFault(true) // the input can be a mapped file that has lost its pages
 	d.running.add(d)
 	defer delete(d.running.decoders, d)
 	d.source.suspend = yield

@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/internal/crossinterp"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/modules/faulthandler"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -27,6 +28,7 @@ func exit(t *object.Thread, status int32) error {
 
 //py:function abort()
 func abort(t *object.Thread) error {
+	faulthandler.ReportAbort(t)
 	if signals := t.Interp.Host.Signals(); signals != nil {
 		signals.Die(syscall.SIGABRT)
 	}

@@ -183,6 +183,7 @@ func (call *start) launch(parent *object.Thread) error {
 }
 
 func (call *start) run(t *object.Thread) {
+	debug.SetPanicOnFault(true) // a view of a mapped file can lose its pages
 	t.Attach()
 	defer t.Detach()
 	defer t.Interp.Quota().Threads.Return()
