@@ -1,6 +1,7 @@
-# The reference CPython and the linters are installed under TOOLS, unless their variables name others.
+# The reference CPython, the packages that are tested and the linters are installed under TOOLS, unless their variables name others.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/subpy-dev
 CPYTHON ?= $(TOOLS)/cpython/bin/python3.14
+PACKAGES ?= $(TOOLS)/site-packages
 GOLANGCI_LINT ?= $(TOOLS)/linters/bin/golangci-lint
 RUFF ?= $(TOOLS)/linters/bin/ruff
 MYPY ?= $(TOOLS)/linters/bin/mypy
@@ -25,8 +26,8 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	$(MYPY)
 
 # CPYTHON_TESTS names the folder of CPython's test package. SUITE holds arguments for conform/suite.
-conform: build $(CPYTHON)
-	CPYTHON=$(CPYTHON) SUBPY=$(CURDIR)/bin/subpy go test -count=1 -tags conform -v ./conform
+conform: build $(CPYTHON) $(PACKAGES)
+	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) SUBPY=$(CURDIR)/bin/subpy go test -count=1 -tags conform -v ./conform
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
 bench: build $(CPYTHON)
@@ -41,6 +42,15 @@ generate:
 
 $(TOOLS)/cpython/bin/python3.14:
 	micromamba create --yes --quiet --prefix $(TOOLS)/cpython --channel conda-forge 'python=3.14.6=*_cp314'
+
+# Without their C extensions, packages take the same paths on both interpreters.
+$(TOOLS)/site-packages: conform/testdata/packages/packages.txt
+	rm -rf $@ $@.env
+	micromamba create --yes --quiet --prefix $@.env --override-channels --channel conda-forge --no-pyc --file $< 'python=3.14.6=*_cp314'
+	find $@.env/lib/python3.14/site-packages -name '*.so' -delete
+	mv $@.env/lib/python3.14/site-packages $@
+	rm -rf $@.env
+	touch $@
 
 $(TOOLS)/linters/bin/golangci-lint $(TOOLS)/linters/bin/ruff $(TOOLS)/linters/bin/mypy &:
 	micromamba create --yes --quiet --prefix $(TOOLS)/linters --channel conda-forge golangci-lint ruff mypy 'python=3.14.6=*_cp314'
