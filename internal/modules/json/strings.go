@@ -1,0 +1,176 @@
+package json
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/wtf8"
+)
+
+// Each of escapeLetters, after a backslash, stands for the byte at its index in escapedBytes.
+const (
+	escapeLetters = `"\bfnrt/`
+	escapedBytes  = "\"\\\b\f\n\r\t/"
+)
+
+// maxEscapeLength is the length of an escaped surrogate pair.
+const maxEscapeLength = 12
+
+func isSpecial(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
+func appendQuoted(t *object.Thread, b []byte, text string, asciiOnly bool) (_ []byte, err error) {
+	highest := byte(0xFF)
+	if asciiOnly {
+		highest = '~'
+	}
+	b = append(b, '"')
+	for {
+		if room := len(text) + maxEscapeLength; cap(b)-len(b) < room {
+			if b, err = t.GrowBuffer(b, room); err != nil {
+				return nil, err
+			}
+		}
+		plain := 0
+		for plain < len(text) && text[plain] <= highest && !isSpecial(text[plain]) {
+			plain++
+		}
+		b = append(b, text[:plain]...)
+		if plain == len(text) {
+			return append(b, '"'), nil
+		}
+		r, size := wtf8.DecodeRune(text[plain:])
+		b, text = appendEscape(b, r), text[plain+size:]
+		if err := t.Poll(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func appendEscape(b []byte, r rune) []byte {
+	const hex = "0123456789abcdef"
+	if r > 0xFFFF {
+		high, low := utf16.EncodeRune(r)
+		return appendEscape(appendEscape(b, high), low)
+	}
+	if r <= '\\' {
+		if i := strings.IndexByte(escapedBytes, byte(r)); i >= 0 {
+			return append(b, '\\', escapeLetters[i])
+		}
+	}
+	return append(b, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+}
+
+// A cursor is a position in a document.
+type cursor struct {
+	t        *object.Thread
+	document *object.Str
+	text     string
+	at       int // in bytes
+	strict   bool
+	scratch  []byte
+}
+
+func newCursor(t *object.Thread, document *object.Str, index int, strict bool) cursor {
+	text := document.Text()
+	at := len(text)
+	if index < document.Len() {
+		at = document.ByteOffset(index)
+	}
+	return cursor{t: t, document: document, text: text, at: at, strict: strict}
+}
+
+// index converts a byte offset to an index of the document.
+func (c *cursor) index(offset int) object.Value {
+	if offset == len(c.text) {
+		return object.Int(c.document.Len())
+	}
+	return object.Int(c.document.RuneIndex(offset))
+}
+
+// fail raises JSONDecodeError.
+func (c *cursor) fail(message string, offset int) error {
+	e, err := c.t.CallImported("json.decoder", names.JSONDecodeError, c.t.Text(message), c.document.Value(), c.index(offset))
+	if err != nil {
+		return err
+	}
+	return c.t.RaiseValue(e)
+}
+
+func (c *cursor) stringValue() (object.Value, error) {
+	text, err := c.stringText()
+	if err != nil {
+		return object.Null, err
+	}
+	return c.copyOf(text), nil
+}
+
+// copyOf returns a str that does not keep the document alive.
+func (c *cursor) copyOf(text string) object.Value {
+	return c.t.CopyStr(text, wtf8.RuneCount(text)).Value()
+}
+
+// stringText reads from after an opening quote. The result is valid until the next call.
+func (c *cursor) stringText() (string, error) {
+	text, opening := c.text, c.at-1
+	c.scratch = c.scratch[:0]
+	for {
+		end := c.at
+		for end < len(text) && (!isSpecial(text[end]) || text[end] < ' ' && !c.strict) {
+			end++
+		}
+		plain := text[c.at:end]
+		c.at = end + 1
+		switch {
+		case end == len(text), text[end] == '\\' && c.at == len(text):
+			return "", c.fail("Unterminated string starting at", opening)
+		case text[end] < ' ':
+			return "", c.fail("Invalid control character at", end)
+		case text[end] == '"' && len(c.scratch) == 0:
+			return plain, nil
+		}
+		var err error
+		if c.scratch, err = c.t.AppendText(c.scratch, plain); err != nil || text[end] == '"' {
+			return object.ViewString(c.scratch), err
+		}
+		r, err := c.escape()
+		if err != nil {
+			return "", err
+		}
+		c.scratch = wtf8.AppendRune(c.scratch, r)
+	}
+}
+
+// escape reads from after a backslash.
+func (c *cursor) escape() (rune, error) {
+	if c.text[c.at] != 'u' {
+		i := strings.IndexByte(escapeLetters, c.text[c.at])
+		if i < 0 {
+			return 0, c.fail(`Invalid \escape`, c.at-1)
+		}
+		c.at++
+		return rune(escapedBytes[i]), c.t.Poll()
+	}
+	r, ok := c.codeUnit(c.at + 1)
+	if !ok {
+		return 0, c.fail(`Invalid \uXXXX escape`, c.at)
+	}
+	c.at += len("uXXXX")
+	if r>>10 == 0xD800>>10 && strings.HasPrefix(c.text[c.at:], `\u`) {
+		if low, ok := c.codeUnit(c.at + 2); ok && low>>10 == 0xDC00>>10 {
+			c.at += len(`\uXXXX`)
+			r = utf16.DecodeRune(r, low)
+		}
+	}
+	return r, c.t.Poll()
+}
+
+// codeUnit reads four hexadecimal digits, which cannot end the document.
+func (c *cursor) codeUnit(at int) (rune, bool) {
+	if at+4 >= len(c.text) {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(c.text[at:at+4], 16, 16)
+	return rune(n), err == nil
+}
