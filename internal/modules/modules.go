@@ -7,6 +7,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/ast"
 	"github.com/subpy/subpy/internal/modules/atexit"
 	"github.com/subpy/subpy/internal/modules/binascii"
+	"github.com/subpy/subpy/internal/modules/bisect"
 	"github.com/subpy/subpy/internal/modules/blake2"
 	"github.com/subpy/subpy/internal/modules/builtins"
 	"github.com/subpy/subpy/internal/modules/cmath"
@@ -28,11 +29,13 @@ import (
 	"github.com/subpy/subpy/internal/modules/functools"
 	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/grp"
+	"github.com/subpy/subpy/internal/modules/heapq"
 	"github.com/subpy/subpy/internal/modules/interpchannels"
 	"github.com/subpy/subpy/internal/modules/interpqueues"
 	"github.com/subpy/subpy/internal/modules/interpreters"
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/itertools"
+	"github.com/subpy/subpy/internal/modules/json"
 	"github.com/subpy/subpy/internal/modules/locale"
 	"github.com/subpy/subpy/internal/modules/lsprof"
 	"github.com/subpy/subpy/internal/modules/marshal"
@@ -41,6 +44,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/multibytecodec"
 	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/operator"
+	"github.com/subpy/subpy/internal/modules/pickle"
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
 	"github.com/subpy/subpy/internal/modules/pwd"
@@ -54,6 +58,8 @@ import (
 	"github.com/subpy/subpy/internal/modules/signal"
 	"github.com/subpy/subpy/internal/modules/socket"
 	"github.com/subpy/subpy/internal/modules/sre"
+	"github.com/subpy/subpy/internal/modules/stat"
+	"github.com/subpy/subpy/internal/modules/statistics"
 	"github.com/subpy/subpy/internal/modules/structs"
 	"github.com/subpy/subpy/internal/modules/symtable"
 	"github.com/subpy/subpy/internal/modules/sys"
@@ -78,6 +84,7 @@ func All() []*object.ModuleDef {
 		ast.Module,
 		atexit.Module,
 		binascii.Module,
+		bisect.Module,
 		blake2.Module,
 		builtins.Module,
 		cmath.Module,
@@ -99,11 +106,13 @@ func All() []*object.ModuleDef {
 		functools.Module,
 		gc.Module,
 		grp.Module,
+		heapq.Module,
 		interpchannels.Module,
 		interpqueues.Module,
 		interpreters.Module,
 		io.Module,
 		itertools.Module,
+		json.Module,
 		locale.Module,
 		lsprof.Module,
 		marshal.Module,
@@ -112,6 +121,7 @@ func All() []*object.ModuleDef {
 		multibytecodec.Module,
 		opcode.Module,
 		operator.Module,
+		pickle.Module,
 		posix.Module,
 		posixsubprocess.Module,
 		pwd.Module,
@@ -125,6 +135,8 @@ func All() []*object.ModuleDef {
 		signal.Module,
 		socket.Module,
 		sre.Module,
+		stat.Module,
+		statistics.Module,
 		structs.Module,
 		symtable.Module,
 		sys.Module,

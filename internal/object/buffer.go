@@ -10,6 +10,8 @@ type Buffer struct {
 	Item     binfmt.Item // zero for unsigned bytes
 	Exports  *Exports    // set if the exporter can be resized
 	View     *MemoryView // set if a memoryview describes the memory; Data is nil unless it is contiguous
+	// Forwarded says that the exporter only passes View on, so that further views belong to its owner.
+	Forwarded bool
 }
 
 // bufferWritable is the bit of __buffer__'s flags that asks for writable memory, and
@@ -98,7 +100,9 @@ func (t *Thread) ToFlatBytes(v Value) ([]byte, error) {
 	return t.ToBytes(v)
 }
 
-func (b Buffer) isLentByPython(owner Value) bool { return b.View != nil && b.View.Value() != owner }
+func (b Buffer) isLentByPython(owner Value) bool {
+	return b.View != nil && !b.Forwarded && b.View.Value() != owner
+}
 
 // bufferFromMethod is the Buffer slot of a class that defines __buffer__.
 func bufferFromMethod(t *Thread, self Value, writable bool) (Buffer, error) {
