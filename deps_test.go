@@ -46,7 +46,7 @@ var layers = [][]string{
 	{"internal/bytecode"},
 
 	// Algorithms that need no Python values.
-	{"internal/binfmt", "internal/blake2", "internal/numfmt", "internal/sre", "internal/suggest", "internal/termtext"},
+	{"internal/binfmt", "internal/blake2", "internal/expat", "internal/numfmt", "internal/sre", "internal/suggest", "internal/termtext"},
 	{"internal/arith", "internal/textops"},
 	{"internal/libm", "internal/ucd"},
 	{"internal/wtf8"},

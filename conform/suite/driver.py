@@ -34,6 +34,10 @@ def level_the_field() -> None:
     # As root, the tests of these would set the machine's clock.
     for name in ("clock_settime", "clock_settime_ns"):
         vars(time).pop(name, None)
+    # No test may download its data.
+    support.open_urlresource = unittest.skip("needs the network")(lambda: None)
+    if MODULE in ("test_bz2", "test_lzma"):  # 3.14 moved a module that they import
+        sys.modules["_compression"] = importlib.import_module("compression._common._streams")
     if MODULE in CHILDREN_NEED_ENVIRONMENT:
         script_helper: Any = importlib.import_module("test.support.script_helper")
         script_helper.interpreter_requires_environment = lambda: True

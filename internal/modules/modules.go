@@ -10,6 +10,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/bisect"
 	"github.com/subpy/subpy/internal/modules/blake2"
 	"github.com/subpy/subpy/internal/modules/builtins"
+	"github.com/subpy/subpy/internal/modules/bz2"
 	"github.com/subpy/subpy/internal/modules/cmath"
 	"github.com/subpy/subpy/internal/modules/codecs"
 	"github.com/subpy/subpy/internal/modules/codecscn"
@@ -29,7 +30,9 @@ import (
 	"github.com/subpy/subpy/internal/modules/functools"
 	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/grp"
+	"github.com/subpy/subpy/internal/modules/hashlib"
 	"github.com/subpy/subpy/internal/modules/heapq"
+	"github.com/subpy/subpy/internal/modules/hmac"
 	"github.com/subpy/subpy/internal/modules/interpchannels"
 	"github.com/subpy/subpy/internal/modules/interpqueues"
 	"github.com/subpy/subpy/internal/modules/interpreters"
@@ -38,6 +41,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/json"
 	"github.com/subpy/subpy/internal/modules/locale"
 	"github.com/subpy/subpy/internal/modules/lsprof"
+	"github.com/subpy/subpy/internal/modules/lzma"
 	"github.com/subpy/subpy/internal/modules/marshal"
 	"github.com/subpy/subpy/internal/modules/math"
 	"github.com/subpy/subpy/internal/modules/md5"
@@ -48,6 +52,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/posix"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
 	"github.com/subpy/subpy/internal/modules/pwd"
+	"github.com/subpy/subpy/internal/modules/pyexpat"
 	"github.com/subpy/subpy/internal/modules/queue"
 	"github.com/subpy/subpy/internal/modules/random"
 	"github.com/subpy/subpy/internal/modules/resource"
@@ -73,6 +78,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/warnings"
 	"github.com/subpy/subpy/internal/modules/weakref"
 	"github.com/subpy/subpy/internal/modules/zlib"
+	"github.com/subpy/subpy/internal/modules/zstd"
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -87,6 +93,7 @@ func All() []*object.ModuleDef {
 		bisect.Module,
 		blake2.Module,
 		builtins.Module,
+		bz2.Module,
 		cmath.Module,
 		codecs.Module,
 		codecscn.Module,
@@ -106,7 +113,9 @@ func All() []*object.ModuleDef {
 		functools.Module,
 		gc.Module,
 		grp.Module,
+		hashlib.Module,
 		heapq.Module,
+		hmac.Module,
 		interpchannels.Module,
 		interpqueues.Module,
 		interpreters.Module,
@@ -115,6 +124,7 @@ func All() []*object.ModuleDef {
 		json.Module,
 		locale.Module,
 		lsprof.Module,
+		lzma.Module,
 		marshal.Module,
 		math.Module,
 		md5.Module,
@@ -125,6 +135,7 @@ func All() []*object.ModuleDef {
 		posix.Module,
 		posixsubprocess.Module,
 		pwd.Module,
+		pyexpat.Module,
 		queue.Module,
 		random.Module,
 		resource.Module,
@@ -150,5 +161,6 @@ func All() []*object.ModuleDef {
 		warnings.Module,
 		weakref.Module,
 		zlib.Module,
+		zstd.Module,
 	}
 }

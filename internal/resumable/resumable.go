@@ -104,6 +104,7 @@ type Source struct {
 	data    []byte
 	ended   bool
 	suspend func(struct{}) bool
+	claim   int
 }
 
 // wait suspends the coroutine until there is input, and reports false if there never will be.
@@ -134,4 +135,19 @@ func (s *Source) ReadByte() (byte, error) {
 	c := s.data[0]
 	s.data = s.data[1:]
 	return c, nil
+}
+
+// Claim announces an allocation whose size the stream chose, and ends the step. The Decoder's owner
+// agrees by taking another step, or refuses by closing it.
+func (s *Source) Claim(bytes int) error {
+	if s.claim = bytes; !s.suspend(struct{}{}) {
+		return ErrClosed
+	}
+	return nil
+}
+
+// TakeClaim returns the size that the last step passed to Source.Claim, or 0.
+func (d *Decoder) TakeClaim() (bytes int) {
+	bytes, d.source.claim = d.source.claim, 0
+	return bytes
 }

@@ -1,4 +1,4 @@
-// Package digest is the hash object that the modules _md5, _sha1, _sha2, _sha3 and _blake2 share.
+// Package digest is the hash object that the hash and HMAC modules share.
 package digest
 
 import (
@@ -57,11 +57,15 @@ func (h *Hash) update(t *object.Thread, v object.Value) error {
 	if err != nil {
 		return err
 	}
+	return feed(t, h.State, data)
+}
+
+func feed(t *object.Thread, state hash.Hash, data []byte) error {
 	for chunk := range slices.Chunk(data, ChunkSize) {
 		if err := t.Poll(); err != nil {
 			return err
 		}
-		h.State.Write(chunk)
+		state.Write(chunk)
 	}
 	return nil
 }
@@ -83,6 +87,9 @@ func (h *Hash) copy(t *object.Thread) (*Hash, error) {
 	}
 	return New(t, h.Type(), h.name, state, object.Null, object.Null)
 }
+
+// Name is the name of the algorithm.
+func (h *Hash) Name() string { return h.name }
 
 //py:getter digest_size
 func (h *Hash) digestSize() int { return h.State.Size() }

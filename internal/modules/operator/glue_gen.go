@@ -1073,7 +1073,7 @@ func glue_functions__compare_digest(t *object.Thread, self object.Value, args []
 			return object.Null, err
 		}
 	}
-	r, err := compareDigest(t, a[0], a[1])
+	r, err := CompareDigest(t, a[0], a[1])
 	if err != nil {
 		return object.Null, err
 	}

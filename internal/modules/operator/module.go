@@ -53,7 +53,7 @@ func call(t *object.Thread, callable object.Value, args object.Args) (object.Val
 
 //py:function _compare_digest(a, b, /)
 //py:doc a == b for ASCII strings or bytes-like objects, in a time that does not depend on their contents.
-func compareDigest(t *object.Thread, a, b object.Value) (bool, error) {
+func CompareDigest(t *object.Thread, a, b object.Value) (bool, error) {
 	x, xIsStr := object.AsStr(a)
 	y, yIsStr := object.AsStr(b)
 	switch {

@@ -49,12 +49,12 @@ func newSHA512(t *object.Thread, cls *object.Type, data object.Value, _ bool, ol
 
 //py:new shake_128(data=?, *, usedforsecurity=True, string=?)
 func newSHAKE128(t *object.Thread, cls *object.Type, data object.Value, _ bool, oldData object.Value) (*digest.Hash, error) {
-	return digest.New(t, cls, "shake_128", &shake{*sha3.NewSHAKE128()}, data, oldData)
+	return digest.New(t, cls, "shake_128", &digest.Shake{SHAKE: *sha3.NewSHAKE128()}, data, oldData)
 }
 
 //py:type _sha3.shake_256 var=shake256Type base=shakeType
 
 //py:new shake_256(data=?, *, usedforsecurity=True, string=?)
 func newSHAKE256(t *object.Thread, cls *object.Type, data object.Value, _ bool, oldData object.Value) (*digest.Hash, error) {
-	return digest.New(t, cls, "shake_256", &shake{*sha3.NewSHAKE256()}, data, oldData)
+	return digest.New(t, cls, "shake_256", &digest.Shake{SHAKE: *sha3.NewSHAKE256()}, data, oldData)
 }

@@ -1,10 +1,6 @@
 package sha3
 
 import (
-	"crypto/sha3"
-	"hash"
-	"slices"
-
 	"github.com/subpy/subpy/internal/modules/digest"
 	"github.com/subpy/subpy/internal/object"
 )
@@ -28,35 +24,10 @@ func hashSuffix(*digest.Hash) []byte { return []byte{0x06} }
 //py:getter _shake._suffix
 func shakeSuffix(*digest.Hash) []byte { return []byte{0x1f} }
 
-// shake presents an extendable-output function as a hash whose fixed digest is empty.
-type shake struct{ sha3.SHAKE }
-
-func (*shake) Size() int                     { return 0 }
-func (*shake) Sum(b []byte) []byte           { return b }
-func (s *shake) Clone() (hash.Cloner, error) { return new(*s), nil }
-
-const maxOutput = 1<<29 - 1
-
 //py:method _shake.digest(length)
 //py:doc Return length bytes of output for the bytes so far.
 func squeeze(t *object.Thread, h *digest.Hash, length int) ([]byte, error) {
-	switch {
-	case length < 0:
-		return nil, t.ValueErrorf("Cannot convert negative int")
-	case length > maxOutput:
-		return nil, t.ValueErrorf("length is too large")
-	}
-	if err := t.Reserve(length); err != nil {
-		return nil, err
-	}
-	out, state := make([]byte, length), *h.State.(*shake)
-	for chunk := range slices.Chunk(out, digest.ChunkSize) {
-		if err := t.Poll(); err != nil {
-			return nil, err
-		}
-		_, _ = state.Read(chunk) // it never fails
-	}
-	return out, nil
+	return h.Squeeze(t, length)
 }
 
 //py:method _shake.hexdigest(length)

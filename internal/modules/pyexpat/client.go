@@ -1,0 +1,142 @@
+package pyexpat
+
+import (
+	"strings"
+
+	"github.com/subpy/subpy/internal/expat"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// client passes a parser's events to its handlers.
+type client struct{ *parser }
+
+func (c client) Wants(event expat.Event) bool { return !c.handlers[event].IsAbsent() }
+func (c client) Poll() error                  { return c.thread.Poll() }
+
+func (c client) Reserve(bytes int) error {
+	err := c.thread.Reserve(bytes)
+	if err == nil {
+		c.thread.Charge(bytes)
+	}
+	return err
+}
+
+func (c client) Charset(name string) (*[256]rune, error) {
+	t, all := c.thread, make([]byte, 256)
+	for i := range all {
+		all[i] = byte(i)
+	}
+	decoded, err := t.Decode(t.AdoptBytes(all).Value(), name, "replace")
+	if err != nil {
+		return nil, err
+	}
+	s, ok := object.AsStr(decoded)
+	if !ok || s.Len() != len(all) {
+		return nil, t.ValueErrorf("multi-byte encodings are not supported")
+	}
+	var charset [256]rune
+	for i := range charset {
+		charset[i] = s.RuneAt(i)
+	}
+	return &charset, nil
+}
+
+func (c client) Handle(event expat.Event, args []expat.Arg) (accepted bool, err error) {
+	t := c.thread
+	buffered := event == expat.CharacterData && c.buffering
+	if !buffered || len(c.pending)+len(args[0].Text) > c.bufferSize {
+		if err := c.flush(t); err != nil {
+			return false, err
+		}
+	}
+	if !c.Wants(event) { // the flush may have removed the handler
+		return true, nil
+	}
+	if buffered && len(args[0].Text) <= c.bufferSize {
+		if c.pending, err = t.GrowBuffer(c.pending, len(args[0].Text)); err == nil {
+			c.pending = append(c.pending, args[0].Text...)
+		}
+		return true, err
+	}
+	values := make([]object.Value, len(args))
+	for i := range args {
+		values[i] = c.valueOf(t, &args[i])
+	}
+	result, err := t.Call(c.handlers[event], values...)
+	if err != nil || event != expat.NotStandalone && event != expat.ExternalEntityRef {
+		return true, err
+	}
+	n, err := t.ToInt(result)
+	return n != 0, err
+}
+
+// flush delivers the character data that was held back.
+func (p *parser) flush(t *object.Thread) error {
+	text, handler := p.pending, p.handlers[expat.CharacterData]
+	if p.pending = text[:0]; len(text) == 0 || handler.IsAbsent() {
+		return nil
+	}
+	_, err := t.Call(handler, t.Text(string(text)))
+	return err
+}
+
+// copyText makes a str that does not keep the parser's input alive.
+func copyText(t *object.Thread, text string) *object.Str { return t.NewStr(strings.Clone(text)) }
+
+func (p *parser) name(t *object.Thread, text string) *object.Str {
+	s := copyText(t, text)
+	if p.intern != nil {
+		if known := p.intern.GetStr(s); known.IsNull() {
+			p.intern.SetStr(t, s, s.Value())
+		} else if known, ok := object.AsStr(known); ok {
+			return known
+		}
+	}
+	return s
+}
+
+func (p *parser) valueOf(t *object.Thread, arg *expat.Arg) object.Value {
+	switch arg.Kind {
+	case expat.Text:
+		return copyText(t, arg.Text).Value()
+	case expat.Name:
+		return p.name(t, arg.Text).Value()
+	case expat.Number:
+		return object.Int(arg.Number)
+	case expat.Attributes:
+		if p.specifiedOnly {
+			return p.attributes(t, arg.Attributes[:arg.Number])
+		}
+		return p.attributes(t, arg.Attributes)
+	case expat.Content:
+		return modelOf(t, arg.Model)
+	}
+	return object.None
+}
+
+func (p *parser) attributes(t *object.Thread, all []expat.Attribute) object.Value {
+	if p.ordered {
+		items := make([]object.Value, 0, 2*len(all))
+		for _, a := range all {
+			items = append(items, p.name(t, a.Name).Value(), copyText(t, a.Value).Value())
+		}
+		return t.NewList(items).Value()
+	}
+	d := t.NewDictSized(len(all))
+	for _, a := range all {
+		d.SetStr(t, p.name(t, a.Name), copyText(t, a.Value).Value())
+	}
+	return d.Value()
+}
+
+// modelOf recurses no deeper than the parser allows a model to be.
+func modelOf(t *object.Thread, m *expat.Model) object.Value {
+	name, children := object.None, make([]object.Value, len(m.Children))
+	if m.Name != "" {
+		name = t.Text(m.Name)
+	}
+	for i, child := range m.Children {
+		children[i] = modelOf(t, child)
+	}
+	return t.Pack(object.Int(m.Type), object.Int(m.Quantifier), name, t.Pack(children...))
+}
