@@ -80,12 +80,15 @@ func (p python) run(module string, ids ...string) (results, error) {
 	}
 }
 
+// cappedRun limits a command to 4 GB, since a test for 3.13 can send a 3.14 interpreter into a loop that allocates.
+const cappedRun = `ulimit -d 4000000; exec "$0" "$@"`
+
 // runOnce runs the driver until it ends or stops adding to log, and returns the end of its output.
 func (p python) runOnce(dir, log string, args []string) string {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go p.watch(ctx, cancel, log)
-	cmd := exec.CommandContext(ctx, p.executable, args...)
+	cmd := exec.CommandContext(ctx, "sh", append([]string{"-c", cappedRun, p.executable}, args...)...)
 	cmd.Dir = dir
 	cmd.Env = append(cleanEnvironment(), "PYTHONPATH="+p.tests)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
