@@ -1,6 +1,7 @@
 import bz2
 import lzma
 import random
+import zlib
 from compression import zstd
 
 TEXT = b"".join(b"%x " % n for n in random.Random(1).choices(range(3000), k=20000))
@@ -66,3 +67,15 @@ def test_zstd_frames_share_a_dictionary_and_record_their_size():
     assert zstd.get_frame_size(both) == len(first) < 100
     assert zstd.get_frame_info(both).decompressed_size == 3000
     assert zstd.decompress(both, shared) == TEXT[:3000] + b"abc"
+
+
+def test_branch_filters_convert_as_liblzma_does():
+    code = bytes(random.Random(2).choices(b"\x00\xff\xe8\xe9\x48\x01\xeb\xf0\xf8\x40\x7f\xc0\x16\x50\x14\x28", k=70001))
+    coder = {"id": lzma.FILTER_LZMA2, "preset": 0}
+    sums = []
+    for branch in range(lzma.FILTER_X86, lzma.FILTER_SPARC + 1):
+        filters = [{"id": branch, "start_offset": 4096}, coder]
+        packed = lzma.compress(code, lzma.FORMAT_RAW, filters=filters)
+        assert lzma.decompress(packed, lzma.FORMAT_RAW, filters=filters) == code
+        sums.append(zlib.crc32(lzma.decompress(packed, lzma.FORMAT_RAW, filters=[coder])))
+    assert sums == [1122939571, 3675110194, 1649456608, 2250643311, 1953184857, 3828188555]

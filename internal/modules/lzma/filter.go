@@ -1,7 +1,6 @@
 package lzma
 
 import (
-	"bytes"
 	"encoding/binary"
 	"io"
 	"math"
@@ -11,11 +10,15 @@ import (
 )
 
 const (
-	filterDelta = 3
-	filterX86   = 4
-	filterSPARC = 9
-	filterLZMA2 = 0x21
-	filterLZMA1 = 0x4000000000000001
+	filterDelta   = 3
+	filterX86     = 4
+	filterPowerPC = 5
+	filterIA64    = 6
+	filterARM     = 7
+	filterThumb   = 8
+	filterSPARC   = 9
+	filterLZMA2   = 0x21
+	filterLZMA1   = 0x4000000000000001
 
 	// A writer allocates its whole dictionary at once, and gains little from a larger one.
 	largestWriterDictionary = 8 << 20
@@ -113,9 +116,6 @@ func (c chain) verify() error {
 			return errOptions
 		}
 	}
-	if slices.ContainsFunc(c, func(f filter) bool { return f.isBranch() }) {
-		return errBranch
-	}
 	return nil
 }
 
@@ -126,7 +126,7 @@ func (c chain) writer(output io.Writer) (w io.WriteCloser, err error) {
 		w, err = lzma.Writer2Config{Properties: f.literalModel(), DictCap: f.capacity()}.NewWriter2(output)
 	}
 	for _, f := range slices.Backward(c[:len(c)-1]) {
-		w = &deltaWriter{w, delta{distance: byte(f.distance)}}
+		w = &convertingWriter{next: w, convert: f.converter(true)}
 	}
 	return w, err
 }
@@ -138,7 +138,7 @@ func (c chain) reader(in *input) (r io.Reader, err error) {
 		r, err = lzma.Reader2Config{DictCap: f.capacity()}.NewReader2(in)
 	}
 	for _, f := range slices.Backward(c[:len(c)-1]) {
-		r = &deltaReader{r, delta{distance: byte(f.distance)}}
+		r = &convertingReader{source: r, convert: f.converter(false)}
 	}
 	return r, err
 }
@@ -154,45 +154,4 @@ func (h *headless) Write(p []byte) (int, error) {
 	h.skip -= skipped
 	n, err := h.Writer.Write(p[skipped:])
 	return skipped + n, err
-}
-
-// delta is the last 256 plain bytes. Its indexes wrap around, so a distance of 256 is 0.
-type delta struct {
-	history        [256]byte
-	next, distance byte
-}
-
-func (d *delta) earlier() byte { return d.history[d.next-d.distance] }
-
-func (d *delta) remember(c byte) {
-	d.history[d.next] = c
-	d.next++
-}
-
-type deltaWriter struct {
-	io.WriteCloser
-	delta
-}
-
-func (d *deltaWriter) Write(p []byte) (int, error) {
-	coded := bytes.Clone(p)
-	for i, c := range p {
-		coded[i] -= d.earlier()
-		d.remember(c)
-	}
-	return d.WriteCloser.Write(coded)
-}
-
-type deltaReader struct {
-	io.Reader
-	delta
-}
-
-func (d *deltaReader) Read(p []byte) (int, error) {
-	n, err := d.Reader.Read(p)
-	for i := range n {
-		p[i] += d.earlier()
-		d.remember(p[i])
-	}
-	return n, err
 }

@@ -40,7 +40,8 @@ func constants(add func(string, object.Value)) {
 		{"CHECK_NONE", checkNone}, {"CHECK_CRC32", checkCRC32}, {"CHECK_CRC64", checkCRC64}, {"CHECK_SHA256", checkSHA256},
 		{"CHECK_ID_MAX", checkUnknown - 1}, {"CHECK_UNKNOWN", checkUnknown},
 		{"FILTER_LZMA1", filterLZMA1}, {"FILTER_LZMA2", filterLZMA2}, {"FILTER_DELTA", filterDelta}, {"FILTER_X86", filterX86},
-		{"FILTER_POWERPC", 5}, {"FILTER_IA64", 6}, {"FILTER_ARM", 7}, {"FILTER_ARMTHUMB", 8}, {"FILTER_SPARC", filterSPARC},
+		{"FILTER_POWERPC", filterPowerPC}, {"FILTER_IA64", filterIA64}, {"FILTER_ARM", filterARM},
+		{"FILTER_ARMTHUMB", filterThumb}, {"FILTER_SPARC", filterSPARC},
 		{"MF_HC3", 3}, {"MF_HC4", 4}, {"MF_BT2", 18}, {"MF_BT3", 19}, {"MF_BT4", 20}, {"MODE_FAST", 1}, {"MODE_NORMAL", 2},
 		{"PRESET_DEFAULT", defaultPreset}, {"PRESET_EXTREME", extremePreset},
 	} {
@@ -59,7 +60,6 @@ const (
 	errOptions fault = "Invalid or unsupported options"
 	errMemory  fault = "Memory usage limit exceeded"
 	errCheck   fault = "Unsupported integrity check"
-	errBranch  fault = "The branch filters (FILTER_X86 and the like) are not supported"
 )
 
 var format = &compression.Format{AtEnd: "Already at end of stream", Complaint: complaint}

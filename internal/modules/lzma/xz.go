@@ -12,7 +12,7 @@ import (
 )
 
 // The .xz container is handled here. The library's own reader reads past the end of a stream,
-// allocates whatever a header asks for, and has no delta filter.
+// allocates whatever a header asks for, and has no filter but LZMA2.
 
 const (
 	xzMagic = "\xfd7zXZ\x00"
