@@ -335,6 +335,14 @@ func (x *scanner) Walk(w *object.Walker) {
 	w.Value(x.parseInt)
 	w.Value(x.parseConstant)
 }
+
+// Walk reports what x refers to.
+func (x *workspace) Walk(w *object.Walker) {
+	if x.spareList != nil {
+		w.Value(x.spareList.Value())
+	}
+	w.Charge(object.SliceSize(x.spareBuffer))
+}
 func init() {
 	glue_encoderTypeSpec.Layout = object.LayoutOf[encoder](func(v object.Value, w *object.Walker) { object.Unchecked[encoder](v).Walk(w) })
 	encoderType.Define(&glue_encoderTypeSpec)

@@ -61,8 +61,10 @@ func callScanner(t *object.Thread, self object.Value, args object.Args) (object.
 	case start >= document.Len():
 		return object.Null, t.Raise(t.NewException(object.StopIteration, object.Int(start)))
 	}
-	s := object.Unchecked[scanner](self)
-	p := parser{cursor: newCursor(t, document, start, s.strict), options: s, pending: t.NewList(nil)}
+	s, space := object.Unchecked[scanner](self), workspaceKey.Get(t)
+	space.documents++
+	p := parser{cursor: newCursor(t, document, start, s.strict), options: s, space: space, pending: space.takeList(t)}
+	defer space.returnList(p.pending)
 	defer t.Release(t.Hold(self, p.pending.Value()))
 	v, err := p.value()
 	if err != nil {
@@ -75,9 +77,10 @@ func callScanner(t *object.Thread, self object.Value, args object.Args) (object.
 type parser struct {
 	cursor
 	options *scanner
+	space   *workspace
 	// pending stacks the members of unfinished arrays and objects, so that each is allocated once, at its final size.
 	pending *object.List
-	keys    map[string]object.Value // equal keys share one str
+	keys    map[string]object.Value // those for which space has no room
 }
 
 // peek returns the next byte, or 0 at the end.
@@ -179,6 +182,19 @@ func (p *parser) key() error {
 	if err != nil {
 		return err
 	}
+	p.pending.Append(p.t, p.sharedKey(text))
+	if p.skipSpace(); !p.accept(':') {
+		return p.fail("Expecting ':' delimiter", p.at)
+	}
+	p.skipSpace()
+	return nil
+}
+
+// sharedKey returns the one str for all equal keys.
+func (p *parser) sharedKey(text string) object.Value {
+	if key := p.space.recent(p.t, text); key != nil {
+		return key.Value()
+	}
 	key, ok := p.keys[text]
 	if !ok {
 		if p.keys == nil {
@@ -187,12 +203,7 @@ func (p *parser) key() error {
 		key = p.copyOf(text)
 		p.keys[object.Unchecked[object.Str](key).Text()] = key
 	}
-	p.pending.Append(p.t, key)
-	if p.skipSpace(); !p.accept(':') {
-		return p.fail("Expecting ':' delimiter", p.at)
-	}
-	p.skipSpace()
-	return nil
+	return key
 }
 
 // take pops what has been pushed on pending since it had some length.

@@ -28,7 +28,7 @@ func appendQuoted(t *object.Thread, b []byte, text string, asciiOnly bool) (_ []
 	b = append(b, '"')
 	for {
 		if room := len(text) + maxEscapeLength; cap(b)-len(b) < room {
-			if b, err = t.GrowBuffer(b, room); err != nil {
+			if b, err = t.GrowBuffer(b, len(b)+room); err != nil {
 				return nil, err
 			}
 		}

@@ -813,13 +813,18 @@ func (x *output) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *indexTable) Walk(w *object.Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
 func (x *pickler) Walk(w *object.Walker) {
 	x.out.Walk(w)
+	x.memo.Walk(w)
 	w.Value(x.bufferCallback)
 	w.Value(x.persistentID)
 	w.Value(x.reducerOverride)
 	w.Value(x.dispatchTable)
-	x.walkMore(w)
 }
 
 // Walk reports what x refers to.

@@ -20,7 +20,7 @@ func (p *pickler) setMemo(t *object.Thread, v object.Value) error {
 	if err != nil {
 		return err
 	}
-	memo := map[*object.Header]int{}
+	var memo indexTable
 	for _, entry := range entries.All() {
 		pair, ok := object.AsTuple(entry)
 		if !ok || len(pair.Items) != 2 {
@@ -31,7 +31,7 @@ func (p *pickler) setMemo(t *object.Thread, v object.Value) error {
 			return err
 		}
 		if saved := pair.Items[1]; !saved.IsSmallInt() && !saved.IsBool() && !saved.IsUnboxedFloat() {
-			memo[identity(saved)] = index
+			memo.put(saved, index)
 		}
 	}
 	p.memo = memo
@@ -57,7 +57,7 @@ func memoEntries(t *object.Thread, v object.Value, proxy *object.Type) (_ *objec
 
 //py:method clear_memo()
 //py:doc Forget the objects that have been saved, so that the next dump saves them anew.
-func (p *pickler) clearMemo() { clear(p.memo) }
+func (p *pickler) clearMemo() { p.memo = indexTable{} }
 
 //py:method clear()
 //py:doc Empty the memo.
@@ -67,8 +67,11 @@ func (m *picklerMemoProxy) clear() { m.owner.clearMemo() }
 //py:doc Return a dict from the id of each object to its index and itself.
 func (m *picklerMemoProxy) copy(t *object.Thread) (*object.Dict, error) {
 	entries := t.NewDict()
-	for h, index := range m.owner.memo {
-		if err := entries.Set(t, t.ID(h.Value()), t.Pack(object.Int(index), h.Value())); err != nil {
+	for _, e := range m.owner.memo.slots {
+		if e.key == nil {
+			continue
+		}
+		if err := entries.Set(t, t.ID(e.key.Value()), t.Pack(object.Int(e.index), e.key.Value())); err != nil {
 			return nil, err
 		}
 	}
@@ -84,6 +87,8 @@ func reduceProxy(t *object.Thread, self object.Value) (object.Value, error) {
 	}
 	return t.Pack(object.DictType.Value(), t.Pack(entries)), nil
 }
+
+const memoEntrySize = 32
 
 // A memoTable holds an unpickler's objects by index. Picklers count up from 0 or 1. Any other
 // index goes in a map, so that a huge one costs no more than a small one.

@@ -13,7 +13,7 @@ import (
 type pickler struct {
 	object.Header
 	out            output
-	memo           map[*object.Header]int `walk:"-"`
+	memo           indexTable
 	protocol       int
 	binary         bool `py:"bin"`
 	fast           int  `py:"fast,writable"` // not 0 to memoize nothing
@@ -27,18 +27,6 @@ type pickler struct {
 	dispatchTable   object.Value
 	unfinished      map[*object.Header]bool `walk:"-"` // in fast mode, the lists and dicts being saved
 }
-
-const memoEntrySize = 32
-
-func (p *pickler) walkMore(w *object.Walker) {
-	w.Charge(len(p.memo) * memoEntrySize)
-	for h := range p.memo {
-		w.Value(h.Value())
-	}
-}
-
-// identity returns the key in the memo of v, which is not an unboxed number.
-func identity(v object.Value) *object.Header { return object.Unchecked[object.Header](v) }
 
 func (p *pickler) checkIdle(t *object.Thread) error {
 	if p.running {
@@ -79,7 +67,7 @@ func (p *pickler) configure(t *object.Thread, protocol object.Value, fixImports 
 		return t.ValueErrorf("buffer_callback needs protocol >= 5")
 	}
 	p.protocol, p.binary, p.fast, p.fixImports, p.bufferCallback = n, n > 0, 0, fixImports && n < 3, bufferCallback
-	p.memo = map[*object.Header]int{}
+	p.memo = indexTable{}
 	return nil
 }
 
@@ -231,13 +219,13 @@ func (p *pickler) saveByType(t *object.Thread, v object.Value) error {
 }
 
 func (p *pickler) isMemoized(v object.Value) bool {
-	_, ok := p.memo[identity(v)]
+	_, ok := p.memo.get(v)
 	return ok
 }
 
 // recall writes a reference to v, if it has been saved.
 func (p *pickler) recall(v object.Value) bool {
-	index, ok := p.memo[identity(v)]
+	index, ok := p.memo.get(v)
 	if ok {
 		p.writeIndex(index, opGet, opBinGet, opLongBinGet)
 	}
@@ -249,8 +237,8 @@ func (p *pickler) memoize(v object.Value) {
 	if p.fast != 0 {
 		return
 	}
-	index := len(p.memo)
-	p.memo[identity(v)] = index
+	index := p.memo.count
+	p.memo.put(v, index)
 	if p.protocol >= 4 {
 		p.out.op(opMemoize)
 	} else {
