@@ -785,6 +785,9 @@ var glue_unpicklerTypeSpec = object.TypeSpec{
 	},
 }
 
+// Walk reports nothing, since the state holds no objects.
+func (*state) Walk(*object.Walker) {}
+
 // Walk reports what x refers to.
 func (x *pickleBuffer) Walk(w *object.Walker) {
 	if x.view != nil {

@@ -1,7 +1,8 @@
 package pickle
 
 import (
-	"hash/maphash"
+	"math/bits"
+	"unsafe"
 
 	"github.com/subpy/subpy/internal/object"
 )
@@ -9,9 +10,9 @@ import (
 // An indexTable is a pickler's memo: the index of each object, by identity. Nearly every object is
 // added once and never found, so growth is the main cost, and it grows in larger steps than a Go map.
 type indexTable struct {
-	slots []indexEntry `walk:"-"` // a power of two of them, probed linearly
-	count int
-	seed  maphash.Seed `walk:"-"`
+	slots      []indexEntry `walk:"-"` // a power of two of them, probed linearly
+	count      int
+	likelySize int // how many slots the table will need if it is not small
 }
 
 type indexEntry struct {
@@ -33,8 +34,9 @@ func identity(v object.Value) *object.Header { return object.Unchecked[object.He
 
 // find returns the slot where key is or belongs.
 func (m *indexTable) find(key *object.Header) *indexEntry {
+	const golden = 0x9E3779B97F4A7C15 // scatters addresses, which Go's collector never changes
 	mask := uint64(len(m.slots) - 1)
-	for i := maphash.Comparable(m.seed, key); ; i++ {
+	for i := uint64(uintptr(unsafe.Pointer(key))) * golden >> 32; ; i++ {
 		if e := &m.slots[i&mask]; e.key == key || e.key == nil {
 			return e
 		}
@@ -60,13 +62,20 @@ func (m *indexTable) put(v object.Value, index int) {
 	*e = indexEntry{identity(v), index}
 }
 
+// neededSize returns the fewest slots that would have held the entries.
+func (m *indexTable) neededSize() int { return 1 << bits.Len(uint(m.count*3/2)) }
+
 func (m *indexTable) grow() {
-	const smallest, large = 16, 1 << 16
+	const smallest, small, large = 16, 256, 1 << 16
 	old, factor := m.slots, 4
 	if len(old) >= large {
 		factor = 2
 	}
-	m.slots, m.seed = make([]indexEntry, max(smallest, factor*len(old))), maphash.MakeSeed()
+	size := max(smallest, factor*len(old))
+	if len(old) >= small {
+		size = max(size, min(m.likelySize, large))
+	}
+	m.slots = make([]indexEntry, size)
 	for _, e := range old {
 		if e.key != nil {
 			*m.find(e.key) = e

@@ -211,13 +211,20 @@ func restoreDict(t *object.Thread, instance, state object.Value) error {
 	if !ok {
 		return t.Errorf(unpicklingError, "state is not a dictionary")
 	}
-	dict, err := t.GetAttr(instance, names.__dict__)
-	if err != nil {
-		return err
-	}
+	// Asking for __dict__ would turn the instance's slots into a dict, and slow every later access.
+	typ := instance.Type()
+	plain := typ.Has(object.FlagDict) && typ.HasPlainGetAttr() && typ.Lookup(names.__dict__).Or(object.None).Is(object.GetterDescriptorType)
 	for key, value := range entries.All() {
 		if key.Is(object.StrType) {
-			key = t.Intern(object.Unchecked[object.Str](key)).Value()
+			name := t.Intern(object.Unchecked[object.Str](key))
+			if key = name.Value(); plain {
+				t.SetOwnAttr(instance, name, value)
+				continue
+			}
+		}
+		dict, err := t.GetAttr(instance, names.__dict__)
+		if err != nil {
+			return err
 		}
 		if err := t.SetItem(dict, key, value); err != nil {
 			return err

@@ -1,6 +1,10 @@
 package pickle
 
-import "github.com/subpy/subpy/internal/object"
+import (
+	"slices"
+
+	"github.com/subpy/subpy/internal/object"
+)
 
 //py:type _pickle.PicklerMemoProxy
 //py:doc A view of the objects that a Pickler has saved.
@@ -114,16 +118,25 @@ func (m *memoTable) get(index int) object.Value {
 }
 
 func (m *memoTable) put(t *object.Thread, index int, v object.Value) {
+	if index == len(m.dense) && index < cap(m.dense) && m.sparse == nil {
+		m.dense = append(m.dense, v)
+		m.count++
+		return
+	}
 	if m.get(index).IsNull() {
 		m.count++
-		t.Charge(memoEntrySize)
 	}
 	if index > len(m.dense)+1 {
 		if m.sparse == nil {
 			m.sparse = map[int]object.Value{}
 		}
+		t.Charge(memoEntrySize)
 		m.sparse[index] = v
 		return
+	}
+	if index >= cap(m.dense) {
+		m.dense = slices.Grow(m.dense, len(m.dense)+16)
+		t.Charge(object.SliceSize(m.dense))
 	}
 	for index >= len(m.dense) {
 		m.dense = append(m.dense, object.Null)

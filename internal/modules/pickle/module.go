@@ -19,6 +19,13 @@ var Module = &object.ModuleDef{
 
 //py:exception _pickle.UnpicklingError var=unpicklingError base=pickleError
 
+//py:state
+type state struct {
+	lastMemoSize int // of dumps: a program tends to pickle similar things
+}
+
+var stateKey = object.NewStateKey[state]()
+
 //py:function dump(obj, file, protocol=None, *, fix_imports=True, buffer_callback=None)
 //py:doc Write the pickle of obj to a binary file.
 func dump(t *object.Thread, obj, file, protocol object.Value, fixImports bool, bufferCallback object.Value) error {
@@ -38,9 +45,12 @@ func dumps(t *object.Thread, obj, protocol object.Value, fixImports bool, buffer
 	if err := p.configure(t, protocol, fixImports, bufferCallback); err != nil {
 		return nil, err
 	}
+	s := stateKey.Get(t)
+	p.memo.likelySize = s.lastMemoSize
 	if err := p.run(t, obj); err != nil {
 		return nil, err
 	}
+	s.lastMemoSize = p.memo.neededSize()
 	return t.CopyBytes(p.out.data)
 }
 

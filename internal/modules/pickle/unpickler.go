@@ -125,7 +125,7 @@ func (u *unpickler) execute(t *object.Thread, code byte, argument uint64) (objec
 	case opEmptyList:
 		return t.NewList(nil).Value(), nil
 	case opEmptyDict:
-		return t.NewDict().Value(), nil
+		return t.NewDictSized(4).Value(), nil // entries nearly always follow
 	case opEmptySet:
 		return t.NewSet().Value(), nil
 	case opMark:
