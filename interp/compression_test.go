@@ -38,3 +38,15 @@ packed = b"".join(c.compress(bytes(1 << 20)) for _ in range(32)) + c.flush()
 	_ = wantException(t, in.Exec(t.Context(), "zlib.decompress(packed)"), "MemoryError")
 	wantAlive(t, in)
 }
+
+func TestHugeDictionariesAndWindowsCountAgainstTheMemoryLimit(t *testing.T) {
+	in := start(t, interp.Config{Limits: interp.Limits{Memory: 16 << 20}}, "import _lzma, _zstd")
+	for _, header := range []string{
+		`_lzma.LZMADecompressor().decompress(b"\x5d\x00\x00\x00\x40" + b"\xff" * 8)`,
+		`_lzma.LZMADecompressor(_lzma.FORMAT_RAW, filters=[{"id": _lzma.FILTER_LZMA2, "dict_size": 1 << 30}]).decompress(b"\x01")`,
+		`_zstd.ZstdDecompressor().decompress(b"\x28\xb5\x2f\xfd\x00\x88\x09\x00\x00a")`,
+	} {
+		_ = wantException(t, in.Exec(t.Context(), header), "MemoryError")
+	}
+	wantAlive(t, in)
+}
