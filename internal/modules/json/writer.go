@@ -60,6 +60,10 @@ func (w *writer) compound(v object.Value) error {
 		}
 		defer w.unmark(v)
 	}
+	return w.contents(v)
+}
+
+func (w *writer) contents(v object.Value) error {
 	if d, ok := object.AsDict(v); ok {
 		return w.object(d)
 	}

@@ -162,6 +162,13 @@ func setItems(t *object.Thread, target object.Value, operands []object.Value, op
 	if len(operands)%2 != 0 {
 		return t.Errorf(unpicklingError, "odd number of items for %s", opcode)
 	}
+	if target.Is(object.DictType) && len(operands) <= 2*batchSize {
+		d := object.Unchecked[object.Dict](target)
+		for i := 0; i < len(operands) && err == nil; i += 2 {
+			err = d.Set(t, operands[i], operands[i+1])
+		}
+		return err
+	}
 	for i := 0; i < len(operands) && err == nil; i += 2 {
 		if err = t.Poll(); err == nil {
 			err = t.SetItem(target, operands[i], operands[i+1])

@@ -26,6 +26,8 @@ func (u *unpickler) loadCounted(t *object.Thread, code byte, length uint64) (obj
 	isText := code == opShortBinUnicode || code == opBinUnicode || code == opBinUnicode8
 	isLong := code == opLong1 || code == opLong4
 	switch {
+	case isText && wtf8.IsASCII(object.ViewString(data)):
+		return t.CopyStr(object.ViewString(data), len(data)).Value(), nil
 	case isText && wtf8.Valid(object.ViewString(data)):
 		return t.BuiltStr(data).Value(), nil
 	case isLong && len(data) <= 8:

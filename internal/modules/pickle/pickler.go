@@ -184,8 +184,16 @@ func (p *pickler) saveByType(t *object.Thread, v object.Value) error {
 	if err := t.Enter(); err != nil {
 		return err
 	}
-	defer t.Leave()
-	defer t.Release(t.Hold(v))
+	held := t.Hold(v)
+	err := p.saveCompound(t, v)
+	t.Release(held)
+	t.Leave()
+	return err
+}
+
+// saveCompound saves a value that may contain others. What it holds is released when it returns.
+func (p *pickler) saveCompound(t *object.Thread, v object.Value) error {
+	typ := v.Type()
 	switch typ {
 	case object.TupleType:
 		return p.saveTuple(t, object.Unchecked[object.Tuple](v))
