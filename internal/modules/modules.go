@@ -63,6 +63,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/signal"
 	"github.com/subpy/subpy/internal/modules/socket"
 	"github.com/subpy/subpy/internal/modules/sre"
+	"github.com/subpy/subpy/internal/modules/ssl"
 	"github.com/subpy/subpy/internal/modules/stat"
 	"github.com/subpy/subpy/internal/modules/statistics"
 	"github.com/subpy/subpy/internal/modules/structs"
@@ -146,6 +147,7 @@ func All() []*object.ModuleDef {
 		signal.Module,
 		socket.Module,
 		sre.Module,
+		ssl.Module,
 		stat.Module,
 		statistics.Module,
 		structs.Module,

@@ -18,8 +18,11 @@ func (r *running) add(d *Decoder) {
 	r.decoders[d] = struct{}{}
 }
 
-// CloseAll closes every decoder of an interpreter that has stopped.
+// CloseAll closes every decoder and coroutine of an interpreter that has stopped.
 func CloseAll(t *object.Thread) {
+	for c := range coroutinesKey.Get(t).set {
+		c.Close()
+	}
 	for d := range runningKey.Get(t).decoders {
 		d.Close()
 	}

@@ -1,0 +1,57 @@
+package ssl
+
+import "github.com/subpy/subpy/internal/object"
+
+//py:type _ssl.MemoryBIO
+//py:doc A buffer in memory that carries one direction of a TLS connection.
+type memoryBIO struct {
+	object.Header
+	data  []byte
+	ended bool
+}
+
+//py:new MemoryBIO()
+func newMemoryBIO(t *object.Thread, cls *object.Type) *memoryBIO {
+	return object.New[memoryBIO](t, cls)
+}
+
+//py:getter pending
+func (b *memoryBIO) pending() int { return len(b.data) }
+
+//py:getter eof
+func (b *memoryBIO) eof() bool { return b.ended && len(b.data) == 0 }
+
+//py:method read(size=-1, /)
+//py:doc Take up to size bytes, or all of them if size is negative.
+func (b *memoryBIO) read(t *object.Thread, size int32) (*object.Bytes, error) {
+	if size < 0 {
+		return t.CopyBytes(b.take(len(b.data)))
+	}
+	return t.CopyBytes(b.take(int(size)))
+}
+
+func (b *memoryBIO) take(limit int) []byte {
+	taken := b.data[:min(limit, len(b.data))]
+	if b.data = b.data[len(taken):]; len(b.data) == 0 {
+		b.data = nil
+	}
+	return taken
+}
+
+//py:method write(b, /)
+//py:doc Append bytes, and return their number.
+func (b *memoryBIO) write(t *object.Thread, data []byte) (int, error) {
+	if b.ended {
+		return 0, condition(t, sslError, codeSSL, "cannot write() after write_eof()")
+	}
+	grown, err := t.GrowBytes(b.data, len(data))
+	if err != nil {
+		return 0, err
+	}
+	b.data = append(grown, data...)
+	return len(data), nil
+}
+
+//py:method write_eof()
+//py:doc Mark the end of the data.
+func (b *memoryBIO) writeEOF() { b.ended = true }
