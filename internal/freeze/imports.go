@@ -19,6 +19,7 @@ var engineImports = []string{
 // hiddenImports are what a module imports with no import statement: from Go, or by a computed name.
 var hiddenImports = map[string][]string{
 	"_asyncio":            {"asyncio"},
+	"_ctypes":             {"ctypes._layout"},
 	"_datetime":           {"_strptime"},
 	"_interpqueues":       {"pickle", "runpy", "concurrent.interpreters._queues"},
 	"_interpreters":       {"pickle", "runpy", "site"},

@@ -22,6 +22,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/collections"
 	"github.com/subpy/subpy/internal/modules/contextvars"
 	"github.com/subpy/subpy/internal/modules/csv"
+	"github.com/subpy/subpy/internal/modules/ctypes"
 	"github.com/subpy/subpy/internal/modules/datetime"
 	"github.com/subpy/subpy/internal/modules/errno"
 	"github.com/subpy/subpy/internal/modules/faulthandler"
@@ -106,6 +107,7 @@ func All() []*object.ModuleDef {
 		collections.Module,
 		contextvars.Module,
 		csv.Module,
+		ctypes.Module,
 		datetime.Module,
 		errno.Module,
 		faulthandler.Module,

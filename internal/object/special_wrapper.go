@@ -279,7 +279,7 @@ func (w *slotWrapper) setAttr(t *Thread, self, key, value Value) error {
 	switch {
 	case err != nil:
 		return err
-	case self.Type().native == TypeType && w.owner != TypeType:
+	case self.Type().native == TypeType && w.owner.native != TypeType:
 		return t.TypeErrorf("can't apply this %s to %s object", w.name(), self.TypeName())
 	case w.owner.Slots.SetAttr == nil:
 		return t.GenericSetAttr(self, name, value)
