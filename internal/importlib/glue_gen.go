@@ -59,6 +59,8 @@ var names = struct {
 	_bootstrap_external         *object.Str
 	_cache_bytecode             *object.Str
 	_cached                     *object.Str
+	_concrete_contexts          *object.Str
+	_default_context            *object.Str
 	_directory                  *object.Str
 	_epoch                      *object.Str
 	_get_spec                   *object.Str
@@ -98,6 +100,8 @@ var names = struct {
 	filename                    *object.Str
 	find_distributions          *object.Str
 	find_spec                   *object.Str
+	fork                        *object.Str
+	forkserver                  *object.Str
 	format                      *object.Str
 	frozen                      *object.Str
 	get                         *object.Str
@@ -135,6 +139,7 @@ var names = struct {
 	set_data                    *object.Str
 	size                        *object.Str
 	source_to_code              *object.Str
+	spawn                       *object.Str
 	st_mtime                    *object.Str
 	st_size                     *object.Str
 	stat                        *object.Str
@@ -194,6 +199,8 @@ var names = struct {
 	object.WellKnownName("_bootstrap_external"),
 	object.WellKnownName("_cache_bytecode"),
 	object.WellKnownName("_cached"),
+	object.WellKnownName("_concrete_contexts"),
+	object.WellKnownName("_default_context"),
 	object.WellKnownName("_directory"),
 	object.WellKnownName("_epoch"),
 	object.WellKnownName("_get_spec"),
@@ -233,6 +240,8 @@ var names = struct {
 	object.WellKnownName("filename"),
 	object.WellKnownName("find_distributions"),
 	object.WellKnownName("find_spec"),
+	object.WellKnownName("fork"),
+	object.WellKnownName("forkserver"),
 	object.WellKnownName("format"),
 	object.WellKnownName("frozen"),
 	object.WellKnownName("get"),
@@ -270,6 +279,7 @@ var names = struct {
 	object.WellKnownName("set_data"),
 	object.WellKnownName("size"),
 	object.WellKnownName("source_to_code"),
+	object.WellKnownName("spawn"),
 	object.WellKnownName("st_mtime"),
 	object.WellKnownName("st_size"),
 	object.WellKnownName("stat"),

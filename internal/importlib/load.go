@@ -152,6 +152,7 @@ func (r *run) load(spec object.Value) object.Value {
 func (r *run) execute(spec, module object.Value) {
 	if specLoader := r.attr(spec, names.loader); !specLoader.IsNone() {
 		r.method(specLoader, names.exec_module, module)
+		r.adjust(spec, module)
 	} else if r.attr(spec, names.submodule_search_locations).IsNone() {
 		r.raiseAbout(object.ImportError, r.attr(spec, names.name), object.Null, "missing loader")
 	}

@@ -46,11 +46,14 @@ import (
 	"github.com/subpy/subpy/internal/modules/marshal"
 	"github.com/subpy/subpy/internal/modules/math"
 	"github.com/subpy/subpy/internal/modules/md5"
+	"github.com/subpy/subpy/internal/modules/mmap"
 	"github.com/subpy/subpy/internal/modules/multibytecodec"
+	"github.com/subpy/subpy/internal/modules/multiprocessing"
 	"github.com/subpy/subpy/internal/modules/opcode"
 	"github.com/subpy/subpy/internal/modules/operator"
 	"github.com/subpy/subpy/internal/modules/pickle"
 	"github.com/subpy/subpy/internal/modules/posix"
+	"github.com/subpy/subpy/internal/modules/posixshmem"
 	"github.com/subpy/subpy/internal/modules/posixsubprocess"
 	"github.com/subpy/subpy/internal/modules/pwd"
 	"github.com/subpy/subpy/internal/modules/pyexpat"
@@ -131,11 +134,14 @@ func All() []*object.ModuleDef {
 		marshal.Module,
 		math.Module,
 		md5.Module,
+		mmap.Module,
 		multibytecodec.Module,
+		multiprocessing.Module,
 		opcode.Module,
 		operator.Module,
 		pickle.Module,
 		posix.Module,
+		posixshmem.Module,
 		posixsubprocess.Module,
 		pwd.Module,
 		pyexpat.Module,

@@ -1485,6 +1485,257 @@ func glue_functions_utime(t *object.Thread, self object.Value, args []object.Val
 	return object.None, nil
 }
 
+var glue_functions_setuid_signature = object.Signature{Name: "setuid", Owner: "", Params: []string{"uid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setuid(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_seteuid_signature = object.Signature{Name: "seteuid", Owner: "", Params: []string{"euid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_seteuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_seteuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := seteuid(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_setgid_signature = object.Signature{Name: "setgid", Owner: "", Params: []string{"gid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setgid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setgid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setgid(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_setegid_signature = object.Signature{Name: "setegid", Owner: "", Params: []string{"egid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setegid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setegid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setegid(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_setreuid_signature = object.Signature{Name: "setreuid", Owner: "", Params: []string{"ruid", "euid"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setreuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setreuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toAccount(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setreuid(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_setregid_signature = object.Signature{Name: "setregid", Owner: "", Params: []string{"rgid", "egid"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setregid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setregid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toAccount(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setregid(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_getgroups_signature = object.Signature{Name: "getgroups", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getgroups(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_getgroups_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := getgroups(t)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_setgroups_signature = object.Signature{Name: "setgroups", Owner: "", Params: []string{"groups"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setgroups(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setgroups_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setgroups(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_getgrouplist_signature = object.Signature{Name: "getgrouplist", Owner: "", Params: []string{"user", "group"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getgrouplist(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_getgrouplist_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1Str, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_functions_getgrouplist_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	p2, err := toAccount(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r := getgrouplist(t, p1, p2)
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_initgroups_signature = object.Signature{Name: "initgroups", Owner: "", Params: []string{"username", "gid"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_initgroups(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_initgroups_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOsString(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toAccount(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := initgroups(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_getlogin_signature = object.Signature{Name: "getlogin", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getlogin(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_getlogin_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return getlogin(t)
+}
+
 var glue_functions_fspath_signature = object.Signature{Name: "fspath", Owner: "", Params: []string{"path"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_fspath(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1874,6 +2125,204 @@ func glue_functions_WTERMSIG(t *object.Thread, self object.Value, args []object.
 	}
 	r := terminatingSignal(p0)
 	return object.Int(r), nil
+}
+
+var glue_functions_getpriority_signature = object.Signature{Name: "getpriority", Owner: "", Params: []string{"which", "who"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getpriority(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_getpriority_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := getpriority(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_setpriority_signature = object.Signature{Name: "setpriority", Owner: "", Params: []string{"which", "who", "priority"}, PositionalOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_setpriority(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_functions_setpriority_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt32(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setpriority(t, p1, p2, p3); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_nice_signature = object.Signature{Name: "nice", Owner: "", Params: []string{"increment"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_nice(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_nice_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := nice(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_sched_yield_signature = object.Signature{Name: "sched_yield", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sched_yield(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_sched_yield_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	yield(t)
+	return object.None, nil
+}
+
+var glue_functions_getloadavg_signature = object.Signature{Name: "getloadavg", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getloadavg(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_getloadavg_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return getloadavg(t)
+}
+
+var glue_linuxFunctions_sched_getaffinity_signature = object.Signature{Name: "sched_getaffinity", Owner: "", Params: []string{"pid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_sched_getaffinity(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_sched_getaffinity_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := getAffinity(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_wait4_signature = object.Signature{Name: "wait4", Owner: "", Params: []string{"pid", "options"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_wait4(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_wait4_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return wait4(t, p1, p2)
+}
+
+var glue_functions_wait3_signature = object.Signature{Name: "wait3", Owner: "", Params: []string{"options"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_wait3(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_wait3_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return wait3(t, p1)
+}
+
+var glue_functions_register_at_fork_signature = object.Signature{Name: "register_at_fork", Owner: "", Params: []string{"before", "after_in_child", "after_in_parent"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_register_at_fork(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_register_at_fork_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := registerAtFork(t, a[0], a[1], a[2]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
 }
 
 var glue_functions_getsid_signature = object.Signature{Name: "getsid", Owner: "", Params: []string{"pid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -2417,6 +2866,398 @@ func glue_functions_getegid(t *object.Thread, self object.Value, args []object.V
 	return object.Int(r), nil
 }
 
+var glue_functions_posix_openpt_signature = object.Signature{Name: "posix_openpt", Owner: "", Params: []string{"oflag"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_posix_openpt(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_posix_openpt_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := openFirstEnd(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_grantpt_signature = object.Signature{Name: "grantpt", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_grantpt(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_grantpt_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOpenFile(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := grantTerminal(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_unlockpt_signature = object.Signature{Name: "unlockpt", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_unlockpt(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_unlockpt_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOpenFile(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := unlockTerminal(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_ptsname_signature = object.Signature{Name: "ptsname", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_ptsname(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_ptsname_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOpenFile(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := peerName(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_functions_openpty_signature = object.Signature{Name: "openpty", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_openpty(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_openpty_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return openTerminal(t)
+}
+
+var glue_functions_ttyname_signature = object.Signature{Name: "ttyname", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_ttyname(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_ttyname_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return terminalName(t, p1)
+}
+
+var glue_functions_ctermid_signature = object.Signature{Name: "ctermid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_ctermid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_ctermid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := controllingTerminal()
+	return t.Text(r), nil
+}
+
+var glue_functions_tcgetpgrp_signature = object.Signature{Name: "tcgetpgrp", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_tcgetpgrp(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_tcgetpgrp_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := foregroundGroup(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_tcsetpgrp_signature = object.Signature{Name: "tcsetpgrp", Owner: "", Params: []string{"fd", "pgid"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_tcsetpgrp(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_tcsetpgrp_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setForegroundGroup(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_login_tty_signature = object.Signature{Name: "login_tty", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_login_tty(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_login_tty_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOpenFile(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := loginTerminal(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_readv_signature = object.Signature{Name: "readv", Owner: "", Params: []string{"fd", "buffers"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_readv(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_readv_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := readv(t, p1, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_writev_signature = object.Signature{Name: "writev", Owner: "", Params: []string{"fd", "buffers"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_writev(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_writev_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := writev(t, p1, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_linuxFunctions_pipe2_signature = object.Signature{Name: "pipe2", Owner: "", Params: []string{"flags"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_pipe2(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_pipe2_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return pipe2(t, p1)
+}
+
+var glue_linuxFunctions_getrandom_signature = object.Signature{Name: "getrandom", Owner: "", Params: []string{"size", "flags"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_getrandom(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_getrandom_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	var p2 int32 = 0
+	if !a[1].IsNull() {
+		given, err := t.ToInt32(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	r, err := getrandom(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.AdoptBytes(r).Value(), nil
+}
+
+var glue_functions_sync_signature = object.Signature{Name: "sync", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sync(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_sync_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := syncAll(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_major_signature = object.Signature{Name: "major", Owner: "", Params: []string{"device"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_major(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_major_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p0, err := t.ToInt64(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r := major(p0)
+	return object.Int(r), nil
+}
+
+var glue_functions_minor_signature = object.Signature{Name: "minor", Owner: "", Params: []string{"device"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_minor(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_minor_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p0, err := t.ToInt64(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r := minor(p0)
+	return object.Int(r), nil
+}
+
+var glue_functions_makedev_signature = object.Signature{Name: "makedev", Owner: "", Params: []string{"major", "minor"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_makedev(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_makedev_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return makedev(t, p1, p2), nil
+}
+
 var functions = []object.FuncDef{
 	{Name: "open", Signature: "($module, /, path, flags, mode=511, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_open},
 	{Name: "close", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_functions_close},
@@ -2464,6 +3305,17 @@ var functions = []object.FuncDef{
 	{Name: "lchown", Signature: "($module, /, path, uid, gid)", Kind: object.KindFunction, Call: glue_functions_lchown},
 	{Name: "fchown", Signature: "($module, /, fd, uid, gid)", Kind: object.KindFunction, Call: glue_functions_fchown},
 	{Name: "utime", Signature: "($module, /, path, times=None, *, ns=<unrepresentable>, dir_fd=None, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_functions_utime},
+	{Name: "setuid", Signature: "($module, uid, /)", Kind: object.KindFunction, Call: glue_functions_setuid},
+	{Name: "seteuid", Signature: "($module, euid, /)", Kind: object.KindFunction, Call: glue_functions_seteuid},
+	{Name: "setgid", Signature: "($module, gid, /)", Kind: object.KindFunction, Call: glue_functions_setgid},
+	{Name: "setegid", Signature: "($module, egid, /)", Kind: object.KindFunction, Call: glue_functions_setegid},
+	{Name: "setreuid", Signature: "($module, ruid, euid, /)", Kind: object.KindFunction, Call: glue_functions_setreuid},
+	{Name: "setregid", Signature: "($module, rgid, egid, /)", Kind: object.KindFunction, Call: glue_functions_setregid},
+	{Name: "getgroups", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getgroups},
+	{Name: "setgroups", Signature: "($module, groups, /)", Kind: object.KindFunction, Call: glue_functions_setgroups},
+	{Name: "getgrouplist", Signature: "($module, user, group, /)", Kind: object.KindFunction, Call: glue_functions_getgrouplist},
+	{Name: "initgroups", Signature: "($module, username, gid, /)", Kind: object.KindFunction, Call: glue_functions_initgroups},
+	{Name: "getlogin", Signature: "($module, /)", Doc: "Return the name of the process's real user.", Kind: object.KindFunction, Call: glue_functions_getlogin},
 	{Name: "fspath", Signature: "($module, /, path)", Doc: "Return the str or bytes that a path stands for.", Kind: object.KindFunction, Call: glue_functions_fspath},
 	{Name: "_exit", Signature: "($module, /, status)", Kind: object.KindFunction, Call: glue_functions__exit},
 	{Name: "abort", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_abort},
@@ -2483,6 +3335,14 @@ var functions = []object.FuncDef{
 	{Name: "WEXITSTATUS", Signature: "($module, /, status)", Kind: object.KindFunction, Call: glue_functions_WEXITSTATUS},
 	{Name: "WSTOPSIG", Signature: "($module, /, status)", Kind: object.KindFunction, Call: glue_functions_WSTOPSIG},
 	{Name: "WTERMSIG", Signature: "($module, /, status)", Kind: object.KindFunction, Call: glue_functions_WTERMSIG},
+	{Name: "getpriority", Signature: "($module, /, which, who)", Kind: object.KindFunction, Call: glue_functions_getpriority},
+	{Name: "setpriority", Signature: "($module, /, which, who, priority)", Kind: object.KindFunction, Call: glue_functions_setpriority},
+	{Name: "nice", Signature: "($module, increment, /)", Kind: object.KindFunction, Call: glue_functions_nice},
+	{Name: "sched_yield", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_sched_yield},
+	{Name: "getloadavg", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getloadavg},
+	{Name: "wait4", Signature: "($module, /, pid, options)", Kind: object.KindFunction, Call: glue_functions_wait4},
+	{Name: "wait3", Signature: "($module, /, options)", Kind: object.KindFunction, Call: glue_functions_wait3},
+	{Name: "register_at_fork", Signature: "($module, /, *, before=<unrepresentable>, after_in_child=<unrepresentable>, after_in_parent=<unrepresentable>)", Doc: "Accept functions to call around a fork, which never happens.", Kind: object.KindFunction, Call: glue_functions_register_at_fork},
 	{Name: "getsid", Signature: "($module, pid, /)", Kind: object.KindFunction, Call: glue_functions_getsid},
 	{Name: "getpgid", Signature: "($module, /, pid)", Kind: object.KindFunction, Call: glue_functions_getpgid},
 	{Name: "getpgrp", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getpgrp},
@@ -2510,6 +3370,28 @@ var functions = []object.FuncDef{
 	{Name: "geteuid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_geteuid},
 	{Name: "getgid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getgid},
 	{Name: "getegid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getegid},
+	{Name: "posix_openpt", Signature: "($module, oflag, /)", Kind: object.KindFunction, Call: glue_functions_posix_openpt},
+	{Name: "grantpt", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_grantpt},
+	{Name: "unlockpt", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_unlockpt},
+	{Name: "ptsname", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_ptsname},
+	{Name: "openpty", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_openpty},
+	{Name: "ttyname", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_ttyname},
+	{Name: "ctermid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_ctermid},
+	{Name: "tcgetpgrp", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_tcgetpgrp},
+	{Name: "tcsetpgrp", Signature: "($module, fd, pgid, /)", Kind: object.KindFunction, Call: glue_functions_tcsetpgrp},
+	{Name: "login_tty", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_login_tty},
+	{Name: "readv", Signature: "($module, fd, buffers, /)", Kind: object.KindFunction, Call: glue_functions_readv},
+	{Name: "writev", Signature: "($module, fd, buffers, /)", Kind: object.KindFunction, Call: glue_functions_writev},
+	{Name: "sync", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_sync},
+	{Name: "major", Signature: "($module, device, /)", Kind: object.KindFunction, Call: glue_functions_major},
+	{Name: "minor", Signature: "($module, device, /)", Kind: object.KindFunction, Call: glue_functions_minor},
+	{Name: "makedev", Signature: "($module, major, minor, /)", Kind: object.KindFunction, Call: glue_functions_makedev},
+}
+
+var linuxFunctions = []object.FuncDef{
+	{Name: "sched_getaffinity", Signature: "($module, pid, /)", Kind: object.KindFunction, Call: glue_linuxFunctions_sched_getaffinity},
+	{Name: "pipe2", Signature: "($module, flags, /)", Kind: object.KindFunction, Call: glue_linuxFunctions_pipe2},
+	{Name: "getrandom", Signature: "($module, /, size, flags=0)", Kind: object.KindFunction, Call: glue_linuxFunctions_getrandom},
 }
 
 // scannerType is the type posix.ScandirIterator.

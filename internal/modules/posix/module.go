@@ -13,7 +13,7 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "posix",
 	Doc:       "The system calls that the module os is built on.",
-	Functions: functions,
+	Functions: append(functions, systemFunctions...),
 	Types:     []*object.Type{statResultType, statVFSResultType, terminalSizeType, timesResultType, unameResultType, dirEntryType},
 	Constants: addConstants,
 	Init:      initModule,
@@ -33,6 +33,8 @@ var constants = []constant{
 	{"SEEK_DATA", unix.SEEK_DATA}, {"SEEK_HOLE", unix.SEEK_HOLE},
 	{"WNOHANG", unix.WNOHANG}, {"WUNTRACED", unix.WUNTRACED}, {"WCONTINUED", unix.WCONTINUED},
 	{"ST_RDONLY", 1}, {"ST_NOSUID", 2},
+	{"PRIO_PROCESS", unix.PRIO_PROCESS}, {"PRIO_PGRP", unix.PRIO_PGRP}, {"PRIO_USER", unix.PRIO_USER},
+	{"O_FSYNC", unix.O_FSYNC}, {"RTLD_LAZY", 1}, {"RTLD_NOW", 2},
 	{"EX_OK", 0}, {"EX_USAGE", 64}, {"EX_DATAERR", 65}, {"EX_NOINPUT", 66}, {"EX_NOUSER", 67}, {"EX_NOHOST", 68},
 	{"EX_UNAVAILABLE", 69}, {"EX_SOFTWARE", 70}, {"EX_OSERR", 71}, {"EX_OSFILE", 72}, {"EX_CANTCREAT", 73},
 	{"EX_IOERR", 74}, {"EX_TEMPFAIL", 75}, {"EX_PROTOCOL", 76}, {"EX_NOPERM", 77}, {"EX_CONFIG", 78},
@@ -46,7 +48,7 @@ var features = []string{
 }
 
 func addConstants(add func(name string, v object.Value)) {
-	for _, c := range constants {
+	for _, c := range append(constants, systemConstants...) {
 		add(c.name, object.Int(c.value))
 	}
 	add("error", object.OSError.Value())

@@ -58,7 +58,7 @@ func sysconf(t *object.Thread, name sysconfName) (int, error) {
 	case confClockTicks:
 		return 100, nil
 	case confIOVMax:
-		return 1024, nil
+		return maxBuffers, nil
 	case confOpenMax:
 		return t.Interp.Host.MaxFiles(), nil
 	case confPageSize:

@@ -1,0 +1,3 @@
+package mmap
+
+var systemConstants []constant

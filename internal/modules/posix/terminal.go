@@ -1,0 +1,89 @@
+package posix
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+//py:function posix_openpt(oflag, /)
+func openFirstEnd(t *object.Thread, flags int32) (int, error) {
+	return t.NewDescriptor(func() (int, error) { return t.Interp.Host.Open(t.Sched, host.At("/dev/ptmx"), int(flags), 0) })
+}
+
+//py:function grantpt(fd, /)
+func grantTerminal(t *object.Thread, fd openFile) error {
+	_, err := peerName(t, fd) // the kernel has set the owner already
+	return err
+}
+
+//py:function unlockpt(fd, /)
+func unlockTerminal(t *object.Thread, fd openFile) error {
+	return osError(t, t.Interp.Host.UnlockTerminal(int(fd)))
+}
+
+//py:function ptsname(fd, /)
+func peerName(t *object.Thread, fd openFile) (string, error) {
+	name, err := t.Interp.Host.TerminalPeer(int(fd))
+	return name, osError(t, err)
+}
+
+//py:function openpty()
+func openTerminal(t *object.Thread) (object.Value, error) {
+	const flags = unix.O_RDWR | unix.O_NOCTTY
+	first, err := openFirstEnd(t, flags)
+	if err != nil {
+		return object.Null, err
+	}
+	var second int
+	err = creating(t, func(h *host.Host) error {
+		name, err := h.TerminalPeer(first)
+		if err == nil {
+			err = h.UnlockTerminal(first)
+		}
+		if err == nil {
+			second, err = h.Open(t.Sched, host.At(name), flags, 0)
+		}
+		return err
+	})
+	if err != nil {
+		_ = t.Interp.Host.CloseFD(first) // it was never used
+	}
+	return t.Pack(object.Int(first), object.Int(second)), err
+}
+
+//py:function ttyname(fd, /)
+func terminalName(t *object.Thread, fd int32) (_ object.Value, err error) {
+	var name string
+	err = blocking(t, func(h *host.Host) (err error) { name, err = h.TerminalName(int(fd)); return err })
+	return t.FSDecode(name), err
+}
+
+//py:function ctermid()
+func controllingTerminal() string { return "/dev/tty" }
+
+//py:function tcgetpgrp(fd, /)
+func foregroundGroup(t *object.Thread, fd int32) (int, error) {
+	group, err := t.Interp.Host.ForegroundGroup(int(fd))
+	return group, osError(t, err)
+}
+
+//py:function tcsetpgrp(fd, pgid, /)
+func setForegroundGroup(t *object.Thread, fd, group int32) error {
+	return osError(t, t.Interp.Host.SetForegroundGroup(int(fd), int(group)))
+}
+
+//py:function login_tty(fd, /)
+func loginTerminal(t *object.Thread, fd openFile) error {
+	h := t.Interp.Host
+	_ = h.NewSession() // a leader has one already
+	err := h.AdoptTerminal(int(fd))
+	for standard := 0; standard <= unix.Stderr && err == nil; standard++ {
+		err = h.Dup2(int(fd), standard, true)
+	}
+	if err == nil && int(fd) > unix.Stderr {
+		err = h.CloseFD(int(fd))
+	}
+	return osError(t, err)
+}

@@ -1,0 +1,100 @@
+package posix
+
+import (
+	"cmp"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// buffersOf borrows the memory of each item of a sequence, and reserves room for it all in one piece.
+func buffersOf[B ~[]byte](t *object.Thread, sequence object.Value, borrow func(*object.Thread, object.Value) (B, error)) (buffers []B, size int, err error) {
+	if !sequence.IsSequence() {
+		return nil, 0, t.TypeErrorf("buffers must be a sequence")
+	}
+	for item, err := range t.Items(sequence) {
+		if err != nil {
+			return nil, 0, err
+		}
+		if len(buffers) == maxBuffers {
+			return nil, 0, t.OSError(syscall.EINVAL)
+		}
+		buffer, err := borrow(t, item)
+		if err != nil {
+			return nil, 0, err
+		}
+		buffers, size = append(buffers, buffer), size+len(buffer)
+	}
+	return buffers, size, t.ReserveItems(size, 1)
+}
+
+const maxBuffers = 1024
+
+//py:function readv(fd, buffers, /)
+func readv(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+	buffers, size, err := buffersOf(t, sequence, object.ToWritable)
+	if err != nil {
+		return 0, err
+	}
+	data, err := read(t, fd, size)
+	rest := data
+	for _, buffer := range buffers {
+		rest = rest[copy(buffer, rest):]
+	}
+	return len(data), err
+}
+
+//py:function writev(fd, buffers, /)
+func writev(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+	buffers, _, err := buffersOf(t, sequence, (*object.Thread).ToBytes)
+	if err != nil {
+		return 0, err
+	}
+	return write(t, fd, slices.Concat(buffers...))
+}
+
+//py:function linux.pipe2(flags, /)
+func pipe2(t *object.Thread, flags int32) (object.Value, error) {
+	if flags&^(unix.O_CLOEXEC|unix.O_NONBLOCK) != 0 {
+		return object.Null, t.OSError(syscall.EINVAL)
+	}
+	var r, w int
+	err := creating(t, func(h *host.Host) (err error) {
+		if r, w, err = h.Pipe(); err != nil {
+			return err
+		}
+		for _, fd := range []int{r, w} {
+			err = cmp.Or(err, h.SetInheritable(fd, flags&unix.O_CLOEXEC == 0), h.SetBlocking(fd, flags&unix.O_NONBLOCK == 0))
+		}
+		return err
+	})
+	return t.Pack(object.Int(r), object.Int(w)), err
+}
+
+//py:function linux.getrandom(size, flags=0)
+func getrandom(t *object.Thread, size int, _ int32) ([]byte, error) {
+	if size < 0 {
+		return nil, t.OSError(syscall.EINVAL)
+	}
+	return urandom(t, size)
+}
+
+//py:function sync()
+func syncAll(t *object.Thread) error {
+	return blocking(t, func(h *host.Host) error { return h.AsOwner(syncDisks) })
+}
+
+//py:function major(device, /)
+func major(device int64) uint32 { return unix.Major(uint64(device)) }
+
+//py:function minor(device, /)
+func minor(device int64) uint32 { return unix.Minor(uint64(device)) }
+
+//py:function makedev(major, minor, /)
+func makedev(t *object.Thread, major, minor int32) object.Value {
+	return t.Uint(unix.Mkdev(uint32(major), uint32(minor)))
+}
