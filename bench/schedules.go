@@ -1,16 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"sync"
 	"time"
-
-	"github.com/subpy/subpy/stdlib"
-	"github.com/subpy/subpy/stress"
 )
 
 const (
@@ -33,28 +29,20 @@ assert set(sys.argv[2:]) <= sys.modules.keys()
 var schedulesEntries = []string{"books", "music"}
 
 // compareSchedules counts how often a second each can race the imports of a small tree, on all cores.
-// CPython needs a process for each try, and is spared the site module.
+// subpy is timed as one run of its command. CPython needs a process for each try, and is spared the site module.
 func (o options) compareSchedules(out io.Writer) error {
-	lib, err := stdlib.Load()
-	if err != nil {
-		return err
-	}
 	var cpython, subpy float64
 	for range o.repeats {
 		reference, err := processRate(o.cpython)
 		if err != nil {
 			return err
 		}
-		report, err := stress.Explore(context.Background(), stress.Config{
-			Stdlib: lib, Path: []string{schedulesTree}, Modules: schedulesEntries, Schedules: subpySchedules,
-		})
+		// The command fails if it finds a race.
+		_, took, err := measure(o.subpy, append([]string{"stress", "--schedules", fmt.Sprint(subpySchedules), "--path", schedulesTree}, schedulesEntries...)...)
 		if err != nil {
 			return err
 		}
-		if len(report.Findings) > 0 {
-			return fmt.Errorf("%s: %s", schedulesTree, report.Findings[0].Message)
-		}
-		cpython, subpy = max(cpython, reference), max(subpy, float64(report.Schedules)/report.Elapsed.Seconds())
+		cpython, subpy = max(cpython, reference), max(subpy, subpySchedules/took.wall.Seconds())
 	}
 	fmt.Fprintf(out, "\nracing imports, a second: CPython %.0f processes, subpy %.0f schedules, %.1f times as many\n",
 		cpython, subpy, subpy/cpython)
