@@ -9,7 +9,9 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/bytecode"
 	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/vm"
 	"github.com/subpy/subpy/interp"
 )
 
@@ -27,14 +29,14 @@ var applicationKey = object.NewStateKey[application]()
 
 func actorOf(in *interp.Interpreter) *actor.Actor { return actor.Of((*actor.Handle)(in)) }
 
-func loadApp(ctx context.Context, in *interp.Interpreter, module, name string) error {
+func loadApp(ctx context.Context, in *interp.Interpreter, module, name string) (found Protocol, err error) {
 	// Through package interp, so that the caller gets the traceback of an import that fails.
 	imported, err := interp.Call[*interp.Object](ctx, in, "builtins:__import__", module)
 	if err != nil {
-		return err
+		return found, err
 	}
 	imported.Release()
-	return actorOf(in).Do(ctx, func(t *object.Thread) error {
+	err = actorOf(in).Do(ctx, func(t *object.Thread) error {
 		v, err := t.Import(module)
 		for part := range strings.SplitSeq(strings.ToValidUTF8(name, "\uFFFD"), ".") {
 			if err == nil {
@@ -49,8 +51,37 @@ func loadApp(ctx context.Context, in *interp.Interpreter, module, name string) e
 			return fmt.Errorf("%s is of type %s, which is not callable", name, v.TypeName())
 		}
 		applicationKey.Get(t).callable = v
+		if found = WSGI; isAsync(t, v) {
+			found = ASGI
+		}
 		return nil
 	})
+	return found, err
+}
+
+// isAsync reports whether calling v runs an async def, perhaps by way of a method, a __call__ or a partial.
+func isAsync(t *object.Thread, v object.Value) bool {
+	const maxWrappers = 16
+	for range maxWrappers {
+		if function, ok := vm.AsFunction(v); ok {
+			code, _ := t.GetAttr(function.Value(), names.__code__)
+			c, ok := vm.AsCode(code)
+			return ok && c.Flags()&bytecode.FlagCoroutine != 0
+		}
+		var err error
+		switch {
+		case v.Is(object.MethodType):
+			v, err = t.GetAttr(v, names.__func__)
+		case v.Type().FullName() == "functools.partial":
+			v, err = t.GetAttr(v, names.func_)
+		default:
+			v = v.Type().Lookup(names.__call__)
+		}
+		if err != nil || v.IsNull() {
+			break
+		}
+	}
+	return false
 }
 
 // runJob serves x in an interpreter. It leaves an exception in x, and fails only if the request was stopped.

@@ -16,6 +16,9 @@ import (
 // maxPrefetch bounds the bodies that are read before an interpreter is taken, so that a slow client does not tie one up.
 const maxPrefetch = 64 << 10
 
+// readSize is how much of a streamed body is read at a time.
+const readSize = 32 << 10
+
 // An exchange is one request and its response, whatever protocol the application speaks.
 // It belongs to whoever holds the interpreter's turn until isOver, and otherwise to ServeHTTP.
 type exchange struct {
@@ -63,11 +66,10 @@ func (x *exchange) openBody(ctx context.Context, limit int64) error {
 
 // receive adds to x.unread, or else sets x.body to nil.
 func (x *exchange) receive(t *object.Thread) (err error) {
-	const chunk = 32 << 10
 	if x.readErr != nil {
 		return clientError(t, x.readErr)
 	}
-	if x.unread, err = t.GrowBytes(x.unread, chunk); err != nil {
+	if x.unread, err = t.GrowBytes(x.unread, readSize); err != nil {
 		return err
 	}
 	body, room, n := x.body, x.unread[len(x.unread):cap(x.unread)], 0

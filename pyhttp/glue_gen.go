@@ -21,12 +21,39 @@ var names = struct {
 	SERVER_NAME      *object.Str
 	SERVER_PORT      *object.Str
 	SERVER_PROTOCOL  *object.Str
+	__call__         *object.Str
+	__code__         *object.Str
+	__func__         *object.Str
+	__name__         *object.Str
+	body             *object.Str
+	cancel           *object.Str
+	client           *object.Str
 	close            *object.Str
+	compile          *object.Str
+	exec             *object.Str
+	finish           *object.Str
 	format_exception *object.Str
+	func_            *object.Str
+	headers          *object.Str
 	http             *object.Str
+	http_version     *object.Str
 	https            *object.Str
+	method           *object.Str
+	more_body        *object.Str
+	path             *object.Str
+	pyhttp           *object.Str
+	query_string     *object.Str
+	raw_path         *object.Str
+	root_path        *object.Str
+	scheme           *object.Str
+	serve            *object.Str
+	server           *object.Str
+	start            *object.Str
 	start_response   *object.Str
+	status           *object.Str
 	stderr           *object.Str
+	type_            *object.Str
+	wake             *object.Str
 	write            *object.Str
 }{
 	object.WellKnownName("CONTENT_LENGTH"),
@@ -43,13 +70,212 @@ var names = struct {
 	object.WellKnownName("SERVER_NAME"),
 	object.WellKnownName("SERVER_PORT"),
 	object.WellKnownName("SERVER_PROTOCOL"),
+	object.WellKnownName("__call__"),
+	object.WellKnownName("__code__"),
+	object.WellKnownName("__func__"),
+	object.WellKnownName("__name__"),
+	object.WellKnownName("body"),
+	object.WellKnownName("cancel"),
+	object.WellKnownName("client"),
 	object.WellKnownName("close"),
+	object.WellKnownName("compile"),
+	object.WellKnownName("exec"),
+	object.WellKnownName("finish"),
 	object.WellKnownName("format_exception"),
+	object.WellKnownName("func"),
+	object.WellKnownName("headers"),
 	object.WellKnownName("http"),
+	object.WellKnownName("http_version"),
 	object.WellKnownName("https"),
+	object.WellKnownName("method"),
+	object.WellKnownName("more_body"),
+	object.WellKnownName("path"),
+	object.WellKnownName("pyhttp"),
+	object.WellKnownName("query_string"),
+	object.WellKnownName("raw_path"),
+	object.WellKnownName("root_path"),
+	object.WellKnownName("scheme"),
+	object.WellKnownName("serve"),
+	object.WellKnownName("server"),
+	object.WellKnownName("start"),
 	object.WellKnownName("start_response"),
+	object.WellKnownName("status"),
 	object.WellKnownName("stderr"),
+	object.WellKnownName("type"),
+	object.WellKnownName("wake"),
 	object.WellKnownName("write"),
+}
+
+var glue_linkType_scope_signature = object.Signature{Name: "scope", Owner: "Link", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_linkType_scope(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_linkType_scope_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[link](self).scope(t)
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_linkType_receive_signature = object.Signature{Name: "receive", Owner: "Link", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_linkType_receive(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_linkType_receive_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[link](self).receive(t)
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_linkType_is_drained_signature = object.Signature{Name: "is_drained", Owner: "Link", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_linkType_is_drained(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_linkType_is_drained_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[link](self).isDrained()
+	return object.Bool(r), nil
+}
+
+var glue_linkType_send_signature = object.Signature{Name: "send", Owner: "Link", Params: []string{"message"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_linkType_send(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_linkType_send_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := object.Unchecked[link](self).send(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_linkType_end_signature = object.Signature{Name: "end", Owner: "Link", Params: []string{"error"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_linkType_end(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_linkType_end_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p1 *object.Exception
+	if !a[0].IsAbsent() {
+		given, ok := object.AsException(a[0])
+		if !ok {
+			return object.Null, glue_linkType_end_signature.Mismatch(t, 0, "BaseException or None", a[0])
+		}
+		p1 = given
+	}
+	object.Unchecked[link](self).end(t, p1)
+	return object.None, nil
+}
+
+var glue_portType_fileno_signature = object.Signature{Name: "fileno", Owner: "Port", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_portType_fileno(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_portType_fileno_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[port](self).fileno()
+	return object.Int(r), nil
+}
+
+var glue_portType_ready_signature = object.Signature{Name: "ready", Owner: "Port", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_portType_ready(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_portType_ready_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	object.Unchecked[port](self).ready(t)
+	return object.None, nil
+}
+
+var glue_portType_report_signature = object.Signature{Name: "report", Owner: "Port", Params: []string{"what", "error"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_portType_report(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_portType_report_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1Str, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_portType_report_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	p2, ok := object.AsException(a[1])
+	if !ok {
+		return object.Null, glue_portType_report_signature.Mismatch(t, 1, "BaseException", a[1])
+	}
+	object.Unchecked[port](self).report(t, p1, p2)
+	return object.None, nil
+}
+
+var glue_portType_take_events_signature = object.Signature{Name: "take_events", Owner: "Port", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_portType_take_events(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_portType_take_events_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := object.Unchecked[port](self).takeEvents(t)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 var glue_responderType_start_response_signature = object.Signature{Name: "start_response", Owner: "Responder", Params: []string{"status", "headers", "exc_info"}, PositionalOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
@@ -193,6 +419,39 @@ func glue_inputType_Next(t *object.Thread, self object.Value) (object.Value, err
 	return object.Unchecked[input](self).next(t)
 }
 
+// linkType is the type pyhttp.Link.
+var linkType = &object.Type{}
+
+// asLink returns v as an instance of pyhttp.Link or of a subclass.
+func asLink(v object.Value) (*link, bool) { return object.Cast[link](v, linkType) }
+
+var glue_linkTypeSpec = object.TypeSpec{
+	Name: "pyhttp.Link",
+	Methods: []object.FuncDef{
+		{Name: "scope", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_linkType_scope},
+		{Name: "receive", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_linkType_receive},
+		{Name: "is_drained", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_linkType_is_drained},
+		{Name: "send", Signature: "($self, message, /)", Kind: object.KindMethod, Call: glue_linkType_send},
+		{Name: "end", Signature: "($self, error=None, /)", Kind: object.KindMethod, Call: glue_linkType_end},
+	},
+}
+
+// portType is the type pyhttp.Port.
+var portType = &object.Type{}
+
+// asPort returns v as an instance of pyhttp.Port or of a subclass.
+func asPort(v object.Value) (*port, bool) { return object.Cast[port](v, portType) }
+
+var glue_portTypeSpec = object.TypeSpec{
+	Name: "pyhttp.Port",
+	Methods: []object.FuncDef{
+		{Name: "fileno", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_portType_fileno},
+		{Name: "ready", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_portType_ready},
+		{Name: "report", Signature: "($self, what, error, /)", Kind: object.KindMethod, Call: glue_portType_report},
+		{Name: "take_events", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_portType_take_events},
+	},
+}
+
 // responderType is the type pyhttp.Responder.
 var responderType = &object.Type{}
 
@@ -231,6 +490,10 @@ func (x *application) Walk(w *object.Walker) {
 	w.Value(x.callable)
 }
 func init() {
+	glue_linkTypeSpec.Layout = object.LayoutOf[link](nil)
+	linkType.Define(&glue_linkTypeSpec)
+	glue_portTypeSpec.Layout = object.LayoutOf[port](nil)
+	portType.Define(&glue_portTypeSpec)
 	glue_responderTypeSpec.Layout = object.LayoutOf[responder](nil)
 	responderType.Define(&glue_responderTypeSpec)
 	glue_inputTypeSpec.Layout = object.LayoutOf[input](nil)

@@ -1,7 +1,9 @@
 // Package pyhttp serves a Python web application, from a pool of interpreters, as an [http.Handler].
-// The application speaks WSGI (PEP 3333).
+// The application speaks WSGI (PEP 3333) or ASGI 3. Of ASGI, WebSocket is not implemented.
 //
-// An interpreter serves one request at a time. It is stopped when the request's time runs out or its client leaves.
+// With WSGI, an interpreter serves one request at a time. It is stopped when the request's time runs out or its client leaves.
+// With ASGI, each interpreter runs an asyncio loop, on which each request is a task.
+//
 // Middleware that wraps the ResponseWriter should give it an Unwrap method, as [http.ResponseController] asks:
 // without one the interpreter is still freed, but ServeHTTP cannot break off a read or a write.
 package pyhttp
@@ -27,14 +29,30 @@ import (
 //go:generate go run github.com/subpy/subpy/internal/pygen
 
 const (
-	defaultTimeout = 30 * time.Second
-	defaultMaxBody = 32 << 20
+	defaultTimeout     = 30 * time.Second
+	defaultMaxBody     = 32 << 20
+	defaultConcurrency = 256
+)
+
+// A Protocol is a way to call an application.
+type Protocol string
+
+// The protocols.
+const (
+	WSGI Protocol = "wsgi"
+	ASGI Protocol = "asgi"
 )
 
 // Config describes a [Handler].
 type Config struct {
 	// App names the application, as "module:name". The name may have dots.
 	App string
+
+	// Protocol is what the application speaks. If it is empty, an application whose call is an async def speaks ASGI.
+	Protocol Protocol
+
+	// Concurrency bounds the requests that each interpreter of an ASGI application has in hand. Zero means 256.
+	Concurrency int
 
 	// Pool describes the interpreters. Its Setup runs before the application is imported.
 	// Their sys.stderr is wsgi.errors.
@@ -57,8 +75,9 @@ type Config struct {
 
 // A Handler serves one application. Any goroutine may use it.
 type Handler struct {
-	config Config
-	pool   *runtime.Pool
+	config   Config
+	pool     *runtime.Pool
+	protocol atomic.Value // a Protocol, settled by the first import
 
 	requests, failed, timedOut, refused, canceled atomic.Int64
 }
@@ -84,24 +103,47 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 	if c.Prefix = strings.TrimRight(c.Prefix, "/"); c.Prefix != "" && c.Prefix[0] != '/' {
 		return nil, fmt.Errorf("the prefix %q does not begin with a slash", c.Prefix)
 	}
+	if c.Protocol != "" && c.Protocol != WSGI && c.Protocol != ASGI {
+		return nil, fmt.Errorf("the protocol %q is neither %s nor %s", c.Protocol, WSGI, ASGI)
+	}
+	if c.Concurrency = cmp.Or(c.Concurrency, defaultConcurrency); c.Concurrency < 0 {
+		return nil, fmt.Errorf("the concurrency cannot be %d", c.Concurrency)
+	}
 	c.Timeout, c.Logger = cmp.Or(c.Timeout, defaultTimeout), cmp.Or(c.Logger, slog.Default())
 	if c.MaxBody = cmp.Or(c.MaxBody, defaultMaxBody); c.MaxBody < 0 {
 		c.MaxBody = math.MaxInt64
 	}
-	setup := c.Pool.Setup
+	h, setup := &Handler{config: c}, c.Pool.Setup
 	c.Pool.Setup = func(ctx context.Context, in *interp.Interpreter) error {
 		if setup != nil {
 			if err := setup(ctx, in); err != nil {
 				return err
 			}
 		}
-		return loadApp(ctx, in, module, name)
+		return h.prepare(ctx, in, module, name)
 	}
 	pool, err := rt.NewPool(ctx, c.Pool)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", c.App, err)
 	}
-	return &Handler{config: c, pool: pool}, nil
+	h.pool = pool
+	return h, nil
+}
+
+// prepare makes an interpreter ready for requests.
+func (h *Handler) prepare(ctx context.Context, in *interp.Interpreter, module, name string) error {
+	found, err := loadApp(ctx, in, module, name)
+	if err != nil {
+		return err
+	}
+	protocol := cmp.Or(h.config.Protocol, found)
+	if h.protocol.CompareAndSwap(nil, protocol); h.protocol.Load() != protocol {
+		return fmt.Errorf("the application has changed from %s to %s, which needs a restart", h.protocol.Load(), protocol)
+	}
+	if protocol == ASGI {
+		return startWorker(ctx, actorOf(in), &h.config)
+	}
+	return nil
 }
 
 // Reload imports the application afresh in new interpreters, and drops no request. If that fails, the old ones go on serving.
@@ -144,6 +186,9 @@ func (h *Handler) serve(ctx context.Context, x *exchange) error {
 	}
 	if err := x.openBody(ctx, h.config.MaxBody); err != nil {
 		return err
+	}
+	if h.protocol.Load() == ASGI {
+		return h.serveASGI(ctx, x)
 	}
 	err := h.pool.Do(ctx, func(ctx context.Context, in *interp.Interpreter) error {
 		x.hasRun = true

@@ -54,22 +54,22 @@ func (x *exchange) flush(t *object.Thread) error {
 	if x.writeErr != nil {
 		return clientError(t, x.writeErr)
 	}
-	control := http.NewResponseController(x.w)
-	if !x.isCommitted && x.body != nil {
-		x.isDuplex = control.EnableFullDuplex() == nil // or the first write would discard the request's body
-	}
+	x.keepBody()
 	status, parts := x.takePending()
 	var failure error
-	err := x.transfer(t, &x.isWriting, func() {
-		if failure = send(x.w, status, parts); failure == nil {
-			failure = control.Flush()
-		}
-	})
-	if err != nil || failure == nil || errors.Is(failure, http.ErrNotSupported) {
+	err := x.transfer(t, &x.isWriting, func() { failure = sendNow(x.w, status, parts) })
+	if err != nil || failure == nil {
 		return err
 	}
 	x.writeErr = failure
 	return clientError(t, failure)
+}
+
+// keepBody stops the first write from discarding what is left of the request's body.
+func (x *exchange) keepBody() {
+	if !x.isCommitted && x.body != nil {
+		x.isDuplex = http.NewResponseController(x.w).EnableFullDuplex() == nil
+	}
 }
 
 // complete marks the end of the body.
@@ -114,6 +114,16 @@ func send(w http.ResponseWriter, status int, parts []string) error {
 		if _, err := io.WriteString(w, part); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func sendNow(w http.ResponseWriter, status int, parts []string) error {
+	if err := send(w, status, parts); err != nil {
+		return err
+	}
+	if err := http.NewResponseController(w).Flush(); !errors.Is(err, http.ErrNotSupported) {
+		return err
 	}
 	return nil
 }

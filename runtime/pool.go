@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	goruntime "runtime"
+	"slices"
 	"sync"
 
 	"github.com/subpy/subpy/internal/actor"
@@ -54,9 +55,10 @@ type Pool struct {
 
 	mu       sync.Mutex // guards the rest
 	current  *generation
-	idle     []*member // of the current generation; empty while a job waits
+	idle     []*member // those of the current generation with room for a job; empty while one waits
 	lent     map[*member]struct{}
 	waiters  list.List // of chan *member, which is closed if the pool is
+	retiring int       // members that are on their way out
 	draining bool      // no new job is admitted
 	counts   PoolStats // only its counters
 }
@@ -65,7 +67,8 @@ type Pool struct {
 type member struct {
 	*interp.Interpreter
 	generation *generation
-	uses       int
+	uses       int // jobs that have ended
+	jobs       int // in hand; more than one only if it runs an [actor.Service]
 }
 
 func (m *member) actor() *actor.Actor { return actor.Of((*actor.Handle)(m.Interpreter)) }
@@ -136,14 +139,13 @@ func (p *Pool) borrow(ctx context.Context) (*member, error) {
 		return nil, interp.ErrClosed
 	}
 	for len(p.idle) > 0 {
-		last := len(p.idle) - 1 // the most recently used is the warmest
-		m := p.idle[last]
-		p.idle[last], p.idle = nil, p.idle[:last]
+		m := p.takeIdle()
 		if fault := m.fault(); fault != nil {
 			p.retire(m, fault)
 			continue
 		}
-		p.lent[m] = struct{}{}
+		p.lend(m)
+		p.offer(m)
 		return m, nil
 	}
 	if limit := p.config.MaxWaiting; limit != 0 && p.waiters.Len() >= limit {
@@ -151,6 +153,33 @@ func (p *Pool) borrow(ctx context.Context) (*member, error) {
 		return nil, ErrOverloaded
 	}
 	return p.wait(ctx)
+}
+
+// takeIdle removes the member with the fewest jobs and, of those, the most recently used, which is the warmest. It needs mu.
+func (p *Pool) takeIdle() *member {
+	best := len(p.idle) - 1
+	for i := best - 1; i >= 0 && p.idle[best].jobs > 0; i-- {
+		if p.idle[i].jobs < p.idle[best].jobs {
+			best = i
+		}
+	}
+	m := p.idle[best]
+	p.idle = slices.Delete(p.idle, best, best+1)
+	return m
+}
+
+// lend begins a loan. It needs mu.
+func (p *Pool) lend(m *member) {
+	m.jobs++
+	p.lent[m] = struct{}{}
+}
+
+func (p *Pool) hasRoom(m *member) bool {
+	capacity := 1
+	if service := m.actor().Service; service != nil {
+		capacity = service.Capacity()
+	}
+	return m.jobs < capacity && (p.config.MaxUses == 0 || m.uses+m.jobs < p.config.MaxUses)
 }
 
 // wait queues for a member. It unlocks mu meanwhile.
@@ -181,15 +210,17 @@ func (p *Pool) wait(ctx context.Context) (*member, error) {
 	return m, nil
 }
 
-// offer gives a member to the first waiter, or else leaves it idle. It needs mu.
+// offer gives a member to the first waiters, and leaves it idle if it still has room. It needs mu.
 func (p *Pool) offer(m *member) {
-	first := p.waiters.Front()
-	if first == nil {
-		p.idle = append(p.idle, m)
-		return
+	for p.hasRoom(m) {
+		first := p.waiters.Front()
+		if first == nil {
+			p.idle = append(p.idle, m)
+			return
+		}
+		p.lend(m)
+		p.waiters.Remove(first).(chan *member) <- m
 	}
-	p.lent[m] = struct{}{}
-	p.waiters.Remove(first).(chan *member) <- m
 }
 
 // takeBack ends a loan. It needs mu.
@@ -197,7 +228,12 @@ func (p *Pool) takeBack(m *member, fault error) {
 	if p.life.Err() != nil {
 		return // close deals with it
 	}
-	delete(p.lent, m)
+	if m.jobs--; m.jobs == 0 {
+		delete(p.lent, m)
+	}
+	if m.actor().Service != nil {
+		p.idle = slices.DeleteFunc(p.idle, func(other *member) bool { return other == m })
+	}
 	if fault == nil {
 		fault = m.fault()
 	}

@@ -29,7 +29,10 @@ func (p *Pool) Shutdown(ctx context.Context) error {
 	var group errgroup.Group
 	p.mu.Lock()
 	for _, m := range p.idle {
-		group.Go(func() error { return m.Shutdown(ctx) })
+		group.Go(func() error {
+			m.finishService(ctx)
+			return m.Shutdown(ctx)
+		})
 	}
 	p.mu.Unlock()
 	return group.Wait()
@@ -37,7 +40,7 @@ func (p *Pool) Shutdown(ctx context.Context) error {
 
 // noteDrained tells Shutdown if the last job has gone. It needs mu.
 func (p *Pool) noteDrained() {
-	if !p.draining || len(p.lent) > 0 || p.waiters.Len() > 0 {
+	if !p.draining || len(p.lent) > 0 || p.waiters.Len() > 0 || p.retiring > 0 {
 		return
 	}
 	select {
@@ -74,20 +77,29 @@ func (p *Pool) stop() {
 		close(p.waiters.Remove(p.waiters.Front()).(chan *member))
 	}
 	p.tasks.Go(func() {
-		closeMembers(members)
+		p.closeMembers(members)
 		if hasStarted {
 			p.log.Info("pool closed")
 		}
 	})
 }
 
-func (m *member) close() { m.actor().Close() }
+func (m *member) finishService(ctx context.Context) {
+	if service := m.actor().Service; service != nil {
+		service.Finish(ctx)
+	}
+}
+
+func (p *Pool) closeMember(m *member) {
+	m.finishService(p.life)
+	m.actor().Close()
+}
 
 // closeMembers closes members side by side.
-func closeMembers(members []*member) {
+func (p *Pool) closeMembers(members []*member) {
 	var group sync.WaitGroup
 	for _, m := range members {
-		group.Go(m.close)
+		group.Go(func() { p.closeMember(m) })
 	}
 	group.Wait()
 }

@@ -63,7 +63,7 @@ func (p *Pool) renew(ctx context.Context) error {
 		return err
 	}
 	unwanted, err := p.install(fresh)
-	closeMembers(unwanted)
+	p.closeMembers(unwanted)
 	return err
 }
 
@@ -86,7 +86,8 @@ func (p *Pool) install(fresh []*member) (unwanted []*member, err error) {
 	if p.current != nil {
 		p.current.end()
 	}
-	unwanted, p.idle, p.current = p.idle, nil, &generation{}
+	unwanted = slices.DeleteFunc(p.idle, func(m *member) bool { return m.jobs > 0 })
+	p.idle, p.current = nil, &generation{}
 	p.current.life, p.current.end = context.WithCancel(p.life)
 	for _, m := range fresh {
 		m.generation = p.current
@@ -107,7 +108,7 @@ func (p *Pool) prepareAll(ctx context.Context) ([]*member, error) {
 		})
 	}
 	if err := group.Wait(); err != nil {
-		closeMembers(slices.DeleteFunc(members, func(m *member) bool { return m == nil }))
+		p.closeMembers(slices.DeleteFunc(members, func(m *member) bool { return m == nil }))
 		return nil, err
 	}
 	return members, nil
@@ -133,7 +134,7 @@ func (p *Pool) prepare(ctx context.Context) (*member, error) {
 		err = m.fault()
 	}
 	if err != nil {
-		m.close()
+		p.closeMember(m)
 		return nil, fmt.Errorf("setting up an interpreter: %w", err)
 	}
 	return m, nil
@@ -154,8 +155,16 @@ func (p *Pool) setUp(ctx context.Context, in *interp.Interpreter) (err error) {
 
 // retire closes a member in the background, and replaces it unless a reload has. It needs mu.
 func (p *Pool) retire(m *member, fault error) {
+	if m.jobs > 0 {
+		return // the last of them brings it here again
+	}
+	p.retiring++
 	p.tasks.Go(func() {
-		m.close() // first, so that replacing does not raise the pool's use of memory
+		p.closeMember(m) // first, so that replacing does not raise the pool's use of memory
+		p.mu.Lock()
+		p.retiring--
+		p.noteDrained()
+		p.mu.Unlock()
 		ctx := m.generation.life
 		switch {
 		case ctx.Err() != nil:
@@ -175,7 +184,7 @@ func (p *Pool) replace(g *generation) {
 		m, err := p.prepare(g.life)
 		if err == nil {
 			if m.generation = g; !p.admit(m) {
-				m.close()
+				p.closeMember(m)
 			}
 			return
 		}

@@ -53,9 +53,12 @@ func (p *Pool) Stats() PoolStats {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s := p.counts
-	s.Name, s.Size, s.Idle, s.Busy, s.Waiting = p.config.Name, p.config.Size, len(p.idle), len(p.lent), p.waiters.Len()
+	s.Name, s.Size, s.Busy, s.Waiting = p.config.Name, p.config.Size, len(p.lent), p.waiters.Len()
 	for _, m := range p.idle {
-		s.Memory += m.Stats().Memory
+		if m.jobs == 0 {
+			s.Idle++
+			s.Memory += m.Stats().Memory
+		}
 	}
 	for m := range p.lent {
 		s.Memory += m.Stats().Memory

@@ -25,12 +25,15 @@ import (
 
 const serveHelp = `usage: subpy serve [option] ... MODULE:APP
 
-Serves the WSGI application APP of MODULE, as in "subpy serve shop.web:app". The module
-is found as "subpy -m" would find it, and is imported once in each worker. A worker is
-an interpreter that serves one request at a time, with all the rights of the process.
+Serves the WSGI or ASGI application APP of MODULE, as in "subpy serve shop.web:app". The
+module is found as "subpy -m" would find it, and is imported once in each worker. A worker
+is an interpreter with all the rights of the process. It serves one WSGI request at a time,
+or many ASGI requests on one event loop. WebSocket is not implemented.
 
   --addr HOST:PORT  where to listen (default: 127.0.0.1:8000; :8000 is every interface)
-  --workers N       how many requests run at once (default: one for each CPU)
+  --workers N       how many interpreters serve (default: one for each CPU)
+  --protocol NAME   wsgi or asgi (default: asgi if calling APP runs an async def)
+  --concurrency N   how many ASGI requests each worker has in hand (default: 256)
   --queue N         how many may wait for a worker; more get 503 (default: 1024)
   --timeout TIME    the limit on a whole request, which then gets 504 (default: 30s)
   --memory SIZE     the limit on each worker's objects, such as 256M (default: 0)
@@ -62,6 +65,8 @@ func defineServe(flags *flag.FlagSet) func([]string) error {
 	c := &serveCommand{Config: pyhttp.Config{MaxBody: 32 << 20, Logger: slog.Default()}}
 	flags.StringVar(&c.address, "addr", "127.0.0.1:8000", "")
 	flags.IntVar(&c.Pool.Size, "workers", 0, "")
+	flags.StringVar((*string)(&c.Protocol), "protocol", "", "")
+	flags.IntVar(&c.Concurrency, "concurrency", 0, "")
 	flags.IntVar(&c.Pool.MaxWaiting, "queue", 1024, "")
 	flags.DurationVar(&c.Timeout, "timeout", 30*time.Second, "")
 	flags.Func("memory", "", sizeParser(&c.Pool.Interpreter.Limits.Memory))
@@ -99,7 +104,7 @@ func (c *serveCommand) configure(args []string) error {
 	if module, name, _ := strings.Cut(c.App, ":"); !isModuleName(module) || name == "" {
 		return errors.New("expected one MODULE:APP, such as shop.web:app")
 	}
-	if min(c.Pool.Size, c.Pool.MaxWaiting, c.Pool.MaxUses) < 0 || min(c.Timeout, c.grace) < 0 {
+	if min(c.Pool.Size, c.Pool.MaxWaiting, c.Pool.MaxUses, c.Concurrency) < 0 || min(c.Timeout, c.grace) < 0 {
 		return errors.New("a count or a time cannot be negative")
 	}
 	if c.Pool.MaxWaiting == 0 {

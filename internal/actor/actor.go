@@ -36,6 +36,9 @@ type Config struct {
 
 // An Actor is an interpreter whose main thread serves requests, one at a time. Any goroutine may use it.
 type Actor struct {
+	// Service is usually nil. Only the set-up of a pool may set it.
+	Service Service
+
 	handle  Handle
 	runtime *Runtime
 	turn    ceval.Turn

@@ -1,0 +1,281 @@
+package pyhttp
+
+import (
+	"errors"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/object"
+)
+
+// A link is a call as its task sees it. It turns ASGI's messages into Go values, and enforces their order.
+//
+//py:type pyhttp.Link
+type link struct {
+	object.Header
+	call *call `walk:"-"`
+
+	start      *response `walk:"-"` // from http.response.start
+	total      int64     // bytes of the response's body
+	isHead     bool
+	hasBegun   bool // start has been passed on
+	isComplete bool // so has the whole response
+	isReceived bool // the task has had the whole request
+	hasEnded   bool
+}
+
+// scope returns None if the request is already over.
+//
+//py:method scope()
+func (l *link) scope(t *object.Thread) *object.Dict {
+	c := l.call
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.isDetached {
+		return nil
+	}
+	t.Interp.Host.RenewOutput()
+	r, scheme, version, server := c.x.r, names.http, strings.TrimPrefix(c.x.r.Proto, "HTTP/"), object.None
+	if r.TLS != nil {
+		scheme = names.https
+	}
+	if r.ProtoMajor > 1 {
+		version = strconv.Itoa(r.ProtoMajor)
+	}
+	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok {
+		server = addressPair(t, local.String())
+	}
+	l.isHead = r.Method == http.MethodHead
+	const keys = 13
+	scope := t.NewDictSized(keys)
+	scope.SetStr(t, names.type_, names.http.Value())
+	scope.SetStr(t, names.http_version, fromLatin1(t, version))
+	scope.SetStr(t, names.method, fromLatin1(t, r.Method))
+	scope.SetStr(t, names.scheme, scheme.Value())
+	scope.SetStr(t, names.path, fromUTF8(t, r.URL.Path))
+	scope.SetStr(t, names.raw_path, t.NewBytes(r.URL.EscapedPath()).Value())
+	scope.SetStr(t, names.query_string, t.NewBytes(r.URL.RawQuery).Value())
+	scope.SetStr(t, names.root_path, fromUTF8(t, c.x.prefix))
+	scope.SetStr(t, names.headers, headerPairs(t, r))
+	scope.SetStr(t, names.client, addressPair(t, r.RemoteAddr))
+	scope.SetStr(t, names.server, server)
+	return scope
+}
+
+func fromUTF8(t *object.Thread, data string) object.Value {
+	return t.Text(strings.ToValidUTF8(data, "\uFFFD"))
+}
+
+func addressPair(t *object.Thread, address string) object.Value {
+	host, port := splitAddress(address)
+	number, err := strconv.Atoi(port)
+	if err != nil {
+		return object.None
+	}
+	return t.Pack(fromUTF8(t, host), object.Int(number))
+}
+
+func headerPairs(t *object.Thread, r *http.Request) object.Value {
+	pairs := make([]object.Value, 0, len(r.Header)+2)
+	add := func(name string, values ...string) {
+		for _, value := range values {
+			pairs = append(pairs, t.Pack(t.NewBytes(strings.ToLower(name)).Value(), t.NewBytes(value).Value()))
+		}
+	}
+	if r.Host != "" {
+		add("host", r.Host)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
+		add(name, r.Header[name]...)
+	}
+	add("transfer-encoding", r.TransferEncoding...)
+	return t.NewList(pairs).Value()
+}
+
+var (
+	typeRequest    = object.SharedStr("http.request")
+	typeDisconnect = object.SharedStr("http.disconnect")
+)
+
+// receive returns None if there is no message yet.
+//
+//py:method receive()
+func (l *link) receive(t *object.Thread) *object.Dict {
+	c, x := l.call, l.call.x
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	message := t.NewDict()
+	switch {
+	case c.isDetached || x.readErr != nil:
+		message.SetStr(t, names.type_, typeDisconnect.Value())
+		return message
+	case l.isReceived:
+	case len(x.unread) == 0 && x.body != nil:
+		c.read()
+	default:
+		message.SetStr(t, names.type_, typeRequest.Value())
+		message.SetStr(t, names.body, t.AdoptBytes(x.unread).Value())
+		message.SetStr(t, names.more_body, object.Bool(x.body != nil))
+		x.unread, l.isReceived = nil, x.body == nil
+		return message
+	}
+	c.isAwaited = true
+	return nil
+}
+
+//py:method is_drained()
+func (l *link) isDrained() bool {
+	c := l.call
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	isDrained := !c.isSending || c.isDetached
+	c.isAwaited = c.isAwaited || !isDrained
+	return isDrained
+}
+
+//py:method send(message, /)
+func (l *link) send(t *object.Thread, message object.Value) error {
+	kind, err := t.GetItem(message, names.type_.Value())
+	if err != nil {
+		return err
+	}
+	switch text, _ := object.AsStr(kind); {
+	case text == nil || l.isComplete:
+	case l.start == nil && text.Text() == "http.response.start":
+		return l.sendStart(t, message)
+	case l.start != nil && text.Text() == "http.response.body":
+		return l.sendBody(t, message)
+	}
+	return t.Errorf(object.RuntimeError, "unexpected ASGI message %s: a response is one http.response.start, and then its body", kind)
+}
+
+func (l *link) sendStart(t *object.Thread, message object.Value) error {
+	v, err := t.GetItem(message, names.status.Value())
+	if err != nil {
+		return err
+	}
+	status, err := t.ToInt(v)
+	if err != nil {
+		return err
+	}
+	if status < http.StatusOK || status > 999 {
+		return t.ValueErrorf("invalid status %d: want a code from 200 to 999", status)
+	}
+	headers, err := t.LookupItem(message, names.headers.Value())
+	if err != nil {
+		return err
+	}
+	h, err := parseHeaderPairs(t, headers.Or(t.Pack()))
+	if err == nil {
+		l.start = &response{status: status, fields: h.fields, length: h.length}
+	}
+	return err
+}
+
+func parseHeaderPairs(t *object.Thread, headers object.Value) (head, error) {
+	h := head{length: unknownLength}
+	for item, err := range t.Items(headers) {
+		if err != nil {
+			return h, err
+		}
+		pair, err := t.TupleOf(item)
+		if err != nil {
+			return h, err
+		}
+		if len(pair.Items) != 2 {
+			return h, t.TypeErrorf("each header must be a pair of a name and a value")
+		}
+		var texts [2]string
+		for i, v := range pair.Items {
+			data, ok := object.AsBytes(v)
+			if !ok {
+				return h, t.TypeErrorf("a header's name and value must be bytes, not %s", v.TypeName())
+			}
+			texts[i] = data.Data()
+		}
+		// ASGI, unlike WSGI, allows these. They are the server's business, so they are dropped.
+		if name := texts[0]; strings.EqualFold(name, "connection") || strings.EqualFold(name, "keep-alive") || strings.EqualFold(name, "transfer-encoding") {
+			continue
+		}
+		if err := h.add(texts[0], texts[1]); err != nil {
+			return h, t.ValueErrorf("%s", err.Error())
+		}
+	}
+	return h, nil
+}
+
+func parsePart(t *object.Thread, message object.Value) (p part, err error) {
+	more, err := t.LookupItem(message, names.more_body.Value())
+	if err != nil {
+		return p, err
+	}
+	hasMore, err := t.Truth(more.Or(object.False))
+	if err != nil {
+		return p, err
+	}
+	p.isLast = !hasMore
+	body, err := t.LookupItem(message, names.body.Value())
+	if err != nil || body.IsNull() {
+		return p, err
+	}
+	if !body.HasBuffer() {
+		return p, t.TypeErrorf("the body must be bytes, not %s", body.TypeName())
+	}
+	data, err := t.BytesOf(body)
+	if err == nil {
+		p.data = data.Data()
+	}
+	return p, err
+}
+
+func (l *link) sendBody(t *object.Thread, message object.Value) error {
+	p, err := parsePart(t, message)
+	if err != nil {
+		return err
+	}
+	start, total := l.start, l.total+int64(len(p.data))
+	hasNoBody := l.isHead || start.status == http.StatusNoContent || start.status == http.StatusNotModified
+	if start.length != unknownLength && !hasNoBody && (total > start.length || p.isLast && total < start.length) {
+		return t.ValueErrorf("the body has %d bytes, but Content-Length is %d", total, start.length)
+	}
+	if !l.hasBegun {
+		if p.start = start; p.isLast && start.length == unknownLength && total > 0 {
+			start.length = total
+		}
+	}
+	c := l.call
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.isDetached:
+		return t.Errorf(object.ConnectionError, "the client has left, or the request is over")
+	case c.isSending || c.isAnswered:
+		return t.Errorf(object.RuntimeError, "the connection is in use by another thread")
+	}
+	l.total, l.hasBegun, l.isComplete = total, true, p.isLast
+	c.isSending, c.isAnswered = !p.isLast || len(p.data) > maxDeferred, p.isLast
+	c.parts <- p
+	return nil
+}
+
+//py:method end(error=None, /)
+func (l *link) end(t *object.Thread, exc *object.Exception) {
+	if l.hasEnded {
+		return
+	}
+	l.hasEnded = true
+	c := l.call
+	defer close(c.ended)
+	if exc != nil {
+		c.failure, c.traceback = errors.New(summarize(t, exc)), formatTraceback(t, exc)
+	}
+	actor.Flush(t)
+	if exc != nil && (exc.Value().IsA(object.MemoryError) || t.Interp.Host.OutputWasCut()) {
+		actor.Owning(t).NoteFault(c.failure) // so that the pool replaces it
+	}
+}
