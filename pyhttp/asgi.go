@@ -53,7 +53,7 @@ func (h *Handler) serveASGI(ctx context.Context, x *exchange) error {
 		return x.readErr
 	}
 	if err == nil && x.isDuplex {
-		_ = x.r.Body.Close() // as in finish
+		_ = interruptible(ctx, x.interruptRead, x.r.Body.Close) // as in finish
 	}
 	return err
 }
@@ -110,6 +110,9 @@ func (c *call) relay(ctx context.Context, outcome <-chan error) error {
 				if p := <-c.parts; p.isLast {
 					return c.write(ctx, p)
 				}
+			}
+			if err == context.DeadlineExceeded {
+				<-ctx.Done() // whose own timer is about to fire
 			}
 			c.x.traceback = c.tracebackSoFar()
 			return cmp.Or(err, errNoResponse)

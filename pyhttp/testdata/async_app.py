@@ -1,6 +1,7 @@
 """An ASGI application whose paths name the functions below."""
 
 import asyncio
+import contextlib
 import sys
 
 gate = asyncio.Event()
@@ -88,10 +89,8 @@ async def spin(scope, receive, send):
 
 async def stubborn(scope, receive, send):
     while True:
-        try:
+        with contextlib.suppress(asyncio.CancelledError):
             await gate.wait()
-        except asyncio.CancelledError:
-            pass
 
 
 async def leave(scope, receive, send):
@@ -131,7 +130,8 @@ class Application:
         for _ in range(2):
             phase = (await receive())["type"]
             print(phase)
-            await send({"type": phase + (".failed" if phase == self.failing else ".complete"), "message": "no database"})
+            outcome = "failed" if phase == self.failing else "complete"
+            await send({"type": f"{phase}.{outcome}", "message": "no database"})
 
 
 def disguised(*args):
