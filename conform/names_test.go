@@ -51,9 +51,10 @@ func compare(t *testing.T, what, mode string, modules []string) (gaps []string) 
 	missing := map[string]bool{}
 	for _, name := range want {
 		if _, found := slices.BinarySearch(got, name); !found {
-			if missing[name] = true; !missing[strings.TrimSuffix(name, path.Ext(name))] {
+			if !missing[strings.TrimSuffix(name, path.Ext(name))] {
 				gaps = append(gaps, name)
 			}
+			missing[name] = true
 		}
 	}
 	t.Logf("%s: %d of %d", what, len(want)-len(missing), len(want))

@@ -71,6 +71,11 @@ func (m *mapping) setItem(t *object.Thread, key, value object.Value) error {
 	if _, err := m.writableData(t); err != nil {
 		return err
 	}
+	if key.IsSmallInt() { // a bad index is reported before a bad value
+		if _, _, err := m.locate(t, key); err != nil {
+			return err
+		}
+	}
 	source, err := assigned(t, key, value)
 	if err != nil {
 		return err
