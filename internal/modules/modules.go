@@ -5,6 +5,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/abc"
 	"github.com/subpy/subpy/internal/modules/array"
 	"github.com/subpy/subpy/internal/modules/ast"
+	"github.com/subpy/subpy/internal/modules/asyncio"
 	"github.com/subpy/subpy/internal/modules/atexit"
 	"github.com/subpy/subpy/internal/modules/binascii"
 	"github.com/subpy/subpy/internal/modules/bisect"
@@ -93,6 +94,7 @@ func All() []*object.ModuleDef {
 		abc.Module,
 		array.Module,
 		ast.Module,
+		asyncio.Module,
 		atexit.Module,
 		binascii.Module,
 		bisect.Module,

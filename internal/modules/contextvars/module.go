@@ -26,6 +26,9 @@ func currentContext(t *object.Thread) *context {
 	return state.current
 }
 
+// CopyContext is copy_context.
+func CopyContext(t *object.Thread) object.Value { return copyContext(t).Value() }
+
 //py:function copy_context()
 //py:doc Return a copy of the current context.
 func copyContext(t *object.Thread) *context { return currentContext(t).copy(t) }
