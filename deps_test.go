@@ -47,6 +47,7 @@ var layers = [][]string{
 
 	// Algorithms that need no Python values.
 	{"internal/binfmt", "internal/blake2", "internal/expat", "internal/numfmt", "internal/sre", "internal/suggest", "internal/termtext"},
+	{"internal/decnum"},
 	{"internal/arith", "internal/textops"},
 	{"internal/libm", "internal/ucd"},
 	{"internal/wtf8"},

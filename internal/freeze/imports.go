@@ -21,6 +21,7 @@ var hiddenImports = map[string][]string{
 	"_asyncio":            {"asyncio"},
 	"_ctypes":             {"ctypes._layout"},
 	"_datetime":           {"_strptime"},
+	"_decimal":            {"collections", "locale", "numbers"},
 	"_interpqueues":       {"pickle", "runpy", "concurrent.interpreters._queues"},
 	"_interpreters":       {"pickle", "runpy", "site"},
 	"_json":               {"json"},

@@ -25,6 +25,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/csv"
 	"github.com/subpy/subpy/internal/modules/ctypes"
 	"github.com/subpy/subpy/internal/modules/datetime"
+	"github.com/subpy/subpy/internal/modules/decimal"
 	"github.com/subpy/subpy/internal/modules/errno"
 	"github.com/subpy/subpy/internal/modules/faulthandler"
 	"github.com/subpy/subpy/internal/modules/fcntl"
@@ -114,6 +115,7 @@ func All() []*object.ModuleDef {
 		csv.Module,
 		ctypes.Module,
 		datetime.Module,
+		decimal.Module,
 		errno.Module,
 		faulthandler.Module,
 		fcntl.Module,

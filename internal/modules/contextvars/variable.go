@@ -34,6 +34,11 @@ func (v *Variable) Current(t *object.Thread) (object.Value, error) {
 	return currentContext(t).values.Get(t, v.Value())
 }
 
+// Assign sets the value in the current context.
+func (v *Variable) Assign(t *object.Thread, value object.Value) error {
+	return currentContext(t).writable(t).Set(t, v.Value(), value)
+}
+
 //py:method get(default=?, /)
 //py:doc Return the value in the current context, or else the default given here or to the variable.
 func (v *Variable) get(t *object.Thread, fallback object.Value) (object.Value, error) {
