@@ -13,6 +13,7 @@ import sys
 import types
 import warnings
 
+LIBRARY = os.path.dirname(os.__file__)
 # Importing these opens a window or a browser, or runs a program.
 PROGRAMS = {"antigravity", "this", "idlelib", "turtledemo", "__main__", "test"}
 # These depend on how a module was built, or on what has run.
@@ -25,7 +26,7 @@ def native_modules():
     return found & sys.stdlib_module_names
 
 
-def library(folder=os.path.dirname(os.__file__), prefix=""):
+def library(folder=LIBRARY, prefix=""):
     for _, name, is_package in pkgutil.iter_modules([folder]):
         if name not in PROGRAMS and (prefix or name in sys.stdlib_module_names):
             yield prefix + name
@@ -44,7 +45,8 @@ def importable(names):
 
 def members(name, cls):
     """What every class has is listed once, under object."""
-    return (f"{name}.{member}" for member in dir(cls) if cls is object or member not in {*dir(object), *INCIDENTAL, "__module__"})
+    common = () if cls is object else {*dir(object), *INCIDENTAL, "__module__"}
+    return (f"{name}.{member}" for member in dir(cls) if member not in common)
 
 
 def unnamed_types():

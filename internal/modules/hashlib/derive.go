@@ -10,7 +10,7 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/crypto/salsa20/salsa"
+	"golang.org/x/crypto/salsa20/salsa" //nolint:staticcheck // nothing else exports the Salsa20/8 core of scrypt
 
 	"github.com/subpy/subpy/internal/object"
 )
