@@ -12,11 +12,11 @@ import (
 	"testing"
 )
 
-// command is a link to the test binary, which acts as subpy when it is run by that name.
+// command is a link to the test binary, which acts as subpy when it is run by that name, or as a python.
 var command string
 
 func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == "subpy" {
+	if name := filepath.Base(os.Args[0]); name == "subpy" || name == "python" {
 		main()
 	}
 	dir, dirErr := os.MkdirTemp("", "subpy-test")

@@ -18,14 +18,14 @@ var engineImports = []string{
 
 // hiddenImports are what a module imports with no import statement: from Go, or by a computed name.
 var hiddenImports = map[string][]string{
-	"_asyncio":            {"asyncio"},
+	"_asyncio":            {"asyncio.base_futures", "asyncio.base_tasks", "asyncio.coroutines", "asyncio.events", "asyncio.exceptions", "weakref"},
 	"_ctypes":             {"ctypes._layout"},
 	"_datetime":           {"_strptime"},
-	"_decimal":            {"collections", "locale", "numbers"},
+	"_decimal":            {"_collections_abc", "collections", "locale", "numbers"},
 	"_interpqueues":       {"pickle", "runpy", "concurrent.interpreters._queues"},
 	"_interpreters":       {"pickle", "runpy", "site"},
-	"_json":               {"json"},
-	"_pickle":             {"_compat_pickle"},
+	"_json":               {"json.decoder"},
+	"_pickle":             {"_compat_pickle", "codecs"},
 	"dbm":                 {"dbm.*"},
 	"importlib.resources": {"importlib.readers"},
 	"importlib_metadata":  {"importlib.metadata"},
