@@ -145,6 +145,8 @@ type manager struct {
 }
 
 //py:function localcontext(ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)
+//py:doc (ctx=None, **kwargs)
+//py:doc --
 //py:doc Return a context manager that makes a changed copy of ctx, or of the current context, current.
 func localContext(t *object.Thread, ctx, prec, rounding, emin, emax, capitals, clamp, flags, traps object.Value) (*manager, error) {
 	outer, err := currentContext(t)
