@@ -3,6 +3,7 @@ package host
 import (
 	"os"
 	"strconv"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -39,15 +40,20 @@ func inheritedDescriptors() []int {
 
 // An Identity says whose process the interpreter runs in.
 type Identity struct {
-	PID, ParentPID       int
+	ParentPID            int
 	UID, EUID, GID, EGID int
 }
 
 // Identity returns the ids of the process. They grant nothing, and libraries such as logging
 // and tempfile need them, so every interpreter may see them.
 func (*Host) Identity() Identity {
-	return Identity{os.Getpid(), os.Getppid(), os.Getuid(), os.Geteuid(), os.Getgid(), os.Getegid()}
+	return Identity{os.Getppid(), os.Getuid(), os.Geteuid(), os.Getgid(), os.Getegid()}
 }
+
+var processID = sync.OnceValue(os.Getpid)
+
+// PID returns the id of the process, which logging asks for with every record.
+func (*Host) PID() int { return processID() }
 
 // Uname describes the system. The machine's name is kept from an interpreter that has
 // no other way to learn it.

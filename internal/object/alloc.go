@@ -79,8 +79,8 @@ func (t *Thread) Address(v Value) int64 {
 
 // IdentityHash is the hash of an object that compares by identity.
 func (t *Thread) IdentityHash(v Value) int64 {
-	if typ, ok := AsType(v); ok && typ.IsShared() {
-		return int64(hashString(typ.Name)) // independent of what other interpreters did first
+	if v.IsShared() && v.Is(TypeType) {
+		return int64(Unchecked[Type](v).version) // independent of what other interpreters did first
 	}
 	return (t.Address(v)-firstAddress)>>4 ^ int64(v.bits>>1)
 }

@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 // Args are the unparsed arguments of a call, laid out as CallFunc describes. They must not be kept.
 type Args struct {
 	Values   []Value
@@ -75,23 +77,35 @@ func (t *Thread) CallDict(fn Value, args []Value, kwargs *Dict) (Value, error) {
 	return t.CallVector(fn, values, keywords)
 }
 
-// HoldArguments lays out arguments as CallFunc describes, and leaves held what it copies. kwargs may be nil.
+// HoldArguments lays out a copy of the arguments as CallFunc describes, and leaves it held. kwargs may be nil.
 func (t *Thread) HoldArguments(args []Value, kwargs *Dict) ([]Value, *Tuple, error) {
-	if kwargs == nil || kwargs.Len() == 0 {
-		return args, nil, nil
-	}
 	mark := t.Hold(args...)
-	keywords := t.MakeTuple(kwargs.Len())
-	i := 0
-	for key, value := range kwargs.All() {
+	if kwargs == nil || kwargs.Len() == 0 {
+		return t.heldSince(mark), nil, nil
+	}
+	for _, value := range kwargs.All() {
+		t.Hold(value)
+	}
+	keywords, err := t.keywordsOf(kwargs)
+	return t.heldSince(mark), keywords, err
+}
+
+// keywordsOf returns the keys of kwargs. A wrapper mostly passes on the same ones as last time, and reuses that tuple.
+func (t *Thread) keywordsOf(kwargs *Dict) (*Tuple, error) {
+	if last := t.lastKeywords; last != nil &&
+		slices.EqualFunc(last.Items, kwargs.entries, func(key Value, e dictEntry) bool { return key == e.key }) {
+		return last, nil
+	}
+	keywords, i := t.MakeTuple(kwargs.Len()), 0
+	for key := range kwargs.All() {
 		if _, ok := AsStr(key); !ok {
-			return nil, nil, t.TypeErrorf("keywords must be strings")
+			return nil, t.TypeErrorf("keywords must be strings")
 		}
 		keywords.Items[i] = key
-		t.Hold(value)
 		i++
 	}
-	return t.heldSince(mark), keywords, nil
+	t.lastKeywords = keywords
+	return keywords, nil
 }
 
 // CallMethod is self.name(args...).

@@ -16,6 +16,9 @@ func (typ *Type) call(t *Thread, args Args) (Value, error) {
 		return args.Values[0].Type().Value(), nil
 	case typ == TypeType && len(args.Positional()) != 3:
 		return Null, t.TypeErrorf("type() takes 1 or 3 arguments")
+	case typ == ListType && args.Keywords == nil && len(args.Values) == 1 && args.Values[0].Type().IsShared():
+		l, err := t.ListOf(args.Values[0])
+		return valueUnless(l.Value(), err)
 	case typ.Slots.New == nil:
 		return Null, t.TypeErrorf("cannot create '%s' instances", typ.Name)
 	}

@@ -94,6 +94,8 @@ func (t *Thread) Hash(v Value) (int64, error) {
 		return Unchecked[Str](v).Hash(), nil
 	case v.IsSmallInt():
 		return arith.HashInt(v.SmallInt()), nil
+	case v.Is(TypeType):
+		return t.IdentityHash(v), nil
 	case v.Is(TupleType) && Unchecked[Tuple](v).cachedHash != 0:
 		return Unchecked[Tuple](v).cachedHash, nil
 	}

@@ -166,7 +166,7 @@ func (c *Complex) repr() string { return numfmt.ReprComplex(c.value) }
 
 //py:method __format__(format_spec, /)
 func (c *Complex) format(t *Thread, text string) (*Str, error) {
-	return t.formatNumber(c.Value(), text, 0, 0, func(spec *numfmt.Spec, b []byte) ([]byte, error) {
+	return t.formatNumber(c.Value(), text, 0, 0, func(spec numfmt.Spec, b []byte) ([]byte, error) {
 		return spec.AppendComplex(b, c.value)
 	})
 }

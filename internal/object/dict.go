@@ -51,6 +51,12 @@ func (t *Thread) NewDictSized(n int) *Dict {
 	case n <= 4:
 		all := new(inlineDict[[4]dictEntry])
 		d, all.entries = &all.Dict, all.array[:0]
+	case n <= 6:
+		all := new(inlineDict[[6]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	case n <= maxUnindexed:
+		all := new(inlineDict[[maxUnindexed]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
 	default:
 		d = t.NewDict()
 		d.resize(t, n)
@@ -211,6 +217,12 @@ func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 	return d.entries[i].value, nil
 }
 
+// Find returns the position of the entry for key, or -1.
+func (d *Dict) Find(t *Thread, key Value) (int, error) {
+	i, _, err := d.locate(t, key)
+	return i, err
+}
+
 // Set stores value under key.
 func (d *Dict) Set(t *Thread, key, value Value) error {
 	i, hash, err := d.locate(t, key)
@@ -355,6 +367,11 @@ func (d *Dict) Clear() { d.entries, d.index, d.live, d.filled, d.stamp = nil, ni
 
 // Copy returns a plain dict with the same entries.
 func (d *Dict) Copy(t *Thread) *Dict {
+	if d.index == nil && len(d.entries) == d.Len() {
+		c := t.NewDictSized(d.Len())
+		c.entries, c.live = append(c.entries, d.entries...), d.live
+		return c
+	}
 	c := t.NewDict()
 	c.copyTable(t, d)
 	return c

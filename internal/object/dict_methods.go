@@ -160,7 +160,7 @@ func (t *Thread) DictFromKeys(cls *Type, iterable, value Value) (Value, error) {
 	}
 	defer t.Release(t.Hold(result))
 	if keys, ok := asHashedKeys(iterable); ok && result.Is(DictType) && t.Interp.Options.SetSeed == 0 {
-		for key, hash := range keys.keysWithHashes() {
+		for key, hash, i := keys.next(0); !key.IsNull(); key, hash, i = keys.next(i) {
 			if err := Unchecked[Dict](result).setHashed(t, hash, key, value); err != nil {
 				return Null, err
 			}

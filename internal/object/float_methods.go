@@ -90,7 +90,7 @@ func floatRepr(t *Thread, self Value) Value {
 
 //py:method float.__format__(format_spec, /)
 func floatFormat(t *Thread, self Value, text string) (*Str, error) {
-	return t.formatNumber(self, text, 0, 0, func(spec *numfmt.Spec, b []byte) ([]byte, error) {
+	return t.formatNumber(self, text, 0, 0, func(spec numfmt.Spec, b []byte) ([]byte, error) {
 		return spec.AppendFloat(b, floatIn(self))
 	})
 }

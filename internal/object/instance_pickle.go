@@ -9,12 +9,14 @@ func objectReduce(t *Thread, self Value) (Value, error) {
 //py:method object.__reduce_ex__(protocol, /)
 //py:doc Help pickle and copy to rebuild the object, under a given protocol.
 func objectReduceEx(t *Thread, self Value, protocol int32) (Value, error) {
-	reduce, err := t.LookupAttr(self, names.__reduce__)
+	if self.Type().Lookup(names.__reduce__) != ObjectType.Lookup(names.__reduce__) {
+		if reduce, err := t.LookupAttr(self, names.__reduce__); err != nil {
+			return Null, err
+		} else if !reduce.IsNull() {
+			return t.Call(reduce)
+		}
+	}
 	switch {
-	case err != nil:
-		return Null, err
-	case !reduce.IsNull() && self.Type().Lookup(names.__reduce__) != ObjectType.Lookup(names.__reduce__):
-		return t.Call(reduce)
 	case protocol < 2:
 		return t.CallImported("copyreg", names._reduce_ex, self, Int(protocol))
 	case self.Type().Slots.New == nil:
@@ -100,12 +102,14 @@ func (t *Thread) splitNewArguments(both Value) (*Tuple, *Dict, error) {
 // stateOf is self.__getstate__(). If the state is all there is to rebuild self from, the default
 // method is not enough for an object with native fields.
 func (t *Thread) stateOf(self Value, mustBeWhole bool) (Value, error) {
+	if !mustBeWhole || self.Type().layout.size <= ObjectType.layout.size {
+		return t.CallMethod(self, names.__getstate__)
+	}
 	method, err := t.GetAttr(self, names.__getstate__)
 	if err != nil {
 		return Null, err
 	}
-	if b, ok := AsBuiltin(method); ok && mustBeWhole && b.Self == self && self.Type().layout.size > ObjectType.layout.size &&
-		b.Def == Unchecked[MethodDescriptor](ObjectType.Lookup(names.__getstate__)).Def {
+	if b, ok := AsBuiltin(method); ok && b.Self == self && b.Def == Unchecked[MethodDescriptor](ObjectType.Lookup(names.__getstate__)).Def {
 		return Null, t.TypeErrorf("cannot pickle '%s' object", self.TypeName())
 	}
 	return t.Call(method)
@@ -120,19 +124,20 @@ func objectGetState(t *Thread, self Value) (Value, error) {
 			state = d.Value()
 		}
 	}
+	defer t.Release(t.Hold(state))
+	members, err := self.Type().pickledSlotNames(t)
+	if members == nil || len(members.Items) == 0 {
+		return valueUnless(state, err)
+	}
 	slots := t.NewDict()
-	defer t.Release(t.Hold(state, slots.Value()))
-	if err := t.collectSlotValues(self, slots); err != nil || slots.Len() == 0 {
+	t.Hold(slots.Value())
+	if err := t.collectSlotValues(self, members, slots); err != nil || slots.Len() == 0 {
 		return valueUnless(state, err)
 	}
 	return t.Pack(state, slots.Value()), nil
 }
 
-func (t *Thread) collectSlotValues(self Value, into *Dict) error {
-	members, err := self.Type().pickledSlotNames(t)
-	if members == nil {
-		return err
-	}
+func (t *Thread) collectSlotValues(self Value, members *List, into *Dict) error {
 	count := len(members.Items)
 	for member, err := range t.Items(members.Value()) {
 		if err != nil {

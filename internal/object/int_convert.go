@@ -177,9 +177,9 @@ func intRepr(t *Thread, self Value) (Value, error) {
 func intFormat(t *Thread, self Value, text string) (*Str, error) {
 	small, large := self.IntParts()
 	if large == nil {
-		return t.formatNumber(self, text, 'd', 0, func(spec *numfmt.Spec, b []byte) ([]byte, error) { return spec.AppendInt(b, small) })
+		return t.formatNumber(self, text, 'd', 0, func(spec numfmt.Spec, b []byte) ([]byte, error) { return spec.AppendInt(b, small) })
 	}
-	return t.formatNumber(self, text, 'd', large.BitLen(), func(spec *numfmt.Spec, b []byte) ([]byte, error) {
+	return t.formatNumber(self, text, 'd', large.BitLen(), func(spec numfmt.Spec, b []byte) ([]byte, error) {
 		return spec.AppendBig(b, large, t.intOptions())
 	})
 }

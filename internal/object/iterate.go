@@ -170,8 +170,30 @@ func (t *Thread) ListOf(iterable Value) (*List, error) {
 	if items, ok := iterable.ExactItems(); ok && len(items) < pollStride {
 		return t.NewListCopy(items), nil
 	}
-	l := t.NewList(nil)
-	return l, l.appendEach(t, iterable)
+	if iterable.Type().Slots.Len != nil && iterable.Type().IsShared() {
+		l := t.NewList(nil)
+		return l, l.appendEach(t, iterable)
+	}
+	mark := t.Hold(iterable)
+	b, err := t.gather(iterable)
+	l := b.finish()
+	t.Release(mark)
+	return l, err
+}
+
+// gather returns a builder that has the items of iterable, and leaves its iterator held.
+func (t *Thread) gather(iterable Value) (listBuilder, error) {
+	iterator, err := t.Iter(iterable)
+	t.Hold(iterator)
+	b := t.newListBuilder()
+	for err == nil {
+		var item Value
+		if item, err = t.Next(iterator); item.IsNull() || err != nil {
+			break
+		}
+		b.add(item)
+	}
+	return b, err
 }
 
 // TupleOf is tuple(iterable).
@@ -181,11 +203,11 @@ func (t *Thread) TupleOf(iterable Value) (*Tuple, error) {
 	}
 	items, ok := iterable.ExactItems()
 	if !ok {
-		l, err := t.ListOf(iterable)
-		if err != nil {
+		defer t.Release(t.Hold(iterable))
+		b, err := t.gather(iterable)
+		if items = b.items(); err != nil {
 			return nil, err
 		}
-		items = l.Items
 	}
 	return t.NewTuple(items...), nil
 }

@@ -61,6 +61,17 @@ func (l *List) Append(t *Thread, item Value) {
 	l.Items = append(l.Items, item)
 }
 
+// TryAppend is Append if the list has room, and reports whether it had.
+func (l *List) TryAppend(item Value) bool {
+	n := len(l.Items)
+	if n >= cap(l.Items) {
+		return false
+	}
+	l.Items = l.Items[:n+1]
+	l.Items[n] = item
+	return true
+}
+
 // AppendAll adds items, which may be the list's own.
 func (l *List) AppendAll(t *Thread, items []Value) error {
 	if len(l.Items)+len(items) > cap(l.Items) {
@@ -85,4 +96,49 @@ func (l *List) grow(t *Thread, extra int) {
 	copy(items, l.Items)
 	l.Items = items
 	t.Charge(SliceSize(l.Items))
+}
+
+// A listBuilder makes a list of unknown length. It gathers the first items among the thread's held
+// values, so that a short list is allocated once, at its final size.
+type listBuilder struct {
+	t     *Thread
+	mark  Mark
+	count Mark  // of the items that are held
+	list  *List // nil until there are too many
+}
+
+const maxGathered = 64
+
+func (t *Thread) newListBuilder() listBuilder { return listBuilder{t: t, mark: t.Hold()} }
+
+// add releases whatever has been held since the last add.
+func (b *listBuilder) add(item Value) {
+	t := b.t
+	if t.Release(b.mark + b.count); b.list == nil && b.count < maxGathered {
+		t.held = append(t.held, item)
+		b.count++
+		return
+	}
+	if b.list == nil {
+		b.list = t.NewList(append(make([]Value, 0, 4*maxGathered), t.heldSince(b.mark)...))
+		t.Rehold(b.mark, b.list.Value())
+	}
+	b.list.Append(t, item)
+}
+
+// items ends the building. The result is valid until the thread next holds a value.
+func (b *listBuilder) items() []Value {
+	gathered := b.t.held[b.mark : b.mark+b.count]
+	if b.t.Release(b.mark); b.list != nil {
+		return b.list.Items
+	}
+	return gathered
+}
+
+// finish ends the building.
+func (b *listBuilder) finish() *List {
+	if items := b.items(); b.list == nil {
+		return b.t.NewListCopy(items)
+	}
+	return b.list
 }

@@ -60,7 +60,7 @@ func (t *Thread) numeralOf(v Value) (text string, ok bool) {
 
 // formatNumber is the __format__ method of a number of about size digits, which write appends.
 func (t *Thread) formatNumber(self Value, text string, defaultType rune, size int,
-	write func(*numfmt.Spec, []byte) ([]byte, error),
+	write func(numfmt.Spec, []byte) ([]byte, error),
 ) (*Str, error) {
 	if text == "" {
 		return t.Str(self)
@@ -69,11 +69,14 @@ func (t *Thread) formatNumber(self Value, text string, defaultType rune, size in
 	if err != nil {
 		return nil, t.ArithError(err)
 	}
-	b, err := t.GrowBuffer(make([]byte, 0, maxInlineStr), textops.Size(size, spec.MaxGrowth(), 1))
+	if t.digits == nil {
+		t.digits = make([]byte, 0, 512)
+	}
+	b, err := t.GrowBuffer(t.digits, textops.Size(size, spec.MaxGrowth(), 1))
 	if err != nil {
 		return nil, err
 	}
-	if b, err = write(&spec, b); err != nil {
+	if b, err = write(spec, b); err != nil {
 		return nil, t.ArithError(err)
 	}
 	return t.BuiltStr(b), nil

@@ -85,6 +85,14 @@ func (t *Thread) Format(v Value, spec *Str) (*Str, error) {
 	if spec.text == "" && (v.Is(StrType) || v.Is(IntType) || v.Is(FloatType)) {
 		return t.Str(v)
 	}
+	switch v.Type() {
+	case StrType:
+		return Unchecked[Str](v).formatWithSpec(t, spec.text)
+	case IntType:
+		return intFormat(t, v, spec.text)
+	case FloatType:
+		return floatFormat(t, v, spec.text)
+	}
 	result, err := t.CallSpecial(v, names.__format__, spec.Value())
 	switch {
 	case err != nil:

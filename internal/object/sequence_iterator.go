@@ -28,9 +28,14 @@ func (l *List) iter(t *Thread) Value {
 	return (&ListIterator{Header: t.Header(ListIteratorType), List: l}).Value()
 }
 
+// HasNext reports whether Index is that of an item.
+func (it *ListIterator) HasNext() bool {
+	return it.List != nil && uint(it.Index) < uint(len(it.List.Items))
+}
+
 //py:slot Next
 func (it *ListIterator) next() Value {
-	if it.List == nil || it.Index >= len(it.List.Items) {
+	if !it.HasNext() {
 		it.List = nil
 		return Null
 	}

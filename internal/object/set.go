@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/arith"
 )
 
 // Set is a set: an open-addressed hash table. Programs come to rely on the order in which a set
@@ -42,6 +43,17 @@ const (
 
 // NewSet returns an empty set.
 func (t *Thread) NewSet() *Set { return &Set{Header: t.Header(SetType)} }
+
+// NewSmallSet is NewSet for a set that will get a few items. It takes one allocation.
+func (t *Thread) NewSmallSet() *Set {
+	all := new(struct {
+		Set
+		array [setMinPlaces]setEntry
+	})
+	all.Header, all.table = t.Header(SetType), all.array[:]
+	t.Charge(SliceSize(all.table))
+	return &all.Set
+}
 
 // NewFrozenSet returns an empty frozenset, for the caller to fill.
 func (t *Thread) NewFrozenSet() *FrozenSet { return New[FrozenSet](t, FrozenSetType) }
@@ -141,7 +153,15 @@ func (s *Set) compareKey(t *Thread, e *setEntry, key Value) (keyOutcome, error) 
 	return keyDifferent, nil
 }
 
-func (t *Thread) hashElement(key Value) (int64, error) { return t.HashKey(key, "a set element") }
+func (t *Thread) hashElement(key Value) (int64, error) {
+	switch {
+	case key.IsSmallInt():
+		return arith.HashInt(key.SmallInt()), nil
+	case key.Is(StrType):
+		return Unchecked[Str](key).Hash(), nil
+	}
+	return t.HashKey(key, "a set element")
+}
 
 // Add adds key, unless an equal item is there.
 //
@@ -218,8 +238,8 @@ func (s *Set) resize(t *Thread, atLeast int) {
 }
 
 func (s *Set) placeAll(table []setEntry) {
-	for _, e := range table {
-		if !e.key.IsNull() {
+	for i := range table {
+		if e := &table[i]; !e.key.IsNull() {
 			s.place(e.key, e.hash)
 		}
 	}
@@ -287,51 +307,61 @@ func (s *Set) All() iter.Seq2[Value, int64] {
 	}
 }
 
-// hashedKeys is a container that has already hashed its keys.
-type hashedKeys interface {
-	Len() int
-	keysWithHashes() iter.Seq2[Value, int64]
-	containsHashed(t *Thread, key Value, hash int64) (bool, error)
+// hashedKeys is a container that has already hashed its keys: a set, or else a dict.
+type hashedKeys struct {
+	set  *Set
+	dict *Dict
 }
 
 // asHashedKeys accepts a set, a frozenset or an exact dict.
 func asHashedKeys(v Value) (hashedKeys, bool) {
 	if v.Is(DictType) {
-		return Unchecked[Dict](v), true
+		return hashedKeys{dict: Unchecked[Dict](v)}, true
 	}
-	return AsAnySet(v)
+	set, ok := AsAnySet(v)
+	return hashedKeys{set: set}, ok
 }
 
-func (s *Set) keysWithHashes() iter.Seq2[Value, int64] { return s.All() }
+func (k hashedKeys) Len() int {
+	if k.set != nil {
+		return k.set.Len()
+	}
+	return k.dict.Len()
+}
 
-func (d *Dict) keysWithHashes() iter.Seq2[Value, int64] {
-	return func(yield func(Value, int64) bool) {
-		for i := 0; i < len(d.entries); i++ {
-			if e := d.entries[i]; !e.key.IsNull() && !yield(e.key, e.hash) {
-				return
+// next is like Dict.NextEntry, but gives the key's hash.
+func (k hashedKeys) next(position int) (key Value, hash int64, next int) {
+	if k.set != nil {
+		for table := k.set.table; position < len(table); position++ {
+			if e := &table[position]; !e.key.IsNull() {
+				return e.key, e.hash, position + 1
 			}
 		}
+	} else if key, _, next = k.dict.NextEntry(position); !key.IsNull() {
+		hash = k.dict.entries[next-1].hash
 	}
+	return key, hash, next
 }
 
-func (d *Dict) containsHashed(t *Thread, key Value, hash int64) (bool, error) {
-	i, err := d.find(t, key, hash)
+func (k hashedKeys) containsHashed(t *Thread, key Value, hash int64) (bool, error) {
+	if k.set != nil {
+		return k.set.containsHashed(t, key, hash)
+	}
+	i, err := k.dict.find(t, key, hash)
 	return i >= 0, err
 }
 
 // eachHashed calls visit with each item of iterable and its hash, until it returns false or fails.
 func (t *Thread) eachHashed(iterable Value, visit func(key Value, hash int64) (bool, error)) error {
 	if keys, ok := asHashedKeys(iterable); ok {
-		defer t.Release(t.Hold(iterable))
-		for key, hash := range keys.keysWithHashes() {
-			if more, err := visit(key, hash); !more || err != nil {
-				return err
-			}
-			if err := t.Poll(); err != nil {
-				return err
+		mark, more, err := t.Hold(iterable), true, error(nil)
+		for key, hash, i := keys.next(0); !key.IsNull() && more && err == nil; key, hash, i = keys.next(i) {
+			if more, err = visit(key, hash); err == nil {
+				err = t.Poll()
 			}
 		}
-		return nil
+		t.Release(mark)
+		return err
 	}
 	for key, err := range t.Items(iterable) {
 		if err != nil {
@@ -357,8 +387,8 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		if s.isCrowded(keys.Len()) {
 			s.resize(t, 2*(s.Len()+keys.Len()))
 		}
-		if other, ok := keys.(*Set); ok && s.filled == 0 {
-			s.fillFrom(t, other)
+		if keys.set != nil && s.filled == 0 {
+			s.fillFrom(t, keys.set)
 			return nil
 		}
 	}

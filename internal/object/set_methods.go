@@ -27,7 +27,12 @@ func frozenSetNew(t *Thread, cls *Type, iterable Value) (Value, error) {
 
 // emptyLike returns an exact set or frozenset, whichever s derives from, which the thread holds.
 func (s *Set) emptyLike(t *Thread) (*Set, Mark) {
-	result := New[Set](t, s.typ.native)
+	var result *Set
+	if s.typ.native == SetType && len(s.table) == setMinPlaces {
+		result = t.NewSmallSet()
+	} else {
+		result = New[Set](t, s.typ.native)
+	}
 	return result, t.Hold(result.Value())
 }
 

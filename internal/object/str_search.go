@@ -150,21 +150,15 @@ func strSeparator(t *Thread, v Value, optional bool) (string, error) {
 	return "", nil
 }
 
-// addPart appends a part of s to a list that is being built.
-func (s *Str) addPart(t *Thread, list *List, part string) error {
-	list.Append(t, s.Part(t, part).Value())
-	return t.Poll()
-}
-
-func (s *Str) listParts(t *Thread, parts iter.Seq[string]) (*List, error) {
-	list := t.NewList(nil)
-	defer t.Release(t.Hold(list.Value()))
+func (s *Str) listParts(t *Thread, parts iter.Seq[string]) (_ *List, err error) {
+	b := t.newListBuilder()
 	for part := range parts {
-		if err := s.addPart(t, list, part); err != nil {
-			return nil, err
+		b.add(s.Part(t, part).Value())
+		if err = t.Poll(); err != nil {
+			break
 		}
 	}
-	return list, nil
+	return b.finish(), err
 }
 
 // split does not go through listParts, whose iterator would cost it three allocations.
@@ -176,15 +170,14 @@ func (s *Str) split(t *Thread, sep Value, limit int) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := t.NewList(nil)
-	mark := t.Hold(list.Value())
+	b := t.newListBuilder()
 	for part := range s.kind().Split(s.text, separator, limit) {
-		if err = s.addPart(t, list, part); err != nil {
+		b.add(s.Part(t, part).Value())
+		if err = t.Poll(); err != nil {
 			break
 		}
 	}
-	t.Release(mark)
-	return list, err
+	return b.finish(), err
 }
 
 //py:method rsplit(sep=None, maxsplit=-1)

@@ -22,14 +22,16 @@ type Thread struct {
 	// OnSignal runs the handlers of pending signals. Only a main thread has one.
 	OnSignal SignalHandler
 
-	interrupted atomic.Bool
-	ints        *intScratch
-	held        []Value
-	describing  []Value
-	nativeDepth int
-	paidDepth   int // the depth up to which the Go stack is charged for
-	outermost   Handling
-	states      []Walkable // indexed by StateKey
+	interrupted  atomic.Bool
+	ints         *intScratch
+	digits       []byte // scratch space for formatting a number
+	lastKeywords *Tuple // see keywordsOf
+	held         []Value
+	describing   []Value
+	nativeDepth  int
+	paidDepth    int // the depth up to which the Go stack is charged for
+	outermost    Handling
+	states       []Walkable // indexed by StateKey
 }
 
 // CallStack is a thread's Python frames, as package object needs them.
@@ -170,6 +172,7 @@ func (t *Thread) HandleEvent(event ceval.Event) error {
 // Walk reports the thread's roots.
 func (t *Thread) Walk(w *Walker) {
 	clear(t.held[len(t.held):cap(t.held)])
+	t.lastKeywords = nil
 	w.Charge(t.size())
 	w.Values(t.held)
 	w.Value(t.AsyncError)

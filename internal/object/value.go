@@ -117,6 +117,12 @@ func (v Value) SmallInt() int64 { return int64(v.bits) }
 // UnboxedFloat returns the number in v, for which IsUnboxedFloat must hold.
 func (v Value) UnboxedFloat() float64 { return math.Float64frombits(v.bits) }
 
+// Cursor returns the position that a for loop keeps beside the sequence v. It is 0 in any other Value of an object.
+func (v Value) Cursor() int { return int(v.bits) }
+
+// SetCursor sets what Cursor returns, which for a small int is the number.
+func (v *Value) SetCursor(position int) { v.bits = uint64(position) }
+
 // Is reports whether the class of v is exactly typ.
 func (v Value) Is(typ *Type) bool { return v.head.typ == typ }
 

@@ -35,6 +35,7 @@ const (
 	inClass                       // it is value, after __get__
 	isData                        // value is a data descriptor
 	ofClass                       // the object is a class, and has value
+	isFixed                       // it is value itself
 )
 
 // missesBeforeOthers spares the memory of others where a class merely changed during start-up.
@@ -114,6 +115,8 @@ func (c *cache) forLoad(t *object.Thread, v object.Value) *cache {
 	case c.value.IsNull():
 	case c.value.Type().Has(object.FlagMethodDescriptor):
 		c.kind = isMethod
+	case isSettled(c.value) && c.value.Type().Slots.DescrGet == nil:
+		c.kind = isFixed
 	case typ.Slots.GetAttrFallback == nil || c.value.Type().Slots.DescrGet == nil:
 		c.kind = inClass
 	}
@@ -126,7 +129,11 @@ func (c *cache) planClassLoad(v object.Value) {
 		return
 	}
 	c.aux, c.value = class.Version(), class.Lookup(c.name)
-	if !c.value.IsNull() && (v.Type().Slots.GetAttrFallback == nil || c.value.Type().Slots.DescrGet == nil || isSettled(c.value)) {
+	switch {
+	case c.value.IsNull():
+	case c.value.Is(FunctionType), isSettled(c.value) && c.value.Type().Slots.DescrGet == nil:
+		c.kind = isFixed
+	case v.Type().Slots.GetAttrFallback == nil || c.value.Type().Slots.DescrGet == nil || isSettled(c.value):
 		c.kind = ofClass
 	}
 }
@@ -157,6 +164,8 @@ func (c *cache) load(t *object.Thread, v object.Value) (object.Value, error) {
 		if slot := c.dictSlot(v.AttrDict()); slot != nil {
 			return *slot, nil
 		}
+	case isFixed:
+		return c.value, nil
 	case isData:
 		if slots := &c.value.Type().Slots; slots.DescrGet != nil && slots.DescrSet != nil {
 			return slots.DescrGet(t, c.value, v, v.Type())
@@ -171,7 +180,17 @@ func (c *cache) load(t *object.Thread, v object.Value) (object.Value, error) {
 
 // loadAttr returns the attribute, or the frame of a property that will.
 func (s *stack) loadAttr(t *object.Thread, c *cache, v object.Value) (object.Value, *Frame, error) {
-	c = c.forLoad(t, v)
+	if !c.matches(v) {
+		c = c.forLoad(t, v)
+	}
+	if c.kind == isFixed {
+		return c.value, nil, nil
+	}
+	if c.kind == inDict {
+		if slot := v.AttrDict().SlotIfKey(int(c.index), c.name.Value()); slot != nil {
+			return *slot, nil, nil
+		}
+	}
 	if c.kind == isData && c.value.Is(object.PropertyType) {
 		if getter := object.Unchecked[object.Property](c.value).Getter; !getter.IsNull() && getter.Is(FunctionType) {
 			f, err := s.enter(t, object.Unchecked[Function](getter), v, nil, nil)

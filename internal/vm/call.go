@@ -24,6 +24,9 @@ func (s *stack) call(t *object.Thread, fn object.Value, args []object.Value, key
 			return result, f, err
 		}
 	default:
+		if fn == object.TypeType.Value() && len(args) == 1 && keywords == nil {
+			return args[0].Type().Value(), nil, nil
+		}
 		if class, ok := object.AsType(fn); ok && class.HasPlainNew() {
 			if init := class.Lookup(names.__init__); !init.IsNull() && init.Is(FunctionType) {
 				f, err = s.construct(t, class, object.Unchecked[Function](init), args, keywords)
@@ -84,24 +87,40 @@ func keywordNames(t *object.Thread, operands []object.Value) (*object.Tuple, err
 	return keywords, nil
 }
 
+// maxCopiedArguments is the length of the longest list that a call unpacks without making a tuple of it.
+const maxCopiedArguments = 32
+
 // callUnpacked is call for fn(*args, **kwargs), where kwargs may be null.
 func (s *stack) callUnpacked(t *object.Thread, fn, args, kwargs object.Value) (object.Value, *Frame, error) {
-	if !args.IsIterable() {
-		return object.Null, nil, t.TypeErrorf("%s argument after * must be an iterable, not %s", describeCallee(t, fn), args.TypeName())
-	}
-	tuple, err := t.TupleOf(args)
-	if err != nil {
-		return object.Null, nil, err
-	}
+	defer t.Release(t.Hold())
 	var dict *object.Dict
-	if !kwargs.IsNull() {
-		var ok bool
-		if dict, ok = object.AsDict(kwargs); !ok {
-			return object.Null, nil, badOperand(t, "a dict", kwargs)
+	switch {
+	case kwargs.IsNull():
+	case kwargs.Is(object.DictType) && (args.Is(object.TupleType) || args.Is(object.ListType)):
+		dict = object.Unchecked[object.Dict](kwargs) // no Python code can change it before it is read
+	default:
+		dict = t.NewDict()
+		t.Hold(dict.Value())
+		if err := mergeKeywords(t, fn, dict, kwargs); err != nil {
+			return object.Null, nil, err
 		}
 	}
-	defer t.Release(t.Hold(tuple.Value()))
-	values, keywords, err := t.HoldArguments(tuple.Items, dict)
+	items, ok := args.ExactItems()
+	if !ok && !args.IsIterable() {
+		return object.Null, nil, t.TypeErrorf("%s argument after * must be an iterable, not %s", describeCallee(t, fn), args.TypeName())
+	}
+	if !ok || len(items) > maxCopiedArguments {
+		tuple, err := t.TupleOf(args)
+		if err != nil {
+			return object.Null, nil, err
+		}
+		t.Hold(tuple.Value())
+		items = tuple.Items
+	}
+	if (dict == nil || dict.Len() == 0) && (!args.Is(object.ListType) || len(items) > maxCopiedArguments) {
+		return s.call(t, fn, items, nil)
+	}
+	values, keywords, err := t.HoldArguments(items, dict)
 	if err != nil {
 		return object.Null, nil, err
 	}
@@ -140,6 +159,9 @@ func mergeKeywords(t *object.Thread, fn object.Value, into *object.Dict, mapping
 			return err
 		}
 		return t.TypeErrorf("%s got multiple values for keyword argument '%s'", describeCallee(t, fn), name)
+	}
+	if mapping.Is(object.DictType) && into.Len() == 0 {
+		return into.Merge(t, mapping)
 	}
 	if dict, ok := object.AsPlainDict(mapping); ok {
 		for key, value := range dict.All() {

@@ -26,11 +26,11 @@ var asyncSettingsKey = object.NewStateKey[AsyncSettings]()
 // AsyncSettingsOf returns the settings of t.
 func AsyncSettingsOf(t *object.Thread) *AsyncSettings { return asyncSettingsKey.OfThread(t) }
 
-func newCoroutine(t *object.Thread) *resumable {
-	c := &Coroutine{resumable: resumable{Header: t.Header(CoroutineType)}}
+func (s *stack) newCoroutine(t *object.Thread) *resumable {
+	c := object.Unchecked[Coroutine](s.newResumable(t, CoroutineType).Value())
+	c.origin = nil
 	t.Track(c.Value()) // to warn if it is never awaited
 	if depth := AsyncSettingsOf(t).OriginDepth; depth > 0 {
-		s := stackOf(t)
 		c.origin = t.MakeTuple(min(depth, s.depth-1))
 		for i := range c.origin.Items {
 			caller := s.frames[s.depth-2-i]
@@ -104,8 +104,6 @@ func AwaitableIterator(t *object.Thread, v object.Value) (object.Value, error) {
 func (f *Frame) runAwaitOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Value) error {
 	v := slots[0]
 	switch op {
-	case bytecode.GetAwaitable:
-		return store(&slots[0])(awaitOperand(t, v, arg))
 	case bytecode.GetAiter:
 		return store(&slots[0])(asyncIterator(t, v))
 	case bytecode.GetAnext:

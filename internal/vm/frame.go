@@ -80,7 +80,7 @@ func (f *Frame) Walk(w *object.Walker) {
 		origin := f.origin()
 		for i, v := range f.regs[f.code.locals:][:origin.Depth] {
 			if origin.Stale&(1<<uint(i)) == 0 {
-				w.Value(v)
+				w.Value(reveal(v)) // the walk may be that of gc.get_objects
 			}
 		}
 	}

@@ -161,7 +161,7 @@ func (g *resumable) isSuspended() bool { return g.status == suspended }
 //py:getter generator.gi_yieldfrom
 //py:getter coroutine.cr_await
 //py:getter async_generator.ag_await
-func (g *resumable) getDelegate() object.Value { return g.delegate().Or(object.None) }
+func (g *resumable) getDelegate() object.Value { return reveal(g.delegate()).Or(object.None) }
 
 //py:getter generator.gi_code
 //py:getter coroutine.cr_code

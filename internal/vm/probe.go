@@ -127,6 +127,10 @@ func (p *probe) branch() error {
 
 // iterate runs FOR_ITER, which shows the StopIteration that it swallows.
 func (p *probe) iterate() error {
+	if step := next(p.pc); step.Op == lower.ForIter && step.X != 0 {
+		slot := p.f.base().at(step.B)
+		*slot = cursorToIterator(p.t, *slot)
+	}
 	if !p.top(1).IsIterator() {
 		return nil
 	}

@@ -26,16 +26,14 @@ func advance(pc *lower.Instr, bytes int32) *lower.Instr {
 	return (*lower.Instr)(unsafe.Add(unsafe.Pointer(pc), bytes))
 }
 
+// next may point past the last instruction, where package lower leaves room.
 func next(pc *lower.Instr) *lower.Instr { return advance(pc, lower.InstrSize) }
 
 // setPC records the instruction in hand. It is kept as a number, which needs no write barrier.
 func (f *Frame) setPC(pc *lower.Instr) { f.address = uintptr(unsafe.Pointer(pc)) }
 
 // pc returns the instruction in hand, in either of the programs that the code keeps alive.
-func (f *Frame) pc() *lower.Instr {
-	start := unsafe.Pointer(f.code.start)
-	return (*lower.Instr)(unsafe.Add(start, int(f.address)-int(uintptr(start))))
-}
+func (f *Frame) pc() *lower.Instr { return *(**lower.Instr)(unsafe.Pointer(&f.address)) }
 
 // indexIn returns the position of the instruction in hand in a program. It is out of range for the wrong one.
 func (f *Frame) indexIn(p *lower.Program) uintptr {
@@ -48,4 +46,9 @@ func (c *Code) cache(site int32) *cache {
 
 func (c *Code) constant(index int32) object.Value {
 	return *(*object.Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.consts)), uintptr(index)*object.ValueSize))
+}
+
+// innermost is top for a stack that has a frame.
+func (s *stack) innermost() *Frame {
+	return *(**Frame)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.frames)), (s.depth-1)*int(unsafe.Sizeof(s))))
 }

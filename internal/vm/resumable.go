@@ -14,6 +14,8 @@ type resumable struct {
 	displaced      *Frame          `walk:"-"` // the spare frame whose place it has while it runs
 	name, qualName *object.Str
 	status         status
+	// private says that only the frame which drains it has seen it, so that it can be reused once it has finished.
+	private bool
 }
 
 type status uint8
@@ -46,17 +48,19 @@ func (g *resumable) kind() string {
 // becomeGenerator returns an object of the kind that f's code asks for, with a copy of f.
 func (f *Frame) becomeGenerator(t *object.Thread) (object.Value, error) {
 	var g *resumable
+	s := f.stack
 	switch flags := f.code.Flags(); {
 	case f.generator != nil:
 		return object.Null, badOperand(t, "a plain frame", f.generator.Value())
 	case flags&bytecode.FlagCoroutine != 0:
-		g = newCoroutine(t)
+		g = s.newCoroutine(t)
 	case flags&bytecode.FlagAsyncGenerator != 0:
 		g = &(&AsyncGenerator{resumable: resumable{Header: t.Header(AsyncGeneratorType)}}).resumable
 	default:
-		g = &(&Generator{resumable{Header: t.Header(GeneratorType)}}).resumable
+		g = s.newResumable(t, GeneratorType)
 	}
-	regs := f.stack.newRegisters(t, f.code.registers)
+	g.private = f.state == 0 && drainsResult(s.frames[s.depth-2].pc())
+	regs := s.newRegisters(t, f.code.registers)
 	copy(regs, f.regs[:f.code.locals+int(f.origin().Depth)])
 	g.name, g.qualName = f.fn.name, f.fn.qualName
 	g.frame.Header, g.frame.regs, g.frame.code, g.frame.fn = t.Header(FrameType), regs, f.code, f.fn
@@ -101,9 +105,8 @@ func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.E
 	if s.traced {
 		thrown = s.resumeTraced(t, f, thrown)
 	}
-	if pc := f.pc(); thrown == nil {
-		*f.base().at(pc.A) = sent
-		f.setPC(next(pc))
+	if thrown == nil {
+		f.produce(sent)
 	} else if g.handling.Exception != nil {
 		_ = t.Raise(thrown) // only sets its context
 	}
@@ -159,6 +162,14 @@ func (g *resumable) delegate() object.Value {
 		}
 	}
 	return object.Null
+}
+
+// reveal returns v, which may be null, and notes that Python code may now see it.
+func reveal(v object.Value) object.Value {
+	if !v.IsNull() && asResumable(v) != nil {
+		asResumable(v).private = false
+	}
+	return v
 }
 
 // asResumable returns v if it is a generator or a coroutine, and otherwise nil.

@@ -1,6 +1,6 @@
 package vm
 
-// The loop resumes generators itself, as it calls functions, and recycles their registers.
+// The loop resumes generators itself, as it calls functions.
 
 import (
 	"github.com/subpy/subpy/internal/object"
@@ -21,10 +21,42 @@ func (s *stack) resumeInline(t *object.Thread, g *resumable, sent object.Value) 
 	f := &g.frame
 	f.state = f.state&^calledFromGo | resumedByLoop
 	s.beginResume(t, g)
-	pc := f.pc()
-	*f.base().at(pc.A) = sent
-	f.setPC(next(pc))
+	f.produce(sent)
 	return f
+}
+
+// delegate runs a Send, and returns the frame to go on with, which may be the receiver's.
+func (s *stack) delegate(t *object.Thread, f *Frame, pc *lower.Instr) (*Frame, error) {
+	receiver, sent := *f.base().at(pc.B), *f.base().at(pc.A)
+	if g := asResumable(receiver); g != nil {
+		if resumed := s.resumeInline(t, g, sent); resumed != nil {
+			return resumed, nil
+		}
+	}
+	switch result, returned, err := send(t, receiver, sent); {
+	case err != nil:
+		return nil, err
+	case returned:
+		*f.base().at(f.pc().A) = result
+		f.jump()
+	default:
+		f.produce(result)
+	}
+	return f, nil
+}
+
+// finishInline pops a frame that resumeInline pushed and that has returned. It returns the caller, ready to go on.
+func (s *stack) finishInline(t *object.Thread, f *Frame, result object.Value) *Frame {
+	g := f.generator
+	if s.leave(t, f); g.private && f.state&escaped == 0 {
+		s.pool.keep(g)
+	}
+	caller := s.innermost()
+	if pc := caller.pc(); pc.Op == lower.Send {
+		*caller.base().at(pc.A) = result
+	}
+	caller.jump()
+	return caller
 }
 
 // beginResume pushes the frame of g, for which there is a place.
@@ -47,38 +79,7 @@ func (s *stack) endResume(t *object.Thread, g *resumable) {
 	if f.state&escaped != 0 {
 		s.retire(f)
 	} else {
-		s.recycle(f.regs)
+		s.recycleRegisters(f.regs)
 	}
 	g.finish(t)
-}
-
-// A registerPool keeps the registers of finished generators, by size.
-type registerPool [8][][]object.Value
-
-const (
-	registersPerClass = 4
-	maxPooledPerClass = 32
-)
-
-func (s *stack) newRegisters(t *object.Thread, count int) []object.Value {
-	class := (count - 1) / registersPerClass
-	if s.pool != nil && class < len(s.pool) {
-		if n := len(s.pool[class]); n > 0 {
-			regs := s.pool[class][n-1]
-			s.pool[class] = s.pool[class][:n-1]
-			return regs
-		}
-	}
-	regs := make([]object.Value, (class+1)*registersPerClass)
-	t.Charge(object.SliceSize(regs))
-	return regs
-}
-
-func (s *stack) recycle(regs []object.Value) {
-	if s.pool == nil {
-		s.pool = new(registerPool)
-	}
-	if class := len(regs)/registersPerClass - 1; class < len(s.pool) && len(s.pool[class]) < maxPooledPerClass {
-		s.pool[class] = append(s.pool[class], regs)
-	}
 }

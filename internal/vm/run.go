@@ -12,8 +12,9 @@ import (
 // Each case handles its common operands in place and leaves the rest to a function. A case ends
 // in one of these ways:
 //
-//	falling out of the switch   go on to the next instruction
-//	continue                    go on at pc
+//	falling out of the switch   go on at upcoming, which is the next instruction unless the case has jumped
+//	goto jump                   jump by C
+//	goto moved                  check err, then go on at the instruction in hand of callee, the innermost frame
 //	goto produced               check err, then store result in register A
 //	goto called                 as produced, unless callee is a new frame to run
 //	goto decided                check err, then jump if truth
@@ -21,18 +22,18 @@ import (
 //	goto returned               return result from f
 //	goto failed                 raise err
 //
-// After anything that can run Python code, pc is read from the frame again, since tracing may have moved it.
+// A case that calls a function must end with one of the last seven, and not use f, regs or pc after the call. Those are then
+// read from the stack again. Tracing may have moved pc, and Go would otherwise save all three at every instruction.
 func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (object.Value, error) {
-	pc, regs := f.pc(), f.base()
 	if thrown != nil {
 		var err error
-		if f, err = s.unwind(t, f, thrown); f == nil {
+		if f, err = s.unwind(t, thrown); f == nil {
 			return object.Null, err
 		}
-		pc = f.pc()
 	}
+	upcoming, regs := f.pc(), f.base()
 	for {
-		// These are declared here so that none is carried round the loop, which would spill it at every instruction.
+		// These are declared here so that none is carried round the loop.
 		var (
 			result object.Value
 			args   []object.Value
@@ -40,10 +41,15 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			truth  bool
 			err    error
 		)
+		pc := upcoming
+		upcoming = next(pc)
 		f.setPC(pc)
 		switch pc.Op {
 		case lower.Move:
 			*regs.at(pc.A) = *regs.at(pc.B)
+		case lower.MovePair:
+			*regs.at(pc.A) = *regs.at(pc.B)
+			*regs.at(int32(pc.N)) = *regs.at(pc.C)
 		case lower.LoadConst:
 			*regs.at(pc.A) = f.code.constant(pc.B)
 		case lower.LoadInt:
@@ -100,7 +106,8 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			}
 			cell.Contents = *regs.at(pc.B)
 		case lower.MakeCell:
-			*regs.at(pc.A) = t.NewCell(*regs.at(pc.A)).Value()
+			result = t.NewCell(*regs.at(pc.A)).Value()
+			goto produced
 		case lower.CopyFreeVars:
 			closure := f.fn.Closure
 			if closure == nil || len(closure.Items) != f.code.freeCount {
@@ -304,19 +311,23 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 					break
 				}
 			}
-			err = t.SetItem(v, key, *regs.at(pc.A))
+			err = setItem(t, v, key, *regs.at(pc.A))
 			goto checked
 		case lower.BuildTuple:
-			*regs.at(pc.A) = t.Pack(regs.window(pc.B, int(pc.C))...)
+			result = t.Pack(regs.window(pc.B, int(pc.C))...)
+			goto produced
 		case lower.BuildList:
-			*regs.at(pc.A) = t.NewListCopy(regs.window(pc.B, int(pc.C))).Value()
+			result = t.NewListCopy(regs.window(pc.B, int(pc.C))).Value()
+			goto produced
+		case lower.BuildListFor:
+			result = listFor(t, *regs.at(pc.B))
+			goto produced
 		case lower.ListAppend:
 			v := *regs.at(pc.B)
-			if !v.Is(object.ListType) {
-				err = badOperand(t, "a list", v)
-				goto failed
+			if !v.Is(object.ListType) || !object.Unchecked[object.List](v).TryAppend(*regs.at(pc.C)) {
+				err = addToList(t, v, *regs.at(pc.C))
+				goto checked
 			}
-			object.Unchecked[object.List](v).Append(t, *regs.at(pc.C))
 		case lower.DictAdd:
 			err = addToDict(t, *regs.at(pc.B), *regs.at(pc.C), *regs.at(pc.A))
 			goto checked
@@ -324,7 +335,17 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			err = addToSet(t, *regs.at(pc.B), *regs.at(pc.C))
 			goto checked
 		case lower.GetSlice:
-			result, err = getSlice(t, *regs.at(pc.B), *regs.at(pc.C), *regs.at(pc.C + lower.RegisterSize))
+			result, err = s.getSlice(t, *regs.at(pc.B), regs.window(pc.C, int(pc.N)))
+			goto produced
+		case lower.Format:
+			v := *regs.at(pc.B)
+			if !v.Is(object.StrType) {
+				result, err = valueOf(t.Format(v, object.EmptyStr))
+				goto produced
+			}
+			*regs.at(pc.A) = v
+		case lower.BuildString:
+			result, err = valueOf(t.JoinStrs(regs.window(pc.B, int(pc.C))))
 			goto produced
 		case lower.Unpack:
 			v := *regs.at(pc.B)
@@ -343,38 +364,35 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.Is:
 			*regs.at(pc.A) = object.Bool((*regs.at(pc.B) == *regs.at(pc.C)) == (pc.X == 0))
 		case lower.Contains:
-			truth, err = t.Contains(*regs.at(pc.C), *regs.at(pc.B))
-			result = object.Bool(truth == (pc.X == 0))
+			result, err = contains(t, *regs.at(pc.C), *regs.at(pc.B), pc.X == 0)
 			goto produced
 		case lower.ToBool:
-			truth, err = t.Truth(*regs.at(pc.B))
-			result = object.Bool(truth == (pc.X == 0))
-			goto produced
+			v := *regs.at(pc.B)
+			if !v.IsBool() {
+				truth, err = hasTruth(t, v, pc.X == 0)
+				result = object.Bool(truth)
+				goto produced
+			}
+			*regs.at(pc.A) = object.Bool((v.SmallInt() != 0) == (pc.X == 0))
 
 		case lower.Jump:
-			pc = advance(pc, pc.C)
-			continue
+			upcoming = advance(pc, pc.C)
 		case lower.JumpIfTruth:
-			if v := *regs.at(pc.A); v.IsBool() || v.IsSmallInt() {
-				truth = v.SmallInt() != 0
-			} else {
-				truth, err = t.Truth(v)
-				truth = truth == (pc.X != 0)
+			v := *regs.at(pc.A)
+			if !v.IsBool() && !v.IsSmallInt() && !v.IsNone() {
+				truth, err = hasTruth(t, v, pc.X != 0)
 				goto decided
 			}
-			if truth == (pc.X != 0) {
-				pc = advance(pc, pc.C)
-				continue
+			if (v.SmallInt() != 0) == (pc.X != 0) {
+				goto jump
 			}
 		case lower.JumpIfNone:
 			if regs.at(pc.A).IsNone() == (pc.X != 0) {
-				pc = advance(pc, pc.C)
-				continue
+				goto jump
 			}
 		case lower.JumpIfIs:
 			if (*regs.at(pc.A) == *regs.at(pc.B)) == (pc.X != 0) {
-				pc = advance(pc, pc.C)
-				continue
+				goto jump
 			}
 		case lower.JumpIfCompare:
 			if a, b := *regs.at(pc.A), *regs.at(pc.B); a.IsSmallInt() && b.IsSmallInt() {
@@ -386,19 +404,16 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto decided
 			}
 			if truth {
-				pc = advance(pc, pc.C)
-				continue
+				goto jump
 			}
 		case lower.JumpIfCompareTo:
-			if a := *regs.at(pc.A); a.IsSmallInt() {
-				truth = pc.N&outcome(a.SmallInt(), int64(pc.B)) != 0
-			} else {
+			a := *regs.at(pc.A)
+			if !a.IsSmallInt() {
 				truth, err = isTaken(t, pc, a, object.Int(pc.B))
 				goto decided
 			}
-			if truth {
-				pc = advance(pc, pc.C)
-				continue
+			if pc.N&outcome(a.SmallInt(), int64(pc.B)) != 0 {
+				goto jump
 			}
 
 		case lower.Resume:
@@ -411,61 +426,59 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				truth, err = true, checkLoop(t, pc)
 				goto decided
 			}
-			pc = advance(pc, pc.C)
-			continue
+			upcoming = advance(pc, pc.C)
 		case lower.LoopForIter:
 			if t.Turn.Tripped() {
 				truth, err = true, t.Sched.Checkpoint()
 				goto decided
 			}
 			pc = advance(pc, pc.C)
+			upcoming = next(pc)
 			f.setPC(pc)
 			fallthrough
 		case lower.ForIter:
 			iterator := *regs.at(pc.B)
-			if iterator.Is(object.RangeIteratorType) {
-				if r := object.Unchecked[object.RangeIterator](iterator); r.Remaining > 0 {
-					*regs.at(pc.A) = object.Int(r.Next)
-					r.Next += r.Step
-					r.Remaining--
-					break
+			if iterator.IsSmallInt() && pc.X != 0 {
+				c := counter(iterator.SmallInt())
+				if c.remaining() == 0 {
+					goto jump
 				}
-			} else if iterator.Is(object.ListIteratorType) {
-				if it := object.Unchecked[object.ListIterator](iterator); it.List != nil && uint(it.Index) < uint(len(it.List.Items)) {
-					*regs.at(pc.A) = it.List.Items[it.Index]
-					it.Index++
-					break
+				regs.at(pc.B).SetCursor(int(c.advance()))
+				*regs.at(pc.A) = object.Int(c.item())
+			} else if items, ok := iterator.ExactItems(); ok && pc.X != 0 {
+				i := iterator.Cursor()
+				if uint(i) >= uint(len(items)) {
+					goto jump
 				}
-			} else if iterator.Is(object.TupleIteratorType) {
-				if it := object.Unchecked[object.TupleIterator](iterator); it.Tuple != nil && uint(it.Index) < uint(len(it.Tuple.Items)) {
-					*regs.at(pc.A) = it.Tuple.Items[it.Index]
-					it.Index++
-					break
-				}
-			} else if iterator.Is(GeneratorType) {
-				if callee = s.resumeInline(t, object.Unchecked[resumable](iterator), object.None); callee != nil {
-					goto called
-				}
-			} else if pc.N != 0 && iterator.Type().Slots.NextParts != nil && iterator.Type().IsShared() {
-				var step object.Step
-				switch step, err = nextParts(t, iterator, regs.window(pc.A, int(pc.N))); step {
-				case object.Stepped:
-					pc = advance(pc, 2*lower.InstrSize)
-					continue
-				case object.Exhausted:
-					truth = true
-					goto decided
-				}
+				regs.at(pc.B).SetCursor(i + 1)
+				*regs.at(pc.A) = items[i]
+			} else if iterator.Is(object.ListIteratorType) && object.Unchecked[object.ListIterator](iterator).HasNext() {
+				it := object.Unchecked[object.ListIterator](iterator)
+				*regs.at(pc.A) = it.List.Items[it.Index]
+				it.Index++
+			} else if iterator.Is(object.RangeIteratorType) && object.Unchecked[object.RangeIterator](iterator).Remaining > 0 {
+				r := object.Unchecked[object.RangeIterator](iterator)
+				*regs.at(pc.A) = object.Int(r.Next)
+				r.Next += r.Step
+				r.Remaining--
+			} else {
+				callee, err = s.step(t, f, pc)
+				goto moved
 			}
-			if result, err = nextItem(t, iterator); !result.IsNull() || err != nil {
+		case lower.GetIter:
+			v := *regs.at(pc.B)
+			if pc.X == 0 || !isOwnCursor(v) {
+				result, err = t.Iter(v)
 				goto produced
 			}
-			pc = f.pc()
-			pc = advance(pc, pc.C)
-			continue
-		case lower.GetIter:
-			result, err = t.Iter(*regs.at(pc.B))
-			goto produced
+			*regs.at(pc.A) = v
+		case lower.GetAwaitable:
+			v := *regs.at(pc.B)
+			if !v.Is(CoroutineType) || object.Unchecked[resumable](v).status != created {
+				result, err = awaitOperand(t, v, int(pc.C))
+				goto produced
+			}
+			*regs.at(pc.A) = v
 
 		case lower.Call:
 			args = regs.window(pc.C, int(pc.N))
@@ -487,6 +500,19 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.ReturnConst:
 			result = f.code.constant(pc.B)
 			goto returned
+		case lower.ReturnTuple:
+			items := regs.window(pc.B, int(pc.C))
+			if f.state == 0 {
+				if caller := s.frames[s.depth-2]; unpacksResult(caller.pc(), len(items)) {
+					s.depth--
+					f, regs, pc = caller, caller.base(), next(caller.pc())
+					storeReversed(regs.window(pc.A, len(items)), items)
+					upcoming = next(pc)
+					break
+				}
+			}
+			result = t.Pack(items...)
+			goto returned
 		case lower.ReturnGenerator:
 			if result, err = f.becomeGenerator(t); err != nil {
 				goto failed
@@ -503,20 +529,10 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				return result, nil
 			}
 			s.endResume(t, f.generator)
-			goto resumeCaller
+			goto produced
 		case lower.Send:
-			if g := asResumable(*regs.at(pc.B)); g != nil {
-				if callee = s.resumeInline(t, g, *regs.at(pc.A)); callee != nil {
-					goto called
-				}
-			}
-			if result, truth, err = send(t, *regs.at(pc.B), *regs.at(pc.A)); !truth || err != nil {
-				goto produced
-			}
-			pc = f.pc()
-			*regs.at(pc.A) = result
-			pc = advance(pc, pc.C)
-			continue
+			callee, err = s.delegate(t, f, pc)
+			goto moved
 		case lower.Reraise:
 			err = reraise(t, *regs.at(pc.B))
 			goto failed
@@ -524,91 +540,98 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			err = f.runOnStack(t, pc)
 			goto checked
 		case lower.Probe:
-			if err = s.runProbe(t, f, pc); err != nil {
-				goto failed
-			}
-			pc = f.pc()
-			continue
+			callee, err = f, s.runProbe(t, f, pc)
+			goto moved
 		}
-		pc = next(pc)
+		continue
+
+	jump:
+		upcoming = advance(pc, pc.C)
 		continue
 
 	call:
-		if v := *regs.at(pc.B); v.Is(FunctionType) {
+		switch v := *regs.at(pc.B); v.Type() {
+		case FunctionType:
 			// This is stack.enter for the usual call, which needs no binding and finds a frame ready.
 			fn := object.Unchecked[Function](v)
 			if code := fn.Code; len(args) == code.plainArity && s.depth < len(s.frames) && s.depth < s.quickDepth {
 				if spare := s.frames[s.depth]; len(spare.regs) >= code.registers && !t.Turn.Tripped() {
-					f, pc = spare, code.start
+					f, upcoming = spare, code.start
 					f.fn, f.code, regs = fn, code, f.base()
 					fillLocals(regs.window(0, code.locals), args)
 					s.depth++
 					continue
 				}
 			}
+		case object.BuiltinType:
+			builtin := object.Unchecked[object.Builtin](v)
+			result, err = builtin.Def.Call(t, builtin.Self, args, nil)
+			goto produced
+		case object.MethodDescriptorType:
+			if method := object.Unchecked[object.MethodDescriptor](v); len(args) > 0 && args[0].Is(method.Owner) {
+				result, err = method.Def.Call(t, args[0], args[1:], nil)
+				goto produced
+			}
+		case object.TypeType:
+			if v == object.RangeType.Value() && loopsOverResult(pc) {
+				callee, err = s.startCounting(t, f, pc, args)
+				goto moved
+			}
 		}
 		result, callee, err = s.call(t, *regs.at(pc.B), args, nil)
 	called:
 		if callee != nil {
-			f = callee
-			pc, regs = f.pc(), f.base()
-			continue
+			goto moved
 		}
 	produced:
 		if err != nil {
 			goto failed
 		}
-		pc = f.pc()
+		f = s.innermost()
+		pc, regs = f.pc(), f.base()
 		*regs.at(pc.A) = result
-		pc = next(pc)
+		upcoming = next(pc)
 		continue
-
-	decided:
-		if err == nil && truth {
-			pc = f.pc()
-			pc = advance(pc, pc.C)
-			continue
-		}
-		goto checked
 
 	withNumber:
 		result, err = binary(t, pc.X, *regs.at(pc.B), object.Int(pc.C))
 		goto produced
 
 	returned:
-		if f.state == 0 {
+		if f = s.innermost(); f.state == 0 {
 			s.depth--
 		} else if f.state&calledFromGo != 0 {
 			s.leave(t, f)
 			return result, nil
 		} else if f.state&resumedByLoop != 0 {
-			s.leave(t, f)
-			f = s.frames[s.depth-1]
-			if pc, regs = f.pc(), f.base(); pc.Op == lower.Send {
-				*regs.at(pc.A) = result
-			}
-			pc = advance(pc, pc.C)
-			continue
-		} else if result, err = s.returnInline(t, f, result); err != nil {
-			f = s.top()
-			goto failed
+			callee = s.finishInline(t, f, result)
+			goto moved
+		} else {
+			result, err = s.returnInline(t, f, result)
 		}
-	resumeCaller:
-		f = s.frames[s.depth-1]
-		pc, regs = f.pc(), f.base()
-		*regs.at(pc.A) = result
-		pc = next(pc)
-		continue
+		goto produced
 
+	decided:
+		if err == nil && truth {
+			f = s.innermost()
+			pc, regs = f.pc(), f.base()
+			goto jump
+		}
 	checked:
 		if err == nil {
-			pc = next(f.pc())
+			f = s.innermost()
+			upcoming, regs = next(f.pc()), f.base()
 			continue
 		}
 	failed:
-		if f, err = s.unwind(t, f, err); f == nil {
+		if callee, err = s.unwind(t, err); callee == nil {
 			return object.Null, err
 		}
-		pc, regs = f.pc(), f.base()
+	moved:
+		if err != nil {
+			goto failed
+		}
+		f = callee
+		upcoming, regs = f.pc(), f.base()
 	}
 }

@@ -12,7 +12,8 @@ type stack struct {
 	depth  int
 	// quickDepth is the depth below which the loop may push a frame itself: the recursion limit, or 0 while traced.
 	quickDepth int
-	pool       *registerPool
+	pool       *pool
+	slice      *object.Slice // see sliceFor
 	watchers
 	// stopsCaught counts the handlers entered since the thread was told to stop.
 	stopsCaught int
@@ -49,13 +50,31 @@ func (s *stack) reserve(t *object.Thread) error {
 		return t.Exceeded(object.RecursionLimit, object.RecursionError, "maximum recursion depth exceeded")
 	}
 	if s.depth == len(s.frames) {
-		s.frames = append(s.frames, s.newFrame(t))
+		s.frames = append(s.frames, s.newFrame(t, 0))
 	}
 	return nil
 }
 
-func (s *stack) newFrame(t *object.Thread) *Frame {
-	return &Frame{Header: t.Header(FrameType), stack: s, depth: int32(s.depth)}
+// newFrame returns a spare frame. If it will need only a few registers, they come in the same allocation.
+func (s *stack) newFrame(t *object.Thread, registers int) (f *Frame) {
+	switch {
+	case registers == 0 || registers > 24:
+		f = new(Frame)
+	case registers <= 12:
+		all := new(inlineFrame[[12]object.Value])
+		f, all.regs = &all.Frame, all.array[:]
+	default:
+		all := new(inlineFrame[[24]object.Value])
+		f, all.regs = &all.Frame, all.array[:]
+	}
+	t.Charge(object.SliceSize(f.regs))
+	f.Header, f.stack, f.depth = t.Header(FrameType), s, int32(s.depth)
+	return f
+}
+
+type inlineFrame[Array any] struct {
+	Frame
+	array Array
 }
 
 // enter pushes a frame for a call of fn. self, unless it is null, comes before args.
@@ -75,13 +94,19 @@ func (s *stack) enter(t *object.Thread, fn *Function, self object.Value, args []
 		t.Charge(object.SliceSize(f.regs))
 	}
 	locals := f.regs[:code.locals]
-	switch {
-	case keywords == nil && self.IsNull() && len(args) == code.plainArity:
-		fillLocals(locals, args)
-	case keywords == nil && !self.IsNull() && len(args)+1 == code.plainArity:
-		locals[0] = self
-		fillLocals(locals[1:], args)
-	default:
+	rest, missing := locals, code.plainArity-len(args)
+	if !self.IsNull() && missing > 0 {
+		locals[0], rest = self, locals[1:]
+		missing--
+	} else if !self.IsNull() {
+		missing = -1
+	}
+	if defaults := fn.positionalDefaults(); keywords == nil && uint(missing) <= uint(len(defaults)) {
+		fillLocals(rest, args)
+		for i, v := range defaults[len(defaults)-missing:] {
+			rest[len(args)+i] = v
+		}
+	} else {
 		fillLocals(locals, nil)
 		if err := fn.bindArguments(t, locals, self, args, keywords); err != nil {
 			return nil, err
@@ -133,7 +158,7 @@ func (s *stack) leave(t *object.Thread, f *Frame) {
 		f.state, f.namespace = 0, object.Null
 	default:
 		s.retire(f)
-		s.frames[s.depth] = s.newFrame(t)
+		s.frames[s.depth] = s.newFrame(t, f.code.registers)
 	}
 }
 

@@ -58,8 +58,7 @@ func (f *Frame) runOnStack(t *object.Thread, pc *lower.Instr) error {
 	case bytecode.BuildMap, bytecode.BuildSet, bytecode.BuildSlice,
 		bytecode.ListExtend, bytecode.SetUpdate, bytecode.DictUpdate, bytecode.DictMerge:
 		return runDisplayOp(t, op, arg, slots)
-	case bytecode.FormatSimple, bytecode.FormatWithSpec, bytecode.ConvertValue, bytecode.BuildString,
-		bytecode.BuildInterpolation, bytecode.BuildTemplate:
+	case bytecode.FormatWithSpec, bytecode.ConvertValue, bytecode.BuildInterpolation, bytecode.BuildTemplate:
 		return result(runStringOp(t, op, arg, slots))
 	case bytecode.RaiseVarargs, bytecode.PushExcInfo, bytecode.PopExcept, bytecode.CheckExcMatch,
 		bytecode.CheckEgMatch, bytecode.LoadSpecial, bytecode.WithExceptStart:
@@ -67,7 +66,7 @@ func (f *Frame) runOnStack(t *object.Thread, pc *lower.Instr) error {
 	case bytecode.DeleteAttr, bytecode.DeleteGlobal, bytecode.DeleteName, bytecode.DeleteDeref, bytecode.LoadLocals,
 		bytecode.LoadFromDictOrGlobals, bytecode.LoadFromDictOrDeref, bytecode.LoadBuildClass, bytecode.SetupAnnotations:
 		return f.runVariableOp(t, op, arg, slots)
-	case bytecode.GetAwaitable, bytecode.GetAiter, bytecode.GetAnext, bytecode.GetYieldFromIter,
+	case bytecode.GetAiter, bytecode.GetAnext, bytecode.GetYieldFromIter,
 		bytecode.EndAsyncFor, bytecode.CleanupThrow:
 		return f.runAwaitOp(t, op, arg, slots)
 	case bytecode.GetLen, bytecode.MatchMapping, bytecode.MatchSequence, bytecode.MatchKeys, bytecode.MatchClass:
@@ -95,7 +94,7 @@ func runDisplayOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Valu
 		}
 		slots[0] = dict.Value()
 	case bytecode.BuildSet:
-		set := t.NewSet()
+		set := t.NewSmallSet()
 		for _, item := range slots[:arg] {
 			if err := set.Add(t, item); err != nil {
 				return err
@@ -138,8 +137,6 @@ func addToDisplay(t *object.Thread, op bytecode.Op, container, operand object.Va
 // runStringOp runs the instructions of f-strings and t-strings.
 func runStringOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Value) (object.Value, error) {
 	switch op {
-	case bytecode.FormatSimple:
-		return valueOf(t.Format(slots[0], object.EmptyStr))
 	case bytecode.FormatWithSpec:
 		if spec, ok := object.AsStr(slots[1]); ok {
 			return valueOf(t.Format(slots[0], spec))
@@ -152,8 +149,6 @@ func runStringOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Value
 			return valueOf(t.Repr(slots[0]))
 		}
 		return valueOf(t.ASCII(slots[0]))
-	case bytecode.BuildString:
-		return valueOf(t.JoinStrs(slots[:arg]))
 	case bytecode.BuildInterpolation:
 		conversion := [...]object.Value{object.None, names.s.Value(), names.r.Value(), names.a.Value()}[arg>>2&3]
 		spec := object.EmptyStr.Value()

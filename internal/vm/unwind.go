@@ -25,9 +25,10 @@ func badOperand(t *object.Thread, want string, got object.Value) error {
 // maxStopsCaught lets cleanup code run after a thread is told to stop, without letting it run for ever.
 const maxStopsCaught = 10_000
 
-// unwind raises err in f. It returns the frame that handles it, ready to run, or nil and the
+// unwind raises err in the innermost frame. It returns the frame that handles it, ready to run, or nil and the
 // exception once that has left a frame called from Go.
-func (s *stack) unwind(t *object.Thread, f *Frame, err error) (*Frame, error) {
+func (s *stack) unwind(t *object.Thread, err error) (*Frame, error) {
+	f := s.top()
 	again, recorded := err.(reraised)
 	exc := again.Exception
 	if !recorded {

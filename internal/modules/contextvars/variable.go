@@ -10,6 +10,7 @@ type Variable struct {
 	object.Header
 	name     object.Value `py:"name"`
 	fallback object.Value // null if there is none
+	position int          // where it was last found among the values of a context
 }
 
 // NewVariable returns a variable with no default.
@@ -31,7 +32,16 @@ func constructVariable(t *object.Thread, _ *object.Type, name, fallback object.V
 
 // Current returns the value in the current context, or null.
 func (v *Variable) Current(t *object.Thread) (object.Value, error) {
-	return currentContext(t).values.Get(t, v.Value())
+	values := currentContext(t).values
+	if slot := values.SlotIfKey(v.position, v.Value()); slot != nil {
+		return *slot, nil
+	}
+	position, err := values.Find(t, v.Value())
+	if position < 0 || err != nil {
+		return object.Null, err
+	}
+	v.position = position
+	return *values.ValueSlot(position), nil
 }
 
 // Assign sets the value in the current context.

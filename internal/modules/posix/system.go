@@ -100,7 +100,7 @@ func times(t *object.Thread) (object.Value, error) {
 }
 
 //py:function getpid()
-func getpid(t *object.Thread) int { return t.Interp.Host.Identity().PID }
+func getpid(t *object.Thread) int { return t.Interp.Host.PID() }
 
 //py:function getppid()
 func getppid(t *object.Thread) int { return t.Interp.Host.Identity().ParentPID }

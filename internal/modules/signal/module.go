@@ -173,7 +173,7 @@ func setSignal(t *object.Thread, signum, handler object.Value) (object.Value, er
 //py:doc Send a signal to this process.
 func raiseSignal(t *object.Thread, sig int32) error {
 	h := t.Interp.Host
-	if err := h.Kill(h.Identity().PID, syscall.Signal(sig)); err != nil || t.OnSignal == nil {
+	if err := h.Kill(h.PID(), syscall.Signal(sig)); err != nil || t.OnSignal == nil {
 		return t.OSError(err)
 	}
 	return t.OnSignal.HandleSignals(t)

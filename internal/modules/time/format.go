@@ -1,6 +1,7 @@
 package time
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -43,7 +44,7 @@ func (c calendarTime) expandFirst(zone *time.Location, format string) (text, res
 		return format, ""
 	}
 	flags := format[1 : len(format)-len(afterFlags)]
-	width, _ := strconv.Atoi(afterFlags[:len(afterFlags)-len(afterWidth)]) // none is 0
+	width, _ := strconv.Atoi(cmp.Or(afterFlags[:len(afterFlags)-len(afterWidth)], "0")) // too many digits give the largest int
 	padding := " "
 	if n, digits, pad, ok := c.number(letter[0], zone); ok {
 		text, padding = strconv.Itoa(n), pad

@@ -193,5 +193,6 @@ func (l *lowerer) link() {
 	for _, h := range l.handlers {
 		p.Handlers = append(p.Handlers, Handler{Target: int(l.starts[h.Target]), Register: l.slot(h.Depth), PushLasti: h.PushLasti})
 	}
-	p.Instrs, p.Origins = slices.Clone(p.Instrs), slices.Clone(p.Origins)
+	// The VM's pointer to the next instruction must stay inside the allocation.
+	p.Instrs, p.Origins = append(make([]Instr, 0, len(p.Instrs)+1), p.Instrs...), slices.Clone(p.Origins)
 }

@@ -64,9 +64,9 @@ func (l *lowerer) pushConstant(index int) {
 func (l *lowerer) copyTo(destination int32, i int) {
 	switch o := l.stack[i]; o.kind {
 	case inSlot:
-		l.emit(Instr{Op: Move, A: destination, B: l.slot(i)})
+		l.move(destination, l.slot(i))
 	case inRegister:
-		l.emit(Instr{Op: Move, A: destination, B: o.value})
+		l.move(destination, o.value)
 	case constant:
 		l.emit(Instr{Op: LoadConst, A: destination, B: o.value})
 	case number:
@@ -74,6 +74,17 @@ func (l *lowerer) copyTo(destination int32, i int) {
 	case null:
 		l.emit(Instr{Op: LoadNull, A: destination})
 	}
+}
+
+// move emits a Move, or makes a pair of the one before.
+func (l *lowerer) move(destination, source int32) {
+	if n := len(l.program.Instrs); !l.traced && n > l.blockStart && n != l.lastResult && destination <= math.MaxUint16 {
+		if last := &l.program.Instrs[n-1]; last.Op == Move {
+			last.Op, last.N, last.C = MovePair, uint16(destination), source
+			return
+		}
+	}
+	l.emit(Instr{Op: Move, A: destination, B: source})
 }
 
 // moveTo is copyTo for a slot that is then dropped. If the last instruction made its value, it is

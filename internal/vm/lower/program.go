@@ -86,15 +86,20 @@ const (
 	Negate                 // A = -B
 	BuildTuple             // A = the tuple of C registers from B
 	BuildList              // A = the list of C registers from B
-	GetIter                // A = iter(B)
+	BuildListFor           // A = an empty list, which will get an item for each of the iterator B
+	Format                 // A = format(B)
+	BuildString            // A = the C strings from B, joined
+	GetAwaitable           // A = what await B delegates to; C is the argument of GET_AWAITABLE
+	GetIter                // A = iter(B); if X, only a ForIter with X will see it, so it need not be an object
 	ForIter                // A = next(B), or jump by C; if N is not 0, an Unpack of A into N registers follows
 	Call                   // A = B(the N registers from C)
 	CallMethod             // as Call, but the register before C is self, or null
 	CallKeywords           // as CallMethod, and the register after the arguments names the last of them
-	CallUnpacked           // A = B(*the register C, **the next one, which may be null)
-	GetSlice               // A = B[the register C : the next one]
+	CallUnpacked           // A = B(*the register C, **the next one, which is any mapping, or null)
+	GetSlice               // A = B[the slice of the N registers from C]
 	Yield                  // A = yield B; X has the Yield flags
 
+	MovePair        // A = B, and then the register N = C
 	LoadNull        // A = null
 	CheckBound      // raise if the local B is null
 	Swap            // exchange A and B
@@ -122,6 +127,7 @@ const (
 	Resume          // check the eval breaker
 	Return          // return B
 	ReturnConst     // return constant number B
+	ReturnTuple     // return the tuple of C registers from B
 	ReturnGenerator // return a generator that resumes here, with A = None
 	Send            // A = B.send(A), jumping by C if B has returned
 	Reraise         // raise B again; if X, from the instruction whose index is in A

@@ -9,7 +9,7 @@ import (
 // translate emits the instructions for one bytecode instruction. Whatever is rare, or costs much
 // more than a few moves, runs as a Stack instruction.
 func (l *lowerer) translate(in bytecode.Instruction) {
-	if l.translateMove(in) || l.translateAccess(in) || l.translateOperator(in) || l.translateControl(in) {
+	if l.fuse(in) || l.translateMove(in) || l.translateAccess(in) || l.translateOperator(in) || l.translateControl(in) {
 		return
 	}
 	pops := in.Op.Pops(in.Arg)
@@ -105,6 +105,10 @@ func (l *lowerer) translateAccess(in bytecode.Instruction) bool {
 		l.produce(in.Arg, Instr{Op: BuildTuple, B: l.window(in.Arg), C: int32(in.Arg)})
 	case bytecode.BuildList:
 		l.produce(in.Arg, Instr{Op: BuildList, B: l.window(in.Arg), C: int32(in.Arg)})
+	case bytecode.FormatSimple:
+		l.produce(1, Instr{Op: Format, B: l.source(l.top(1))})
+	case bytecode.BuildString:
+		l.produce(in.Arg, Instr{Op: BuildString, B: l.window(in.Arg), C: int32(in.Arg)})
 	case bytecode.ListAppend:
 		l.consume(1, Instr{Op: ListAppend, B: l.source(l.top(in.Arg + 1)), C: l.source(l.top(1))})
 	case bytecode.MapAdd:
@@ -112,7 +116,7 @@ func (l *lowerer) translateAccess(in bytecode.Instruction) bool {
 	case bytecode.SetAdd:
 		l.consume(1, Instr{Op: SetAdd, B: l.source(l.top(in.Arg + 1)), C: l.source(l.top(1))})
 	case bytecode.BinarySlice:
-		l.produce(3, Instr{Op: GetSlice, B: l.source(l.top(3)), C: l.window(2)})
+		l.produce(3, Instr{Op: GetSlice, N: 2, B: l.source(l.top(3)), C: l.window(2)})
 	case bytecode.UnpackSequence:
 		l.emit(Instr{Op: Unpack, A: l.slot(l.top(1)), B: l.source(l.top(1)), C: int32(in.Arg)})
 		l.replace(1, in.Arg)
@@ -235,9 +239,11 @@ func (l *lowerer) translateControl(in bytecode.Instruction) bool {
 	case bytecode.PopJumpIfNone, bytecode.PopJumpIfNotNone:
 		l.branch(1, Instr{Op: JumpIfNone, X: bit(in.Op == bytecode.PopJumpIfNone), A: l.source(l.top(1))}, l.at)
 	case bytecode.GetIter:
-		l.produce(1, Instr{Op: GetIter, B: l.source(l.top(1))})
+		l.produce(1, Instr{Op: GetIter, X: bit(l.startsLoop()), B: l.source(l.top(1))})
+	case bytecode.GetAwaitable:
+		l.produce(1, Instr{Op: GetAwaitable, B: l.source(l.top(1)), C: int32(in.Arg)})
 	case bytecode.ForIter:
-		step := Instr{Op: ForIter, A: l.slot(len(l.stack)), B: l.slot(l.top(1))}
+		step := Instr{Op: ForIter, X: bit(l.ownsIterator()), A: l.slot(len(l.stack)), B: l.slot(l.top(1))}
 		if l.following() == bytecode.UnpackSequence && l.instrs[l.at+1].Arg <= math.MaxUint16 {
 			step.N = uint16(l.instrs[l.at+1].Arg)
 		}
