@@ -30,8 +30,9 @@ conform: build $(CPYTHON) $(PACKAGES)
 	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) SUBPY=$(CURDIR)/bin/subpy go test -count=1 -tags conform -v ./conform
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
-bench: build $(CPYTHON)
-	go run ./bench -cpython $(CPYTHON) -subpy bin/subpy
+# Needs wrk. BENCH holds arguments for the command in bench.
+bench: build $(CPYTHON) $(PACKAGES) $(TOOLS)/servers/gunicorn
+	PYTHONPATH=$(abspath $(PACKAGES)):$(TOOLS)/servers PYTHONDONTWRITEBYTECODE= go run ./bench -cpython $(CPYTHON) -subpy bin/subpy $(BENCH)
 
 # Needs wrk and curl.
 load: build
@@ -52,5 +53,10 @@ $(TOOLS)/site-packages: conform/testdata/packages/packages.txt
 	rm -rf $@.env
 	touch $@
 
+# It is pure Python, but has no package for 3.14.
+$(TOOLS)/servers/gunicorn:
+	micromamba create --yes --quiet --prefix $(TOOLS)/servers --channel conda-forge --no-deps --no-pyc 'gunicorn=25.3.0=py311*'
+	mv $(TOOLS)/servers/lib/python3.11/site-packages/gunicorn $@
+
 $(TOOLS)/linters/bin/golangci-lint $(TOOLS)/linters/bin/ruff $(TOOLS)/linters/bin/mypy &:
-	micromamba create --yes --quiet --prefix $(TOOLS)/linters --channel conda-forge golangci-lint ruff mypy 'python=3.14.6=*_cp314'
+	micromamba create --yes --quiet --prefix $(TOOLS)/linters --channel conda-forge golangci-lint=2.12.2 ruff=0.16.9 mypy=1.20.0 'python=3.14.6=*_cp314'

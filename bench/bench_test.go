@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/xml"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -38,12 +39,25 @@ func TestOnlyAgreeingProgramsAreReported(t *testing.T) {
 		{"false", "sample", "sample: false: exit status 1"},
 	} {
 		var out strings.Builder
-		o := options{cpython: "cat", subpy: c.subpy, dir: dir, selected: regexp.MustCompile(c.run), repeats: 2}
+		o := options{cpython: "cat", subpy: c.subpy, suite: dir + "/*.py", packages: dir + "/*.py", selected: regexp.MustCompile(c.run), repeats: 2}
 		if err := o.run(&out); err != nil {
 			out.WriteString(err.Error())
 		}
 		if !strings.Contains(out.String(), c.want) {
 			t.Errorf("%+v: got %s", c, &out)
 		}
+	}
+}
+
+func TestChartHasEscapedBarsFromFastestToSlowest(t *testing.T) {
+	table := report{names: []string{"slow", "a<b"}, wallRatios: []float64{1.5, 0.5}}
+	var chart struct {
+		Texts []string `xml:"text"`
+	}
+	if err := xml.Unmarshal(table.chart(), &chart); err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Join(chart.Texts, " "); !strings.HasSuffix(got, "a<b 0.50 slow 1.50") {
+		t.Errorf("the chart says %q", got)
 	}
 }

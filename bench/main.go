@@ -2,14 +2,14 @@
 //
 // Usage, from the root of the module:
 //
-//	go run ./bench -cpython PATH -subpy PATH [-run REGEXP] [-n REPEATS]
+//	go run ./bench -cpython PATH -subpy PATH [-run REGEXP] [-n REPEATS] [-chart FILE]
 //
 // It runs each program in bench/programs on both in turn, and fails if their outputs differ. A time is
 // the best of the repeats, for the whole process. A ratio is subpy's time over CPython's, so lower is
 // faster. CPU time has a ratio of its own, because Go collects garbage on other cores.
 //
-// Two benchmarks are not part of the mean: lifecycle creates and closes interpreters, and schedules
-// races the imports of bench/races.
+// Then come the programs that use packages, the figures of hosting, and how costs grow, under the name
+// scaling. Those need Flask, gunicorn and the other packages on PYTHONPATH, and wrk on PATH.
 package main
 
 import (
@@ -25,17 +25,20 @@ import (
 
 type options struct {
 	cpython, subpy string
-	dir            string
+	suite          string // a pattern for the programs
+	packages       string // and one for those that use packages
+	chart          string
 	selected       *regexp.Regexp
 	repeats        int
 }
 
 func main() {
-	o := options{dir: "bench/programs", selected: new(regexp.Regexp)}
+	o := options{suite: "bench/programs/*.py", packages: "conform/testdata/packages/*.py", selected: new(regexp.Regexp)}
 	flag.StringVar(&o.cpython, "cpython", "", "the `path` of CPython 3.14")
 	flag.StringVar(&o.subpy, "subpy", "", "the `path` of subpy")
 	flag.TextVar(o.selected, "run", regexp.MustCompile("."), "run only the benchmarks whose name matches `regexp`")
 	flag.IntVar(&o.repeats, "n", 3, "take the best of this many `repeats`")
+	flag.StringVar(&o.chart, "chart", "", "draw the ratios of the programs in this SVG `file`")
 	flag.Parse()
 	if o.cpython == "" || o.subpy == "" || o.repeats < 1 || flag.NArg() > 0 {
 		flag.Usage()
@@ -48,14 +51,44 @@ func main() {
 }
 
 func (o options) run(out io.Writer) error {
-	programs, err := filepath.Glob(filepath.Join(o.dir, "*.py"))
+	suite, err := o.comparePrograms(out, o.suite)
 	if err != nil {
 		return err
 	}
-	if len(programs) == 0 {
-		return fmt.Errorf("no programs in %s", o.dir)
+	if o.chart != "" {
+		if err := os.WriteFile(o.chart, suite.chart(), 0o666); err != nil {
+			return err
+		}
 	}
-	table := report{out: out}
+	packages, err := o.comparePrograms(out, o.packages)
+	if err != nil {
+		return err
+	}
+	matched := len(suite.names)+len(packages.names) > 0
+	for _, f := range o.figures() {
+		if o.selected.MatchString(f.name) {
+			matched = true
+			if err := o.reportFigure(out, f); err != nil {
+				return err
+			}
+		}
+	}
+	switch {
+	case o.selected.MatchString("scaling"):
+		return o.reportScaling(out)
+	case !matched:
+		return errors.New("no benchmark matches -run")
+	}
+	return nil
+}
+
+// comparePrograms prints a table of the selected programs whose paths match a pattern.
+func (o options) comparePrograms(out io.Writer, pattern string) (*report, error) {
+	programs, err := filepath.Glob(pattern)
+	if err != nil || len(programs) == 0 {
+		return nil, fmt.Errorf("no program matches %s", pattern)
+	}
+	table := &report{out: out}
 	for _, program := range programs {
 		name := strings.TrimSuffix(filepath.Base(program), ".py")
 		if !o.selected.MatchString(name) {
@@ -63,23 +96,13 @@ func (o options) run(out io.Writer) error {
 		}
 		cpython, subpy, err := o.compare(program)
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		table.add(name, cpython, subpy)
 	}
-	if len(table.wallRatios) > 0 {
+	if len(table.names) > 0 {
 		table.finish()
+		fmt.Fprintln(out)
 	}
-	if o.selected.MatchString(lifecycleName) {
-		if err := o.compareLifecycles(out); err != nil {
-			return err
-		}
-	}
-	switch {
-	case o.selected.MatchString(schedulesName):
-		return o.compareSchedules(out)
-	case len(table.wallRatios) == 0 && !o.selected.MatchString(lifecycleName):
-		return errors.New("no benchmark matches -run")
-	}
-	return nil
+	return table, nil
 }

@@ -9,6 +9,7 @@ import (
 // A report is a table that is printed as the results come in.
 type report struct {
 	out                   io.Writer
+	names                 []string
 	wallRatios, cpuRatios []float64
 }
 
@@ -17,6 +18,7 @@ func (r *report) add(name string, cpython, subpy timing) {
 		fmt.Fprintf(r.out, "%-20s %10s %10s %7s %10s\n", "program", "CPython", "subpy", "ratio", "CPU ratio")
 	}
 	wall, cpu := subpy.wall.Seconds()/cpython.wall.Seconds(), subpy.cpu.Seconds()/cpython.cpu.Seconds()
+	r.names = append(r.names, name)
 	r.wallRatios, r.cpuRatios = append(r.wallRatios, wall), append(r.cpuRatios, cpu)
 	fmt.Fprintf(r.out, "%-20s %8.3f s %8.3f s %7.2f %10.2f\n", name, cpython.wall.Seconds(), subpy.wall.Seconds(), wall, cpu)
 }

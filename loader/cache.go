@@ -2,7 +2,6 @@ package loader
 
 import (
 	"context"
-	"crypto/sha256"
 	"math"
 	"sync"
 
@@ -30,10 +29,10 @@ type CacheStats struct {
 	Size         int64 // what counts against the limit, in bytes
 }
 
-// A key says what code was made from. It has a digest, a place in an immutable
+// A key says what code was made from. It has the input itself, a place in an immutable
 // tree, or a frozen module.
 type key struct {
-	digest     [sha256.Size]byte
+	input      string // hashing it into a digest would take a twentieth of an import
 	tree, path string
 	frozen     *Frozen
 	optimize   int
@@ -41,10 +40,10 @@ type key struct {
 }
 
 func sourceKey(source []byte, optimize int) key {
-	return key{digest: sha256.Sum256(source), optimize: optimize}
+	return key{input: string(source), optimize: optimize}
 }
 
-func marshalKey(data []byte) key { return key{digest: sha256.Sum256(data), marshalled: true} }
+func marshalKey(data []byte) key { return key{input: string(data), marshalled: true} }
 
 // An entry is code and the number of bytes it was made from.
 type entry[C any] struct {

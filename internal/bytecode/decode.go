@@ -3,6 +3,7 @@ package bytecode
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Instruction is a decoded instruction, with its ExtendedArg prefixes folded in.
@@ -20,7 +21,10 @@ func (in Instruction) End() int { return in.Offset + 2 + 2*in.Op.Caches() }
 
 // Decode splits code into instructions. It checks that the opcodes exist and that targets lie
 // within the code, but neither that they are instruction boundaries nor what arguments index.
-func Decode(code *Code) ([]Instruction, error) {
+func Decode(code *Code) ([]Instruction, error) { return AppendDecoded(nil, code) }
+
+// AppendDecoded is Decode, into the end of list.
+func AppendDecoded(list []Instruction, code *Code) ([]Instruction, error) {
 	raw := code.Instructions
 	if len(raw)%2 != 0 {
 		return nil, fmt.Errorf("bytecode has odd length %d", len(raw))
@@ -29,7 +33,7 @@ func Decode(code *Code) ([]Instruction, error) {
 	for at := 0; at < len(raw); at += 2 + 2*Op(raw[at]).Caches() {
 		count++
 	}
-	list := make([]Instruction, 0, count)
+	list = slices.Grow(list, count)
 	for at := 0; at < len(raw); {
 		in, err := decodeAt(raw, at)
 		if err != nil {

@@ -299,8 +299,11 @@ func (r *marshalReader) tag() (tag byte, shared bool) {
 }
 
 func (r *marshalReader) byte() byte {
-	b := r.next(1)
-	if len(b) == 0 {
+	b := r.data
+	if len(b) > 0 {
+		r.data = b[1:]
+		r.consumed++
+	} else if b = r.next(1); len(b) == 0 {
 		failMarshal(MarshalEOFError, "EOF read where object expected")
 	}
 	return b[0]
@@ -420,7 +423,7 @@ func (r *marshalReader) code() *Code {
 		KwOnlyArgCount:  r.int32(),
 		StackSize:       r.int32(),
 		Flags:           Flags(r.int32()),
-		Instructions:    []byte(codeField[Bytes](r.constant())),
+		Instructions:    r.table(),
 		Consts:          codeField[Tuple](r.constant()),
 		Names:           r.names(),
 		LocalNames:      r.names(),
@@ -429,13 +432,22 @@ func (r *marshalReader) code() *Code {
 		Name:            string(codeField[Str](r.constant())),
 		QualName:        string(codeField[Str](r.constant())),
 		FirstLine:       r.int32(),
-		LineTable:       []byte(codeField[Bytes](r.constant())),
-		ExceptionTable:  []byte(codeField[Bytes](r.constant())),
+		LineTable:       r.table(),
+		ExceptionTable:  r.table(),
 	}
 	if err := code.Validate(); err != nil {
 		failMarshal(MarshalValueError, err.Error())
 	}
 	return code
+}
+
+// table reads the bytes of a field. It copies them only once, unless they are referred to elsewhere.
+func (r *marshalReader) table() []byte {
+	if len(r.data) == 0 || r.data[0] != tagBytes {
+		return []byte(codeField[Bytes](r.constant()))
+	}
+	r.weight++
+	return bytes.Clone(r.take(r.count(r.byte(), "bytes object")))
 }
 
 func (r *marshalReader) names() []string {

@@ -85,6 +85,20 @@ func (typ *Type) extendShape(t *Thread, s *Shape, name *Str) *Shape {
 	return child
 }
 
+// shapeWithout returns the shape that has all the names of s but the i-th, if there may be one.
+func (typ *Type) shapeWithout(t *Thread, s *Shape, i int) (*Shape, bool) {
+	later := s.names[i+1:]
+	for range len(later) + 1 {
+		s = s.parent
+	}
+	for _, name := range later {
+		if s = typ.extendShape(t, s, name); s == nil {
+			return nil, false
+		}
+	}
+	return s, true
+}
+
 func (h *Header) resizeSlots(used, capacity int) {
 	attrs := h.Value().Attrs()
 	slots := make([]Value, capacity)
@@ -177,9 +191,10 @@ func (t *Thread) deleteOwnAttr(v Value, name *Str) bool {
 		if i < 0 {
 			return false
 		}
-		if i == len(shape.names)-1 {
-			*attrs.Slot(v.head.typ.slotCount + i) = Null
-			attrs.shape = shape.parent
+		typ := v.head.typ
+		if smaller, ok := typ.shapeWithout(t, shape, i); ok {
+			slots := attrs.firstSlots(typ.slotCount + len(shape.names))[typ.slotCount+i:]
+			slots[copy(slots, slots[1:])], attrs.shape = Null, smaller
 			return true
 		}
 	}

@@ -17,6 +17,12 @@ type Bytes struct {
 	hash uint32 // 0 until first asked for; always set if the object is shared
 }
 
+// shortBytes has its contents in the same allocation, of 64 bytes.
+type shortBytes struct {
+	Bytes
+	array [24]byte
+}
+
 // Data returns the contents.
 func (b *Bytes) Data() string { return b.data }
 
@@ -176,6 +182,12 @@ func (t *Thread) bytesFromContents(class string, v Value) (*Bytes, error) {
 
 // CopyBytes returns a bytes object with a copy of data, if there is memory for it.
 func (t *Thread) CopyBytes(data []byte) (*Bytes, error) {
+	if n := len(data); n > 0 && n <= len(shortBytes{}.array) {
+		all := &shortBytes{Bytes: Bytes{Header: t.Header(BytesType)}}
+		all.data = ViewString(append(all.array[:0], data...))
+		t.Charge(n)
+		return &all.Bytes, nil
+	}
 	if err := t.ReserveItems(len(data), 1); err != nil {
 		return nil, err
 	}

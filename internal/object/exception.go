@@ -18,8 +18,12 @@ type Exception struct {
 	Args            *Tuple // nil stands for the empty tuple
 	Traceback       Value  // null if there is none
 	Cause, Context  *Exception
-	SuppressContext bool  `py:"__suppress_context__,writable"`
-	goError         error `walk:"-"`
+	SuppressContext bool `py:"__suppress_context__,writable"`
+	// Unseen says that native code made it and no Python code has been given it, so nothing needs its traceback.
+	Unseen bool
+	// Discarded says that the handler which is running for it has no name for it.
+	Discarded bool
+	goError   error `walk:"-"`
 }
 
 // Error returns the class name and, if that needs no Python code, the message.
@@ -44,7 +48,7 @@ func (e *Exception) Wrapping(err error) *Exception {
 // NewException returns an instance of the built-in exception class cls, without raising it.
 func (t *Thread) NewException(cls *Type, args ...Value) *Exception {
 	e := New[Exception](t, cls)
-	e.Args = t.NewTuple(args...)
+	e.Args, e.Unseen = t.NewTuple(args...), true
 	if cls.native != BaseException && cls.Slots.Init != nil {
 		// This only copies args to attributes. If they do not suit, the attributes stay None.
 		_ = cls.Slots.Init(t, e.Value(), e.Args.Items, nil)
@@ -90,6 +94,7 @@ func (t *Thread) RaiseValue(v Value) error {
 // Instantiate returns v if it is an exception, v(args...) if it is an exception class, and otherwise nil.
 func (t *Thread) Instantiate(v Value, args ...Value) (*Exception, error) {
 	if e, ok := AsException(v); ok {
+		e.Unseen = false
 		return e, nil
 	}
 	if !v.IsExceptionClass() {

@@ -38,8 +38,15 @@ func (t *Thread) Next(iterator Value) (Value, error) {
 
 // RawNext is Next, but passes on a StopIteration, and so its value, if the iterator raised one.
 func (t *Thread) RawNext(iterator Value) (Value, error) {
-	if iterator.Is(ListIteratorType) && !t.Turn.Tripped() {
-		return Unchecked[ListIterator](iterator).next(), nil
+	if !t.Turn.Tripped() {
+		switch iterator.head.typ {
+		case ListIteratorType:
+			return Unchecked[ListIterator](iterator).next(), nil
+		case TupleIteratorType:
+			return Unchecked[TupleIterator](iterator).next(), nil
+		case RangeIteratorType:
+			return Unchecked[RangeIterator](iterator).nextItem(), nil
+		}
 	}
 	next := iterator.head.typ.Slots.Next
 	if next == nil {

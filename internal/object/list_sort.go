@@ -182,6 +182,9 @@ func (t *Thread) Less(a, b Value) (bool, error) {
 			if x.IsUnboxedFloat() && y.IsUnboxedFloat() && x.UnboxedFloat() != y.UnboxedFloat() {
 				return x.UnboxedFloat() < y.UnboxedFloat(), nil
 			}
+			if x.Is(TupleType) && y.Is(TupleType) && differAsInts(Unchecked[Tuple](x).Items, Unchecked[Tuple](y).Items) {
+				return t.Less(x, y)
+			}
 			if !x.Is(StrType) || !y.Is(StrType) {
 				break
 			}
@@ -191,6 +194,16 @@ func (t *Thread) Less(a, b Value) (bool, error) {
 		}
 	}
 	return t.Compare(OpLt, a, b)
+}
+
+// differAsInts reports whether two tuples, such as coordinates, soon differ in a small int.
+func differAsInts(a, b []Value) bool {
+	for i := range min(len(a), len(b), 4) {
+		if a[i] != b[i] {
+			return a[i].IsSmallInt() && b[i].IsSmallInt()
+		}
+	}
+	return false
 }
 
 // nextRun sorts a prefix of entries, and returns its length: at least minRun, if there are that many.

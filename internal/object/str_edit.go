@@ -2,6 +2,7 @@ package object
 
 import (
 	"math"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -57,6 +58,9 @@ func (s *Str) trim(t *Thread, method string, chars Value, side textops.Side) (*S
 //py:method replace(old, new, /, count=-1)
 //py:doc Return the text with new in place of each old, or of the first count of them.
 func (s *Str) replace(t *Thread, old, replacement *Str, limit int) (*Str, error) {
+	if len(old.text) == 1 && strings.IndexByte(s.text, old.text[0]) < 0 { // as when escaping
+		return s.Exact(t), nil
+	}
 	count := s.kind().Count(s.text, old.text, limit)
 	if count == 0 || old == replacement {
 		return s.Exact(t), nil

@@ -79,6 +79,7 @@ func (t *Thread) Detach() {
 func (t *Thread) Handled() *Exception {
 	for h := t.Handling; h != nil; h = h.Outer {
 		if h.Exception != nil {
+			h.Exception.Unseen = false
 			return h.Exception
 		}
 	}

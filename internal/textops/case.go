@@ -93,6 +93,16 @@ func appendConvertedUnicode(b []byte, s string, conv Conversion) []byte {
 			b = wtf8.AppendRune(b, r)
 			continue
 		}
+		if r < utf8.RuneSelf {
+			isLetter := r|0x20 >= 'a' && r|0x20 <= 'z'
+			if inWord = conv == Title && isLetter; isLetter && (to == ucd.Upper || to == ucd.Title) {
+				r &^= 0x20
+			} else if isLetter {
+				r |= 0x20
+			}
+			b = append(b, byte(r))
+			continue
+		}
 		inWord = conv == Title && ucd.IsCased(r)
 		if r == 'Σ' && to == ucd.Lower && endsWord(s[:i], s[i+len(capitalSigma):]) {
 			b = append(b, finalSigma...)

@@ -14,11 +14,12 @@ type Body struct {
 	source *bytecode.Code
 	pool   *stringPool
 
-	converted      sync.Once
 	name, qualName *object.Str
-	names, locals  []*object.Str
-	consts         []object.Value // null where children has the constant
-	children       []*Body        // nil, or parallel to consts
+
+	converted     sync.Once
+	names, locals []*object.Str
+	consts        []object.Value // null where children has the constant
+	children      []*Body        // nil, or parallel to consts
 
 	measured            sync.Once
 	ownSize, nestedSize int
@@ -31,7 +32,15 @@ type Body struct {
 
 // NewBody wraps code, which must not change afterwards. The work of converting, verifying and
 // lowering each part is put off until an interpreter needs it.
-func NewBody(code *bytecode.Code) *Body { return &Body{source: code, pool: new(stringPool)} }
+func NewBody(code *bytecode.Code) *Body { return new(stringPool).body(code) }
+
+func (p *stringPool) body(code *bytecode.Code) *Body {
+	b := &Body{source: code, pool: p, name: p.str(code.Name)}
+	if b.qualName = b.name; code.QualName != code.Name {
+		b.qualName = object.SharedStr(code.QualName)
+	}
+	return b
+}
 
 // Bytecode returns the code, with a file name.
 func (b *Body) Bytecode(filename string) *bytecode.Code {
@@ -56,12 +65,11 @@ func withFilename(code *bytecode.Code, filename string, done map[*bytecode.Code]
 	return done[code]
 }
 
-// convert makes the shared Python values of the names and constants.
-func (b *Body) convert() {
+// convert makes the shared Python values of the names and constants, and returns b. Most functions never need them.
+func (b *Body) convert() *Body {
 	b.converted.Do(func() {
 		b.pool.Lock()
 		defer b.pool.Unlock()
-		b.name, b.qualName = b.pool.str(b.source.Name), b.pool.str(b.source.QualName)
 		b.names, b.locals = b.pool.strs(b.source.Names), b.pool.strs(b.source.LocalNames)
 		b.consts = make([]object.Value, len(b.source.Consts))
 		for i, c := range b.source.Consts {
@@ -73,9 +81,10 @@ func (b *Body) convert() {
 			if b.children == nil {
 				b.children = make([]*Body, len(b.consts))
 			}
-			b.children[i] = &Body{source: child, pool: b.pool}
+			b.children[i] = b.pool.body(child)
 		}
 	})
+	return b
 }
 
 // lower takes no lock, so that an interpreter neither waits for another nor shares its failure.

@@ -10,6 +10,7 @@ type cache struct {
 	shape    *object.Shape
 	kind     cacheKind
 	hasShape bool // the class has attribute storage, and the object must have the shape
+	interned bool
 	misses   uint8
 	index    int32 // of the slot, or a guess at the position in a dict
 	// aux is the version of a class that is itself the object, or the stamp of the builtins. Otherwise it is 0.
@@ -19,6 +20,14 @@ type cache struct {
 	next   *object.Shape
 	name   *object.Str
 	others *[3]cache // for a place that sees several classes or shapes
+}
+
+// intern returns the name, for use as a key. Only a place that stores needs the canonical str.
+func (c *cache) intern(t *object.Thread) *object.Str {
+	if !c.interned {
+		c.name, c.interned = t.InternName(c.name), true
+	}
+	return c.name
 }
 
 // noVersion matches no class and no dict.
@@ -242,6 +251,7 @@ func storeAttr(t *object.Thread, c *cache, v, value object.Value) error {
 
 // planStore stores an attribute, and records where it went.
 func (c *cache) planStore(t *object.Thread, v, value object.Value) error {
+	c.intern(t)
 	c.reset(t, v)
 	typ := v.Type()
 	switch {

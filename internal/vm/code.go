@@ -34,7 +34,6 @@ type Code struct {
 
 // NewCode returns a code object for a body.
 func NewCode(t *object.Thread, body *Body, filename *object.Str) *Code {
-	body.convert()
 	body.measure()
 	t.Charge(body.ownSize + body.nestedSize)
 	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: lower.FreeCount(body.source)}
@@ -61,7 +60,7 @@ func (c *Code) constants(t *object.Thread) []object.Value {
 	if c.consts != nil {
 		return c.consts
 	}
-	c.consts = c.body.consts
+	c.consts = c.body.convert().consts
 	copied := false
 	for i, shared := range c.body.consts {
 		var own object.Value
@@ -119,6 +118,7 @@ func (c *Code) prepare(t *object.Thread) error {
 		return t.Errorf(object.SystemError, "invalid bytecode in %s: %v", c.QualName(), err)
 	}
 	t.Charge(programSize(program))
+	c.body.convert()
 	c.constants(t)
 	c.addCaches(t, program.Sites)
 	c.program, c.locals, c.registers, c.start = program, program.Locals, program.Registers, &program.Instrs[0]
@@ -136,7 +136,7 @@ func (c *Code) addCaches(t *object.Thread, sites []int32) {
 	sites = sites[len(c.caches):]
 	c.caches = slices.Grow(c.caches, len(sites))
 	for _, name := range sites {
-		c.caches = append(c.caches, cache{name: t.InternName(c.body.names[name]), version: noVersion})
+		c.caches = append(c.caches, cache{name: c.body.names[name], version: noVersion})
 	}
 	t.Charge(object.SliceSize(c.caches[:len(sites)]))
 }

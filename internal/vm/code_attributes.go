@@ -42,7 +42,7 @@ func (c *Code) constTuple(t *object.Thread) *object.Tuple { return t.NewTuple(c.
 
 //py:getter co_names
 func (c *Code) nameTuple(t *object.Thread) *object.Tuple {
-	tuple := t.MakeTuple(len(c.body.names))
+	tuple := t.MakeTuple(len(c.body.convert().names))
 	for i, name := range c.body.names {
 		tuple.Items[i] = t.InternName(name).Value()
 	}
@@ -52,7 +52,7 @@ func (c *Code) nameTuple(t *object.Thread) *object.Tuple {
 func (c *Code) localsOfKind(t *object.Thread, kind bytecode.LocalKind) *object.Tuple {
 	var found []object.Value
 	for i, k := range c.body.source.LocalKinds {
-		if k&kind != 0 && i < len(c.body.locals) {
+		if k&kind != 0 && i < len(c.body.convert().locals) {
 			found = append(found, t.InternName(c.body.locals[i]).Value())
 		}
 	}
@@ -73,7 +73,7 @@ func (c *Code) localCount(t *object.Thread) int { return len(c.varNames(t).Items
 
 //py:method _varname_from_oparg(oparg)
 func (c *Code) localName(t *object.Thread, index int) (*object.Str, error) {
-	if index < 0 || index >= len(c.body.locals) {
+	if index < 0 || index >= len(c.body.convert().locals) {
 		return nil, t.Errorf(object.IndexError, "tuple index out of range")
 	}
 	return c.body.locals[index], nil

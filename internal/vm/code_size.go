@@ -31,23 +31,15 @@ func programSize(p *lower.Program) int {
 	return object.SliceSize(p.Instrs) + object.SliceSize(p.Origins) + object.SliceSize(p.Sites)
 }
 
-// measure sets the sizes of a converted body.
+// measure sets the sizes of a body.
 func (b *Body) measure() {
 	b.measured.Do(func() {
 		var s codeSizer
-		b.ownSize = s.code(b.source) + object.SliceSize(b.consts)
+		b.ownSize = s.code(b.source) + len(b.source.Consts)*object.ValueSize
 		for len(s.nested) > 0 {
 			next := s.nested[0]
 			s.nested = s.nested[1:]
 			b.nestedSize += s.code(next)
-		}
-		if len(b.source.Consts) > 0 {
-			return
-		}
-		for _, v := range b.consts { // a script supplied them
-			if text, ok := object.AsStr(v.Or(object.None)); ok {
-				b.ownSize += len(text.Text())
-			}
 		}
 	})
 }

@@ -34,7 +34,10 @@ const (
 	calledFromGo  frameState = 1 << iota // returning leaves the loop
 	constructing                         // it is __init__, called by the loop on behalf of a class
 	resumedByLoop                        // it is a generator's, which a ForIter or Send resumed without leaving the loop
-	escaped                              // Python code may refer to it
+	seen                                 // Python code may refer to it
+	tracedBack                           // one traceback refers to it, which forgetTraceback may yet drop
+
+	escaped = seen | tracedBack
 )
 
 // frameExtras holds what debuggers attach to a frame.
@@ -45,7 +48,7 @@ type frameExtras struct {
 }
 
 func (f *Frame) escape() *Frame {
-	f.state |= escaped
+	f.state |= seen
 	return f
 }
 

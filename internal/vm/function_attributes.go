@@ -44,7 +44,7 @@ func (fn *Function) setQualName(t *object.Thread, v object.Value) error {
 func (fn *Function) getDoc() object.Value {
 	if consts := fn.Code.consts; fn.doc.IsNull() && fn.Code.Flags()&bytecode.FlagHasDocstring != 0 {
 		if consts == nil {
-			consts = fn.Code.body.consts
+			consts = fn.Code.body.convert().consts
 		}
 		if len(consts) > 0 && !consts[0].IsNull() && consts[0].Is(object.StrType) {
 			return consts[0]

@@ -52,6 +52,9 @@ func binary(t *object.Thread, arg uint8, a, b object.Value) (object.Value, error
 	if inPlace {
 		op -= bytecode.NbInplace
 	}
+	if op == object.OpAdd && a.IsSmallInt() && b.IsBool() { // as in counting
+		b = object.Int(b.SmallInt())
+	}
 	if x, y, ok := asFloats(a, b); ok {
 		switch {
 		case op == object.OpAdd:

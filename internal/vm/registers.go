@@ -26,8 +26,13 @@ func advance(pc *lower.Instr, bytes int32) *lower.Instr {
 	return (*lower.Instr)(unsafe.Add(unsafe.Pointer(pc), bytes))
 }
 
-// next may point past the last instruction, where package lower leaves room.
 func next(pc *lower.Instr) *lower.Instr { return advance(pc, lower.InstrSize) }
+
+// previous may point before the first instruction, where package lower leaves room.
+func previous(pc *lower.Instr) *lower.Instr { return advance(pc, -lower.InstrSize) }
+
+// beforeTarget returns the instruction before the one that pc jumps to.
+func beforeTarget(pc *lower.Instr) *lower.Instr { return previous(advance(pc, pc.C)) }
 
 // setPC records the instruction in hand. It is kept as a number, which needs no write barrier.
 func (f *Frame) setPC(pc *lower.Instr) { f.address = uintptr(unsafe.Pointer(pc)) }

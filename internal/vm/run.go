@@ -12,8 +12,7 @@ import (
 // Each case handles its common operands in place and leaves the rest to a function. A case ends
 // in one of these ways:
 //
-//	falling out of the switch   go on at upcoming, which is the next instruction unless the case has jumped
-//	goto jump                   jump by C
+//	falling out of the switch   go on at the instruction after pc
 //	goto moved                  check err, then go on at the instruction in hand of callee, the innermost frame
 //	goto produced               check err, then store result in register A
 //	goto called                 as produced, unless callee is a new frame to run
@@ -22,7 +21,7 @@ import (
 //	goto returned               return result from f
 //	goto failed                 raise err
 //
-// A case that calls a function must end with one of the last seven, and not use f, regs or pc after the call. Those are then
+// A case that calls a function must end with a goto, and not use f, regs or pc after the call. Those are then
 // read from the stack again. Tracing may have moved pc, and Go would otherwise save all three at every instruction.
 func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (object.Value, error) {
 	if thrown != nil {
@@ -31,7 +30,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			return object.Null, err
 		}
 	}
-	upcoming, regs := f.pc(), f.base()
+	pc, regs := previous(f.pc()), f.base()
 	for {
 		// These are declared here so that none is carried round the loop.
 		var (
@@ -41,8 +40,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			truth  bool
 			err    error
 		)
-		pc := upcoming
-		upcoming = next(pc)
+		pc = next(pc)
 		f.setPC(pc)
 		switch pc.Op {
 		case lower.Move:
@@ -80,7 +78,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			*regs.at(pc.A) = *c.slot
 		case lower.StoreName:
 			if f.namespace != f.fn.Globals.Value() {
-				err = f.storeName(t, f.code.cache(pc.C).name, *regs.at(pc.B))
+				err = f.storeName(t, f.code.cache(pc.C), *regs.at(pc.B))
 				goto checked
 			}
 			fallthrough
@@ -376,7 +374,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			*regs.at(pc.A) = object.Bool((v.SmallInt() != 0) == (pc.X == 0))
 
 		case lower.Jump:
-			upcoming = advance(pc, pc.C)
+			pc = beforeTarget(pc)
 		case lower.JumpIfTruth:
 			v := *regs.at(pc.A)
 			if !v.IsBool() && !v.IsSmallInt() && !v.IsNone() {
@@ -384,15 +382,15 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto decided
 			}
 			if (v.SmallInt() != 0) == (pc.X != 0) {
-				goto jump
+				pc = beforeTarget(pc)
 			}
 		case lower.JumpIfNone:
 			if regs.at(pc.A).IsNone() == (pc.X != 0) {
-				goto jump
+				pc = beforeTarget(pc)
 			}
 		case lower.JumpIfIs:
 			if (*regs.at(pc.A) == *regs.at(pc.B)) == (pc.X != 0) {
-				goto jump
+				pc = beforeTarget(pc)
 			}
 		case lower.JumpIfCompare:
 			if a, b := *regs.at(pc.A), *regs.at(pc.B); a.IsSmallInt() && b.IsSmallInt() {
@@ -404,7 +402,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto decided
 			}
 			if truth {
-				goto jump
+				pc = beforeTarget(pc)
 			}
 		case lower.JumpIfCompareTo:
 			a := *regs.at(pc.A)
@@ -413,7 +411,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto decided
 			}
 			if pc.N&outcome(a.SmallInt(), int64(pc.B)) != 0 {
-				goto jump
+				pc = beforeTarget(pc)
 			}
 
 		case lower.Resume:
@@ -426,14 +424,13 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				truth, err = true, checkLoop(t, pc)
 				goto decided
 			}
-			upcoming = advance(pc, pc.C)
+			pc = beforeTarget(pc)
 		case lower.LoopForIter:
 			if t.Turn.Tripped() {
 				truth, err = true, t.Sched.Checkpoint()
 				goto decided
 			}
 			pc = advance(pc, pc.C)
-			upcoming = next(pc)
 			f.setPC(pc)
 			fallthrough
 		case lower.ForIter:
@@ -441,14 +438,16 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			if iterator.IsSmallInt() && pc.X != 0 {
 				c := counter(iterator.SmallInt())
 				if c.remaining() == 0 {
-					goto jump
+					pc = beforeTarget(pc)
+					break
 				}
 				regs.at(pc.B).SetCursor(int(c.advance()))
 				*regs.at(pc.A) = object.Int(c.item())
 			} else if items, ok := iterator.ExactItems(); ok && pc.X != 0 {
 				i := iterator.Cursor()
 				if uint(i) >= uint(len(items)) {
-					goto jump
+					pc = beforeTarget(pc)
+					break
 				}
 				regs.at(pc.B).SetCursor(i + 1)
 				*regs.at(pc.A) = items[i]
@@ -507,7 +506,6 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 					s.depth--
 					f, regs, pc = caller, caller.base(), next(caller.pc())
 					storeReversed(regs.window(pc.A, len(items)), items)
-					upcoming = next(pc)
 					break
 				}
 			}
@@ -545,10 +543,6 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		}
 		continue
 
-	jump:
-		upcoming = advance(pc, pc.C)
-		continue
-
 	call:
 		switch v := *regs.at(pc.B); v.Type() {
 		case FunctionType:
@@ -556,7 +550,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			fn := object.Unchecked[Function](v)
 			if code := fn.Code; len(args) == code.plainArity && s.depth < len(s.frames) && s.depth < s.quickDepth {
 				if spare := s.frames[s.depth]; len(spare.regs) >= code.registers && !t.Turn.Tripped() {
-					f, upcoming = spare, code.start
+					f, pc = spare, previous(code.start)
 					f.fn, f.code, regs = fn, code, f.base()
 					fillLocals(regs.window(0, code.locals), args)
 					s.depth++
@@ -590,7 +584,6 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		f = s.innermost()
 		pc, regs = f.pc(), f.base()
 		*regs.at(pc.A) = result
-		upcoming = next(pc)
 		continue
 
 	withNumber:
@@ -615,12 +608,13 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		if err == nil && truth {
 			f = s.innermost()
 			pc, regs = f.pc(), f.base()
-			goto jump
+			pc = beforeTarget(pc)
+			continue
 		}
 	checked:
 		if err == nil {
 			f = s.innermost()
-			upcoming, regs = next(f.pc()), f.base()
+			pc, regs = f.pc(), f.base()
 			continue
 		}
 	failed:
@@ -632,6 +626,6 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			goto failed
 		}
 		f = callee
-		upcoming, regs = f.pc(), f.base()
+		pc, regs = previous(f.pc()), f.base()
 	}
 }

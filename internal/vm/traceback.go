@@ -68,6 +68,22 @@ func TracebackOf(exc *object.Exception) *Traceback {
 
 // addTraceback records that exc has reached f.
 func (f *Frame) addTraceback(t *object.Thread, exc *object.Exception) {
-	tb := &Traceback{Header: t.Header(TracebackType), Next: TracebackOf(exc), Frame: f.escape(), offset: f.origin().Offset, line: -1}
+	tb := &Traceback{Header: t.Header(TracebackType), Next: TracebackOf(exc), Frame: f, offset: f.origin().Offset, line: -1}
 	exc.Traceback = tb.Value()
+	if exc.Unseen = exc.Unseen && tb.Next == nil && f.state&escaped == 0; exc.Unseen {
+		f.state |= tracedBack
+	} else {
+		f.escape()
+	}
+}
+
+// forgetTraceback is called when f has handled exc. After a plain "except KeyError:", it lets the stack reuse
+// f, which would otherwise have to outlive its call, and so would all its callers.
+func (f *Frame) forgetTraceback(exc *object.Exception) {
+	if exc != nil && exc.Unseen && exc.Discarded {
+		if tb := TracebackOf(exc); tb != nil && tb.Frame == f {
+			exc.Traceback = object.Null
+			f.state &^= tracedBack
+		}
+	}
 }

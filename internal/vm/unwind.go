@@ -37,11 +37,12 @@ func (s *stack) unwind(t *object.Thread, err error) (*Frame, error) {
 	for {
 		program, origin, event := f.program(), f.origin(), EventRaise
 		if recorded {
-			event = EventReraise
+			event, exc.Unseen = EventReraise, false
 		} else {
 			f.addTraceback(t, exc)
 		}
 		if s.traced {
+			exc.Unseen = false
 			exc = s.reportException(t, f, event, int(origin.Offset), exc)
 		}
 		if s.traced && f.code.prepareTraced(t) {
@@ -177,6 +178,7 @@ func (f *Frame) runExceptionOp(t *object.Thread, op bytecode.Op, arg int, slots 
 		}
 		t.Handling.Exception = exc
 	case bytecode.PopExcept:
+		f.forgetTraceback(t.Handling.Exception)
 		t.Handling.Exception, _ = object.AsException(slots[0])
 	case bytecode.CheckExcMatch:
 		classes, err := exceptClasses(t, slots[1:2])
@@ -186,6 +188,9 @@ func (f *Frame) runExceptionOp(t *object.Thread, op bytecode.Op, arg int, slots 
 		matches := false
 		for _, class := range classes {
 			matches = matches || slots[0].IsA(object.Unchecked[object.Type](class))
+		}
+		if exc, ok := object.AsException(slots[0]); ok {
+			exc.Discarded = matches && arg == lower.Discards
 		}
 		slots[1] = object.Bool(matches)
 	case bytecode.CheckEgMatch:

@@ -65,7 +65,7 @@ func findName(t *object.Thread, name *object.Str, namespaces ...object.Value) (o
 func (f *Frame) storeGlobal(t *object.Thread, c *cache, v object.Value, byName bool) error {
 	globals := f.fn.Globals
 	plain := globals.Type() == object.DictType
-	switch position := globals.FindStr(c.name); {
+	switch position := globals.FindStr(c.intern(t)); {
 	case plain && position >= 0:
 		c.version, c.aux, c.slot = globals.Stamp(t), 0, globals.ValueSlot(position)
 		*c.slot = v
@@ -91,12 +91,12 @@ func (f *Frame) loadName(t *object.Thread, name *object.Str) (object.Value, erro
 	return findName(t, name, f.fn.builtins)
 }
 
-func (f *Frame) storeName(t *object.Thread, name *object.Str, v object.Value) error {
+func (f *Frame) storeName(t *object.Thread, c *cache, v object.Value) error {
 	namespace, err := f.localNamespace(t)
 	if err != nil {
 		return err
 	}
-	return t.SetItem(namespace, name.Value(), v)
+	return setItem(t, namespace, c.intern(t).Value(), v)
 }
 
 // runVariableOp runs the Stack instructions on variables and attributes.

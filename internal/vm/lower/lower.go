@@ -20,7 +20,7 @@ type lowerer struct {
 	lastResult int     // the length of the program just after the last result that nothing has used yet
 	starts     []int32 // where each bytecode instruction's translation starts
 	jumps      []jump
-	nameSites  map[int]int32 // globals and names have one cache for each name
+	nameSites  []int32       // for each name, 0 or 1 more than the one cache that it has as a global
 	attrSites  map[int]int32 // by bytecode instruction; only kept for a traced program
 	exits      map[int]exit  // by instruction; only kept for a traced program
 
@@ -39,7 +39,9 @@ const instrsPerPoll = 4096
 
 // LowerPolling is Lower, but gives up with the error of poll, which it calls only for long code.
 func LowerPolling(code *bytecode.Code, poll func() error) (*Program, error) {
-	l, err := newLowerer(code, false)
+	room := scratches.Get().(*scratch)
+	defer room.release()
+	l, err := newLowerer(code, false, room)
 	if err != nil {
 		return nil, err
 	}
@@ -49,24 +51,24 @@ func LowerPolling(code *bytecode.Code, poll func() error) (*Program, error) {
 		}
 	}
 	l.link()
-	return &l.program, nil
+	return new(l.program), nil
 }
 
 // maxDeclaredDepth bounds the trust in co_stacksize, which allows for the handlers that only a trace function's errors reach.
 const maxDeclaredDepth = 256
 
-func newLowerer(code *bytecode.Code, traced bool) (*lowerer, error) {
+func newLowerer(code *bytecode.Code, traced bool, room *scratch) (*lowerer, error) {
 	if err := CheckHeader(code); err != nil {
 		return nil, err
 	}
-	v, err := verify(code, traced)
+	v, err := verify(code, traced, room)
 	if err != nil {
 		return nil, err
 	}
-	l := &lowerer{verifier: v, starts: make([]int32, len(v.instrs)), nameSites: map[int]int32{}}
+	l := &lowerer{verifier: v, starts: zeroed(&room.starts, len(v.instrs)), nameSites: zeroed(&room.nameSites, len(code.Names))}
 	l.program = Program{
-		Instrs:    make([]Instr, 0, len(v.instrs)),
-		Origins:   make([]Origin, 0, len(v.instrs)),
+		Instrs:    zeroed(&room.instrs, len(v.instrs))[:0],
+		Origins:   zeroed(&room.origins, len(v.instrs))[:0],
 		Locals:    len(code.LocalNames),
 		Registers: len(code.LocalNames) + max(v.maxDepth, min(code.StackSize, maxDeclaredDepth)) + 1, // so that the address of an empty window is valid
 	}
@@ -172,12 +174,10 @@ func (l *lowerer) attrSite(name int) int32 {
 }
 
 func (l *lowerer) nameSite(name int) int32 {
-	site, ok := l.nameSites[name]
-	if !ok {
-		site = l.newSite(name)
-		l.nameSites[name] = site
+	if l.nameSites[name] == 0 {
+		l.nameSites[name] = 1 + l.newSite(name)
 	}
-	return site
+	return l.nameSites[name] - 1
 }
 
 // link resolves jumps and handlers.
@@ -193,6 +193,6 @@ func (l *lowerer) link() {
 	for _, h := range l.handlers {
 		p.Handlers = append(p.Handlers, Handler{Target: int(l.starts[h.Target]), Register: l.slot(h.Depth), PushLasti: h.PushLasti})
 	}
-	// The VM's pointer to the next instruction must stay inside the allocation.
-	p.Instrs, p.Origins = append(make([]Instr, 0, len(p.Instrs)+1), p.Instrs...), slices.Clone(p.Origins)
+	// The VM steps on from the place before the first instruction, which must be inside the allocation.
+	p.Instrs, p.Origins = append(make([]Instr, 1, 1+len(p.Instrs)), p.Instrs...)[1:], slices.Clone(p.Origins)
 }

@@ -151,6 +151,9 @@ const (
 	CompareNegated = 16 // the jump is taken if the comparison is false
 )
 
+// Discards is the argument of a CHECK_EXC_MATCH whose clause does not name the exception.
+const Discards = 1
+
 // The flags in X of a Yield.
 const (
 	YieldDelegates = 1 << iota // it passes on a value from the iterator in the slot below B

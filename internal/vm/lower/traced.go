@@ -46,13 +46,13 @@ type exit struct {
 
 // LowerTraced translates code for tracing.
 func LowerTraced(code *bytecode.Code) (*Traced, error) {
-	plain, err := newLowerer(code, false)
+	plain, err := newLowerer(code, false, new(scratch))
 	if err != nil {
 		return nil, err
 	}
 	plain.exits = map[int]exit{}
 	plain.run()
-	l, err := newLowerer(code, true)
+	l, err := newLowerer(code, true, new(scratch))
 	if err != nil {
 		return nil, err
 	}

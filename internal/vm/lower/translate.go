@@ -12,6 +12,9 @@ func (l *lowerer) translate(in bytecode.Instruction) {
 	if l.fuse(in) || l.translateMove(in) || l.translateAccess(in) || l.translateOperator(in) || l.translateControl(in) {
 		return
 	}
+	if in.Op == bytecode.CheckExcMatch {
+		in.Arg = int(bit(l.isFollowedBy(1, bytecode.PopJumpIfFalse, bytecode.NotTaken, bytecode.PopTop))) * Discards
+	}
 	pops := in.Op.Pops(in.Arg)
 	l.realize(l.top(pops), len(l.stack))
 	l.emit(Instr{Op: Stack, N: uint16(in.Op), A: l.slot(l.top(pops)), B: int32(in.Arg)})

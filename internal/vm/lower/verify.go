@@ -47,15 +47,16 @@ type verifier struct {
 	traced         bool // any instruction can raise, by way of a trace function
 }
 
-func verify(code *bytecode.Code, traced bool) (*verifier, error) {
-	instrs, err := bytecode.Decode(code)
+func verify(code *bytecode.Code, traced bool, room *scratch) (*verifier, error) {
+	instrs, err := bytecode.AppendDecoded(room.decoded[:0], code)
 	if err != nil {
 		return nil, err
 	}
 	if len(instrs) == 0 || len(instrs) > maxInstrs {
 		return nil, fmt.Errorf("%d instructions", len(instrs))
 	}
-	v := &verifier{code: code, traced: traced, instrs: instrs, facts: make([]fact, len(instrs))}
+	room.decoded = instrs
+	v := &verifier{code: code, traced: traced, instrs: instrs, facts: zeroed(&room.facts, len(instrs))}
 	if err := v.findTargets(); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/subpy/subpy/stdlib"
+)
+
+// A sample takes one measurement, in seconds or bytes.
+type sample func() (float64, error)
+
+// A pair measures one thing on each.
+type pair struct{ cpython, subpy sample }
+
+// A figure is a benchmark that is not a program.
+type figure struct {
+	name, what string
+	unit       string
+	scale      float64 // units in a second or a byte
+	pair
+}
+
+func (o options) figures() []figure {
+	return []figure{
+		{"lifecycle", `create, run "x = 1", close`, "µs", 1e6, o.lifecycle("x = 1", 40, 10_000)},
+		{"imports", "the same, importing json, re, dataclasses", "ms", 1e3, o.lifecycle("import json, re, dataclasses", 10, 60)},
+		{"idle", "an idle interpreter", "KB", 1e-3, o.idle()},
+		{"call", "a call from outside", "µs", 1e6, o.call()},
+		{"start", "the process of -c pass", "ms", 1e3, pair{startUp(o.cpython), startUp(o.subpy)}},
+		{"compile", "compiling the standard library", "s", 1, pair{compileLibrary(o.cpython), compileLibrary(o.subpy)}},
+		{"web", "a Flask request, under load", "µs", 1e6, o.web()},
+		{"schedules", "a try at racing imports", "ms", 1e3, o.schedules()},
+	}
+}
+
+func (o options) reportFigure(out io.Writer, f figure) error {
+	cpython, subpy, err := o.lowest(f.cpython, f.subpy)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.name, err)
+	}
+	fmt.Fprintf(out, "%-10s %-42s CPython %8.2f %-2s  subpy %7.2f %-2s  ratio %.3g\n",
+		f.name, f.what, cpython*f.scale, f.unit, subpy*f.scale, f.unit, subpy/cpython)
+	return nil
+}
+
+// lowest returns the best of the repeats of two samples, which take turns.
+func (o options) lowest(first, second sample) (a, b float64, err error) {
+	best := [2]float64{math.Inf(1), math.Inf(1)}
+	for range o.repeats {
+		for i, take := range []sample{first, second} {
+			x, err := take()
+			if err != nil {
+				return 0, 0, err
+			}
+			best[i] = min(best[i], x)
+		}
+	}
+	return best[0], best[1], nil
+}
+
+// printedNumber runs a script that measures itself.
+func printedNumber(python string, args ...string) sample {
+	return func() (float64, error) {
+		output, _, err := measure(python, args...)
+		if err != nil {
+			return 0, err
+		}
+		return strconv.ParseFloat(strings.TrimSpace(output), 64)
+	}
+}
+
+func startUp(python string) sample {
+	return func() (float64, error) {
+		return meanSeconds(30, func() error {
+			_, _, err := measure(python, "-c", "pass")
+			return err
+		})
+	}
+}
+
+func compileLibrary(python string) sample {
+	return func() (float64, error) {
+		lib, err := stdlib.Load()
+		if err != nil {
+			return 0, err
+		}
+		dir, err := os.MkdirTemp("", "library")
+		if err != nil {
+			return 0, err
+		}
+		defer os.RemoveAll(dir)
+		if err := os.CopyFS(dir, lib); err != nil {
+			return 0, err
+		}
+		return printedNumber(python, "bench/compile_library.py", dir)()
+	}
+}

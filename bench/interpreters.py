@@ -1,0 +1,64 @@
+"""Measure CPython's subinterpreters, and print one number.
+
+usage: interpreters.py lifecycle STATEMENT COUNT   seconds to create one, run the statement and close it
+       interpreters.py idle COUNT                  resident bytes of an idle one
+       interpreters.py call COUNT                  seconds for a call of a trivial function
+"""
+
+import resource
+import sys
+import time
+from concurrent import interpreters
+
+
+def lifecycle(statement: str, count: int) -> float:
+    start = time.perf_counter()
+    for _ in range(count):
+        interpreter = interpreters.create()
+        interpreter.exec(statement)
+        interpreter.close()
+    return (time.perf_counter() - start) / count
+
+
+def peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def idle(count: int) -> float:
+    live = []
+    for n in range(2 * count):
+        if n == count:  # by now the peak is this process's own, not one that it inherited
+            before = peak_bytes()
+        live.append(interpreters.create())
+        live[-1].exec("x = 1")
+    size = (peak_bytes() - before) / count
+    for interpreter in live:
+        interpreter.close()
+    return size
+
+
+def trivial(n: int) -> int:
+    return n
+
+
+def call(count: int) -> float:
+    interpreter = interpreters.create()
+    interpreter.call(trivial, 0)
+    start = time.perf_counter()
+    for n in range(count):
+        interpreter.call(trivial, n)
+    seconds = (time.perf_counter() - start) / count
+    interpreter.close()
+    return seconds
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["lifecycle", statement, count]:
+            print(lifecycle(statement, int(count)))
+        case ["idle", count]:
+            print(idle(int(count)))
+        case ["call", count]:
+            print(call(int(count)))
+        case _:
+            sys.exit(__doc__)

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/subpy/subpy/runtime"
+)
+
+// reportScaling prints how much longer subpy takes for ten times the work.
+func (o options) reportScaling(out io.Writer) error {
+	script := func(kind string) func(int) sample {
+		return func(size int) sample { return printedNumber(o.subpy, "bench/scaling.py", kind, strconv.Itoa(size)) }
+	}
+	for _, work := range []struct {
+		name string
+		size int
+		at   func(size int) sample
+	}{
+		{"live interpreters", 2000, liveInterpreters},
+		{"imported modules", 1000, script("modules")},
+		{"functions in a source", 4000, script("source")},
+		{"s += x", 500_000, script("appending")},
+		{"non-ASCII s[i]", 200_000, script("indexing")},
+	} {
+		small, large, err := o.lowest(work.at(work.size), work.at(10*work.size))
+		if err != nil {
+			return fmt.Errorf("%s: %w", work.name, err)
+		}
+		fmt.Fprintf(out, "%-22s %7d: %6.3f s, ten times as many: %6.3f s, %.1f times\n", work.name, work.size, small, large, large/small)
+	}
+	return nil
+}
+
+func liveInterpreters(count int) sample {
+	return withRuntime(func(rt *runtime.Runtime) (float64, error) {
+		began := time.Now()
+		err := startMany(rt, count)
+		return time.Since(began).Seconds(), err
+	})
+}
