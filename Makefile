@@ -8,18 +8,18 @@ MYPY ?= $(TOOLS)/linters/bin/mypy
 
 CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp ./runtime ./internal/actor ./internal/host
 
-.PHONY: build test lint conform bench load generate
+.PHONY: build test lint conform bench profile load generate
 
 build:
 	CGO_ENABLED=0 go build -o bin/subpy ./cmd/subpy
 
 test:
-	go test ./...
+	go test -pgo=off ./...
 	go test -C examples/prometheus ./...
 	go test -race -short $(CONCURRENT)
 
 lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
-	go vet -tags conform ./...
+	go vet -pgo=off -tags conform ./...
 	$(GOLANGCI_LINT) run --build-tags conform ./...
 	cd examples/prometheus && go vet ./... && $(GOLANGCI_LINT) run ./...
 	$(RUFF) check .
@@ -33,6 +33,12 @@ conform: build $(CPYTHON) $(PACKAGES)
 # Needs wrk. BENCH holds arguments for the command in bench.
 bench: build $(CPYTHON) $(PACKAGES) $(TOOLS)/servers/gunicorn
 	PYTHONPATH=$(abspath $(PACKAGES)):$(TOOLS)/servers PYTHONDONTWRITEBYTECODE= go run ./bench -cpython $(CPYTHON) -subpy bin/subpy $(BENCH)
+
+# Renews the profile that guides the compiler when it builds the command.
+profile: $(PACKAGES)
+	go build -pgo=off -o bin/subpy ./cmd/subpy
+	PYTHONPATH=$(abspath $(PACKAGES)) PYTHONDONTWRITEBYTECODE= \
+		bench/profile.sh bin/subpy cmd/subpy/default.pgo bench/programs/*.py conform/testdata/packages/*.py
 
 # Needs wrk and curl.
 load: build

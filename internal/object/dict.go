@@ -296,6 +296,13 @@ func (d *Dict) insert(t *Thread, hash int64, key, value Value) {
 	}
 }
 
+// Expect makes room for more entries at once, if they would outnumber the present ones.
+func (d *Dict) Expect(t *Thread, more int) {
+	if more > d.Len() && len(d.entries)+more > cap(d.entries) {
+		d.resize(t, d.Len()+more)
+	}
+}
+
 // makeRoom grows a full table. A small one that is mostly deleted entries is compacted in place.
 func (d *Dict) makeRoom(t *Thread) {
 	if d.index == nil && 2*int(d.live) < cap(d.entries) {
@@ -368,7 +375,7 @@ func (d *Dict) Clear() { d.entries, d.index, d.live, d.filled, d.stamp = nil, ni
 // Copy returns a plain dict with the same entries.
 func (d *Dict) Copy(t *Thread) *Dict {
 	if d.index == nil && len(d.entries) == d.Len() {
-		c := t.NewDictSized(d.Len())
+		c := t.NewDictSized(min(cap(d.entries), 2*d.Len()))
 		c.entries, c.live = append(c.entries, d.entries...), d.live
 		return c
 	}

@@ -129,6 +129,9 @@ func Exec(t *object.Thread, code *Code, globals *object.Dict, locals object.Valu
 	return BuildClassBody(t, fn, locals.Or(globals.Value()))
 }
 
+// addedToClass is room for __dict__, __weakref__ and __doc__.
+const addedToClass = 3
+
 // BuildClassBody calls fn with namespace as its locals.
 func BuildClassBody(t *object.Thread, fn *Function, namespace object.Value) (object.Value, error) {
 	s := stackOf(t)
@@ -136,7 +139,9 @@ func BuildClassBody(t *object.Thread, fn *Function, namespace object.Value) (obj
 	if err != nil {
 		return object.Null, err
 	}
-	f.namespace = namespace
+	if f.namespace = namespace; namespace.Is(object.DictType) && f.code.program.Stores > 0 {
+		object.Unchecked[object.Dict](namespace).Expect(t, f.code.program.Stores+addedToClass)
+	}
 	return s.execute(t, f)
 }
 

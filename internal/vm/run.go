@@ -13,6 +13,7 @@ import (
 // in one of these ways:
 //
 //	falling out of the switch   go on at the instruction after pc
+//	goto jump                   jump by C; the shared label keeps Go from using a conditional move, which is slower
 //	goto moved                  check err, then go on at the instruction in hand of callee, the innermost frame
 //	goto produced               check err, then store result in register A
 //	goto called                 as produced, unless callee is a new frame to run
@@ -21,7 +22,7 @@ import (
 //	goto returned               return result from f
 //	goto failed                 raise err
 //
-// A case that calls a function must end with a goto, and not use f, regs or pc after the call. Those are then
+// A case that calls a function must end with one of the last seven, and not use f, regs or pc after the call. Those are then
 // read from the stack again. Tracing may have moved pc, and Go would otherwise save all three at every instruction.
 func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (object.Value, error) {
 	if thrown != nil {
@@ -30,8 +31,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			return object.Null, err
 		}
 	}
-	pc, regs := previous(f.pc()), f.base()
-	for {
+	for pc, regs := f.pc(), f.base(); ; pc = next(pc) {
 		// These are declared here so that none is carried round the loop.
 		var (
 			result object.Value
@@ -40,7 +40,6 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			truth  bool
 			err    error
 		)
-		pc = next(pc)
 		f.setPC(pc)
 		switch pc.Op {
 		case lower.Move:
@@ -382,15 +381,15 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto decided
 			}
 			if (v.SmallInt() != 0) == (pc.X != 0) {
-				pc = beforeTarget(pc)
+				goto jump
 			}
 		case lower.JumpIfNone:
 			if regs.at(pc.A).IsNone() == (pc.X != 0) {
-				pc = beforeTarget(pc)
+				goto jump
 			}
 		case lower.JumpIfIs:
 			if (*regs.at(pc.A) == *regs.at(pc.B)) == (pc.X != 0) {
-				pc = beforeTarget(pc)
+				goto jump
 			}
 		case lower.JumpIfCompare:
 			if a, b := *regs.at(pc.A), *regs.at(pc.B); a.IsSmallInt() && b.IsSmallInt() {
@@ -402,7 +401,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto decided
 			}
 			if truth {
-				pc = beforeTarget(pc)
+				goto jump
 			}
 		case lower.JumpIfCompareTo:
 			a := *regs.at(pc.A)
@@ -411,7 +410,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				goto decided
 			}
 			if pc.N&outcome(a.SmallInt(), int64(pc.B)) != 0 {
-				pc = beforeTarget(pc)
+				goto jump
 			}
 
 		case lower.Resume:
@@ -438,16 +437,14 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			if iterator.IsSmallInt() && pc.X != 0 {
 				c := counter(iterator.SmallInt())
 				if c.remaining() == 0 {
-					pc = beforeTarget(pc)
-					break
+					goto jump
 				}
 				regs.at(pc.B).SetCursor(int(c.advance()))
 				*regs.at(pc.A) = object.Int(c.item())
 			} else if items, ok := iterator.ExactItems(); ok && pc.X != 0 {
 				i := iterator.Cursor()
 				if uint(i) >= uint(len(items)) {
-					pc = beforeTarget(pc)
-					break
+					goto jump
 				}
 				regs.at(pc.B).SetCursor(i + 1)
 				*regs.at(pc.A) = items[i]
@@ -543,6 +540,10 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		}
 		continue
 
+	jump:
+		pc = beforeTarget(pc)
+		continue
+
 	call:
 		switch v := *regs.at(pc.B); v.Type() {
 		case FunctionType:
@@ -608,8 +609,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		if err == nil && truth {
 			f = s.innermost()
 			pc, regs = f.pc(), f.base()
-			pc = beforeTarget(pc)
-			continue
+			goto jump
 		}
 	checked:
 		if err == nil {

@@ -110,7 +110,7 @@ func prepareNamespace(t *object.Thread, meta, name object.Value, bases *object.T
 		prepare, err = t.LookupAttr(meta, names.__prepare__)
 	}
 	if prepare.IsNull() {
-		return t.NewDictSized(8).Value(), err
+		return t.NewDict().Value(), err
 	}
 	namespace, err := t.CallDict(prepare, []object.Value{name, bases.Value()}, keywords)
 	if err != nil || namespace.Type().Slots.GetItem != nil {

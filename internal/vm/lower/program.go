@@ -16,6 +16,7 @@ type Program struct {
 	Sites     []int32 // for each inline cache, the index of its name
 	Locals    int
 	Registers int
+	Stores    int // about how many names the code puts in its namespace
 }
 
 // Instr is one instruction. Registers, and jumps, which are relative to the instruction, are

@@ -82,6 +82,7 @@ func (l *lowerer) translateAccess(in bytecode.Instruction) bool {
 	case bytecode.StoreGlobal:
 		l.consume(1, Instr{Op: StoreGlobal, B: l.source(l.top(1)), C: l.nameSite(name)})
 	case bytecode.StoreName:
+		l.program.Stores += int(bit(l.nameSites[name] == 0))
 		l.consume(1, Instr{Op: StoreName, B: l.source(l.top(1)), C: l.nameSite(name)})
 	case bytecode.LoadDeref:
 		l.produce(0, Instr{Op: LoadDeref, B: register(in.Arg)})
