@@ -159,8 +159,3 @@ def test_deleting_an_attribute_keeps_the_others_in_order():
         delattr(point, name)
         point.w = 4
         assert list(vars(point).items()) == [item for item in zip("xyzw", (1, 2, 3, 4)) if item[0] != name]
-
-
-for name, test in list(globals().items()):
-    if name.startswith("test_"):
-        test()
