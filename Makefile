@@ -6,17 +6,42 @@ GOLANGCI_LINT ?= $(TOOLS)/linters/bin/golangci-lint
 RUFF ?= $(TOOLS)/linters/bin/ruff
 MYPY ?= $(TOOLS)/linters/bin/mypy
 
+# Only the race detector needs cgo.
+export CGO_ENABLED = 0
+
 CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp ./runtime ./internal/actor ./internal/host
 
-.PHONY: build test lint conform bench profile load generate
+PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+.PHONY: build dist cross test lint conform bench profile load generate
 
 build:
-	CGO_ENABLED=0 go build -o bin/subpy ./cmd/subpy
+	go build -o bin/subpy ./cmd/subpy
+
+# A release archive for each platform.
+dist: $(PLATFORMS:%=dist/subpy-%.tar.gz)
+
+dist/subpy-%.tar.gz: FORCE
+	rm -rf dist/subpy-$*
+	$(for-platform) go build -trimpath -ldflags='-s -w' -o dist/subpy-$*/subpy ./cmd/subpy
+	cp -R README.md docs dist/subpy-$*
+	tar -C dist -czf $@ subpy-$*
+	rm -r dist/subpy-$*
+
+# Shows that each platform builds. Without optimisation that takes half as long.
+cross: $(PLATFORMS:%=cross-%)
+
+cross-%: FORCE
+	$(for-platform) go build -pgo=off -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o /dev/null ./cmd/subpy
+
+for-platform = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*))
+
+FORCE:
 
 test:
 	go test -pgo=off ./...
 	go test -C examples/prometheus ./...
-	go test -race -short $(CONCURRENT)
+	CGO_ENABLED=1 go test -race -short $(CONCURRENT)
 
 lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	go vet -pgo=off -tags conform ./...

@@ -1,12 +1,15 @@
 package subpy_test
 
 import (
+	"flag"
+	"fmt"
 	"go/importer"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -119,6 +122,97 @@ func TestPublicSignaturesMentionNoInternalType(t *testing.T) {
 					t.Errorf("%s.%s exposes %s", pkg.Name(), name, typ)
 				}
 			}
+		}
+	}
+}
+
+var record = flag.Bool("record", false, "add the new exported names to "+releasedAPI)
+
+// releasedAPI lists what programs may rely on. A line may be added, but never changed or removed.
+const releasedAPI = "testdata/released_api.txt"
+
+// unnamed drops the names of parameters and results, which callers do not depend on.
+func unnamed(typ types.Type) types.Type {
+	signature, ok := typ.(*types.Signature)
+	if !ok {
+		return typ
+	}
+	strip := func(tuple *types.Tuple) *types.Tuple {
+		var vars []*types.Var
+		for v := range tuple.Variables() {
+			vars = append(vars, types.NewParam(token.NoPos, nil, "", unnamed(v.Type())))
+		}
+		return types.NewTuple(vars...)
+	}
+	return types.NewSignatureType(nil, nil, nil, strip(signature.Params()), strip(signature.Results()), signature.Variadic())
+}
+
+// features describes an exported name, with a line for each thing about it that a program can depend on.
+func features(object types.Object) (lines []string) {
+	add := func(format string, args ...any) {
+		lines = append(lines, object.Pkg().Name()+"."+object.Name()+fmt.Sprintf(format, args...))
+	}
+	spell := func(typ types.Type) string { return types.TypeString(unnamed(typ), (*types.Package).Name) }
+	switch object := object.(type) {
+	case *types.Const:
+		add(" %s = %s", spell(object.Type()), object.Val().ExactString())
+	case *types.TypeName:
+		switch underlying := object.Type().Underlying().(type) {
+		case *types.Struct:
+			add(" struct")
+			for i := range underlying.NumFields() {
+				if field := underlying.Field(i); field.Exported() {
+					add(".%s %s", field.Name(), strings.TrimSpace(spell(field.Type())+" "+underlying.Tag(i)))
+				}
+			}
+		case *types.Interface:
+			add(" interface of %d methods", underlying.NumMethods()) // one more would break its implementations
+			for method := range underlying.Methods() {
+				add(".%s %s", method.Name(), spell(method.Type()))
+			}
+		default:
+			add(" %s", spell(underlying))
+		}
+		for method := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
+			if method.Obj().Exported() {
+				add(".%s %s", method.Obj().Name(), spell(method.Type()))
+			}
+		}
+	default:
+		add(" %s", spell(object.Type()))
+	}
+	return lines
+}
+
+func TestReleasedAPIIsKept(t *testing.T) {
+	var present []string
+	for _, pkg := range publicPackages(t) {
+		for _, name := range pkg.Scope().Names() {
+			if object := pkg.Scope().Lookup(name); object.Exported() {
+				present = append(present, features(object)...)
+			}
+		}
+	}
+	text, err := os.ReadFile(releasedAPI)
+	if err != nil {
+		t.Fatal(err)
+	}
+	released := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
+	for _, line := range released {
+		if !slices.Contains(present, line) {
+			t.Errorf("released, but now changed or gone: %s", line)
+		}
+	}
+	for _, line := range present {
+		if !slices.Contains(released, line) {
+			if released = append(released, line); !*record {
+				t.Errorf("newly exported; to promise it for good, run with -record: %s", line)
+			}
+		}
+	}
+	if slices.Sort(released); *record {
+		if err := os.WriteFile(releasedAPI, []byte(strings.Join(released, "\n")+"\n"), 0o644); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

@@ -149,7 +149,7 @@ func (p *Pool) borrow(ctx context.Context) (*member, error) {
 		return m, nil
 	}
 	if limit := p.config.MaxWaiting; limit != 0 && p.waiters.Len() >= limit {
-		p.counts.Rejected++
+		p.counts.Refused++
 		return nil, ErrOverloaded
 	}
 	return p.wait(ctx)

@@ -198,7 +198,7 @@ func TestPoolServesWaitersInOrderAndRefusesMore(t *testing.T) {
 	for _, result := range slices.Delete(results, 2, 3) {
 		wantError(t, "a job that waited", <-result, nil)
 	}
-	if s := p.Stats(); !slices.Equal(order, []int{0, 1, 3, 4}) || s.Jobs != 5 || s.Rejected != 1 || s.Idle != 1 {
+	if s := p.Stats(); !slices.Equal(order, []int{0, 1, 3, 4}) || s.Jobs != 5 || s.Refused != 1 || s.Idle != 1 {
 		t.Errorf("order %v, statistics %+v", order, s)
 	}
 }

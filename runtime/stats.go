@@ -42,7 +42,7 @@ type PoolStats struct {
 
 	Jobs               int64 // that have ended
 	Failed             int64 // jobs that returned an error or panicked
-	Rejected           int64 // jobs refused with [ErrOverloaded]
+	Refused            int64 // jobs refused with [ErrOverloaded]
 	Replacements       int64 // interpreters that have taken another's place, except by a reload
 	FailedReplacements int64 // attempts whose set-up failed
 	Reloads            int64 // that succeeded

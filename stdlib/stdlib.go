@@ -39,7 +39,7 @@ func Load() (*Library, error) {
 	}
 	lib, err := load(filepath.Join(cache, "subpy"), extract)
 	if err != nil {
-		return nil, fmt.Errorf("stdlib: unpacking the standard library: %w", err)
+		return nil, fmt.Errorf("stdlib: cannot unpack the standard library into the user's cache folder: %w", err)
 	}
 	return lib, nil
 }

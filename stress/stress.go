@@ -5,6 +5,8 @@
 // cannot write them, use the network or start a process, and its output is discarded. Its clocks are virtual
 // and its randomness and the order of its sets are seeded, so [Replay] repeats a schedule exactly, in any process.
 // Only a program that acts on the value of hash(str) also needs PYTHONHASHSEED in that process's environment.
+//
+// Any number of searches may run at once. Their results are plain values, which any goroutine may read.
 package stress
 
 import (

@@ -19,7 +19,7 @@ type subcommand struct {
 var subcommands = []subcommand{
 	{"explain", "show where an import resolves, and why", explainHelp, defineExplain},
 	{"freeze", "pack an application into an archive for go:embed", freezeHelp, defineFreeze},
-	{"serve", "serve a WSGI application over HTTP", serveHelp, defineServe},
+	{"serve", "serve a WSGI or ASGI application over HTTP", serveHelp, defineServe},
 	{"stress", "find, explain and replay import races", stressHelp, defineStress},
 }
 

@@ -36,7 +36,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 		e.gauge("memory_bytes", "Estimated size of Python objects.", p.Memory)
 		e.counter("jobs_total", "Jobs that have ended.", p.Jobs)
 		e.counter("failed_jobs_total", "Jobs that returned an error or panicked.", p.Failed)
-		e.counter("rejected_jobs_total", "Jobs refused because the queue was full.", p.Rejected)
+		e.counter("refused_jobs_total", "Jobs refused because the queue was full.", p.Refused)
 		e.counter("replacements_total", "Interpreters replaced.", p.Replacements)
 		e.counter("failed_replacements_total", "Replacements whose set-up failed.", p.FailedReplacements)
 		e.counter("reloads_total", "Successful reloads.", p.Reloads)

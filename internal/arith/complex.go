@@ -16,7 +16,8 @@ func isInf(f float64) bool { return math.IsInf(f, 0) }
 
 func hasInf(z complex128) bool { return isInf(real(z)) || isInf(imag(z)) }
 
-func isFinite(z complex128) bool { return IsFinite(real(z)) && IsFinite(imag(z)) }
+// IsFiniteComplex reports whether both parts of z are finite.
+func IsFiniteComplex(z complex128) bool { return IsFinite(real(z)) && IsFinite(imag(z)) }
 
 func isAllNaN(z complex128) bool { return math.IsNaN(real(z)) && math.IsNaN(imag(z)) }
 
@@ -80,9 +81,9 @@ func ComplexDiv(x, y complex128) (complex128, error) {
 		z = complex(dot(a, ratio, b, 1)/scale, dot(b, ratio, -a, 1)/scale)
 	}
 	switch {
-	case isAllNaN(z) && hasInf(x) && isFinite(y):
+	case isAllNaN(z) && hasInf(x) && IsFiniteComplex(y):
 		z = ComplexScale(product(direction(x), conjugate(y)), math.Inf(1))
-	case isAllNaN(z) && hasInf(y) && isFinite(x):
+	case isAllNaN(z) && hasInf(y) && IsFiniteComplex(x):
 		z = ComplexScale(product(x, conjugate(direction(y))), 0)
 	}
 	return z, nil
@@ -157,7 +158,7 @@ func polarPower(x, y complex128) complex128 {
 // ComplexAbs returns abs(z).
 func ComplexAbs(z complex128) (float64, error) {
 	r := libm.Hypot(real(z), imag(z))
-	if isInf(r) && isFinite(z) {
+	if isInf(r) && IsFiniteComplex(z) {
 		return 0, ErrComplexAbs
 	}
 	return r, nil

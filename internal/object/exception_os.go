@@ -183,3 +183,13 @@ func (e *OSErrorObject) setWritten(t *Thread, v Value) error {
 	}
 	return err
 }
+
+// OSErrorOr is OSError for a system error. It returns nil, an exception and any other error as they are.
+func (t *Thread) OSErrorOr(err error, filenames ...Value) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		if _, raised := err.(*Exception); !raised {
+			return t.OSError(errno, filenames...)
+		}
+	}
+	return err
+}

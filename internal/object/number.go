@@ -26,6 +26,12 @@ func (t *Thread) ArithError(err error) error {
 	return t.ValueErrorf("%s", fault.Msg)
 }
 
+// IsNumber reports whether v is a complex, or converts to an int or a float.
+func (v Value) IsNumber() bool {
+	slots := &v.Type().Slots
+	return v.HasIndex() || slots.Int != nil || slots.Float != nil || v.IsA(ComplexType)
+}
+
 // ID is id(v). An unboxed number has no address, so its id is its bits under a tag above 2**64.
 func (t *Thread) ID(v Value) Value {
 	var tag int64

@@ -64,9 +64,6 @@ func IsLower(r rune) bool { return has(r, lower) }
 // IsUpper reports whether r has the Uppercase property.
 func IsUpper(r rune) bool { return has(r, upper) }
 
-// IsTitle reports whether r is a titlecase letter, such as U+01C5. Uppercase letters are not.
-func IsTitle(r rune) bool { return has(r, title) }
-
 // IsCased reports whether r is lowercase, uppercase or titlecase.
 func IsCased(r rune) bool { return has(r, lower|upper|title) }
 

@@ -44,15 +44,11 @@ func checked(t *object.Thread, z, w complex128) (*object.Complex, error) {
 	switch {
 	case isNaN(w) && !isNaN(z):
 		return nil, domainError(t)
-	case isInf(w) && isFinite(z):
+	case isInf(w) && arith.IsFiniteComplex(z):
 		return nil, rangeError(t)
 	}
 	return t.NewComplex(w), nil
 }
-
-//py:function isfinite(z, /)
-//py:doc Return whether both parts of z are finite.
-func isFinite(z number) bool { return arith.IsFinite(real(z)) && arith.IsFinite(imag(z)) }
 
 //py:function isinf(z, /)
 //py:doc Return whether either part of z is an infinity.
@@ -85,7 +81,7 @@ func phase(z number) float64 { return libm.Atan2(imag(z), real(z)) }
 //py:doc Return the magnitude and the angle of z.
 func polar(t *object.Thread, z number) (object.Value, error) {
 	r := modulus(z)
-	if r == inf && isFinite(z) {
+	if r == inf && arith.IsFiniteComplex(z) {
 		return object.Null, rangeError(t)
 	}
 	return t.Pack(object.Float(r), object.Float(phase(z))), nil

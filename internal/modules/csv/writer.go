@@ -67,7 +67,7 @@ func addCell(t *object.Thread, r *record, cell object.Value) (err error) {
 	if s, ok := object.AsStr(cell); ok {
 		text, kind = s.Text(), stringCell
 	} else if !cell.IsNone() {
-		if kind = otherCell; isNumber(cell) {
+		if kind = otherCell; cell.IsNumber() {
 			kind = numberCell
 		}
 		if text, err = t.StrText(cell); err != nil {
@@ -81,11 +81,6 @@ func addCell(t *object.Thread, r *record, cell object.Value) (err error) {
 		return raise(t, err)
 	}
 	return t.Poll()
-}
-
-func isNumber(v object.Value) bool {
-	slots := &v.Type().Slots
-	return slots.Index != nil || slots.Int != nil || slots.Float != nil || v.IsA(object.ComplexType)
 }
 
 //py:method writerows(rows, /)

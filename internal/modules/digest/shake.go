@@ -37,3 +37,12 @@ func (h *Hash) Squeeze(t *object.Thread, length int) ([]byte, error) {
 	}
 	return out, nil
 }
+
+// SqueezeHex is Squeeze, in hexadecimal.
+func (h *Hash) SqueezeHex(t *object.Thread, length int) (string, error) {
+	out, err := h.Squeeze(t, length)
+	if err != nil {
+		return "", err
+	}
+	return t.Hex(out, object.Null, 0)
+}

@@ -18,7 +18,7 @@ var Module = &object.ModuleDef{
 	Doc:       "Hashes chosen by name, HMAC and key derivation.",
 	Functions: functions,
 	Types:     []*object.Type{hashType, extendableType, hmacType, unsupportedError},
-	Constants: constants,
+	Constants: addConstants,
 	Init:      listConstructors,
 }
 
@@ -32,7 +32,7 @@ var Module = &object.ModuleDef{
 
 const constructorPrefix = "openssl_"
 
-func constants(add func(string, object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	all := make([]object.Value, len(digest.Algorithms))
 	for i, a := range digest.Algorithms {
 		all[i] = object.SharedStr(a.Name).Value()
@@ -116,11 +116,7 @@ func squeeze(t *object.Thread, h *digest.Hash, length int) ([]byte, error) {
 //py:method HASHXOF.hexdigest(length)
 //py:doc Return length bytes of output for the bytes so far, in hexadecimal.
 func squeezeHex(t *object.Thread, h *digest.Hash, length int) (string, error) {
-	out, err := h.Squeeze(t, length)
-	if err != nil {
-		return "", err
-	}
-	return t.Hex(out, object.Null, 0)
+	return h.SqueezeHex(t, length)
 }
 
 //py:function hmac_new(key, msg=None, digestmod=None)

@@ -137,7 +137,7 @@ func openPath(t *object.Thread, file object.Value, path string, flags int, opene
 			t.Collect()
 			fd, err = h.Open(t.Sched, host.At(path), flags, 0o666)
 		}
-		return fd, osError(t, err, file)
+		return fd, t.OSErrorOr(err, file)
 	}
 	result, err := t.Call(opener, file, object.Int(flags))
 	if err != nil {
@@ -153,7 +153,7 @@ func openPath(t *object.Thread, file object.Value, path string, flags int, opene
 	if fd < 0 {
 		return 0, t.ValueErrorf("opener returned %d", fd)
 	}
-	return int(fd), osError(t, h.SetInheritable(int(fd), false))
+	return int(fd), t.OSErrorOr(h.SetInheritable(int(fd), false))
 }
 
 func (f *fileIO) stat(t *object.Thread) (st host.Stat, err error) {
@@ -178,7 +178,7 @@ func (f *fileIO) inspect(t *object.Thread, name object.Value) error {
 		return err
 	}
 	if _, err := t.Interp.Host.SeekFD(f.fd, 0, seekEnd); err != syscall.ESPIPE {
-		return osError(t, err)
+		return t.OSErrorOr(err)
 	}
 	return nil
 }
@@ -191,7 +191,7 @@ func (f *fileIO) closeFD(t *object.Thread) (err error) {
 		h, fd := t.Interp.Host, f.fd
 		t.Sched.Blocking(func() { err = h.CloseFD(fd) })
 	}
-	return osError(t, err)
+	return t.OSErrorOr(err)
 }
 
 //py:method close()
@@ -280,7 +280,7 @@ func transferred(t *object.Thread, n int, err error) (int, error) {
 	if err == syscall.EAGAIN {
 		return wouldBlock, nil
 	}
-	return n, osError(t, err)
+	return n, t.OSErrorOr(err)
 }
 
 func (f *fileIO) readSome(t *object.Thread, space []byte) (int, error) {
@@ -373,7 +373,7 @@ func (f *fileIO) seek(t *object.Thread, offset int64, whence int32) (int64, erro
 		return 0, err
 	}
 	position, err := t.Interp.Host.SeekFD(f.fd, offset, int(whence))
-	return position, osError(t, err)
+	return position, t.OSErrorOr(err)
 }
 
 //py:method tell()
@@ -396,7 +396,7 @@ func (f *fileIO) truncate(t *object.Thread, position object.Value) (size int64, 
 	}
 	h, fd := t.Interp.Host, f.fd
 	t.Sched.Blocking(func() { err = h.Ftruncate(fd, size) })
-	return size, osError(t, err)
+	return size, t.OSErrorOr(err)
 }
 
 //py:slot Repr

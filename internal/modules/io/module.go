@@ -5,8 +5,6 @@
 package io
 
 import (
-	"syscall"
-
 	"github.com/subpy/subpy/internal/object"
 )
 
@@ -61,14 +59,6 @@ const (
 	seekCurrent
 	seekEnd
 )
-
-// osError raises a system error as OSError. Any other error, or nil, passes through.
-func osError(t *object.Thread, err error, filenames ...object.Value) error {
-	if _, ok := err.(syscall.Errno); ok {
-		return t.OSError(err, filenames...)
-	}
-	return err
-}
 
 // callRetrying calls a method until no signal interrupts it.
 func callRetrying(t *object.Thread, self object.Value, name *object.Str, args ...object.Value) (object.Value, error) {

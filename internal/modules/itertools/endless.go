@@ -15,7 +15,7 @@ type count struct {
 
 //py:new count(start=0, step=1)
 func newCount(t *object.Thread, cls *object.Type, start, step object.Value) (*count, error) {
-	if !isNumber(start) || !isNumber(step) {
+	if !start.IsNumber() || !step.IsNumber() {
 		return nil, t.TypeErrorf("a number is required")
 	}
 	c := object.New[count](t, cls)
@@ -26,11 +26,6 @@ func newCount(t *object.Thread, cls *object.Type, start, step object.Value) (*co
 		}
 	}
 	return c, nil
-}
-
-func isNumber(v object.Value) bool {
-	slots := &v.Type().Slots
-	return v.HasIndex() || slots.Int != nil || slots.Float != nil || v.IsA(object.ComplexType)
 }
 
 func (c *count) stepsByOne() bool {

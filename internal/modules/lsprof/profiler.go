@@ -1,4 +1,3 @@
-// Package lsprof is the _lsprof module, the engine of cProfile.
 package lsprof
 
 import (
@@ -6,11 +5,6 @@ import (
 	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/internal/vm"
 )
-
-//go:generate go run github.com/subpy/subpy/internal/pygen
-
-// Module is _lsprof.
-var Module = &object.ModuleDef{Name: "_lsprof", Types: []*object.Type{profilerType, entryType, subentryType}}
 
 // toolID is sys.monitoring.PROFILER_ID.
 const toolID = 2

@@ -19,7 +19,7 @@ var Module = &object.ModuleDef{
 	Doc:       "Compresses and decompresses data in the formats of xz and lzma.",
 	Functions: functions,
 	Types:     []*object.Type{lzmaError, compressorType, decompressorType},
-	Constants: constants,
+	Constants: addConstants,
 }
 
 //py:exception _lzma.LZMAError var=lzmaError
@@ -31,7 +31,7 @@ const (
 	formatRaw
 )
 
-func constants(add func(string, object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	for _, c := range []struct {
 		name  string
 		value int64

@@ -76,7 +76,7 @@ func readBytes(t *object.Thread, size int, fill func([]byte) (int, error)) ([]by
 	n, err := fill(buffer)
 	switch {
 	case err != nil:
-		return nil, osError(t, err)
+		return nil, t.OSErrorOr(err)
 	case n < size:
 		return append([]byte{}, buffer[:n]...), nil // so that the rest can be freed
 	}
@@ -99,7 +99,7 @@ func pread(t *object.Thread, fd int32, length int, offset int64) ([]byte, error)
 //py:function readinto(fd, buffer, /)
 func readInto(t *object.Thread, fd int32, buffer object.Writable) (int, error) {
 	n, err := t.Interp.Host.Read(t.Sched, int(fd), buffer)
-	return n, osError(t, err)
+	return n, t.OSErrorOr(err)
 }
 
 //py:function write(fd, data, /)
@@ -108,7 +108,7 @@ func write(t *object.Thread, fd int32, data []byte) (int, error) {
 	if _, isErrno := err.(syscall.Errno); isErrno && n > 0 && err != host.ErrOutputLimit {
 		return n, nil
 	}
-	return n, osError(t, err)
+	return n, t.OSErrorOr(err)
 }
 
 //py:function pwrite(fd, data, offset, /)
@@ -134,23 +134,23 @@ func fsync(t *object.Thread, fd openFile) error {
 //py:function get_inheritable(fd, /)
 func getInheritable(t *object.Thread, fd int32) (bool, error) {
 	inheritable, err := t.Interp.Host.Inheritable(int(fd))
-	return inheritable, osError(t, err)
+	return inheritable, t.OSErrorOr(err)
 }
 
 //py:function set_inheritable(fd, inheritable, /)
 func setInheritable(t *object.Thread, fd, inheritable int32) error {
-	return osError(t, t.Interp.Host.SetInheritable(int(fd), inheritable != 0))
+	return t.OSErrorOr(t.Interp.Host.SetInheritable(int(fd), inheritable != 0))
 }
 
 //py:function get_blocking(fd, /)
 func getBlocking(t *object.Thread, fd int32) (bool, error) {
 	blocks, err := t.Interp.Host.Blocking(int(fd))
-	return blocks, osError(t, err)
+	return blocks, t.OSErrorOr(err)
 }
 
 //py:function set_blocking(fd, blocking, /)
 func setBlocking(t *object.Thread, fd int32, blocks bool) error {
-	return osError(t, t.Interp.Host.SetBlocking(int(fd), blocks))
+	return t.OSErrorOr(t.Interp.Host.SetBlocking(int(fd), blocks))
 }
 
 //py:function isatty(fd, /)
@@ -169,5 +169,5 @@ var terminalSizeType = object.NewStructSequence("os.terminal_size", []string{"co
 //py:function get_terminal_size(fd=1, /)
 func getTerminalSize(t *object.Thread, fd int32) (object.Value, error) {
 	columns, lines, err := t.Interp.Host.TerminalSize(int(fd))
-	return t.NewStructSequence(terminalSizeType, object.Int(columns), object.Int(lines)), osError(t, err)
+	return t.NewStructSequence(terminalSizeType, object.Int(columns), object.Int(lines)), t.OSErrorOr(err)
 }

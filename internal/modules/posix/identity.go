@@ -11,7 +11,7 @@ import (
 
 // asOwner makes a call that only the owner of the process may.
 func asOwner(t *object.Thread, call func() error) error {
-	return osError(t, t.Interp.Host.AsOwner(call))
+	return t.OSErrorOr(t.Interp.Host.AsOwner(call))
 }
 
 // An account is the id of a user or a group, or -1 for no change.

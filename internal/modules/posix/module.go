@@ -47,7 +47,7 @@ var features = []string{
 	"HAVE_MKDIRAT", "HAVE_OPENAT", "HAVE_READLINKAT", "HAVE_RENAMEAT", "HAVE_SYMLINKAT", "HAVE_UNLINKAT", "HAVE_UTIMENSAT",
 }
 
-func addConstants(add func(name string, v object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	for _, c := range append(constants, systemConstants...) {
 		add(c.name, object.Int(c.value))
 	}

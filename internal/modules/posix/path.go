@@ -1,9 +1,6 @@
 package posix
 
 import (
-	"errors"
-	"syscall"
-
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/object"
 )
@@ -87,17 +84,7 @@ func (p parameter) do(t *object.Thread, v object.Value, dir dirFD, op func(*host
 func blocking(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) (err error) {
 	defer t.Release(t.Hold(filenames...))
 	t.Sched.Blocking(func() { err = op(t.Interp.Host) })
-	return osError(t, err, filenames...)
-}
-
-// osError turns a system error into an OSError, and returns nil and other errors as they are.
-func osError(t *object.Thread, err error, filenames ...object.Value) error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		if _, raised := err.(*object.Exception); !raised {
-			return t.OSError(errno, filenames...)
-		}
-	}
-	return err
+	return t.OSErrorOr(err, filenames...)
 }
 
 func (p *path) isBytes() bool { return !p.given.IsNull() && p.given.IsA(object.BytesType) }

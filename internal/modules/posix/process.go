@@ -45,7 +45,7 @@ func kill(t *object.Thread, pid, signal int32) error {
 
 func sendSignal(t *object.Thread, pid, signal int32) error {
 	if err := t.Interp.Host.Kill(int(pid), syscall.Signal(signal)); err != nil {
-		return osError(t, err)
+		return t.OSErrorOr(err)
 	}
 	return t.Poll()
 }
@@ -69,10 +69,10 @@ func system(t *object.Thread, command osString) (int, error) {
 	h := t.Interp.Host
 	pid, err := h.Spawn(t.Sched, &host.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", string(command)}})
 	if err != nil {
-		return 0, osError(t, err)
+		return 0, t.OSErrorOr(err)
 	}
 	child, err := h.Wait(t.Sched, pid, 0)
-	return int(child.Status), osError(t, err)
+	return int(child.Status), t.OSErrorOr(err)
 }
 
 //py:function execv(path, argv, /)
@@ -143,7 +143,7 @@ func environmentOf(t *object.Thread, mapping object.Value) ([]string, error) {
 //py:function waitpid(pid, options, /)
 func waitpid(t *object.Thread, pid, options int32) (object.Value, error) {
 	child, err := t.Interp.Host.Wait(t.Sched, int(pid), int(options))
-	return t.Pack(object.Int(child.PID), object.Int(child.Status)), osError(t, err)
+	return t.Pack(object.Int(child.PID), object.Int(child.Status)), t.OSErrorOr(err)
 }
 
 //py:function wait()

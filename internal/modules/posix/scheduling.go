@@ -67,7 +67,7 @@ func getAffinity(t *object.Thread, pid int32) (*object.Set, error) {
 //py:function wait4(pid, options)
 func wait4(t *object.Thread, pid, options int32) (object.Value, error) {
 	child, err := t.Interp.Host.Wait(t.Sched, int(pid), int(options))
-	return t.Pack(object.Int(child.PID), object.Int(child.Status), resource.Usage(t, &child.Usage)), osError(t, err)
+	return t.Pack(object.Int(child.PID), object.Int(child.Status), resource.Usage(t, &child.Usage)), t.OSErrorOr(err)
 }
 
 //py:function wait3(options)

@@ -7,24 +7,24 @@ import (
 //py:function getsid(pid, /)
 func getsid(t *object.Thread, pid int32) (int, error) {
 	session, err := t.Interp.Host.Session(int(pid))
-	return session, osError(t, err)
+	return session, t.OSErrorOr(err)
 }
 
 //py:function getpgid(pid)
 func getpgid(t *object.Thread, pid int32) (int, error) {
 	group, err := t.Interp.Host.ProcessGroup(int(pid))
-	return group, osError(t, err)
+	return group, t.OSErrorOr(err)
 }
 
 //py:function getpgrp()
 func getpgrp(t *object.Thread) (int, error) { return getpgid(t, 0) }
 
 //py:function setsid()
-func setsid(t *object.Thread) error { return osError(t, t.Interp.Host.NewSession()) }
+func setsid(t *object.Thread) error { return t.OSErrorOr(t.Interp.Host.NewSession()) }
 
 //py:function setpgid(pid, pgrp, /)
 func setpgid(t *object.Thread, pid, group int32) error {
-	return osError(t, t.Interp.Host.SetProcessGroup(int(pid), int(group)))
+	return t.OSErrorOr(t.Interp.Host.SetProcessGroup(int(pid), int(group)))
 }
 
 //py:function setpgrp()

@@ -34,7 +34,7 @@ func putenv(t *object.Thread, name, value osString) error {
 	if err := t.Audit("os.putenv", name.value(t), value.value(t)); err != nil {
 		return err
 	}
-	return osError(t, t.Interp.Host.Setenv(string(name), string(value)))
+	return t.OSErrorOr(t.Interp.Host.Setenv(string(name), string(value)))
 }
 
 //py:function unsetenv(name, /)
@@ -42,7 +42,7 @@ func unsetenv(t *object.Thread, name osString) error {
 	if err := t.Audit("os.unsetenv", name.value(t)); err != nil {
 		return err
 	}
-	return osError(t, t.Interp.Host.Unsetenv(string(name)))
+	return t.OSErrorOr(t.Interp.Host.Unsetenv(string(name)))
 }
 
 //py:function strerror(code, /)
@@ -81,7 +81,7 @@ var unameResultType = object.NewStructSequence("posix.uname_result", []string{"s
 func uname(t *object.Thread) (object.Value, error) {
 	system, node, release, version, machine, err := t.Interp.Host.Uname()
 	return t.NewStructSequence(unameResultType,
-		t.FSDecode(system), t.FSDecode(node), t.FSDecode(release), t.FSDecode(version), t.FSDecode(machine)), osError(t, err)
+		t.FSDecode(system), t.FSDecode(node), t.FSDecode(release), t.FSDecode(version), t.FSDecode(machine)), t.OSErrorOr(err)
 }
 
 var timesResultType = object.NewStructSequence("posix.times_result", []string{"user", "system", "children_user", "children_system", "elapsed"}, 5)
@@ -96,7 +96,7 @@ func times(t *object.Thread) (object.Value, error) {
 	inSeconds := func(tv unix.Timeval) object.Value { return object.Float(float64(tv.Nano()) / 1e9) }
 	return t.NewStructSequence(timesResultType,
 		inSeconds(own.Utime), inSeconds(own.Stime), inSeconds(children.Utime), inSeconds(children.Stime),
-		object.Float(host.Monotonic(t.Sched).Seconds())), osError(t, err)
+		object.Float(host.Monotonic(t.Sched).Seconds())), t.OSErrorOr(err)
 }
 
 //py:function getpid()

@@ -20,13 +20,13 @@ func grantTerminal(t *object.Thread, fd openFile) error {
 
 //py:function unlockpt(fd, /)
 func unlockTerminal(t *object.Thread, fd openFile) error {
-	return osError(t, t.Interp.Host.UnlockTerminal(int(fd)))
+	return t.OSErrorOr(t.Interp.Host.UnlockTerminal(int(fd)))
 }
 
 //py:function ptsname(fd, /)
 func peerName(t *object.Thread, fd openFile) (string, error) {
 	name, err := t.Interp.Host.TerminalPeer(int(fd))
-	return name, osError(t, err)
+	return name, t.OSErrorOr(err)
 }
 
 //py:function openpty()
@@ -66,12 +66,12 @@ func controllingTerminal() string { return "/dev/tty" }
 //py:function tcgetpgrp(fd, /)
 func foregroundGroup(t *object.Thread, fd int32) (int, error) {
 	group, err := t.Interp.Host.ForegroundGroup(int(fd))
-	return group, osError(t, err)
+	return group, t.OSErrorOr(err)
 }
 
 //py:function tcsetpgrp(fd, pgid, /)
 func setForegroundGroup(t *object.Thread, fd, group int32) error {
-	return osError(t, t.Interp.Host.SetForegroundGroup(int(fd), int(group)))
+	return t.OSErrorOr(t.Interp.Host.SetForegroundGroup(int(fd), int(group)))
 }
 
 //py:function login_tty(fd, /)
@@ -85,5 +85,5 @@ func loginTerminal(t *object.Thread, fd openFile) error {
 	if err == nil && int(fd) > unix.Stderr {
 		err = h.CloseFD(int(fd))
 	}
-	return osError(t, err)
+	return t.OSErrorOr(err)
 }

@@ -17,13 +17,13 @@ var Module = &object.ModuleDef{
 	Doc:       "A parser of XML that calls handlers as its input arrives.",
 	Functions: functions,
 	Types:     []*object.Type{expatError},
-	Constants: constants,
+	Constants: addConstants,
 	Init:      addSubmodules,
 }
 
 //py:exception xml.parsers.expat.ExpatError var=expatError
 
-func constants(add func(string, object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	// The release of expat whose interface this module has.
 	add("EXPAT_VERSION", object.SharedStr("expat_2.7.1").Value())
 	add("version_info", object.SharedTuple(object.Int(2), object.Int(7), object.Int(1)).Value())

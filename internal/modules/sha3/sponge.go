@@ -33,9 +33,5 @@ func squeeze(t *object.Thread, h *digest.Hash, length int) ([]byte, error) {
 //py:method _shake.hexdigest(length)
 //py:doc Return length bytes of output for the bytes so far, in hexadecimal.
 func squeezeHex(t *object.Thread, h *digest.Hash, length int) (string, error) {
-	out, err := squeeze(t, h, length)
-	if err != nil {
-		return "", err
-	}
-	return t.Hex(out, object.Null, 0)
+	return h.SqueezeHex(t, length)
 }

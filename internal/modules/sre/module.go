@@ -12,7 +12,7 @@ import (
 // Module defines _sre.
 var Module = &object.ModuleDef{Name: "_sre", Functions: functions, Constants: addConstants}
 
-func addConstants(add func(name string, v object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	add("MAGIC", object.Int(sre.Magic))
 	add("CODESIZE", object.Int(sre.CodeSize))
 	add("MAXREPEAT", object.Int(sre.MaxRepeat))

@@ -2,7 +2,7 @@ package stat
 
 import "github.com/subpy/subpy/internal/object"
 
-func constants(add func(string, object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	add("S_IFDIR", object.Int(kindDirectory))
 	add("S_IFCHR", object.Int(kindCharDevice))
 	add("S_IFBLK", object.Int(kindBlockDevice))

@@ -6,7 +6,7 @@ import "github.com/subpy/subpy/internal/object"
 //go:generate go run github.com/subpy/subpy/internal/pygen
 
 // Module is _stat.
-var Module = &object.ModuleDef{Name: "_stat", Doc: "The constants and tests of module stat.", Functions: functions, Constants: constants}
+var Module = &object.ModuleDef{Name: "_stat", Doc: "The constants and tests of module stat.", Functions: functions, Constants: addConstants}
 
 const (
 	kindPipe        = 0o010000

@@ -43,7 +43,7 @@ func versionInfo() object.Value {
 	return object.SharedStructSequence(versionInfoType, object.Int(major), object.Int(minor), object.Int(micro), shared("final"), object.Int(0))
 }
 
-func addConstants(add func(name string, v object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	integer, float := object.Int[int], object.Float
 	add("version", shared(versionText+" (subpy) ["+runtime.Version()+"]"))
 	add("version_info", versionInfo())

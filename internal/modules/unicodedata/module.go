@@ -25,7 +25,7 @@ var Module = &object.ModuleDef{
 //py:doc Version 3.2 of the database, which IDNA needs.
 type oldDatabase struct{ object.Header }
 
-func addConstants(add func(name string, v object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	add("unidata_version", object.SharedStr(ucd.Current.Version()).Value())
 	add("ucd_3_2_0", (&oldDatabase{object.SharedHeader(oldDatabaseType)}).Value())
 }

@@ -24,12 +24,6 @@ type warning struct {
 	sourceLine string // shown only when the module warnings cannot do the showing
 }
 
-// Explicit issues a warning about a line of a file. It fails if warnings are errors.
-func Explicit(t *object.Thread, category *object.Type, text string, filename *object.Str, line int) error {
-	w := warning{message: t.Text(text), category: category.Value(), filename: filename, line: line, registry: object.None, source: object.None}
-	return w.issue(t)
-}
-
 //py:function warn_explicit(message, category, filename, lineno, module=?, registry=None, module_globals=None, source=None)
 //py:doc Issue a warning about a given line.
 func warnExplicit(t *object.Thread, message, category object.Value, filename *object.Str, line int32, module, registry, globals, source object.Value) error {

@@ -17,7 +17,7 @@ var Module = &object.ModuleDef{
 	Doc:       "Compresses and decompresses data in the formats of zlib and gzip.",
 	Functions: functions,
 	Types:     []*object.Type{zlibError, bufferedDecompressorType},
-	Constants: constants,
+	Constants: addConstants,
 }
 
 //py:exception zlib.error var=zlibError
@@ -38,7 +38,7 @@ const (
 	interfaceVersion = "1.3.1"
 )
 
-func constants(add func(string, object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	for _, c := range []struct {
 		name  string
 		value int

@@ -18,7 +18,7 @@ var Module = &object.ModuleDef{
 	Doc:       "Compresses and decompresses data in the Zstandard format.",
 	Functions: functions,
 	Types:     []*object.Type{zstdError, compressorType, decompressorType, dictionaryType},
-	Constants: constants,
+	Constants: addConstants,
 }
 
 //py:exception _zstd.ZstdError var=zstdError
@@ -56,7 +56,7 @@ var compressionParameters = []parameter{
 
 var decompressionParameters = []parameter{{"windowLogMax", windowLimitParameter, 10, 31}}
 
-func constants(add func(string, object.Value)) {
+func addConstants(add func(string, object.Value)) {
 	for _, p := range compressionParameters {
 		add("ZSTD_c_"+p.name, object.Int(p.id))
 	}
