@@ -28,8 +28,8 @@ dist/subpy-%.tar.gz: FORCE
 	tar -C dist -czf $@ subpy-$*
 	rm -r dist/subpy-$*
 
-# Shows that each platform builds. Without optimisation that takes half as long.
-cross: $(PLATFORMS:%=cross-%)
+# Shows that the other platforms build. Without optimisation that takes half as long.
+cross: build $(filter-out cross-$(shell go env GOOS)-$(shell go env GOARCH),$(PLATFORMS:%=cross-%))
 
 cross-%: FORCE
 	$(for-platform) go build -pgo=off -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o /dev/null ./cmd/subpy
@@ -38,10 +38,11 @@ for-platform = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*))
 
 FORCE:
 
+# Vetting is left to lint, since it would analyse everything three more times.
 test:
-	go test -pgo=off ./...
-	go test -C examples/prometheus ./...
-	CGO_ENABLED=1 go test -race -short $(CONCURRENT)
+	go test -vet=off -pgo=off ./...
+	go test -C examples/prometheus -vet=off ./...
+	CGO_ENABLED=1 go test -vet=off -race -short $(CONCURRENT)
 
 lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	go vet -pgo=off -tags conform ./...
@@ -52,7 +53,8 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 
 # CPYTHON_TESTS names the folder of CPython's test package. SUITE holds arguments for conform/suite.
 conform: build $(CPYTHON) $(PACKAGES)
-	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) SUBPY=$(CURDIR)/bin/subpy go test -count=1 -tags conform -v ./conform
+	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) SUBPY=$(CURDIR)/bin/subpy \
+		go test -count=1 -vet=off -tags conform $(if $(filter -quick,$(SUITE)),-short) -v ./conform
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
 # Needs wrk. BENCH holds arguments for the command in bench.

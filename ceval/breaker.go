@@ -17,8 +17,6 @@ const (
 	Signal Event = 1 << iota
 	// Collect asks for a walk of the heap.
 	Collect
-	// Instrument says that tracing or monitoring has changed.
-	Instrument
 	// AsyncException says that an exception is waiting to be raised.
 	AsyncException
 )
@@ -33,7 +31,7 @@ const (
 	directed          // some thread has events of its own
 )
 
-const handlerEvents = Signal | Collect | Instrument | AsyncException
+const handlerEvents = Signal | Collect | AsyncException
 
 // A Breaker is the set of events that an interpreter has yet to handle.
 // Any goroutine may use it.

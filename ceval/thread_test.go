@@ -32,14 +32,14 @@ func TestEventsAreHandledOnceAndInOrder(t *testing.T) {
 func TestFailedHandlerLeavesOtherEventsForTheNextCheckpoint(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.events.react = func() error { return errTest }
-		w.main.Interrupt(ceval.Signal | ceval.Instrument)
+		w.main.Interrupt(ceval.Signal | ceval.Collect)
 		wantErr(t, w.main.Checkpoint(), errTest)
 		wantList(t, w.events.seen, ceval.Signal)
 		if !w.Tripped() {
 			t.Error("the second event does not trip the breaker")
 		}
 		wantErr(t, w.main.Checkpoint(), errTest)
-		wantList(t, w.events.seen, ceval.Signal, ceval.Instrument)
+		wantList(t, w.events.seen, ceval.Signal, ceval.Collect)
 	})
 }
 

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// DefaultSwitchInterval is how long a thread may keep the turn while another wants it.
-const DefaultSwitchInterval = 5 * time.Millisecond
+// defaultSwitchInterval is how long a thread may keep the turn while another wants it.
+const defaultSwitchInterval = 5 * time.Millisecond
 
 // The states of a Turn.
 const (
@@ -27,7 +27,7 @@ type Turn struct {
 
 	state     atomic.Uint32
 	lastID    atomic.Uint64
-	interval  atomic.Int64 // zero means DefaultSwitchInterval
+	interval  atomic.Int64 // zero means defaultSwitchInterval
 	aborted   atomic.Pointer[StopError]
 	survivor  *Thread // guarded by the turn; see Thread.HaltOthers
 	scheduler Scheduler
@@ -50,12 +50,12 @@ func (tn *Turn) NewThread(h Handler) *Thread {
 	return t
 }
 
-// SwitchInterval returns how long a thread waits for the turn before it asks for it.
+// SwitchInterval returns how long a thread waits for the turn before it asks for it. It starts at 5 ms.
 func (tn *Turn) SwitchInterval() time.Duration {
 	if d := tn.interval.Load(); d != 0 {
 		return time.Duration(d)
 	}
-	return DefaultSwitchInterval
+	return defaultSwitchInterval
 }
 
 // SetSwitchInterval changes the switch interval, to no less than a microsecond.

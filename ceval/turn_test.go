@@ -120,7 +120,7 @@ func TestSwitchIntervalHasADefaultAndAFloor(t *testing.T) {
 	var turn ceval.Turn
 	initial := turn.SwitchInterval()
 	turn.SetSwitchInterval(0)
-	wantList(t, []time.Duration{initial, turn.SwitchInterval()}, ceval.DefaultSwitchInterval, time.Microsecond)
+	wantList(t, []time.Duration{initial, turn.SwitchInterval()}, 5*time.Millisecond, time.Microsecond)
 }
 
 func TestOnlyTheHolderRuns(t *testing.T) {

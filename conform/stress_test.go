@@ -14,6 +14,9 @@ import (
 // Each race is found by subpy stress, and then forced on CPython: the import of first stops before a line
 // of a file, until the import of second has ended or waits. A race with no tree is in the standard library.
 func TestStressFindingsHappenOnCPython(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for CPython to lose a race by chance")
+	}
 	for _, race := range []struct{ kind, tree, first, file, line, second, raised string }{
 		{"deadlock", "package_and_submodule", "atlas", "atlas/__init__.py", "from atlas.regions import lookup", "atlas.regions",
 			"_DeadlockError: deadlock detected by _ModuleLock('atlas"},

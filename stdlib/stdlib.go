@@ -69,10 +69,6 @@ func extract(dir string) error {
 // Dir returns the folder that holds the library.
 func (l *Library) Dir() string { return l.dir }
 
-// Immutable reports true: the library's modules do not change while a program
-// runs, so a runtime need not read them more than once.
-func (l *Library) Immutable() bool { return true }
-
 // Open implements [fs.FS].
 func (l *Library) Open(name string) (fs.File, error) { return os.DirFS(l.dir).Open(name) }
 
