@@ -6,6 +6,26 @@ import (
 	"github.com/subpy/subpy/internal/object"
 )
 
+var glue_functions_isfinite_signature = object.Signature{Name: "isfinite", Owner: "", Params: []string{"z"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_isfinite(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_isfinite_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p0, err := toNumber(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r := isFinite(p0)
+	return object.Bool(r), nil
+}
+
 var glue_functions_isinf_signature = object.Signature{Name: "isinf", Owner: "", Params: []string{"z"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_isinf(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -580,6 +600,7 @@ func glue_functions_atanh(t *object.Thread, self object.Value, args []object.Val
 }
 
 var functions = []object.FuncDef{
+	{Name: "isfinite", Signature: "($module, z, /)", Doc: "Return whether both parts of z are finite.", Kind: object.KindFunction, Call: glue_functions_isfinite},
 	{Name: "isinf", Signature: "($module, z, /)", Doc: "Return whether either part of z is an infinity.", Kind: object.KindFunction, Call: glue_functions_isinf},
 	{Name: "isnan", Signature: "($module, z, /)", Doc: "Return whether either part of z is a NaN.", Kind: object.KindFunction, Call: glue_functions_isnan},
 	{Name: "isclose", Signature: "($module, /, a, b, *, rel_tol=1e-09, abs_tol=0.0)", Doc: "Return whether a and b differ by at most abs_tol, or by at most rel_tol times the larger.", Kind: object.KindFunction, Call: glue_functions_isclose},

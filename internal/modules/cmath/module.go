@@ -44,11 +44,15 @@ func checked(t *object.Thread, z, w complex128) (*object.Complex, error) {
 	switch {
 	case isNaN(w) && !isNaN(z):
 		return nil, domainError(t)
-	case isInf(w) && arith.IsFiniteComplex(z):
+	case isInf(w) && isFinite(z):
 		return nil, rangeError(t)
 	}
 	return t.NewComplex(w), nil
 }
+
+//py:function isfinite(z, /)
+//py:doc Return whether both parts of z are finite.
+func isFinite(z number) bool { return arith.IsFiniteComplex(z) }
 
 //py:function isinf(z, /)
 //py:doc Return whether either part of z is an infinity.
@@ -81,7 +85,7 @@ func phase(z number) float64 { return libm.Atan2(imag(z), real(z)) }
 //py:doc Return the magnitude and the angle of z.
 func polar(t *object.Thread, z number) (object.Value, error) {
 	r := modulus(z)
-	if r == inf && arith.IsFiniteComplex(z) {
+	if r == inf && isFinite(z) {
 		return object.Null, rangeError(t)
 	}
 	return t.Pack(object.Float(r), object.Float(phase(z))), nil

@@ -3000,7 +3000,7 @@ func glue_functions_getcontext(t *object.Thread, self object.Value, args []objec
 	return r.Value(), nil
 }
 
-var glue_functions_setcontext_signature = object.Signature{Name: "setcontext", Owner: "", Params: []string{"c"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+var glue_functions_setcontext_signature = object.Signature{Name: "setcontext", Owner: "", Params: []string{"context"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_setcontext(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [1]object.Value
@@ -3390,7 +3390,7 @@ func glue_decimalType___format__(t *object.Thread, self object.Value, args []obj
 
 var functions = []object.FuncDef{
 	{Name: "getcontext", Signature: "($module, /)", Doc: "Return the current context.", Kind: object.KindFunction, Call: glue_functions_getcontext},
-	{Name: "setcontext", Signature: "($module, c, /)", Doc: "Make c the current context.", Kind: object.KindFunction, Call: glue_functions_setcontext},
+	{Name: "setcontext", Signature: "($module, context, /)", Doc: "Make c the current context.", Kind: object.KindFunction, Call: glue_functions_setcontext},
 	{Name: "localcontext", Signature: "($module, /, ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)", Doc: "(ctx=None, **kwargs)\n--\nReturn a context manager that makes a changed copy of ctx, or of the current context, current.", Kind: object.KindFunction, Call: glue_functions_localcontext},
 	{Name: "IEEEContext", Signature: "($module, bits, /)", Doc: "Return the context of the IEEE 754 interchange format of some width.", Kind: object.KindFunction, Call: glue_functions_IEEEContext},
 }

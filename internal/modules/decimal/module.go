@@ -113,7 +113,7 @@ func currentContext(t *object.Thread) (*context, error) {
 	return c, s.current.Assign(t, c.Value())
 }
 
-//py:function setcontext(c, /)
+//py:function setcontext(context, /)
 //py:doc Make c the current context.
 func setContext(t *object.Thread, v object.Value) error {
 	c, ok := asContext(v)
