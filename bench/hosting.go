@@ -90,7 +90,7 @@ func (o options) idle() pair {
 		before := inUse()
 		err := startMany(rt, count)
 		return (inUse() - before) / count, err
-	}, "idle", "25")
+	}, "idle", "50")
 }
 
 // call is a call of a trivial function from outside the interpreter.

@@ -5,7 +5,8 @@ usage: interpreters.py lifecycle STATEMENT COUNT   seconds to create one, run th
        interpreters.py call COUNT                  seconds for a call of a trivial function
 """
 
-import resource
+import os
+import subprocess
 import sys
 import time
 from concurrent import interpreters
@@ -20,18 +21,16 @@ def lifecycle(statement: str, count: int) -> float:
     return (time.perf_counter() - start) / count
 
 
-def peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def resident_bytes() -> int:
+    return 1024 * int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
 
 
 def idle(count: int) -> float:
-    live = []
-    for n in range(2 * count):
-        if n == count:  # by now the peak is this process's own, not one that it inherited
-            before = peak_bytes()
-        live.append(interpreters.create())
-        live[-1].exec("x = 1")
-    size = (peak_bytes() - before) / count
+    before = resident_bytes()
+    live = [interpreters.create() for _ in range(count)]
+    for interpreter in live:
+        interpreter.exec("x = 1")
+    size = (resident_bytes() - before) / count
     for interpreter in live:
         interpreter.close()
     return size

@@ -73,6 +73,8 @@ func (b Bounds) Span(length int) Span {
 	switch {
 	case s.Step == 1:
 		s.Count = max(s.Stop-s.Start, 0)
+	case s.Step == -1:
+		s.Count = max(s.Start-s.Stop, 0)
 	case s.Step > 0 && s.Start < s.Stop:
 		s.Count = (s.Stop-s.Start-1)/s.Step + 1
 	case s.Step < 0 && s.Stop < s.Start:

@@ -24,14 +24,20 @@ type Str struct {
 // strExtra holds what few strings need. It is replaced, never changed.
 type strExtra struct {
 	offsets []int32 // of every strIndexStride-th code point, once a non-ASCII text has been indexed
-	buffer  *[]byte // the memory of a long concatenation, up to the end of the longest text in it
+	buffer  *concatBuffer
+}
+
+// A concatBuffer is the memory of a long concatenation.
+type concatBuffer struct {
+	data  []byte // up to the end of the longest text in it
+	spare []Str  // for the next results, which are allocated several at a time
 }
 
 func (s *Str) walkMore(w *Walker) {
 	if extra := s.extra.Load(); extra != nil {
 		w.Charge(SliceSize(extra.offsets))
 		if extra.buffer != nil {
-			w.Charge(cap(*extra.buffer) - len(s.text))
+			w.Charge(cap(extra.buffer.data) - len(s.text))
 		}
 	}
 }

@@ -151,8 +151,8 @@ func (t *Thread) ConcatStr(a, b *Str) (*Str, error) {
 // concatenation, the result extends that buffer, which no existing str can notice.
 func (t *Thread) concatLong(a *Str, tail string, length int) (*Str, error) {
 	size, extra := len(a.text)+len(tail), a.extra.Load()
-	latest := extra != nil && extra.buffer != nil && len(*extra.buffer) == len(a.text)
-	if !latest || size > cap(*extra.buffer) {
+	latest := extra != nil && extra.buffer != nil && len(extra.buffer.data) == len(a.text)
+	if !latest || size > cap(extra.buffer.data) {
 		if err := t.ReserveItems(size, 1); err != nil {
 			return nil, err
 		}
@@ -161,16 +161,24 @@ func (t *Thread) concatLong(a *Str, tail string, length int) (*Str, error) {
 			capacity = min(max(size, len(a.text)+len(a.text)/2), MaxSize)
 		}
 		t.Charge(capacity)
-		fresh := &struct {
+		fresh := new(struct {
 			strExtra
-			data []byte
-		}{data: append(make([]byte, 0, capacity), a.text...)}
-		extra, fresh.buffer = &fresh.strExtra, &fresh.data
+			concatBuffer
+		})
+		fresh.data = append(make([]byte, 0, capacity), a.text...)
+		extra, fresh.buffer = &fresh.strExtra, &fresh.concatBuffer
 	} else if extra.offsets != nil {
 		extra = &strExtra{buffer: extra.buffer}
 	}
-	*extra.buffer = append(*extra.buffer, tail...)
-	s := &Str{Header: t.Header(StrType), text: ViewString(*extra.buffer), length: int32(length)}
+	buffer := extra.buffer
+	buffer.data = append(buffer.data, tail...)
+	if len(buffer.spare) == 0 {
+		// A batch is no larger than the buffer that its members keep alive anyway.
+		buffer.spare = make([]Str, min(1+(cap(buffer.data)-size)/max(len(tail), 48), 32))
+	}
+	s := &buffer.spare[0]
+	buffer.spare = buffer.spare[1:]
+	s.Header, s.text, s.length = t.Header(StrType), ViewString(buffer.data), int32(length)
 	s.extra.Store(extra)
 	return s, nil
 }

@@ -21,11 +21,25 @@ type Function struct {
 
 	builtins       object.Value `py:"__builtins__"`
 	module         object.Value `py:"__module__,writable"`
-	doc            object.Value // null until set, since the code has it
 	name, qualName *object.Str
-	typeParams     *object.Tuple
-	annotations    *object.Dict
-	annotate       object.Value
+	notes          *functionNotes // nil until one is set or read
+}
+
+// functionNotes are the attributes that most functions never get.
+//
+//py:state
+type functionNotes struct {
+	doc         object.Value // null until set, since the code has it
+	typeParams  *object.Tuple
+	annotations *object.Dict
+	annotate    object.Value
+}
+
+func (fn *Function) noted() *functionNotes {
+	if fn.notes == nil {
+		fn.notes = new(functionNotes)
+	}
+	return fn.notes
 }
 
 // noBuiltins never has a stamp, so no inline cache accepts it.

@@ -42,7 +42,7 @@ func (fn *Function) setQualName(t *object.Thread, v object.Value) error {
 
 //py:getter __doc__
 func (fn *Function) getDoc() object.Value {
-	if consts := fn.Code.consts; fn.doc.IsNull() && fn.Code.Flags()&bytecode.FlagHasDocstring != 0 {
+	if consts := fn.Code.consts; fn.noted().doc.IsNull() && fn.Code.Flags()&bytecode.FlagHasDocstring != 0 {
 		if consts == nil {
 			consts = fn.Code.body.convert().consts
 		}
@@ -50,11 +50,11 @@ func (fn *Function) getDoc() object.Value {
 			return consts[0]
 		}
 	}
-	return fn.doc.Or(object.None)
+	return fn.noted().doc.Or(object.None)
 }
 
 //py:setter __doc__
-func (fn *Function) setDoc(v object.Value) { fn.doc = v.Or(object.None) }
+func (fn *Function) setDoc(v object.Value) { fn.noted().doc = v.Or(object.None) }
 
 //py:getter __code__
 func (fn *Function) getCode() *Code { return fn.Code }
@@ -75,7 +75,7 @@ func (fn *Function) setCode(t *object.Thread, v object.Value) error {
 			return err
 		}
 	}
-	fn.doc, fn.Code = fn.getDoc(), code
+	fn.noted().doc, fn.Code = fn.getDoc(), code
 	return nil
 }
 
@@ -97,19 +97,19 @@ func (fn *Function) setKwDefaults(t *object.Thread, v object.Value) error {
 
 //py:getter __type_params__
 func (fn *Function) getTypeParams() *object.Tuple {
-	if fn.typeParams == nil {
+	if fn.noted().typeParams == nil {
 		return object.EmptyTuple
 	}
-	return fn.typeParams
+	return fn.noted().typeParams
 }
 
 //py:setter __type_params__
 func (fn *Function) setTypeParams(t *object.Thread, v object.Value) error {
-	return assign(t, &fn.typeParams, v, object.AsTuple, false, "__type_params__", "tuple")
+	return assign(t, &fn.noted().typeParams, v, object.AsTuple, false, "__type_params__", "tuple")
 }
 
 //py:getter __annotate__
-func (fn *Function) getAnnotate() object.Value { return fn.annotate.Or(object.None) }
+func (fn *Function) getAnnotate() object.Value { return fn.noted().annotate.Or(object.None) }
 
 //py:setter __annotate__
 func (fn *Function) setAnnotate(t *object.Thread, v object.Value) error {
@@ -117,9 +117,9 @@ func (fn *Function) setAnnotate(t *object.Thread, v object.Value) error {
 	case v.IsNull():
 		return t.TypeErrorf("__annotate__ cannot be deleted")
 	case v.IsNone():
-		fn.annotate = object.Null
+		fn.noted().annotate = object.Null
 	case v.IsCallable():
-		fn.annotate, fn.annotations = v, nil
+		fn.noted().annotate, fn.noted().annotations = v, nil
 	default:
 		return t.TypeErrorf("__annotate__ must be callable or None")
 	}
@@ -129,12 +129,12 @@ func (fn *Function) setAnnotate(t *object.Thread, v object.Value) error {
 //py:getter __annotations__
 func (fn *Function) getAnnotations(t *object.Thread) (*object.Dict, error) {
 	switch {
-	case fn.annotations != nil:
-	case fn.annotate.IsNull():
-		fn.annotations = t.NewDict()
+	case fn.noted().annotations != nil:
+	case fn.noted().annotate.IsNull():
+		fn.noted().annotations = t.NewDict()
 	default:
 		const valueFormat = 1
-		result, err := t.Call(fn.annotate, object.Int(valueFormat))
+		result, err := t.Call(fn.noted().annotate, object.Int(valueFormat))
 		if err != nil {
 			return nil, err
 		}
@@ -142,16 +142,16 @@ func (fn *Function) getAnnotations(t *object.Thread) (*object.Dict, error) {
 		if !ok {
 			return nil, t.TypeErrorf("__annotate__ returned non-dict of type '%s'", result.TypeName())
 		}
-		fn.annotations = dict
+		fn.noted().annotations = dict
 	}
-	return fn.annotations, nil
+	return fn.noted().annotations, nil
 }
 
 //py:setter __annotations__
 func (fn *Function) setAnnotations(t *object.Thread, v object.Value) error {
-	err := assign(t, &fn.annotations, v, object.AsDict, true, "__annotations__", "dict object")
+	err := assign(t, &fn.noted().annotations, v, object.AsDict, true, "__annotations__", "dict object")
 	if err == nil {
-		fn.annotate = object.Null
+		fn.noted().annotate = object.Null
 	}
 	return err
 }

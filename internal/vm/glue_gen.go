@@ -2133,6 +2133,18 @@ func (x *localsProxy) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *functionNotes) Walk(w *object.Walker) {
+	w.Value(x.doc)
+	if x.typeParams != nil {
+		w.Value(x.typeParams.Value())
+	}
+	if x.annotations != nil {
+		w.Value(x.annotations.Value())
+	}
+	w.Value(x.annotate)
+}
+
+// Walk reports what x refers to.
 func (x *Function) Walk(w *object.Walker) {
 	if x.Code != nil {
 		w.Value(x.Code.Value())
@@ -2154,20 +2166,15 @@ func (x *Function) Walk(w *object.Walker) {
 	}
 	w.Value(x.builtins)
 	w.Value(x.module)
-	w.Value(x.doc)
 	if x.name != nil {
 		w.Value(x.name.Value())
 	}
 	if x.qualName != nil {
 		w.Value(x.qualName.Value())
 	}
-	if x.typeParams != nil {
-		w.Value(x.typeParams.Value())
+	if x.notes != nil {
+		x.notes.Walk(w)
 	}
-	if x.annotations != nil {
-		w.Value(x.annotations.Value())
-	}
-	w.Value(x.annotate)
 }
 
 // Walk reports what x refers to.

@@ -16,9 +16,18 @@ func isOrdered(x float64) bool { return !math.IsNaN(x) }
 // isHalfWord reports whether n is so small that the product of two such cannot overflow.
 func isHalfWord(n int64) bool { return n == int64(int32(n)) }
 
-func floorDivPositive(a, b int64) int64 { return a/b + a%b>>63 }
+// floorDivPositive, like modPositive, divides in 32 bits if it can, which many x86 cores do three times as fast.
+func floorDivPositive(a, b int64) int64 {
+	if (a|b)>>32 == 0 {
+		return int64(uint32(a) / uint32(b))
+	}
+	return a/b + a%b>>63
+}
 
 func modPositive(a, b int64) int64 {
+	if (a|b)>>32 == 0 {
+		return int64(uint32(a) % uint32(b))
+	}
 	r := a % b
 	return r + r>>63&b
 }
