@@ -1,0 +1,24 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"testing"
+)
+
+func Example() {
+	main()
+	// Output:
+	// 42
+	// 4.5
+}
+
+func TestReadmeShowsThisProgram(t *testing.T) {
+	program, err := os.ReadFile("main.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if readme, err := os.ReadFile("../../README.md"); !bytes.Contains(readme, program) {
+		t.Error("the README has another program", err)
+	}
+}
