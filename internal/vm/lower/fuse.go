@@ -53,9 +53,10 @@ func (l *lowerer) ahead(distance int) []bytecode.Instruction {
 	return l.instrs[start:min(start+maxLookahead, len(l.instrs))]
 }
 
-// startsPlainComprehension reports whether the BUILD_LIST in hand leads into a loop that has no condition.
+// startsPlainComprehension reports whether the BUILD_LIST in hand leads into a loop that appends at each step,
+// over the iterator that is now on top. The verifier has shown that an iterator is not null.
 func (l *lowerer) startsPlainComprehension() bool {
-	if ahead := l.ahead(1); len(ahead) > 2 && ahead[0].Op == bytecode.Swap && ahead[1].Op == bytecode.ForIter {
+	if ahead := l.ahead(1); len(ahead) > 2 && ahead[0].Op == bytecode.Swap && ahead[0].Arg == 2 && ahead[1].Op == bytecode.ForIter {
 		for i, in := range ahead[2:] {
 			if in.Op == bytecode.JumpBackward {
 				return ahead[i+1].Op == bytecode.ListAppend

@@ -85,6 +85,21 @@ func TestForgedCodeIsRefused(t *testing.T) {
 	}
 }
 
+func TestListIsSizedOnlyByItsLoopsIterator(t *testing.T) {
+	// The slot under the list is null, and the loop's iterator is deeper.
+	program, err := Lower(assemble(
+		int(bytecode.LoadConst), 0, int(bytecode.LoadSmallInt), 0, int(bytecode.PushNull), 0,
+		int(bytecode.BuildList), 0, int(bytecode.Swap), 4,
+		int(bytecode.ForIter), 3, int(bytecode.ListAppend), 1, int(bytecode.JumpBackward), 5,
+		int(bytecode.EndFor), 0, int(bytecode.ReturnValue), 0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.ContainsFunc(program.Instrs, func(in Instr) bool { return in.Op == BuildListFor }) {
+		t.Error("BuildListFor would read a null register")
+	}
+}
+
 const fuzzSeed = `
 async def f(a, *b, c=1):
     with a as x:
