@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	goruntime "runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -49,8 +50,18 @@ func runaways() (all []runaway) {
 	return all
 }
 
-// run checks how the script ends, and returns how long it ran.
+// liveBytes returns the heap and the stacks that the process holds after collecting.
+func liveBytes() int64 {
+	goruntime.GC()
+	goruntime.GC() // the first leaves what sync.Pool holds
+	var m goruntime.MemStats
+	goruntime.ReadMemStats(&m)
+	return int64(m.HeapAlloc + m.StackInuse)
+}
+
+// run checks how the script ends and what its interpreter then holds, and returns how long it ran.
 func (r runaway) run(t testing.TB, rt *runtime.Runtime) time.Duration {
+	before := liveBytes()
 	in := newInterpreter(t, rt, interp.Config{Stdout: io.Discard, Stderr: io.Discard, Limits: runawayLimits})
 	defer in.Close()
 	if err := in.Exec(t.Context(), r.setUp); err != nil {
@@ -67,6 +78,9 @@ func (r runaway) run(t testing.TB, rt *runtime.Runtime) time.Duration {
 	elapsed := time.Since(start)
 	if !r.endsWith(err) {
 		t.Errorf("%s: got %.200v, want %s", r.name, err, r.end)
+	}
+	if held := liveBytes() - before; held > runawayLimits.Memory*3/2 {
+		t.Errorf("%s: holds %d MiB under a limit of %d MiB", r.name, held>>20, runawayLimits.Memory>>20)
 	}
 	return elapsed
 }

@@ -2,7 +2,6 @@ package runtime_test
 
 import (
 	"os"
-	goruntime "runtime"
 	"testing"
 	"testing/fstest"
 
@@ -17,14 +16,6 @@ func scaled(n int) int {
 		return n / 50
 	}
 	return n
-}
-
-func liveBytes() int {
-	goruntime.GC()
-	goruntime.GC() // empties the pools
-	var stats goruntime.MemStats
-	goruntime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc + stats.StackInuse)
 }
 
 func openDescriptors(t *testing.T) int {
@@ -47,7 +38,7 @@ func TestTenThousandInterpretersLiveAtOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	t.Logf("%d bytes each", (liveBytes()-before)/len(all))
+	t.Logf("%d bytes each", (liveBytes()-before)/int64(len(all)))
 	for i, in := range all {
 		if got, err := interp.Call[int](t.Context(), in, "sys:path.pop"); got != i || err != nil {
 			t.Fatalf("got %d, %v; want %d", got, err, i)

@@ -39,6 +39,8 @@ const (
 	creditPerLiveByte = 8
 	// maxAllocation bounds one allocation when there is no limit, since Go cannot survive a failed one.
 	maxAllocation = 16 << 30
+	// roomToRaise is the credit that no large object may take, so that its MemoryError can be raised and caught.
+	roomToRaise = 16 << 10
 )
 
 // Estimate returns an upper bound of the heap's size: the last walk's result plus all charges since.
@@ -63,7 +65,7 @@ func (t *Thread) Reserve(bytes int) error {
 	if size < 0 || size > min(heap.quota.memory, maxAllocation) {
 		return t.NoMemory()
 	}
-	if size <= heap.credit || !heap.isLimited() || heap.claim(size) {
+	if size <= heap.credit-roomToRaise || !heap.isLimited() || heap.claim(size) {
 		return nil
 	}
 	w := t.Interp.mark()

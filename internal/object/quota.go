@@ -19,7 +19,11 @@ type Quota struct {
 	live    int64 // what the heaps last reported, and what is charged outside them
 	granted int64 // what they may allocate before they next report
 	heaps   int64
+	ceiling int64 // where the reserve for handling MemoryError ends; 0 while live is within the limit
 }
+
+// maxErrorReserve bounds what a script may allocate past its limit, in all, to handle the MemoryError.
+const maxErrorReserve = 4 << 20
 
 // The limits of a Quota that sets none.
 const (
@@ -126,13 +130,26 @@ func (h *Heap) renewCredit(live int64) {
 	defer q.mu.Unlock()
 	h.report(live)
 	q.granted -= h.granted
+	h.live, h.granted = live, min(max(live*creditPerLiveByte, minCredit), q.available())
+	h.credit = h.granted
+	q.granted += h.granted
+}
+
+// available returns the most credit that one heap may have. The lock is held.
+func (q *Quota) available() int64 {
+	slack := q.memory / 8 // without it, a heap that is nearly full would be walked all the time
+	if q.live > q.memory {
+		if q.ceiling == 0 {
+			q.ceiling = q.live + min(slack, maxErrorReserve)
+		}
+		return max(q.ceiling-q.live, 0) / q.heaps
+	}
+	q.ceiling = 0
 	free := q.memory - q.live - q.granted
 	if q.heaps > 1 {
 		free /= 2 // leave some for the others
 	}
-	h.live, h.granted = live, min(max(live*creditPerLiveByte, minCredit), max(free, q.memory/8/q.heaps))
-	h.credit = h.granted
-	q.granted += h.granted
+	return max(free, slack/q.heaps)
 }
 
 // claim reports whether the quota has room for the heap and bytes more, and if so keeps that room from other heaps.

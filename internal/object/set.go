@@ -39,6 +39,7 @@ const (
 	setDeleted      = -1 // no object has this hash
 	setMinPlaces    = 8
 	setLinearProbes = 9
+	setEntrySize    = ValueSize + 8
 )
 
 // NewSet returns an empty set.
@@ -190,6 +191,11 @@ func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 	case !e.key.IsNull():
 		return nil
 	case e.hash != setDeleted:
+		if s.isCrowded(1) {
+			if err := t.ReserveItems(placesFor(roomToGrow(s.Len()+1)), setEntrySize); err != nil {
+				return err
+			}
+		}
 		s.filled++
 	}
 	*e = setEntry{key, hash}
@@ -201,13 +207,17 @@ func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 }
 
 // regrow drops the deleted entries and leaves plenty of room.
-func (s *Set) regrow(t *Thread) {
-	if s.used > 50000 {
-		s.resize(t, 2*s.Len())
-	} else {
-		s.resize(t, 4*s.Len())
+func (s *Set) regrow(t *Thread) { s.resize(t, roomToGrow(s.Len())) }
+
+func roomToGrow(items int) int {
+	if items > 50000 {
+		return 2 * items
 	}
+	return 4 * items
 }
+
+// placesFor returns the length of a table with more than atLeast places.
+func placesFor(atLeast int) int { return max(1<<bits.Len(uint(atLeast)), setMinPlaces) }
 
 // isCrowded reports whether extra more items would fill three fifths of the table.
 func (s *Set) isCrowded(extra int) bool {
@@ -232,7 +242,7 @@ func (s *Set) place(key Value, hash int64) {
 // resize rebuilds the table with more than atLeast places.
 func (s *Set) resize(t *Thread, atLeast int) {
 	old := s.table
-	s.table, s.used, s.filled = make([]setEntry, max(1<<bits.Len(uint(atLeast)), setMinPlaces)), 0, 0
+	s.table, s.used, s.filled = make([]setEntry, placesFor(atLeast)), 0, 0
 	t.Charge(SliceSize(s.table))
 	s.placeAll(old)
 }
