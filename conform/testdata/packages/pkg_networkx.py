@@ -1,6 +1,7 @@
 """Run graph algorithms of networkx, whose decorators compile functions and swap their code."""
 import inspect
 import json
+import tempfile
 
 import networkx as nx
 
@@ -13,5 +14,6 @@ print(nx.gnp_random_graph(8, 0.3, seed=2).edges, nx.check_planarity(nx.petersen_
 steps = nx.DiGraph([("mix", "bake"), ("heat", "bake"), ("bake", "eat")])
 print(list(nx.topological_sort(steps)), json.dumps(nx.node_link_data(steps)))
 print(nx.is_isomorphic(nx.parse_gml(nx.generate_gml(steps)), steps), inspect.signature(nx.shortest_path))
-nx.write_edgelist(club, "club.edges.gz")
-print(nx.read_edgelist("club.edges.gz", nodetype=int))
+with tempfile.TemporaryDirectory() as folder:
+    nx.write_edgelist(club, f"{folder}/club.edges.gz")
+    print(nx.read_edgelist(f"{folder}/club.edges.gz", nodetype=int))
