@@ -18,39 +18,43 @@ const module = "github.com/subpy/subpy/"
 // own. It belongs to the longest entry that is its folder or holds it, and may also import the
 // other packages of that entry.
 var layers = [][]string{
-	{".", "cmd", "examples", "bench", "conform", "internal/pygen"},
+	{".", "cmd", "examples", "bench", "conform", "internal/tools/pygen"},
 	{"stress"},
 	{"pyhttp"},
-	{"internal/explain", "internal/freeze"},
+	{"internal/tools/explain", "internal/tools/freeze", "internal/tools/schedule"},
 	{"stdlib"},
 	{"runtime"},
 	{"interp"},
 	{"internal/actor"},
 	{"internal/modules"},
-	{"internal/crossinterp", "internal/resumable"},
-	{"internal/importlib"},
-	{"internal/frontend"},
-	{"internal/vm"},
-	{"internal/object"},
+
+	{"internal/engine/crossinterp", "internal/engine/resumable"},
+	{"internal/engine/importlib"},
+	{"internal/engine/frontend"},
+	{"internal/engine/vm"},
+	{"internal/engine/object"},
+
 	{"internal/host"},
 	{"finder"},
 	{"loader"},
 	{"internal/archive"},
-	{"importlock", "internal/schedule"},
+	{"importlock"},
 	{"ceval"},
 	{"idcache"},
-	{"internal/cjk"},
 	{"codec"},
-	{"internal/compile"},
-	{"internal/syntax"},
-	{"internal/bytecode"},
 
-	// Algorithms that need no Python values.
-	{"internal/binfmt", "internal/blake2", "internal/expat", "internal/numfmt", "internal/sre", "internal/suggest", "internal/termtext"},
-	{"internal/decnum"},
-	{"internal/arith", "internal/textops"},
-	{"internal/libm", "internal/ucd"},
-	{"internal/wtf8"},
+	{"internal/compiler/compile"},
+	{"internal/compiler/syntax"},
+	{"internal/compiler/bytecode"},
+
+	{
+		"internal/algo/binfmt", "internal/algo/blake2", "internal/algo/expat", "internal/algo/numfmt",
+		"internal/algo/sre", "internal/algo/suggest", "internal/algo/termtext",
+	},
+	{"internal/algo/decnum"},
+	{"internal/algo/arith", "internal/algo/textops"},
+	{"internal/algo/libm", "internal/algo/ucd"},
+	{"internal/algo/wtf8"},
 }
 
 // layerOf returns the entry that a folder belongs to, and its depth, which is -1 if there is none.

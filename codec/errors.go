@@ -3,8 +3,8 @@ package codec
 import (
 	"fmt"
 
-	"github.com/subpy/subpy/internal/textops"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 // A DecodeError describes bytes that could not be decoded. It is Python's UnicodeDecodeError.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/subpy/subpy/internal/textops"
-	"github.com/subpy/subpy/internal/ucd"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/algo/ucd"
+	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 // appendPrintable appends r in printable ASCII, as it would be written in a literal.

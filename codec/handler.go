@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/subpy/subpy/internal/textops"
-	"github.com/subpy/subpy/internal/ucd"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/algo/ucd"
+	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 // A Handler decides what becomes of input that a codec cannot convert. Each method returns a

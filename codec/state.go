@@ -3,7 +3,7 @@ package codec
 import (
 	"unicode/utf8"
 
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 // decodeState is one decoding in progress. A handler can move pos anywhere and replace in,

@@ -3,7 +3,7 @@ package codec
 import (
 	"unicode/utf8"
 
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 const reasonSurrogate = "surrogates not allowed"

@@ -17,9 +17,9 @@ import (
 	"strings"
 	"testing"
 
-	bc "github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/compile"
-	"github.com/subpy/subpy/internal/syntax"
+	bc "github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/compiler/compile"
+	"github.com/subpy/subpy/internal/compiler/syntax"
 )
 
 var (
@@ -92,7 +92,7 @@ func snippetFiles(t *testing.T) (paths []string) {
 	if *corpus != "" {
 		return corpusFiles(t)
 	}
-	text, err := os.ReadFile("../internal/compile/testdata/programs.txt")
+	text, err := os.ReadFile("../internal/compiler/compile/testdata/programs.txt")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,9 +6,9 @@ import (
 	"os"
 	"testing"
 
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/compile"
-	"github.com/subpy/subpy/internal/vm/lower"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/compiler/compile"
+	"github.com/subpy/subpy/internal/engine/vm/lower"
 )
 
 func TestVerifierAcceptsCompiledCode(t *testing.T) {

@@ -1,8 +1,8 @@
 package interp
 
 import (
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // awaiter runs the coroutines that calls return. One event loop serves them all, so that what is tied

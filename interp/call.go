@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/frontend"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
 )
 
 // Exec runs statements in the module __main__.

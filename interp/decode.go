@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"reflect"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A decoder copies Python values out of an interpreter.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // An encoder copies Go values into an interpreter. It leaves all that it makes held.

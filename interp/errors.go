@@ -9,9 +9,9 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
 )
 
 var (

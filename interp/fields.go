@@ -10,7 +10,7 @@ import (
 
 	"github.com/puzpuzpuz/xsync/v3"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // The Go types that are not converted by their kind.

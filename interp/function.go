@@ -11,7 +11,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A function is a Go function as Python calls it.

@@ -37,7 +37,7 @@ import (
 	"github.com/subpy/subpy/internal/actor"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // An Interpreter has its own modules, globals and threads. Any goroutine may use it.
 type Interpreter actor.Handle

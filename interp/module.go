@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/textops"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A Module is a Python module written in Go. Any number of interpreters, of any runtime, may import it at once.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // An Object is a handle that keeps a Python object alive, without copying it. A result or a parameter

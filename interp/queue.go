@@ -5,8 +5,8 @@ import (
 	"reflect"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A Queue carries copies of values between Go and interpreters, in order. Any goroutine may use it.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // Times cross by the public attributes of module datetime, and so are exact to the microsecond.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/interp"
 )
 

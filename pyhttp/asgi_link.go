@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A link is a call as its task sees it. It turns ASGI's messages into Go values, and enforces their order.

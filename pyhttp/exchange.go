@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // maxPrefetch bounds the bodies that are read before an interpreter is taken, so that a slow client does not tie one up.

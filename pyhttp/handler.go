@@ -21,12 +21,12 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/interp"
 	"github.com/subpy/subpy/runtime"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 const (
 	defaultTimeout     = 30 * time.Second

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // An input is wsgi.input. It ends where the body does, even if that is chunked.

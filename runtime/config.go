@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/importlib"
-	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/interp"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/subpy/subpy/internal/importlib"
+	"github.com/subpy/subpy/internal/engine/importlib"
 )
 
 func TestBrokenRuntimeIsCaught(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/importlock"
-	"github.com/subpy/subpy/internal/importlib"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/schedule"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
+	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 const (

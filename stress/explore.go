@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/subpy/subpy/internal/schedule"
+	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 const (

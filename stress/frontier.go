@@ -3,7 +3,7 @@ package stress
 import (
 	"slices"
 
-	"github.com/subpy/subpy/internal/schedule"
+	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 // A branch is a schedule that has yet to be tried. Its children each have one more switch, after its last.

@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/importlib"
+	"github.com/subpy/subpy/internal/engine/importlib"
 )
 
 const defaultMaxSteps = 1_000_000

@@ -13,14 +13,14 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/frontend"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/importlib"
 	"github.com/subpy/subpy/internal/modules/thread"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/schedule"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/subpy/subpy/internal/schedule"
+	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/subpy/subpy/internal/schedule"
+	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 // shrinkRuns bounds the runs of each stage of shrinking.

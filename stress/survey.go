@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/subpy/subpy/internal/schedule"
+	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 // survey runs the program without races, to learn its entries, their sizes and what fails anyway.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/subpy/subpy/internal/termtext"
+	"github.com/subpy/subpy/internal/algo/termtext"
 )
 
 // A View presents a report to a person, as text or as HTML.

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/subpy/subpy/internal/termtext"
+	"github.com/subpy/subpy/internal/algo/termtext"
 )
 
 //go:embed view.html

@@ -10,8 +10,8 @@ import (
 
 	"github.com/peterh/liner"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const indentStep = "    "

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/explain"
+	"github.com/subpy/subpy/internal/tools/explain"
 )
 
 const explainHelp = `usage: subpy explain [option] ... MODULE

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/finder"
-	"github.com/subpy/subpy/internal/freeze"
+	"github.com/subpy/subpy/internal/tools/freeze"
 	"github.com/subpy/subpy/loader"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/loader"
 )
 

@@ -12,13 +12,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/frontend"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/modules/sys"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
-	"github.com/subpy/subpy/internal/wtf8"
 	"github.com/subpy/subpy/loader"
 )
 

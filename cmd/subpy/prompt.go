@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/sys"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
 )
 
 // isInteractive reports whether standard input is for a prompt, and not a program.

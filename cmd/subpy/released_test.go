@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // The file has a line for each tool with its flags, and for the options and native modules of the command. Words are

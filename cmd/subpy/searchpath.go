@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/finder"
-	"github.com/subpy/subpy/internal/explain"
-	"github.com/subpy/subpy/internal/importlib"
+	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/modules"
+	"github.com/subpy/subpy/internal/tools/explain"
 )
 
 // A searchPath is the sys.path of "subpy -c", worked out without running Python.

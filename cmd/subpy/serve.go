@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/interp"
 	"github.com/subpy/subpy/pyhttp"
 	"github.com/subpy/subpy/runtime"

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/subpy/subpy/internal/termtext"
+	"github.com/subpy/subpy/internal/algo/termtext"
 	"github.com/subpy/subpy/stress"
 )
 

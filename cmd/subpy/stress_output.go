@@ -13,7 +13,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/subpy/subpy/internal/termtext"
+	"github.com/subpy/subpy/internal/algo/termtext"
 	"github.com/subpy/subpy/stress"
 )
 

@@ -6,17 +6,17 @@ import (
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/crossinterp"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/importlib"
 	"github.com/subpy/subpy/internal/modules/builtins"
 	"github.com/subpy/subpy/internal/modules/io"
 	"github.com/subpy/subpy/internal/modules/signal"
 	"github.com/subpy/subpy/internal/modules/sys"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Config describes an actor. The runtime adds the standard library.
 type Config struct {

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // ErrCycle is the error for a request that would wait for itself.

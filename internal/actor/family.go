@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // childCost is the memory of a new interpreter that its heap does not account for.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/loader"
 )
 

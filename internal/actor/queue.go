@@ -5,8 +5,8 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A Job is what a request does, with the turn. No Python object may leave it, not even as its error.

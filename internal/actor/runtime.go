@@ -15,10 +15,10 @@ import (
 	"github.com/puzpuzpuz/xsync/v3"
 
 	"github.com/subpy/subpy/internal/archive"
+	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/importlib"
 	"github.com/subpy/subpy/internal/modules"
-	"github.com/subpy/subpy/internal/object"
 	"github.com/subpy/subpy/loader"
 )
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/resumable"
 	"github.com/subpy/subpy/internal/modules/atexit"
 	"github.com/subpy/subpy/internal/modules/thread"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/resumable"
 )
 
 // finalizerGrace bounds the time that Close gives to finalizers and to flushing files.

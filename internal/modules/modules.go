@@ -2,6 +2,7 @@
 package modules
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/abc"
 	"github.com/subpy/subpy/internal/modules/array"
 	"github.com/subpy/subpy/internal/modules/ast"
@@ -86,7 +87,6 @@ import (
 	"github.com/subpy/subpy/internal/modules/weakref"
 	"github.com/subpy/subpy/internal/modules/zlib"
 	"github.com/subpy/subpy/internal/modules/zstd"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // All returns the modules that every interpreter can import.

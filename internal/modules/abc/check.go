@@ -1,6 +1,6 @@
 package abc
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:function _abc_instancecheck(self, instance, /)
 func instanceCheck(t *object.Thread, class, instance object.Value) (object.Value, error) {

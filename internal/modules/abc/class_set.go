@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // classSet is a set of classes, in the order of their arrival, that does not keep them alive.

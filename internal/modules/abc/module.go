@@ -1,9 +1,9 @@
 // Package abc is the module _abc: the registries and caches behind abc.ABCMeta.
 package abc
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _abc.
 var Module = &object.ModuleDef{Name: "_abc", Doc: "The machinery of abstract base classes.", Functions: functions}

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type array.array subclassable weakref sequence generic

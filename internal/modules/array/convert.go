@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:method frombytes(buffer, /)

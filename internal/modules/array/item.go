@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/subpy/subpy/internal/binfmt"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const typeCodes = "bBuwhHiIlLqQfd"

@@ -1,9 +1,9 @@
 // Package array is the module array: sequences of numbers or characters, packed as in C.
 package array
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is array.
 var Module = &object.ModuleDef{

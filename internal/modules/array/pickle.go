@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/binfmt"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A machineFormat is how the machine that wrote a pickle stored an array's items.

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/subpy/subpy/internal/binfmt"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/textops"
+	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // position converts an index. what is "array" or "array assignment".

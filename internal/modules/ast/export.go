@@ -4,10 +4,10 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // ToPython returns a tree as instances of the module's classes.

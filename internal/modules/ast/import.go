@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // FromPython converts an instance of ast.AST to a well-formed tree with the root that mode needs.

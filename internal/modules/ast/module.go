@@ -4,9 +4,9 @@
 // them. Their descriptions are shared, and are read by reflection from the structs of package syntax.
 package ast
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // The flags of compile that concern trees.
 const (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/textops"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // The methods of ast.AST. They go by the _fields and _attributes of the class, which a subclass may change.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // kind describes one class of the module.

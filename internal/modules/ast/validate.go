@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // contextOf returns the context that expressions must have in a field of a node that itself has ctx.

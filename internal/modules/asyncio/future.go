@@ -3,8 +3,8 @@ package asyncio
 import (
 	"slices"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/contextvars"
-	"github.com/subpy/subpy/internal/object"
 )
 
 type phase uint8

@@ -1,8 +1,8 @@
 package asyncio
 
 import (
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // A futureIterator is what an await of a future runs. It yields the future to the task, and then returns its result.

@@ -1,9 +1,9 @@
 // Package asyncio is the module _asyncio: futures, tasks, and the record of which loop and task each thread is running.
 package asyncio
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _asyncio.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@ package asyncio
 import (
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // list makes a native task known to all_tasks, without keeping it alive.

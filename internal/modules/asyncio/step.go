@@ -1,8 +1,8 @@
 package asyncio
 
 import (
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // A stepper is the callback that runs a task's next step.

@@ -3,9 +3,9 @@ package asyncio
 import (
 	"strconv"
 
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/modules/contextvars"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
 )
 
 //py:type _asyncio.Task base=futureType subclassable dict weakref generic

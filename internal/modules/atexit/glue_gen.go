@@ -3,7 +3,7 @@
 package atexit
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_register_signature = object.Signature{Name: "register", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: true}

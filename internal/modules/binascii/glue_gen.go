@@ -3,7 +3,7 @@
 package binascii
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_a2b_uu_signature = object.Signature{Name: "a2b_uu", Owner: "", Params: []string{"data"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

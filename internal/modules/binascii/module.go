@@ -7,10 +7,10 @@ import (
 	"hash/crc32"
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is binascii.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@ package binascii
 import (
 	"bytes"
 
-	"github.com/subpy/subpy/internal/binfmt"
+	"github.com/subpy/subpy/internal/algo/binfmt"
 )
 
 const qpLineLimit = 76

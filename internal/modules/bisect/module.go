@@ -1,9 +1,9 @@
 // Package bisect is the module _bisect: binary search in sorted sequences.
 package bisect
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _bisect.
 var Module = &object.ModuleDef{Name: "_bisect", Doc: "The searches of module bisect.", Functions: functions}

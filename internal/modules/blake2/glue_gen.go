@@ -3,8 +3,8 @@
 package blake2
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
 var glue_blake2bType_New_signature = object.Signature{Name: "blake2b", Owner: "", Params: []string{"data", "digest_size", "key", "salt", "person", "fanout", "depth", "leaf_size", "node_offset", "node_depth", "inner_size", "last_node", "usedforsecurity", "string"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}

@@ -6,12 +6,12 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/subpy/subpy/internal/blake2"
+	"github.com/subpy/subpy/internal/algo/blake2"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module describes the module.
 var Module = &object.ModuleDef{

@@ -1,8 +1,8 @@
 package builtins
 
 import (
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 //py:function aiter(async_iterable, /)

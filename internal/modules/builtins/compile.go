@@ -1,13 +1,13 @@
 package builtins
 
 import (
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/compile"
-	"github.com/subpy/subpy/internal/frontend"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/compiler/compile"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/modules/ast"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
 )
 
 // The flags of compile.

@@ -3,7 +3,7 @@ package builtins
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:function print(*args, sep=' ', end='\n', file=None, flush=False)

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/subpy/subpy/internal/frontend"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 //py:function eval(source, /, globals=None, locals=None)

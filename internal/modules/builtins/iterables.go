@@ -1,6 +1,6 @@
 package builtins
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:function iter(object, sentinel=?, /)
 //py:doc Return an iterator over object or, with a sentinel, one that calls object until it returns that.

@@ -1,6 +1,6 @@
 package builtins
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // lockstep takes one item from each of several iterators at a time.
 type lockstep struct {

@@ -1,9 +1,9 @@
 // Package builtins is the module builtins.
 package builtins
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is builtins.
 var Module = &object.ModuleDef{

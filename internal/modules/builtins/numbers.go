@@ -3,8 +3,8 @@ package builtins
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/arith"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/arith"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:function abs(x, /)

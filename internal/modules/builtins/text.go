@@ -3,7 +3,7 @@ package builtins
 import (
 	"unicode"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:function repr(obj, /)

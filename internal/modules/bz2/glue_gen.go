@@ -3,8 +3,8 @@
 package bz2
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/compression"
-	"github.com/subpy/subpy/internal/object"
 )
 
 var glue_compressorType_New_signature = object.Signature{Name: "BZ2Compressor", Owner: "", Params: []string{"compresslevel"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}

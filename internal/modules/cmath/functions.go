@@ -3,8 +3,8 @@ package cmath
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/arith"
-	"github.com/subpy/subpy/internal/libm"
+	"github.com/subpy/subpy/internal/algo/arith"
+	"github.com/subpy/subpy/internal/algo/libm"
 )
 
 // Go's math/cmplx overflows early and loses accuracy near branch points, so these functions use

@@ -3,7 +3,7 @@
 package cmath
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_isfinite_signature = object.Signature{Name: "isfinite", Owner: "", Params: []string{"z"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

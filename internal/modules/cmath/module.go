@@ -5,12 +5,12 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/subpy/subpy/internal/arith"
-	"github.com/subpy/subpy/internal/libm"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/arith"
+	"github.com/subpy/subpy/internal/algo/libm"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is cmath.
 var Module = &object.ModuleDef{

@@ -4,8 +4,8 @@ import (
 	"unicode"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // undefined marks a byte without a character in a decoding table.

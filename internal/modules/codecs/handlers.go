@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:state

@@ -1,9 +1,9 @@
 // Package codecs is the module _codecs: Python's face of package codec.
 package codecs
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _codecs.
 var Module = &object.ModuleDef{Name: "_codecs", Doc: "The native part of module codecs.", Functions: functions}

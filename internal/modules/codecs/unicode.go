@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A source is input that may be bytes-like, or text that stands for its UTF-8.

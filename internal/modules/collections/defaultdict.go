@@ -1,6 +1,6 @@
 package collections
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type collections.defaultdict base=object.DictType subclassable generic
 //py:doc A dict that calls a factory to supply the value of a missing key.

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"reflect"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // deque is a ring buffer.

@@ -1,6 +1,6 @@
 package collections
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type collections._deque_iterator iterator
 type dequeIterator struct {

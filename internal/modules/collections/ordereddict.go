@@ -1,6 +1,6 @@
 package collections
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // orderedDict needs no list of its own, since a Dict keeps order and can move its entries.
 // What it adds is that its methods honour a subclass's __getitem__, __setitem__ and __contains__.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const (

@@ -3,7 +3,7 @@
 package compression
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func glue_DecompressorType_get_eof(t *object.Thread, self object.Value) (object.Value, error) {

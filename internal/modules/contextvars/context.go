@@ -1,6 +1,6 @@
 package contextvars
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // context maps variables to values. Copies and iterators share the dictionary until it is written.
 //

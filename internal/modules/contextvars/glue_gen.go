@@ -3,7 +3,7 @@
 package contextvars
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func glue_VariableType_get_name(t *object.Thread, self object.Value) (object.Value, error) {

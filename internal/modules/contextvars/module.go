@@ -1,9 +1,9 @@
 // Package contextvars is the module _contextvars.
 package contextvars
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines _contextvars.
 var Module = &object.ModuleDef{

@@ -1,6 +1,6 @@
 package contextvars
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // Variable is a context variable.
 //

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _csv.Dialect subclassable

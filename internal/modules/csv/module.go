@@ -1,9 +1,9 @@
 // Package csv is the module _csv: reading and writing delimited text.
 package csv
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _csv.
 var Module = &object.ModuleDef{

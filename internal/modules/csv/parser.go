@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 type parseState uint8

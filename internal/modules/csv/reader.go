@@ -1,6 +1,6 @@
 package csv
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type _csv.reader iterator
 //py:doc An iterator over the records in lines of CSV, each as a list.

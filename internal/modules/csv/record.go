@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 // A cellKind is as much of a value's type as quoting depends on.

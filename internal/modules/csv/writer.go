@@ -1,6 +1,6 @@
 package csv
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type _csv.writer
 //py:doc Writes rows to a file as lines of CSV.

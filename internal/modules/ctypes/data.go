@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _ctypes._CData var=dataType subclassable

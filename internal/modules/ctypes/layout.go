@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/subpy/subpy/internal/binfmt"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _ctypes.CType_Type var=metaType base=object.TypeType subclassable

@@ -2,9 +2,9 @@
 // All memory is Go slices, and no address is ever followed: pointers can only be null.
 package ctypes
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module describes the module.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@ package datetime
 import (
 	"fmt"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A clock is what a time and a datetime have in common.

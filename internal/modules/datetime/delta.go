@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const maxDays = 999_999_999

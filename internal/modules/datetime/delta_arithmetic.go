@@ -3,7 +3,7 @@ package datetime
 import (
 	"math/big"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func bothDeltas(a, b object.Value) (x, y *delta, ok bool) {

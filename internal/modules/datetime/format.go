@@ -3,7 +3,7 @@ package datetime
 import (
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // Lengths of a time of day in ISO format.

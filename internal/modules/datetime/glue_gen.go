@@ -3,7 +3,7 @@
 package datetime
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var names = struct {

@@ -3,9 +3,9 @@
 // Offsets, and moments of the years 1 to 9999, are counts of microseconds in an int64. A moment counts from 1970.
 package datetime
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _datetime.
 var Module = &object.ModuleDef{

@@ -3,8 +3,8 @@ package datetime
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A scanner reads ISO 8601 text. After a mistake its results mean nothing.

@@ -1,7 +1,7 @@
 package datetime
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A pickle holds a date in four bytes and a time of day in six, big end first. From protocol 4, the

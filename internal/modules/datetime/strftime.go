@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:method strftime(format)

@@ -3,7 +3,7 @@ package datetime
 import (
 	"cmp"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type datetime.time subclassable attrs=timeAttributes

@@ -5,9 +5,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	timemodule "github.com/subpy/subpy/internal/modules/time"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // localZoneAt returns the name and offset, in seconds, of the interpreter's zone at a timestamp.

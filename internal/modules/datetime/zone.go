@@ -1,7 +1,7 @@
 package datetime
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type datetime.tzinfo subclassable

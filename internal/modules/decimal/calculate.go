@@ -1,8 +1,8 @@
 package decimal
 
 import (
-	"github.com/subpy/subpy/internal/decnum"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 type (

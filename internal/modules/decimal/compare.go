@@ -1,9 +1,9 @@
 package decimal
 
 import (
-	"github.com/subpy/subpy/internal/arith"
-	"github.com/subpy/subpy/internal/decnum"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/arith"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:slot Hash

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/subpy/subpy/internal/decnum"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/ucd"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/algo/ucd"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type decimal.Decimal subclassable

@@ -3,8 +3,8 @@ package decimal
 import (
 	"fmt"
 
-	"github.com/subpy/subpy/internal/decnum"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type decimal.Context subclassable

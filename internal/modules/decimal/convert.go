@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/subpy/subpy/internal/decnum"
-	"github.com/subpy/subpy/internal/numfmt"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/algo/numfmt"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:slot Bool

@@ -2,12 +2,12 @@
 package decimal
 
 import (
-	"github.com/subpy/subpy/internal/decnum"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/contextvars"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _decimal.
 var Module = &object.ModuleDef{

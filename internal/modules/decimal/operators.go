@@ -1,6 +1,6 @@
 package decimal
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:slot Decimal.Add symmetric
 func add(t *object.Thread, a, b object.Value) (object.Value, error) {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/subpy/subpy/internal/decnum"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:exception decimal.DecimalException var=decimalException base=object.ArithmeticError

@@ -3,8 +3,8 @@ package decimal
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/decnum"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/decnum"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // render returns the text of x in the thread's scratch buffer.

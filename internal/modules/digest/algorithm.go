@@ -10,8 +10,8 @@ import (
 	"hash"
 	"strings"
 
-	"github.com/subpy/subpy/internal/blake2"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/blake2"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // An Algorithm is a hash function that can be chosen by name.

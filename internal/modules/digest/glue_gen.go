@@ -3,7 +3,7 @@
 package digest
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func glue_HashType_get_name(t *object.Thread, self object.Value) (object.Value, error) {

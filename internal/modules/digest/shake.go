@@ -5,7 +5,7 @@ import (
 	"hash"
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // Shake presents an extendable-output function as a hash whose fixed digest is empty.

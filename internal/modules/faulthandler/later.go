@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:function dump_traceback_later(timeout, repeat=False, file=None, exit=False)

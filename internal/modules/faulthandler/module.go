@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines faulthandler.
 var Module = &object.ModuleDef{Name: "faulthandler", Doc: "Dumps of the Python stacks, for a program that is stuck or dying.", Functions: functions}

@@ -3,7 +3,7 @@
 package fcntl
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_fcntl_signature = object.Signature{Name: "fcntl", Owner: "", Params: []string{"fd", "cmd", "arg"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}

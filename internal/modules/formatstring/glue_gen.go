@@ -3,7 +3,7 @@
 package formatstring
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_formatter_parser_signature = object.Signature{Name: "formatter_parser", Owner: "", Params: []string{"template"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

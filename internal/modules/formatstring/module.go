@@ -2,11 +2,11 @@
 package formatstring
 
 import (
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/textops"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines _string.
 var Module = &object.ModuleDef{Name: "_string", Doc: "Parses the templates of str.format.", Functions: functions}

@@ -1,6 +1,6 @@
 package functools
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type functools._lru_cache_wrapper dict weakref method
 //py:doc A callable that remembers the results of another, and forgets those least recently used.

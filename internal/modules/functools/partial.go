@@ -3,7 +3,7 @@ package functools
 import (
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type functools._PlaceholderType

@@ -3,7 +3,7 @@
 package grp
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_getgrgid_signature = object.Signature{Name: "getgrgid", Owner: "", Params: []string{"id"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

@@ -4,11 +4,11 @@ package grp
 import (
 	"math"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines grp.
 var Module = &object.ModuleDef{Name: "grp", Doc: "The group database.", Functions: functions, Types: []*object.Type{entryType}}

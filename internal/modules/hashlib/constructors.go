@@ -1,8 +1,8 @@
 package hashlib
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:function openssl_md5(data=?, *, usedforsecurity=True, string=?)

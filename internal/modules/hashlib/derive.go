@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/crypto/salsa20/salsa" //nolint:staticcheck // nothing else exports the Salsa20/8 core of scrypt
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // Go has both functions, but they cannot be interrupted, and a script chooses how long they run.

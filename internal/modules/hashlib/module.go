@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
 	"github.com/subpy/subpy/internal/modules/operator"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _hashlib.
 var Module = &object.ModuleDef{

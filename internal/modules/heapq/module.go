@@ -1,9 +1,9 @@
 // Package heapq is the module _heapq: binary heaps kept in lists.
 package heapq
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _heapq.
 var Module = &object.ModuleDef{

@@ -1,6 +1,6 @@
 package heapq
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // An order says which item is at the root of a heap.
 type order bool

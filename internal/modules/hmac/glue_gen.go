@@ -3,8 +3,8 @@
 package hmac
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
 func glue_hmacType_Repr(t *object.Thread, self object.Value) (object.Value, error) {

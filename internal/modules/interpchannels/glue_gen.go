@@ -3,7 +3,7 @@
 package interpchannels
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_get_info_signature = object.Signature{Name: "get_info", Owner: "", Params: []string{"cid"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var infoType = object.NewStructSequence("_interpchannels.ChannelInfo", []string{

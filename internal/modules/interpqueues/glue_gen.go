@@ -3,7 +3,7 @@
 package interpqueues
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_create_signature = object.Signature{Name: "create", Owner: "", Params: []string{"maxsize", "unboundop", "fallback"}, PositionalOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}

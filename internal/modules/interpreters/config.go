@@ -3,8 +3,8 @@ package interpreters
 import (
 	"slices"
 
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func namedConfig(t *object.Thread, name string) (crossinterp.Config, error) {

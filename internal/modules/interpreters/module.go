@@ -2,11 +2,11 @@
 package interpreters
 
 import (
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module describes the module.
 var Module = &object.ModuleDef{

@@ -1,11 +1,11 @@
 package interpreters
 
 import (
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/frontend"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 //py:function exec(id, code, shared=?, *, restrict=False)

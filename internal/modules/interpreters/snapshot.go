@@ -3,7 +3,7 @@ package interpreters
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A snapshot describes an exception, and refers to no object.

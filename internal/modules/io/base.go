@@ -3,7 +3,7 @@ package io
 import (
 	"bytes"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _io._IOBase subclassable dict weakref

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // buffered is the state of a BufferedReader, BufferedWriter or BufferedRandom. It holds either

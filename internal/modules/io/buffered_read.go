@@ -3,7 +3,7 @@ package io
 import (
 	"bytes"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func (b *buffered) unread() []byte { return b.ahead[b.consumed:] }

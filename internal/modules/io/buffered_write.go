@@ -4,8 +4,8 @@ import (
 	"errors"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 func errWouldBlock(t *object.Thread, written int) error {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _io.BytesIO base=bufferedIOBaseType subclassable

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:type _io.FileIO base=rawIOBaseType subclassable

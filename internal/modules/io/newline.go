@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A newlineMode is the newline argument of a text stream.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // An openMode is the mode argument of open.

@@ -1,6 +1,6 @@
 package io
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type _io.BufferedRWPair base=bufferedIOBaseType subclassable
 //py:doc One buffered stream that reads from one raw stream and writes to another.

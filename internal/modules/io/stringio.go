@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _io.StringIO base=textIOBaseType subclassable

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _io.TextIOWrapper base=textIOBaseType subclassable

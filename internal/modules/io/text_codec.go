@@ -4,8 +4,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A textCodec is how a text stream converts. UTF-8, ASCII and Latin-1 are converted in Go, so they

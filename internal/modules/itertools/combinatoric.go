@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const indexSize = 8 // in bytes

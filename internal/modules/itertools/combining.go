@@ -1,6 +1,6 @@
 package itertools
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type itertools.accumulate subclassable iterator
 //py:doc An iterator of running totals, or of the running results of a function of two arguments.

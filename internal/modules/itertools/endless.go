@@ -3,7 +3,7 @@ package itertools
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type itertools.count subclassable iterator

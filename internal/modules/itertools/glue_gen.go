@@ -3,7 +3,7 @@
 package itertools
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_productType_New_signature = object.Signature{Name: "product", Owner: "", Params: []string{"repeat"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}

@@ -1,6 +1,6 @@
 package itertools
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type itertools.batched subclassable iterator
 //py:doc An iterator of tuples of n items. The last may be shorter, unless strict is true.

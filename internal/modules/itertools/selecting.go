@@ -1,6 +1,6 @@
 package itertools
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // applier is an iterator that calls a function on the items of another.
 type applier struct {

@@ -1,6 +1,6 @@
 package itertools
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 const teeBlockSize = 57
 

@@ -1,6 +1,6 @@
 package json
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type _json.Encoder
 //py:doc Called with a value and a level of indentation, returns the pieces of its JSON text.

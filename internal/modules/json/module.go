@@ -1,9 +1,9 @@
 // Package json is the module _json: the scanner and encoder behind module json.
 package json
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _json.
 var Module = &object.ModuleDef{

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _json.Scanner

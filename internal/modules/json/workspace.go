@@ -1,6 +1,6 @@
 package json
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // Bounds on what a workspace keeps between documents.
 const (

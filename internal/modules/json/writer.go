@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/subpy/subpy/internal/numfmt"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/numfmt"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A writer encodes one value.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // An item is something that nl_langinfo can tell. The keys are glibc's.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines _locale.
 var Module = &object.ModuleDef{

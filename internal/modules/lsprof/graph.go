@@ -1,6 +1,6 @@
 package lsprof
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 var (
 	entryType    = object.NewStructSequence("_lsprof.profiler_entry", []string{"code", "callcount", "reccallcount", "totaltime", "inlinetime", "calls"}, 6)

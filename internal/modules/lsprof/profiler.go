@@ -1,9 +1,9 @@
 package lsprof
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
 )
 
 // toolID is sys.monitoring.PROFILER_ID.

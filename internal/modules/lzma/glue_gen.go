@@ -3,8 +3,8 @@
 package lzma
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/compression"
-	"github.com/subpy/subpy/internal/object"
 )
 
 var names = struct {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ulikunitz/xz/lzma"
 
-	"github.com/subpy/subpy/internal/resumable"
+	"github.com/subpy/subpy/internal/engine/resumable"
 )
 
 // input is the compressed side of a decompressor.

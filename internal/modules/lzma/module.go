@@ -6,12 +6,12 @@ import (
 	"io"
 	"math"
 
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/resumable"
 	"github.com/subpy/subpy/internal/modules/compression"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/resumable"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _lzma.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@ package lzma
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const (

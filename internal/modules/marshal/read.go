@@ -1,10 +1,10 @@
 package marshal
 
 import (
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/frontend"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // A builder turns a graph into values.

@@ -3,9 +3,9 @@ package math
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/arith"
-	"github.com/subpy/subpy/internal/libm"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/arith"
+	"github.com/subpy/subpy/internal/algo/libm"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // maxExponent is sys.float_info.max_exp: every finite float is less than 2**maxExponent.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/subpy/subpy/internal/arith"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/arith"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // foldIntegers combines start with each of some integer-like arguments in turn.

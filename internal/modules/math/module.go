@@ -4,11 +4,11 @@ package math
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/libm"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/libm"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is math.
 var Module = &object.ModuleDef{

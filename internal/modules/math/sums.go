@@ -1,8 +1,8 @@
 package math
 
 import (
-	"github.com/subpy/subpy/internal/libm"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/libm"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:function fsum(seq, /)

@@ -4,11 +4,11 @@ package md5
 import (
 	"crypto/md5"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module describes the module.
 var Module = &object.ModuleDef{

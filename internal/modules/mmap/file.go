@@ -5,7 +5,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // copyOut returns the bytes of a span.

@@ -3,7 +3,7 @@
 package mmap
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_mappingType_read_signature = object.Signature{Name: "read", Owner: "mmap", Params: []string{"n"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}

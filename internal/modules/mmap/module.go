@@ -4,10 +4,10 @@ package mmap
 import (
 	"golang.org/x/sys/unix"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines mmap.
 var Module = &object.ModuleDef{Name: "mmap", Doc: "Files as memory.", Types: []*object.Type{mappingType}, Constants: addConstants}

@@ -3,7 +3,7 @@ package mmap
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:slot Len

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/cjk"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/cjk"
 )
 
 const stateSize = len(cjk.State{})

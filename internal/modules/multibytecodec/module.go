@@ -3,11 +3,11 @@ package multibytecodec
 
 import (
 	"github.com/subpy/subpy/codec"
-	"github.com/subpy/subpy/internal/cjk"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/cjk"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _multibytecodec.
 var Module = &object.ModuleDef{

@@ -1,8 +1,8 @@
 package multibytecodec
 
 import (
-	"github.com/subpy/subpy/internal/cjk"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/cjk"
 )
 
 //py:type _multibytecodec.MultibyteStreamReader subclassable

@@ -3,7 +3,7 @@
 package opcode
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_stack_effect_signature = object.Signature{Name: "stack_effect", Owner: "", Params: []string{"opcode", "oparg", "jump"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}

@@ -4,11 +4,11 @@ package opcode
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/bytecode"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module describes the module.
 var Module = &object.ModuleDef{

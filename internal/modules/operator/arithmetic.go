@@ -1,6 +1,6 @@
 package operator
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:function lt(a, b, /)
 //py:doc a < b

@@ -3,7 +3,7 @@ package operator
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // getter is a callable that takes one argument, and remembers those that it was made from.

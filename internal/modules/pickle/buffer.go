@@ -1,6 +1,6 @@
 package pickle
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type pickle.PickleBuffer weakref
 //py:doc Wraps memory that protocol 5 may pass out of band.

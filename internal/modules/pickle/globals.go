@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A global names a class or function.

@@ -3,7 +3,7 @@ package pickle
 import (
 	"bytes"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const (

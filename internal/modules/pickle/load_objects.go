@@ -1,6 +1,6 @@
 package pickle
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // combine runs an instruction that consumes count items. They stay on the stack meanwhile, where
 // the heap walk sees them.

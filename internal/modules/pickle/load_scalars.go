@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // loadCounted runs an instruction whose argument is the length of a payload.

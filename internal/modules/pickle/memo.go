@@ -3,7 +3,7 @@ package pickle
 import (
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _pickle.PicklerMemoProxy

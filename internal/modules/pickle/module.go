@@ -1,9 +1,9 @@
 // Package pickle is the module _pickle: the pickler and unpickler behind module pickle.
 package pickle
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _pickle.
 var Module = &object.ModuleDef{

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 //py:type _pickle.Pickler subclassable dict

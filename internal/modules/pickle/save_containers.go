@@ -1,6 +1,6 @@
 package pickle
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // batchSize bounds how many items the unpickler stacks before it adds them to their container.
 const batchSize = 1000

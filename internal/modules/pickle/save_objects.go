@@ -1,6 +1,6 @@
 package pickle
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // saveObject saves v as a dispatch table or its own __reduce_ex__ directs.
 func (p *pickler) saveObject(t *object.Thread, v object.Value) (err error) {

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/numfmt"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/numfmt"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func (p *pickler) saveBool(t *object.Thread, b bool) error {

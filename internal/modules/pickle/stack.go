@@ -3,7 +3,7 @@ package pickle
 import (
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A stack holds an unpickler's operands. Those below the latest mark are out of reach.

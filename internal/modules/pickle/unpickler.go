@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _pickle.Unpickler subclassable dict

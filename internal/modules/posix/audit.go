@@ -1,8 +1,8 @@
 package posix
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // An event is what audit hooks hear before an operation on files. Its arguments follow the paths.

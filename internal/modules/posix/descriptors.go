@@ -3,8 +3,8 @@ package posix
 import (
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // creating is Thread.NewDescriptor for an operation that keeps its own results.

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:function getcwd()

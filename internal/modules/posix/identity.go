@@ -5,8 +5,8 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // asOwner makes a call that only the owner of the process may.

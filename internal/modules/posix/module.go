@@ -4,10 +4,10 @@ package posix
 import (
 	"golang.org/x/sys/unix"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines posix.
 var Module = &object.ModuleDef{

@@ -1,8 +1,8 @@
 package posix
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // A path is an argument that names a file or, for some functions, is a descriptor.

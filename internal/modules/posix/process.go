@@ -6,10 +6,10 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/subpy/subpy/internal/crossinterp"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/modules/faulthandler"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // endInterpreter is what ending the process comes to for an interpreter that does not own it.

@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/resource"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:function getpriority(which, who)

@@ -1,7 +1,7 @@
 package posix
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:function getsid(pid, /)

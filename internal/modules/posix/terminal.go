@@ -3,8 +3,8 @@ package posix
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:function posix_openpt(oflag, /)

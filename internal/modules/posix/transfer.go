@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // buffersOf borrows the memory of each item of a sequence, and reserves room for it all in one piece.

@@ -3,7 +3,7 @@
 package posixshmem
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_shm_open_signature = object.Signature{Name: "shm_open", Owner: "", Params: []string{"path", "flags", "mode"}, PositionalOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}

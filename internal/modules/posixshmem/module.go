@@ -4,10 +4,10 @@ package posixshmem
 import (
 	"syscall"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines _posixshmem.
 var Module = &object.ModuleDef{Name: "_posixshmem", Doc: "Memory that processes share by name.", Functions: functions}

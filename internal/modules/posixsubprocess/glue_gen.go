@@ -3,7 +3,7 @@
 package posixsubprocess
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_fork_exec_signature = object.Signature{Name: "fork_exec", Owner: "", Params: []string{"args", "executable_list", "close_fds", "pass_fds", "cwd", "env", "p2cread", "p2cwrite", "c2pread", "c2pwrite", "errread", "errwrite", "errpipe_read", "errpipe_write", "restore_signals", "call_setsid", "pgid_to_set", "gid", "extra_groups", "uid", "child_umask", "preexec_fn"}, PositionalOnly: 22, Positional: 22, Required: 0b1111111111111111111111, VarArgs: false, VarKeywords: false}

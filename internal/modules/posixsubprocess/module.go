@@ -7,11 +7,11 @@ import (
 	"math"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module describes the module.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@
 package pwd
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_getpwuid_signature = object.Signature{Name: "getpwuid", Owner: "", Params: []string{"uidobj"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

@@ -2,11 +2,11 @@
 package pwd
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines pwd.
 var Module = &object.ModuleDef{Name: "pwd", Doc: "The user database.", Functions: functions, Types: []*object.Type{entryType}}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/expat"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/expat"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // expandingDefault is the other name of the handler of expat.Default.

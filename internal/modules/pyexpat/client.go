@@ -3,8 +3,8 @@ package pyexpat
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/expat"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/expat"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // client passes a parser's events to its handlers.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/subpy/subpy/internal/expat"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/expat"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is pyexpat.
 var Module = &object.ModuleDef{

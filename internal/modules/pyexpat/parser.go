@@ -1,8 +1,8 @@
 package pyexpat
 
 import (
-	"github.com/subpy/subpy/internal/expat"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/expat"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const (

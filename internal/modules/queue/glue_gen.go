@@ -3,7 +3,7 @@
 package queue
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_simpleQueueType_New_signature = object.Signature{Name: "SimpleQueue", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: true}

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _queue.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@
 package random
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func glue_generatorType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {

@@ -5,10 +5,10 @@ import (
 	"encoding/binary"
 	"math/big"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _random.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@
 package resource
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_getrusage_signature = object.Signature{Name: "getrusage", Owner: "", Params: []string{"who"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

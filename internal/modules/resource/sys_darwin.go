@@ -3,7 +3,7 @@ package resource
 import (
 	"golang.org/x/sys/unix"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const kindCount = 9

@@ -3,7 +3,7 @@
 package selector
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_select_signature = object.Signature{Name: "select", Owner: "", Params: []string{"rlist", "wlist", "xlist", "timeout"}, PositionalOnly: 4, Positional: 4, Required: 0b111, VarArgs: false, VarKeywords: false}

@@ -3,8 +3,8 @@
 package sha2
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
 var glue_functions_sha224_signature = object.Signature{Name: "sha224", Owner: "", Params: []string{"data", "usedforsecurity", "string"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}

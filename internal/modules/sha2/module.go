@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"crypto/sha512"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module describes the module.
 var Module = &object.ModuleDef{

@@ -1,8 +1,8 @@
 package sha3
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/digest"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:type _sha3._sponge var=spongeType base=digest.HashType

@@ -4,8 +4,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // realTimer is the only interval timer. The others count processor time with signals that Go's runtime keeps.

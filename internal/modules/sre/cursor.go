@@ -3,8 +3,8 @@ package sre
 import (
 	"errors"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/sre"
+	"github.com/subpy/subpy/internal/algo/sre"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A cursor finds successive matches of a pattern in part of a subject.

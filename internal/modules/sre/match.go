@@ -3,8 +3,8 @@ package sre
 import (
 	"fmt"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/textops"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type re.Match generic

@@ -2,12 +2,12 @@
 package sre
 
 import (
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/sre"
-	"github.com/subpy/subpy/internal/ucd"
+	"github.com/subpy/subpy/internal/algo/sre"
+	"github.com/subpy/subpy/internal/algo/ucd"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines _sre.
 var Module = &object.ModuleDef{Name: "_sre", Functions: functions, Constants: addConstants}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/sre"
-	"github.com/subpy/subpy/internal/textops"
+	"github.com/subpy/subpy/internal/algo/sre"
+	"github.com/subpy/subpy/internal/algo/textops"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type re.Pattern weakref generic

@@ -3,7 +3,7 @@ package sre
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A subject is a str, or the borrowed memory of a bytes-like object.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/sre"
+	"github.com/subpy/subpy/internal/algo/sre"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A template is a parsed replacement. Its parts alternate: a literal, a group number, a literal, and so on.

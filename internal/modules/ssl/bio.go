@@ -1,6 +1,6 @@
 package ssl
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type _ssl.MemoryBIO
 //py:doc A buffer in memory that carries one direction of a TLS connection.

@@ -11,7 +11,7 @@ import (
 	"net"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _ssl.Certificate

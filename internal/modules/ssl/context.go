@@ -5,8 +5,8 @@ import (
 	"crypto/tls"
 	"os"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // A policy is the part of a context that a connection copies when it is made.

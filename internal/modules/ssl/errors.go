@@ -6,7 +6,7 @@ import (
 	"net"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:exception ssl.SSLError var=sslError base=object.OSError

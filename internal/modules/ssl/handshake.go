@@ -6,9 +6,9 @@ import (
 	"net"
 	"slices"
 
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/resumable"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/resumable"
 )
 
 // handshakeSize is roughly what a suspended handshake holds, with its goroutine.

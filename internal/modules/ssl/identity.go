@@ -16,7 +16,7 @@ import (
 	"hash"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:method load_cert_chain(certfile, keyfile=None, password=None)

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 // parsedSize is roughly how many bytes of memory one byte of DER takes once parsed.

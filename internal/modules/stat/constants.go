@@ -1,6 +1,6 @@
 package stat
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 func addConstants(add func(string, object.Value)) {
 	add("S_IFDIR", object.Int(kindDirectory))

@@ -3,7 +3,7 @@
 package stat
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_S_ISDIR_signature = object.Signature{Name: "S_ISDIR", Owner: "", Params: []string{"mode"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

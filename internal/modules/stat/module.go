@@ -1,9 +1,9 @@
 // Package stat is the module _stat: the meaning of a file's mode.
 package stat
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _stat.
 var Module = &object.ModuleDef{Name: "_stat", Doc: "The constants and tests of module stat.", Functions: functions, Constants: addConstants}

@@ -3,7 +3,7 @@
 package statistics
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions__normal_dist_inv_cdf_signature = object.Signature{Name: "_normal_dist_inv_cdf", Owner: "", Params: []string{"p", "mu", "sigma"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}

@@ -4,11 +4,11 @@ package statistics
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/libm"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/libm"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _statistics.
 var Module = &object.ModuleDef{Name: "_statistics", Doc: "The native part of module statistics.", Functions: functions}

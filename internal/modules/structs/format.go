@@ -3,8 +3,8 @@ package structs
 import (
 	"reflect"
 
-	"github.com/subpy/subpy/internal/binfmt"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A format is a layout and its source. It never changes, so a call can rely on it even if

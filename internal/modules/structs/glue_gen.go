@@ -3,7 +3,7 @@
 package structs
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions__clearcache_signature = object.Signature{Name: "_clearcache", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}

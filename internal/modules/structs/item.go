@@ -1,8 +1,8 @@
 package structs
 
 import (
-	"github.com/subpy/subpy/internal/binfmt"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // writeItem stores v at the start of out, which is zeroed.

@@ -1,9 +1,9 @@
 // Package structs is the module _struct: Python's face of package binfmt.
 package structs
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _struct.
 var Module = &object.ModuleDef{

@@ -3,7 +3,7 @@ package structs
 import (
 	"reflect"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _struct.Struct subclassable weakref

@@ -3,7 +3,7 @@
 package symtable
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func glue_entryType_get_name(t *object.Thread, self object.Value) (object.Value, error) {

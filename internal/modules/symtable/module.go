@@ -2,14 +2,14 @@
 package symtable
 
 import (
-	"github.com/subpy/subpy/internal/compile"
-	"github.com/subpy/subpy/internal/compile/symtable"
-	"github.com/subpy/subpy/internal/frontend"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/syntax"
+	"github.com/subpy/subpy/internal/compiler/compile"
+	"github.com/subpy/subpy/internal/compiler/compile/symtable"
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/frontend"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _symtable.
 var Module = &object.ModuleDef{

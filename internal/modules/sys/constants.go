@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/loader"
 )
 

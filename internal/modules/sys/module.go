@@ -8,11 +8,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/wtf8"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines sys. The first one that an interpreter executes becomes its Sys.
 var Module = &object.ModuleDef{

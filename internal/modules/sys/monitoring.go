@@ -3,8 +3,8 @@ package sys
 import (
 	"math/bits"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 var monitoringModule = &object.ModuleDef{Name: "sys.monitoring", Functions: monitoringFunctions, Constants: addToolIDs}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // ReportUncaught hands an exception that ended the program to sys.excepthook.

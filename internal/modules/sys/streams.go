@@ -1,8 +1,8 @@
 package sys
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/io"
-	"github.com/subpy/subpy/internal/object"
 )
 
 func openStdin(t *object.Thread, _ *object.Module) (object.Value, error) {

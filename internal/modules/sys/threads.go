@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 func handledBy(t *object.Thread) object.Value {

@@ -3,8 +3,8 @@ package sys
 import (
 	"slices"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 func setHook(t *object.Thread, hook vm.Hook, function object.Value, threads ...*object.Thread) error {

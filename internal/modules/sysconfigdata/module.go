@@ -5,10 +5,10 @@ import (
 	"path"
 	"runtime"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module has the name that sysconfig derives from sys.abiflags and sys.platform.
 var Module = &object.ModuleDef{Name: "_sysconfigdata__" + runtime.GOOS + "_", Doc: "How subpy was built.", Init: initModule}

@@ -3,7 +3,7 @@
 package termios
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_tcgetattr_signature = object.Signature{Name: "tcgetattr", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

@@ -1,6 +1,6 @@
 package thread
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // local is an object whose __dict__ is another in each thread.
 //

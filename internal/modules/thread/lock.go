@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:type _thread.lock weakref

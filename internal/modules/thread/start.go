@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/crossinterp"
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // handle is how a thread is joined.

@@ -6,8 +6,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 var structTime = object.NewStructSequence("time.struct_time", []string{

@@ -3,7 +3,7 @@ package time
 import (
 	"golang.org/x/sys/unix"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func addSystemClocks(add func(string, object.Value)) {

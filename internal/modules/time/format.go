@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // maxWidth bounds the padding of one directive.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/object"
 )
 
 //py:state

@@ -3,7 +3,7 @@
 package tokenize
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_tokenizerIterType_New_signature = object.Signature{Name: "TokenizerIter", Owner: "", Params: []string{"readline", "extra_tokens", "encoding"}, PositionalOnly: 1, Positional: 1, Required: 0b11, VarArgs: false, VarKeywords: false}

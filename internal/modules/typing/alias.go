@@ -1,6 +1,6 @@
 package typing
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type typing.TypeAliasType
 //py:doc The alias that a type statement defines. Its value is computed on first use.

@@ -1,6 +1,6 @@
 package typing
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // lazy is a bound, a default or the like, which the syntax of type parameters computes on first use.
 // With both fields null, there is none.

@@ -3,9 +3,9 @@
 // The functions with a leading underscore that CPython lacks serve the VM, for the syntax of type parameters.
 package typing
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _typing.
 var Module = &object.ModuleDef{

@@ -1,6 +1,6 @@
 package typing
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // parameter is what the three kinds of type parameter have in common.
 type parameter struct {

@@ -1,6 +1,6 @@
 package typing
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 //py:type typing.ParamSpecArgs weakref
 //py:doc The positional arguments of a ParamSpec, as in *args: P.args.

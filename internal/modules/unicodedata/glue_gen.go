@@ -3,7 +3,7 @@
 package unicodedata
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 func glue_oldDatabaseType_get_unidata_version(t *object.Thread, self object.Value) (object.Value, error) {

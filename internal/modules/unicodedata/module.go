@@ -4,11 +4,11 @@ package unicodedata
 import (
 	"strings"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/ucd"
+	"github.com/subpy/subpy/internal/algo/ucd"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines unicodedata.
 var Module = &object.ModuleDef{

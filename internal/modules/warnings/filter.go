@@ -1,6 +1,6 @@
 package warnings
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
 // passesFilters reports whether the warning is to be shown, and remembers it if it is shown only once.
 // What it holds is released by its caller.

@@ -4,11 +4,11 @@ package warnings
 
 import (
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/contextvars"
-	"github.com/subpy/subpy/internal/object"
 )
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module defines _warnings.
 var Module = &object.ModuleDef{Name: "_warnings", Doc: "Issues and filters warnings.", Functions: functions, Init: initModule}

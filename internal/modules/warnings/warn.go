@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/modules/sys"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/vm"
 )
 
 // A warning is one call of warn_explicit.

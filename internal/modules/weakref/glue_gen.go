@@ -3,7 +3,7 @@
 package weakref
 
 import (
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 var glue_functions_getweakrefcount_signature = object.Signature{Name: "getweakrefcount", Owner: "", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}

@@ -1,9 +1,9 @@
 // Package weakref is the module _weakref.
 package weakref
 
-import "github.com/subpy/subpy/internal/object"
+import "github.com/subpy/subpy/internal/engine/object"
 
-//go:generate go run github.com/subpy/subpy/internal/pygen
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // Module is _weakref.
 var Module = &object.ModuleDef{

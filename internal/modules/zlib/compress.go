@@ -7,7 +7,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A writer compresses a whole window at once, however small the pieces that it is given.

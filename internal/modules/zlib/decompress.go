@@ -3,7 +3,7 @@ package zlib
 import (
 	"math"
 
-	"github.com/subpy/subpy/internal/object"
+	"github.com/subpy/subpy/internal/engine/object"
 )
 
 //py:function decompress(data, /, wbits=15, bufsize=16384)

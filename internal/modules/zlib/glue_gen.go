@@ -3,8 +3,8 @@
 package zlib
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/binascii"
-	"github.com/subpy/subpy/internal/object"
 )
 
 func glue_decompressorType_get_unused_data(t *object.Thread, self object.Value) (object.Value, error) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/resumable"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/resumable"
 )
 
 const readerSize = 160 << 10 // about what a flate reader and its coroutine take

@@ -6,8 +6,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/compression"
-	"github.com/subpy/subpy/internal/object"
 )
 
 const (

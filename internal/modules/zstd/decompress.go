@@ -8,9 +8,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/resumable"
 	"github.com/subpy/subpy/internal/modules/compression"
-	"github.com/subpy/subpy/internal/object"
-	"github.com/subpy/subpy/internal/resumable"
 )
 
 const defaultWindowLimit = 27

@@ -3,8 +3,8 @@
 package zstd
 
 import (
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/compression"
-	"github.com/subpy/subpy/internal/object"
 )
 
 func glue_compressorType_get_last_mode(t *object.Thread, self object.Value) (object.Value, error) {

@@ -1,0 +1,161 @@
+// Package importlib is the import statement, and Python's face of packages finder, loader and
+// importlock: the modules _imp, _frozen_importlib and _frozen_importlib_external.
+//
+// Its classes are made for each interpreter, on the first import, so that scripts can patch and
+// subclass them. An import then goes through their methods, as it does in CPython. The one short cut
+// is that a file loader with nothing overridden works without the turn and shares compiled code.
+package importlib
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/subpy/subpy/finder"
+	"github.com/subpy/subpy/importlock"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
+	"github.com/subpy/subpy/loader"
+)
+
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
+
+// Shared is what the interpreters of one runtime have in common. Any goroutine may use it.
+type Shared struct {
+	Code *loader.Cache[*vm.Body]
+
+	builtins map[string]*object.ModuleDef
+	frozen   *loader.FrozenTable
+	listings *finder.Listings
+
+	// The machinery's methods need the machinery, and Go takes a direct reference for an initialization cycle.
+	buildMachinery func(*run)
+}
+
+const maxListings = 1024
+
+// NewShared returns the common state for interpreters with some native and frozen modules.
+func NewShared(builtins []*object.ModuleDef, frozen []loader.Frozen, codeCacheBytes int64) *Shared {
+	shared := &Shared{
+		Code:     loader.NewCache[*vm.Body](codeCacheBytes),
+		builtins: map[string]*object.ModuleDef{impModule.Name: impModule},
+		frozen:   loader.NewFrozenTable(frozen...),
+		listings: finder.NewListings(maxListings),
+
+		buildMachinery: (*run).buildMachinery,
+	}
+	for _, def := range builtins {
+		shared.builtins[def.Name] = def
+	}
+	return shared
+}
+
+// Config is what one interpreter's imports need beyond its object.Options.
+type Config struct {
+	// Modules are native modules of this interpreter alone.
+	Modules []*object.ModuleDef
+	// HashCheck is the option --check-hash-based-pycs.
+	HashCheck loader.HashCheck
+	// LibraryOnDisk, if set, is the real folder of a standard library that scripts see read-only. Its .pyc files go there.
+	LibraryOnDisk string
+	// PreferSource ignores the cached .pyc files of source that may change, since their headers
+	// miss an edit that keeps the size within one second. The code cache goes by contents.
+	PreferSource bool
+	// Faults is for testing what checks the import system.
+	Faults Faults
+	// Audit checks the invariants of importing, for Violations to report.
+	Audit bool
+}
+
+// Faults break the import system on purpose.
+type Faults struct {
+	NoModuleLocks   bool
+	NoSharedFinders bool
+}
+
+// A system is one interpreter's import state.
+//
+//py:state
+type system struct {
+	shared *Shared        `walk:"-"`
+	config Config         `walk:"-"`
+	locks  importlock.Set `walk:"-"`
+	audit  audit          `walk:"-"`
+
+	machinery      *machinery     // nil until first needed
+	imp            *object.Module // nil until imported
+	frozenOverride int            // positive or negative to overrule -X frozen_modules
+	timer          importTimer
+}
+
+var systemKey = object.NewStateKey[system]()
+
+// Install gives t's interpreter its import system, and makes the modules that it starts with, of
+// which sys must be one. It runs no Python code.
+func Install(t *object.Thread, shared *Shared, config Config, first ...*object.ModuleDef) ([]*object.Module, error) {
+	s := systemKey.Get(t)
+	s.shared, s.config = shared, config
+	t.Interp.Importer = s
+	modules := make([]*object.Module, len(first))
+	for i, def := range first {
+		m := def.Create(t)
+		t.Interp.Modules.SetStr(t, object.Unchecked[object.Str](m.Get(names.__name__)), m.Value())
+		m.Set(t, names.__package__, t.Text(""))
+		m.Defer(t, names.__spec__, buildBuiltinSpec)
+		m.Defer(t, names.__loader__, buildBuiltinLoader)
+		if err := m.Exec(t); err != nil {
+			return nil, err
+		}
+		modules[i] = m
+	}
+	sys := t.Interp.Sys
+	sys.Defer(t, names.meta_path, buildMetaPath)
+	sys.Defer(t, names.path_hooks, buildPathHooks)
+	sys.Defer(t, names.path_importer_cache, buildImporterCache)
+	sys.Defer(t, names.builtin_module_names, buildBuiltinNames)
+	return modules, nil
+}
+
+// Locks returns the import locks of t's interpreter.
+func Locks(t *object.Thread) *importlock.Set { return &systemKey.Get(t).locks }
+
+// builtin returns the definition of a native module, or nil.
+func (s *system) builtin(name string) *object.ModuleDef {
+	if i := slices.IndexFunc(s.config.Modules, func(def *object.ModuleDef) bool { return def.Name == name }); i >= 0 {
+		return s.config.Modules[i]
+	}
+	return s.shared.builtins[name]
+}
+
+func buildBuiltinSpec(t *object.Thread, m *object.Module) (object.Value, error) {
+	r := begin(t)
+	return r.end(r.specFromLoader(m.Get(names.__name__).Or(object.None), r.classes().builtinImporter, object.None, object.False))
+}
+
+func buildBuiltinLoader(t *object.Thread, _ *object.Module) (object.Value, error) {
+	r := begin(t)
+	return r.end(r.classes().builtinImporter)
+}
+
+func buildMetaPath(t *object.Thread, _ *object.Module) (object.Value, error) {
+	r := begin(t)
+	c := r.classes()
+	return r.end(r.list(c.builtinImporter, c.frozenImporter, c.pathFinder))
+}
+
+func buildImporterCache(t *object.Thread, _ *object.Module) (object.Value, error) {
+	return t.NewDict().Value(), nil
+}
+
+func buildBuiltinNames(t *object.Thread, _ *object.Module) (object.Value, error) {
+	s := systemKey.Get(t)
+	all := slices.Collect(maps.Keys(s.shared.builtins))
+	for _, def := range s.config.Modules {
+		all = append(all, def.Name)
+	}
+	slices.Sort(all)
+	var items []object.Value
+	for _, name := range slices.Compact(all) {
+		items = append(items, t.Text(name))
+	}
+	return t.Pack(items...), nil
+}

@@ -1,0 +1,440 @@
+package object
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+
+	"github.com/subpy/subpy/internal/algo/arith"
+)
+
+// Dict is a dict: entries in insertion order, and a hash index once there are more than a few.
+// The zero table is empty and ready to use.
+//
+//py:type dict subclassable mapping matchself generic
+//py:doc A mutable mapping from hashable keys to values, in order of insertion.
+type Dict struct {
+	Header
+	entries []dictEntry
+	index   []uint32 // indexFree, indexDeleted, or an entry's position plus indexBase
+	stamp   uint64   // see Stamp
+	live    int32    // entries that are not deleted
+	filled  int32    // places in index that are not free
+}
+
+type dictEntry struct {
+	hash       int64
+	key, value Value // null once deleted
+}
+
+const (
+	indexFree = iota
+	indexDeleted
+	indexBase
+
+	// maxUnindexed entries are searched faster by comparing hashes in turn.
+	maxUnindexed = 8
+)
+
+// NewDict returns an empty dict.
+func (t *Thread) NewDict() *Dict { return &Dict{Header: t.Header(DictType)} }
+
+// NewDictSized returns an empty dict with room for n entries. A small one takes one allocation.
+func (t *Thread) NewDictSized(n int) *Dict {
+	var d *Dict
+	switch {
+	case n == 0:
+		return t.NewDict()
+	case n <= 2:
+		all := new(inlineDict[[2]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	case n <= 4:
+		all := new(inlineDict[[4]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	case n <= 6:
+		all := new(inlineDict[[6]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	case n <= maxUnindexed:
+		all := new(inlineDict[[maxUnindexed]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	default:
+		d = t.NewDict()
+		d.resize(t, n)
+		return d
+	}
+	d.Header = t.Header(DictType)
+	t.Charge(SliceSize(d.entries))
+	return d
+}
+
+type inlineDict[Array any] struct {
+	Dict
+	array Array
+}
+
+// newSharedDict returns a dict to be filled by SetStr with a nil Thread, and then only read.
+func newSharedDict() *Dict { return &Dict{Header: SharedHeader(DictType)} }
+
+// Len returns the number of entries.
+func (d *Dict) Len() int { return int(d.live) }
+
+// probe steps through the places of an index where a hash may be.
+type probe struct{ place, perturb, mask uint64 }
+
+func newProbe(hash int64, places int) probe {
+	mask := uint64(places - 1)
+	return probe{uint64(hash) & mask, uint64(hash), mask}
+}
+
+func (p *probe) next() {
+	p.perturb >>= 5
+	p.place = (p.place*5 + p.perturb + 1) & p.mask
+}
+
+// FindStr returns the position of the entry whose key is a str with the text of key, or -1.
+func (d *Dict) FindStr(key *Str) int {
+	hash, entries := key.Hash(), d.entries
+	if d.index == nil {
+		for i := range entries {
+			if e := &entries[i]; e.hash == hash && e.hasText(key) {
+				return i
+			}
+		}
+		return -1
+	}
+	for p := newProbe(hash, len(d.index)); ; p.next() {
+		place := d.index[p.place]
+		if place == indexFree {
+			return -1
+		}
+		if place != indexDeleted {
+			if e := &entries[place-indexBase]; e.hash == hash && e.hasText(key) {
+				return int(place - indexBase)
+			}
+		}
+	}
+}
+
+func (e *dictEntry) hasText(key *Str) bool {
+	if e.key.head == &key.Header {
+		return true
+	}
+	if e.key.IsNull() {
+		return false
+	}
+	s, ok := AsStr(e.key)
+	return ok && s.text == key.text
+}
+
+// find returns the position of the entry for key, or -1.
+func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
+restart:
+	if d.index == nil {
+		for i := 0; i < len(d.entries); i++ {
+			if e := &d.entries[i]; e.hash == hash {
+				if e.key == key {
+					return i, nil
+				}
+				switch outcome, err := d.compareKey(t, i, key); outcome {
+				case keyEqual:
+					return i, err
+				case keyMoved:
+					goto restart
+				}
+			}
+		}
+		return -1, nil
+	}
+	for p := newProbe(hash, len(d.index)); ; p.next() {
+		place := d.index[p.place]
+		if place == indexFree {
+			return -1, nil
+		}
+		if i := int(place) - indexBase; i >= 0 && d.entries[i].hash == hash {
+			if d.entries[i].key == key {
+				return i, nil
+			}
+			switch outcome, err := d.compareKey(t, i, key); outcome {
+			case keyEqual:
+				return i, err
+			case keyMoved:
+				goto restart
+			}
+		}
+	}
+}
+
+type keyOutcome uint8
+
+const (
+	keyDifferent keyOutcome = iota
+	keyEqual                // or the comparison failed
+	keyMoved                // __eq__ changed the table, so the search must start again
+)
+
+func (d *Dict) compareKey(t *Thread, i int, key Value) (keyOutcome, error) {
+	entry := &d.entries[i]
+	candidate, places := entry.key, len(d.index)
+	if candidate.IsNull() {
+		return keyDifferent, nil
+	}
+	if candidate.Is(StrType) && key.Is(StrType) && Unchecked[Str](candidate).text == Unchecked[Str](key).text {
+		return keyEqual, nil
+	}
+	equal, err := t.Equal(candidate, key)
+	if err == nil {
+		err = t.Sched.Err() // a flood of equal hashes must not outlast a deadline
+	}
+	switch {
+	case err != nil:
+		return keyEqual, err
+	case i >= len(d.entries) || entry != &d.entries[i] || entry.key != candidate || places != len(d.index):
+		return keyMoved, nil
+	case equal:
+		return keyEqual, nil
+	}
+	return keyDifferent, nil
+}
+
+func (d *Dict) locate(t *Thread, key Value) (position int, hash int64, err error) {
+	if key.Is(StrType) {
+		hash = Unchecked[Str](key).Hash()
+	} else if key.IsSmallInt() {
+		hash = arith.HashInt(key.SmallInt())
+	} else if hash, err = t.HashKey(key, "a dict key"); err != nil {
+		return -1, 0, err
+	}
+	position, err = d.find(t, key, hash)
+	return position, hash, err
+}
+
+// Get returns the value under key, or null.
+func (d *Dict) Get(t *Thread, key Value) (Value, error) {
+	i, _, err := d.locate(t, key)
+	if i < 0 || err != nil {
+		return Null, err
+	}
+	return d.entries[i].value, nil
+}
+
+// Find returns the position of the entry for key, or -1.
+func (d *Dict) Find(t *Thread, key Value) (int, error) {
+	i, _, err := d.locate(t, key)
+	return i, err
+}
+
+// Set stores value under key.
+func (d *Dict) Set(t *Thread, key, value Value) error {
+	i, hash, err := d.locate(t, key)
+	if err == nil {
+		d.store(t, i, hash, key, value)
+	}
+	return err
+}
+
+// SetDefault returns the value under key, first storing fallback if there is none.
+func (d *Dict) SetDefault(t *Thread, key, fallback Value) (Value, error) {
+	i, hash, err := d.locate(t, key)
+	switch {
+	case err != nil:
+		return Null, err
+	case i >= 0:
+		return d.entries[i].value, nil
+	}
+	d.insert(t, hash, key, fallback)
+	return fallback, nil
+}
+
+// Pop removes key and returns its value, or null.
+func (d *Dict) Pop(t *Thread, key Value) (Value, error) {
+	i, _, err := d.locate(t, key)
+	if i < 0 || err != nil {
+		return Null, err
+	}
+	return d.remove(i), nil
+}
+
+// GetStr is Get for a namespace: it compares text, and so runs no Python code.
+func (d *Dict) GetStr(key *Str) Value {
+	if i := d.FindStr(key); i >= 0 {
+		return d.entries[i].value
+	}
+	return Null
+}
+
+// SetStr is Set for a namespace.
+func (d *Dict) SetStr(t *Thread, key *Str, value Value) {
+	d.store(t, d.FindStr(key), key.Hash(), key.Value(), value)
+}
+
+// PopStr is Pop for a namespace.
+func (d *Dict) PopStr(key *Str) Value {
+	if i := d.FindStr(key); i >= 0 {
+		return d.remove(i)
+	}
+	return Null
+}
+
+func (d *Dict) store(t *Thread, position int, hash int64, key, value Value) {
+	if position >= 0 {
+		d.entries[position].value = value
+	} else {
+		d.insert(t, hash, key, value)
+	}
+}
+
+// insert appends an entry for a key that is known to be absent.
+func (d *Dict) insert(t *Thread, hash int64, key, value Value) {
+	if len(d.entries) == cap(d.entries) || int(d.filled) == cap(d.entries) {
+		d.makeRoom(t)
+	}
+	d.entries = append(d.entries, dictEntry{hash, key, value})
+	d.live++
+	d.stamp = 0
+	if d.index != nil {
+		d.link(len(d.entries) - 1)
+	}
+}
+
+// Expect makes room for more entries at once, if they would outnumber the present ones.
+func (d *Dict) Expect(t *Thread, more int) {
+	if more > d.Len() && len(d.entries)+more > cap(d.entries) {
+		d.resize(t, d.Len()+more)
+	}
+}
+
+// makeRoom grows a full table. A small one that is mostly deleted entries is compacted in place.
+func (d *Dict) makeRoom(t *Thread) {
+	if d.index == nil && 2*int(d.live) < cap(d.entries) {
+		d.entries = slices.DeleteFunc(d.entries, func(e dictEntry) bool { return e.key.IsNull() })
+		return
+	}
+	capacity := max(2*int(d.live), 4)
+	if d.live == maxUnindexed {
+		capacity = 21 // as many as 32 places index
+	}
+	d.resize(t, capacity)
+}
+
+func (d *Dict) link(position int) {
+	p := newProbe(d.entries[position].hash, len(d.index))
+	for d.index[p.place] >= indexBase {
+		p.next()
+	}
+	if d.index[p.place] == indexFree {
+		d.filled++
+	}
+	d.index[p.place] = uint32(position + indexBase)
+}
+
+// resize drops deleted entries and makes room for capacity in all. t is nil for a shared dict.
+func (d *Dict) resize(t *Thread, capacity int) {
+	entries := make([]dictEntry, 0, capacity)
+	if len(d.entries) == int(d.live) {
+		entries = append(entries, d.entries...)
+	} else {
+		for _, e := range d.entries {
+			if !e.key.IsNull() {
+				entries = append(entries, e)
+			}
+		}
+	}
+	d.entries, d.index, d.filled, d.stamp = entries, nil, 0, 0
+	if capacity > maxUnindexed {
+		d.index = make([]uint32, 1<<bits.Len(uint(capacity+capacity/2)))
+		for i := range entries {
+			d.link(i)
+		}
+	}
+	if t != nil {
+		t.Charge(SliceSize(d.entries) + SliceSize(d.index))
+	}
+}
+
+// remove deletes the entry at a position and returns its value. The position is not used again,
+// so that an iterator notices a key that takes the place of another.
+func (d *Dict) remove(position int) Value {
+	entry := &d.entries[position]
+	if d.index != nil {
+		p := newProbe(entry.hash, len(d.index))
+		for d.index[p.place] != uint32(position+indexBase) {
+			p.next()
+		}
+		d.index[p.place] = indexDeleted
+	}
+	value := entry.value
+	*entry = dictEntry{}
+	d.live--
+	d.stamp = 0
+	return value
+}
+
+// Clear removes every entry.
+func (d *Dict) Clear() { d.entries, d.index, d.live, d.filled, d.stamp = nil, nil, 0, 0, 0 }
+
+// Copy returns a plain dict with the same entries.
+func (d *Dict) Copy(t *Thread) *Dict {
+	if d.index == nil && len(d.entries) == d.Len() {
+		c := t.NewDictSized(min(cap(d.entries), 2*d.Len()))
+		c.entries, c.live = append(c.entries, d.entries...), d.live
+		return c
+	}
+	c := t.NewDict()
+	c.copyTable(t, d)
+	return c
+}
+
+func (d *Dict) copyTable(t *Thread, from *Dict) {
+	d.entries, d.live, d.stamp = from.entries, from.live, 0
+	if len(from.entries) != int(from.live) || cap(from.entries) > 2*int(from.live) {
+		d.resize(t, int(from.live))
+		return
+	}
+	d.entries = append(make([]dictEntry, 0, cap(from.entries)), from.entries...)
+	d.index, d.filled = slices.Clone(from.index), from.filled
+	t.Charge(SliceSize(d.entries) + SliceSize(d.index))
+}
+
+// NextEntry returns the first entry at or after a position, and the position after it.
+// The key is null if there is none. It is safe whatever has happened to the dict meanwhile.
+func (d *Dict) NextEntry(position int) (key, value Value, next int) {
+	for ; position < len(d.entries); position++ {
+		if e := &d.entries[position]; !e.key.IsNull() {
+			return e.key, e.value, position + 1
+		}
+	}
+	return Null, Null, position
+}
+
+// All yields the entries in order. If the loop changes the dict, entries may be missed or repeated.
+func (d *Dict) All() iter.Seq2[Value, Value] {
+	return func(yield func(key, value Value) bool) {
+		for i := 0; i < len(d.entries); i++ {
+			if e := d.entries[i]; !e.key.IsNull() && !yield(e.key, e.value) {
+				return
+			}
+		}
+	}
+}
+
+// Stamp returns a number, unique in the interpreter, that HasStamp accepts until a key is added or removed.
+func (d *Dict) Stamp(t *Thread) uint64 {
+	if d.stamp == 0 {
+		d.stamp = t.Interp.nextVersion()
+	}
+	return d.stamp
+}
+
+// HasStamp reports whether the dict's keys are as they were when Stamp returned stamp.
+func (d *Dict) HasStamp(stamp uint64) bool { return d.stamp == stamp }
+
+// ValueSlot returns where the value at a position from FindStr is kept, for as long as a stamp holds.
+func (d *Dict) ValueSlot(position int) *Value { return &d.entries[position].value }
+
+// SlotIfKey returns ValueSlot(position) if the entry there has the very key given, and otherwise nil.
+func (d *Dict) SlotIfKey(position int, key Value) *Value {
+	if position < len(d.entries) && d.entries[position].key.head == key.head {
+		return &d.entries[position].value
+	}
+	return nil
+}

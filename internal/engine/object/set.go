@@ -1,0 +1,374 @@
+package object
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/algo/arith"
+)
+
+// Set is a set: an open-addressed hash table. Programs come to rely on the order in which a set
+// of numbers iterates, so the table probes and grows exactly as CPython's does.
+//
+//py:type set subclassable weakref matchself generic
+//py:doc A mutable, unordered collection of distinct hashable items.
+type Set struct {
+	Header
+	table  []setEntry // nil, or a power of two long with at least one free place
+	used   int32      // places with a key
+	filled int32      // places that are not free
+	finger int32      // where Pop starts to look
+}
+
+// FrozenSet is a frozenset. Its Set may be changed only until Python code can see it.
+//
+//py:type frozenset subclassable weakref matchself generic
+//py:doc An immutable, unordered collection of distinct hashable items.
+type FrozenSet struct {
+	Set
+	cachedHash int64 // 0 until first asked for; always set if the object is shared
+}
+
+type setEntry struct {
+	key  Value // null if the place is free or deleted
+	hash int64 // 0 if the place is free, setDeleted if it is deleted
+}
+
+const (
+	setDeleted      = -1 // no object has this hash
+	setMinPlaces    = 8
+	setLinearProbes = 9
+	setEntrySize    = ValueSize + 8
+)
+
+// NewSet returns an empty set.
+func (t *Thread) NewSet() *Set { return &Set{Header: t.Header(SetType)} }
+
+// NewSmallSet is NewSet for a set that will get a few items. It takes one allocation.
+func (t *Thread) NewSmallSet() *Set {
+	all := new(struct {
+		Set
+		array [setMinPlaces]setEntry
+	})
+	all.Header, all.table = t.Header(SetType), all.array[:]
+	t.Charge(SliceSize(all.table))
+	return &all.Set
+}
+
+// NewFrozenSet returns an empty frozenset, for the caller to fill.
+func (t *Thread) NewFrozenSet() *FrozenSet { return New[FrozenSet](t, FrozenSetType) }
+
+// SharedFrozenSet returns a frozenset that every interpreter may see. The items must be shared
+// constants, which are hashed and compared without running Python code.
+func SharedFrozenSet(items ...Value) Value {
+	t := NewInterp(new(ceval.Turn), nil, NewQuota(0)).NewThread()
+	s := t.NewFrozenSet()
+	for _, item := range items {
+		if err := s.Add(t, item); err != nil {
+			panic("object: a constant cannot be hashed: " + err.Error())
+		}
+	}
+	s.hash()
+	s.Header = SharedHeader(FrozenSetType)
+	return s.Value()
+}
+
+// AsAnySet returns the table of v, if it is a set or a frozenset.
+func AsAnySet(v Value) (*Set, bool) {
+	native := v.head.typ.native
+	if native == SetType || native == FrozenSetType {
+		return Unchecked[Set](v), true
+	}
+	return nil, false
+}
+
+// Len returns the number of items.
+func (s *Set) Len() int { return int(s.used) }
+
+// setProbe steps through the stretches of a table where a hash may be.
+type setProbe struct{ place, perturb, mask uint64 }
+
+func newSetProbe(hash int64, table []setEntry) setProbe {
+	mask := uint64(len(table) - 1)
+	return setProbe{uint64(hash) & mask, uint64(hash), mask}
+}
+
+func (p *setProbe) next(table []setEntry) []setEntry {
+	start, end := p.place, p.place+1
+	if start+setLinearProbes <= p.mask {
+		end += setLinearProbes
+	}
+	p.perturb >>= 5
+	p.place = (start*5 + 1 + p.perturb) & p.mask
+	return table[start:end]
+}
+
+// find returns the entry that holds key, or else the place for it, whose key is null.
+// It returns nil if there is no table.
+func (s *Set) find(t *Thread, key Value, hash int64) (*setEntry, error) {
+restart:
+	table := s.table
+	if table == nil {
+		return nil, nil
+	}
+	var vacancy *setEntry
+	for p := newSetProbe(hash, table); ; {
+		stretch := p.next(table)
+		for i := range stretch {
+			switch e := &stretch[i]; {
+			case e.key == key:
+				return e, nil
+			case e.key.IsNull() && e.hash == setDeleted:
+				vacancy = e
+			case e.key.IsNull() && vacancy != nil && vacancy.key.IsNull():
+				return vacancy, nil
+			case e.key.IsNull():
+				return e, nil
+			case e.hash == hash:
+				switch outcome, err := s.compareKey(t, e, key); outcome {
+				case keyEqual:
+					return e, err
+				case keyMoved:
+					goto restart
+				}
+			}
+		}
+	}
+}
+
+func (s *Set) compareKey(t *Thread, e *setEntry, key Value) (keyOutcome, error) {
+	candidate, first := e.key, &s.table[0]
+	equal, err := t.Equal(candidate, key)
+	if err == nil {
+		err = t.Sched.Err() // a flood of equal hashes must not outlast a deadline
+	}
+	switch {
+	case err != nil:
+		return keyEqual, err
+	case s.table == nil || first != &s.table[0] || e.key != candidate:
+		return keyMoved, nil
+	case equal:
+		return keyEqual, nil
+	}
+	return keyDifferent, nil
+}
+
+func (t *Thread) hashElement(key Value) (int64, error) {
+	switch {
+	case key.IsSmallInt():
+		return arith.HashInt(key.SmallInt()), nil
+	case key.Is(StrType):
+		return Unchecked[Str](key).Hash(), nil
+	}
+	return t.HashKey(key, "a set element")
+}
+
+// Add adds key, unless an equal item is there.
+//
+//py:method add(object, /)
+//py:doc Add an item, unless an equal one is there.
+func (s *Set) Add(t *Thread, key Value) error {
+	hash, err := t.hashElement(key)
+	if err != nil {
+		return err
+	}
+	return s.addHashed(t, key, hash)
+}
+
+func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
+	if t.Interp.Options.SetSeed != 0 {
+		t.rank(key, 0) // gives out identities now, since the table's order must not decide them
+	}
+	e, err := s.find(t, key, hash)
+	switch {
+	case err != nil:
+		return err
+	case e == nil:
+		s.resize(t, 0)
+		s.place(key, hash)
+		return nil
+	case !e.key.IsNull():
+		return nil
+	case e.hash != setDeleted:
+		if s.isCrowded(1) {
+			if err := t.ReserveItems(placesFor(roomToGrow(s.Len()+1)), setEntrySize); err != nil {
+				return err
+			}
+		}
+		s.filled++
+	}
+	*e = setEntry{key, hash}
+	s.used++
+	if s.isCrowded(0) {
+		s.regrow(t)
+	}
+	return nil
+}
+
+// regrow drops the deleted entries and leaves plenty of room.
+func (s *Set) regrow(t *Thread) { s.resize(t, roomToGrow(s.Len())) }
+
+func roomToGrow(items int) int {
+	if items > 50000 {
+		return 2 * items
+	}
+	return 4 * items
+}
+
+// placesFor returns the length of a table with more than atLeast places.
+func placesFor(atLeast int) int { return max(1<<bits.Len(uint(atLeast)), setMinPlaces) }
+
+// isCrowded reports whether extra more items would fill three fifths of the table.
+func (s *Set) isCrowded(extra int) bool {
+	return (int(s.filled)+extra)*5 >= (max(len(s.table), setMinPlaces)-1)*3
+}
+
+// place adds a key that is known to be absent to a table that has room and no deleted entries.
+func (s *Set) place(key Value, hash int64) {
+	s.used++
+	s.filled++
+	for p := newSetProbe(hash, s.table); ; {
+		stretch := p.next(s.table)
+		for i := range stretch {
+			if stretch[i].key.IsNull() {
+				stretch[i] = setEntry{key, hash}
+				return
+			}
+		}
+	}
+}
+
+// resize rebuilds the table with more than atLeast places.
+func (s *Set) resize(t *Thread, atLeast int) {
+	old := s.table
+	s.table, s.used, s.filled = make([]setEntry, placesFor(atLeast)), 0, 0
+	t.Charge(SliceSize(s.table))
+	s.placeAll(old)
+}
+
+func (s *Set) placeAll(table []setEntry) {
+	for i := range table {
+		if e := &table[i]; !e.key.IsNull() {
+			s.place(e.key, e.hash)
+		}
+	}
+}
+
+// Contains is key in s. A set stands for the equal frozenset.
+//
+//py:slot set.Contains
+//py:slot frozenset.Contains
+func (s *Set) Contains(t *Thread, key Value) (bool, error) {
+	hash, err := t.hashSought(key)
+	if err != nil {
+		return false, err
+	}
+	return s.containsHashed(t, key, hash)
+}
+
+// hashSought hashes a key that is looked for but not stored, which may therefore be a set.
+func (t *Thread) hashSought(key Value) (int64, error) {
+	hash, err := t.hashElement(key)
+	if err != nil && key.head.typ.native == SetType && Matches(err, TypeError) {
+		return Unchecked[Set](key).contentHash(), nil
+	}
+	return hash, err
+}
+
+func (s *Set) containsHashed(t *Thread, key Value, hash int64) (bool, error) {
+	e, err := s.find(t, key, hash)
+	return e != nil && !e.key.IsNull(), err
+}
+
+// Discard removes key, and reports whether it was there.
+func (s *Set) Discard(t *Thread, key Value) (bool, error) {
+	hash, err := t.hashSought(key)
+	if err != nil {
+		return false, err
+	}
+	return s.discardHashed(t, key, hash)
+}
+
+func (s *Set) discardHashed(t *Thread, key Value, hash int64) (bool, error) {
+	e, err := s.find(t, key, hash)
+	if err != nil || e == nil || e.key.IsNull() {
+		return false, err
+	}
+	*e = setEntry{hash: setDeleted}
+	s.used--
+	return true, nil
+}
+
+// Clear removes every item.
+//
+//py:method clear()
+//py:doc Remove every item.
+func (s *Set) Clear() { s.table, s.used, s.filled = nil, 0, 0 }
+
+// All yields each item with its hash. If the loop changes the set, items may be missed or repeated.
+func (s *Set) All() iter.Seq2[Value, int64] {
+	return func(yield func(Value, int64) bool) {
+		for i := 0; i < len(s.table); i++ {
+			if e := s.table[i]; !e.key.IsNull() && !yield(e.key, e.hash) {
+				return
+			}
+		}
+	}
+}
+
+// Update adds the items of an iterable.
+func (s *Set) Update(t *Thread, iterable Value) error {
+	if keys, ok := asHashedKeys(iterable); ok {
+		if iterable == s.Value() || keys.Len() == 0 {
+			return nil
+		}
+		if s.isCrowded(keys.Len()) {
+			s.resize(t, 2*(s.Len()+keys.Len()))
+		}
+		if keys.set != nil && s.filled == 0 {
+			s.fillFrom(t, keys.set)
+			return nil
+		}
+	}
+	defer t.Release(t.Hold(s.Value()))
+	return t.eachHashed(iterable, func(key Value, hash int64) (bool, error) { return true, s.addHashed(t, key, hash) })
+}
+
+// fillFrom copies the items of other to an empty table that has room for them.
+func (s *Set) fillFrom(t *Thread, other *Set) {
+	if s.table == nil {
+		s.resize(t, 0)
+	}
+	if len(s.table) == len(other.table) && other.used == other.filled {
+		copy(s.table, other.table)
+		s.used, s.filled = other.used, other.filled
+	} else {
+		s.placeAll(other.table)
+	}
+}
+
+// contentHash is the hash of a frozenset with the same items. It must not depend on their order,
+// so it is a XOR, of hashes that are first spread so that nearby ones do not cancel.
+func (s *Set) contentHash() int64 {
+	var sum uint64
+	for _, hash := range s.All() {
+		h := uint64(hash)
+		sum ^= (h ^ 89869747 ^ h<<16) * 3644798167
+	}
+	sum ^= (uint64(s.used) + 1) * 1927868237
+	sum ^= sum>>11 ^ sum>>25
+	if hash := int64(sum*69069 + 907133923); hash != -1 {
+		return hash
+	}
+	return 590923713
+}
+
+//py:slot Hash
+func (s *FrozenSet) hash() int64 {
+	if s.cachedHash != 0 || s.IsShared() {
+		return s.cachedHash
+	}
+	s.cachedHash = s.contentHash()
+	return s.cachedHash
+}

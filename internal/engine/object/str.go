@@ -1,0 +1,170 @@
+package object
+
+import (
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/subpy/subpy/idcache"
+	"github.com/subpy/subpy/internal/algo/wtf8"
+)
+
+// Str is a str. It fills a 48-byte size class.
+//
+//py:type str subclassable matchself
+//py:doc An immutable sequence of Unicode code points.
+type Str struct {
+	Header
+	text   string                   // in the encoding of package wtf8; at most MaxSize bytes
+	length int32                    // in code points; equal to len(text) if the text is ASCII
+	hash   uint32                   // 0 until first asked for; always set if the Str is shared
+	extra  atomic.Pointer[strExtra] `walk:"-"`
+}
+
+// strExtra holds what few strings need. It is replaced, never changed.
+type strExtra struct {
+	offsets []int32 // of every strIndexStride-th code point, once a non-ASCII text has been indexed
+	buffer  *concatBuffer
+}
+
+// A concatBuffer is the memory of a long concatenation.
+type concatBuffer struct {
+	data  []byte // up to the end of the longest text in it
+	spare []Str  // for the next results, which are allocated several at a time
+}
+
+func (s *Str) walkMore(w *Walker) {
+	if extra := s.extra.Load(); extra != nil {
+		w.Charge(SliceSize(extra.offsets))
+		if extra.buffer != nil {
+			w.Charge(cap(extra.buffer.data) - len(s.text))
+		}
+	}
+}
+
+// Text returns the text, in the encoding of package wtf8.
+func (s *Str) Text() string { return s.text }
+
+// String is Text, for fmt.
+func (s *Str) String() string { return s.text }
+
+// Len returns the number of code points.
+func (s *Str) Len() int { return int(s.length) }
+
+// IsASCII reports whether all code points are below 128, so that indexes are byte offsets.
+func (s *Str) IsASCII() bool { return int(s.length) == len(s.text) }
+
+// Equal reports whether two strings have the same text.
+func (s *Str) Equal(other *Str) bool { return s == other || s.text == other.text }
+
+// Hash returns the hash of the text.
+func (s *Str) Hash() int64 {
+	if s.hash == 0 {
+		s.computeHash()
+	}
+	return int64(s.hash)
+}
+
+//go:noinline
+func (s *Str) computeHash() { s.hash = hashString(s.text) }
+
+// NewStr returns a str. text must be well formed: pass text from outside through wtf8.FromOS.
+func (t *Thread) NewStr(text string) *Str { return t.NewStrOfLength(text, wtf8.RuneCount(text)) }
+
+// NewStrOfLength is NewStr for text whose number of code points is known.
+func (t *Thread) NewStrOfLength(text string, length int) *Str {
+	switch len(text) {
+	case 0:
+		return EmptyStr
+	case 1:
+		return &asciiStrs[text[0]&0x7F]
+	}
+	t.Charge(48 + len(text))
+	return &Str{Header: Header{typ: StrType}, text: text, length: int32(length)}
+}
+
+// Text is NewStr, as a Value.
+func (t *Thread) Text(text string) Value { return t.NewStr(text).Value() }
+
+// SharedStr returns a str that every interpreter may see: the well-known one, if there is one.
+func SharedStr(text string) *Str {
+	if len(text) == 1 {
+		return &asciiStrs[text[0]&0x7F]
+	}
+	if s, ok := wellKnown[text]; ok {
+		return s
+	}
+	return &Str{Header: SharedHeader(StrType), text: text, length: int32(wtf8.RuneCount(text)), hash: hashString(text)}
+}
+
+// EmptyStr is the only empty exact str.
+var EmptyStr = WellKnownName("")
+
+var asciiStrs = func() *[utf8.RuneSelf]Str {
+	strs := new([utf8.RuneSelf]Str)
+	text := make([]byte, len(strs))
+	for c := range strs {
+		text[c] = byte(c)
+		s := &strs[c]
+		s.Header, s.text, s.length = SharedHeader(StrType), ViewString(text[c:c+1]), 1
+		s.flags |= flagInterned
+		s.hash = hashString(s.text)
+	}
+	return strs
+}()
+
+// wellKnown is written only during package initialisation.
+var wellKnown = make(map[string]*Str, 1024)
+
+var wellKnownNames = sync.OnceValue(func() *idcache.Shared[*Str] { return idcache.NewShared(wellKnown) })
+
+// WellKnownName returns a name that is interned in every interpreter. It may be called only during
+// package initialisation. Command pygen does, for each use of names.NAME.
+func WellKnownName(text string) *Str {
+	s := SharedStr(text)
+	s.flags |= flagInterned
+	wellKnown[text] = s
+	return s
+}
+
+// Intern returns the interpreter's canonical str with the text of s, an exact str.
+func (t *Thread) Intern(s *Str) *Str {
+	if s.flags&flagInterned != 0 {
+		return s
+	}
+	canonical := t.Interp.interned.Intern(s.text, s)
+	if !canonical.IsShared() {
+		canonical.flags |= flagInterned
+	}
+	return canonical
+}
+
+// The walk cannot tell when a shared str has fallen out of use, so these bound what generated code can leave interned.
+const (
+	maxInternedNames = 1 << 16
+	maxNameBytes     = 128
+)
+
+// InternName is Intern for a name in code. Once the table is full, a new name is returned as it is.
+func (t *Thread) InternName(s *Str) *Str {
+	switch {
+	case s.flags&flagInterned != 0:
+		return s
+	case len(s.text) <= maxNameBytes && t.Interp.interned.Len() < maxInternedNames:
+		s = t.Intern(s)
+	default:
+		if canonical, ok := t.Interp.interned.Lookup(s.text); ok {
+			s = canonical
+		}
+	}
+	s.Hash() // look-ups by name expect it to be there
+	return s
+}
+
+// InternText returns the interpreter's canonical str with some text.
+func (t *Thread) InternText(text string) *Str {
+	if s, ok := t.Interp.interned.Lookup(text); ok {
+		return s
+	}
+	return t.Intern(t.NewStr(text))
+}
