@@ -32,7 +32,9 @@ var layers = [][]string{
 	{"internal/engine/importlib"},
 	{"internal/engine/frontend"},
 	{"internal/engine/vm"},
+	{"internal/engine/collector"},
 	{"internal/engine/object"},
+	{"internal/engine/limits", "internal/engine/settings"},
 
 	{"internal/host"},
 	{"finder"},

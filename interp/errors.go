@@ -9,6 +9,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
@@ -42,11 +43,11 @@ type LimitError struct {
 	Limit string
 }
 
-func (e *LimitError) Error() string { return object.Limit(e.Limit).Error() }
+func (e *LimitError) Error() string { return limits.Limit(e.Limit).Error() }
 
 // exportCause turns the Go error inside an exception into a LimitError, if it stands for a limit.
 func exportCause(t *object.Thread, err error) error {
-	if limit, ok := err.(object.Limit); ok {
+	if limit, ok := err.(limits.Limit); ok {
 		return &LimitError{string(limit)}
 	}
 	switch {

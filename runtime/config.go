@@ -9,7 +9,9 @@ import (
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/interp"
 )
@@ -23,6 +25,8 @@ func actorConfig(c interp.Config) (actor.Config, error) {
 	for i, m := range c.Mounts {
 		mounts[i] = host.Mount{At: m.At, FS: m.FS, Root: m.Root, Writable: m.Writable}
 	}
+	options := settings.Embedded()
+	options.Path = slices.Clone(c.Path)
 	return actor.Config{
 		Host: host.Config{
 			Mounts: mounts, Dir: c.Dir, Env: slices.Clone(c.Env),
@@ -32,19 +36,14 @@ func actorConfig(c interp.Config) (actor.Config, error) {
 			MaxFiles:     c.Limits.OpenFiles,
 			MaxOutput:    c.Limits.Output,
 		},
-		Options: object.Options{
-			Path:              slices.Clone(c.Path),
-			IntMaxStrDigits:   object.DefaultIntMaxStrDigits,
-			NoSite:            true,
-			IgnoreEnvironment: true,
-		},
+		Options: options,
 		Imports: importlib.Config{Modules: definitions(c.Modules)},
 		Quota:   newQuota(c.Limits),
 	}, nil
 }
 
-func newQuota(l interp.Limits) *object.Quota {
-	q := object.NewQuota(l.Memory)
+func newQuota(l interp.Limits) *limits.Quota {
+	q := limits.NewQuota(l.Memory)
 	q.Threads.Max = cmp.Or(int64(l.Threads), q.Threads.Max)
 	q.Children.Max = cmp.Or(int64(l.Children), q.Children.Max)
 	q.Recursion = cmp.Or(l.Recursion, q.Recursion)

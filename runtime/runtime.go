@@ -26,6 +26,9 @@ type Config struct {
 	// the library, that copy is used when Stdlib is nil.
 	Archive *loader.Archive
 
+	// Frozen is the host's frozen table: modules that every interpreter finds before it searches sys.path.
+	Frozen []loader.Frozen
+
 	// CodeCache bounds the compiled code that is kept for other interpreters to import, as bytes
 	// of the source or .pyc files that it was made from. Zero means 64 MiB.
 	CodeCache int64
@@ -57,7 +60,8 @@ func New(c Config) (*Runtime, error) {
 		return nil, err
 	}
 	actors, err := actor.NewRuntime(actor.RuntimeConfig{
-		Library: c.Stdlib, Archive: c.Archive, CodeCache: c.CodeCache, Modules: definitions(c.Modules), Log: c.Logger,
+		Library: c.Stdlib, Archive: c.Archive, Frozen: c.Frozen, CodeCache: c.CodeCache,
+		Modules: definitions(c.Modules), Log: c.Logger,
 	})
 	if err != nil {
 		return nil, err

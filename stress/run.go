@@ -16,7 +16,9 @@ import (
 	"github.com/subpy/subpy/internal/compiler/syntax"
 	"github.com/subpy/subpy/internal/engine/frontend"
 	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/modules/thread"
@@ -134,7 +136,10 @@ func (p *program) interpreter(s ceval.Scheduler) actor.Config {
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], p.config.Seed)
 	random := rand.NewChaCha8(seed)
-	quota := object.NewQuota(maxMemory)
+	options := settings.Embedded()
+	options.Argv, options.Path = []string{p.config.Script}, slices.Clone(p.path)
+	options.SetSeed, options.DontWriteBytecode = random.Uint64()|1, true
+	quota := limits.NewQuota(maxMemory)
 	quota.Threads.Max, quota.Children.Max = maxThreads, 0 // another interpreter would run unscheduled
 	return actor.Config{
 		Scheduler: s, Quota: quota,
@@ -142,10 +147,7 @@ func (p *program) interpreter(s ceval.Scheduler) actor.Config {
 			Mounts: []host.Mount{{At: "/", FS: machineFiles{}, TreeID: "machine"}},
 			Dir:    p.dir, Env: p.config.Env, Random: random,
 		},
-		Options: object.Options{
-			Argv: []string{p.config.Script}, Path: slices.Clone(p.path), SetSeed: random.Uint64() | 1,
-			IntMaxStrDigits: object.DefaultIntMaxStrDigits, DontWriteBytecode: true, NoSite: true, IgnoreEnvironment: true,
-		},
+		Options: options,
 		Imports: importlib.Config{Audit: true, Faults: p.faults},
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/loader"
 )
@@ -71,8 +71,9 @@ func parseInvocation(args []string) (*invocation, error) {
 	inv := &invocation{config: actor.Config{
 		Host:    host.Config{RealFS: true, Process: true, Subprocesses: true, Network: host.Network{Direct: true}, MaxFiles: maxFiles},
 		IsMain:  true,
-		Options: object.Options{OrigArgv: args, IntMaxStrDigits: object.DefaultIntMaxStrDigits},
+		Options: settings.Default(),
 	}}
+	inv.config.Options.OrigArgv = args
 	rest := args[1:]
 	for len(rest) > 0 && inv.kind == fromStdin && len(rest[0]) > 1 && rest[0][0] == '-' {
 		option := rest[0]

@@ -6,9 +6,12 @@ import (
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/modules/builtins"
 	"github.com/subpy/subpy/internal/modules/io"
@@ -22,10 +25,10 @@ import (
 type Config struct {
 	IsMain  bool // its id is 0
 	Host    host.Config
-	Options object.Options
+	Options settings.Options
 	Imports importlib.Config
 	// Quota may be nil, for the default limits.
-	Quota *object.Quota
+	Quota *limits.Quota
 	// Scheduler, if set, decides every switch. So that runs repeat, the actor's id is then 0, and it is not listed.
 	Scheduler ceval.Scheduler
 
@@ -101,7 +104,7 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	}
 	a.handle.actor = a
 	if c.Quota == nil {
-		c.Quota = object.NewQuota(0)
+		c.Quota = limits.NewQuota(0)
 	}
 	in := object.NewInterp(&a.turn, h, c.Quota)
 	in.Options = c.Options
@@ -123,6 +126,7 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 // boot makes the modules that every interpreter starts with.
 func boot(t *object.Thread, shared *importlib.Shared, imports importlib.Config) error {
 	in := t.Interp
+	collector.Install(t)
 	first, err := importlib.Install(t, shared, imports, sys.Module, builtins.Module, io.Module)
 	if err != nil {
 		return err
@@ -133,9 +137,6 @@ func boot(t *object.Thread, shared *importlib.Shared, imports importlib.Config) 
 	main.Set(t, names.__builtins__, in.Builtins.Value())
 	in.Modules.SetStr(t, names.__main__, main.Value())
 	signal.Install(t)
-	if in.Heap.WalkAlways = in.Options.XFlag("walkalways"); in.Heap.WalkAlways {
-		t.Turn.Trip(ceval.Collect)
-	}
 	return nil
 }
 

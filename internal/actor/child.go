@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -111,7 +112,7 @@ func drainChildren(t *object.Thread) {
 	if a.family == nil || a.family.root != a || len(a.family.listChildren()) == 0 {
 		return
 	}
-	t.Collect() // a child that nothing refers to was not left
+	collector.Collect(t) // a child that nothing refers to was not left
 	children := a.family.listChildren()
 	if len(children) == 0 {
 		return

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -64,14 +66,14 @@ func (f *Family) search(id int64) (int, bool) {
 
 // Start implements crossinterp.Family.
 func (f *Family) Start(t *object.Thread, p *crossinterp.Profile) (crossinterp.Member, error) {
-	c := Config{Options: t.Interp.Options, Imports: Owning(t).imports, Quota: t.Interp.Quota(), family: f, profile: p}
+	c := Config{Options: t.Interp.Options, Imports: Owning(t).imports, Quota: t.Interp.Heap.Quota(), family: f, profile: p}
 	c.Options.IsChild, c.Options.NoDaemonThreads = true, !p.Config.AllowDaemonThreads
 	path := searchPath(t)
 	if c.Options.NoSite {
 		c.Options.Path = path
 	}
 	if admitChild(t) != nil {
-		t.Collect() // some may be garbage
+		collector.Collect(t) // some may be garbage
 		if err := admitChild(t); err != nil {
 			return nil, err
 		}
@@ -104,9 +106,9 @@ func (f *Family) add(t *object.Thread, c Config) (*Actor, error) {
 }
 
 func admitChild(t *object.Thread) error {
-	q := t.Interp.Quota()
+	q := t.Interp.Heap.Quota()
 	if !q.Children.Take() {
-		return &crossinterp.Refusal{Reason: object.ChildLimit}
+		return &crossinterp.Refusal{Reason: limits.Children}
 	}
 	if !q.Charge(childCost) {
 		q.Children.Return()
@@ -115,7 +117,7 @@ func admitChild(t *object.Thread) error {
 	return nil
 }
 
-func dismissChild(q *object.Quota) {
+func dismissChild(q *limits.Quota) {
 	q.Children.Return()
 	q.Refund(childCost)
 }
@@ -135,5 +137,5 @@ func (f *Family) leave(a *Actor) {
 	defer f.mu.Unlock()
 	i, _ := f.search(a.ID())
 	f.children = slices.Delete(f.children, i, i+1)
-	dismissChild(a.main.Interp.Quota())
+	dismissChild(a.main.Interp.Heap.Quota())
 }

@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/settings"
 )
 
 const (
@@ -131,11 +133,9 @@ func (q *Queue) scratch(field **Actor) (_ *Actor, err error) {
 		return nil, ErrClosed
 	}
 	if *field == nil {
-		quota := object.NewQuota(scratchMemory)
+		quota := limits.NewQuota(scratchMemory)
 		quota.Threads.Max, quota.Children.Max = 0, 0
-		c := Config{Quota: quota, isScratch: true}
-		c.Options = object.Options{IntMaxStrDigits: object.DefaultIntMaxStrDigits, NoSite: true, IgnoreEnvironment: true}
-		*field, err = q.runtime.Start(c)
+		*field, err = q.runtime.Start(Config{Options: settings.Embedded(), Quota: quota, isScratch: true})
 	}
 	return *field, err
 }

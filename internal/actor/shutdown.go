@@ -116,7 +116,7 @@ func (a *Actor) finish() {
 		cancel()
 	}
 	resumable.CloseAll(a.main)
-	in.Heap.Leave()
+	in.Heap.Close()
 	a.runtime.actors.Delete(in.ID)
 	if a.family != nil {
 		a.family.leave(a)

@@ -3,6 +3,8 @@ package crossinterp
 import (
 	"slices"
 
+	"github.com/subpy/subpy/internal/engine/collector"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -58,7 +60,7 @@ type item struct {
 
 // A charge is memory outside any heap that counts against a quota. The zero value is none.
 type charge struct {
-	quota *object.Quota
+	quota *limits.Quota
 	bytes int64
 }
 
@@ -66,9 +68,9 @@ type charge struct {
 const itemCost = 160
 
 func newCharge(t *object.Thread, bytes int64) (charge, error) {
-	quota := t.Interp.Quota()
+	quota := t.Interp.Heap.Quota()
 	if !quota.Charge(bytes) {
-		if t.Collect(); !quota.Charge(bytes) {
+		if collector.Collect(t); !quota.Charge(bytes) {
 			return charge{}, t.NoMemory()
 		}
 	}

@@ -49,7 +49,7 @@ func NewShared(builtins []*object.ModuleDef, frozen []loader.Frozen, codeCacheBy
 	return shared
 }
 
-// Config is what one interpreter's imports need beyond its object.Options.
+// Config is what one interpreter's imports need beyond its settings.Options.
 type Config struct {
 	// Modules are native modules of this interpreter alone.
 	Modules []*object.ModuleDef

@@ -2,7 +2,6 @@ package object
 
 import (
 	"strings"
-	"syscall"
 
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
@@ -85,16 +84,4 @@ type Descriptor int
 func ToDescriptor(t *Thread, v Value) (Descriptor, error) {
 	fd, err := t.FileDescriptor(v)
 	return Descriptor(fd), err
-}
-
-// NewDescriptor runs an operation that needs new descriptors. If there are too many, forgotten
-// files are collected, which closes them, and it is tried once more. Its error is as from OSError.
-func (t *Thread) NewDescriptor(open func() (int, error), filenames ...Value) (int, error) {
-	fd, err := open()
-	if err == syscall.EMFILE {
-		defer t.Release(t.Hold(filenames...))
-		t.Collect()
-		fd, err = open()
-	}
-	return fd, t.OSError(err, filenames...)
 }

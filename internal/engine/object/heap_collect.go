@@ -1,10 +1,6 @@
 package object
 
-import (
-	"slices"
-
-	"github.com/subpy/subpy/ceval"
-)
+import "slices"
 
 // Track arranges for the finalizer of v to run once v is unreachable. New does it for a class with one.
 func (t *Thread) Track(v Value) {
@@ -32,42 +28,12 @@ func (in *Interp) mark() *Walker {
 	return w
 }
 
-func (t *Thread) collectIfDue() error {
-	heap := &t.Interp.Heap
-	if heap.WalkAlways {
-		defer t.Turn.Trip(ceval.Collect)
-	}
-	switch {
-	case heap.credit >= 0 && !heap.WalkAlways:
-	case heap.Disabled || heap.collecting:
-		if heap.isLimited() {
-			return t.Reserve(0)
-		}
-		heap.renewCredit(heap.live)
-	default:
-		t.Collect()
-		if !heap.claim(0) {
-			return t.NoMemory()
-		}
-	}
-	return nil
-}
-
-// Collect walks the heap, clears the weak references to what it does not reach, and runs their callbacks and
-// then finalizers. It returns the number of objects that had either.
-func (t *Thread) Collect() int {
+// Sweep walks the heap, clears the weak references to what it does not reach, and runs their callbacks and
+// then finalizers. It returns the number of objects that had either. Only a Collector calls it.
+func (t *Thread) Sweep() int {
 	in, heap := t.Interp, &t.Interp.Heap
-	if heap.collecting {
-		return 0
-	}
-	heap.collecting = true
-	defer func() { heap.collecting = false }()
-	if heap.Observer != nil {
-		heap.Observer.Collecting(t)
-	}
-
 	w := in.mark()
-	heap.renewCredit(w.size)
+	heap.Renew(w.size)
 	callbacks, severed := heap.weak.sever()
 	doomed := heap.takeDoomed(w) // marks what their finalizers could revive
 	in.forgetUnreached()
@@ -81,9 +47,6 @@ func (t *Thread) Collect() int {
 		link.runCallback(t)
 	}
 	t.finalize(doomed)
-	if heap.Observer != nil {
-		heap.Observer.Collected(t, severed+len(doomed))
-	}
 	return severed + len(doomed)
 }
 

@@ -1,13 +1,13 @@
 package object
 
 import (
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/idcache"
+	"github.com/subpy/subpy/internal/engine/limits"
+	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/internal/host"
 )
 
@@ -17,10 +17,11 @@ type Interp struct {
 	ID      int64
 	Turn    *ceval.Turn
 	Host    *host.Host
-	Options Options
+	Options settings.Options
 
-	Importer Importer
-	Reporter Reporter
+	Importer  Importer
+	Reporter  Reporter
+	Collector Collector
 
 	Modules  *Dict // the original sys.modules
 	Builtins *Module
@@ -43,52 +44,6 @@ type Interp struct {
 	lastVersion uint64
 }
 
-// Options are an interpreter's command-line settings.
-type Options struct {
-	Argv, OrigArgv []string
-	Path           []string // the initial sys.path
-	Executable     string
-	StdlibDir      string
-	ScriptDir      string // the absolute folder of the main script, if it leads sys.path
-	WarnOptions    []string
-	XOptions       []string
-	// ImpliedXOptions come from the environment. They yield to XOptions, and sys._xoptions does not list them.
-	ImpliedXOptions []string
-
-	Optimize, Verbose, BytesWarning int
-	IntMaxStrDigits                 int // 0 is no limit
-
-	// SetSeed, unless it is 0, decides the order of sets in place of the process's hash key.
-	SetSeed uint64
-
-	// IsChild says that Python code made the interpreter. Any other is the main one, as far as its scripts can tell.
-	IsChild bool
-
-	NoDaemonThreads                       bool
-	DontWriteBytecode, NoSite, NoUserSite bool
-	IgnoreEnvironment, Isolated, SafePath bool
-	Unbuffered, Quiet, DevMode            bool
-	Inspect, Interactive                  bool // -i sets both, and PYTHONINSPECT only the first
-}
-
-// XOption returns the value of the last -X option with a name, and whether there is one.
-func (o *Options) XOption(name string) (value string, ok bool) {
-	for _, options := range [...][]string{o.XOptions, o.ImpliedXOptions} {
-		for _, option := range slices.Backward(options) {
-			if key, value, _ := strings.Cut(option, "="); key == name {
-				return value, true
-			}
-		}
-	}
-	return "", false
-}
-
-// XFlag reports whether an -X option is given, with any value but 0.
-func (o *Options) XFlag(name string) bool {
-	value, ok := o.XOption(name)
-	return ok && value != "0"
-}
-
 // Importer is the import system, as the rest of the engine sees it.
 type Importer interface {
 	// Import is __import__. globals and fromlist may be null.
@@ -105,24 +60,27 @@ type Reporter interface {
 	Audit(t *Thread, hook, event, args Value) error
 }
 
-// Defaults of a new interpreter.
-const (
-	DefaultRecursionLimit  = 1000
-	DefaultIntMaxStrDigits = 4300
-)
+// Collector decides when the heap is swept.
+type Collector interface {
+	// Checkpoint runs at a checkpoint after ceval.Collect was tripped, as it is when the heap's credit is spent.
+	Checkpoint(t *Thread) error
+}
+
+// DefaultRecursionLimit is that of a new interpreter.
+const DefaultRecursionLimit = 1000
 
 // NewInterp returns an interpreter with no modules and no threads.
-func NewInterp(turn *ceval.Turn, h *host.Host, quota *Quota) *Interp {
+func NewInterp(turn *ceval.Turn, h *host.Host, quota *limits.Quota) *Interp {
 	in := &Interp{
 		Turn:           turn,
 		Host:           h,
-		Options:        Options{IntMaxStrDigits: DefaultIntMaxStrDigits},
+		Options:        settings.Default(),
 		Modules:        &Dict{Header: Header{typ: DictType}},
 		RecursionLimit: min(DefaultRecursionLimit, quota.Recursion),
 		lastVersion:    firstClassVersion,
 	}
 	in.interned.Shared = wellKnownNames()
-	in.Heap.join(quota)
+	in.Heap.Open(quota)
 	return in
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/algo/arith"
+	"github.com/subpy/subpy/internal/engine/limits"
 )
 
 // Set is a set: an open-addressed hash table. Programs come to rely on the order in which a set
@@ -62,7 +63,7 @@ func (t *Thread) NewFrozenSet() *FrozenSet { return New[FrozenSet](t, FrozenSetT
 // SharedFrozenSet returns a frozenset that every interpreter may see. The items must be shared
 // constants, which are hashed and compared without running Python code.
 func SharedFrozenSet(items ...Value) Value {
-	t := NewInterp(new(ceval.Turn), nil, NewQuota(0)).NewThread()
+	t := NewInterp(new(ceval.Turn), nil, limits.NewQuota(0)).NewThread()
 	s := t.NewFrozenSet()
 	for _, item := range items {
 		if err := s.Add(t, item); err != nil {

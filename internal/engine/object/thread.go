@@ -160,7 +160,7 @@ func (t *Thread) HandleEvent(event ceval.Event) error {
 	case ceval.Signal:
 		return t.handleSignals()
 	case ceval.Collect:
-		return t.collectIfDue()
+		return t.Interp.Collector.Checkpoint(t)
 	case ceval.AsyncException:
 		if raised := t.AsyncError; !raised.IsNull() {
 			t.AsyncError = Null

@@ -1,5 +1,7 @@
 package object
 
+import "github.com/subpy/subpy/internal/engine/limits"
+
 const (
 	// maxNativeDepth bounds recursion through Go code, since overflowing the Go stack ends the process.
 	maxNativeDepth = 30_000
@@ -29,7 +31,7 @@ func (t *Thread) Leave() { t.nativeDepth-- }
 //go:noinline
 func (t *Thread) enterDeeper() error {
 	if t.nativeDepth >= maxNativeDepth {
-		return t.Exceeded(RecursionLimit, RecursionError, "maximum recursion depth exceeded")
+		return t.Exceeded(limits.Recursion, RecursionError, "maximum recursion depth exceeded")
 	}
 	if err := t.Reserve(depthStep * bytesPerLevel); err != nil {
 		return err

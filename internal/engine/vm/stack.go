@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -47,7 +48,7 @@ func (s *stack) top() *Frame {
 // reserve makes sure that there may be another frame, and that it has a place.
 func (s *stack) reserve(t *object.Thread) error {
 	if s.depth >= min(t.Interp.RecursionLimit, maxDepth) {
-		return t.Exceeded(object.RecursionLimit, object.RecursionError, "maximum recursion depth exceeded")
+		return t.Exceeded(limits.Recursion, object.RecursionError, "maximum recursion depth exceeded")
 	}
 	if s.depth == len(s.frames) {
 		s.frames = append(s.frames, s.newFrame(t, 0))

@@ -65,7 +65,7 @@ func (s *stack) setMuted(t *object.Thread, muted bool) {
 
 // SetRecursionLimit sets the limit for every thread of the interpreter, as far as its quota allows.
 func SetRecursionLimit(t *object.Thread, limit int) {
-	t.Interp.RecursionLimit = min(limit, t.Interp.Quota().Recursion)
+	t.Interp.RecursionLimit = min(limit, t.Interp.Heap.Quota().Recursion)
 	for _, thread := range t.Interp.Threads {
 		stackOf(thread).chooseCallPath(t)
 	}

@@ -4,6 +4,7 @@ package gc
 import (
 	"slices"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -46,17 +47,17 @@ func initModule(t *object.Thread, m *object.Module) error {
 	s := stateKey.Get(t)
 	if s.callbacks == nil {
 		s.callbacks, s.thresholds, s.generation = t.NewList(nil), [generations]int{2000, 10, 10}, generations-1
-		t.Interp.Heap.Observer = s
+		collector.Of(t).Observer = s
 	}
 	m.Set(t, names.callbacks, s.callbacks.Value())
 	m.Set(t, names.garbage, t.NewList(nil).Value())
 	return nil
 }
 
-// Collecting implements object.CollectionObserver.
+// Collecting implements collector.Observer.
 func (s *state) Collecting(t *object.Thread) { s.notify(t, names.start, 0) }
 
-// Collected implements object.CollectionObserver.
+// Collected implements collector.Observer.
 func (s *state) Collected(t *object.Thread, count int) {
 	s.collections[s.generation]++
 	s.collected[s.generation] += count
@@ -87,7 +88,7 @@ func collect(t *object.Thread, generation int) (int, error) {
 		return 0, t.ValueErrorf("invalid generation")
 	}
 	stateKey.Get(t).generation = generation
-	return t.Collect(), t.Poll()
+	return collector.Collect(t), t.Poll()
 }
 
 //py:function enable()
@@ -99,7 +100,7 @@ func disable(t *object.Thread) { stateKey.Get(t).setDisabled(t, true) }
 // setDisabled stops automatic collection if asked to, or if the first threshold is zero.
 func (s *state) setDisabled(t *object.Thread, disabled bool) {
 	s.disabled = disabled
-	t.Interp.Heap.Disabled = disabled || s.thresholds[0] == 0
+	collector.Of(t).Disabled = disabled || s.thresholds[0] == 0
 }
 
 //py:function isenabled()
@@ -136,7 +137,7 @@ func setThreshold(t *object.Thread, first, second, third object.Value) error {
 //py:function get_count()
 func getCount(t *object.Thread) object.Value {
 	const typicalSize = 64 // allocations are counted in bytes, not objects
-	return t.Pack(object.Int(t.Interp.Heap.AllocatedSinceWalk()/typicalSize), object.Int(0), object.Int(0))
+	return t.Pack(object.Int(t.Interp.Heap.Spent()/typicalSize), object.Int(0), object.Int(0))
 }
 
 //py:function get_stats()

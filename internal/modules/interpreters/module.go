@@ -3,6 +3,7 @@ package interpreters
 
 import (
 	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -36,8 +37,8 @@ const (
 // raise turns a refusal into its exception. Any other error passes through.
 func raise(t *object.Thread, err error) error {
 	if refusal, ok := err.(*crossinterp.Refusal); ok {
-		if refusal.Reason == object.ChildLimit {
-			return t.Exceeded(object.ChildLimit, InterpreterError, "too many interpreters")
+		if refusal.Reason == limits.Children {
+			return t.Exceeded(limits.Children, InterpreterError, "too many interpreters")
 		}
 		return t.Errorf(InterpreterError, "%v", refusal)
 	}

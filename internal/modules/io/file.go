@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 )
@@ -132,12 +133,7 @@ func identifyFile(t *object.Thread, file object.Value) (fd int, path string, err
 func openPath(t *object.Thread, file object.Value, path string, flags int, opener object.Value) (int, error) {
 	h := t.Interp.Host
 	if opener.IsNone() {
-		fd, err := h.Open(t.Sched, host.At(path), flags, 0o666)
-		if err == syscall.EMFILE { // files that were dropped unclosed may be holding descriptors
-			t.Collect()
-			fd, err = h.Open(t.Sched, host.At(path), flags, 0o666)
-		}
-		return fd, t.OSErrorOr(err, file)
+		return collector.NewDescriptor(t, func() (int, error) { return h.Open(t.Sched, host.At(path), flags, 0o666) }, file)
 	}
 	result, err := t.Call(opener, file, object.Int(flags))
 	if err != nil {

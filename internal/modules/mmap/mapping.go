@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 )
@@ -54,7 +55,7 @@ func newMapping(t *object.Thread, cls *object.Type, fd int32, size int, flags, p
 	}
 	if err == nil && fd != -1 && track {
 		var duplicate int
-		if duplicate, err = t.NewDescriptor(func() (int, error) { return t.Interp.Host.Dup(int(fd)) }); err == nil {
+		if duplicate, err = collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Dup(int(fd)) }); err == nil {
 			m.fd = duplicate
 		}
 	}
@@ -105,7 +106,7 @@ func (m *mapping) mapFile(t *object.Thread, fd, size int) (*host.Mapping, error)
 	}
 	memory, err := t.Interp.Host.Map(fd, m.offset, size, m.protection, m.flags)
 	if err == syscall.ENOMEM { // forgotten mappings may have used up the allowance
-		t.Collect()
+		collector.Collect(t)
 		memory, err = t.Interp.Host.Map(fd, m.offset, size, m.protection, m.flags)
 	}
 	return memory, t.OSError(err)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 )
@@ -45,7 +46,7 @@ func addLimit(add func(string, object.Value)) { add("SEM_VALUE_MAX", object.Int(
 
 func openLock(t *object.Thread, cls *object.Type, kind, limit int32, open func() (*host.Semaphore, error)) (*semLock, error) {
 	var semaphore *host.Semaphore
-	if _, err := t.NewDescriptor(func() (_ int, err error) { semaphore, err = open(); return 0, err }); err != nil {
+	if _, err := collector.NewDescriptor(t, func() (_ int, err error) { semaphore, err = open(); return 0, err }); err != nil {
 		return nil, err
 	}
 	l := object.New[semLock](t, cls)

@@ -3,13 +3,14 @@ package posix
 import (
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 )
 
-// creating is Thread.NewDescriptor for an operation that keeps its own results.
+// creating is collector.NewDescriptor for an operation that keeps its own results.
 func creating(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) error {
-	_, err := t.NewDescriptor(func() (int, error) { return 0, op(t.Interp.Host) }, filenames...)
+	_, err := collector.NewDescriptor(t, func() (int, error) { return 0, op(t.Interp.Host) }, filenames...)
 	return err
 }
 

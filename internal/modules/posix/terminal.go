@@ -3,13 +3,14 @@ package posix
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 )
 
 //py:function posix_openpt(oflag, /)
 func openFirstEnd(t *object.Thread, flags int32) (int, error) {
-	return t.NewDescriptor(func() (int, error) { return t.Interp.Host.Open(t.Sched, host.At("/dev/ptmx"), int(flags), 0) })
+	return collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Open(t.Sched, host.At("/dev/ptmx"), int(flags), 0) })
 }
 
 //py:function grantpt(fd, /)

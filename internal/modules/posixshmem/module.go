@@ -4,6 +4,7 @@ package posixshmem
 import (
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -15,7 +16,7 @@ var Module = &object.ModuleDef{Name: "_posixshmem", Doc: "Memory that processes 
 //py:function shm_open(path, flags, mode=511)
 //py:doc Open shared memory, and return its descriptor.
 func open(t *object.Thread, name *object.Str, flags, mode int32) (int, error) {
-	return t.NewDescriptor(func() (int, error) {
+	return collector.NewDescriptor(t, func() (int, error) {
 		file, err := t.Interp.Host.SharedPath(name.Text())
 		if err != nil {
 			return -1, err

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -96,14 +97,14 @@ func closeDescriptor(t *object.Thread, fd int) error { return t.OSError(t.Interp
 //py:function dup(integer, /)
 //py:doc Duplicate a socket's descriptor.
 func dup(t *object.Thread, fd int) (int, error) {
-	return t.NewDescriptor(func() (int, error) { return t.Interp.Host.Dup(fd) })
+	return collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Dup(fd) })
 }
 
 //py:function socketpair(family=1, type=1, proto=0, /)
 //py:doc Return two sockets that are connected to each other.
 func socketPair(t *object.Thread, family, kind, protocol int32) (object.Value, error) {
 	var fds [2]int
-	_, err := t.NewDescriptor(func() (_ int, err error) {
+	_, err := collector.NewDescriptor(t, func() (_ int, err error) {
 		fds[0], fds[1], err = t.Interp.Host.SocketPair(int(family), int(kind&^typeFlags), int(protocol))
 		return 0, err
 	})

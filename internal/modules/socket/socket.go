@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -40,7 +41,7 @@ func (s *socket) init(t *object.Thread, family, kind, protocol int32, fileno obj
 		return s.wrap(t, fileno, family, kind, protocol)
 	}
 	family, kind, protocol = orDefault(family, unix.AF_INET), orDefault(kind, unix.SOCK_STREAM), orDefault(protocol, 0)
-	fd, err := t.NewDescriptor(func() (int, error) {
+	fd, err := collector.NewDescriptor(t, func() (int, error) {
 		return t.Interp.Host.Socket(int(family), int(kind&^typeFlags), int(protocol))
 	})
 	if err != nil {
@@ -179,7 +180,7 @@ func (s *socket) listen(t *object.Thread, backlog int32) error {
 //py:method _accept()
 func (s *socket) accept(t *object.Thread) (object.Value, error) {
 	var peer unix.Sockaddr
-	fd, err := t.NewDescriptor(func() (fd int, err error) {
+	fd, err := collector.NewDescriptor(t, func() (fd int, err error) {
 		fd, peer, err = t.Interp.Host.Accept(t.Sched, s.fd, s.deadline(t))
 		return fd, err
 	})

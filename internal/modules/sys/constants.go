@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -64,7 +65,7 @@ func addConstants(add func(string, object.Value)) {
 		float(math.MaxFloat64), integer(1024), integer(308), float(0x1p-1022), integer(-1021), integer(-307),
 		integer(15), integer(53), float(0x1p-52), integer(2), integer(1)))
 	add("int_info", object.SharedStructSequence(intInfoType,
-		integer(64), integer(8), integer(object.DefaultIntMaxStrDigits), integer(minIntMaxStrDigits)))
+		integer(64), integer(8), integer(settings.DefaultIntMaxStrDigits), integer(minIntMaxStrDigits)))
 	add("hash_info", object.SharedStructSequence(hashInfoType,
 		integer(64), integer(1<<61-1), integer(314159), integer(0), integer(1000003),
 		shared("foldhash"), integer(32), integer(128), integer(0)))

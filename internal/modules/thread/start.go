@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -171,8 +172,8 @@ func (call *start) launch(parent *object.Thread) error {
 		return parent.Errorf(object.RuntimeError, "thread already started")
 	case s.closing || in.Finalizing:
 		return parent.Errorf(object.PythonFinalizationError, "can't create new thread at interpreter shutdown")
-	case !in.Quota().Threads.Take():
-		return parent.Exceeded(object.ThreadLimit, object.RuntimeError, "can't start new thread")
+	case !in.Heap.Quota().Threads.Take():
+		return parent.Exceeded(limits.Threads, object.RuntimeError, "can't start new thread")
 	}
 	parent.Charge(object.ThreadSize)
 	t := in.NewThread()
@@ -186,7 +187,7 @@ func (call *start) run(t *object.Thread) {
 	debug.SetPanicOnFault(true) // a view of a mapped file can lose its pages
 	t.Attach()
 	defer t.Detach()
-	defer t.Interp.Quota().Threads.Return()
+	defer t.Interp.Heap.Quota().Threads.Return()
 	defer func() {
 		if bug := recover(); bug != nil {
 			_ = crossinterp.Self(t).Panicked(bug, debug.Stack()) // later requests report it
