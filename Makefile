@@ -9,7 +9,7 @@ MYPY ?= $(TOOLS)/linters/bin/mypy
 # Only the race detector needs cgo.
 export CGO_ENABLED = 0
 
-CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp ./runtime ./internal/actor ./internal/host
+CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp ./runtime ./internal/actor ./internal/host/...
 
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 

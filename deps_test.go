@@ -36,7 +36,14 @@ var layers = [][]string{
 	{"internal/engine/object"},
 	{"internal/engine/limits", "internal/engine/settings"},
 
+	{"internal/host/hosttest"},
 	{"internal/host"},
+	{"internal/host/accounts", "internal/host/memmap", "internal/host/network", "internal/host/process", "internal/host/terminal"},
+	{"internal/host/filesys", "internal/host/signals"},
+	{"internal/host/descriptor"},
+	{"internal/host/clocks", "internal/host/environ", "internal/host/inode", "internal/host/machine"},
+	{"internal/host/oscall"},
+
 	{"finder"},
 	{"loader"},
 	{"internal/archive"},

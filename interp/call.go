@@ -62,7 +62,7 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 		loops.noteStop(t)
 		err = exportError(t, err)
 		actor.Flush(t)
-		if err == nil && t.Interp.Host.OutputWasCut() {
+		if err == nil && t.Interp.Host.Descriptors.OutputWasCut() {
 			err = exportError(t, host.ErrOutputLimit)
 		}
 		if limit, ok := errors.AsType[*LimitError](err); ok {

@@ -53,7 +53,7 @@ func exportCause(t *object.Thread, err error) error {
 	switch {
 	case err == syscall.EMFILE:
 		return &LimitError{"OpenFiles"}
-	case err == host.ErrOutputLimit && t.Interp.Host.OutputWasCut():
+	case err == host.ErrOutputLimit && t.Interp.Host.Descriptors.OutputWasCut():
 		return &LimitError{"Output"}
 	}
 	return err

@@ -102,7 +102,7 @@ func runJob(t *object.Thread, x *exchange, protocol func(*object.Thread, *exchan
 		x.failure = stop.Cause
 		return stop.Cause
 	}
-	if exc.Value().IsA(object.MemoryError) || t.Interp.Host.OutputWasCut() {
+	if exc.Value().IsA(object.MemoryError) || t.Interp.Host.Descriptors.OutputWasCut() {
 		actor.Owning(t).NoteFault(x.failure) // so that the pool replaces it
 	}
 	return nil

@@ -39,7 +39,7 @@ func (l *link) scope(t *object.Thread) *object.Dict {
 	if c.isDetached {
 		return nil
 	}
-	t.Interp.Host.RenewOutput()
+	t.Interp.Host.Descriptors.RenewOutput()
 	r, scheme, version, server := c.x.r, names.http, strings.TrimPrefix(c.x.r.Proto, "HTTP/"), object.None
 	if r.TLS != nil {
 		scheme = names.https
@@ -275,7 +275,7 @@ func (l *link) end(t *object.Thread, exc *object.Exception) {
 		c.failure, c.traceback = errors.New(summarize(t, exc)), formatTraceback(t, exc)
 	}
 	actor.Flush(t)
-	if exc != nil && (exc.Value().IsA(object.MemoryError) || t.Interp.Host.OutputWasCut()) {
+	if exc != nil && (exc.Value().IsA(object.MemoryError) || t.Interp.Host.Descriptors.OutputWasCut()) {
 		actor.Owning(t).NoteFault(c.failure) // so that the pool replaces it
 	}
 }

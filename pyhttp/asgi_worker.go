@@ -88,7 +88,7 @@ func (w *worker) run(t *object.Thread) error {
 
 func (w *worker) drive(t *object.Thread) (err error) {
 	w.turn = t.Turn
-	if w.bellOut, w.bellIn, err = t.Interp.Host.Pipe(); err != nil {
+	if w.bellOut, w.bellIn, err = t.Interp.Host.Descriptors.Pipe(); err != nil {
 		return t.OSError(err)
 	}
 	globals, p := t.NewDict(), &port{Header: t.Header(portType), worker: w}
@@ -119,7 +119,7 @@ func (w *worker) post(kind *object.Str, c *call) {
 }
 
 func (w *worker) ring(thread *ceval.Thread) error {
-	if _, err := thread.Handler().(*object.Thread).Interp.Host.Write(thread, w.bellIn, []byte{0}); err != nil {
+	if _, err := thread.Handler().(*object.Thread).Interp.Host.Descriptors.Write(thread, w.bellIn, []byte{0}); err != nil {
 		w.stop(fmt.Errorf("waking the event loop: %w", err))
 	}
 	return nil
@@ -212,7 +212,7 @@ func (p *port) report(t *object.Thread, what string, exc *object.Exception) {
 //py:method take_events()
 func (p *port) takeEvents(t *object.Thread) (*object.List, error) {
 	w := p.worker
-	if _, err := t.Interp.Host.Read(t.Sched, w.bellOut, make([]byte, 1)); err != nil {
+	if _, err := t.Interp.Host.Descriptors.Read(t.Sched, w.bellOut, make([]byte, 1)); err != nil {
 		return nil, t.OSError(err)
 	}
 	w.mu.Lock()

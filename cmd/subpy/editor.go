@@ -26,7 +26,7 @@ type editor struct {
 
 // newEditor returns nil if the terminal cannot edit lines.
 func (p *program) newEditor() *editor {
-	if h := p.t.Interp.Host; !h.IsTerminal(0) || !h.IsTerminal(1) || !liner.TerminalSupported() {
+	if h := p.t.Interp.Host; !h.Terminals.IsTerminal(0) || !h.Terminals.IsTerminal(1) || !liner.TerminalSupported() {
 		return nil
 	}
 	cooked, err := liner.TerminalMode()

@@ -49,7 +49,7 @@ func (p *program) run() int {
 		return exitUnflushed
 	}
 	if p.interrupted {
-		p.t.Interp.Host.Signals().Die(syscall.SIGINT)
+		p.t.Interp.Host.Signals.Die(syscall.SIGINT)
 	}
 	return status
 }
@@ -267,7 +267,7 @@ func (p *program) runStdin() error {
 	}
 	var source []byte
 	for chunk := make([]byte, 64<<10); ; {
-		n, err := t.Interp.Host.Read(t.Sched, 0, chunk)
+		n, err := t.Interp.Host.Descriptors.Read(t.Sched, 0, chunk)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 
 // isInteractive reports whether standard input is for a prompt, and not a program.
 func (p *program) isInteractive() bool {
-	return p.t.Interp.Options.Interactive || p.t.Interp.Host.IsTerminal(0)
+	return p.t.Interp.Options.Interactive || p.t.Interp.Host.Terminals.IsTerminal(0)
 }
 
 // greet prints the banner, and runs the file that PYTHONSTARTUP names.

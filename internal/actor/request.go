@@ -103,7 +103,7 @@ func (a *Actor) serve() {
 		case r := <-a.mailbox:
 			a.main.ForgetInterrupt()
 			if a.profile == nil { // a child's output counts towards the call of its root
-				a.main.Interp.Host.RenewOutput()
+				a.main.Interp.Host.Descriptors.RenewOutput()
 			}
 			isLabelled := labels.add(r.ctx)
 			err := a.perform(r.ctx, r.run)

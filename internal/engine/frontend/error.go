@@ -55,7 +55,7 @@ func sourceLine(t *object.Thread, filename string, number int) (line string, ok 
 		return "", false
 	}
 	var data []byte
-	t.Sched.Blocking(func() { data, _ = t.Interp.Host.FS().ReadFile(path) }) // most sources are not files
+	t.Sched.Blocking(func() { data, _ = t.Interp.Host.Files.FS().ReadFile(path) }) // most sources are not files
 	text, _ := syntax.Decode(data, syntax.Options{Decoder: decoder{t}})
 	for line := range strings.Lines(text) {
 		if number--; number == 0 {

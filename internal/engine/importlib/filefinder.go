@@ -129,7 +129,7 @@ func (r *run) directoryOf(self object.Value, suffixes []finder.Suffix) *finder.F
 	d, ok := asDirectory(r.optional(self, names._directory))
 	if !ok || d.finder.Dir() != dir || !slices.Equal(d.suffixes, suffixes) {
 		options := finder.Options{Suffixes: append([]finder.Suffix{}, suffixes...), FoldCase: foldsCase(r.t), Listings: r.sys.shared.listings}
-		d = &directory{r.t.Header(directoryType), finder.NewFileFinder(r.t.Interp.Host.FS(), dir, options), suffixes}
+		d = &directory{r.t.Header(directoryType), finder.NewFileFinder(r.t.Interp.Host.Files.FS(), dir, options), suffixes}
 		r.set(self, names._directory, d.Value())
 	}
 	return d.finder
@@ -140,6 +140,6 @@ func foldsCase(t *object.Thread) bool {
 	if runtime.GOOS != "darwin" || t.Interp.Options.IgnoreEnvironment {
 		return false
 	}
-	_, isSet := t.Interp.Host.Getenv("PYTHONCASEOK")
+	_, isSet := t.Interp.Host.Env.Get("PYTHONCASEOK")
 	return isSet
 }

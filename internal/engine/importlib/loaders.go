@@ -170,7 +170,7 @@ func writeFile(t *object.Thread, _, path, data object.Value, mode int) error {
 	r := begin(t)
 	dir, _ := splitPath(r.osPath(path))
 	if dir != "" {
-		t.Sched.Blocking(func() { _ = t.Interp.Host.FS().MkdirAll(dir, 0o777) }) // the write reports it
+		t.Sched.Blocking(func() { _ = t.Interp.Host.Files.FS().MkdirAll(dir, 0o777) }) // the write reports it
 	}
 	if r.attempt(func() error { return writeAtomic(t, path, data, mode) }) {
 		r.verbose(1, "created %s", path)

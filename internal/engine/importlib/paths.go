@@ -42,7 +42,7 @@ func (r *run) osPath(v object.Value) (path string) {
 }
 
 func (r *run) workingDir() string {
-	dir, err := r.t.Interp.Host.Getwd()
+	dir, err := r.t.Interp.Host.Files.Getwd()
 	r.check(r.t.OSError(err))
 	return wtf8.FromOS(dir)
 }
@@ -58,7 +58,7 @@ func (r *run) absolute(path string) string {
 func (r *run) hasType(path object.Value, want fs.FileMode) (has bool) {
 	if name := r.osPath(path); !r.failed() {
 		r.t.Sched.Blocking(func() {
-			info, err := r.t.Interp.Host.FS().Stat(name)
+			info, err := r.t.Interp.Host.Files.FS().Stat(name)
 			has = err == nil && info.Mode().Type() == want
 		})
 	}

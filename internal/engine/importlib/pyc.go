@@ -104,7 +104,7 @@ func hashPyc(t *object.Thread, code object.Value, hash []byte, checked bool) (ob
 func cacheMode(t *object.Thread, source object.Value) (object.Value, error) {
 	path, err := t.FSEncode(source)
 	var mode fs.FileMode
-	t.Sched.Blocking(func() { mode = loader.CachePerm(t.Interp.Host.FS(), path) })
+	t.Sched.Blocking(func() { mode = loader.CachePerm(t.Interp.Host.Files.FS(), path) })
 	return object.Int(mode), err
 }
 
@@ -113,7 +113,7 @@ func writeAtomic(t *object.Thread, path, data object.Value, mode int) error {
 	r := begin(t)
 	if name, contents := r.osPath(path), r.bytes(data); !r.failed() {
 		var err error
-		t.Sched.Blocking(func() { err = loader.WriteAtomic(t.Interp.Host.FS(), name, contents, fs.FileMode(mode)) })
+		t.Sched.Blocking(func() { err = loader.WriteAtomic(t.Interp.Host.Files.FS(), name, contents, fs.FileMode(mode)) })
 		r.check(t.OSError(err, path))
 	}
 	return r.finish()

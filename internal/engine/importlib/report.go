@@ -51,7 +51,7 @@ func (timer *importTimer) start(t *object.Thread, name *object.Str) (stop func()
 	}
 	const stderr = 2 // not sys.stderr, whose use may import
 	write := func(format string, args ...any) {
-		_, _ = t.Interp.Host.Write(t.Sched, stderr, fmt.Appendf(nil, format, args...))
+		_, _ = t.Interp.Host.Descriptors.Write(t.Sched, stderr, fmt.Appendf(nil, format, args...))
 	}
 	if !timer.headed {
 		timer.headed = true

@@ -64,7 +64,7 @@ func (r *run) sharablePath(self, path object.Value) (string, bool) {
 // ignoresPyc reports whether Config.PreferSource applies to a source file. It needs no turn.
 func (r *run) ignoresPyc(source string) bool {
 	in := r.t.Interp
-	if !r.sys.config.PreferSource || in.Host.FS().TreeID(source) != "" {
+	if !r.sys.config.PreferSource || in.Host.Files.FS().TreeID(source) != "" {
 		return false
 	}
 	return in.Options.StdlibDir == "" || !strings.HasPrefix(source, in.Options.StdlibDir+"/")
@@ -111,7 +111,7 @@ type sharedLoader = loader.Loader[*vm.Body]
 func (r *run) loadShared(load func(*sharedLoader) (*vm.Body, error)) (body *vm.Body, err error) {
 	in := r.t.Interp
 	l := sharedLoader{
-		FS: in.Host.FS(), Compiler: sharedCompiler{in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
+		FS: in.Host.Files.FS(), Compiler: sharedCompiler{in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
 		Optimize: in.Options.Optimize, HashCheck: r.hashCheck(),
 	}
 	l.Layout, _ = r.layout()
@@ -136,7 +136,7 @@ func (r *run) loadShared(load func(*sharedLoader) (*vm.Body, error)) (body *vm.B
 func (r *run) savePyc(source, pyc string, data []byte) error {
 	inLibrary, ok := strings.CutPrefix(source, r.t.Interp.Options.StdlibDir+"/")
 	if !ok || r.sys.config.LibraryOnDisk == "" || !fs.ValidPath(inLibrary) {
-		return loader.SaveTo(r.t.Interp.Host.FS())(source, pyc, data)
+		return loader.SaveTo(r.t.Interp.Host.Files.FS())(source, pyc, data)
 	}
 	// A script can choose the layout, but not where the runtime writes on its behalf.
 	standard := sharedLoader{Optimize: r.t.Interp.Options.Optimize}

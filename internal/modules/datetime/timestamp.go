@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/clocks"
 	timemodule "github.com/subpy/subpy/internal/modules/time"
 )
 
@@ -96,7 +96,7 @@ func (s span) inZone(t *object.Thread, cls *object.Type, zone object.Value) (obj
 	return t.CallMethod(zone, names.fromutc, d)
 }
 
-func sinceEpoch(t *object.Thread) span { return spanOf(0, host.Now(t.Sched).UnixMicro()) }
+func sinceEpoch(t *object.Thread) span { return spanOf(0, clocks.Now(t.Sched).UnixMicro()) }
 
 //py:classmethod date.today()
 //py:doc Return the current local date.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/signals"
 )
 
 //py:function dump_traceback_later(timeout, repeat=False, file=None, exit=False)
@@ -122,7 +122,7 @@ func unregister(t *object.Thread, signal int32) (bool, error) {
 	case syscall.SIGSEGV, syscall.SIGFPE, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGILL:
 		return false, t.Errorf(object.RuntimeError, "signal %d cannot be registered, use enable() instead", signal)
 	}
-	if signal < 1 || signal >= host.SignalLimit {
+	if signal < 1 || signal >= signals.Limit {
 		return false, t.ValueErrorf("signal number out of range")
 	}
 	handler, err := t.CallImported("_signal", names.getsignal, object.Int(signal))

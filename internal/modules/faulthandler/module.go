@@ -67,7 +67,7 @@ func newTarget(t *object.Thread, file object.Value, allThreads bool) (_ target, 
 
 // write drops errors, as there is nowhere left to report them.
 func (to target) write(t *object.Thread, text string) {
-	_, _ = t.Interp.Host.Write(t.Sched, to.fd, []byte(text))
+	_, _ = t.Interp.Host.Descriptors.Write(t.Sched, to.fd, []byte(text))
 }
 
 // dump writes the stacks under a heading. current is the thread to mark as such, if any.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -46,18 +47,18 @@ func fcntl(t *object.Thread, fd object.Descriptor, command, arg int32) (int, err
 func control(h *host.Host, fd int, command int32, arg int) (int, error) {
 	switch command {
 	case unix.F_GETFD:
-		if inheritable, err := h.Inheritable(fd); inheritable || err != nil {
+		if inheritable, err := h.Descriptors.Inheritable(fd); inheritable || err != nil {
 			return 0, err
 		}
 		return unix.FD_CLOEXEC, nil
 	case unix.F_SETFD:
-		return 0, h.SetInheritable(fd, arg&unix.FD_CLOEXEC == 0)
+		return 0, h.Descriptors.SetInheritable(fd, arg&unix.FD_CLOEXEC == 0)
 	case unix.F_GETFL:
-		return h.StatusFlags(fd)
+		return h.Descriptors.StatusFlags(fd)
 	case unix.F_SETFL:
-		return 0, h.SetBlocking(fd, arg&unix.O_NONBLOCK == 0)
+		return 0, h.Descriptors.SetBlocking(fd, arg&unix.O_NONBLOCK == 0)
 	case unix.F_DUPFD, unix.F_DUPFD_CLOEXEC:
-		return h.DupAbove(fd, arg, command == unix.F_DUPFD)
+		return h.Descriptors.DupAbove(fd, arg, command == unix.F_DUPFD)
 	}
 	return 0, syscall.EINVAL
 }
@@ -90,13 +91,13 @@ func ioctl(t *object.Thread, fd object.Descriptor, request int64, arg object.Val
 func ask(h *host.Host, fd int, request int64) ([]byte, error) {
 	switch request {
 	case unix.TIOCGWINSZ:
-		columns, lines, err := h.TerminalSize(fd)
+		columns, lines, err := h.Terminals.Size(fd)
 		if err != nil {
 			return nil, err
 		}
 		return binary.Append(nil, binary.NativeEndian, unix.Winsize{Row: uint16(lines), Col: uint16(columns)})
-	case host.UnreadRequest:
-		n, err := h.Unread(fd)
+	case descriptor.UnreadRequest:
+		n, err := h.Descriptors.Unread(fd)
 		return binary.NativeEndian.AppendUint32(nil, uint32(n)), err
 	}
 	return nil, syscall.ENOTTY
@@ -105,7 +106,7 @@ func ask(h *host.Host, fd int, request int64) ([]byte, error) {
 //py:function flock(fd, operation, /)
 //py:doc Lock or unlock a whole file.
 func flock(t *object.Thread, fd object.Descriptor, operation int32) error {
-	return t.OSError(t.Interp.Host.Flock(t.Sched, int(fd), int(operation)))
+	return t.OSError(t.Interp.Host.Descriptors.Flock(t.Sched, int(fd), int(operation)))
 }
 
 //py:function lockf(fd, cmd, len=0, start=0, whence=0, /)
@@ -122,5 +123,5 @@ func lockf(t *object.Thread, fd object.Descriptor, command int32, length, start 
 	default:
 		return t.ValueErrorf("unrecognized lockf argument")
 	}
-	return t.OSError(t.Interp.Host.LockRange(t.Sched, int(fd), lock, command&unix.LOCK_NB == 0))
+	return t.OSError(t.Interp.Host.Descriptors.LockRange(t.Sched, int(fd), lock, command&unix.LOCK_NB == 0))
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/accounts"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -15,7 +15,7 @@ var Module = &object.ModuleDef{Name: "grp", Doc: "The group database.", Function
 
 var entryType = object.NewStructSequence("grp.struct_group", []string{"gr_name", "gr_passwd", "gr_gid", "gr_mem"}, 4)
 
-func entry(t *object.Thread, g *host.Group) object.Value {
+func entry(t *object.Thread, g *accounts.Group) object.Value {
 	members := t.NewList(nil)
 	for _, member := range g.Members {
 		members.Append(t, t.FSDecode(member))
@@ -29,8 +29,8 @@ func byID(t *object.Thread, gid int64) (object.Value, error) {
 	if gid < -1 || gid >= math.MaxUint32 {
 		return object.Null, t.Errorf(object.OverflowError, "gid is out of range")
 	}
-	var group *host.Group
-	t.Sched.Blocking(func() { group = t.Interp.Host.GroupByID(uint32(gid)) })
+	var group *accounts.Group
+	t.Sched.Blocking(func() { group = t.Interp.Host.Accounts.GroupByID(uint32(gid)) })
 	if group == nil {
 		return object.Null, t.Errorf(object.KeyError, "getgrgid(): gid not found: %d", gid)
 	}
@@ -44,8 +44,8 @@ func byName(t *object.Thread, name *object.Str) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	var group *host.Group
-	t.Sched.Blocking(func() { group = t.Interp.Host.GroupByName(encoded) })
+	var group *accounts.Group
+	t.Sched.Blocking(func() { group = t.Interp.Host.Accounts.GroupByName(encoded) })
 	if group == nil {
 		return object.Null, t.Errorf(object.KeyError, "getgrnam(): name not found: %s", name.Value())
 	}
@@ -55,8 +55,8 @@ func byName(t *object.Thread, name *object.Str) (object.Value, error) {
 //py:function getgrall()
 //py:doc Return a list of all groups.
 func all(t *object.Thread) *object.List {
-	var groups []host.Group
-	t.Sched.Blocking(func() { groups = t.Interp.Host.Groups() })
+	var groups []accounts.Group
+	t.Sched.Blocking(func() { groups = t.Interp.Host.Accounts.Groups() })
 	entries := t.NewList(nil)
 	for _, group := range groups {
 		entries.Append(t, entry(t, &group))

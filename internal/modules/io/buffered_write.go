@@ -21,7 +21,7 @@ func (b *buffered) writeRaw(t *object.Thread, data []byte, keep int) ([]byte, er
 	for len(data) > keep {
 		b.position = unknownPosition // a file that appends moves to its end
 		n, err := b.transfer(t, names.write, data)
-		if errors.Is(err, host.ErrOutputLimit) && t.Interp.Host.OutputWasCut() {
+		if errors.Is(err, host.ErrOutputLimit) && t.Interp.Host.Descriptors.OutputWasCut() {
 			return nil, err // what was cut must not come out in the next call
 		}
 		if err != nil || n == wouldBlock {

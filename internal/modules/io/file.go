@@ -6,7 +6,8 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
+	"github.com/subpy/subpy/internal/host/inode"
 )
 
 //py:type _io.FileIO base=rawIOBaseType subclassable
@@ -133,7 +134,7 @@ func identifyFile(t *object.Thread, file object.Value) (fd int, path string, err
 func openPath(t *object.Thread, file object.Value, path string, flags int, opener object.Value) (int, error) {
 	h := t.Interp.Host
 	if opener.IsNone() {
-		return collector.NewDescriptor(t, func() (int, error) { return h.Open(t.Sched, host.At(path), flags, 0o666) }, file)
+		return collector.NewDescriptor(t, func() (int, error) { return h.Files.Open(t.Sched, filesys.At(path), flags, 0o666) }, file)
 	}
 	result, err := t.Call(opener, file, object.Int(flags))
 	if err != nil {
@@ -149,12 +150,12 @@ func openPath(t *object.Thread, file object.Value, path string, flags int, opene
 	if fd < 0 {
 		return 0, t.ValueErrorf("opener returned %d", fd)
 	}
-	return int(fd), t.OSErrorOr(h.SetInheritable(int(fd), false))
+	return int(fd), t.OSErrorOr(h.Descriptors.SetInheritable(int(fd), false))
 }
 
-func (f *fileIO) stat(t *object.Thread) (st host.Stat, err error) {
+func (f *fileIO) stat(t *object.Thread) (st inode.Stat, err error) {
 	h, fd := t.Interp.Host, f.fd
-	t.Sched.Blocking(func() { st, err = h.Fstat(fd) })
+	t.Sched.Blocking(func() { st, err = h.Descriptors.Fstat(fd) })
 	return st, err
 }
 
@@ -173,7 +174,7 @@ func (f *fileIO) inspect(t *object.Thread, name object.Value) error {
 	if err := t.SetAttr(f.Value(), names.name, name); err != nil || f.mode.action != 'a' {
 		return err
 	}
-	if _, err := t.Interp.Host.SeekFD(f.fd, 0, seekEnd); err != syscall.ESPIPE {
+	if _, err := t.Interp.Host.Descriptors.Seek(f.fd, 0, seekEnd); err != syscall.ESPIPE {
 		return t.OSErrorOr(err)
 	}
 	return nil
@@ -185,7 +186,7 @@ func (f *fileIO) closeFD(t *object.Thread) (err error) {
 	}
 	if f.isOpen = false; f.ownsFD {
 		h, fd := t.Interp.Host, f.fd
-		t.Sched.Blocking(func() { err = h.CloseFD(fd) })
+		t.Sched.Blocking(func() { err = h.Descriptors.Close(fd) })
 	}
 	return t.OSErrorOr(err)
 }
@@ -252,14 +253,14 @@ func (f *fileIO) seekable(t *object.Thread) (bool, error) {
 	if err := f.check(t); err != nil {
 		return false, err
 	}
-	_, err := t.Interp.Host.SeekFD(f.fd, 0, seekCurrent)
+	_, err := t.Interp.Host.Descriptors.Seek(f.fd, 0, seekCurrent)
 	return err == nil, nil
 }
 
 //py:method isatty()
 //py:method _isatty_open_only()
 func (f *fileIO) isTerminal(t *object.Thread) (bool, error) {
-	return f.isOpen && !f.regular && t.Interp.Host.IsTerminal(f.fd), f.check(t)
+	return f.isOpen && !f.regular && t.Interp.Host.Terminals.IsTerminal(f.fd), f.check(t)
 }
 
 // wouldBlock is the count of a transfer that a non-blocking stream could not start. Python has None for it.
@@ -283,7 +284,7 @@ func (f *fileIO) readSome(t *object.Thread, space []byte) (int, error) {
 	if err := f.checkFor(t, f.mode.reads(), "reading"); err != nil {
 		return 0, err
 	}
-	n, err := t.Interp.Host.Read(t.Sched, f.fd, space)
+	n, err := t.Interp.Host.Descriptors.Read(t.Sched, f.fd, space)
 	return transferred(t, n, err)
 }
 
@@ -299,7 +300,7 @@ func (f *fileIO) write(t *object.Thread, data []byte) (object.Value, error) {
 	if err := f.checkFor(t, f.mode.writes(), "writing"); err != nil {
 		return object.Null, err
 	}
-	n, err := t.Interp.Host.Write(t.Sched, f.fd, data)
+	n, err := t.Interp.Host.Descriptors.Write(t.Sched, f.fd, data)
 	return countOrNone(transferred(t, n, err))
 }
 
@@ -309,7 +310,7 @@ func (f *fileIO) remaining(t *object.Thread) int {
 	if err != nil || !st.IsRegular() {
 		return 0
 	}
-	position, _ := t.Interp.Host.SeekFD(f.fd, 0, seekCurrent) // it is only an estimate
+	position, _ := t.Interp.Host.Descriptors.Seek(f.fd, 0, seekCurrent) // it is only an estimate
 	return int(max(st.Size-position, 0))
 }
 
@@ -368,7 +369,7 @@ func (f *fileIO) seek(t *object.Thread, offset int64, whence int32) (int64, erro
 	if err := f.check(t); err != nil {
 		return 0, err
 	}
-	position, err := t.Interp.Host.SeekFD(f.fd, offset, int(whence))
+	position, err := t.Interp.Host.Descriptors.Seek(f.fd, offset, int(whence))
 	return position, t.OSErrorOr(err)
 }
 
@@ -391,7 +392,7 @@ func (f *fileIO) truncate(t *object.Thread, position object.Value) (size int64, 
 		return 0, err
 	}
 	h, fd := t.Interp.Host, f.fd
-	t.Sched.Blocking(func() { err = h.Ftruncate(fd, size) })
+	t.Sched.Blocking(func() { err = h.Descriptors.Ftruncate(fd, size) })
 	return size, t.OSErrorOr(err)
 }
 

@@ -143,7 +143,7 @@ func setting(t *object.Thread, name string) string {
 	if t.Interp.Options.IgnoreEnvironment {
 		return ""
 	}
-	value, _ := t.Interp.Host.Getenv(name)
+	value, _ := t.Interp.Host.Env.Get(name)
 	return wtf8.FromOS(value)
 }
 
@@ -223,7 +223,7 @@ func standardCodec(t *object.Thread) (encoding, errors *object.Str, err error) {
 // hasPlainLocale reports whether the locale is one in which Python lets undecodable bytes pass.
 func hasPlainLocale(t *object.Thread) bool {
 	for _, variable := range [...]string{"LC_ALL", "LC_CTYPE", "LANG"} {
-		if locale, _ := t.Interp.Host.Getenv(variable); locale != "" {
+		if locale, _ := t.Interp.Host.Env.Get(variable); locale != "" {
 			return locale == "C" || locale == "POSIX" || strings.HasPrefix(locale, "C.")
 		}
 	}

@@ -84,7 +84,7 @@ func resolve(t *object.Thread, category int, name string) string {
 	case "":
 		// Programs ask for the user's locale as they start, and few are ready for a refusal.
 		for _, variable := range []string{"LC_ALL", categories[category], "LANG"} {
-			if wanted, _ := t.Interp.Host.Getenv(variable); wanted != "" {
+			if wanted, _ := t.Interp.Host.Env.Get(variable); wanted != "" {
 				return cmp.Or(resolve(t, category, wanted), utf8Locale)
 			}
 		}

@@ -3,7 +3,7 @@ package lsprof
 import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/clocks"
 )
 
 // toolID is sys.monitoring.PROFILER_ID.
@@ -100,7 +100,7 @@ func (p *profiler) countsTicks() bool { return !p.timer.IsAbsent() && p.unit > 0
 // now reads the clock, in nanoseconds or in the timer's ticks.
 func (p *profiler) now(t *object.Thread) int64 {
 	if p.timer.IsAbsent() {
-		return int64(host.Monotonic(t.Sched))
+		return int64(clocks.Monotonic(t.Sched))
 	}
 	p.inTimer = true
 	now, err := p.readTimer(t)

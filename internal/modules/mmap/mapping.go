@@ -9,14 +9,14 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/memmap"
 )
 
 //py:type mmap.mmap subclassable weakref
 //py:doc A file, or anonymous memory, that acts both as a bytearray and as a file.
 type mapping struct {
 	object.Header
-	memory            *host.Mapping `walk:"-"` // nil once closed
+	memory            *memmap.Mapping `walk:"-"` // nil once closed
 	exports           object.Exports
 	position          int
 	fd                int // a duplicate, or -1
@@ -55,7 +55,7 @@ func newMapping(t *object.Thread, cls *object.Type, fd int32, size int, flags, p
 	}
 	if err == nil && fd != -1 && track {
 		var duplicate int
-		if duplicate, err = collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Dup(int(fd)) }); err == nil {
+		if duplicate, err = collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Descriptors.Dup(int(fd)) }); err == nil {
 			m.fd = duplicate
 		}
 	}
@@ -84,7 +84,7 @@ func (m *mapping) reconcileAccess(t *object.Thread) error {
 
 // sizeWithin checks a size against a regular file, and replaces 0 by the rest of that.
 func sizeWithin(t *object.Thread, fd int, offset int64, size int) (int, error) {
-	st, err := t.Interp.Host.Fstat(fd)
+	st, err := t.Interp.Host.Descriptors.Fstat(fd)
 	switch {
 	case err != nil || !st.IsRegular():
 		return size, t.OSError(err)
@@ -100,14 +100,14 @@ func sizeWithin(t *object.Thread, fd int, offset int64, size int) (int, error) {
 	return int(st.Size - offset), nil
 }
 
-func (m *mapping) mapFile(t *object.Thread, fd, size int) (*host.Mapping, error) {
+func (m *mapping) mapFile(t *object.Thread, fd, size int) (*memmap.Mapping, error) {
 	if err := t.Reserve(size); err != nil {
 		return nil, err
 	}
-	memory, err := t.Interp.Host.Map(fd, m.offset, size, m.protection, m.flags)
+	memory, err := t.Interp.Host.Memory.Map(fd, m.offset, size, m.protection, m.flags)
 	if err == syscall.ENOMEM { // forgotten mappings may have used up the allowance
 		collector.Collect(t)
-		memory, err = t.Interp.Host.Map(fd, m.offset, size, m.protection, m.flags)
+		memory, err = t.Interp.Host.Memory.Map(fd, m.offset, size, m.protection, m.flags)
 	}
 	return memory, t.OSError(err)
 }
@@ -128,7 +128,7 @@ func (m *mapping) writableData(t *object.Thread) ([]byte, error) {
 }
 
 // touch runs f, and raises OSError if the file has lost the pages that it uses.
-func touch(t *object.Thread, f func()) error { return t.OSError(host.Guard(f)) }
+func touch(t *object.Thread, f func()) error { return t.OSError(memmap.Guard(f)) }
 
 //py:method close()
 func (m *mapping) close(t *object.Thread) error {
@@ -149,7 +149,7 @@ func (m *mapping) finalize(t *object.Thread) error {
 	if fd < 0 {
 		return nil
 	}
-	return t.OSError(t.Interp.Host.CloseFD(fd))
+	return t.OSError(t.Interp.Host.Descriptors.Close(fd))
 }
 
 //py:getter closed
@@ -194,7 +194,7 @@ func (m *mapping) fileSize(t *object.Thread) (int64, error) {
 	if _, err := m.data(t); err != nil {
 		return 0, err
 	}
-	st, err := t.Interp.Host.Fstat(m.fd)
+	st, err := t.Interp.Host.Descriptors.Fstat(m.fd)
 	return st.Size, t.OSError(err)
 }
 
@@ -220,7 +220,7 @@ func (m *mapping) resize(t *object.Thread, size int) error {
 	}
 	old, err := m.data(t) // making room can run finalizers
 	if err == nil && m.fd >= 0 {
-		err = t.OSError(t.Interp.Host.Ftruncate(m.fd, m.offset+int64(size)))
+		err = t.OSError(t.Interp.Host.Descriptors.Ftruncate(m.fd, m.offset+int64(size)))
 	}
 	if err == nil && (m.fd < 0 || m.flags&unix.MAP_PRIVATE != 0) {
 		err = touch(t, func() { copy(resized.Data, old) })
@@ -253,7 +253,7 @@ func (m *mapping) flush(t *object.Thread, offset int, given object.Value) (err e
 	case m.access == accessRead || m.access == accessCopy:
 		return nil
 	}
-	t.Sched.Blocking(func() { err = host.Sync(data[offset:][:size]) })
+	t.Sched.Blocking(func() { err = memmap.Sync(data[offset:][:size]) })
 	return t.OSError(err)
 }
 
@@ -281,5 +281,5 @@ func (m *mapping) advise(t *object.Thread, advice int32, start int, given object
 	case length > math.MaxInt-start:
 		return t.Errorf(object.OverflowError, "madvise length too large")
 	}
-	return t.OSError(host.Advise(data[start:min(start+length, len(data))], int(advice)))
+	return t.OSError(memmap.Advise(data[start:min(start+length, len(data))], int(advice)))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/memmap"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -34,18 +34,18 @@ const recursiveMutex = 0
 //py:type _multiprocessing.SemLock subclassable attrs=addLimit
 type semLock struct {
 	object.Header
-	semaphore *host.Semaphore `walk:"-"`
-	owner     *ceval.Thread   `walk:"-"`
-	held      int             // acquisitions less releases, in this process
-	kind      int32           `py:"kind"`
-	limit     int32           `py:"maxvalue"`
-	name      object.Value    `py:"name"`
+	semaphore *memmap.Semaphore `walk:"-"`
+	owner     *ceval.Thread     `walk:"-"`
+	held      int               // acquisitions less releases, in this process
+	kind      int32             `py:"kind"`
+	limit     int32             `py:"maxvalue"`
+	name      object.Value      `py:"name"`
 }
 
 func addLimit(add func(string, object.Value)) { add("SEM_VALUE_MAX", object.Int(math.MaxInt32)) }
 
-func openLock(t *object.Thread, cls *object.Type, kind, limit int32, open func() (*host.Semaphore, error)) (*semLock, error) {
-	var semaphore *host.Semaphore
+func openLock(t *object.Thread, cls *object.Type, kind, limit int32, open func() (*memmap.Semaphore, error)) (*semLock, error) {
+	var semaphore *memmap.Semaphore
 	if _, err := collector.NewDescriptor(t, func() (_ int, err error) { semaphore, err = open(); return 0, err }); err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func newSemLock(t *object.Thread, cls *object.Type, kind, value, limit int32, na
 	case value < 0:
 		return nil, t.OSError(syscall.EINVAL)
 	}
-	l, err := openLock(t, cls, kind, limit, func() (*host.Semaphore, error) { return t.Interp.Host.NewSemaphore(t.Sched, name, value) })
+	l, err := openLock(t, cls, kind, limit, func() (*memmap.Semaphore, error) { return t.Interp.Host.Memory.NewSemaphore(t.Sched, name, value) })
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func newSemLock(t *object.Thread, cls *object.Type, kind, value, limit int32, na
 
 //py:classmethod SemLock._rebuild(handle, kind, maxvalue, name, /)
 func rebuild(t *object.Thread, cls *object.Type, _ object.Value, kind, limit int32, name *object.Str) (*semLock, error) {
-	l, err := openLock(t, cls, kind, limit, func() (*host.Semaphore, error) { return t.Interp.Host.OpenSemaphore(t.Sched, name.Text()) })
+	l, err := openLock(t, cls, kind, limit, func() (*memmap.Semaphore, error) { return t.Interp.Host.Memory.OpenSemaphore(t.Sched, name.Text()) })
 	if err == nil {
 		l.name = name.Value()
 	}
@@ -84,7 +84,7 @@ func rebuild(t *object.Thread, cls *object.Type, _ object.Value, kind, limit int
 
 //py:function sem_unlink(name, /)
 func unlink(t *object.Thread, name string) error {
-	return t.OSError(t.Interp.Host.UnlinkSemaphore(name))
+	return t.OSError(t.Interp.Host.Memory.UnlinkSemaphore(name))
 }
 
 //py:slot Finalize

@@ -2,7 +2,7 @@ package posix
 
 import (
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 // An event is what audit hooks hear before an operation on files. Its arguments follow the paths.
@@ -28,7 +28,7 @@ func (e event) raise(t *object.Thread, paths ...object.Value) error {
 
 // value returns the descriptor as events give it.
 func (dir dirFD) value() object.Value {
-	if dir == host.CWD {
+	if dir == filesys.CWD {
 		return object.Int(-1)
 	}
 	return object.Int(int(dir))

@@ -25,7 +25,7 @@ func open(t *object.Thread, v object.Value, flags, mode int32, dir dirFD) (fd in
 		return 0, err
 	}
 	err = creating(t, func(h *host.Host) (err error) {
-		fd, err = h.Open(t.Sched, file.Path, int(flags), uint32(mode))
+		fd, err = h.Files.Open(t.Sched, file.Path, int(flags), uint32(mode))
 		return err
 	}, file.given)
 	return fd, err
@@ -33,35 +33,38 @@ func open(t *object.Thread, v object.Value, flags, mode int32, dir dirFD) (fd in
 
 //py:function close(fd)
 func closeFD(t *object.Thread, fd int32) error {
-	return blocking(t, func(h *host.Host) error { return h.CloseFD(int(fd)) })
+	return blocking(t, func(h *host.Host) error { return h.Descriptors.Close(int(fd)) })
 }
 
 //py:function closerange(fd_low, fd_high, /)
 func closeRange(t *object.Thread, low, high int32) {
-	t.Sched.Blocking(func() { t.Interp.Host.CloseRange(int(low), int(high)) })
+	t.Sched.Blocking(func() { t.Interp.Host.Descriptors.CloseRange(int(low), int(high)) })
 }
 
 //py:function dup(fd, /)
 func dup(t *object.Thread, fd int32) (duplicate int, err error) {
-	err = creating(t, func(h *host.Host) (err error) { duplicate, err = h.Dup(int(fd)); return err })
+	err = creating(t, func(h *host.Host) (err error) { duplicate, err = h.Descriptors.Dup(int(fd)); return err })
 	return duplicate, err
 }
 
 //py:function dup2(fd, fd2, inheritable=True)
 func dup2(t *object.Thread, fd, target int32, inheritable bool) (int32, error) {
-	return target, blocking(t, func(h *host.Host) error { return h.Dup2(int(fd), int(target), inheritable) })
+	return target, blocking(t, func(h *host.Host) error { return h.Descriptors.Dup2(int(fd), int(target), inheritable) })
 }
 
 //py:function pipe()
 func pipe(t *object.Thread) (object.Value, error) {
 	var r, w int
-	err := creating(t, func(h *host.Host) (err error) { r, w, err = h.Pipe(); return err })
+	err := creating(t, func(h *host.Host) (err error) { r, w, err = h.Descriptors.Pipe(); return err })
 	return t.Pack(object.Int(r), object.Int(w)), err
 }
 
 //py:function lseek(fd, position, whence, /)
 func lseek(t *object.Thread, fd int32, offset int64, whence int32) (position int64, err error) {
-	err = blocking(t, func(h *host.Host) (err error) { position, err = h.SeekFD(int(fd), offset, int(whence)); return err })
+	err = blocking(t, func(h *host.Host) (err error) {
+		position, err = h.Descriptors.Seek(int(fd), offset, int(whence))
+		return err
+	})
 	return position, err
 }
 
@@ -86,26 +89,26 @@ func readBytes(t *object.Thread, size int, fill func([]byte) (int, error)) ([]by
 
 //py:function read(fd, length, /)
 func read(t *object.Thread, fd int32, length int) ([]byte, error) {
-	return readBytes(t, length, func(buffer []byte) (int, error) { return t.Interp.Host.Read(t.Sched, int(fd), buffer) })
+	return readBytes(t, length, func(buffer []byte) (int, error) { return t.Interp.Host.Descriptors.Read(t.Sched, int(fd), buffer) })
 }
 
 //py:function pread(fd, length, offset, /)
 func pread(t *object.Thread, fd int32, length int, offset int64) ([]byte, error) {
 	return readBytes(t, length, func(buffer []byte) (n int, err error) {
-		t.Sched.Blocking(func() { n, err = t.Interp.Host.ReadAt(int(fd), buffer, offset) })
+		t.Sched.Blocking(func() { n, err = t.Interp.Host.Descriptors.ReadAt(int(fd), buffer, offset) })
 		return n, err
 	})
 }
 
 //py:function readinto(fd, buffer, /)
 func readInto(t *object.Thread, fd int32, buffer object.Writable) (int, error) {
-	n, err := t.Interp.Host.Read(t.Sched, int(fd), buffer)
+	n, err := t.Interp.Host.Descriptors.Read(t.Sched, int(fd), buffer)
 	return n, t.OSErrorOr(err)
 }
 
 //py:function write(fd, data, /)
 func write(t *object.Thread, fd int32, data []byte) (int, error) {
-	n, err := t.Interp.Host.Write(t.Sched, int(fd), data)
+	n, err := t.Interp.Host.Descriptors.Write(t.Sched, int(fd), data)
 	if _, isErrno := err.(syscall.Errno); isErrno && n > 0 && err != host.ErrOutputLimit {
 		return n, nil
 	}
@@ -114,7 +117,7 @@ func write(t *object.Thread, fd int32, data []byte) (int, error) {
 
 //py:function pwrite(fd, data, offset, /)
 func pwrite(t *object.Thread, fd int32, data []byte, offset int64) (n int, err error) {
-	err = blocking(t, func(h *host.Host) (err error) { n, err = h.WriteAt(int(fd), data, offset); return err })
+	err = blocking(t, func(h *host.Host) (err error) { n, err = h.Descriptors.WriteAt(int(fd), data, offset); return err })
 	return n, err
 }
 
@@ -123,39 +126,39 @@ func ftruncate(t *object.Thread, fd int32, length int64) error {
 	if err := t.Audit("os.truncate", object.Int(fd), object.Int(length)); err != nil {
 		return err
 	}
-	return blocking(t, func(h *host.Host) error { return h.Ftruncate(int(fd), length) })
+	return blocking(t, func(h *host.Host) error { return h.Descriptors.Ftruncate(int(fd), length) })
 }
 
 //py:function fsync(fd)
 //py:function fdatasync(fd)
 func fsync(t *object.Thread, fd openFile) error {
-	return blocking(t, func(h *host.Host) error { return h.Fsync(int(fd)) })
+	return blocking(t, func(h *host.Host) error { return h.Descriptors.Fsync(int(fd)) })
 }
 
 //py:function get_inheritable(fd, /)
 func getInheritable(t *object.Thread, fd int32) (bool, error) {
-	inheritable, err := t.Interp.Host.Inheritable(int(fd))
+	inheritable, err := t.Interp.Host.Descriptors.Inheritable(int(fd))
 	return inheritable, t.OSErrorOr(err)
 }
 
 //py:function set_inheritable(fd, inheritable, /)
 func setInheritable(t *object.Thread, fd, inheritable int32) error {
-	return t.OSErrorOr(t.Interp.Host.SetInheritable(int(fd), inheritable != 0))
+	return t.OSErrorOr(t.Interp.Host.Descriptors.SetInheritable(int(fd), inheritable != 0))
 }
 
 //py:function get_blocking(fd, /)
 func getBlocking(t *object.Thread, fd int32) (bool, error) {
-	blocks, err := t.Interp.Host.Blocking(int(fd))
+	blocks, err := t.Interp.Host.Descriptors.Blocking(int(fd))
 	return blocks, t.OSErrorOr(err)
 }
 
 //py:function set_blocking(fd, blocking, /)
 func setBlocking(t *object.Thread, fd int32, blocks bool) error {
-	return t.OSErrorOr(t.Interp.Host.SetBlocking(int(fd), blocks))
+	return t.OSErrorOr(t.Interp.Host.Descriptors.SetBlocking(int(fd), blocks))
 }
 
 //py:function isatty(fd, /)
-func isatty(t *object.Thread, fd int32) bool { return t.Interp.Host.IsTerminal(int(fd)) }
+func isatty(t *object.Thread, fd int32) bool { return t.Interp.Host.Terminals.IsTerminal(int(fd)) }
 
 //py:function device_encoding(fd)
 func deviceEncoding(t *object.Thread, fd int32) object.Value {
@@ -169,6 +172,6 @@ var terminalSizeType = object.NewStructSequence("os.terminal_size", []string{"co
 
 //py:function get_terminal_size(fd=1, /)
 func getTerminalSize(t *object.Thread, fd int32) (object.Value, error) {
-	columns, lines, err := t.Interp.Host.TerminalSize(int(fd))
+	columns, lines, err := t.Interp.Host.Terminals.Size(int(fd))
 	return t.NewStructSequence(terminalSizeType, object.Int(columns), object.Int(lines)), t.OSErrorOr(err)
 }

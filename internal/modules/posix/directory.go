@@ -7,15 +7,17 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
+	"github.com/subpy/subpy/internal/host/inode"
 )
 
-func readDirectory(t *object.Thread, function string, v object.Value) (dir path, entries []host.DirEntry, err error) {
+func readDirectory(t *object.Thread, function string, v object.Value) (dir path, entries []inode.DirEntry, err error) {
 	p := parameter{function: function, name: "path", takesFD: true, takesNone: true, event: audit("os." + function)}
-	dir, err = p.apply(t, v, host.CWD, func(h *host.Host, dir *path) (err error) {
+	dir, err = p.apply(t, v, filesys.CWD, func(h *host.Host, dir *path) (err error) {
 		if dir.isFD {
-			entries, err = h.ReadDirFD(dir.fd)
+			entries, err = h.Files.ReadDirFD(dir.fd)
 		} else {
-			entries, err = h.ReadDir(dir.Path)
+			entries, err = h.Files.ReadDir(dir.Path)
 		}
 		return err
 	})
@@ -43,7 +45,7 @@ type scanner struct {
 //py:function scandir(path=None)
 func scandir(t *object.Thread, v object.Value) (*scanner, error) {
 	dir, entries, err := readDirectory(t, "scandir", v)
-	base, prefix := host.CWD, strings.TrimSuffix(dir.Name, "/")+"/"
+	base, prefix := filesys.CWD, strings.TrimSuffix(dir.Name, "/")+"/"
 	if dir.isFD {
 		base, prefix = dir.fd, ""
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 //py:function getcwd()
@@ -19,17 +20,17 @@ func getcwd(t *object.Thread) (object.Value, error) {
 //py:function getcwdb()
 func getcwdb(t *object.Thread) ([]byte, error) {
 	var dir string
-	err := blocking(t, func(h *host.Host) (err error) { dir, err = h.Getwd(); return err })
+	err := blocking(t, func(h *host.Host) (err error) { dir, err = h.Files.Getwd(); return err })
 	return []byte(dir), err
 }
 
 //py:function chdir(path)
 func chdir(t *object.Thread, v object.Value) error {
-	return byNameOrFD("chdir").audited("os.chdir").do(t, v, host.CWD, func(h *host.Host, file *path) error {
+	return byNameOrFD("chdir").audited("os.chdir").do(t, v, filesys.CWD, func(h *host.Host, file *path) error {
 		if file.isFD {
-			return h.Fchdir(file.fd)
+			return h.Files.Fchdir(file.fd)
 		}
-		return h.Chdir(file.Name)
+		return h.Files.Chdir(file.Name)
 	})
 }
 
@@ -38,32 +39,32 @@ func fchdir(t *object.Thread, fd openFile) error {
 	if err := t.Audit("os.chdir", object.Int(int(fd))); err != nil {
 		return err
 	}
-	return blocking(t, func(h *host.Host) error { return h.Fchdir(int(fd)) })
+	return blocking(t, func(h *host.Host) error { return h.Files.Fchdir(int(fd)) })
 }
 
 //py:function mkdir(path, mode=511, *, dir_fd=None)
 func mkdir(t *object.Thread, v object.Value, mode int32, dir dirFD) error {
-	return byName("mkdir").audited("os.mkdir", object.Int(mode), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Mkdir(file.Path, uint32(mode)) })
+	return byName("mkdir").audited("os.mkdir", object.Int(mode), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Files.Mkdir(file.Path, uint32(mode)) })
 }
 
 //py:function mkfifo(path, mode=438)
 func mkfifo(t *object.Thread, v object.Value, mode int32) error {
-	return byName("mkfifo").do(t, v, host.CWD, func(h *host.Host, file *path) error { return h.Mkfifo(file.Name, uint32(mode)) })
+	return byName("mkfifo").do(t, v, filesys.CWD, func(h *host.Host, file *path) error { return h.Files.Mkfifo(file.Name, uint32(mode)) })
 }
 
 //py:function rmdir(path, *, dir_fd=None)
 func rmdir(t *object.Thread, v object.Value, dir dirFD) error {
-	return byName("rmdir").audited("os.rmdir", dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Rmdir(file.Path) })
+	return byName("rmdir").audited("os.rmdir", dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Files.Rmdir(file.Path) })
 }
 
 //py:function unlink(path, *, dir_fd=None)
 //py:function remove(path, *, dir_fd=None)
 func unlink(t *object.Thread, v object.Value, dir dirFD) error {
-	return byName("unlink").audited("os.remove", dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Unlink(file.Path) })
+	return byName("unlink").audited("os.remove", dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Files.Unlink(file.Path) })
 }
 
 // onPair is parameter.do for the functions that take src and dst.
-func onPair(t *object.Thread, e event, src, dst object.Value, srcDir, dstDir dirFD, op func(h *host.Host, from, to host.Path) error) error {
+func onPair(t *object.Thread, e event, src, dst object.Value, srcDir, dstDir dirFD, op func(h *host.Host, from, to filesys.Path) error) error {
 	function := strings.TrimPrefix(e.name, "os.")
 	from, err := parameter{function: function, name: "src"}.convert(t, src, srcDir)
 	if err != nil {
@@ -84,24 +85,24 @@ func onPair(t *object.Thread, e event, src, dst object.Value, srcDir, dstDir dir
 //py:function rename(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
 //py:function replace(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
 func rename(t *object.Thread, src, dst object.Value, srcDir, dstDir dirFD) error {
-	return onPair(t, audit("os.rename", srcDir.value(), dstDir.value()), src, dst, srcDir, dstDir, (*host.Host).Rename)
+	return onPair(t, audit("os.rename", srcDir.value(), dstDir.value()), src, dst, srcDir, dstDir, func(h *host.Host, from, to filesys.Path) error { return h.Files.Rename(from, to) })
 }
 
 //py:function link(src, dst, *, src_dir_fd=None, dst_dir_fd=None, follow_symlinks=True)
 func link(t *object.Thread, src, dst object.Value, srcDir, dstDir dirFD, follow bool) error {
-	return onPair(t, audit("os.link", srcDir.value(), dstDir.value()), src, dst, srcDir, dstDir, func(h *host.Host, from, to host.Path) error { return h.Link(from, to, follow) })
+	return onPair(t, audit("os.link", srcDir.value(), dstDir.value()), src, dst, srcDir, dstDir, func(h *host.Host, from, to filesys.Path) error { return h.Files.Link(from, to, follow) })
 }
 
 //py:function symlink(src, dst, target_is_directory=False, *, dir_fd=None)
 func symlink(t *object.Thread, src, dst object.Value, _ bool, dir dirFD) error {
-	return onPair(t, audit("os.symlink", dir.value()), src, dst, host.CWD, dir, func(h *host.Host, target, name host.Path) error { return h.Symlink(target.Name, name) })
+	return onPair(t, audit("os.symlink", dir.value()), src, dst, filesys.CWD, dir, func(h *host.Host, target, name filesys.Path) error { return h.Files.Symlink(target.Name, name) })
 }
 
 //py:function readlink(path, *, dir_fd=None)
 func readlink(t *object.Thread, v object.Value, dir dirFD) (object.Value, error) {
 	var target string
 	file, err := byName("readlink").apply(t, v, dir, func(h *host.Host, file *path) (err error) {
-		target, err = h.Readlink(file.Path)
+		target, err = h.Files.Readlink(file.Path)
 		return err
 	})
 	return file.text(t, target), err
@@ -109,25 +110,25 @@ func readlink(t *object.Thread, v object.Value, dir dirFD) (object.Value, error)
 
 //py:function truncate(path, length)
 func truncate(t *object.Thread, v object.Value, length int64) error {
-	return byNameOrFD("truncate").audited("os.truncate", object.Int(length)).do(t, v, host.CWD, func(h *host.Host, file *path) error {
+	return byNameOrFD("truncate").audited("os.truncate", object.Int(length)).do(t, v, filesys.CWD, func(h *host.Host, file *path) error {
 		if file.isFD {
-			return h.Ftruncate(file.fd, length)
+			return h.Descriptors.Ftruncate(file.fd, length)
 		}
-		return h.Truncate(file.Name, length)
+		return h.Files.Truncate(file.Name, length)
 	})
 }
 
 //py:function umask(mask, /)
-func umask(t *object.Thread, mask int32) uint32 { return t.Interp.Host.Umask(uint32(mask)) }
+func umask(t *object.Thread, mask int32) uint32 { return t.Interp.Host.Files.Umask(uint32(mask)) }
 
 //py:function chmod(path, mode, *, dir_fd=None, follow_symlinks=True)
 func chmod(t *object.Thread, v object.Value, mode int32, dir dirFD, follow bool) error {
 	unsupported := false
 	err := byNameOrFD("chmod").audited("os.chmod", object.Int(mode), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
-			return h.Fchmod(file.fd, uint32(mode))
+			return h.Descriptors.Fchmod(file.fd, uint32(mode))
 		}
-		err := h.Chmod(file.Path, uint32(mode), follow)
+		err := h.Files.Chmod(file.Path, uint32(mode), follow)
 		unsupported = !follow && (err == unix.ENOTSUP || err == unix.EOPNOTSUPP)
 		return err
 	})
@@ -142,7 +143,7 @@ func fchmod(t *object.Thread, fd, mode int32) error {
 	if err := t.Audit("os.chmod", object.Int(fd), object.Int(mode), object.Int(-1)); err != nil {
 		return err
 	}
-	return blocking(t, func(h *host.Host) error { return h.Fchmod(int(fd), uint32(mode)) })
+	return blocking(t, func(h *host.Host) error { return h.Descriptors.Fchmod(int(fd), uint32(mode)) })
 }
 
 // An owner is a user or group id, or -1 to leave that unchanged.
@@ -160,15 +161,15 @@ func toOwner(t *object.Thread, v object.Value) (owner, error) {
 func chown(t *object.Thread, v object.Value, uid, gid owner, dir dirFD, follow bool) error {
 	return byNameOrFD("chown").audited("os.chown", object.Int(int(uid)), object.Int(int(gid)), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
-			return h.Fchown(file.fd, int(uid), int(gid))
+			return h.Descriptors.Fchown(file.fd, int(uid), int(gid))
 		}
-		return h.Chown(file.Path, int(uid), int(gid), follow)
+		return h.Files.Chown(file.Path, int(uid), int(gid), follow)
 	})
 }
 
 //py:function lchown(path, uid, gid)
 func lchown(t *object.Thread, v object.Value, uid, gid owner) error {
-	return byName("lchown").audited("os.chown", object.Int(int(uid)), object.Int(int(gid)), object.Int(-1)).do(t, v, host.CWD, func(h *host.Host, file *path) error { return h.Chown(file.Path, int(uid), int(gid), false) })
+	return byName("lchown").audited("os.chown", object.Int(int(uid)), object.Int(int(gid)), object.Int(-1)).do(t, v, filesys.CWD, func(h *host.Host, file *path) error { return h.Files.Chown(file.Path, int(uid), int(gid), false) })
 }
 
 //py:function fchown(fd, uid, gid)
@@ -176,7 +177,7 @@ func fchown(t *object.Thread, fd int32, uid, gid owner) error {
 	if err := t.Audit("os.chown", object.Int(fd), object.Int(int(uid)), object.Int(int(gid)), object.Int(-1)); err != nil {
 		return err
 	}
-	return blocking(t, func(h *host.Host) error { return h.Fchown(int(fd), int(uid), int(gid)) })
+	return blocking(t, func(h *host.Host) error { return h.Descriptors.Fchown(int(fd), int(uid), int(gid)) })
 }
 
 //py:function utime(path, times=None, *, ns=?, dir_fd=None, follow_symlinks=True)
@@ -195,9 +196,9 @@ func utime(t *object.Thread, v, times, ns object.Value, dir dirFD, follow bool) 
 	}
 	return byNameOrFD("utime").audited("os.utime", times, ns.Or(object.None), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
-			return h.Futimes(file.fd, specs)
+			return h.Descriptors.Futimes(file.fd, specs)
 		}
-		return h.Utimes(file.Path, specs, follow)
+		return h.Files.Utimes(file.Path, specs, follow)
 	})
 }
 

@@ -6,12 +6,12 @@ import (
 	"syscall"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/accounts"
 )
 
 // asOwner makes a call that only the owner of the process may.
 func asOwner(t *object.Thread, call func() error) error {
-	return t.OSErrorOr(t.Interp.Host.AsOwner(call))
+	return t.OSErrorOr(t.Interp.Host.Process.AsOwner(call))
 }
 
 // An account is the id of a user or a group, or -1 for no change.
@@ -89,8 +89,8 @@ func setgroups(t *object.Thread, sequence object.Value) error {
 }
 
 func groupsOf(t *object.Thread, user string, first account) []int {
-	var known []host.Group
-	t.Sched.Blocking(func() { known = t.Interp.Host.Groups() })
+	var known []accounts.Group
+	t.Sched.Blocking(func() { known = t.Interp.Host.Accounts.Groups() })
 	groups := []int{int(first)}
 	for _, g := range known {
 		if slices.Contains(g.Members, user) && !slices.Contains(groups, int(g.GID)) {
@@ -114,8 +114,8 @@ func initgroups(t *object.Thread, user osString, group account) error {
 //py:function getlogin()
 //py:doc Return the name of the process's real user.
 func getlogin(t *object.Thread) (object.Value, error) {
-	var user *host.User
-	t.Sched.Blocking(func() { user = t.Interp.Host.UserByID(uint32(getuid(t))) })
+	var user *accounts.User
+	t.Sched.Blocking(func() { user = t.Interp.Host.Accounts.UserByID(uint32(getuid(t))) })
 	if user == nil {
 		return object.Null, t.OSError(syscall.ENOENT)
 	}

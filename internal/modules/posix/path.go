@@ -3,11 +3,12 @@ package posix
 import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 // A path is an argument that names a file or, for some functions, is a descriptor.
 type path struct {
-	host.Path
+	filesys.Path
 	fd    int
 	isFD  bool
 	given object.Value // for error messages; null if it was None
@@ -27,7 +28,7 @@ func (p parameter) convert(t *object.Thread, v object.Value, dir dirFD) (result 
 	case p.takesNone && v.IsNone():
 		result.Name = "."
 	case p.takesFD && v.HasIndex():
-		if dir != host.CWD {
+		if dir != filesys.CWD {
 			return result, t.ValueErrorf("%s: can't specify both dir_fd and fd", p.function)
 		}
 		result.isFD, result.given = true, v
@@ -117,7 +118,7 @@ type dirFD int
 func toDirFD(t *object.Thread, v object.Value) (dirFD, error) {
 	switch {
 	case v.IsAbsent():
-		return host.CWD, nil
+		return filesys.CWD, nil
 	case !v.HasIndex():
 		return 0, t.TypeErrorf("argument should be integer or None, not %s", v.TypeName())
 	}

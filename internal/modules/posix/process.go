@@ -9,6 +9,8 @@ import (
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
+	"github.com/subpy/subpy/internal/host/process"
 	"github.com/subpy/subpy/internal/modules/faulthandler"
 )
 
@@ -20,7 +22,7 @@ func endInterpreter(t *object.Thread, cause error) error {
 
 //py:function _exit(status)
 func exit(t *object.Thread, status int32) error {
-	if t.Interp.Host.OwnsProcess() {
+	if t.Interp.Host.Process.Owned() {
 		syscall.Exit(int(status))
 	}
 	return endInterpreter(t, fmt.Errorf("os._exit(%d) was called", status))
@@ -29,8 +31,8 @@ func exit(t *object.Thread, status int32) error {
 //py:function abort()
 func abort(t *object.Thread) error {
 	faulthandler.ReportAbort(t)
-	if signals := t.Interp.Host.Signals(); signals != nil {
-		signals.Die(syscall.SIGABRT)
+	if receiver := t.Interp.Host.Signals; receiver != nil {
+		receiver.Die(syscall.SIGABRT)
 	}
 	return endInterpreter(t, errors.New("os.abort was called"))
 }
@@ -44,7 +46,7 @@ func kill(t *object.Thread, pid, signal int32) error {
 }
 
 func sendSignal(t *object.Thread, pid, signal int32) error {
-	if err := t.Interp.Host.Kill(int(pid), syscall.Signal(signal)); err != nil {
+	if err := t.Interp.Host.Process.Kill(int(pid), syscall.Signal(signal)); err != nil {
 		return t.OSErrorOr(err)
 	}
 	return t.Poll()
@@ -67,17 +69,17 @@ func system(t *object.Thread, command osString) (int, error) {
 		return 0, err
 	}
 	h := t.Interp.Host
-	pid, err := h.Spawn(t.Sched, &host.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", string(command)}})
+	pid, err := h.Process.Spawn(t.Sched, &process.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", string(command)}})
 	if err != nil {
 		return 0, t.OSErrorOr(err)
 	}
-	child, err := h.Wait(t.Sched, pid, 0)
+	child, err := h.Process.Wait(t.Sched, pid, 0)
 	return int(child.Status), t.OSErrorOr(err)
 }
 
 //py:function execv(path, argv, /)
 func execv(t *object.Thread, program, argv object.Value) error {
-	return replaceProcess(t, "execv", program, argv, object.None, t.Interp.Host.Environ())
+	return replaceProcess(t, "execv", program, argv, object.None, t.Interp.Host.Env.All())
 }
 
 //py:function execve(path, argv, env)
@@ -113,7 +115,7 @@ func replaceProcess(t *object.Thread, function string, program, argv, givenEnv o
 	case args[0] == "":
 		return t.ValueErrorf("%s() arg 2 first element cannot be empty", function)
 	}
-	return byName(function).audited("os.exec", argv, givenEnv).do(t, program, host.CWD, func(h *host.Host, file *path) error { return h.Exec(file.Name, args, env) })
+	return byName(function).audited("os.exec", argv, givenEnv).do(t, program, filesys.CWD, func(h *host.Host, file *path) error { return h.Process.Exec(file.Name, args, env) })
 }
 
 func environmentOf(t *object.Thread, mapping object.Value) ([]string, error) {
@@ -142,7 +144,7 @@ func environmentOf(t *object.Thread, mapping object.Value) ([]string, error) {
 
 //py:function waitpid(pid, options, /)
 func waitpid(t *object.Thread, pid, options int32) (object.Value, error) {
-	child, err := t.Interp.Host.Wait(t.Sched, int(pid), int(options))
+	child, err := t.Interp.Host.Process.Wait(t.Sched, int(pid), int(options))
 	return t.Pack(object.Int(child.PID), object.Int(child.Status)), t.OSErrorOr(err)
 }
 

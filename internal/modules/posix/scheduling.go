@@ -53,7 +53,7 @@ func getloadavg(t *object.Thread) (object.Value, error) {
 //py:function linux.sched_getaffinity(pid, /)
 func getAffinity(t *object.Thread, pid int32) (*object.Set, error) {
 	var processors []int
-	if pid == 0 && !t.Interp.Host.OwnsProcess() { // it may know only how many there are
+	if pid == 0 && !t.Interp.Host.Process.Owned() { // it may know only how many there are
 		for i := range runtime.NumCPU() {
 			processors = append(processors, i)
 		}
@@ -66,7 +66,7 @@ func getAffinity(t *object.Thread, pid int32) (*object.Set, error) {
 
 //py:function wait4(pid, options)
 func wait4(t *object.Thread, pid, options int32) (object.Value, error) {
-	child, err := t.Interp.Host.Wait(t.Sched, int(pid), int(options))
+	child, err := t.Interp.Host.Process.Wait(t.Sched, int(pid), int(options))
 	return t.Pack(object.Int(child.PID), object.Int(child.Status), resource.Usage(t, &child.Usage)), t.OSErrorOr(err)
 }
 

@@ -9,6 +9,8 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
+	"github.com/subpy/subpy/internal/host/inode"
 )
 
 var statResultType = object.NewStructSequence("os.stat_result", []string{
@@ -16,7 +18,7 @@ var statResultType = object.NewStructSequence("os.stat_result", []string{
 	"st_atime", "st_mtime", "st_ctime", "st_atime_ns", "st_mtime_ns", "st_ctime_ns", "st_blksize", "st_blocks", "st_rdev",
 }, 10)
 
-func statResult(t *object.Thread, st *host.Stat) object.Value {
+func statResult(t *object.Thread, st *inode.Stat) object.Value {
 	return t.NewStructSequence(statResultType,
 		object.Int(st.Mode), t.Uint(st.Ino), t.Uint(st.Dev), t.Uint(st.Links), object.Int(st.UID), object.Int(st.GID), object.Int(st.Size),
 		object.Int(st.Atime.Unix()), object.Int(st.Mtime.Unix()), object.Int(st.Ctime.Unix()),
@@ -42,12 +44,12 @@ func statPath(t *object.Thread, p parameter, v object.Value, dir dirFD, follow b
 	if !follow && p.takesFD && v.HasIndex() {
 		return object.Null, t.ValueErrorf("stat: cannot use fd and follow_symlinks together")
 	}
-	var st host.Stat
+	var st inode.Stat
 	err := p.do(t, v, dir, func(h *host.Host, file *path) (err error) {
 		if file.isFD {
-			st, err = h.Fstat(file.fd)
+			st, err = h.Descriptors.Fstat(file.fd)
 		} else {
-			st, err = h.Stat(file.Path, follow)
+			st, err = h.Files.Stat(file.Path, follow)
 		}
 		return err
 	})
@@ -69,8 +71,8 @@ func lstat(t *object.Thread, v object.Value, dir dirFD) (object.Value, error) {
 
 //py:function fstat(fd)
 func fstat(t *object.Thread, fd int32) (object.Value, error) {
-	var st host.Stat
-	if err := blocking(t, func(h *host.Host) (err error) { st, err = h.Fstat(int(fd)); return err }); err != nil {
+	var st inode.Stat
+	if err := blocking(t, func(h *host.Host) (err error) { st, err = h.Descriptors.Fstat(int(fd)); return err }); err != nil {
 		return object.Null, err
 	}
 	return statResult(t, &st), nil
@@ -86,7 +88,7 @@ func access(t *object.Thread, v object.Value, mode int32, dir dirFD, effective, 
 		flags |= unix.AT_SYMLINK_NOFOLLOW
 	}
 	err = byName("access").do(t, v, dir, func(h *host.Host, file *path) error {
-		allowed = h.Access(file.Path, uint32(mode), flags) == nil
+		allowed = h.Files.Access(file.Path, uint32(mode), flags) == nil
 		return nil
 	})
 	return allowed, err
@@ -100,11 +102,11 @@ var statVFSResultType = object.NewStructSequence("os.statvfs_result", []string{
 //py:function fstatvfs(fd, /)
 func statVFS(t *object.Thread, v object.Value) (object.Value, error) {
 	var st unix.Statfs_t
-	err := byNameOrFD("statvfs").do(t, v, host.CWD, func(h *host.Host, file *path) (err error) {
+	err := byNameOrFD("statvfs").do(t, v, filesys.CWD, func(h *host.Host, file *path) (err error) {
 		if file.isFD {
-			st, err = h.Fstatfs(file.fd)
+			st, err = h.Descriptors.Fstatfs(file.fd)
 		} else {
-			st, err = h.Statfs(file.Name)
+			st, err = h.Files.Statfs(file.Name)
 		}
 		return err
 	})

@@ -60,7 +60,7 @@ func sysconf(t *object.Thread, name sysconfName) (int, error) {
 	case confIOVMax:
 		return maxBuffers, nil
 	case confOpenMax:
-		return t.Interp.Host.MaxFiles(), nil
+		return t.Interp.Host.Descriptors.MaxFiles(), nil
 	case confPageSize:
 		return os.Getpagesize(), nil
 	case confProcessors, confProcessorsOnline:

@@ -9,12 +9,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/clocks"
 )
 
 //py:function _create_environ()
 func createEnviron(t *object.Thread) (*object.Dict, error) {
-	entries := t.Interp.Host.Environ()
+	entries := t.Interp.Host.Env.All()
 	environ := t.NewDictSized(len(entries))
 	for _, entry := range entries {
 		if name, value, ok := strings.Cut(entry, "="); ok {
@@ -34,7 +34,7 @@ func putenv(t *object.Thread, name, value osString) error {
 	if err := t.Audit("os.putenv", name.value(t), value.value(t)); err != nil {
 		return err
 	}
-	return t.OSErrorOr(t.Interp.Host.Setenv(string(name), string(value)))
+	return t.OSErrorOr(t.Interp.Host.Env.Set(string(name), string(value)))
 }
 
 //py:function unsetenv(name, /)
@@ -42,7 +42,7 @@ func unsetenv(t *object.Thread, name osString) error {
 	if err := t.Audit("os.unsetenv", name.value(t)); err != nil {
 		return err
 	}
-	return t.OSErrorOr(t.Interp.Host.Unsetenv(string(name)))
+	return t.OSErrorOr(t.Interp.Host.Env.Unset(string(name)))
 }
 
 //py:function strerror(code, /)
@@ -58,7 +58,7 @@ func urandom(t *object.Thread, size int) ([]byte, error) {
 	}
 	return readBytes(t, size, func(buffer []byte) (n int, err error) {
 		for ; n < size && err == nil; n = min(n+chunk, size) {
-			if err = t.Interp.Host.Random(buffer[n:min(n+chunk, size)]); err == nil {
+			if err = t.Interp.Host.Machine.Random(buffer[n:min(n+chunk, size)]); err == nil {
 				err = t.Poll()
 			}
 		}
@@ -79,7 +79,7 @@ var unameResultType = object.NewStructSequence("posix.uname_result", []string{"s
 
 //py:function uname()
 func uname(t *object.Thread) (object.Value, error) {
-	system, node, release, version, machine, err := t.Interp.Host.Uname()
+	system, node, release, version, machine, err := t.Interp.Host.Machine.Uname()
 	return t.NewStructSequence(unameResultType,
 		t.FSDecode(system), t.FSDecode(node), t.FSDecode(release), t.FSDecode(version), t.FSDecode(machine)), t.OSErrorOr(err)
 }
@@ -96,23 +96,23 @@ func times(t *object.Thread) (object.Value, error) {
 	inSeconds := func(tv unix.Timeval) object.Value { return object.Float(float64(tv.Nano()) / 1e9) }
 	return t.NewStructSequence(timesResultType,
 		inSeconds(own.Utime), inSeconds(own.Stime), inSeconds(children.Utime), inSeconds(children.Stime),
-		object.Float(host.Monotonic(t.Sched).Seconds())), t.OSErrorOr(err)
+		object.Float(clocks.Monotonic(t.Sched).Seconds())), t.OSErrorOr(err)
 }
 
 //py:function getpid()
-func getpid(t *object.Thread) int { return t.Interp.Host.PID() }
+func getpid(t *object.Thread) int { return t.Interp.Host.Process.PID() }
 
 //py:function getppid()
-func getppid(t *object.Thread) int { return t.Interp.Host.Identity().ParentPID }
+func getppid(t *object.Thread) int { return t.Interp.Host.Process.Identity().ParentPID }
 
 //py:function getuid()
-func getuid(t *object.Thread) int { return t.Interp.Host.Identity().UID }
+func getuid(t *object.Thread) int { return t.Interp.Host.Process.Identity().UID }
 
 //py:function geteuid()
-func geteuid(t *object.Thread) int { return t.Interp.Host.Identity().EUID }
+func geteuid(t *object.Thread) int { return t.Interp.Host.Process.Identity().EUID }
 
 //py:function getgid()
-func getgid(t *object.Thread) int { return t.Interp.Host.Identity().GID }
+func getgid(t *object.Thread) int { return t.Interp.Host.Process.Identity().GID }
 
 //py:function getegid()
-func getegid(t *object.Thread) int { return t.Interp.Host.Identity().EGID }
+func getegid(t *object.Thread) int { return t.Interp.Host.Process.Identity().EGID }

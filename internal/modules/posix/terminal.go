@@ -6,11 +6,12 @@ import (
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 //py:function posix_openpt(oflag, /)
 func openFirstEnd(t *object.Thread, flags int32) (int, error) {
-	return collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Open(t.Sched, host.At("/dev/ptmx"), int(flags), 0) })
+	return collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Files.Open(t.Sched, filesys.At("/dev/ptmx"), int(flags), 0) })
 }
 
 //py:function grantpt(fd, /)
@@ -21,12 +22,12 @@ func grantTerminal(t *object.Thread, fd openFile) error {
 
 //py:function unlockpt(fd, /)
 func unlockTerminal(t *object.Thread, fd openFile) error {
-	return t.OSErrorOr(t.Interp.Host.UnlockTerminal(int(fd)))
+	return t.OSErrorOr(t.Interp.Host.Terminals.Unlock(int(fd)))
 }
 
 //py:function ptsname(fd, /)
 func peerName(t *object.Thread, fd openFile) (string, error) {
-	name, err := t.Interp.Host.TerminalPeer(int(fd))
+	name, err := t.Interp.Host.Terminals.Peer(int(fd))
 	return name, t.OSErrorOr(err)
 }
 
@@ -39,17 +40,17 @@ func openTerminal(t *object.Thread) (object.Value, error) {
 	}
 	var second int
 	err = creating(t, func(h *host.Host) error {
-		name, err := h.TerminalPeer(first)
+		name, err := h.Terminals.Peer(first)
 		if err == nil {
-			err = h.UnlockTerminal(first)
+			err = h.Terminals.Unlock(first)
 		}
 		if err == nil {
-			second, err = h.Open(t.Sched, host.At(name), flags, 0)
+			second, err = h.Files.Open(t.Sched, filesys.At(name), flags, 0)
 		}
 		return err
 	})
 	if err != nil {
-		_ = t.Interp.Host.CloseFD(first) // it was never used
+		_ = t.Interp.Host.Descriptors.Close(first) // it was never used
 	}
 	return t.Pack(object.Int(first), object.Int(second)), err
 }
@@ -57,7 +58,7 @@ func openTerminal(t *object.Thread) (object.Value, error) {
 //py:function ttyname(fd, /)
 func terminalName(t *object.Thread, fd int32) (_ object.Value, err error) {
 	var name string
-	err = blocking(t, func(h *host.Host) (err error) { name, err = h.TerminalName(int(fd)); return err })
+	err = blocking(t, func(h *host.Host) (err error) { name, err = h.Terminals.Name(int(fd)); return err })
 	return t.FSDecode(name), err
 }
 
@@ -66,25 +67,25 @@ func controllingTerminal() string { return "/dev/tty" }
 
 //py:function tcgetpgrp(fd, /)
 func foregroundGroup(t *object.Thread, fd int32) (int, error) {
-	group, err := t.Interp.Host.ForegroundGroup(int(fd))
+	group, err := t.Interp.Host.Terminals.ForegroundGroup(int(fd))
 	return group, t.OSErrorOr(err)
 }
 
 //py:function tcsetpgrp(fd, pgid, /)
 func setForegroundGroup(t *object.Thread, fd, group int32) error {
-	return t.OSErrorOr(t.Interp.Host.SetForegroundGroup(int(fd), int(group)))
+	return t.OSErrorOr(t.Interp.Host.Terminals.SetForegroundGroup(int(fd), int(group)))
 }
 
 //py:function login_tty(fd, /)
 func loginTerminal(t *object.Thread, fd openFile) error {
 	h := t.Interp.Host
-	_ = h.NewSession() // a leader has one already
-	err := h.AdoptTerminal(int(fd))
+	_ = h.Process.NewSession() // a leader has one already
+	err := h.Terminals.Adopt(int(fd))
 	for standard := 0; standard <= unix.Stderr && err == nil; standard++ {
-		err = h.Dup2(int(fd), standard, true)
+		err = h.Descriptors.Dup2(int(fd), standard, true)
 	}
 	if err == nil && int(fd) > unix.Stderr {
-		err = h.CloseFD(int(fd))
+		err = h.Descriptors.Close(int(fd))
 	}
 	return t.OSErrorOr(err)
 }

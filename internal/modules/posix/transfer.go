@@ -64,11 +64,11 @@ func pipe2(t *object.Thread, flags int32) (object.Value, error) {
 	}
 	var r, w int
 	err := creating(t, func(h *host.Host) (err error) {
-		if r, w, err = h.Pipe(); err != nil {
+		if r, w, err = h.Descriptors.Pipe(); err != nil {
 			return err
 		}
 		for _, fd := range []int{r, w} {
-			err = cmp.Or(err, h.SetInheritable(fd, flags&unix.O_CLOEXEC == 0), h.SetBlocking(fd, flags&unix.O_NONBLOCK == 0))
+			err = cmp.Or(err, h.Descriptors.SetInheritable(fd, flags&unix.O_CLOEXEC == 0), h.Descriptors.SetBlocking(fd, flags&unix.O_NONBLOCK == 0))
 		}
 		return err
 	})
@@ -85,7 +85,7 @@ func getrandom(t *object.Thread, size int, _ int32) ([]byte, error) {
 
 //py:function sync()
 func syncAll(t *object.Thread) error {
-	return blocking(t, func(h *host.Host) error { return h.AsOwner(syncDisks) })
+	return blocking(t, func(h *host.Host) error { return h.Process.AsOwner(syncDisks) })
 }
 
 //py:function major(device, /)

@@ -17,20 +17,20 @@ var Module = &object.ModuleDef{Name: "_posixshmem", Doc: "Memory that processes 
 //py:doc Open shared memory, and return its descriptor.
 func open(t *object.Thread, name *object.Str, flags, mode int32) (int, error) {
 	return collector.NewDescriptor(t, func() (int, error) {
-		file, err := t.Interp.Host.SharedPath(name.Text())
+		file, err := t.Interp.Host.Memory.SharedPath(name.Text())
 		if err != nil {
 			return -1, err
 		}
-		return t.Interp.Host.Open(t.Sched, file, int(flags)|syscall.O_NOFOLLOW, uint32(mode))
+		return t.Interp.Host.Files.Open(t.Sched, file, int(flags)|syscall.O_NOFOLLOW, uint32(mode))
 	}, name.Value())
 }
 
 //py:function shm_unlink(path, /)
 //py:doc Remove the name of shared memory.
 func unlink(t *object.Thread, name *object.Str) error {
-	file, err := t.Interp.Host.SharedPath(name.Text())
+	file, err := t.Interp.Host.Memory.SharedPath(name.Text())
 	if err == nil {
-		t.Sched.Blocking(func() { err = t.Interp.Host.Unlink(file) })
+		t.Sched.Blocking(func() { err = t.Interp.Host.Files.Unlink(file) })
 	}
 	return t.OSError(err, name.Value())
 }

@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/process"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -33,7 +33,7 @@ func forkExec(t *object.Thread, args, paths fsStrings, closeOthers bool, keep *o
 	if !preexec.IsNone() {
 		return 0, t.Errorf(object.NotImplementedError, "preexec_fn is not supported: no Python code can run between fork and exec")
 	}
-	c := &host.Command{Paths: paths, Args: args, Env: env, CloseOthers: closeOthers}
+	c := &process.Command{Paths: paths, Args: args, Env: env, CloseOthers: closeOthers}
 	c.Sys.Setsid, c.Sys.Setpgid, c.Sys.Pgid = newSession, group >= 0, int(max(group, 0))
 	if umask >= 0 {
 		c.Umask = new(uint32(umask))
@@ -50,18 +50,18 @@ func forkExec(t *object.Thread, args, paths fsStrings, closeOthers bool, keep *o
 			return 0, err
 		}
 	}
-	pid, err := t.Interp.Host.Spawn(t.Sched, c)
+	pid, err := t.Interp.Host.Process.Spawn(t.Sched, c)
 	number, failed := errors.AsType[syscall.Errno](err)
 	if !failed {
 		return pid, err
 	}
 	stage := ""
-	if _, ok := err.(host.DirError); ok {
+	if _, ok := err.(process.DirError); ok {
 		stage = "noexec:chdir"
 	} else if number == syscall.EPERM {
 		stage = "noexec"
 	}
-	_, err = t.Interp.Host.Write(t.Sched, int(errorPipe), fmt.Appendf(nil, "OSError:%x:%s", int(number), stage))
+	_, err = t.Interp.Host.Descriptors.Write(t.Sched, int(errorPipe), fmt.Appendf(nil, "OSError:%x:%s", int(number), stage))
 	return noChild, t.OSError(err)
 }
 
@@ -111,7 +111,7 @@ func credential(t *object.Thread, uid, gid, groups object.Value) (_ *syscall.Cre
 	if uid.IsNone() && gid.IsNone() && groups.IsNone() {
 		return nil, nil
 	}
-	own := t.Interp.Host.Identity()
+	own := t.Interp.Host.Process.Identity()
 	c := &syscall.Credential{NoSetGroups: groups.IsNone()}
 	if c.Uid, err = toID(t, "uid", uid, own.EUID); err != nil {
 		return nil, err

@@ -3,7 +3,7 @@ package pwd
 
 import (
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/accounts"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -14,7 +14,7 @@ var Module = &object.ModuleDef{Name: "pwd", Doc: "The user database.", Functions
 var entryType = object.NewStructSequence("pwd.struct_passwd",
 	[]string{"pw_name", "pw_passwd", "pw_uid", "pw_gid", "pw_gecos", "pw_dir", "pw_shell"}, 7)
 
-func entry(t *object.Thread, u *host.User) object.Value {
+func entry(t *object.Thread, u *accounts.User) object.Value {
 	return t.NewStructSequence(entryType, t.FSDecode(u.Name), t.FSDecode(u.Password), object.Int(u.UID), object.Int(u.GID),
 		t.FSDecode(u.FullName), t.FSDecode(u.Home), t.FSDecode(u.Shell))
 }
@@ -26,9 +26,9 @@ func byID(t *object.Thread, id object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	var user *host.User
+	var user *accounts.User
 	if uid == int(uint32(uid)) {
-		t.Sched.Blocking(func() { user = t.Interp.Host.UserByID(uint32(uid)) })
+		t.Sched.Blocking(func() { user = t.Interp.Host.Accounts.UserByID(uint32(uid)) })
 	}
 	if user == nil {
 		return object.Null, t.Errorf(object.KeyError, "getpwuid(): uid not found: %d", uid)
@@ -43,8 +43,8 @@ func byName(t *object.Thread, name *object.Str) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	var user *host.User
-	t.Sched.Blocking(func() { user = t.Interp.Host.UserByName(encoded) })
+	var user *accounts.User
+	t.Sched.Blocking(func() { user = t.Interp.Host.Accounts.UserByName(encoded) })
 	if user == nil {
 		return object.Null, t.Errorf(object.KeyError, "getpwnam(): name not found: %s", name.Value())
 	}
@@ -54,8 +54,8 @@ func byName(t *object.Thread, name *object.Str) (object.Value, error) {
 //py:function getpwall()
 //py:doc Return a list of all users.
 func all(t *object.Thread) *object.List {
-	var users []host.User
-	t.Sched.Blocking(func() { users = t.Interp.Host.Users() })
+	var users []accounts.User
+	t.Sched.Blocking(func() { users = t.Interp.Host.Accounts.Users() })
 	entries := t.NewList(nil)
 	for _, user := range users {
 		entries.Append(t, entry(t, &user))

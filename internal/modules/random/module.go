@@ -49,7 +49,7 @@ func (g *generator) seed(t *object.Thread, seed object.Value) error {
 func seedBytes(t *object.Thread, seed object.Value) ([]byte, error) {
 	if seed.IsNone() {
 		key := make([]byte, 4*stateWords)
-		if err := t.Interp.Host.Random(key); err != nil {
+		if err := t.Interp.Host.Machine.Random(key); err != nil {
 			return nil, t.OSError(err)
 		}
 		return key, nil

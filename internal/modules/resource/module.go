@@ -57,7 +57,7 @@ func Usage(t *object.Thread, u *syscall.Rusage) object.Value {
 //py:function getrusage(who, /)
 //py:doc Return what the process, or its ended children, have used.
 func getUsage(t *object.Thread, who int32) (object.Value, error) {
-	usage, err := t.Interp.Host.Usage(int(who))
+	usage, err := t.Interp.Host.Process.Usage(int(who))
 	if err == syscall.EINVAL {
 		return object.Null, t.ValueErrorf("invalid who parameter")
 	}
@@ -104,7 +104,7 @@ func parseLimit(t *object.Thread, pair object.Value) (*unix.Rlimit, error) {
 //py:function getrlimit(resource, /)
 //py:doc Return a soft and a hard limit.
 func getLimit(t *object.Thread, resource kind) (object.Value, error) {
-	limit, err := t.Interp.Host.Limit(int(resource))
+	limit, err := t.Interp.Host.Process.Limit(int(resource))
 	return limitPair(t, limit), t.OSError(err)
 }
 
@@ -118,8 +118,8 @@ func setLimit(t *object.Thread, resource kind, pair object.Value) error {
 	if err != nil {
 		return err
 	}
-	err = t.Interp.Host.AsOwner(func() error { return unix.Setrlimit(int(resource), limit) })
-	if err == syscall.EPERM && t.Interp.Host.OwnsProcess() {
+	err = t.Interp.Host.Process.AsOwner(func() error { return unix.Setrlimit(int(resource), limit) })
+	if err == syscall.EPERM && t.Interp.Host.Process.Owned() {
 		return t.ValueErrorf("not allowed to raise maximum limit")
 	}
 	return limitError(t, err)
@@ -145,6 +145,6 @@ func processLimit(t *object.Thread, pid int32, resource kind, pair object.Value)
 		}
 	}
 	var old unix.Rlimit
-	err = t.Interp.Host.AsOwner(func() error { return prlimit(int(pid), int(resource), wanted, &old) })
+	err = t.Interp.Host.Process.AsOwner(func() error { return prlimit(int(pid), int(resource), wanted, &old) })
 	return limitPair(t, old), limitError(t, err)
 }

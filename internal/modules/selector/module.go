@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -24,7 +24,7 @@ var Module = &object.ModuleDef{
 
 func addConstants(add func(string, object.Value)) {
 	add("error", object.OSError.Value())
-	add("PIPE_BUF", object.Int(host.PipeBuf))
+	add("PIPE_BUF", object.Int(descriptor.PipeBuf))
 	add("POLLIN", object.Int(unix.POLLIN))
 	add("POLLPRI", object.Int(unix.POLLPRI))
 	add("POLLOUT", object.Int(unix.POLLOUT))
@@ -49,7 +49,7 @@ func selectFiles(t *object.Thread, read, write, urgent, timeout object.Value) (o
 	}
 	files := t.NewList(nil)
 	defer t.Release(t.Hold(files.Value()))
-	var fds []host.PollFD
+	var fds []descriptor.PollFD
 	for i, list := range [...]object.Value{read, write, urgent} {
 		if !list.IsIterable() {
 			return object.Null, t.TypeErrorf("arguments 1-3 must be sequences")
@@ -63,11 +63,11 @@ func selectFiles(t *object.Thread, read, write, urgent, timeout object.Value) (o
 				return object.Null, err
 			}
 			files.Append(t, file)
-			fds = append(fds, host.PollFD{FD: fd, Events: selectSets[i].event})
+			fds = append(fds, descriptor.PollFD{FD: fd, Events: selectSets[i].event})
 		}
 	}
 	for {
-		if _, err := t.Interp.Host.Poll(t.Sched, fds, deadline); err != nil {
+		if _, err := t.Interp.Host.Descriptors.Poll(t.Sched, fds, deadline); err != nil {
 			return object.Null, t.OSError(err)
 		}
 		if result, isFinal, err := selected(t, files.Items, fds); isFinal {
@@ -91,7 +91,7 @@ func selectDeadline(t *object.Thread, timeout object.Value) (time.Time, error) {
 
 // selected sorts the ready files into three lists. The result is not final if all that poll reported was
 // hang-ups which select does not; those descriptors are then left out of the wait.
-func selected(t *object.Thread, files []object.Value, fds []host.PollFD) (_ object.Value, isFinal bool, _ error) {
+func selected(t *object.Thread, files []object.Value, fds []descriptor.PollFD) (_ object.Value, isFinal bool, _ error) {
 	lists := [...]*object.List{t.NewList(nil), t.NewList(nil), t.NewList(nil)}
 	found, dropped := false, false
 	for i, fd := range fds {

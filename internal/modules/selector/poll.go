@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
 //py:type select.poll
 type poll struct {
 	object.Header
-	watched   *object.Dict  // descriptor to events
-	fds       []host.PollFD `walk:"-"` // the same, or nil after a change
+	watched   *object.Dict        // descriptor to events
+	fds       []descriptor.PollFD `walk:"-"` // the same, or nil after a change
 	isPolling bool
 }
 
@@ -80,11 +80,11 @@ func (p *poll) poll(t *object.Thread, timeout object.Value) (*object.List, error
 	if p.fds == nil {
 		p.fds = slices.Grow(p.fds, p.watched.Len())
 		for fd, events := range p.watched.All() {
-			p.fds = append(p.fds, host.PollFD{FD: int(fd.SmallInt()), Events: int16(events.SmallInt())})
+			p.fds = append(p.fds, descriptor.PollFD{FD: int(fd.SmallInt()), Events: int16(events.SmallInt())})
 		}
 	}
 	fds := p.fds
-	count, err := t.Interp.Host.Poll(t.Sched, fds, deadline)
+	count, err := t.Interp.Host.Descriptors.Poll(t.Sched, fds, deadline)
 	if err != nil {
 		return nil, t.OSError(err)
 	}

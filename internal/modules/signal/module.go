@@ -11,7 +11,7 @@ import (
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/signals"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -32,13 +32,13 @@ var (
 )
 
 func addConstants(add func(string, object.Value)) {
-	for sig := syscall.Signal(1); sig < host.SignalLimit; sig++ {
+	for sig := syscall.Signal(1); sig < signals.Limit; sig++ {
 		if name := unix.SignalName(sig); name != "" {
 			add(name, object.Int(int(sig)))
 		}
 	}
 	add("SIGIOT", object.Int(int(syscall.SIGIOT)))
-	add("NSIG", object.Int(host.SignalLimit))
+	add("NSIG", object.Int(signals.Limit))
 	add("SIG_DFL", defaultAction)
 	add("SIG_IGN", ignoreAction)
 	add("ITIMER_REAL", object.Int(realTimer))
@@ -57,17 +57,17 @@ var stateKey = object.NewStateKey[state]()
 // Install makes t the thread that runs signal handlers, and has SIGINT raise KeyboardInterrupt in it.
 // It does nothing unless the interpreter owns the process.
 func Install(t *object.Thread) {
-	signals := t.Interp.Host.Signals()
-	if signals == nil {
+	receiver := t.Interp.Host.Signals
+	if receiver == nil {
 		return
 	}
 	s := stateKey.Get(t)
-	s.handlers = make([]object.Value, host.SignalLimit)
+	s.handlers = make([]object.Value, signals.Limit)
 	t.OnSignal = s
-	signals.SetMain(t.Sched)
+	receiver.SetMain(t.Sched)
 	// As in CPython, a broken pipe is an error from write. Go's runtime already sees to that.
 	s.handlers[syscall.SIGPIPE] = ignoreAction
-	if !signals.Ignored(syscall.SIGINT) && signals.SetAction(syscall.SIGINT, host.Catch) == nil {
+	if !receiver.Ignored(syscall.SIGINT) && receiver.SetAction(syscall.SIGINT, signals.Catch) == nil {
 		s.handlers[syscall.SIGINT] = s.interruptHandler(t)
 	}
 }
@@ -94,7 +94,7 @@ func defaultIntHandler(t *object.Thread, _ int32, _ object.Value) error {
 // HandleSignals implements object.SignalHandler.
 func (s *state) HandleSignals(t *object.Thread) error {
 	for {
-		sig, ok := t.Interp.Host.Signals().Next()
+		sig, ok := t.Interp.Host.Signals.Next()
 		if !ok {
 			return nil
 		}
@@ -118,7 +118,7 @@ type number syscall.Signal
 
 func toNumber(t *object.Thread, v object.Value) (number, error) {
 	n, err := t.ToInt32(v)
-	if err == nil && (n < 1 || n >= host.SignalLimit) {
+	if err == nil && (n < 1 || n >= signals.Limit) {
 		err = t.ValueErrorf("signal number out of range")
 	}
 	return number(n), err
@@ -133,7 +133,7 @@ func getSignal(t *object.Thread, sig number) object.Value {
 		return defaultAction
 	case !handlers[sig].IsNull():
 		return handlers[sig]
-	case t.Interp.Host.Signals().Ignored(syscall.Signal(sig)):
+	case t.Interp.Host.Signals.Ignored(syscall.Signal(sig)):
 		return ignoreAction
 	}
 	return defaultAction
@@ -149,12 +149,12 @@ func setSignal(t *object.Thread, signum, handler object.Value) (object.Value, er
 	if err != nil {
 		return object.Null, err
 	}
-	action := host.Catch
+	action := signals.Catch
 	switch {
 	case handler == defaultAction:
-		action = host.Default
+		action = signals.Default
 	case handler == ignoreAction:
-		action = host.Ignore
+		action = signals.Ignore
 	case !handler.IsCallable():
 		return object.Null, t.TypeErrorf("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
 	}
@@ -162,7 +162,7 @@ func setSignal(t *object.Thread, signum, handler object.Value) (object.Value, er
 		return object.Null, err
 	}
 	old := getSignal(t, sig)
-	if err := t.Interp.Host.Signals().SetAction(syscall.Signal(sig), action); err != nil {
+	if err := t.Interp.Host.Signals.SetAction(syscall.Signal(sig), action); err != nil {
 		return object.Null, t.OSError(err)
 	}
 	stateKey.Get(t).handlers[sig] = handler
@@ -173,7 +173,7 @@ func setSignal(t *object.Thread, signum, handler object.Value) (object.Value, er
 //py:doc Send a signal to this process.
 func raiseSignal(t *object.Thread, sig int32) error {
 	h := t.Interp.Host
-	if err := h.Kill(h.PID(), syscall.Signal(sig)); err != nil || t.OnSignal == nil {
+	if err := h.Process.Kill(h.Process.PID(), syscall.Signal(sig)); err != nil || t.OnSignal == nil {
 		return t.OSError(err)
 	}
 	return t.OnSignal.HandleSignals(t)
@@ -213,13 +213,13 @@ func setWakeupFD(t *object.Thread, fd int32, _ bool) (int, error) {
 		return 0, t.ValueErrorf("set_wakeup_fd only works in main thread of the main interpreter")
 	}
 	if fd != -1 {
-		if blocking, err := t.Interp.Host.Blocking(int(fd)); err != nil {
+		if blocking, err := t.Interp.Host.Descriptors.Blocking(int(fd)); err != nil {
 			return 0, t.OSError(err)
 		} else if blocking {
 			return 0, t.ValueErrorf("the fd %d must be in non-blocking mode", fd)
 		}
 	}
-	return t.Interp.Host.Signals().SetWakeupFD(int(fd)), nil
+	return t.Interp.Host.Signals.SetWakeupFD(int(fd)), nil
 }
 
 //py:function strsignal(signalnum, /)
@@ -237,7 +237,7 @@ func strsignal(t *object.Thread, sig number) object.Value {
 //py:doc Return the set of signal numbers.
 func validSignals(t *object.Thread) (*object.Set, error) {
 	set := t.NewSet()
-	for sig := 1; sig < host.SignalLimit; sig++ {
+	for sig := 1; sig < signals.Limit; sig++ {
 		if err := set.Add(t, object.Int(sig)); err != nil {
 			return nil, err
 		}

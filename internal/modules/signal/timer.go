@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/signals"
 )
 
 // realTimer is the only interval timer. The others count processor time with signals that Go's runtime keeps.
@@ -13,12 +13,12 @@ const realTimer = 0
 
 //py:exception signal.ItimerError base=object.OSError
 
-func timerOf(t *object.Thread, which int32) (*host.Signals, error) {
+func timerOf(t *object.Thread, which int32) (*signals.Receiver, error) {
 	if which != realTimer {
 		return nil, invalidTimer(t)
 	}
-	if signals := t.Interp.Host.Signals(); signals != nil {
-		return signals, nil
+	if receiver := t.Interp.Host.Signals; receiver != nil {
+		return receiver, nil
 	}
 	return nil, t.OSError(syscall.EPERM)
 }
@@ -30,11 +30,11 @@ func invalidTimer(t *object.Thread) error {
 //py:function getitimer(which, /)
 //py:doc Return the delay and the interval of a timer.
 func getTimer(t *object.Thread, which int32) (object.Value, error) {
-	signals, err := timerOf(t, which)
+	receiver, err := timerOf(t, which)
 	if err != nil {
 		return object.Null, err
 	}
-	delay, interval := signals.Timer()
+	delay, interval := receiver.Timer()
 	return t.Pack(object.Float(delay.Seconds()), object.Float(interval.Seconds())), nil
 }
 
@@ -46,7 +46,7 @@ func setTimer(t *object.Thread, which int32, delay, interval object.Seconds) (ob
 	}
 	old, err := getTimer(t, which)
 	if err == nil {
-		t.Interp.Host.Signals().SetTimer(time.Duration(delay), time.Duration(interval))
+		t.Interp.Host.Signals.SetTimer(time.Duration(delay), time.Duration(interval))
 	}
 	return old, err
 }
@@ -54,12 +54,12 @@ func setTimer(t *object.Thread, which int32, delay, interval object.Seconds) (ob
 //py:function alarm(seconds, /)
 //py:doc Raise SIGALRM after some seconds. Return the seconds that the previous alarm had left.
 func alarm(t *object.Thread, seconds int32) (int64, error) {
-	signals, err := timerOf(t, realTimer)
+	receiver, err := timerOf(t, realTimer)
 	if err != nil {
 		return 0, err
 	}
-	left, _ := signals.Timer()
-	signals.SetTimer(time.Duration(uint32(seconds))*time.Second, 0)
+	left, _ := receiver.Timer()
+	receiver.SetTimer(time.Duration(uint32(seconds))*time.Second, 0)
 	if left == 0 {
 		return 0, nil
 	}

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/network"
 )
 
 const (
@@ -112,7 +112,7 @@ func addressNumbers(t *object.Thread, function string, items []object.Value) (po
 
 // sockaddr prefers a numeric zone of ip to scope.
 func sockaddr(family int32, ip netip.Addr, port uint16, scope uint32) unix.Sockaddr {
-	addr := host.Sockaddr(int(family), netip.AddrPortFrom(ip, port))
+	addr := network.Sockaddr(int(family), netip.AddrPortFrom(ip, port))
 	if addr, ok := addr.(*unix.SockaddrInet6); ok {
 		addr.ZoneId = scope
 		if zone, err := strconv.ParseUint(ip.Zone(), 10, 32); err == nil {

@@ -92,12 +92,14 @@ func setDefaultTimeout(t *object.Thread, limit timeout) { stateKey.Get(t).defaul
 
 //py:function close(integer, /)
 //py:doc Close a socket's descriptor.
-func closeDescriptor(t *object.Thread, fd int) error { return t.OSError(t.Interp.Host.CloseFD(fd)) }
+func closeDescriptor(t *object.Thread, fd int) error {
+	return t.OSError(t.Interp.Host.Descriptors.Close(fd))
+}
 
 //py:function dup(integer, /)
 //py:doc Duplicate a socket's descriptor.
 func dup(t *object.Thread, fd int) (int, error) {
-	return collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Dup(fd) })
+	return collector.NewDescriptor(t, func() (int, error) { return t.Interp.Host.Descriptors.Dup(fd) })
 }
 
 //py:function socketpair(family=1, type=1, proto=0, /)
@@ -105,7 +107,7 @@ func dup(t *object.Thread, fd int) (int, error) {
 func socketPair(t *object.Thread, family, kind, protocol int32) (object.Value, error) {
 	var fds [2]int
 	_, err := collector.NewDescriptor(t, func() (_ int, err error) {
-		fds[0], fds[1], err = t.Interp.Host.SocketPair(int(family), int(kind&^typeFlags), int(protocol))
+		fds[0], fds[1], err = t.Interp.Host.Network.SocketPair(int(family), int(kind&^typeFlags), int(protocol))
 		return 0, err
 	})
 	if err != nil {
@@ -173,6 +175,6 @@ func hostName(t *object.Thread) (object.Value, error) {
 	if err := t.Audit("socket.gethostname"); err != nil {
 		return object.Null, err
 	}
-	_, node, _, _, _, err := t.Interp.Host.Uname()
+	_, node, _, _, _, err := t.Interp.Host.Machine.Uname()
 	return t.FSDecode(node), t.OSError(err)
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/network"
 )
 
 // The flags of getaddrinfo and getnameinfo. No C library sees them, so they are glibc's on every system.
@@ -68,7 +68,7 @@ func resolve(t *object.Thread, name string, family int32, flags int32) (ips []ne
 	case isNumeric:
 		ips, missing = []netip.Addr{ip}, errAddressFamily
 	case flags&aiNumericHost == 0:
-		ips, err = t.Interp.Host.LookupHost(t.Sched, name)
+		ips, err = t.Interp.Host.Network.LookupHost(t.Sched, name)
 		if dnsErr, ok := err.(*net.DNSError); ok && dnsErr.IsTemporary {
 			missing = errTryAgain
 		} else if !ok && err != nil {
@@ -199,14 +199,14 @@ func serviceText(t *object.Thread, port object.Value) (string, error) {
 	return "", t.Errorf(object.OSError, "Int or String expected")
 }
 
-func servicePort(network, service string, flags int32) (uint16, resolverError) {
+func servicePort(protocol, service string, flags int32) (uint16, resolverError) {
 	if number, err := strconv.ParseUint(service, 10, 16); err == nil {
 		return uint16(number), 0
 	}
 	if flags&aiNumericService != 0 {
 		return 0, errNoName
 	}
-	if number, err := host.LookupPort(network, service); err == nil && network != "" {
+	if number, err := network.LookupPort(protocol, service); err == nil && protocol != "" {
 		return uint16(number), 0
 	}
 	return 0, errService
@@ -257,7 +257,7 @@ func getNameInfo(t *object.Thread, address *object.Tuple, flags int32) (object.V
 
 // namesOf returns the names of an address, of which there may be none.
 func namesOf(t *object.Thread, ip netip.Addr) ([]string, error) {
-	known, err := t.Interp.Host.LookupAddr(t.Sched, ip)
+	known, err := t.Interp.Host.Network.LookupAddr(t.Sched, ip)
 	if _, ok := err.(*net.DNSError); ok {
 		return nil, nil
 	}

@@ -9,18 +9,18 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/network"
 )
 
 //py:function getservbyname(servicename, protocolname=?, /)
 //py:doc Return the port of a service.
-func getServiceByName(t *object.Thread, service, network string) (int, error) {
-	if err := t.Audit("socket.getservbyname", t.Text(service), protocolValue(t, network)); err != nil {
+func getServiceByName(t *object.Thread, service, protocol string) (int, error) {
+	if err := t.Audit("socket.getservbyname", t.Text(service), protocolValue(t, protocol)); err != nil {
 		return 0, err
 	}
 	_, err := strconv.Atoi(service)
 	if isName := err != nil && service != ""; isName {
-		if port, err := host.LookupPort(cmp.Or(network, "ip"), service); err == nil {
+		if port, err := network.LookupPort(cmp.Or(protocol, "ip"), service); err == nil {
 			return port, nil
 		}
 	}
@@ -29,32 +29,32 @@ func getServiceByName(t *object.Thread, service, network string) (int, error) {
 
 //py:function getservbyport(port, protocolname=?, /)
 //py:doc Return the name of the service on a port.
-func getServiceByPort(t *object.Thread, port int32, network string) (object.Value, error) {
-	if err := t.Audit("socket.getservbyport", object.Int(port), protocolValue(t, network)); err != nil {
+func getServiceByPort(t *object.Thread, port int32, protocol string) (object.Value, error) {
+	if err := t.Audit("socket.getservbyport", object.Int(port), protocolValue(t, protocol)); err != nil {
 		return object.Null, err
 	}
 	if port < 0 || port > math.MaxUint16 {
 		return object.Null, t.Errorf(object.OverflowError, "getservbyport: port must be 0-65535.")
 	}
-	name, ok := serviceName(t, int(port), network)
+	name, ok := serviceName(t, int(port), protocol)
 	if !ok {
 		return object.Null, t.Errorf(object.OSError, "port/proto not found")
 	}
 	return t.FSDecode(name), nil
 }
 
-func protocolValue(t *object.Thread, network string) object.Value {
-	if network == "" {
+func protocolValue(t *object.Thread, protocol string) object.Value {
+	if protocol == "" {
 		return object.None
 	}
-	return t.Text(network)
+	return t.Text(protocol)
 }
 
-// serviceName searches the system's list of services, if the interpreter can see it. An empty network matches any.
-func serviceName(t *object.Thread, port int, network string) (string, bool) {
+// serviceName searches the system's list of services, if the interpreter can see it. An empty protocol matches any.
+func serviceName(t *object.Thread, port int, protocol string) (string, bool) {
 	var list []byte
-	t.Sched.Blocking(func() { list, _ = t.Interp.Host.FS().ReadFile("/etc/services") })
-	want := strconv.Itoa(port) + "/" + network
+	t.Sched.Blocking(func() { list, _ = t.Interp.Host.Files.FS().ReadFile("/etc/services") })
+	want := strconv.Itoa(port) + "/" + protocol
 	for line := range strings.Lines(string(list)) {
 		if fields := strings.Fields(line); len(fields) > 1 && line[0] != '#' && strings.HasPrefix(fields[1], want) {
 			return fields[0], true

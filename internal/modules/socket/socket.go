@@ -42,7 +42,7 @@ func (s *socket) init(t *object.Thread, family, kind, protocol int32, fileno obj
 	}
 	family, kind, protocol = orDefault(family, unix.AF_INET), orDefault(kind, unix.SOCK_STREAM), orDefault(protocol, 0)
 	fd, err := collector.NewDescriptor(t, func() (int, error) {
-		return t.Interp.Host.Socket(int(family), int(kind&^typeFlags), int(protocol))
+		return t.Interp.Host.Network.Socket(int(family), int(kind&^typeFlags), int(protocol))
 	})
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (s *socket) wrap(t *object.Thread, fileno object.Value, family, kind, proto
 	if fd < 0 {
 		return t.ValueErrorf("negative file descriptor")
 	}
-	addr, err := t.Interp.Host.LocalAddr(fd)
+	addr, err := t.Interp.Host.Network.LocalAddr(fd)
 	if err != nil && (family == -1 || err == syscall.EBADF || err == syscall.ENOTSOCK) {
 		return t.OSError(err)
 	}
@@ -102,7 +102,7 @@ func (s *socket) deadline(t *object.Thread) time.Time {
 //py:doc Limit each operation to some seconds. None is no limit, and 0 makes the socket non-blocking.
 func (s *socket) setTimeout(t *object.Thread, limit timeout) error {
 	s.limit = limit
-	return t.OSError(t.Interp.Host.SetBlocking(s.fd, !limit.isSet))
+	return t.OSError(t.Interp.Host.Descriptors.SetBlocking(s.fd, !limit.isSet))
 }
 
 //py:getter timeout
@@ -137,7 +137,7 @@ func (s *socket) close(t *object.Thread) error {
 	if s.fd < 0 {
 		return nil
 	}
-	if err := t.Interp.Host.CloseFD(s.detach(t)); err != syscall.ECONNRESET {
+	if err := t.Interp.Host.Descriptors.Close(s.detach(t)); err != syscall.ECONNRESET {
 		return t.OSError(err)
 	}
 	return nil
@@ -168,20 +168,20 @@ func (s *socket) bind(t *object.Thread, address object.Value) error {
 	if err != nil {
 		return err
 	}
-	return t.OSError(t.Interp.Host.Bind(t.Sched, s.fd, addr))
+	return t.OSError(t.Interp.Host.Network.Bind(t.Sched, s.fd, addr))
 }
 
 //py:method listen(backlog=128, /)
 //py:doc Let the socket accept connections.
 func (s *socket) listen(t *object.Thread, backlog int32) error {
-	return t.OSError(t.Interp.Host.Listen(t.Sched, s.fd, int(max(backlog, 0))))
+	return t.OSError(t.Interp.Host.Network.Listen(t.Sched, s.fd, int(max(backlog, 0))))
 }
 
 //py:method _accept()
 func (s *socket) accept(t *object.Thread) (object.Value, error) {
 	var peer unix.Sockaddr
 	fd, err := collector.NewDescriptor(t, func() (fd int, err error) {
-		fd, peer, err = t.Interp.Host.Accept(t.Sched, s.fd, s.deadline(t))
+		fd, peer, err = t.Interp.Host.Network.Accept(t.Sched, s.fd, s.deadline(t))
 		return fd, err
 	})
 	if err != nil {
@@ -197,7 +197,7 @@ func (s *socket) connect(t *object.Thread, address object.Value) error {
 	if err != nil {
 		return err
 	}
-	return failure(t, t.Interp.Host.Connect(t.Sched, s.fd, addr, s.deadline(t)))
+	return failure(t, t.Interp.Host.Network.Connect(t.Sched, s.fd, addr, s.deadline(t)))
 }
 
 //py:method connect_ex(address, /)
@@ -207,7 +207,7 @@ func (s *socket) connectQuietly(t *object.Thread, address object.Value) (int, er
 	if err != nil {
 		return 0, err
 	}
-	err = t.Interp.Host.Connect(t.Sched, s.fd, addr, s.deadline(t))
+	err = t.Interp.Host.Network.Connect(t.Sched, s.fd, addr, s.deadline(t))
 	if errors.Is(err, ceval.ErrTimeout) {
 		err = syscall.EAGAIN
 	}
@@ -220,18 +220,18 @@ func (s *socket) connectQuietly(t *object.Thread, address object.Value) (int, er
 //py:method shutdown(flag, /)
 //py:doc End reading (SHUT_RD), writing (SHUT_WR) or both (SHUT_RDWR).
 func (s *socket) shutdown(t *object.Thread, how int32) error {
-	return t.OSError(t.Interp.Host.Shutdown(s.fd, int(how)))
+	return t.OSError(t.Interp.Host.Network.Shutdown(s.fd, int(how)))
 }
 
 //py:method getsockname()
 func (s *socket) localAddress(t *object.Thread) (object.Value, error) {
-	addr, err := t.Interp.Host.LocalAddr(s.fd)
+	addr, err := t.Interp.Host.Network.LocalAddr(s.fd)
 	return addressValue(t, addr), t.OSError(err)
 }
 
 //py:method getpeername()
 func (s *socket) peerAddress(t *object.Thread) (object.Value, error) {
-	addr, err := t.Interp.Host.PeerAddr(s.fd)
+	addr, err := t.Interp.Host.Network.PeerAddr(s.fd)
 	return addressValue(t, addr), t.OSError(err)
 }
 
@@ -249,13 +249,13 @@ func (s *socket) option(t *object.Thread, level, name, size int32) (object.Value
 		return object.Null, t.Errorf(object.OSError, "getsockopt buflen out of range")
 	}
 	value := make([]byte, size)
-	n, err := t.Interp.Host.SocketOption(s.fd, int(level), int(name), value)
+	n, err := t.Interp.Host.Network.SocketOption(s.fd, int(level), int(name), value)
 	return t.AdoptBytes(value[:n]).Value(), t.OSError(err)
 }
 
 func intOption(t *object.Thread, fd, level, name int) (int32, error) {
 	value := make([]byte, 4)
-	_, err := t.Interp.Host.SocketOption(fd, level, name, value)
+	_, err := t.Interp.Host.Network.SocketOption(fd, level, name, value)
 	return int32(binary.NativeEndian.Uint32(value)), t.OSError(err)
 }
 
@@ -273,5 +273,5 @@ func (s *socket) setOption(t *object.Thread, level, name int32, v object.Value) 
 	if err != nil {
 		return err
 	}
-	return t.OSError(t.Interp.Host.SetSocketOption(s.fd, int(level), int(name), value))
+	return t.OSError(t.Interp.Host.Network.SetSocketOption(s.fd, int(level), int(name), value))
 }

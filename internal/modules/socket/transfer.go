@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/network"
 )
 
 // maxControl bounds the ancillary data of one message.
@@ -16,11 +16,11 @@ const maxControl = 1 << 20
 //py:method send(data, flags=0, /)
 //py:doc Send some of data, and return how much.
 func (s *socket) send(t *object.Thread, data []byte, flags int32) (int, error) {
-	return s.sendMessage(t, host.Message{Data: data, Flags: int(flags)})
+	return s.sendMessage(t, network.Message{Data: data, Flags: int(flags)})
 }
 
-func (s *socket) sendMessage(t *object.Thread, m host.Message) (int, error) {
-	n, err := t.Interp.Host.Send(t.Sched, s.fd, m, s.deadline(t))
+func (s *socket) sendMessage(t *object.Thread, m network.Message) (int, error) {
+	n, err := t.Interp.Host.Network.Send(t.Sched, s.fd, m, s.deadline(t))
 	return n, failure(t, err)
 }
 
@@ -29,7 +29,7 @@ func (s *socket) sendMessage(t *object.Thread, m host.Message) (int, error) {
 func (s *socket) sendAll(t *object.Thread, data []byte, flags int32) error {
 	deadline := s.deadline(t)
 	for {
-		n, err := t.Interp.Host.Send(t.Sched, s.fd, host.Message{Data: data, Flags: int(flags)}, deadline)
+		n, err := t.Interp.Host.Network.Send(t.Sched, s.fd, network.Message{Data: data, Flags: int(flags)}, deadline)
 		if err == nil {
 			err = t.Poll()
 		}
@@ -45,7 +45,7 @@ func (s *socket) sendTo(t *object.Thread, args []object.Value) (_ int, err error
 	if len(args) != 2 && len(args) != 3 {
 		return 0, t.TypeErrorf("sendto() takes 2 or 3 arguments (%d given)", len(args))
 	}
-	var m host.Message
+	var m network.Message
 	if m.Data, err = t.ToBytes(args[0]); err != nil {
 		return 0, err
 	}
@@ -63,7 +63,7 @@ func (s *socket) sendTo(t *object.Thread, args []object.Value) (_ int, err error
 //py:method sendmsg(buffers, ancdata=(), flags=0, address=None, /)
 //py:doc Send several buffers as one message, with (level, type, data) items of ancillary data.
 func (s *socket) sendParts(t *object.Thread, buffers, ancillary object.Value, flags int32, address object.Value) (_ int, err error) {
-	m := host.Message{Flags: int(flags)}
+	m := network.Message{Flags: int(flags)}
 	if !address.IsNone() {
 		if m.Addr, err = s.address(t, "sendmsg", address); err != nil {
 			return 0, err
@@ -135,14 +135,14 @@ func appendControl(t *object.Thread, control []byte, item object.Value) ([]byte,
 	return append(control, encoded...), err
 }
 
-func (s *socket) receive(t *object.Thread, m *host.Message) (int, error) {
-	n, err := t.Interp.Host.Receive(t.Sched, s.fd, m, s.deadline(t))
+func (s *socket) receive(t *object.Thread, m *network.Message) (int, error) {
+	n, err := t.Interp.Host.Network.Receive(t.Sched, s.fd, m, s.deadline(t))
 	return n, failure(t, err)
 }
 
 // receiveBytes reads up to size bytes. Callers ask for far more than usually comes, so the
 // buffer is the thread's own and only what came is copied.
-func (s *socket) receiveBytes(t *object.Thread, function string, size int, m *host.Message) (object.Value, error) {
+func (s *socket) receiveBytes(t *object.Thread, function string, size int, m *network.Message) (object.Value, error) {
 	if size < 0 {
 		return object.Null, t.ValueErrorf("negative buffersize in %s", function)
 	}
@@ -179,13 +179,13 @@ func (s *socket) recv(t *object.Thread, size int, flags int32) (object.Value, er
 	if size == 0 {
 		return t.NewBytes("").Value(), nil
 	}
-	return s.receiveBytes(t, "recv", size, &host.Message{Flags: int(flags)})
+	return s.receiveBytes(t, "recv", size, &network.Message{Flags: int(flags)})
 }
 
 //py:method recvfrom(buffersize, flags=0, /)
 //py:doc Return up to buffersize bytes and the address of their sender.
 func (s *socket) recvFrom(t *object.Thread, size int, flags int32) (object.Value, error) {
-	m := &host.Message{Flags: int(flags)}
+	m := &network.Message{Flags: int(flags)}
 	data, err := s.receiveBytes(t, "recvfrom", size, m)
 	if err != nil {
 		return object.Null, err
@@ -206,7 +206,7 @@ func (s *socket) recvInto(t *object.Thread, buffer object.Writable, size int, fl
 	case size > 0:
 		buffer = buffer[:size]
 	}
-	return s.receive(t, &host.Message{Data: buffer, Flags: int(flags)})
+	return s.receive(t, &network.Message{Data: buffer, Flags: int(flags)})
 }
 
 //py:method recvfrom_into(buffer, nbytes=0, flags=0)
@@ -220,20 +220,20 @@ func (s *socket) recvFromInto(t *object.Thread, buffer object.Writable, size int
 	case size > 0:
 		buffer = buffer[:size]
 	}
-	m := &host.Message{Data: buffer, Flags: int(flags)}
+	m := &network.Message{Data: buffer, Flags: int(flags)}
 	n, err := s.receive(t, m)
 	return t.Pack(object.Int(n), addressValue(t, m.Addr)), err
 }
 
-func controlMessage(t *object.Thread, size int, flags int32) (*host.Message, error) {
+func controlMessage(t *object.Thread, size int, flags int32) (*network.Message, error) {
 	if size < 0 || size > maxControl {
 		return nil, t.ValueErrorf("invalid ancillary data buffer length")
 	}
-	return &host.Message{Control: make([]byte, size), Flags: int(flags)}, nil
+	return &network.Message{Control: make([]byte, size), Flags: int(flags)}, nil
 }
 
 // messageValue returns what recvmsg does.
-func messageValue(t *object.Thread, data object.Value, m *host.Message) (object.Value, error) {
+func messageValue(t *object.Thread, data object.Value, m *network.Message) (object.Value, error) {
 	items, err := unix.ParseSocketControlMessage(m.Control)
 	ancillary := t.NewList(nil)
 	for _, item := range items {

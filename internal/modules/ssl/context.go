@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 // A policy is the part of a context that a connection copies when it is made.
@@ -373,12 +373,12 @@ func appendToFile(t *object.Thread, name object.Value, data []byte) error {
 		return err
 	}
 	h := t.Interp.Host
-	fd, err := h.Open(t.Sched, host.At(path), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	fd, err := h.Files.Open(t.Sched, filesys.At(path), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return t.OSError(err, name)
 	}
-	_, err = h.Write(t.Sched, fd, data)
-	if closing := h.CloseFD(fd); err == nil {
+	_, err = h.Descriptors.Write(t.Sched, fd, data)
+	if closing := h.Descriptors.Close(fd); err == nil {
 		err = closing
 	}
 	return t.OSError(err, name)

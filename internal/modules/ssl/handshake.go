@@ -8,7 +8,7 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/resumable"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/clocks"
 )
 
 // handshakeSize is roughly what a suspended handshake holds, with its goroutine.
@@ -201,8 +201,8 @@ func (c *connection) configure(t *object.Thread) (*tls.Config, error) {
 	if low > high {
 		return nil, refusal("NO_PROTOCOLS_AVAILABLE")
 	}
-	now := host.Now(t.Sched)
-	v := verifier{policy: c.policy, trust: c.context.trust, files: t.Interp.Host.FS(), now: now, ofClient: c.isServer, hostname: c.hostname}
+	now := clocks.Now(t.Sched)
+	v := verifier{policy: c.policy, trust: c.context.trust, files: t.Interp.Host.Files.FS(), now: now, ofClient: c.isServer, hostname: c.hostname}
 	config := &tls.Config{
 		MinVersion:                  low,
 		MaxVersion:                  high,

@@ -131,7 +131,7 @@ func randomBytes(t *object.Thread, n int32) ([]byte, error) {
 		return nil, err
 	}
 	data := make([]byte, n)
-	return data, t.OSError(t.Interp.Host.Random(data))
+	return data, t.OSError(t.Interp.Host.Machine.Random(data))
 }
 
 //py:function RAND_status()

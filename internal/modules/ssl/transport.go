@@ -9,7 +9,8 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/descriptor"
+	"github.com/subpy/subpy/internal/host/network"
 )
 
 // A transfer carries the bytes of one operation. It gives up the turn only to wait for the socket,
@@ -58,7 +59,7 @@ func (x *transfer) send() error {
 		if x.outgoing != nil {
 			n, err = x.outgoing.write(x.t, out.Bytes())
 		} else {
-			n, err = x.t.Interp.Host.Send(x.t.Sched, x.fd, host.Message{Data: out.Bytes(), Flags: unix.MSG_DONTWAIT}, time.Time{})
+			n, err = x.t.Interp.Host.Network.Send(x.t.Sched, x.fd, network.Message{Data: out.Bytes(), Flags: unix.MSG_DONTWAIT}, time.Time{})
 		}
 		if err != nil {
 			return err
@@ -90,7 +91,7 @@ func (x *transfer) receive() error {
 	var n int
 	var err error
 	if x.incoming == nil {
-		n, err = x.t.Interp.Host.Receive(x.t.Sched, x.fd, &host.Message{Data: room, Flags: unix.MSG_DONTWAIT}, time.Time{})
+		n, err = x.t.Interp.Host.Network.Receive(x.t.Sched, x.fd, &network.Message{Data: room, Flags: unix.MSG_DONTWAIT}, time.Time{})
 	} else if n = copy(room, x.incoming.take(len(room))); n == 0 && !x.incoming.ended {
 		err = syscall.EAGAIN
 	}
@@ -113,7 +114,7 @@ func (x *transfer) wait(event int16) error {
 		}
 		return condition(x.t, wantWriteError, codeWantWrite, "The operation did not complete (write)")
 	}
-	ready, err := x.t.Interp.Host.Poll(x.t.Sched, []host.PollFD{{FD: x.fd, Events: event}}, x.deadline)
+	ready, err := x.t.Interp.Host.Descriptors.Poll(x.t.Sched, []descriptor.PollFD{{FD: x.fd, Events: event}}, x.deadline)
 	if err == ceval.ErrTimeout || err == nil && ready == 0 {
 		return x.t.Errorf(object.TimeoutError, "The %s operation timed out", x.operation)
 	}

@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 // parsedSize is roughly how many bytes of memory one byte of DER takes once parsed.
@@ -89,7 +89,7 @@ func (s *trustStore) addFolders(t *object.Thread, list string) {
 }
 
 // withFolders returns what is loaded, and the files of the folders that are named as by "openssl rehash".
-func (s *trustStore) withFolders(files host.FS) *bundle {
+func (s *trustStore) withFolders(files filesys.FS) *bundle {
 	all := &bundle{slices.Clone(s.loaded.certificates), slices.Clone(s.loaded.revocations)}
 	for _, folder := range s.folders {
 		entries, _ := files.ReadDir(folder) // as in OpenSSL, what cannot be read is not trusted
@@ -110,7 +110,7 @@ func (s *trustStore) withFolders(files host.FS) *bundle {
 const maxFileSize = 32 << 20
 
 // readLimited refuses devices and pipes, which could fill memory or never answer.
-func readLimited(files host.FS, name string) ([]byte, error) {
+func readLimited(files filesys.FS, name string) ([]byte, error) {
 	info, err := files.Stat(name)
 	switch {
 	case err != nil:
@@ -126,7 +126,7 @@ func readLimited(files host.FS, name string) ([]byte, error) {
 }
 
 func readFile(t *object.Thread, name string) (data []byte, err error) {
-	t.Sched.Blocking(func() { data, err = readLimited(t.Interp.Host.FS(), name) })
+	t.Sched.Blocking(func() { data, err = readLimited(t.Interp.Host.Files.FS(), name) })
 	if number, ok := errors.AsType[syscall.Errno](err); ok {
 		err = number
 	}
@@ -231,7 +231,7 @@ const (
 // defaultFile returns the system's bundle, among the files that the interpreter can see.
 func defaultFile(t *object.Thread) string {
 	for _, name := range [...]string{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"} {
-		if _, err := t.Interp.Host.FS().Stat(name); err == nil {
+		if _, err := t.Interp.Host.Files.FS().Stat(name); err == nil {
 			return name
 		}
 	}
@@ -246,11 +246,11 @@ func defaultVerifyPaths(t *object.Thread) object.Value {
 
 //py:method set_default_verify_paths()
 func (ctx *context) setDefaultVerifyPaths(t *object.Thread) error {
-	file, ok := t.Interp.Host.Getenv(fileVariable)
+	file, ok := t.Interp.Host.Env.Get(fileVariable)
 	if !ok {
 		file = defaultFile(t)
 	}
-	folder, ok := t.Interp.Host.Getenv(folderVariable)
+	folder, ok := t.Interp.Host.Env.Get(folderVariable)
 	if !ok {
 		folder = defaultFolder
 	}

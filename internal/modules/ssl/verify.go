@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 // A verifyFault says why a certificate is refused, with OpenSSL's number and words.
@@ -29,7 +29,7 @@ func (f *verifyFault) Error() string { return f.message }
 type verifier struct {
 	policy
 	trust    *trustStore
-	files    host.FS
+	files    filesys.FS
 	now      time.Time
 	ofClient bool
 	hostname string

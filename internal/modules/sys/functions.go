@@ -109,7 +109,7 @@ func addAuditHook(t *object.Thread, hook object.Value) error {
 //py:function breakpointhook(*args, **kwargs)
 //py:doc Call the function that PYTHONBREAKPOINT names, or else pdb.set_trace.
 func breakpointHook(t *object.Thread, args object.Args) (object.Value, error) {
-	target, _ := t.Interp.Host.Getenv("PYTHONBREAKPOINT")
+	target, _ := t.Interp.Host.Env.Get("PYTHONBREAKPOINT")
 	switch {
 	case target == "" || t.Interp.Options.IgnoreEnvironment:
 		target = "pdb.set_trace"

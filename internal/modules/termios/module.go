@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -38,7 +38,7 @@ const (
 )
 
 func addConstants(add func(string, object.Value)) {
-	own := []constant{{"TCSANOW", now}, {"TCSADRAIN", afterDrain}, {"TCSAFLUSH", afterFlush}, {"NCCS", controlCount}, {"FIONREAD", host.UnreadRequest}}
+	own := []constant{{"TCSANOW", now}, {"TCSADRAIN", afterDrain}, {"TCSAFLUSH", afterFlush}, {"NCCS", controlCount}, {"FIONREAD", descriptor.UnreadRequest}}
 	for _, table := range [][]constant{own, constants, systemConstants} {
 		for _, c := range table {
 			add(c.name, object.Int(c.value))
@@ -60,7 +60,7 @@ func raise(t *object.Thread, err error) error {
 //py:function tcgetattr(fd, /)
 //py:doc Return [iflag, oflag, cflag, lflag, ispeed, ospeed, cc].
 func getMode(t *object.Thread, fd object.Descriptor) (*object.List, error) {
-	mode, err := t.Interp.Host.TerminalMode(int(fd))
+	mode, err := t.Interp.Host.Terminals.Mode(int(fd))
 	if err != nil {
 		return nil, raise(t, err)
 	}
@@ -102,7 +102,7 @@ func setMode(t *object.Thread, fd object.Descriptor, when int32, attributes obje
 	}
 	defer t.Release(t.Hold(fields.Value()))
 	h := t.Interp.Host
-	mode, err := h.TerminalMode(int(fd))
+	mode, err := h.Terminals.Mode(int(fd))
 	if err != nil {
 		return raise(t, err)
 	}
@@ -126,9 +126,9 @@ func setMode(t *object.Thread, fd object.Descriptor, when int32, attributes obje
 		}
 	}
 	if when == afterFlush {
-		_ = h.FlushTerminal(int(fd), unix.TCIFLUSH) // some sandboxes cannot, and the mode matters more
+		_ = h.Terminals.Flush(int(fd), unix.TCIFLUSH) // some sandboxes cannot, and the mode matters more
 	}
-	return raise(t, h.SetTerminalMode(int(fd), mode))
+	return raise(t, h.Terminals.SetMode(int(fd), mode))
 }
 
 func setControls(t *object.Thread, mode *unix.Termios, list object.Value) error {
@@ -158,19 +158,19 @@ func setControls(t *object.Thread, mode *unix.Termios, list object.Value) error 
 //py:function tcdrain(fd, /)
 //py:doc Wait until all output has been sent.
 func drain(t *object.Thread, fd object.Descriptor) error {
-	return raise(t, t.Interp.Host.DrainTerminal(t.Sched, int(fd)))
+	return raise(t, t.Interp.Host.Terminals.Drain(t.Sched, int(fd)))
 }
 
 //py:function tcflush(fd, queue, /)
 //py:doc Discard queued input, output or both.
 func flush(t *object.Thread, fd object.Descriptor, queue int32) error {
-	return raise(t, t.Interp.Host.FlushTerminal(int(fd), int(queue)))
+	return raise(t, t.Interp.Host.Terminals.Flush(int(fd), int(queue)))
 }
 
 //py:function tcflow(fd, action, /)
 //py:doc Suspend or resume input or output.
 func flow(t *object.Thread, fd object.Descriptor, action int32) error {
-	return raise(t, t.Interp.Host.SetTerminalFlow(int(fd), int(action)))
+	return raise(t, t.Interp.Host.Terminals.SetFlow(int(fd), int(action)))
 }
 
 //py:function tcsendbreak(fd, duration, /)
@@ -179,14 +179,14 @@ func sendBreak(t *object.Thread, fd object.Descriptor, _ int32) (err error) {
 	if err := drain(t, fd); err != nil {
 		return err
 	}
-	t.Sched.Blocking(func() { err = t.Interp.Host.SendBreak(int(fd)) })
+	t.Sched.Blocking(func() { err = t.Interp.Host.Terminals.SendBreak(int(fd)) })
 	return raise(t, err)
 }
 
 //py:function tcgetwinsize(fd, /)
 //py:doc Return (rows, columns).
 func getSize(t *object.Thread, fd object.Descriptor) (object.Value, error) {
-	columns, rows, err := t.Interp.Host.TerminalSize(int(fd))
+	columns, rows, err := t.Interp.Host.Terminals.Size(int(fd))
 	return t.Pack(object.Int(rows), object.Int(columns)), raise(t, err)
 }
 
@@ -196,7 +196,7 @@ func setSize(t *object.Thread, fd object.Descriptor, pair object.Value) error {
 	if n, err := t.Len(pair); !pair.IsSequence() || err != nil || n != 2 {
 		return t.TypeErrorf("tcsetwinsize, arg 2: must be a two-item sequence")
 	}
-	size, err := t.Interp.Host.Window(int(fd))
+	size, err := t.Interp.Host.Terminals.Window(int(fd))
 	if err != nil {
 		return raise(t, err)
 	}
@@ -214,5 +214,5 @@ func setSize(t *object.Thread, fd object.Descriptor, pair object.Value) error {
 		}
 		*field = uint16(n)
 	}
-	return raise(t, t.Interp.Host.SetWindow(int(fd), size))
+	return raise(t, t.Interp.Host.Terminals.SetWindow(int(fd), size))
 }

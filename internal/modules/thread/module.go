@@ -6,7 +6,7 @@ import (
 	"syscall"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/signals"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -84,11 +84,11 @@ func exit(t *object.Thread) error { return t.Raise(t.NewException(object.SystemE
 
 //py:function interrupt_main(signum=2, /)
 func interruptMain(t *object.Thread, signal int32) error {
-	if signal < 1 || signal >= host.SignalLimit {
+	if signal < 1 || signal >= signals.Limit {
 		return t.ValueErrorf("signal number out of range")
 	}
-	if signals := t.Interp.Host.Signals(); signals != nil {
-		signals.Post(syscall.Signal(signal))
+	if receiver := t.Interp.Host.Signals; receiver != nil {
+		receiver.Post(syscall.Signal(signal))
 	} else if syscall.Signal(signal) == syscall.SIGINT {
 		t.Interp.Threads[0].Interrupt()
 	}

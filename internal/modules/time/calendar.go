@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/clocks"
 )
 
 var structTime = object.NewStructSequence("time.struct_time", []string{
@@ -49,7 +49,7 @@ func (c calendarTime) value(t *object.Thread) object.Value {
 // parseCalendar converts the argument of a function, which is the local time if it is null.
 func parseCalendar(t *object.Thread, v object.Value, function string) (c calendarTime, err error) {
 	if v.IsNull() {
-		return calendarOf(host.Now(t.Sched).In(LocalZone(t))), nil
+		return calendarOf(clocks.Now(t.Sched).In(LocalZone(t))), nil
 	}
 	tuple, ok := object.AsTuple(v)
 	switch {
@@ -104,7 +104,7 @@ type timestamp struct{ time.Time }
 
 func toTimestamp(t *object.Thread, v object.Value) (timestamp, error) {
 	if v.IsNone() {
-		return timestamp{host.Now(t.Sched)}, nil
+		return timestamp{clocks.Now(t.Sched)}, nil
 	}
 	whole, isFloat := object.AsFloat(v)
 	if !isFloat {

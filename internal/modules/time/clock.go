@@ -6,14 +6,14 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/clocks"
 )
 
 func seconds(nanoseconds int64) float64 { return float64(nanoseconds) / 1e9 }
 
 //py:function time_ns()
 //py:doc Return the nanoseconds since the epoch.
-func timeNS(t *object.Thread) int64 { return host.Now(t.Sched).UnixNano() }
+func timeNS(t *object.Thread) int64 { return clocks.Now(t.Sched).UnixNano() }
 
 //py:function time()
 //py:doc Return the seconds since the epoch.
@@ -22,7 +22,7 @@ func now(t *object.Thread) float64 { return seconds(timeNS(t)) }
 //py:function monotonic_ns()
 //py:function perf_counter_ns()
 //py:doc Read a clock that never goes back, in nanoseconds.
-func monotonicNS(t *object.Thread) int64 { return int64(host.Monotonic(t.Sched)) }
+func monotonicNS(t *object.Thread) int64 { return int64(clocks.Monotonic(t.Sched)) }
 
 //py:function monotonic()
 //py:function perf_counter()
@@ -38,7 +38,7 @@ func readClockNS(t *object.Thread, id int32) (int64, error) {
 	case unix.CLOCK_MONOTONIC:
 		return monotonicNS(t), nil
 	}
-	reading, err := host.ReadClock(id)
+	reading, err := clocks.Read(id)
 	return int64(reading), err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/clocks"
 )
 
 //py:state
@@ -24,8 +25,8 @@ func LocalZone(t *object.Thread) *time.Location {
 }
 
 func findZone(h *host.Host) *time.Location {
-	name, isSet := h.Getenv("TZ")
-	if !isSet && h.OwnsProcess() {
+	name, isSet := h.Env.Get("TZ")
+	if !isSet && h.Process.Owned() {
 		return time.Local
 	}
 	name = strings.TrimPrefix(name, ":")
@@ -73,7 +74,7 @@ func zoneName(moment time.Time) string {
 }
 
 func publishZone(t *object.Thread, m *object.Module) {
-	standard, summer := seasons(LocalZone(t), host.Now(t.Sched).Year())
+	standard, summer := seasons(LocalZone(t), clocks.Now(t.Sched).Year())
 	m.Set(t, names.timezone, object.Int(-offsetOf(standard)))
 	m.Set(t, names.altzone, object.Int(-offsetOf(summer)))
 	m.Set(t, names.daylight, object.Int(object.Bool(offsetOf(standard) != offsetOf(summer)).SmallInt()))

@@ -1,0 +1,79 @@
+package descriptor
+
+import (
+	"io"
+	"os"
+	"sync/atomic"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/host/inode"
+	"github.com/subpy/subpy/internal/host/oscall"
+)
+
+// A File is what a descriptor refers to. Duplicates of a descriptor share one.
+type File interface {
+	State() *Description
+	Read(t *ceval.Thread, p []byte) (int, error)
+	Write(t *ceval.Thread, p []byte) (int, error)
+	ReadAt(p []byte, offset int64) (int, error)
+	Seek(offset int64, whence int) (int64, error)
+	Stat() (inode.Stat, error)
+	List() ([]inode.DirEntry, error)
+	// Poll returns the POLL bits that hold now. After a call, the description's Waiters are
+	// woken whenever that may have changed.
+	Poll(events int16) int16
+	Close() error
+}
+
+// A Description is the part that all files have. Its methods are those of a file that can do nothing.
+type Description struct {
+	refs        atomic.Int32 // descriptors, and calls in progress
+	Nonblocking atomic.Bool
+	Waiters     ceval.WaitList
+	DirPath     string // where it was opened, if it is a directory
+}
+
+func (d *Description) State() *Description                    { return d }
+func (*Description) Read(*ceval.Thread, []byte) (int, error)  { return 0, syscall.EBADF }
+func (*Description) Write(*ceval.Thread, []byte) (int, error) { return 0, syscall.EBADF }
+func (*Description) ReadAt([]byte, int64) (int, error)        { return 0, syscall.ESPIPE }
+func (*Description) Seek(int64, int) (int64, error)           { return 0, syscall.ESPIPE }
+func (*Description) List() ([]inode.DirEntry, error)          { return nil, syscall.ENOTDIR }
+func (*Description) Poll(events int16) int16                  { return events & (unix.POLLIN | unix.POLLOUT) }
+func (*Description) Close() error                             { return nil }
+
+// Retain adds a reference to f, and returns it.
+func Retain(f File) File {
+	f.State().refs.Add(1)
+	return f
+}
+
+// Release drops a reference, and closes the file with the last. A call in progress
+// holds one, so a real descriptor is never reused under it.
+func Release(f File) error {
+	if f.State().refs.Add(-1) == 0 {
+		return f.Close()
+	}
+	return nil
+}
+
+// NullFile is the null device.
+type NullFile struct{ Description }
+
+func (*NullFile) Read(*ceval.Thread, []byte) (int, error)      { return 0, nil }
+func (*NullFile) Write(_ *ceval.Thread, p []byte) (int, error) { return len(p), nil }
+func (*NullFile) Seek(int64, int) (int64, error)               { return 0, nil }
+func (*NullFile) Stat() (inode.Stat, error) {
+	return inode.Virtual(syscall.S_IFCHR|0o666, os.DevNull), nil
+}
+
+// EndOfFile turns the results of an io.Reader into those of read(2).
+func EndOfFile(n int, err error) (int, error) {
+	if n > 0 || err == io.EOF {
+		return n, nil
+	}
+	return 0, oscall.Errno(err)
+}

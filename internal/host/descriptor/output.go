@@ -1,0 +1,31 @@
+package descriptor
+
+import (
+	"sync/atomic"
+	"syscall"
+)
+
+// ErrOutputLimit is the error of a write that goes past the limit on output.
+const ErrOutputLimit = syscall.EDQUOT
+
+// An outputMeter counts the bytes offered to standard output and standard error.
+type outputMeter struct {
+	limit   int64 // zero for none
+	offered atomic.Int64
+}
+
+// admit counts p, and returns the part of it that is within the limit.
+func (m *outputMeter) admit(p []byte) []byte {
+	if m.limit == 0 {
+		return p
+	}
+	size := int64(len(p))
+	excess := m.offered.Add(size) - m.limit
+	return p[:size-min(max(excess, 0), size)]
+}
+
+// RenewOutput starts the count towards the limit on output afresh, for every interpreter that shares the table.
+func (tb *Table) RenewOutput() { tb.output.offered.Store(0) }
+
+// OutputWasCut reports whether any output has been dropped since [Table.RenewOutput].
+func (tb *Table) OutputWasCut() bool { return tb.output.offered.Load() > tb.output.limit }

@@ -1,0 +1,193 @@
+package filesys
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host/descriptor"
+	"github.com/subpy/subpy/internal/host/inode"
+	"github.com/subpy/subpy/internal/host/oscall"
+)
+
+// maxWholeFile bounds what ReadFile holds in memory. No source or bytecode file comes near it.
+const maxWholeFile = 256 << 20
+
+// FS is a view in the shape that packages finder and loader ask for.
+// Its methods act as those of package os do, and use no descriptor of the interpreter's.
+type FS struct{ view *View }
+
+// FS returns the files of v.
+func (v *View) FS() FS { return FS{v} }
+
+// TreeID identifies the immutable tree that holds name, and is empty if there is none.
+func (f FS) TreeID(name string) string {
+	name = f.view.absolute(name)
+	for _, m := range f.view.mounts {
+		if _, ok := below(m.at, name); ok {
+			if m.treeID == "" || len(f.view.mountsIn(name)) > 0 {
+				break
+			}
+			return m.at + "\x00" + m.treeID
+		}
+	}
+	return ""
+}
+
+// Stat describes a file, following links.
+func (f FS) Stat(name string) (fs.FileInfo, error) {
+	info, err := f.stat(name, true)
+	return info, pathError("stat", name, err)
+}
+
+// pathError marks an error as one of the file system, which a loader can do without.
+func pathError(op, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: op, Path: name, Err: err}
+}
+
+func (f FS) stat(name string, follow bool) (fs.FileInfo, error) {
+	st, err := f.view.Stat(At(name), follow)
+	if err != nil {
+		return nil, err
+	}
+	return &fileInfo{path.Base(name), st}, nil
+}
+
+// ReadDir lists a directory, in no particular order.
+func (f FS) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := f.view.ReadDir(At(name))
+	if err != nil {
+		return nil, err
+	}
+	converted := make([]fs.DirEntry, len(entries))
+	for i, e := range entries {
+		converted[i] = &dirEntry{f, name, e}
+	}
+	return converted, nil
+}
+
+// ReadFile returns the contents of a regular file.
+func (f FS) ReadFile(name string) ([]byte, error) {
+	data, err := f.readFile(name)
+	return data, pathError("read", name, err)
+}
+
+func (f FS) readFile(name string) ([]byte, error) {
+	opened, err := f.view.open(At(name), syscall.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close() //nolint:errcheck // Nothing was written.
+	st, err := opened.Stat()
+	r, readable := opened.(interface{ ReadNow([]byte) (int, error) })
+	switch {
+	case err != nil:
+		return nil, err
+	case st.IsDir():
+		return nil, syscall.EISDIR
+	case !st.IsRegular() || !readable:
+		return nil, syscall.EINVAL
+	case st.Size > maxWholeFile:
+		return nil, syscall.EFBIG
+	}
+	data := make([]byte, 0, max(st.Size, 0)+1) // the spare byte finds the end without growing
+	for len(data) <= maxWholeFile {
+		data = slices.Grow(data, 1)
+		n, err := r.ReadNow(data[len(data):cap(data)])
+		if n == 0 {
+			return data, err
+		}
+		data = data[:len(data)+n]
+	}
+	return nil, syscall.EFBIG
+}
+
+// MkdirAll makes a directory and any missing above it.
+func (f FS) MkdirAll(name string, perm fs.FileMode) error {
+	err := f.view.Mkdir(At(name), uint32(perm.Perm()))
+	if parent := path.Dir(name); err == syscall.ENOENT && parent != name {
+		if err = f.MkdirAll(parent, perm); err == nil {
+			err = f.view.Mkdir(At(name), uint32(perm.Perm()))
+		}
+	}
+	if err == syscall.EEXIST {
+		if st, statErr := f.view.Stat(At(name), true); statErr == nil && st.IsDir() {
+			return nil
+		}
+	}
+	return err
+}
+
+// WriteNew writes data to a file that must not exist yet.
+func (f FS) WriteNew(name string, data []byte, perm fs.FileMode) error {
+	opened, err := f.view.open(At(name), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL, uint32(perm.Perm()))
+	if err != nil {
+		return err
+	}
+	err = descriptor.Control(opened, syscall.EROFS, func(fd int) error { return writeAll(fd, data) })
+	if closeErr := opened.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+func writeAll(fd int, data []byte) error {
+	for len(data) > 0 {
+		n, err := oscall.Restarting(func() (int, error) { return unix.Write(fd, data) })
+		if err != nil {
+			return err
+		}
+		data = data[n:]
+	}
+	return nil
+}
+
+// Rename moves a file, replacing what is there.
+func (f FS) Rename(from, to string) error { return f.view.Rename(At(from), At(to)) }
+
+// Remove removes a file.
+func (f FS) Remove(name string) error { return f.view.Unlink(At(name)) }
+
+type fileInfo struct {
+	name string
+	stat inode.Stat
+}
+
+func (i *fileInfo) Name() string       { return i.name }
+func (i *fileInfo) Size() int64        { return i.stat.Size }
+func (i *fileInfo) ModTime() time.Time { return i.stat.Mtime }
+func (i *fileInfo) IsDir() bool        { return i.stat.IsDir() }
+func (i *fileInfo) Sys() any           { return &i.stat }
+func (i *fileInfo) Mode() fs.FileMode {
+	return modeType(i.stat.Type()) | fs.FileMode(i.stat.Mode).Perm()
+}
+
+type dirEntry struct {
+	fsys  FS
+	dir   string
+	entry inode.DirEntry
+}
+
+func (e *dirEntry) Name() string               { return e.entry.Name }
+func (e *dirEntry) IsDir() bool                { return e.entry.Type == syscall.S_IFDIR }
+func (e *dirEntry) Type() fs.FileMode          { return modeType(e.entry.Type) }
+func (e *dirEntry) Info() (fs.FileInfo, error) { return e.fsys.stat(join(e.dir, e.entry.Name), false) }
+
+func modeType(fileType uint32) fs.FileMode {
+	switch fileType {
+	case syscall.S_IFREG:
+		return 0
+	case syscall.S_IFDIR:
+		return fs.ModeDir
+	case syscall.S_IFLNK:
+		return fs.ModeSymlink
+	}
+	return fs.ModeIrregular
+}

@@ -1,0 +1,7 @@
+package inode
+
+import "syscall"
+
+func fileTimes(st *syscall.Stat_t) (atime, mtime, ctime syscall.Timespec) {
+	return st.Atim, st.Mtim, st.Ctim
+}

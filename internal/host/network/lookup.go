@@ -1,0 +1,71 @@
+package network
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"syscall"
+
+	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/host/oscall"
+)
+
+// LookupHost returns the addresses of a name. A failure to resolve it is a *net.DNSError.
+func (st *Stack) LookupHost(t *ceval.Thread, name string) ([]netip.Addr, error) {
+	if addr, err := netip.ParseAddr(name); err == nil {
+		return []netip.Addr{addr}, nil
+	}
+	switch {
+	case st.config.Lookup != nil:
+		return lookup(t, name, st.config.Lookup)
+	case st.config.Direct:
+		return lookup(t, name, func(ctx context.Context, name string) ([]netip.Addr, error) {
+			addrs, err := net.DefaultResolver.LookupNetIP(ctx, "ip", name)
+			for i, addr := range addrs {
+				addrs[i] = addr.Unmap()
+			}
+			return addrs, err
+		})
+	case name == "localhost":
+		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
+	case st.config.Dial != nil && isHostName(name):
+		return []netip.Addr{st.aliases.addressOf(name)}, nil
+	}
+	return nil, &net.DNSError{Name: name, Err: syscall.EACCES.Error(), IsNotFound: true}
+}
+
+// LookupAddr returns the names of an address. A failure to resolve it is a *net.DNSError.
+func (st *Stack) LookupAddr(t *ceval.Thread, addr netip.Addr) ([]string, error) {
+	switch {
+	case st.config.Direct:
+		return lookup(t, addr.String(), net.DefaultResolver.LookupAddr)
+	case addr.IsLoopback():
+		return []string{"localhost"}, nil
+	}
+	return nil, &net.DNSError{Name: addr.String(), Err: syscall.EACCES.Error(), IsNotFound: true}
+}
+
+// lookup runs a resolver on another goroutine, so that t can be interrupted.
+func lookup[T any](t *ceval.Thread, name string, resolve func(context.Context, string) ([]T, error)) ([]T, error) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var found []T
+	var err error
+	done := oscall.GoWaking(t, func() { found, err = resolve(ctx, name) })
+	if err := t.Wait(ceval.Wait{What: "lookup"}, done.IsSet); err != nil {
+		return nil, err
+	}
+	if err == nil && len(found) > 0 {
+		return found, nil
+	}
+	if err := t.Err(); err != nil {
+		return nil, err
+	}
+	if dnsErr, ok := err.(*net.DNSError); ok {
+		return nil, dnsErr
+	}
+	return nil, &net.DNSError{Name: name, Err: "no such host", UnwrapErr: err, IsNotFound: true}
+}
+
+// LookupPort returns the port of a well-known service, for "tcp" or "udp". It needs no right.
+func LookupPort(network, service string) (int, error) { return net.LookupPort(network, service) }
