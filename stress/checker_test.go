@@ -4,41 +4,38 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/subpy/subpy/internal/engine/importlib"
 )
 
-func TestBrokenRuntimeIsCaught(t *testing.T) {
-	// Unlike an import, this asks for a finder without the import lock.
-	const finderUser = "import sys\nsys.meta_path[-1].find_spec('absent', [sys.path[0] + '/.'])"
-	for want, test := range map[string]struct {
-		faults importlib.Faults
-		config Config
-	}{
-		"succeeded in two threads": {importlib.Faults{NoModuleLocks: true}, written(t, "a", "import b", "b", "")},
-		"two finders":              {importlib.Faults{NoSharedFinders: true}, written(t, "a", finderUser, "b", finderUser)},
+// Each case takes one safeguard out of the import machinery, which leaves a race that only some schedules show.
+func TestBrokenImportIsCaught(t *testing.T) {
+	const (
+		prelude = "import sys, _frozen_importlib as core, _frozen_importlib_external as external\n"
+		load    = "core._load_unlocked(core._find_spec('b', None))"
+		// Unlike an import, this asks for a finder without the import lock.
+		find         = "external.PathFinder.find_spec('absent', [sys.path[0] + '/.'])"
+		unsharedHook = "sys.path_hooks = [external.FileFinder.path_hook(*external._get_supported_file_loaders())]\n"
+	)
+	for want, test := range map[string]struct{ sound, broken, rival string }{
+		"succeeded in two threads": {
+			sound:  "with core._ModuleLockManager('b'):\n    if 'b' not in sys.modules: " + load,
+			broken: "if 'b' not in sys.modules: " + load,
+		},
+		"two finders": {sound: find, broken: unsharedHook + find, rival: find},
 	} {
-		test.config.Strategy, test.config.Preemptions, test.config.Schedules = Exhaustive, 1, 120
-		if sound := explored(t, test.config); len(sound.Findings) > 0 {
-			t.Errorf("the sound runtime gave %+v", sound.Findings)
+		findings := func(source string) []Finding {
+			c := written(t, "a", prelude+source, "b", prelude+test.rival)
+			c.Strategy, c.Preemptions, c.Schedules = Exhaustive, 1, 120
+			return explored(t, c).Findings
 		}
-		s, err := newSearch(test.config)
-		if err != nil {
-			t.Fatal(err)
+		if found := findings(test.sound); len(found) > 0 {
+			t.Errorf("%s: the sound import gave %+v", want, found)
 		}
-		s.faults = test.faults
-		report, err := s.explore(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		isCaught := false
-		for _, f := range report.Findings {
-			isCaught = isCaught || f.Kind == Invariant && strings.Contains(f.Message, want)
-		}
-		if !isCaught {
-			t.Errorf("want %q, got %+v", want, report.Findings)
+		isWanted := func(f Finding) bool { return f.Kind == Invariant && strings.Contains(f.Message, want) }
+		if found := findings(test.broken); !slices.ContainsFunc(found, isWanted) {
+			t.Errorf("want %q, got %+v", want, found)
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"unicode"
 
 	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/engine/importlib"
 )
 
 const defaultMaxSteps = 1_000_000
@@ -25,7 +24,6 @@ type program struct {
 	path    []string // absolute
 	script  string   // absolute, or empty
 	source  []byte   // of the script
-	faults  importlib.Faults
 
 	texts map[string][]string // the lines of files, for traced runs, which happen one at a time
 }

@@ -148,7 +148,7 @@ func (p *program) interpreter(s ceval.Scheduler) actor.Config {
 			Dir:    p.dir, Env: p.config.Env, Random: random,
 		},
 		Options: options,
-		Imports: importlib.Config{Audit: true, Faults: p.faults},
+		Imports: importlib.Config{Audit: true},
 	}
 }
 

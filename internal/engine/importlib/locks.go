@@ -23,9 +23,7 @@ func lockError(t *object.Thread, err error) error {
 
 func (r *run) withModuleLock(name string, steps func()) {
 	locks, t := &r.sys.locks, r.t
-	if r.sys.config.Faults.NoModuleLocks {
-		steps()
-	} else if r.attempt(func() error { return lockError(t, locks.Acquire(t.Sched, name)) }) {
+	if r.attempt(func() error { return lockError(t, locks.Acquire(t.Sched, name)) }) {
 		steps()
 		r.check(lockError(t, locks.Release(t.Sched, name)))
 	}

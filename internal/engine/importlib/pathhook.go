@@ -79,9 +79,6 @@ func (h *pathHook) finderFor(r *run, entry object.Value) object.Value {
 		return fresh
 	}
 	h.forgetDropped(r.t, cache, key.Text())
-	if r.sys.config.Faults.NoSharedFinders {
-		h.issued.Delete(key.Text())
-	}
 	issued, _ := h.issued.Get(key.Text(), func(string) (*issuedFinder, error) {
 		return &issuedFinder{finder: fresh, stamp: cache.Stamp(r.t), size: cache.Len()}, nil
 	})

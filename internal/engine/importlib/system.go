@@ -60,16 +60,8 @@ type Config struct {
 	// PreferSource ignores the cached .pyc files of source that may change, since their headers
 	// miss an edit that keeps the size within one second. The code cache goes by contents.
 	PreferSource bool
-	// Faults is for testing what checks the import system.
-	Faults Faults
 	// Audit checks the invariants of importing, for Violations to report.
 	Audit bool
-}
-
-// Faults break the import system on purpose.
-type Faults struct {
-	NoModuleLocks   bool
-	NoSharedFinders bool
 }
 
 // A system is one interpreter's import state.
