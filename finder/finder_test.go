@@ -230,3 +230,26 @@ func TestCacheKeepsOnlySuccesses(t *testing.T) {
 		t.Errorf("after Delete: %d, want 3", got)
 	}
 }
+
+func TestNativeModuleStandsInOnlyForAnExtension(t *testing.T) {
+	opts := finder.Options{Suffixes: []finder.Suffix{{Text: ".so", Kind: finder.Extension}, {Text: ".py"}}}
+	for files, want := range map[string]string{
+		"p/__init__.py":           "native ",
+		"p/__init__.py p/m.so":    "native /p/m.so",
+		"p/__init__.py p/m/x.pyi": "native ",
+		"p/__init__.py p/m.py":    "source /p/m.py",
+		"p.py":                    "none",
+		"other.py":                "none",
+	} {
+		p := finder.NewPathFinder(finder.Mount{FS: tree(files)}, opts)
+		p.IsNative = func(name string) bool { return name == "p.m" }
+		got := "none"
+		spec, err := p.Resolve("p.m", []string{"/"})
+		if spec != nil {
+			got = spec.Kind.String() + " " + spec.Origin
+		}
+		if got != want || err != nil {
+			t.Errorf("%s: got %q, %v; want %q", files, got, err, want)
+		}
+	}
+}

@@ -1,9 +1,8 @@
 // Package finder locates Python modules on a search path, by CPython's rules.
 // It reads directories and runs no Python, so tools can use it on its own.
 //
-// A [FileFinder] searches one directory. A [PathFinder] searches a list of
-// them, and is put together from [Search] and [Cache]. An interpreter uses those
-// two directly, since scripts can edit its path hooks and its cache of finders.
+// A [FileFinder] searches one directory, and a [PathFinder] a list of them. They
+// are also what an interpreter's import runs.
 //
 // Paths are separated by slashes. Any goroutine may use any type here.
 package finder
@@ -19,6 +18,7 @@ const (
 	Bytecode              // a .pyc file with no source
 	Extension             // a shared library built for CPython
 	Namespace             // directories with no __init__ file
+	Native                // the program's own code, in place of an extension: see [PathFinder.IsNative]
 )
 
 // String returns the kind's name in lower case.
@@ -32,6 +32,8 @@ func (k Kind) String() string {
 		return "extension"
 	case Namespace:
 		return "namespace"
+	case Native:
+		return "native"
 	}
 	return "Kind(" + strconv.Itoa(int(k)) + ")"
 }
@@ -40,7 +42,7 @@ func (k Kind) String() string {
 type Spec struct {
 	Name      string   // the full dotted name
 	Kind      Kind     // how to load it
-	Origin    string   // the file to load; empty for a namespace package
+	Origin    string   // the file to load; empty for a namespace package, and maybe for a native module
 	Suffix    string   // the entry of the suffix table that Origin matched
 	Locations []string // where submodules are; nil unless it is a package
 }

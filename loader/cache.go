@@ -18,6 +18,7 @@ type Cache[C any] struct {
 
 	mu      sync.Mutex // guards the rest; never held while code is made
 	entries *simplelru.LRU[key, entry[C]]
+	frozen  map[key]entry[C]      // never dropped, since a table is only as large as its host made it
 	making  map[key]chan struct{} // closed when the attempt ends
 	stats   CacheStats
 }
@@ -45,6 +46,13 @@ func sourceKey(source []byte, optimize int) key {
 
 func marshalKey(data []byte) key { return key{input: string(data), marshalled: true} }
 
+func frozenKey(f *Frozen, optimize int) key {
+	if f.Code != nil {
+		return key{frozen: f, marshalled: true}
+	}
+	return key{frozen: f, optimize: optimize}
+}
+
 // An entry is code and the number of bytes it was made from.
 type entry[C any] struct {
 	code C
@@ -57,10 +65,11 @@ const entryOverhead = 512
 func (e entry[C]) cost() int64 { return int64(e.size) + entryOverhead }
 
 // NewCache returns a cache that drops the least recently used code once it holds
-// what was made from more than limit bytes of source and bytecode.
+// what was made from more than limit bytes of source and bytecode. The code of a
+// host's frozen modules does not count, and is never dropped.
 func NewCache[C any](limit int64) *Cache[C] {
 	entries, _ := simplelru.NewLRU[key, entry[C]](math.MaxInt, nil) // fails only for a size below 1
-	return &Cache[C]{limit: limit, entries: entries, making: make(map[key]chan struct{})}
+	return &Cache[C]{limit: limit, entries: entries, frozen: make(map[key]entry[C]), making: make(map[key]chan struct{})}
 }
 
 // Stats returns the cache's counters.
@@ -68,7 +77,7 @@ func (c *Cache[C]) Stats() CacheStats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	stats := c.stats
-	stats.Entries = c.entries.Len()
+	stats.Entries = c.entries.Len() + len(c.frozen)
 	return stats
 }
 
@@ -97,7 +106,12 @@ func (c *Cache[C]) get(ctx context.Context, k key, build func() (entry[C], error
 func (c *Cache[C]) lookupOrClaim(k key) (e entry[C], ok bool, busy <-chan struct{}) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if e, ok = c.entries.Get(k); ok {
+	if k.frozen != nil {
+		e, ok = c.frozen[k]
+	} else {
+		e, ok = c.entries.Get(k)
+	}
+	if ok {
 		c.stats.Hits++
 	} else if busy = c.making[k]; busy == nil {
 		c.stats.Misses++
@@ -109,7 +123,7 @@ func (c *Cache[C]) lookupOrClaim(k key) (e entry[C], ok bool, busy <-chan struct
 func (c *Cache[C]) fill(k key, build func() (entry[C], error)) (entry[C], error) {
 	defer c.unclaim(k) // even if build panics
 	e, err := build()
-	if err == nil && e.cost() <= c.limit {
+	if err == nil {
 		c.add(k, e)
 	}
 	return e, err
@@ -125,6 +139,13 @@ func (c *Cache[C]) unclaim(k key) {
 func (c *Cache[C]) add(k key, e entry[C]) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if k.frozen != nil {
+		c.frozen[k] = e
+		return
+	}
+	if e.cost() > c.limit {
+		return
+	}
 	c.entries.Add(k, e)
 	c.stats.Size += e.cost()
 	for c.stats.Size > c.limit {

@@ -12,17 +12,20 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/subpy/subpy/internal/archive"
 )
 
 // ErrExcluded is the error for a frozen module that has no code.
 var ErrExcluded = errors.New("excluded frozen module")
 
 // A Frozen module is found by name, ahead of the search path. Its code comes from
-// Code, Source or File; with none of them, importing it fails with [ErrExcluded].
-// It must not change once it is in a table.
+// one of Code, Source and File. With none of them a package is empty, and importing
+// any other module fails with [ErrExcluded]. [FrozenFile] and [FrozenTree] make
+// entries from files.
 type Frozen struct {
-	Name    string
-	Package bool
+	Name    string // the full dotted name
+	Package bool   // it may have submodules, which are entries of their own
 
 	Code     []byte // marshalled code, without a .pyc header
 	Deflated bool   // Code is compressed with DEFLATE
@@ -98,7 +101,8 @@ type frozenEntry struct {
 	optional bool // hidden by -X frozen_modules=off
 }
 
-// NewFrozenTable returns a table of Python's frozen modules and the host's.
+// NewFrozenTable returns a table of Python's frozen modules and a copy of the host's,
+// which should pass [CheckFrozen]. Of two with one name, the first counts.
 func NewFrozenTable(host ...Frozen) *FrozenTable {
 	t := &FrozenTable{modules: make(map[string]frozenEntry)}
 	t.add(bootstrapModules[:], false)
@@ -111,6 +115,7 @@ func NewFrozenTable(host ...Frozen) *FrozenTable {
 func (t *FrozenTable) add(modules []Frozen, optional bool) {
 	for _, f := range modules {
 		if _, shadowed := t.modules[f.Name]; !shadowed {
+			f.Code = bytes.Clone(f.Code)
 			t.modules[f.Name] = frozenEntry{&f, optional}
 		}
 	}
@@ -137,21 +142,20 @@ func (t *FrozenTable) Names(optional bool) iter.Seq[string] {
 }
 
 // LoadFrozen returns the code of a frozen module. The standard library is in the
-// directory library of l.FS.
+// directory library of l.FS. What is made from Code or Source stays in l.Cache
+// for good, under the address of f, which must not change afterwards.
 func (l *Loader[C]) LoadFrozen(ctx context.Context, f *Frozen, library string) (C, error) {
 	var e entry[C]
 	var err error
 	switch {
 	case f.File != "":
 		return l.loadFromLibrary(ctx, joinPath(library, f.File))
-	case f.Source != "":
-		e, err = l.compile(ctx, []byte(f.Source), "<frozen "+f.Name+">")
-	case f.Code == nil:
+	case f.Code == nil && f.Source == "" && !f.Package:
 		err = ErrExcluded
 	case l.Cache == nil:
 		e, err = l.thaw(f)
 	default:
-		e, err = l.Cache.get(ctx, key{frozen: f}, func() (entry[C], error) { return l.thaw(f) })
+		e, err = l.Cache.get(ctx, frozenKey(f, l.Optimize), func() (entry[C], error) { return l.thaw(f) })
 	}
 	return e.code, err
 }
@@ -168,12 +172,26 @@ func (l *Loader[C]) loadFromLibrary(ctx context.Context, source string) (C, erro
 }
 
 func (l *Loader[C]) thaw(f *Frozen) (e entry[C], err error) {
+	if f.Code == nil {
+		e.code, err = l.Compiler.Compile([]byte(f.Source), "<frozen "+f.Name+">", l.Optimize)
+		return e, err
+	}
 	data := f.Code
 	if f.Deflated {
-		if data, err = io.ReadAll(flate.NewReader(bytes.NewReader(data))); err != nil {
-			return e, fmt.Errorf("frozen module %s: %w", f.Name, err)
+		if data, err = inflate(data); err != nil {
+			return e, err
 		}
 	}
-	code, err := l.Compiler.Unmarshal(data)
-	return entry[C]{code, len(data)}, err
+	e.code, err = l.Compiler.Unmarshal(data)
+	return e, err
+}
+
+// inflate has the same bound as an archive.
+func inflate(deflated []byte) ([]byte, error) {
+	limit := int64(archive.MaxExpanded(len(deflated)))
+	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(deflated)), limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("it expands to more than %d bytes", limit)
+	}
+	return data, err
 }

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/loader"
 )
 
 const defaultMaxSteps = 1_000_000
@@ -33,7 +33,7 @@ func usage(format string, args ...any) error {
 }
 
 func newProgram(c Config) (*program, error) {
-	switch bad := slices.IndexFunc(c.Modules, func(name string) bool { return !isModuleName(name) }); {
+	switch bad := slices.IndexFunc(c.Modules, func(name string) bool { return !loader.IsModuleName(name) }); {
 	case c.Stdlib == nil:
 		return nil, usage("no standard library")
 	case (len(c.Modules) == 0) == (c.Script == ""):
@@ -63,11 +63,6 @@ func newProgram(c Config) (*program, error) {
 		return nil, fmt.Errorf("%w: %w", ErrUsage, err)
 	}
 	return p, nil
-}
-
-func isModuleName(name string) bool {
-	isForeign := func(r rune) bool { return r == '/' || unicode.IsSpace(r) || unicode.IsControl(r) }
-	return !slices.Contains(strings.Split(name, "."), "") && !strings.ContainsFunc(name, isForeign)
 }
 
 func (p *program) absolute(name string) string {
@@ -123,7 +118,7 @@ func (p *program) submodules(pkg, folder string) (names []string) {
 		name, isSource := strings.CutSuffix(entry.Name(), ".py")
 		switch {
 		case slices.Contains([]string{"__init__", "__main__", "test", "tests", "conftest"}, name):
-		case strings.Contains(name, ".") || !isModuleName(name):
+		case strings.Contains(name, ".") || !loader.IsModuleName(name):
 		case isSource:
 			names = append(names, pkg+"."+name)
 		case strings.Count(pkg, ".") < maxDepth:

@@ -65,7 +65,7 @@ func (inv *invocation) explain(module string) error {
 	}
 	o := &inv.config.Options
 	frozen, _ := o.XOption("frozen_modules")
-	s := explain.Settings{Path: path.entries, Native: nativeModules(), Suffixes: suffixes(), OptionalFrozen: frozen != "off"}
+	s := explain.Settings{Path: path.entries, Suffixes: suffixes(), OptionalFrozen: frozen != "off"}
 	s.Loader.Optimize, s.Loader.HashCheck = o.Optimize, inv.config.Imports.HashCheck
 	if prefix, _ := o.XOption("pycache_prefix"); prefix != "" {
 		if s.Loader.Layout.Prefix, err = filepath.Abs(prefix); err != nil {

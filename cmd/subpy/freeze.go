@@ -96,6 +96,9 @@ func (c *freezeCommand) run(modules []string) error {
 		return fmt.Errorf("writing %s: %w", c.output, err)
 	}
 	fmt.Printf("%s: %d modules, %d bytes\n", c.output, len(result.Modules), len(result.Data))
+	for _, e := range result.Extensions {
+		fmt.Printf("for module %s, the Go program needs: import _ %q\n", e.Module.Name, e.GoPackage)
+	}
 	return nil
 }
 
@@ -137,7 +140,7 @@ func (c *freezeCommand) locate() (err error) {
 	for _, entry := range path.entries {
 		c.Path = append(c.Path, entry.Path)
 	}
-	c.Library, c.Native, c.Suffixes = path.library, nativeModules(), suffixes()
+	c.Library, c.Suffixes = path.library, suffixes()
 	c.Output, _ = os.Stat(c.output) // nil if it is new
 	return nil
 }

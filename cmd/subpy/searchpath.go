@@ -10,7 +10,6 @@ import (
 
 	"github.com/subpy/subpy/finder"
 	"github.com/subpy/subpy/internal/engine/importlib"
-	"github.com/subpy/subpy/internal/modules"
 	"github.com/subpy/subpy/internal/tools/explain"
 )
 
@@ -102,15 +101,6 @@ func (p *searchPath) addListed(pth string) {
 			}
 		}
 	}
-}
-
-// nativeModules names the modules that are written in Go.
-func nativeModules() []string {
-	native := []string{"_imp", "_frozen_importlib", "_frozen_importlib_external"}
-	for _, def := range modules.All() {
-		native = append(native, def.Name)
-	}
-	return native
 }
 
 // suffixes are the endings of the files that import recognises.

@@ -77,10 +77,17 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 			return nil, err
 		}
 	}
+	imports, err := importlib.NewShared(importlib.SharedConfig{
+		Builtins: append(modules.All(), c.Modules...), Frozen: c.Frozen, Extensions: modules.Registered(),
+		CodeCache: cmp.Or(c.CodeCache, DefaultCodeCache),
+	})
+	if err != nil {
+		return nil, err
+	}
 	rt := &Runtime{
 		Log:     cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
 		calls:   xsync.NewCounter(),
-		imports: importlib.NewShared(append(modules.All(), c.Modules...), c.Frozen, cmp.Or(c.CodeCache, DefaultCodeCache)),
+		imports: imports,
 		app:     archiveFolder(c.Archive, archive.AppDir),
 		library: c.Library,
 		actors:  xsync.NewMapOf[int64, *Actor](),

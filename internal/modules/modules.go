@@ -1,4 +1,5 @@
-// Package modules lists the native modules, each of which has a package below this one.
+// Package modules lists the native modules, each of which has a package below this one, and
+// keeps the registry to which opt-in packages add theirs.
 package modules
 
 import (

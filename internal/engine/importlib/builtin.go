@@ -2,7 +2,6 @@ package importlib
 
 import (
 	"encoding/binary"
-	"runtime"
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
@@ -43,7 +42,7 @@ func createBuiltin(t *object.Thread, spec object.Value) (object.Value, error) {
 	if !name.IsA(object.StrType) {
 		return r.end(r.raise(object.TypeError, "name must be string, not %s", name.TypeName()))
 	}
-	switch def := r.sys.builtin(r.text(name)); {
+	switch def := r.sys.native(r.text(name)); {
 	case def == nil:
 		return r.end(object.None)
 	case def.Name == "sys":
@@ -65,7 +64,7 @@ func execBuiltin(t *object.Thread, module object.Value) (int, error) {
 }
 
 func requireBuiltin(t *object.Thread, name object.Value) error {
-	if s, ok := object.AsStr(name); ok && isBuiltin(t, s.Text()) != 0 {
+	if s, ok := object.AsStr(name); ok && systemKey.Get(t).native(s.Text()) != nil {
 		return nil
 	}
 	return t.ImportErrorf(object.ImportError, name, object.Null, "%s is not a built-in module", name)
@@ -104,42 +103,6 @@ func builtinSource(t *object.Thread, _, name object.Value) error { return requir
 //py:function builtinImporter.is_package(cls, fullname)
 func isBuiltinPackage(t *object.Thread, _, name object.Value) (bool, error) {
 	return false, requireBuiltin(t, name)
-}
-
-// extensionSuffixes are CPython's, so that importing one of its extensions can say why that fails.
-//
-//py:function imp.extension_suffixes()
-func extensionSuffixes(t *object.Thread) object.Value {
-	list := t.NewList(nil)
-	for _, suffix := range ExtensionSuffixes() {
-		list.Append(t, t.Text(suffix))
-	}
-	return list.Value()
-}
-
-// ExtensionSuffixes returns the endings of CPython's C extensions on this platform.
-func ExtensionSuffixes() []string {
-	platform := "darwin"
-	if runtime.GOOS != "darwin" {
-		platform = map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
-	}
-	return []string{"." + loader.CacheTag + "-" + platform + ".so", ".abi3.so", ".so"}
-}
-
-//py:function imp.create_dynamic(spec, file=?, /)
-func createDynamic(t *object.Thread, spec, _ object.Value) (object.Value, error) {
-	r := begin(t)
-	name, file := r.attr(spec, names.name), r.attr(spec, names.origin)
-	return r.end(r.raiseAbout(object.ImportError, name, file,
-		"cannot import %s from %s: it is a C extension module, which subpy cannot load", name, file))
-}
-
-//py:function imp._override_multi_interp_extensions_check(override, /)
-func overrideExtensionCheck(t *object.Thread, _ int) (int, error) {
-	if !t.Interp.Options.IsChild {
-		return 0, t.Errorf(object.RuntimeError, "_imp._override_multi_interp_extensions_check() cannot be used in the main interpreter")
-	}
-	return 0, nil // there are no extensions to check
 }
 
 //py:function imp.source_hash(key, source)

@@ -1,8 +1,11 @@
 package importlib
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/frontend"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/loader"
@@ -94,13 +97,10 @@ func (r *run) frozenCode(name *object.Str) object.Value {
 	body, err := r.loadShared(func(l *sharedLoader) (*vm.Body, error) {
 		return l.LoadFrozen(r.t.Sched.Context(), f, r.t.Interp.Options.StdlibDir)
 	})
+	file := "<frozen " + cmp.Or(strings.TrimPrefix(f.OriginalName(), "<"), f.Name) + ">"
 	switch {
 	case err == nil:
-		label := strings.TrimPrefix(f.OriginalName(), "<")
-		if label == "" {
-			label = f.Name
-		}
-		return r.keep(vm.NewCode(r.t, body, r.t.NewStr("<frozen "+label+">")).Value(), nil)
+		return r.keep(vm.NewCode(r.t, body, r.t.NewStr(file)).Value(), nil)
 	case !r.attempt(r.t.Sched.Err):
 		return object.None
 	case err == loader.ErrExcluded:
@@ -108,8 +108,20 @@ func (r *run) frozenCode(name *object.Str) object.Value {
 	case f.File != "":
 		return r.raiseAbout(object.ModuleNotFoundError, name.Value(), object.Null,
 			"No module named %s: cannot load it from the standard library: %v", name.Value(), err)
+	case f.Source != "":
+		return r.compileUnshared(f.Source, file)
 	}
-	return r.raiseAbout(object.ImportError, name.Value(), object.Null, "Frozen object named %s is invalid", name.Value())
+	return r.raiseAbout(object.ImportError, name.Value(), object.Null, "Frozen object named %s is invalid: %v", name.Value(), err)
+}
+
+// compileUnshared compiles source that a sharedCompiler refused, and so gives its warnings and errors.
+func (r *run) compileUnshared(source, file string) object.Value {
+	data := r.keep(r.t.NewBytes(source).Value(), nil)
+	code, err := frontend.Compile(r.t, data, frontend.Options(r.t, file, syntax.ModeExec))
+	if !r.check(err) {
+		return object.None
+	}
+	return r.keep(code.Value(), nil)
 }
 
 //py:function imp.init_frozen(name, /)

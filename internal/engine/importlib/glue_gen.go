@@ -494,6 +494,56 @@ func glue_builtinImporterFunctions_is_package(t *object.Thread, self object.Valu
 	return object.Bool(r), nil
 }
 
+var glue_impFunctions_source_hash_signature = object.Signature{Name: "source_hash", Owner: "", Params: []string{"key", "source"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_impFunctions_source_hash(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_impFunctions_source_hash_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p0, err := t.ToInt64(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p1, err := t.ToBytes(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r := sourceHash(p0, p1)
+	return t.AdoptBytes(r).Value(), nil
+}
+
+var glue_impFunctions__fix_co_filename_signature = object.Signature{Name: "_fix_co_filename", Owner: "", Params: []string{"code", "path"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_impFunctions__fix_co_filename(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_impFunctions__fix_co_filename_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p0, ok := vm.AsCode(a[0])
+	if !ok {
+		return object.Null, glue_impFunctions__fix_co_filename_signature.Mismatch(t, 0, "code", a[0])
+	}
+	p1, ok := object.AsStr(a[1])
+	if !ok {
+		return object.Null, glue_impFunctions__fix_co_filename_signature.Mismatch(t, 1, "str", a[1])
+	}
+	fixFilename(p0, p1)
+	return object.None, nil
+}
+
 var glue_impFunctions_extension_suffixes_signature = object.Signature{Name: "extension_suffixes", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_impFunctions_extension_suffixes(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -547,56 +597,6 @@ func glue_impFunctions__override_multi_interp_extensions_check(t *object.Thread,
 		return object.Null, err
 	}
 	return object.Int(r), nil
-}
-
-var glue_impFunctions_source_hash_signature = object.Signature{Name: "source_hash", Owner: "", Params: []string{"key", "source"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
-
-func glue_impFunctions_source_hash(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [2]object.Value
-	if keywords == nil && len(args) == 2 {
-		a[0] = args[0]
-		a[1] = args[1]
-	} else {
-		var err error
-		if _, _, err = glue_impFunctions_source_hash_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p0, err := t.ToInt64(a[0])
-	if err != nil {
-		return object.Null, err
-	}
-	p1, err := t.ToBytes(a[1])
-	if err != nil {
-		return object.Null, err
-	}
-	r := sourceHash(p0, p1)
-	return t.AdoptBytes(r).Value(), nil
-}
-
-var glue_impFunctions__fix_co_filename_signature = object.Signature{Name: "_fix_co_filename", Owner: "", Params: []string{"code", "path"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
-
-func glue_impFunctions__fix_co_filename(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [2]object.Value
-	if keywords == nil && len(args) == 2 {
-		a[0] = args[0]
-		a[1] = args[1]
-	} else {
-		var err error
-		if _, _, err = glue_impFunctions__fix_co_filename_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p0, ok := vm.AsCode(a[0])
-	if !ok {
-		return object.Null, glue_impFunctions__fix_co_filename_signature.Mismatch(t, 0, "code", a[0])
-	}
-	p1, ok := object.AsStr(a[1])
-	if !ok {
-		return object.Null, glue_impFunctions__fix_co_filename_signature.Mismatch(t, 1, "str", a[1])
-	}
-	fixFilename(p0, p1)
-	return object.None, nil
 }
 
 var glue_directoryType___reduce___signature = object.Signature{Name: "__reduce__", Owner: "_Directory", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -3464,11 +3464,11 @@ var impFunctions = []object.FuncDef{
 	{Name: "create_builtin", Signature: "($module, spec, /)", Kind: object.KindFunction, Call: glue_impFunctions_create_builtin},
 	{Name: "exec_builtin", Signature: "($module, mod, /)", Kind: object.KindFunction, Call: glue_impFunctions_exec_builtin},
 	{Name: "exec_dynamic", Signature: "($module, mod, /)", Kind: object.KindFunction, Call: glue_impFunctions_exec_dynamic},
+	{Name: "source_hash", Signature: "($module, /, key, source)", Kind: object.KindFunction, Call: glue_impFunctions_source_hash},
+	{Name: "_fix_co_filename", Signature: "($module, code, path, /)", Kind: object.KindFunction, Call: glue_impFunctions__fix_co_filename},
 	{Name: "extension_suffixes", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_impFunctions_extension_suffixes},
 	{Name: "create_dynamic", Signature: "($module, spec, file=<unrepresentable>, /)", Kind: object.KindFunction, Call: glue_impFunctions_create_dynamic},
 	{Name: "_override_multi_interp_extensions_check", Signature: "($module, override, /)", Kind: object.KindFunction, Call: glue_impFunctions__override_multi_interp_extensions_check},
-	{Name: "source_hash", Signature: "($module, /, key, source)", Kind: object.KindFunction, Call: glue_impFunctions_source_hash},
-	{Name: "_fix_co_filename", Signature: "($module, code, path, /)", Kind: object.KindFunction, Call: glue_impFunctions__fix_co_filename},
 	{Name: "_override_frozen_modules_for_tests", Signature: "($module, override, /)", Kind: object.KindFunction, Call: glue_impFunctions__override_frozen_modules_for_tests},
 	{Name: "_frozen_module_names", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_impFunctions__frozen_module_names},
 	{Name: "is_frozen", Signature: "($module, name, /)", Kind: object.KindFunction, Call: glue_impFunctions_is_frozen},

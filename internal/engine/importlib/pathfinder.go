@@ -39,22 +39,30 @@ func searchPath(t *object.Thread, cls, name, path, target object.Value) (object.
 			}
 		}
 	}
+	// Scripts can edit the hooks and the cache, so each entry's finder comes from those.
 	spec := object.None
-	found, _ := finder.Search(r.text(name), entries, func(entry string) (*finder.Spec, error) {
-		entryFinder := r.method(cls, names._path_importer_cache, r.str(entry))
-		if entryFinder.IsNone() {
-			return nil, r.err
-		}
-		spec = r.method(entryFinder, names.find_spec, name, target)
-		return r.outline(spec), r.err
-	})
-	if found != nil && found.Kind != finder.Namespace {
-		return r.end(spec)
+	search := finder.PathFinder{
+		FindIn: func(entry, _ string) (*finder.Spec, error) {
+			entryFinder := r.method(cls, names._path_importer_cache, r.str(entry))
+			if entryFinder.IsNone() {
+				return nil, r.err
+			}
+			spec = r.method(entryFinder, names.find_spec, name, target)
+			return r.outline(spec), r.err
+		},
+		IsNative: func(name string) bool { return r.replacesExtension(name, path) },
 	}
-	return r.end(r.portionsSpec(name, found))
+	switch found, _ := search.FindSeq(r.text(name), entries); { // r has the error
+	case found == nil || found.Kind == finder.Namespace:
+		return r.end(r.portionsSpec(name, found))
+	case found.Kind == finder.Native:
+		return r.end(r.specFromLoader(name, r.classes().builtinImporter, object.None, object.False))
+	}
+	return r.end(spec)
 }
 
-// outline returns what finder.Search needs to know about a spec, which may be None.
+// outline returns what the search needs to know about a spec, which may be None. One with a loader
+// counts as source, since that loader decides what becomes of it, even for an extension.
 func (r *run) outline(spec object.Value) *finder.Spec {
 	if spec.IsNone() {
 		return nil

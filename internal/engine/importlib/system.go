@@ -7,6 +7,8 @@
 package importlib
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -23,9 +25,10 @@ import (
 type Shared struct {
 	Code *loader.Cache[*vm.Body]
 
-	builtins map[string]*object.ModuleDef
-	frozen   *loader.FrozenTable
-	listings *finder.Listings
+	builtins   map[string]*object.ModuleDef
+	extensions map[string]*object.ModuleDef
+	frozen     *loader.FrozenTable
+	listings   *finder.Listings
 
 	// The machinery's methods need the machinery, and Go takes a direct reference for an initialization cycle.
 	buildMachinery func(*run)
@@ -33,20 +36,51 @@ type Shared struct {
 
 const maxListings = 1024
 
-// NewShared returns the common state for interpreters with some native and frozen modules.
-func NewShared(builtins []*object.ModuleDef, frozen []loader.Frozen, codeCacheBytes int64) *Shared {
+// SharedConfig describes a [Shared].
+type SharedConfig struct {
+	// Builtins are found first. Of two with one name, the later counts.
+	Builtins []*object.ModuleDef
+	// Frozen is the host's frozen table, which is searched next.
+	Frozen []loader.Frozen
+	// Extensions are found on the path, in place of the C extensions that have their names.
+	Extensions []*object.ModuleDef
+	// CodeCache is the limit of the code cache, in bytes.
+	CodeCache int64
+}
+
+// NewShared returns the common state for some interpreters. It fails if the frozen table is malformed.
+func NewShared(c SharedConfig) (*Shared, error) {
+	if err := loader.CheckFrozen(c.Frozen); err != nil {
+		return nil, err
+	}
 	shared := &Shared{
-		Code:     loader.NewCache[*vm.Body](codeCacheBytes),
-		builtins: map[string]*object.ModuleDef{impModule.Name: impModule},
-		frozen:   loader.NewFrozenTable(frozen...),
-		listings: finder.NewListings(maxListings),
+		Code:       loader.NewCache[*vm.Body](c.CodeCache),
+		builtins:   byName(append([]*object.ModuleDef{impModule}, c.Builtins...)),
+		extensions: byName(c.Extensions),
+		frozen:     loader.NewFrozenTable(c.Frozen...),
+		listings:   finder.NewListings(maxListings),
 
 		buildMachinery: (*run).buildMachinery,
 	}
-	for _, def := range builtins {
-		shared.builtins[def.Name] = def
+	for _, f := range c.Frozen {
+		if shared.builtins[f.Name] != nil {
+			return nil, fmt.Errorf("frozen module %q: a native module has that name, and would hide it", f.Name)
+		}
 	}
-	return shared
+	return shared, nil
+}
+
+func byName(defs []*object.ModuleDef) map[string]*object.ModuleDef {
+	named := make(map[string]*object.ModuleDef, len(defs))
+	for _, def := range defs {
+		named[def.Name] = def
+	}
+	return named
+}
+
+// OwnModules names the native modules of this package.
+func OwnModules() []string {
+	return []string{impModule.Name, bootstrapModule.Name, externalModule.Name}
 }
 
 // Config is what one interpreter's imports need beyond its settings.Options.
@@ -110,7 +144,12 @@ func Install(t *object.Thread, shared *Shared, config Config, first ...*object.M
 // Locks returns the import locks of t's interpreter.
 func Locks(t *object.Thread) *importlock.Set { return &systemKey.Get(t).locks }
 
-// builtin returns the definition of a native module, or nil.
+// native returns the definition of a built-in module, or of one that replaces an extension, or nil.
+func (s *system) native(name string) *object.ModuleDef {
+	return cmp.Or(s.builtin(name), s.shared.extensions[name])
+}
+
+// builtin returns the definition of a built-in module, or nil.
 func (s *system) builtin(name string) *object.ModuleDef {
 	if i := slices.IndexFunc(s.config.Modules, func(def *object.ModuleDef) bool { return def.Name == name }); i >= 0 {
 		return s.config.Modules[i]

@@ -14,6 +14,7 @@ import (
 
 	"github.com/subpy/subpy/finder"
 	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/modules"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -26,7 +27,6 @@ type Entry struct {
 // Settings are what decides an import.
 type Settings struct {
 	Path           []Entry
-	Native         []string
 	Suffixes       []finder.Suffix
 	OptionalFrozen bool
 	Loader         loader.Loader[any] // only its options are used
@@ -70,11 +70,16 @@ func (r *report) module(name string, path []Entry) (folders []string, isFound bo
 		found[entry.Path], failures[entry.Path] = r.find(name, entry.Path)
 		entries = append(entries, entry.Path)
 	}
-	winner, _ := finder.Search(name, slices.Values(entries), func(entry string) (*finder.Spec, error) { return found[entry], nil })
+	extension := modules.Extensions()[name]
+	search := finder.PathFinder{
+		FindIn:   func(entry, _ string) (*finder.Spec, error) { return found[entry], nil },
+		IsNative: func(string) bool { return extension.Module != nil },
+	}
+	winner, _ := search.Find(name, entries)
 
 	isFound = true
 	switch frozen := loader.NewFrozenTable().Find(name, r.OptionalFrozen); {
-	case slices.Contains(r.Native, name):
+	case slices.Contains(modules.Names(), name):
 		r.printf("%s: built in, which comes before the path\n", name)
 		winner = nil
 	case frozen != nil:
@@ -86,6 +91,9 @@ func (r *report) module(name string, path []Entry) (folders []string, isFound bo
 	case winner == nil:
 		r.printf("%s: not found\n", name)
 		isFound = false
+	case winner.Kind == finder.Native:
+		r.printf("%s: native module from %s, in place of a C extension\n", name, extension.GoPackage)
+		folders = winner.Locations
 	default:
 		r.printf("%s: %s\n", name, describe(winner))
 		folders, isFound = winner.Locations, winner.Kind != finder.Extension
@@ -153,6 +161,8 @@ func (r *report) outcome(entry string, spec, winner *finder.Spec) {
 		r.printf("     used: portion %s\n", spec.Locations[0])
 	case spec.Kind == finder.Namespace:
 		r.printf("     passed over: %s has no __init__.py\n", spec.Locations[0])
+	case winner != nil && spec.Origin == winner.Origin && winner.Kind == finder.Native:
+		r.printf("     replaced: %s\n", spec.Origin)
 	case winner != nil && spec.Origin == winner.Origin:
 		r.printf("     used: %s\n", spec.Origin)
 		if _, err := os.Stat(spec.Origin); err == nil && spec.Kind == finder.Source {

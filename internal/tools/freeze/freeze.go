@@ -14,6 +14,7 @@ import (
 
 	"github.com/subpy/subpy/finder"
 	"github.com/subpy/subpy/internal/archive"
+	"github.com/subpy/subpy/internal/modules"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -36,7 +37,6 @@ type Options struct {
 
 	Path     []string // the search path, which includes Library
 	Library  string   // where the standard library is
-	Native   []string // the modules that need no file
 	Suffixes []finder.Suffix
 	Output   fs.FileInfo // an earlier archive, which is not data; may be nil
 
@@ -50,6 +50,8 @@ type Result struct {
 	Data    []byte
 	Modules []string
 	Missing []Missing
+	// Extensions must be linked into the program that runs the archive.
+	Extensions []modules.Extension
 }
 
 // Missing is a module that the application imports, and that could not be frozen.
@@ -57,12 +59,15 @@ type Missing struct{ Module, Importer, Reason string }
 
 type freezer struct {
 	Options
-	finder *finder.PathFinder
-	frozen *loader.FrozenTable
+	finder     *finder.PathFinder
+	frozen     *loader.FrozenTable
+	builtins   []string
+	extensions map[string]modules.Extension
 
 	resolved map[string]*module // nil for a name that was not found
 	added    map[string]*module
-	pending  []*module // added, but not yet read
+	pending  []*module       // added, but not yet read
+	natives  map[string]bool // the built-in modules and extensions that are imported
 	missing  map[string]Missing
 	files    map[string][]byte
 }
@@ -74,8 +79,10 @@ func Freeze(o Options) (*Result, error) {
 		Options:  o,
 		finder:   finder.NewPathFinder(finder.OS{}, finder.Options{Suffixes: o.Suffixes}),
 		frozen:   loader.NewFrozenTable(),
+		builtins: modules.Names(), extensions: modules.Extensions(), natives: map[string]bool{},
 		resolved: map[string]*module{}, added: map[string]*module{}, missing: map[string]Missing{}, files: map[string][]byte{},
 	}
+	f.finder.IsNative = func(name string) bool { return f.extensions[name].Module != nil }
 	for _, step := range []func() error{f.addEntries, f.addTrees, f.addLibrary, f.readPending, f.addDistributions, f.addLicenses} {
 		if err := step(); err != nil {
 			return nil, err
@@ -84,6 +91,11 @@ func Freeze(o Options) (*Result, error) {
 	result := &Result{Modules: slices.Sorted(maps.Keys(f.added))}
 	for _, name := range slices.Sorted(maps.Keys(f.missing)) {
 		result.Missing = append(result.Missing, f.missing[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.natives)) {
+		if e, ok := f.extensions[name]; ok {
+			result.Extensions = append(result.Extensions, e)
+		}
 	}
 	var err error
 	result.Data, err = archive.Write(archive.Manifest{
@@ -126,10 +138,8 @@ func (f *freezer) addLibrary() error {
 			return fmt.Errorf("cannot exclude %s: a runtime knows the standard library by it", name)
 		}
 	}
-	for _, name := range slices.Concat(requiredModules, engineImports) {
-		if err := f.addPattern(name); err != nil {
-			return err
-		}
+	if err := f.addPatterns(slices.Concat(requiredModules, engineImports)); err != nil {
+		return err
 	}
 	if f.Share == WholeLibrary {
 		if err := f.addBelow("", []string{f.Library}, true); err != nil {

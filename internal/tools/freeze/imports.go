@@ -133,14 +133,11 @@ func (f *freezer) follow(importer *module, code *bytecode.Code) error {
 			}
 		}
 	}
-	return f.addHidden(importer.Name)
+	return f.addPatterns(hiddenImports[importer.Name])
 }
 
 func (f *freezer) addImport(name string, from []string) error {
 	m, err := f.add(name)
-	if err == nil && slices.Contains(f.Native, name) {
-		return f.addHidden(name)
-	}
 	if m == nil || m.Locations == nil {
 		return err
 	}
@@ -151,15 +148,6 @@ func (f *freezer) addImport(name string, from []string) error {
 			_, err = f.add(joinName(name, item))
 		}
 		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f *freezer) addHidden(importer string) error {
-	for _, pattern := range hiddenImports[importer] {
-		if err := f.addPattern(pattern); err != nil {
 			return err
 		}
 	}

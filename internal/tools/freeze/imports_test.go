@@ -15,10 +15,7 @@ import (
 // An archive lacks what Go code imports, unless the tables name it.
 func TestTablesNameEveryModuleThatGoCodeImports(t *testing.T) {
 	known := slices.Concat(requiredModules, engineImports, slices.Concat(slices.Collect(maps.Values(hiddenImports))...))
-	for _, def := range modules.All() {
-		known = append(known, def.Name)
-	}
-	known = append(known, "_frozen_importlib", "_frozen_importlib_external")
+	known = append(known, modules.Names()...)
 	call := regexp.MustCompile(`\.(?:Import|ImportAttr|CallImported|imported)\("([\w.]+)"`)
 	root := os.DirFS("../../..")
 	for _, dir := range []string{"internal", "interp"} {

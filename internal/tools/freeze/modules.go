@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,9 +35,9 @@ func (f *freezer) isExcluded(name string) bool {
 	})
 }
 
-// resolve finds a module as import would. It returns nil if the module is native, or there is none.
+// resolve finds a module as import would. It returns nil if the module is built in, or there is none.
 func (f *freezer) resolve(name string) (*module, error) {
-	if m, ok := f.resolved[name]; ok || slices.Contains(f.Native, topName(name)) {
+	if m, ok := f.resolved[name]; ok || slices.Contains(f.builtins, topName(name)) {
 		return m, nil
 	}
 	search := f.Path
@@ -64,11 +65,32 @@ func (f *freezer) add(name string) (*module, error) {
 		return nil, err
 	}
 	m, err := f.resolve(name)
+	if slices.Contains(f.builtins, name) || m != nil && m.Kind == finder.Native {
+		return nil, f.addNative(name)
+	}
 	if m == nil || m.Kind == finder.Extension || m.inLibrary && f.Share == NoLibrary {
 		return nil, err
 	}
 	f.added[name], f.pending = m, append(f.pending, m)
 	return m, nil
+}
+
+// addNative adds what a module that is written in Go imports.
+func (f *freezer) addNative(name string) error {
+	if f.natives[name] {
+		return nil
+	}
+	f.natives[name] = true
+	return f.addPatterns(slices.Concat(hiddenImports[name], f.extensions[name].Imports))
+}
+
+func (f *freezer) addPatterns(patterns []string) error {
+	for _, pattern := range patterns {
+		if err := f.addPattern(pattern); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addPattern is add for a name that may end in ".*".
@@ -97,7 +119,7 @@ func (f *freezer) whyMissing(name string) string {
 	switch m, parent := f.resolved[name], f.resolved[parentName(name)]; {
 	case m != nil && m.Kind == finder.Extension:
 		return m.Origin + " is a C extension, which subpy cannot load"
-	case m != nil, f.isExcluded(name), slices.Contains(f.Native, topName(name)), slices.Contains(madeAtRunTime, name):
+	case m != nil, f.isExcluded(name), slices.Contains(f.builtins, topName(name)), slices.Contains(madeAtRunTime, name):
 		return ""
 	case parent != nil && parent.Locations == nil:
 		return "" // a plain module can only have put it in sys.modules, as os does with os.path
@@ -107,6 +129,13 @@ func (f *freezer) whyMissing(name string) string {
 
 // addBelow adds the modules in the folders of a package, or of the path if pkg is "".
 func (f *freezer) addBelow(pkg string, folders []string, isDeep bool) error {
+	for _, name := range slices.Sorted(maps.Keys(f.extensions)) { // which may have no file to be listed
+		if pkg != "" && parentName(name) == pkg {
+			if _, err := f.add(name); err != nil {
+				return err
+			}
+		}
+	}
 	for _, folder := range folders {
 		entries, err := os.ReadDir(folder)
 		if err != nil {

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules"
+	"github.com/subpy/subpy/interp"
+	"github.com/subpy/subpy/loader"
+	"github.com/subpy/subpy/runtime"
+)
+
+// The test binary is also the command, which so has this extension.
+func init() {
+	modules.Register(modules.Extension{
+		Module: &object.ModuleDef{Name: "gadget._core", Init: func(t *object.Thread, _ *object.Module) error {
+			_, err := t.Import("gadget.errors")
+			return err
+		}},
+		GoPackage: "example.com/gadget",
+		Imports:   []string{"gadget.errors"},
+	})
+}
+
+func TestFreezeFollowsARegisteredExtension(t *testing.T) {
+	for _, c := range []struct{ source, other string }{
+		{"import gadget._core", "gadget/_core.abi3.so"},
+		{"import gadget._core", "gadget/_core.pyi"},
+		{"from gadget import _core", "gadget/_core.pyi"},
+		{"from gadget import *", "gadget/_core.pyi"},
+	} {
+		name := filepath.Join(t.TempDir(), "app.zip")
+		got := subpy("freeze", "-o", name, "--strict", "--stdlib=none", "app").with("app.py", c.source).
+			with("gadget/__init__.py", "__all__ = ['_core']").with("gadget/errors.py", "").with(c.other, "").run(t)
+		if got.status != 0 || !strings.Contains(got.stdout, `for module gadget._core, the Go program needs: import _ "example.com/gadget"`) {
+			t.Fatalf("%v: got %+v", c, got)
+		}
+		data, _ := os.ReadFile(name)
+		archive, err := loader.OpenArchive(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if files, _ := fs.Glob(archive, "app/gadget/_core*"); files != nil {
+			t.Errorf("%v: the archive has %v", c, files)
+		}
+		rt, err := runtime.New(runtime.Config{Archive: archive})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer rt.Close()
+		in, err := rt.Main()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := interp.Eval[string](t.Context(), in, "__import__('app') and __import__('gadget')._core.__name__"); got != "gadget._core" {
+			t.Errorf("%v: got %q, %v", c, got, err)
+		}
+	}
+}
+
+func TestExplainKnowsARegisteredExtension(t *testing.T) {
+	withPackage := func() call { return subpy("explain", "gadget._core").with("gadget/__init__.py", "") }
+	for _, c := range []struct {
+		call
+		status int
+		want   string
+	}{
+		{withPackage(), 0, `gadget._core: native module from example.com/gadget.*nothing`},
+		{withPackage().with("gadget/_core.so", ""), 0, `gadget._core: native module.*replaced: \S*/_core.so`},
+		{withPackage().with("gadget/_core.py", ""), 0, `gadget._core: source module`},
+		{subpy("explain", "gadget._core"), 1, `^gadget: not found`},
+	} {
+		if got := c.run(t); got.status != c.status || !regexp.MustCompile("(?s)"+c.want).MatchString(got.stdout) {
+			t.Errorf("with %v: got %+v, want status %d and %s", c.files, got, c.status, c.want)
+		}
+	}
+}

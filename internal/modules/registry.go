@@ -1,0 +1,70 @@
+package modules
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/subpy/subpy/internal/engine/importlib"
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/loader"
+)
+
+// An Extension is a native module that an opt-in Go package supplies in place of a C extension.
+type Extension struct {
+	// Module has the full import name of the compiled file that it replaces, such as "jiter.jiter".
+	Module *object.ModuleDef
+	// GoPackage is the import path of the package that registers it.
+	GoPackage string
+	// Imports are the Python modules that its Go code imports, which subpy freeze cannot see.
+	// A name that ends in ".*" is a package and all below it.
+	Imports []string
+}
+
+// The registry is filled as the program starts, and no script can reach it.
+var registry = struct {
+	sync.Mutex
+	extensions map[string]Extension
+}{extensions: map[string]Extension{}}
+
+// Register adds an extension to every runtime that is made afterwards. A package calls it from
+// init. It panics if the module's name is malformed or taken.
+func Register(e Extension) {
+	registry.Lock()
+	defer registry.Unlock()
+	name := e.Module.Name
+	switch earlier, isTaken := registry.extensions[name]; {
+	case !loader.IsModuleName(name):
+		panic(fmt.Sprintf("subpy: %s registers %q, which is not the name of a module", e.GoPackage, name))
+	case slices.Contains(Names(), name):
+		panic(fmt.Sprintf("subpy: %s registers module %s, which is built in", e.GoPackage, name))
+	case isTaken:
+		panic(fmt.Sprintf("subpy: module %s is registered twice, by %s and by %s", name, earlier.GoPackage, e.GoPackage))
+	}
+	registry.extensions[name] = e
+}
+
+// Extensions returns a copy of the registry, by module name.
+func Extensions() map[string]Extension {
+	registry.Lock()
+	defer registry.Unlock()
+	return maps.Clone(registry.extensions)
+}
+
+// Registered returns the modules of the [Extensions].
+func Registered() (defs []*object.ModuleDef) {
+	for _, e := range Extensions() {
+		defs = append(defs, e.Module)
+	}
+	return defs
+}
+
+// Names names the modules that are always native: those of [All], and import's own.
+func Names() []string {
+	names := importlib.OwnModules()
+	for _, def := range All() {
+		names = append(names, def.Name)
+	}
+	return names
+}
