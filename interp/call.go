@@ -13,11 +13,12 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/modules/sys"
 )
 
 // Exec runs statements in the module __main__.
 func (in *Interpreter) Exec(ctx context.Context, source string) error {
-	_, err := evaluate[any](ctx, in.actor().Do, func(t *object.Thread) (object.Value, error) {
+	_, err := evaluate[any](ctx, in.actor.Do, func(t *object.Thread) (object.Value, error) {
 		return runSource(t, source, syntax.ModeExec)
 	})
 	return err
@@ -25,7 +26,7 @@ func (in *Interpreter) Exec(ctx context.Context, source string) error {
 
 // Eval returns the value of an expression in the module __main__.
 func Eval[T any](ctx context.Context, in *Interpreter, expression string) (T, error) {
-	return evaluate[T](ctx, in.actor().Do, func(t *object.Thread) (object.Value, error) {
+	return evaluate[T](ctx, in.actor.Do, func(t *object.Thread) (object.Value, error) {
 		return runSource(t, strings.TrimLeft(expression, " \t"), syntax.ModeEval)
 	})
 }
@@ -36,14 +37,14 @@ func Eval[T any](ctx context.Context, in *Interpreter, expression string) (T, er
 //
 // An async function is run to its end, on an asyncio loop that the interpreter keeps between calls.
 func Call[T any](ctx context.Context, in *Interpreter, target string, args ...any) (T, error) {
-	return evaluate[T](ctx, in.actor().Do, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
+	return evaluate[T](ctx, in.actor.Do, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
 }
 
 // CallPending is [Call] as a pending call, which does not wait for the call in hand to end. Like a signal
 // handler, it runs between two instructions of some thread or during its wait, so it must be brief and
 // take no lock. Pending calls run one at a time, in order. Beyond 300, it fails with ceval.ErrPendingFull.
 func CallPending[T any](ctx context.Context, in *Interpreter, target string, args ...any) (T, error) {
-	return evaluate[T](ctx, in.actor().DoPending, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
+	return evaluate[T](ctx, in.actor.DoPending, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
 }
 
 // Keywords, as the last argument of a call, gives keyword arguments.
@@ -61,7 +62,7 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 		}
 		loops.noteStop(t)
 		err = exportError(t, err)
-		actor.Flush(t)
+		sys.Flush(t)
 		if err == nil && t.Interp.Host.Descriptors.OutputWasCut() {
 			err = exportError(t, host.ErrOutputLimit)
 		}

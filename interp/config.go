@@ -20,10 +20,15 @@ type Config struct {
 	// Path lists the folders, as the interpreter sees them, that come before the standard library on sys.path.
 	Path []string
 
-	// Mounts are the only files that the interpreter can see, besides the standard library.
+	// Mounts are the only files that the interpreter can see, besides the standard library, unless HostFiles is set.
 	Mounts []Mount
 
-	// Dir is the first working directory, as an absolute path that the interpreter sees. Empty means "/".
+	// HostFiles shows the machine's whole file system wherever there is no mount. Scripts can then read and change
+	// whatever the process can, which on Linux includes its memory, so it is only for code that you trust.
+	HostFiles bool
+
+	// Dir is the first working directory, as an absolute path that the interpreter sees.
+	// Empty means "/", or with HostFiles the working directory of the process.
 	Dir string
 
 	// Env is the whole environment, as "name=value" entries. A script changes only its own copy.
@@ -39,6 +44,33 @@ type Config struct {
 	Modules []*Module
 
 	Limits Limits
+
+	Options Options
+}
+
+// Options are what the command line says to the command python. They grant no rights.
+// The zero value is "python -E -S" with no program.
+type Options struct {
+	// Args is sys.argv.
+	Args []string
+	// Executable is sys.executable: the absolute path of a command that runs Python, such as subpy.
+	Executable string
+	// ScriptDir is the absolute path of the program's own folder. It comes first on sys.path once site has run.
+	ScriptDir string
+
+	// Site imports the module site at the start, which adds the site-packages. With [Config.HostFiles], those include
+	// the ones of the virtual environment that holds Executable or, with UseEnv, that VIRTUAL_ENV names.
+	Site bool
+	// UseEnv obeys the PYTHON* variables in [Config.Env], such as PYTHONPATH. PYTHONHOME and PYTHONHASHSEED
+	// have no effect, since the library is the runtime's and hashes are the process's.
+	UseEnv bool
+
+	// Optimize is 1 for -O, which drops assertions, and 2 for -OO, which drops docstrings too.
+	Optimize int
+	// Warnings are the filters of -W, such as "error::DeprecationWarning". The last has priority.
+	Warnings []string
+	// X are the options of -X, such as "dev" or "int_max_str_digits=0".
+	X []string
 }
 
 // A Mount shows a tree of files to an interpreter. Exactly one of FS and Root must be set.
@@ -53,9 +85,12 @@ type Mount struct {
 	Writable bool
 }
 
-// Network stands behind an interpreter's TCP sockets. A nil function grants nothing.
+// Network stands behind an interpreter's sockets. The zero value grants nothing, and neither does a nil function.
 // An error that has no errno of its own reaches the script as PermissionError.
 type Network struct {
+	// Direct grants the machine's own sockets, of every kind and to any address, and its resolver unless Lookup is set.
+	// Dial and Listen must then be nil.
+	Direct bool
 	// Dial gets "tcp" and "host:port". If Lookup is nil, the host is the name or address that the
 	// script asked for, except that "localhost" is 127.0.0.1. Otherwise it is always an address.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)

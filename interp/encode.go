@@ -17,11 +17,23 @@ type encoder struct {
 	depth int
 }
 
+// A nativeArgument makes its own Python object, in place of being copied. It is for subpy's own packages, as no other
+// can name the engine's types: package pyhttp passes each request this way, in half the time that copying takes.
+type nativeArgument interface {
+	NativeObject(*object.Thread) (object.Value, error)
+}
+
 func encodeArguments(t *object.Thread, args []any) ([]object.Value, error) {
 	values, e := make([]object.Value, len(args)), encoder{t: t}
 	for i, arg := range args {
 		var err error
-		if values[i], err = e.encode(reflect.ValueOf(arg)); err != nil {
+		if native, ok := arg.(nativeArgument); ok {
+			values[i], err = native.NativeObject(t)
+			t.Hold(values[i].Or(object.None))
+		} else {
+			values[i], err = e.encode(reflect.ValueOf(arg))
+		}
+		if err != nil {
 			return nil, within(fmt.Sprintf("args[%d]", i), err)
 		}
 	}

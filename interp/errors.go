@@ -17,10 +17,17 @@ import (
 
 var (
 	// ErrClosed is the error for using an interpreter, a queue or a runtime that is closed.
-	ErrClosed = actor.ErrClosed
+	ErrClosed = errClosed()
 	// ErrCycle is the error for a call to an interpreter that is waiting for the caller, as when A calls B and B calls A.
-	ErrCycle = actor.ErrCycle
+	ErrCycle = errCycle()
+	// ErrInternal is wrapped, along with ErrClosed, by the errors of an interpreter that a bug in subpy has closed.
+	ErrInternal = errInternal()
 )
+
+// These keep the engine's names out of the documentation.
+func errClosed() error   { return actor.ErrClosed }
+func errCycle() error    { return actor.ErrCycle }
+func errInternal() error { return actor.ErrInternal }
 
 // A PanicError is the cause of the exception that a panic in a Go function raises.
 type PanicError struct {

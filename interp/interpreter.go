@@ -40,24 +40,24 @@ import (
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 // An Interpreter has its own modules, globals and threads. Any goroutine may use it.
-type Interpreter actor.Handle
-
-func (in *Interpreter) actor() *actor.Actor { return actor.Of((*actor.Handle)(in)) }
+type Interpreter struct {
+	actor *actor.Actor
+}
 
 // ID returns the interpreter's number, which no other of its runtime ever has.
-func (in *Interpreter) ID() int64 { return in.actor().ID() }
+func (in *Interpreter) ID() int64 { return in.actor.ID() }
 
 // Close stops whatever the interpreter is running, flushes its files and releases all that it
 // holds. Calls in progress, and later ones, fail with [ErrClosed]. It always returns nil.
 func (in *Interpreter) Close() error {
-	in.actor().Close()
+	in.actor.Close()
 	return nil
 }
 
 // Shutdown lets the interpreter end as Python does, after the call in hand: it waits for its threads
 // and runs its atexit handlers and finalizers. If ctx ends first, it returns the cause. Either way it then closes it.
-func (in *Interpreter) Shutdown(ctx context.Context) error { return in.actor().Shutdown(ctx) }
+func (in *Interpreter) Shutdown(ctx context.Context) error { return in.actor.Shutdown(ctx) }
 
 // Interrupt raises KeyboardInterrupt in the call in hand, as Ctrl-C would. Unlike the end of a
 // context, a script can catch that and go on. It does nothing to an idle interpreter.
-func (in *Interpreter) Interrupt() { in.actor().Interrupt() }
+func (in *Interpreter) Interrupt() { in.actor.Interrupt() }

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/algo/textops"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // A Module is a Python module written in Go. Any number of interpreters, of any runtime, may import it at once.
-type Module actor.Module
+type Module struct {
+	def *object.ModuleDef
+}
 
 // NewModule returns a module with some functions and values. A dotted name puts it in a package, which must exist.
 //
@@ -50,7 +51,7 @@ func NewModule(name string, members map[string]any) (*Module, error) {
 		}
 	}
 	def.Init = func(t *object.Thread, m *object.Module) error { return addValues(t, m, values) }
-	return (*Module)(actor.NewModule(def)), nil
+	return &Module{def}, nil
 }
 
 type member struct {

@@ -13,15 +13,15 @@ import (
 //
 // As an argument or a member of a [Module], it becomes a concurrent.interpreters.Queue, which only that interpreter and
 // its children can open. A queue that Python made can be a result of type *Queue. Either lasts until it or the runtime is closed.
-type Queue actor.QueueHandle
+type Queue struct {
+	end *actor.Queue
+}
 
 var queueType = reflect.TypeFor[*Queue]()
 
-func (q *Queue) end() *actor.Queue { return actor.QueueOf((*actor.QueueHandle)(q)) }
-
 // Put adds a copy of v, and waits while the queue is full.
 func (q *Queue) Put(ctx context.Context, v any) error {
-	return q.end().Put(ctx, func(t *object.Thread) (p *crossinterp.Parcel, err error) {
+	return q.end.Put(ctx, func(t *object.Thread) (p *crossinterp.Parcel, err error) {
 		value, err := (&encoder{t: t}).encode(reflect.ValueOf(v))
 		if err == nil {
 			p, err = crossinterp.Pack(t, value, crossinterp.FullFallback)
@@ -33,7 +33,7 @@ func (q *Queue) Put(ctx context.Context, v any) error {
 // Get removes the oldest item, and waits while there is none. An item that does not fit T is removed all the same.
 func Get[T any](ctx context.Context, q *Queue) (T, error) {
 	var result T
-	err := q.end().Get(ctx, func(t *object.Thread, p *crossinterp.Parcel) error {
+	err := q.end.Get(ctx, func(t *object.Thread, p *crossinterp.Parcel) error {
 		v, err := p.Open(t)
 		if err == nil {
 			err = (&decoder{t: t}).decode(v, reflect.ValueOf(&result).Elem())
@@ -47,17 +47,17 @@ func Get[T any](ctx context.Context, q *Queue) (T, error) {
 }
 
 // Len returns the number of items waiting.
-func (q *Queue) Len() int { return q.end().Len() }
+func (q *Queue) Len() int { return q.end.Len() }
 
 // Close destroys the queue and its items. Calls that are waiting, and later ones, fail with [ErrClosed]
 // in Go and QueueNotFoundError in Python. It always returns nil.
 func (q *Queue) Close() error {
-	q.end().Close()
+	q.end.Close()
 	return nil
 }
 
 func encodeQueue(t *object.Thread, q *Queue) (object.Value, error) {
-	v, err := q.end().Expose(t)
+	v, err := q.end.Expose(t)
 	if err == nil && v.IsNull() {
 		err = &ValueError{Reason: "the queue belongs to another runtime"}
 	}
@@ -70,7 +70,7 @@ func decodeQueue(t *object.Thread, v object.Value, into reflect.Value) error {
 	}
 	q, err := actor.PinQueue(t, v)
 	if err == nil {
-		into.Set(reflect.ValueOf((*Queue)(q.Handle())))
+		into.Set(reflect.ValueOf(queueFace(q)))
 	}
 	return err
 }

@@ -13,4 +13,4 @@ type Stats struct {
 }
 
 // Stats returns the interpreter's statistics. It never waits for a call to end.
-func (in *Interpreter) Stats() Stats { return Stats(in.actor().Stats()) }
+func (in *Interpreter) Stats() Stats { return Stats(in.actor.Stats()) }

@@ -17,16 +17,14 @@ import (
 	"math"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/subpy/subpy/internal/actor"
-	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/interp"
+	"github.com/subpy/subpy/pyhttp/internal/gateway"
 	"github.com/subpy/subpy/runtime"
 )
-
-//go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
 const (
 	defaultTimeout     = 30 * time.Second
@@ -54,8 +52,8 @@ type Config struct {
 	// Concurrency bounds the requests that each interpreter of an ASGI application has in hand. Zero means 256.
 	Concurrency int
 
-	// Pool describes the interpreters. Its Setup runs before the application is imported.
-	// Their sys.stderr is wsgi.errors.
+	// Pool describes the interpreters. Its Setup runs before the application is imported, and its Teardown after
+	// the lifespan has ended. Its Concurrency must be nil. The interpreters' sys.stderr is wsgi.errors.
 	Pool runtime.PoolConfig
 
 	// Prefix is the path at which the application is mounted, such as "/shop". It is moved from
@@ -77,6 +75,7 @@ type Config struct {
 type Handler struct {
 	config   Config
 	pool     *runtime.Pool
+	workers  sync.Map     // of each *interp.Interpreter that is set up, its *worker
 	protocol atomic.Value // a Protocol, settled by the first import
 
 	requests, failed, timedOut, refused, canceled atomic.Int64
@@ -96,8 +95,7 @@ type Stats struct {
 // New starts the interpreters and imports the application in each. The context bounds only this call.
 // If the import raises an exception, the error wraps an [*interp.Error].
 func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
-	module, name, _ := strings.Cut(c.App, ":")
-	if module == "" || name == "" {
+	if module, name, _ := strings.Cut(c.App, ":"); module == "" || name == "" {
 		return nil, fmt.Errorf("the application %q is not of the form module:name", c.App)
 	}
 	if c.Prefix = strings.TrimRight(c.Prefix, "/"); c.Prefix != "" && c.Prefix[0] != '/' {
@@ -109,41 +107,21 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 	if c.Concurrency = cmp.Or(c.Concurrency, defaultConcurrency); c.Concurrency < 0 {
 		return nil, fmt.Errorf("the concurrency cannot be %d", c.Concurrency)
 	}
+	if c.Pool.Concurrency != nil {
+		return nil, errors.New("the pool's Concurrency is the handler's to decide: set Config.Concurrency")
+	}
 	c.Timeout, c.Logger = cmp.Or(c.Timeout, defaultTimeout), cmp.Or(c.Logger, slog.Default())
 	if c.MaxBody = cmp.Or(c.MaxBody, defaultMaxBody); c.MaxBody < 0 {
 		c.MaxBody = math.MaxInt64
 	}
-	h, setup := &Handler{config: c}, c.Pool.Setup
-	c.Pool.Setup = func(ctx context.Context, in *interp.Interpreter) error {
-		if setup != nil {
-			if err := setup(ctx, in); err != nil {
-				return err
-			}
-		}
-		return h.prepare(ctx, in, module, name)
-	}
+	h := &Handler{config: c}
+	c.Pool.Setup, c.Pool.Teardown, c.Pool.Concurrency = h.setUp, h.tearDown, h.concurrency
 	pool, err := rt.NewPool(ctx, c.Pool)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", c.App, err)
 	}
 	h.pool = pool
 	return h, nil
-}
-
-// prepare makes an interpreter ready for requests.
-func (h *Handler) prepare(ctx context.Context, in *interp.Interpreter, module, name string) error {
-	found, err := loadApp(ctx, in, module, name)
-	if err != nil {
-		return err
-	}
-	protocol := cmp.Or(h.config.Protocol, found)
-	if h.protocol.CompareAndSwap(nil, protocol); h.protocol.Load() != protocol {
-		return fmt.Errorf("the application has changed from %s to %s, which needs a restart", h.protocol.Load(), protocol)
-	}
-	if protocol == ASGI {
-		return startWorker(ctx, actorOf(in), &h.config)
-	}
-	return nil
 }
 
 // Reload imports the application afresh in new interpreters, and drops no request. If that fails, the old ones go on serving.
@@ -174,73 +152,79 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel = context.WithTimeout(ctx, h.config.Timeout)
 		defer cancel()
 	}
-	x := &exchange{w: w, r: r, prefix: h.config.Prefix, response: response{length: unknownLength}}
-	if err := h.serve(ctx, x); err != nil {
-		h.fail(ctx, x, err)
+	x := gateway.NewExchange(w, r, h.config.Prefix)
+	if err := h.serve(ctx, r, x); err != nil {
+		h.fail(ctx, r, x, err)
 	}
 }
 
-func (h *Handler) serve(ctx context.Context, x *exchange) error {
-	if rest, ok := strings.CutPrefix(x.r.URL.Path, x.prefix); !ok || rest != "" && rest[0] != '/' {
+func (h *Handler) serve(ctx context.Context, r *http.Request, x *gateway.Exchange) error {
+	if rest, ok := strings.CutPrefix(r.URL.Path, h.config.Prefix); !ok || rest != "" && rest[0] != '/' {
 		return errNotMounted
 	}
-	if err := x.openBody(ctx, h.config.MaxBody); err != nil {
+	if err := x.OpenBody(ctx, h.config.MaxBody); err != nil {
 		return err
 	}
 	if h.protocol.Load() == ASGI {
-		return h.serveASGI(ctx, x)
+		return x.ServeASGI(ctx, func(task *gateway.Task) error { return h.runTask(ctx, r, task) })
 	}
-	err := h.pool.Do(ctx, func(ctx context.Context, in *interp.Interpreter) error {
-		x.hasRun = true
-		return actorOf(in).Do(ctx, func(t *object.Thread) error { return runJob(t, x, serveWSGI) })
-	})
-	x.settle()
-	// A framework turns a failed read into a response of its own, which is usually a misleading 500.
-	if x.readErr != nil && !x.isCommitted {
-		return x.readErr
-	}
-	if err = cmp.Or(x.failure, err); err != nil && !x.isComplete {
+	late, err := x.Settle(h.withWorker(ctx, func(w *worker) (fault, err error) {
+		_, err = interp.Invoke[any](ctx, w.serve, "", x)
+		return x.Fault(), err
+	}))
+	if err != nil {
 		return err
 	}
-	if err != nil {
+	if late != nil {
 		h.failed.Add(1)
-		h.log(ctx, x, slog.LevelError, "closing the response failed", err)
+		h.log(ctx, r, slog.LevelError, "closing the response failed", late, x.Report().Traceback)
 	}
-	return x.finish(ctx)
+	return x.Finish(ctx)
+}
+
+// runTask waits for a worker, and keeps its place there until the task ends.
+func (h *Handler) runTask(ctx context.Context, r *http.Request, task *gateway.Task) error {
+	return h.withWorker(ctx, func(w *worker) (fault, err error) {
+		if err = w.loop.Run(ctx, task); err != nil && task.IsAnswered() {
+			h.failed.Add(1)
+			h.log(ctx, r, slog.LevelError, "request failed after its response", err, task.Traceback())
+		}
+		return w.loop.Fault(), err
+	})
 }
 
 var errNotMounted = errors.New("the path is outside the application's prefix")
 
 // fail tells the log what went wrong, and the client no more than a status.
-func (h *Handler) fail(ctx context.Context, x *exchange, err error) {
+func (h *Handler) fail(ctx context.Context, r *http.Request, x *gateway.Exchange, err error) {
 	status, count, level, message := http.StatusInternalServerError, &h.failed, slog.LevelError, "request failed"
 	refuse := func(with int) { status, count, level, message = with, &h.refused, slog.LevelDebug, "request refused" }
-	isLate := errors.Is(ctx.Err(), context.DeadlineExceeded)
+	report, isLate := x.Report(), errors.Is(ctx.Err(), context.DeadlineExceeded)
 	switch _, isTooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case err == errNotMounted:
 		refuse(http.StatusNotFound)
 	case isTooLarge:
 		refuse(http.StatusRequestEntityTooLarge)
-	case isLate && x.readErr != nil:
+	case isLate && report.ReadErr != nil:
 		refuse(http.StatusRequestTimeout)
-	case isLate && x.hasRun:
+	case isLate && report.HasRun:
 		status, count, message = http.StatusGatewayTimeout, &h.timedOut, "request timed out"
-	case x.readErr != nil:
+	case report.ReadErr != nil:
 		refuse(http.StatusBadRequest)
-	case !isLate && (ctx.Err() != nil || x.writeErr != nil):
+	case !isLate && (ctx.Err() != nil || report.WriteErr != nil):
 		status, count, level, message = http.StatusServiceUnavailable, &h.canceled, slog.LevelDebug, "client left"
-	case isLate, errors.Is(err, runtime.ErrOverloaded), errors.Is(err, interp.ErrClosed) && !errors.As(err, new(*actor.PanicError)):
+	case isLate, errors.Is(err, runtime.ErrOverloaded), errors.Is(err, interp.ErrClosed) && !errors.Is(err, interp.ErrInternal):
 		refuse(http.StatusServiceUnavailable)
 	}
 	count.Add(1)
-	h.log(ctx, x, level, message, err)
-	x.abandon(status)
+	h.log(ctx, r, level, message, err, report.Traceback)
+	x.Abandon(status)
 }
 
-func (h *Handler) log(ctx context.Context, x *exchange, level slog.Level, message string, err error) {
-	attrs := []slog.Attr{slog.String("method", x.r.Method), slog.String("path", x.r.URL.Path), slog.Any("error", err)}
-	if x.traceback != "" {
-		attrs = append(attrs, slog.String("traceback", x.traceback))
+func (h *Handler) log(ctx context.Context, r *http.Request, level slog.Level, message string, err error, traceback string) {
+	attrs := []slog.Attr{slog.String("method", r.Method), slog.String("path", r.URL.Path), slog.Any("error", err)}
+	if traceback != "" {
+		attrs = append(attrs, slog.String("traceback", traceback))
 	}
 	h.config.Logger.LogAttrs(ctx, level, message, attrs...)
 }

@@ -2,6 +2,7 @@ package pyhttp_test
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"io"
 	"log/slog"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -230,5 +232,25 @@ func TestReloadDropsNothing(t *testing.T) {
 	}
 	if err := <-reloaded; err != nil {
 		t.Error(err)
+	}
+}
+
+func TestUnfitWorkerIsTornDownAndReplaced(t *testing.T) {
+	for _, c := range []struct{ app, fatal, next, want string }{
+		{"site_app:app", "/exhaust", "/hello", "hello, world"},
+		{asyncApp, "/exhaust", "/state", "hello"},
+		{asyncApp, "/halt", "/state", "hello"},
+	} {
+		var teardowns atomic.Int32
+		s := newSite(t, pyhttp.Config{App: c.app, Pool: runtime.PoolConfig{Teardown: func(context.Context, *interp.Interpreter) error {
+			teardowns.Add(1)
+			return nil
+		}}})
+		s.check(s.get(c.fatal), 500, "")
+		s.await(c.fatal, func() bool { return s.Stats().Pool.Replacements == 1 || s.logged("the event loop failed") })
+		s.check(s.get(c.next), 200, c.want)
+		if n := teardowns.Load(); n != 1 {
+			t.Errorf("%s %s: %d teardowns, want one", c.app, c.fatal, n)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -18,28 +19,38 @@ import (
 
 // actorConfig translates the rights and limits of an interpreter for the engine.
 func actorConfig(c interp.Config) (actor.Config, error) {
-	if err := checkConfig(c); err != nil {
-		return actor.Config{}, fmt.Errorf("configuring the interpreter: %w", err)
-	}
 	mounts := make([]host.Mount, len(c.Mounts), len(c.Mounts)+1) // the runtime adds the library
 	for i, m := range c.Mounts {
 		mounts[i] = host.Mount{At: m.At, FS: m.FS, Root: m.Root, Writable: m.Writable}
 	}
-	options := settings.Embedded()
-	options.Path = slices.Clone(c.Path)
-	return actor.Config{
+	config := actor.Config{
 		Host: host.Config{
-			Mounts: mounts, Dir: c.Dir, Env: slices.Clone(c.Env),
+			Mounts: mounts, RealFS: c.HostFiles, Dir: c.Dir, Env: slices.Clone(c.Env),
 			Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr,
-			Network:      host.Network{Dial: c.Network.Dial, Listen: c.Network.Listen, Lookup: c.Network.Lookup},
+			Network:      host.Network{Direct: c.Network.Direct, Dial: c.Network.Dial, Listen: c.Network.Listen, Lookup: c.Network.Lookup},
 			Subprocesses: c.Subprocesses,
 			MaxFiles:     c.Limits.OpenFiles,
 			MaxOutput:    c.Limits.Output,
 		},
-		Options: options,
+		Options: newOptions(c.Options, c.Path),
 		Imports: importlib.Config{Modules: definitions(c.Modules)},
 		Quota:   newQuota(c.Limits),
-	}, nil
+	}
+	if err := cmp.Or(checkConfig(c), config.ReadEnvironment()); err != nil {
+		return actor.Config{}, fmt.Errorf("configuring the interpreter: %w", err)
+	}
+	return config, nil
+}
+
+func newOptions(o interp.Options, searchPath []string) settings.Options {
+	options := settings.Default()
+	options.Path, options.Argv = slices.Clone(searchPath), slices.Clone(o.Args)
+	options.NoSite, options.IgnoreEnvironment, options.Optimize = !o.Site, !o.UseEnv, o.Optimize
+	options.WarnOptions, options.XOptions = slices.Clone(o.Warnings), slices.Clone(o.X)
+	if options.Executable, options.ScriptDir = o.Executable, o.ScriptDir; o.Executable != "" {
+		options.OrigArgv = []string{o.Executable}
+	}
+	return options
 }
 
 func newQuota(l interp.Limits) *limits.Quota {
@@ -52,8 +63,16 @@ func newQuota(l interp.Limits) *limits.Quota {
 
 // checkConfig leaves the shape of each mount to package host.
 func checkConfig(c interp.Config) error {
-	if c.Dir != "" && !path.IsAbs(c.Dir) {
-		return fmt.Errorf("the directory %q is not absolute", c.Dir)
+	for _, name := range [...]string{c.Dir, c.Options.ScriptDir, c.Options.Executable} {
+		if name != "" && !path.IsAbs(name) {
+			return fmt.Errorf("the path %q is not absolute", name)
+		}
+	}
+	if n := c.Network; n.Direct && (n.Dial != nil || n.Listen != nil) {
+		return errors.New("a network that is Direct would go round its Dial and Listen")
+	}
+	if level := c.Options.Optimize; level < 0 || level > 2 {
+		return fmt.Errorf("the option Optimize is %d, and must be 0, 1 or 2", level)
 	}
 	for i, entry := range c.Env {
 		if strings.IndexByte(entry, '=') < 1 || strings.ContainsRune(entry, 0) {
@@ -90,7 +109,7 @@ func checkLimits(l interp.Limits) error {
 
 func definitions(modules []*interp.Module) (defs []*object.ModuleDef) {
 	for _, m := range modules {
-		defs = append(defs, actor.DefinitionOf((*actor.Module)(m)))
+		defs = append(defs, actor.Faces.Definition(m))
 	}
 	return defs
 }

@@ -136,6 +136,25 @@ func TestPythonCannotDestroyAChildThatGoRefersTo(t *testing.T) {
 	mustExec(t, in, "child.close()")
 }
 
+func TestChildEndsWithTheLastReferenceOfGoOrAScript(t *testing.T) {
+	rt := newRuntime(t)
+	in := newParent(t, rt, interp.Config{}, "import _interpreters; child = _interpreters.create(reqrefs=True)")
+	lookUp := func() func() {
+		_, release, err := rt.Lookup(in.ID() + 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return release
+	}
+	lookUp()() // before the script has taken its reference
+	mustExec(t, in, "_interpreters.incref(child)")
+	release := lookUp()
+	mustExec(t, in, "for _ in range(3): _interpreters.decref(child)\nassert _interpreters.exec(child, 'pass') is None")
+	wantError(t, "after the script gave back more than it took", rt.Destroy(in.ID()+1), runtime.ErrInUse)
+	release()
+	waitUntil(t, "the child ends", func() bool { return len(rt.IDs()) == 1 })
+}
+
 func TestSharedMemoryOutlivesItsOwner(t *testing.T) {
 	newParent(t, newRuntime(t), interp.Config{}, `
 child, queue = interpreters.create(), interpreters.create_queue()

@@ -18,6 +18,10 @@ import (
 // ErrOverloaded is the error for a job that finds no idle interpreter and no room to wait.
 var ErrOverloaded = errors.New("pool is overloaded")
 
+// ErrUnfit is for a job to return, or to wrap in its error. The pool then lends that interpreter
+// to no further job, and replaces it once those that it has are over.
+var ErrUnfit = errors.New("interpreter is unfit for more jobs")
+
 // PoolConfig describes a [Pool].
 type PoolConfig struct {
 	// Name identifies the pool in logs and statistics.
@@ -29,6 +33,15 @@ type PoolConfig struct {
 	// Setup, if not nil, prepares each interpreter before its first job. Several calls may run at once.
 	// For a replacement its context has no deadline, so it must set its own if the code may never end.
 	Setup func(context.Context, *interp.Interpreter) error
+
+	// Teardown, if not nil, is called once for each interpreter whose Setup succeeded, just before the pool ends it.
+	// That is after its last job, unless the pool is being closed: then the context is done. An error is logged.
+	// The context has no deadline but that of [Pool.Shutdown], and a replacement waits, so Teardown must set its own.
+	Teardown func(context.Context, *interp.Interpreter) error
+
+	// Concurrency, if not nil, is asked after Setup how many jobs that interpreter may be lent to at once. Otherwise it is one.
+	// Calls still run one at a time, so more suits jobs that pass their work to an event loop or to threads that Setup started.
+	Concurrency func(*interp.Interpreter) int
 
 	// Size is the number of interpreters. Zero means GOMAXPROCS.
 	Size int
@@ -66,15 +79,16 @@ type Pool struct {
 // A member is an interpreter of a pool.
 type member struct {
 	*interp.Interpreter
+	actor      *actor.Actor
 	generation *generation
 	uses       int // jobs that have ended
-	jobs       int // in hand; more than one only if it runs an [actor.Service]
+	jobs       int // in hand
+	capacity   int // the most that it may have in hand
+	teardown   sync.Once
 }
 
-func (m *member) actor() *actor.Actor { return actor.Of((*actor.Handle)(m.Interpreter)) }
-
 // fault returns what has made the interpreter unfit for another job, or nil.
-func (m *member) fault() error { return m.actor().Fault() }
+func (m *member) fault() error { return m.actor.Fault() }
 
 // NewPool returns a pool once all its interpreters are set up, or else the first failure. The pool lasts
 // until it or the runtime is closed. The context bounds only this call, but replacements see its values.
@@ -107,8 +121,8 @@ var errJobPanicked = errors.New("the job panicked")
 // Without running the job, Do may return [ErrOverloaded], [interp.ErrClosed] or the cause of ctx.
 //
 // The interpreter is replaced in the background if a call was stopped by its context or hit a limit,
-// whatever the job returns; if it was closed; if the job panics; and after [PoolConfig.MaxUses] jobs.
-// After any other exception it is lent again as it is. A job that distrusts it can close it.
+// whatever the job returns; if it was closed; if the job panics or returns [ErrUnfit]; and after
+// [PoolConfig.MaxUses] jobs. After any other exception it is lent again as it is.
 func (p *Pool) Do(ctx context.Context, job func(context.Context, *interp.Interpreter) error) error {
 	m, err := p.borrow(ctx)
 	if err != nil {
@@ -122,9 +136,14 @@ func (p *Pool) Do(ctx context.Context, job func(context.Context, *interp.Interpr
 		if p.counts.Jobs++; err != nil || fault != nil {
 			p.counts.Failed++
 		}
-		p.takeBack(m, fault)
+		if fault != nil {
+			m.actor.NoteFault(fault)
+		}
+		p.takeBack(m)
 	}()
-	err, fault = job(ctx, m.Interpreter), nil
+	if err, fault = job(ctx, m.Interpreter), nil; errors.Is(err, ErrUnfit) {
+		fault = err
+	}
 	return err
 }
 
@@ -175,11 +194,7 @@ func (p *Pool) lend(m *member) {
 }
 
 func (p *Pool) hasRoom(m *member) bool {
-	capacity := 1
-	if service := m.actor().Service; service != nil {
-		capacity = service.Capacity()
-	}
-	return m.jobs < capacity && (p.config.MaxUses == 0 || m.uses+m.jobs < p.config.MaxUses)
+	return m.jobs < m.capacity && (p.config.MaxUses == 0 || m.uses+m.jobs < p.config.MaxUses)
 }
 
 // wait queues for a member. It unlocks mu meanwhile.
@@ -200,7 +215,7 @@ func (p *Pool) wait(ctx context.Context) (*member, error) {
 	switch {
 	case ctx.Err() != nil:
 		if m != nil {
-			p.takeBack(m, nil)
+			p.takeBack(m)
 		}
 		p.noteDrained()
 		return nil, context.Cause(ctx)
@@ -224,19 +239,17 @@ func (p *Pool) offer(m *member) {
 }
 
 // takeBack ends a loan. It needs mu.
-func (p *Pool) takeBack(m *member, fault error) {
+func (p *Pool) takeBack(m *member) {
 	if p.life.Err() != nil {
 		return // close deals with it
 	}
 	if m.jobs--; m.jobs == 0 {
 		delete(p.lent, m)
 	}
-	if m.actor().Service != nil {
+	if m.capacity > 1 {
 		p.idle = slices.DeleteFunc(p.idle, func(other *member) bool { return other == m })
 	}
-	if fault == nil {
-		fault = m.fault()
-	}
+	fault := m.fault()
 	if isSpent := p.config.MaxUses > 0 && m.uses >= p.config.MaxUses; fault != nil || isSpent || m.generation != p.current {
 		p.retire(m, fault)
 	} else {

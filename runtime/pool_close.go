@@ -30,7 +30,7 @@ func (p *Pool) Shutdown(ctx context.Context) error {
 	p.mu.Lock()
 	for _, m := range p.idle {
 		group.Go(func() error {
-			m.finishService(ctx)
+			p.tearDown(ctx, m)
 			return m.Shutdown(ctx)
 		})
 	}
@@ -50,7 +50,7 @@ func (p *Pool) noteDrained() {
 	}
 }
 
-// Close closes every interpreter, even those that are lent, and waits for any Setup to return.
+// Close closes every interpreter, even those that are lent, and waits for any Setup or Teardown to return.
 // Jobs that are waiting, and later ones, fail with [interp.ErrClosed]. It always returns nil, and may be called again.
 func (p *Pool) Close() error {
 	p.close()
@@ -84,15 +84,33 @@ func (p *Pool) stop() {
 	})
 }
 
-func (m *member) finishService(ctx context.Context) {
-	if service := m.actor().Service; service != nil {
-		service.Finish(ctx)
+// tearDown calls Teardown, if it has not been called for m. Closing the pool ends its context.
+func (p *Pool) tearDown(ctx context.Context, m *member) {
+	if p.config.Teardown == nil {
+		return
+	}
+	m.teardown.Do(func() {
+		ctx, cancel := p.whileOpen(ctx)
+		defer cancel()
+		if err := guard(func() error { return p.config.Teardown(ctx, m.Interpreter) }); err != nil {
+			p.log.ErrorContext(ctx, "teardown failed", "interpreter", m.ID(), "error", err)
+		}
+	})
+}
+
+// whileOpen returns a context that also ends when the pool is closed.
+func (p *Pool) whileOpen(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	unlink := context.AfterFunc(p.life, func() { cancel(interp.ErrClosed) })
+	return ctx, func() {
+		unlink()
+		cancel(nil)
 	}
 }
 
 func (p *Pool) closeMember(m *member) {
-	m.finishService(p.life)
-	m.actor().Close()
+	p.tearDown(p.life, m)
+	m.actor.Close()
 }
 
 // closeMembers closes members side by side.

@@ -49,9 +49,8 @@ func (p *Pool) renew(ctx context.Context) error {
 		return interp.ErrClosed
 	}
 	defer p.tasks.Done()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer context.AfterFunc(p.life, func() { cancel(interp.ErrClosed) })()
+	ctx, cancel := p.whileOpen(ctx)
+	defer cancel()
 	select {
 	case p.reloading <- struct{}{}:
 		defer func() { <-p.reloading }()
@@ -124,33 +123,49 @@ func (p *Pool) prepare(ctx context.Context) (*member, error) {
 		return nil, err
 	}
 	c.Imports.PreferSource = true
-	c.Override(ctx)
-	in, err := p.runtime.start(c)
+	a, err := p.runtime.start(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	m := &member{Interpreter: in}
-	if err = p.setUp(ctx, in); err == nil {
-		err = m.fault()
-	}
-	if err != nil {
-		p.closeMember(m)
+	m := &member{Interpreter: face(a), actor: a, capacity: 1}
+	if err := p.setUp(ctx, m); err != nil {
+		a.Close()
 		return nil, fmt.Errorf("setting up an interpreter: %w", err)
 	}
 	return m, nil
 }
 
-// setUp calls Setup. Its goroutine is the pool's, where no caller could recover from a panic.
-func (p *Pool) setUp(ctx context.Context, in *interp.Interpreter) (err error) {
-	if p.config.Setup == nil {
-		return nil
+// setUp calls Setup and Concurrency. If it fails after Setup has succeeded, it calls Teardown.
+func (p *Pool) setUp(ctx context.Context, m *member) error {
+	c := &p.config
+	if c.Setup != nil {
+		if err := guard(func() error { return c.Setup(ctx, m.Interpreter) }); err != nil {
+			return err
+		}
 	}
+	err := guard(func() error {
+		if c.Concurrency != nil {
+			m.capacity = c.Concurrency(m.Interpreter)
+		}
+		if m.capacity < 1 {
+			return fmt.Errorf("its concurrency is %d, and must be at least 1", m.capacity)
+		}
+		return m.fault()
+	})
+	if err != nil {
+		p.tearDown(p.life, m)
+	}
+	return err
+}
+
+// guard calls a function of the configuration on a goroutine of the pool's, where no caller could recover from a panic.
+func guard(f func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = &interp.PanicError{Value: value, Stack: debug.Stack()}
 		}
 	}()
-	return p.config.Setup(ctx, in)
+	return f()
 }
 
 // retire closes a member in the background, and replaces it unless a reload has. It needs mu.

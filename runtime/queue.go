@@ -1,9 +1,12 @@
 package runtime
 
-import "github.com/subpy/subpy/interp"
+import (
+	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/interp"
+)
 
 // NewQueue returns an empty queue, which lasts until it or the runtime is closed.
 // It holds at most capacity items, or any number if that is not positive.
 func (rt *Runtime) NewQueue(capacity int) *interp.Queue {
-	return (*interp.Queue)(rt.actors.NewQueue(capacity).Handle())
+	return actor.Faces.Queue(rt.actors.NewQueue(capacity)).(*interp.Queue)
 }

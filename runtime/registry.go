@@ -9,10 +9,14 @@ import (
 
 var (
 	// ErrNotFound is the error for an id that no open interpreter has.
-	ErrNotFound = actor.ErrNotFound
+	ErrNotFound = errNotFound()
 	// ErrInUse is the error for destroying an interpreter to which there is a counted reference.
-	ErrInUse = actor.ErrInUse
+	ErrInUse = errInUse()
 )
+
+// These keep the engine's names out of the documentation.
+func errNotFound() error { return actor.ErrNotFound }
+func errInUse() error    { return actor.ErrInUse }
 
 // Main returns the main interpreter, whose id is 0. The first call starts it, as [Config.Main] says.
 func (rt *Runtime) Main() (*interp.Interpreter, error) { return rt.main() }
@@ -26,7 +30,7 @@ func (rt *Runtime) Lookup(id int64) (in *interp.Interpreter, release func(), err
 	if err != nil {
 		return nil, nil, err
 	}
-	return (*interp.Interpreter)(a.Handle()), sync.OnceFunc(a.Release), nil
+	return face(a), sync.OnceFunc(a.Release), nil
 }
 
 // Destroy closes the interpreter with an id, unless a [Runtime.Lookup] holds a reference to it.

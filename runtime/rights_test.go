@@ -188,12 +188,16 @@ func TestOutputLimitIsForEachCall(t *testing.T) {
 func TestBadConfigIsRefused(t *testing.T) {
 	rt := newRuntime(t)
 	for want, c := range map[string]interp.Config{
-		"not absolute":   {Dir: "data"},
-		"name=value":     {Env: []string{"NAME"}},
-		"Threads is -1":  {Limits: interp.Limits{Threads: -1}},
-		"OpenFiles is 2": {Limits: interp.Limits{OpenFiles: 2}},
-		"exactly one":    {Mounts: []interp.Mount{{At: "/data"}}},
-		"be writable":    {Mounts: []interp.Mount{{At: "/data", FS: os.DirFS(t.TempDir()), Writable: true}}},
+		"not absolute":         {Dir: "data"},
+		"\"bin/subpy\" is not": {Options: interp.Options{Executable: "bin/subpy"}},
+		"Optimize is 3":        {Options: interp.Options{Optimize: 3}},
+		"-X cpu_count":         {Options: interp.Options{X: []string{"cpu_count=0"}}},
+		"go round":             {Network: interp.Network{Direct: true, Dial: new(net.Dialer).DialContext}},
+		"name=value":           {Env: []string{"NAME"}},
+		"Threads is -1":        {Limits: interp.Limits{Threads: -1}},
+		"OpenFiles is 2":       {Limits: interp.Limits{OpenFiles: 2}},
+		"exactly one":          {Mounts: []interp.Mount{{At: "/data"}}},
+		"be writable":          {Mounts: []interp.Mount{{At: "/data", FS: os.DirFS(t.TempDir()), Writable: true}}},
 	} {
 		if _, err := rt.NewInterpreter(t.Context(), c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

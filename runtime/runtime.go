@@ -4,12 +4,14 @@ package runtime
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"slices"
 	"sync"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/interp"
 	"github.com/subpy/subpy/loader"
 )
@@ -68,12 +70,12 @@ func New(c Config) (*Runtime, error) {
 	}
 	rt := &Runtime{actors: actors}
 	main.IsMain = true
-	rt.main = sync.OnceValues(func() (*interp.Interpreter, error) { return rt.start(main) })
+	rt.main = sync.OnceValues(func() (*interp.Interpreter, error) { return rt.startFace(context.Background(), main) })
 	return rt, nil
 }
 
-// NewInterpreter starts an interpreter, which lasts until it or the runtime is closed. It runs no
-// Python code. The context bounds only this call.
+// NewInterpreter starts an interpreter, which lasts until it or the runtime is closed. It runs no Python
+// code, unless [interp.Options] ask for site or for warning filters. The context bounds only this call.
 func (rt *Runtime) NewInterpreter(ctx context.Context, c interp.Config) (*interp.Interpreter, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -82,16 +84,33 @@ func (rt *Runtime) NewInterpreter(ctx context.Context, c interp.Config) (*interp
 	if err != nil {
 		return nil, err
 	}
-	config.Override(ctx)
-	return rt.start(config)
+	return rt.startFace(ctx, config)
 }
 
-func (rt *Runtime) start(c actor.Config) (*interp.Interpreter, error) {
-	a, err := rt.actors.Start(c)
+func (rt *Runtime) startFace(ctx context.Context, c actor.Config) (*interp.Interpreter, error) {
+	a, err := rt.start(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	return (*interp.Interpreter)(a.Handle()), nil
+	return face(a), nil
+}
+
+func face(a *actor.Actor) *interp.Interpreter {
+	return actor.Faces.Interpreter(a).(*interp.Interpreter)
+}
+
+// start returns an actor that has done what its options ask for at the start.
+func (rt *Runtime) start(ctx context.Context, c actor.Config) (*actor.Actor, error) {
+	a, err := rt.actors.Start(c)
+	if o := &c.Options; err != nil || o.NoSite && len(o.WarnOptions) == 0 && o.ScriptDir == "" && c.Prefix == "" {
+		return a, err
+	}
+	prefix := c.Prefix
+	if err := a.Do(ctx, func(t *object.Thread) error { return actor.PrepareForCalls(t, prefix) }); err != nil {
+		a.Close()
+		return nil, fmt.Errorf("starting the interpreter: %w", err)
+	}
+	return a, nil
 }
 
 func (rt *Runtime) addPool(p *Pool) error {

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/interp"
@@ -39,12 +38,21 @@ type loadRound struct {
 	IsQuiet     bool // the modules left no thread running
 }
 
+// An auditLog, as the argument of any call, takes the violations that the interpreter has found.
+type auditLog []importlib.Violation
+
+// NativeObject gives the call None.
+func (l *auditLog) NativeObject(t *object.Thread) (object.Value, error) {
+	*l = importlib.Violations(t)
+	return object.None, nil
+}
+
 // startLoadInterpreter returns an audited interpreter that has run the driver.
 func startLoadInterpreter(ctx context.Context, rt *runtime.Runtime, tree *loadTree) (*interp.Interpreter, error) {
-	ctx = actor.WithOverride(ctx, func(c *actor.Config) { c.Imports.Audit = true })
 	in, err := rt.NewInterpreter(ctx, interp.Config{
-		Path:   tree.path,
-		Mounts: []interp.Mount{{At: loadMount, Root: tree.root, Writable: true}},
+		Path:    tree.path,
+		Mounts:  []interp.Mount{{At: loadMount, Root: tree.root, Writable: true}},
+		Options: interp.Options{X: []string{"auditimports"}},
 	})
 	if err != nil {
 		return nil, err
@@ -113,12 +121,9 @@ func (w *loadWorker) round(ctx context.Context, in *interp.Interpreter) (isSound
 	}
 	least, start := w.tree.edits(), time.Now()
 	round, err := interp.Call[loadRound](ctx, in, "load_round", loadMount, w.plans(), folder, module)
-	var violations []importlib.Violation
+	var violations auditLog
 	if err == nil && round.IsQuiet {
-		err = actor.Of((*actor.Handle)(in)).Do(ctx, func(t *object.Thread) error {
-			violations = importlib.Violations(t)
-			return nil
-		})
+		_, err = interp.Call[bool](ctx, in, "builtins:bool", &violations)
 	}
 	switch {
 	case errors.Is(err, interp.ErrClosed): // the runtime counts panics

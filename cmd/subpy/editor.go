@@ -33,7 +33,7 @@ func (p *program) newEditor() *editor {
 	if err != nil {
 		return nil
 	}
-	e := &editor{program: p, cooked: cooked, lines: liner.NewLiner(), historyPath: p.variable("PYTHON_HISTORY")}
+	e := &editor{program: p, cooked: cooked, lines: liner.NewLiner(), historyPath: p.config.Variable("PYTHON_HISTORY")}
 	if e.raw, err = liner.TerminalMode(); errors.Join(err, cooked.ApplyMode()) != nil {
 		_ = e.lines.Close()
 		return nil

@@ -7,7 +7,6 @@ import (
 )
 
 var names = struct {
-	BuiltinImporter      *object.Str
 	CommandCompiler      *object.Str
 	Completer            *object.Str
 	PathFinder           *object.Str
@@ -17,27 +16,21 @@ var names = struct {
 	__file__             *object.Str
 	__loader__           *object.Str
 	__main__             *object.Str
-	_base_executable     *object.Str
 	_path_importer_cache *object.Str
 	_register_code       *object.Str
 	_run_module_as_main  *object.Str
 	attr_matches         *object.Str
 	code                 *object.Str
 	exec                 *object.Str
-	exec_prefix          *object.Str
-	executable           *object.Str
 	filename             *object.Str
 	get_code             *object.Str
 	global_matches       *object.Str
-	path                 *object.Str
-	prefix               *object.Str
 	ps1                  *object.Str
 	ps2                  *object.Str
 	readline             *object.Str
 	stdin                *object.Str
 	with_traceback       *object.Str
 }{
-	object.WellKnownName("BuiltinImporter"),
 	object.WellKnownName("CommandCompiler"),
 	object.WellKnownName("Completer"),
 	object.WellKnownName("PathFinder"),
@@ -47,20 +40,15 @@ var names = struct {
 	object.WellKnownName("__file__"),
 	object.WellKnownName("__loader__"),
 	object.WellKnownName("__main__"),
-	object.WellKnownName("_base_executable"),
 	object.WellKnownName("_path_importer_cache"),
 	object.WellKnownName("_register_code"),
 	object.WellKnownName("_run_module_as_main"),
 	object.WellKnownName("attr_matches"),
 	object.WellKnownName("code"),
 	object.WellKnownName("exec"),
-	object.WellKnownName("exec_prefix"),
-	object.WellKnownName("executable"),
 	object.WellKnownName("filename"),
 	object.WellKnownName("get_code"),
 	object.WellKnownName("global_matches"),
-	object.WellKnownName("path"),
-	object.WellKnownName("prefix"),
 	object.WellKnownName("ps1"),
 	object.WellKnownName("ps2"),
 	object.WellKnownName("readline"),

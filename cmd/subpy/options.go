@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/subpy/subpy/internal/actor"
@@ -59,7 +60,6 @@ type invocation struct {
 	config actor.Config
 	kind   sourceKind
 	source string // the file, text or module name
-	prefix string // of a virtual environment
 
 	skipsFirstLine, wantsHelp, wantsVersion bool
 }
@@ -73,7 +73,7 @@ func parseInvocation(args []string) (*invocation, error) {
 		IsMain:  true,
 		Options: settings.Default(),
 	}}
-	inv.config.Options.OrigArgv = args
+	inv.config.Options.OrigArgv, inv.config.Host.Env = args, os.Environ()
 	rest := args[1:]
 	for len(rest) > 0 && inv.kind == fromStdin && len(rest[0]) > 1 && rest[0][0] == '-' {
 		option := rest[0]

@@ -55,41 +55,11 @@ func (p *program) run() int {
 }
 
 func (p *program) prepare() (err error) {
-	t, options := p.t, &p.t.Interp.Options
-	if p.globals, err = crossinterp.MainGlobals(t); err != nil {
+	if p.globals, err = crossinterp.MainGlobals(p.t); err != nil {
 		return err
 	}
-	t.Hold(p.globals.Value())
-	if p.prefix != "" {
-		t.Interp.Sys.Set(t, names.prefix, t.FSDecode(p.prefix))
-		t.Interp.Sys.Set(t, names.exec_prefix, t.FSDecode(p.prefix))
-	}
-	importer, err := t.ImportAttr("_frozen_importlib", names.BuiltinImporter)
-	p.globals.SetStr(t, names.__loader__, importer)
-	if err == nil && len(options.WarnOptions) > 0 {
-		_, err = t.Import("warnings")
-	}
-	if err == nil && !options.NoSite {
-		err = p.importSite()
-	}
-	return err
-}
-
-// importSite adds the site-packages. Module site knows only of a virtual environment that holds the
-// executable, so while it runs, the active environment's python stands in for that.
-func (p *program) importSite() error {
-	t, executable := p.t, p.t.Interp.Options.Executable
-	if p.prefix != "" && !strings.HasPrefix(executable, p.prefix+"/") {
-		t.Interp.Sys.Set(t, names.executable, t.FSDecode(filepath.Join(p.prefix, "bin", "python")))
-		defer func() { t.Interp.Sys.Set(t, names.executable, t.FSDecode(executable)) }()
-	}
-	if p.prefix != "" { // an environment made from this one must outlive it
-		if base, err := filepath.EvalSymlinks(executable); err == nil {
-			t.Interp.Sys.Set(t, names._base_executable, t.FSDecode(base))
-		}
-	}
-	_, err := t.Import("site")
-	return err
+	p.t.Hold(p.globals.Value())
+	return actor.Prepare(p.t, p.config.Prefix)
 }
 
 func (p *program) runSource() error {
@@ -99,7 +69,7 @@ func (p *program) runSource() error {
 	case fromModule:
 		dir, _ := os.Getwd() // with none, nothing is added
 		if dir != "" {
-			p.leadPath(dir)
+			actor.LeadPath(p.t, dir)
 		}
 		return p.runModule(p.source, true)
 	case fromFile:
@@ -108,23 +78,9 @@ func (p *program) runSource() error {
 	return p.runStdin()
 }
 
-// leadPath puts the program's own folder first on sys.path, unless -P forbids it.
-func (p *program) leadPath(dir string) {
-	if options := &p.t.Interp.Options; !options.SafePath {
-		options.ScriptDir, _ = filepath.Abs(dir)
-		p.insertPath(dir)
-	}
-}
-
-func (p *program) insertPath(entry string) {
-	if path, ok := object.AsList(p.t.Interp.Sys.Get(names.path).Or(object.None)); ok {
-		path.Insert(p.t, 0, p.t.FSDecode(entry))
-	}
-}
-
 func (p *program) runText() error {
 	t := p.t
-	p.leadPath("")
+	actor.LeadPath(p.t, "")
 	if !utf8.ValidString(p.source) {
 		sys.WriteStderr(t, "Unable to decode the command from the command line:\n")
 	}
@@ -176,7 +132,7 @@ func (p *program) runPath() error {
 		case hookErr != nil:
 			return hookErr
 		case isEntry:
-			p.insertPath(path)
+			actor.InsertPath(p.t, path)
 			return p.runModule("__main__", false)
 		}
 	}
@@ -189,7 +145,7 @@ func (p *program) runPath() error {
 	if err != nil {
 		target = path
 	}
-	p.leadPath(filepath.Dir(target))
+	actor.LeadPath(p.t, filepath.Dir(target))
 	return p.runFile(wtf8.FromOS(path), data)
 }
 
@@ -258,7 +214,7 @@ func (p *program) exec(code *vm.Code) error {
 
 func (p *program) runStdin() error {
 	t := p.t
-	p.leadPath("")
+	actor.LeadPath(p.t, "")
 	if p.isInteractive() {
 		if err := p.greet(); err != nil {
 			return err
@@ -285,7 +241,7 @@ func (p *program) statusOf(err error) int {
 	}
 	exc := t.Exception(err)
 	t.Hold(exc.Value())
-	actor.Flush(t)
+	sys.Flush(t)
 	if !exc.Value().IsA(object.SystemExit) || t.Interp.Options.Inspect {
 		p.interrupted = exc.Value().IsA(object.KeyboardInterrupt) && !t.Interp.Options.Inspect
 		sys.ReportUncaught(t, exc)

@@ -5,7 +5,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/sys"
@@ -21,7 +20,7 @@ func (p *program) greet() error {
 	if !p.t.Interp.Options.Quiet {
 		sys.WriteStderr(p.t, "Python 3.14.6 (subpy). Type \"help\" for more information.\n")
 	}
-	path := p.variable("PYTHONSTARTUP")
+	path := p.config.Variable("PYTHONSTARTUP")
 	if path == "" {
 		return nil
 	}
@@ -40,7 +39,7 @@ func (p *program) survive(err error) error {
 	}
 	exc := p.t.Exception(err)
 	p.t.Hold(exc.Value())
-	actor.Flush(p.t)
+	sys.Flush(p.t)
 	sys.ReportUncaught(p.t, exc)
 	return nil
 }
@@ -107,7 +106,7 @@ func (p *prompt) isCommand(word string) bool {
 func (p *prompt) readLine(sign *object.Str, indent *indenter) (string, error) {
 	t := p.t
 	text, _ := t.StrText(t.Interp.Sys.Get(sign).Or(t.Text(""))) // as in CPython, a failure shows no prompt
-	actor.Flush(t)
+	sys.Flush(t)
 	if p.editor != nil && canShow(text) {
 		line, err := p.editor.read(text, indent.next)
 		line = indent.take(line)
@@ -115,7 +114,7 @@ func (p *prompt) readLine(sign *object.Str, indent *indenter) (string, error) {
 		return line, err
 	}
 	sys.WriteStderr(t, text)
-	actor.Flush(t)
+	sys.Flush(t)
 	stdin, err := t.ImportAttr("sys", names.stdin)
 	if err != nil {
 		return "", err

@@ -41,9 +41,9 @@ func (inv *invocation) searchPath() (*searchPath, error) {
 	if o.NoSite {
 		return p, nil
 	}
-	if inv.prefix != "" {
-		p.addSite(filepath.Join(inv.prefix, sitePackages), "virtual environment")
-		if config, _ := os.ReadFile(filepath.Join(inv.prefix, "pyvenv.cfg")); hidesSystemSite.Match(config) {
+	if inv.config.Prefix != "" {
+		p.addSite(filepath.Join(inv.config.Prefix, sitePackages), "virtual environment")
+		if config, _ := os.ReadFile(filepath.Join(inv.config.Prefix, "pyvenv.cfg")); hidesSystemSite.Match(config) {
 			return p, nil
 		}
 	}

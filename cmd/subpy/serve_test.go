@@ -25,3 +25,21 @@ func TestServeReportsMistakes(t *testing.T) {
 		call{files: files, env: []string{"PYTHONPATH=lib"}, args: args}.check(t, c.want)
 	}
 }
+
+func TestServeGivesAWorkerWhatAModuleGets(t *testing.T) {
+	const report = `import os, socket, subprocess, sys
+socket.socket(type=socket.SOCK_DGRAM).close()
+print(sys.path[0] == os.getcwd(), os.path.relpath(sys.path[1]), sys.path[2:], sys.flags, sys.warnoptions, sys.executable)
+print(os.path.relpath(sys.prefix), os.environ["COLOUR"], subprocess.check_output(["echo", "hi"]), open("env/pyvenv.cfg").read())`
+	c := call{
+		files: map[string]string{"web.py": report, "env/pyvenv.cfg": "home = /"},
+		env:   []string{"PYTHONPATH=lib", "PYTHONOPTIMIZE=1", "PYTHONDEVMODE=1", "VIRTUAL_ENV=env", "COLOUR=red"},
+		args:  []string{"-m", "web"},
+	}
+	module := c.run(t)
+	if module.status != 0 {
+		t.Fatal(module.stderr)
+	}
+	c.args = []string{"serve", "--addr", "127.0.0.1:0", "--workers", "1", "web:app"}
+	c.check(t, outcome{stdout: module.stdout, stderr: "has no attribute 'app'", status: 1})
+}

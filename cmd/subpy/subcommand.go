@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/subpy/subpy/cmd/subpy/internal/serve"
 )
 
 // A subcommand is a tool that the first argument names.
@@ -19,7 +21,7 @@ type subcommand struct {
 var subcommands = []subcommand{
 	{"explain", "show where an import resolves, and why", explainHelp, defineExplain},
 	{"freeze", "pack an application into an archive for go:embed", freezeHelp, defineFreeze},
-	{"serve", "serve a WSGI or ASGI application over HTTP", serveHelp, defineServe},
+	{"serve", "serve a WSGI or ASGI application over HTTP", serve.Help, defineServe},
 	{"stress", "find, explain and replay import races", stressHelp, defineStress},
 }
 

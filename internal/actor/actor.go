@@ -1,6 +1,7 @@
 package actor
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -27,6 +28,8 @@ type Config struct {
 	Host    host.Config
 	Options settings.Options
 	Imports importlib.Config
+	// Prefix is the folder of a virtual environment, or empty.
+	Prefix string
 	// Quota may be nil, for the default limits.
 	Quota *limits.Quota
 	// Scheduler, if set, decides every switch. So that runs repeat, the actor's id is then 0, and it is not listed.
@@ -39,10 +42,8 @@ type Config struct {
 
 // An Actor is an interpreter whose main thread serves requests, one at a time. Any goroutine may use it.
 type Actor struct {
-	// Service is usually nil. Only the set-up of a pool may set it.
-	Service Service
+	Face Face
 
-	handle  Handle
 	runtime *Runtime
 	turn    ceval.Turn
 	main    *object.Thread
@@ -58,8 +59,7 @@ type Actor struct {
 	memory   atomic.Int64 // the heap's estimate after the last request
 
 	mu       sync.Mutex
-	refs     int      // counted references
-	doomed   bool     // no more may be taken
+	refs     references
 	awaiting []*Actor // those that the main thread has a request with
 
 	aborting sync.Once
@@ -68,41 +68,25 @@ type Actor struct {
 	finished chan struct{} // every goroutine has ended
 }
 
-// A Handle refers to an actor, and has no methods. A public type defined from it exposes nothing.
-type Handle struct{ actor *Actor }
-
-// Handle returns the one handle of a.
-func (a *Actor) Handle() *Handle { return &a.handle }
-
-// Of returns the actor that a handle refers to.
-func Of(h *Handle) *Actor { return h.actor }
-
-// A Module hides the definition of a native module, as a Handle hides an actor.
-type Module struct{ def *object.ModuleDef }
-
-// NewModule hides def.
-func NewModule(def *object.ModuleDef) *Module { return &Module{def} }
-
-// DefinitionOf returns what m hides.
-func DefinitionOf(m *Module) *object.ModuleDef { return m.def }
-
 // A PanicError says that a bug in subpy has retired an interpreter.
 type PanicError struct {
 	Value any
 	Stack []byte
 }
 
-func (e *PanicError) Error() string { return fmt.Sprintf("internal error: %v\n%s", e.Value, e.Stack) }
+func (e *PanicError) Error() string { return fmt.Sprintf("%v: %v\n%s", ErrInternal, e.Value, e.Stack) }
 
-// Unwrap returns ErrClosed, which the interpreter now is.
-func (e *PanicError) Unwrap() error { return ErrClosed }
+// ErrInternal is wrapped by every PanicError.
+var ErrInternal = errors.New("internal error")
+
+// Unwrap also returns ErrClosed, which the interpreter now is.
+func (e *PanicError) Unwrap() []error { return []error{ErrInternal, ErrClosed} }
 
 func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	a := &Actor{
 		runtime: rt, imports: c.Imports, family: c.family, profile: c.profile,
 		mailbox: make(chan *request), aborted: make(chan struct{}), finished: make(chan struct{}),
 	}
-	a.handle.actor = a
 	if c.Quota == nil {
 		c.Quota = limits.NewQuota(0)
 	}
@@ -116,6 +100,7 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	case !c.IsMain:
 		in.ID = rt.lastID.Add(1)
 	}
+	a.refs.isRequired = c.profile != nil && c.profile.RequiresRefs
 	a.main = in.NewThread()
 	a.main.Attach()
 	defer a.main.Sched.Release()

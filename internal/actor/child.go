@@ -55,24 +55,26 @@ func refusal(t *object.Thread, err error) error {
 // Destroy implements crossinterp.Member.
 func (a *Actor) Destroy(from *object.Thread) error {
 	done := make(chan error, 1)
-	err := CallOut(from, func(ctx context.Context) {
-		err := a.TryDo(ctx, func(t *object.Thread) error {
-			if err := a.doom(); err != nil {
-				return err
-			}
-			Drain(t)
-			a.abort(ErrClosed) // before any other request can start
-			return nil
-		})
-		if err == nil {
-			a.Close()
-		}
-		done <- err
-	})
-	if err != nil {
+	if err := CallOut(from, func(ctx context.Context) { done <- a.endIfIdle(ctx) }); err != nil {
 		return err
 	}
 	return refusal(from, <-done)
+}
+
+// endIfIdle ends the interpreter as Python ends, unless it is running or Go holds a reference to it.
+func (a *Actor) endIfIdle(ctx context.Context) error {
+	err := a.TryDo(ctx, func(t *object.Thread) error {
+		if err := a.doom(); err != nil {
+			return err
+		}
+		Drain(t)
+		a.abort(ErrClosed) // before any other request can start
+		return nil
+	})
+	if err == nil {
+		a.Close()
+	}
+	return err
 }
 
 // searchPath returns the strings in sys.path.

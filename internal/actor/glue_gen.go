@@ -7,25 +7,25 @@ import (
 )
 
 var names = struct {
-	__builtins__ *object.Str
-	__main__     *object.Str
-	__stderr__   *object.Str
-	__stdout__   *object.Str
-	closed       *object.Str
-	flush        *object.Str
-	open         *object.Str
-	path         *object.Str
-	stderr       *object.Str
-	stdout       *object.Str
+	BuiltinImporter  *object.Str
+	__builtins__     *object.Str
+	__loader__       *object.Str
+	__main__         *object.Str
+	_base_executable *object.Str
+	exec_prefix      *object.Str
+	executable       *object.Str
+	open             *object.Str
+	path             *object.Str
+	prefix           *object.Str
 }{
+	object.WellKnownName("BuiltinImporter"),
 	object.WellKnownName("__builtins__"),
+	object.WellKnownName("__loader__"),
 	object.WellKnownName("__main__"),
-	object.WellKnownName("__stderr__"),
-	object.WellKnownName("__stdout__"),
-	object.WellKnownName("closed"),
-	object.WellKnownName("flush"),
+	object.WellKnownName("_base_executable"),
+	object.WellKnownName("exec_prefix"),
+	object.WellKnownName("executable"),
 	object.WellKnownName("open"),
 	object.WellKnownName("path"),
-	object.WellKnownName("stderr"),
-	object.WellKnownName("stdout"),
+	object.WellKnownName("prefix"),
 }

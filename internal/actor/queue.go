@@ -22,7 +22,8 @@ var ErrUnbound = errors.New("the item's interpreter was destroyed")
 
 // A Queue is Go's end of a queue. Any goroutine may use it.
 type Queue struct {
-	handle  QueueHandle
+	Face Face
+
 	runtime *Runtime
 	items   *crossinterp.Queue
 
@@ -32,15 +33,6 @@ type Queue struct {
 	// script's pickle, so that has one of its own, where it cannot touch what Go sends.
 	packer, opener *Actor
 }
-
-// A QueueHandle hides a Queue, as a Handle hides an actor.
-type QueueHandle struct{ queue *Queue }
-
-// Handle returns the one handle of q.
-func (q *Queue) Handle() *QueueHandle { return &q.handle }
-
-// QueueOf returns the queue that a handle refers to.
-func QueueOf(h *QueueHandle) *Queue { return h.queue }
 
 // NewQueue returns an empty queue, with no bound unless capacity is positive.
 func (rt *Runtime) NewQueue(capacity int) *Queue {
@@ -59,7 +51,6 @@ func PinQueue(t *object.Thread, v object.Value) (*Queue, error) {
 func (rt *Runtime) pin(items *crossinterp.Queue) *Queue {
 	items.Pin()
 	q := &Queue{runtime: rt, items: items}
-	q.handle.queue = q
 	q, _ = rt.queues.LoadOrStore(items.ID, q)
 	rt.closing.RLock()
 	tooLate := rt.isClosed

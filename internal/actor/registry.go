@@ -25,25 +25,13 @@ func (rt *Runtime) IDs() []int64 {
 
 // Acquire returns an actor with a counted reference, which Release gives back.
 func (rt *Runtime) Acquire(id int64) (*Actor, error) {
-	if a, ok := rt.actors.Load(id); ok {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		if !a.doomed {
-			a.refs++
-			return a, nil
-		}
+	if a, ok := rt.actors.Load(id); ok && a.pin() {
+		return a, nil
 	}
 	return nil, fmt.Errorf("%w: %d", ErrNotFound, id)
 }
 
-// Release gives back the reference of an Acquire.
-func (a *Actor) Release() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.refs--
-}
-
-// Destroy closes an actor to which there is no counted reference.
+// Destroy closes an actor unless Go holds a reference to it.
 func (rt *Runtime) Destroy(id int64) error {
 	a, ok := rt.actors.Load(id)
 	if !ok {
@@ -53,16 +41,5 @@ func (rt *Runtime) Destroy(id int64) error {
 		return err
 	}
 	a.Close()
-	return nil
-}
-
-// doom forbids new references, unless some are held.
-func (a *Actor) doom() error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.refs > 0 {
-		return fmt.Errorf("%w: %d has a counted reference", ErrInUse, a.ID())
-	}
-	a.doomed = true
 	return nil
 }

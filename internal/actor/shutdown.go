@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/resumable"
 	"github.com/subpy/subpy/internal/modules/atexit"
+	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/thread"
 )
 
@@ -73,33 +74,11 @@ func finalize(t *object.Thread) (flushed bool) {
 	if t.Interp.Finalizing {
 		return true
 	}
-	flushed = Flush(t)
+	flushed = sys.Flush(t)
 	t.Interp.Finalizing = true
 	t.Sched.HaltOthers()
 	t.FinalizeAll()
-	return flushed && Flush(t)
-}
-
-// Flush flushes sys.stdout and sys.stderr, if they were ever used, and reports whether that worked.
-func Flush(t *object.Thread) (flushed bool) {
-	flushed = true
-	for _, name := range [...]*object.Str{names.stdout, names.stderr, names.__stdout__, names.__stderr__} {
-		stream := t.Interp.Sys.Get(name)
-		if stream.IsAbsent() || isClosed(t, stream) {
-			continue
-		}
-		if _, err := t.CallMethod(stream, names.flush); err != nil && (name == names.stdout || name == names.stderr) {
-			if flushed = false; name == names.stdout {
-				t.Unraisable(err, "Exception ignored while flushing sys.stdout", object.Null)
-			}
-		}
-	}
-	return flushed
-}
-
-func isClosed(t *object.Thread, stream object.Value) bool {
-	closed, _ := t.LookupAttr(stream, names.closed) // flushing reports a stream that is broken
-	return closed == object.True
+	return flushed && sys.Flush(t)
 }
 
 // finish runs on the actor's goroutine once it has been aborted.

@@ -97,6 +97,15 @@ async def leave(scope, receive, send):
     sys.exit(3)
 
 
+async def exhaust(scope, receive, send):
+    raise MemoryError
+
+
+async def halt(scope, receive, send):
+    asyncio.get_running_loop().call_soon(sys.exit)
+    await gate.wait()
+
+
 async def misbehave(scope, receive, send):
     for message in {
         b"silent": [],

@@ -58,6 +58,10 @@ def fail(environ, start):
     raise KeyError("secret")
 
 
+def exhaust(environ, start):
+    raise MemoryError
+
+
 def endless(environ, start):
     start("200 OK", TEXT)
     while True:

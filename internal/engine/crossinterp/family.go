@@ -4,7 +4,6 @@ package crossinterp
 
 import (
 	"errors"
-	"sync/atomic"
 
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -36,6 +35,10 @@ type Member interface {
 	Run(from *object.Thread, job func(*object.Thread)) error
 	// Destroy ends the member as Python ends, while from waits. It fails as Run does.
 	Destroy(from *object.Thread) error
+	// IncRef counts a script's reference. With require, the member from now on ends with its last one.
+	IncRef(require bool)
+	// DecRef gives one back, if scripts hold any. If that ends the member, from waits.
+	DecRef(from *object.Thread) error
 	// Panicked retires the member after a bug in subpy, and returns the error that its requests now get.
 	Panicked(bug any, stack []byte) error
 }
@@ -50,9 +53,8 @@ var ErrRunning = errors.New("interpreter already running")
 
 // A Profile is what _interpreters records of an interpreter that it made.
 type Profile struct {
-	Config Config
-	Refs   atomic.Int64
-	Linked atomic.Bool // it ends when Refs falls to zero
+	Config       Config
+	RequiresRefs bool // from the start, it ends with its last reference
 }
 
 // Config holds the settings of _interpreters.new_config.

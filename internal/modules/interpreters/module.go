@@ -126,9 +126,7 @@ func create(t *object.Thread, settings object.Value, reqRefs bool) (int64, error
 	if err := t.Audit("cpython.PyInterpreterState_New"); err != nil {
 		return 0, err
 	}
-	profile := &crossinterp.Profile{Config: config}
-	profile.Linked.Store(reqRefs)
-	m, err := crossinterp.Self(t).Family().Start(t, profile)
+	m, err := crossinterp.Self(t).Family().Start(t, &crossinterp.Profile{Config: config, RequiresRefs: reqRefs})
 	if err != nil {
 		return 0, raise(t, err)
 	}
@@ -156,9 +154,7 @@ func incRef(t *object.Thread, m member, link, restrict bool) error {
 	if m.isMain() {
 		return m.permit(t, restrict, "incref")
 	}
-	if m.Profile().Refs.Add(1); link {
-		m.Profile().Linked.Store(true)
-	}
+	m.IncRef(link)
 	return nil
 }
 
@@ -168,12 +164,5 @@ func decRef(t *object.Thread, m member, restrict bool) error {
 	if m.isMain() {
 		return m.permit(t, restrict, "decref")
 	}
-	if p := m.Profile(); p.Refs.Add(-1) != 0 || !p.Linked.Load() || m.Member == crossinterp.Self(t) {
-		return nil
-	}
-	err := m.Destroy(t)
-	if _, inUse := err.(*crossinterp.Refusal); inUse {
-		return nil // it ends with the main interpreter
-	}
-	return err
+	return m.DecRef(t)
 }

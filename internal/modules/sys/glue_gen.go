@@ -32,6 +32,7 @@ var names = struct {
 	base_prefix                    *object.Str
 	breakpointhook                 *object.Str
 	cache_tag                      *object.Str
+	closed                         *object.Str
 	displayhook                    *object.Str
 	dont_write_bytecode            *object.Str
 	encoding                       *object.Str
@@ -90,6 +91,7 @@ var names = struct {
 	object.WellKnownName("base_prefix"),
 	object.WellKnownName("breakpointhook"),
 	object.WellKnownName("cache_tag"),
+	object.WellKnownName("closed"),
 	object.WellKnownName("displayhook"),
 	object.WellKnownName("dont_write_bytecode"),
 	object.WellKnownName("encoding"),

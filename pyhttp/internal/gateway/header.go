@@ -1,4 +1,4 @@
-package pyhttp
+package gateway
 
 import (
 	"fmt"

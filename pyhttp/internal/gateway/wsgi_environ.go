@@ -1,4 +1,4 @@
-package pyhttp
+package gateway
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ var (
 	wsgiVersion = object.SharedTuple(object.Int(1), object.Int(0))
 )
 
-func newEnviron(t *object.Thread, x *exchange) (*object.Dict, error) {
+func newEnviron(t *object.Thread, x *Exchange) (*object.Dict, error) {
 	const fixedKeys = 21
 	stderr, err := t.Interp.Sys.Lookup(t, names.stderr)
 	if err != nil {

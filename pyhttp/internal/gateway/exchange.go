@@ -1,4 +1,4 @@
-package pyhttp
+package gateway
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -19,9 +19,9 @@ const maxPrefetch = 64 << 10
 // readSize is how much of a streamed body is read at a time.
 const readSize = 32 << 10
 
-// An exchange is one request and its response, whatever protocol the application speaks.
+// An Exchange is one request and its response, whatever protocol the application speaks.
 // It belongs to whoever holds the interpreter's turn until isOver, and otherwise to ServeHTTP.
-type exchange struct {
+type Exchange struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	prefix string
@@ -39,10 +39,27 @@ type exchange struct {
 
 	hasRun, isOver bool
 	failure        error // what the application raised
+	fault          error // the same, if it was fatal
 	traceback      string
 }
 
-func (x *exchange) openBody(ctx context.Context, limit int64) error {
+// NewExchange returns the exchange for a request whose path begins with prefix.
+func NewExchange(w http.ResponseWriter, r *http.Request, prefix string) *Exchange {
+	return &Exchange{w: w, r: r, prefix: prefix, response: response{length: unknownLength}}
+}
+
+// A Report says how far a request got.
+type Report struct {
+	ReadErr, WriteErr error  // from the client
+	HasRun            bool   // an interpreter took it
+	Traceback         string // of what the application raised
+}
+
+// Report may be called once the request has been served, or has failed.
+func (x *Exchange) Report() Report { return Report{x.readErr, x.writeErr, x.hasRun, x.traceback} }
+
+// OpenBody bounds the body of the request, and reads it now if it is small.
+func (x *Exchange) OpenBody(ctx context.Context, limit int64) error {
 	size := x.r.ContentLength
 	if size == 0 || x.r.Body == nil {
 		return nil
@@ -65,7 +82,7 @@ func (x *exchange) openBody(ctx context.Context, limit int64) error {
 }
 
 // receive adds to x.unread, or else sets x.body to nil.
-func (x *exchange) receive(t *object.Thread) (err error) {
+func (x *Exchange) receive(t *object.Thread) (err error) {
 	if x.readErr != nil {
 		return clientError(t, x.readErr)
 	}
@@ -88,15 +105,18 @@ func (x *exchange) receive(t *object.Thread) (err error) {
 }
 
 // transfer runs f, a read or a write, while t waits. If it fails, f may still be running, and no more may start.
-func (x *exchange) transfer(t *object.Thread, inProgress *atomic.Bool, f func()) error {
+func (x *Exchange) transfer(t *object.Thread, inProgress *atomic.Bool, f func()) error {
 	if inProgress.Swap(true) {
 		return t.Errorf(object.RuntimeError, "the connection is in use by another thread, or was interrupted")
 	}
-	x.transfers.Add(1)
-	err := actor.CallOut(t, func(context.Context) {
-		defer x.transfers.Done()
+	var isDone atomic.Bool
+	waiter := t.Sched
+	x.transfers.Go(func() {
+		defer waiter.Wake()
+		defer isDone.Store(true)
 		f()
 	})
+	err := waiter.Wait(ceval.Wait{What: "HTTP client"}, isDone.Load)
 	if err != nil {
 		return err
 	}
@@ -107,7 +127,7 @@ func (x *exchange) transfer(t *object.Thread, inProgress *atomic.Bool, f func())
 }
 
 // checkOpen fails for a script that has kept part of a request beyond its end.
-func (x *exchange) checkOpen(t *object.Thread) error {
+func (x *Exchange) checkOpen(t *object.Thread) error {
 	if x.isOver {
 		return t.ValueErrorf("the request is over")
 	}
@@ -118,8 +138,8 @@ func clientError(t *object.Thread, err error) error {
 	return t.Errorf(object.ConnectionError, "%s", err.Error())
 }
 
-// settle ends any read or write that the script left, since none may outlast ServeHTTP.
-func (x *exchange) settle() {
+// endTransfers ends any read or write that the script left, since none may outlast ServeHTTP.
+func (x *Exchange) endTransfers() {
 	if x.isWriting.Load() {
 		x.interruptAll()
 		x.isComplete, x.writeErr = false, errInterrupted
@@ -133,12 +153,12 @@ func (x *exchange) settle() {
 var errInterrupted = errors.New("the request ended while it was waiting for the client")
 
 // interruptRead, like interruptAll, spoils the connection. If the ResponseWriter has no deadlines, nothing can be done.
-func (x *exchange) interruptRead() {
+func (x *Exchange) interruptRead() {
 	_ = http.NewResponseController(x.w).SetReadDeadline(time.Unix(1, 0))
 }
 
 // interruptAll ends reads too, since net/http may drain the body before it writes.
-func (x *exchange) interruptAll() {
+func (x *Exchange) interruptAll() {
 	x.interruptRead()
 	_ = http.NewResponseController(x.w).SetWriteDeadline(time.Unix(1, 0))
 }

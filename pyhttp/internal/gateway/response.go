@@ -1,4 +1,4 @@
-package pyhttp
+package gateway
 
 import (
 	"context"
@@ -32,15 +32,15 @@ type response struct {
 	isDuplex    bool
 }
 
-func (x *exchange) hasNoBody() bool {
+func (x *Exchange) hasNoBody() bool {
 	return x.r.Method == http.MethodHead || x.status == http.StatusNoContent || x.status == http.StatusNotModified
 }
 
 // isFull reports whether the body has reached its declared length.
-func (x *exchange) isFull() bool { return x.total == x.length }
+func (x *Exchange) isFull() bool { return x.total == x.length }
 
 // add appends to the body, and drops whatever exceeds its declared length.
-func (x *exchange) add(data string) {
+func (x *Exchange) add(data string) {
 	if x.length != unknownLength {
 		data = data[:min(int64(len(data)), x.length-x.total)]
 	}
@@ -50,7 +50,7 @@ func (x *exchange) add(data string) {
 }
 
 // flush sends all that there is so far, while t waits.
-func (x *exchange) flush(t *object.Thread) error {
+func (x *Exchange) flush(t *object.Thread) error {
 	if x.writeErr != nil {
 		return clientError(t, x.writeErr)
 	}
@@ -66,14 +66,14 @@ func (x *exchange) flush(t *object.Thread) error {
 }
 
 // keepBody stops the first write from discarding what is left of the request's body.
-func (x *exchange) keepBody() {
+func (x *Exchange) keepBody() {
 	if !x.isCommitted && x.body != nil {
 		x.isDuplex = http.NewResponseController(x.w).EnableFullDuplex() == nil
 	}
 }
 
 // complete marks the end of the body.
-func (x *exchange) complete(t *object.Thread) error {
+func (x *Exchange) complete(t *object.Thread) error {
 	if x.length != unknownLength && !x.isFull() && !x.hasNoBody() {
 		return t.ValueErrorf("the body has %d bytes, but Content-Length is %d", x.total, x.length)
 	}
@@ -87,7 +87,7 @@ func (x *exchange) complete(t *object.Thread) error {
 }
 
 // takePending returns what there is to send. The first time, it sets the headers and returns the status too.
-func (x *exchange) takePending() (status int, parts []string) {
+func (x *Exchange) takePending() (status int, parts []string) {
 	parts, x.pending, x.pendingBytes = x.pending, nil, 0
 	if x.isCommitted {
 		return 0, parts
@@ -128,8 +128,8 @@ func sendNow(w http.ResponseWriter, status int, parts []string) error {
 	return nil
 }
 
-// finish sends the rest of a complete response, which is usually all of it.
-func (x *exchange) finish(ctx context.Context) error {
+// Finish sends the rest of a complete response, which is usually all of it.
+func (x *Exchange) Finish(ctx context.Context) error {
 	status, parts := x.takePending()
 	x.writeErr = interruptible(ctx, x.interruptAll, func() error {
 		err := send(x.w, status, parts)
@@ -143,8 +143,8 @@ func (x *exchange) finish(ctx context.Context) error {
 	return x.writeErr
 }
 
-// abandon answers with a bare status or, if it is too late for that, breaks the connection.
-func (x *exchange) abandon(status int) {
+// Abandon answers with a bare status or, if it is too late for that, breaks the connection.
+func (x *Exchange) Abandon(status int) {
 	if x.isCommitted {
 		x.interruptAll()
 		panic(http.ErrAbortHandler)

@@ -1,4 +1,4 @@
-package pyhttp
+package gateway
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 //py:type pyhttp.Input iterator
 type input struct {
 	object.Header
-	x *exchange `walk:"-"`
+	x *Exchange `walk:"-"`
 }
 
 // A limit is a count of bytes, for which None or a negative number means no limit.

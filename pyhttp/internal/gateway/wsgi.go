@@ -1,26 +1,79 @@
-package pyhttp
+package gateway
 
 import (
+	"cmp"
+	"errors"
 	"net/http"
 	"strconv"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/sys"
 )
 
-// serveWSGI calls the application as PEP 3333 says.
-func serveWSGI(t *object.Thread, x *exchange) error {
-	environ, err := newEnviron(t, x)
+// NativeObject returns what an [App] serves a WSGI request from. Call [Exchange.Settle] after that.
+func (x *Exchange) NativeObject(t *object.Thread) (object.Value, error) {
+	r := object.New[responder](t, responderType)
+	r.x, x.hasRun = x, true
+	return r.Value(), nil
+}
+
+// Fault returns the failure of a WSGI request, if that has left its interpreter unfit for another.
+func (x *Exchange) Fault() error { return x.fault }
+
+// Settle takes the outcome of the call that served a WSGI request. Unless it returns err, the response is ready
+// for [Exchange.Finish], and late is what the application raised after it had given the whole of it.
+func (x *Exchange) Settle(outcome error) (late, err error) {
+	x.endTransfers()
+	// A framework turns a failed read into a response of its own, which is usually a misleading 500.
+	if x.readErr != nil && !x.isCommitted {
+		return nil, x.readErr
+	}
+	if err = cmp.Or(x.failure, outcome); x.isComplete {
+		return err, nil
+	}
+	return nil, err
+}
+
+// run leaves an exception in the exchange, and fails only if the request was stopped.
+func (r *responder) run(t *object.Thread, app object.Value) error {
+	x := r.x
+	defer func() { x.isOver = true }()
+	defer t.Interp.Host.Descriptors.RenewOutput() // output that was cut fails a call, but not a request that coped with it
+	defer t.Release(t.Hold())
+	err := r.respond(t, app)
+	if err == nil {
+		sys.Flush(t)
+		return nil
+	}
+	exc := t.Exception(err)
+	t.Hold(exc.Value())
+	withGrace(t, func() {
+		x.failure, x.traceback = errors.New(summarize(t, exc)), formatTraceback(t, exc)
+		sys.Flush(t)
+	})
+	if stop, ok := errors.AsType[*ceval.StopError](t.Sched.Err()); ok {
+		x.failure = stop.Cause
+		return stop
+	}
+	if isFatal(t, exc) {
+		x.fault = x.failure
+	}
+	return nil
+}
+
+// respond calls the application as PEP 3333 says.
+func (r *responder) respond(t *object.Thread, app object.Value) error {
+	environ, err := newEnviron(t, r.x)
 	if err != nil {
 		return err
 	}
-	r := object.New[responder](t, responderType)
-	r.x = x
-	t.Hold(environ.Value(), r.Value())
+	t.Hold(environ.Value())
 	start, err := t.GetAttr(r.Value(), names.start_response)
 	if err != nil {
 		return err
 	}
-	result, err := t.Call(applicationKey.Get(t).callable, environ.Value(), start)
+	result, err := t.Call(app, environ.Value(), start)
 	if err != nil {
 		return err
 	}
@@ -54,7 +107,8 @@ func closeResult(t *object.Thread, result object.Value) error {
 //py:type pyhttp.Responder
 type responder struct {
 	object.Header
-	x *exchange `walk:"-"`
+	x       *Exchange `walk:"-"`
+	isTaken bool
 }
 
 //py:method start_response(status, headers, exc_info=None)

@@ -1,4 +1,4 @@
-package pyhttp
+package gateway
 
 import (
 	"errors"
@@ -9,16 +9,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/sys"
 )
 
-// A link is a call as its task sees it. It turns ASGI's messages into Go values, and enforces their order.
+// A link is a Task as Python sees it. It turns ASGI's messages into Go values, and enforces their order.
 //
 //py:type pyhttp.Link
 type link struct {
 	object.Header
-	call *call `walk:"-"`
+	task *Task `walk:"-"`
 
 	start      *response `walk:"-"` // from http.response.start
 	total      int64     // bytes of the response's body
@@ -33,14 +33,14 @@ type link struct {
 //
 //py:method scope()
 func (l *link) scope(t *object.Thread) *object.Dict {
-	c := l.call
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.isDetached {
+	task := l.task
+	task.mu.Lock()
+	defer task.mu.Unlock()
+	if task.isDetached {
 		return nil
 	}
 	t.Interp.Host.Descriptors.RenewOutput()
-	r, scheme, version, server := c.x.r, names.http, strings.TrimPrefix(c.x.r.Proto, "HTTP/"), object.None
+	r, scheme, version, server := task.x.r, names.http, strings.TrimPrefix(task.x.r.Proto, "HTTP/"), object.None
 	if r.TLS != nil {
 		scheme = names.https
 	}
@@ -60,7 +60,7 @@ func (l *link) scope(t *object.Thread) *object.Dict {
 	scope.SetStr(t, names.path, fromUTF8(t, r.URL.Path))
 	scope.SetStr(t, names.raw_path, t.NewBytes(r.URL.EscapedPath()).Value())
 	scope.SetStr(t, names.query_string, t.NewBytes(r.URL.RawQuery).Value())
-	scope.SetStr(t, names.root_path, fromUTF8(t, c.x.prefix))
+	scope.SetStr(t, names.root_path, fromUTF8(t, task.x.prefix))
 	scope.SetStr(t, names.headers, headerPairs(t, r))
 	scope.SetStr(t, names.client, addressPair(t, r.RemoteAddr))
 	scope.SetStr(t, names.server, server)
@@ -106,17 +106,17 @@ var (
 //
 //py:method receive()
 func (l *link) receive(t *object.Thread) *object.Dict {
-	c, x := l.call, l.call.x
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	task, x := l.task, l.task.x
+	task.mu.Lock()
+	defer task.mu.Unlock()
 	message := t.NewDict()
 	switch {
-	case c.isDetached || x.readErr != nil:
+	case task.isDetached || x.readErr != nil:
 		message.SetStr(t, names.type_, typeDisconnect.Value())
 		return message
 	case l.isReceived:
 	case len(x.unread) == 0 && x.body != nil:
-		c.read()
+		task.read()
 	default:
 		message.SetStr(t, names.type_, typeRequest.Value())
 		message.SetStr(t, names.body, t.AdoptBytes(x.unread).Value())
@@ -124,17 +124,17 @@ func (l *link) receive(t *object.Thread) *object.Dict {
 		x.unread, l.isReceived = nil, x.body == nil
 		return message
 	}
-	c.isAwaited = true
+	task.isAwaited = true
 	return nil
 }
 
 //py:method is_drained()
 func (l *link) isDrained() bool {
-	c := l.call
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	isDrained := !c.isSending || c.isDetached
-	c.isAwaited = c.isAwaited || !isDrained
+	task := l.task
+	task.mu.Lock()
+	defer task.mu.Unlock()
+	isDrained := !task.isSending || task.isDetached
+	task.isAwaited = task.isAwaited || !isDrained
 	return isDrained
 }
 
@@ -248,18 +248,18 @@ func (l *link) sendBody(t *object.Thread, message object.Value) error {
 			start.length = total
 		}
 	}
-	c := l.call
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	task := l.task
+	task.mu.Lock()
+	defer task.mu.Unlock()
 	switch {
-	case c.isDetached:
+	case task.isDetached:
 		return t.Errorf(object.ConnectionError, "the client has left, or the request is over")
-	case c.isSending || c.isAnswered:
+	case task.isSending || task.isAnswered:
 		return t.Errorf(object.RuntimeError, "the connection is in use by another thread")
 	}
 	l.total, l.hasBegun, l.isComplete = total, true, p.isLast
-	c.isSending, c.isAnswered = !p.isLast || len(p.data) > maxDeferred, p.isLast
-	c.parts <- p
+	task.isSending, task.isAnswered = !p.isLast || len(p.data) > maxDeferred, p.isLast
+	task.parts <- p
 	return nil
 }
 
@@ -269,13 +269,13 @@ func (l *link) end(t *object.Thread, exc *object.Exception) {
 		return
 	}
 	l.hasEnded = true
-	c := l.call
-	defer close(c.ended)
+	task := l.task
+	defer close(task.ended)
 	if exc != nil {
-		c.failure, c.traceback = errors.New(summarize(t, exc)), formatTraceback(t, exc)
+		task.failure, task.traceback = errors.New(summarize(t, exc)), formatTraceback(t, exc)
 	}
-	actor.Flush(t)
-	if exc != nil && (exc.Value().IsA(object.MemoryError) || t.Interp.Host.Descriptors.OutputWasCut()) {
-		actor.Owning(t).NoteFault(c.failure) // so that the pool replaces it
+	sys.Flush(t)
+	if exc != nil && isFatal(t, exc) {
+		task.loop.noteFault(task.failure)
 	}
 }
