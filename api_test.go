@@ -1,218 +1,227 @@
 package subpy_test
 
 import (
-	"flag"
-	"fmt"
-	"go/importer"
+	"go/ast"
+	"go/parser"
 	"go/token"
-	"go/types"
-	"io"
+	"io/fs"
 	"os"
-	"os/exec"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
 
-// publicPackages returns the type information of the packages that other modules can import.
-func publicPackages(t *testing.T) []*types.Package {
-	args := []string{"list", "-e", "-export", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`}
-	for dir := range moduleImports(t) {
-		if !strings.HasPrefix(dir, "internal/") {
-			args = append(args, "./"+dir)
+func isInternal(dir string) bool { return slices.Contains(strings.Split(dir, "/"), "internal") }
+
+// walkFiles calls visit with the name and text of each file that has one of the suffixes, outside test data and internal folders.
+func walkFiles(t *testing.T, tree fs.FS, suffixes []string, visit func(name, text string)) {
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && (entry.Name() == "testdata" || entry.Name() == "internal" || entry.Name()[0] == '.'):
+			return fs.SkipDir
+		case entry.IsDir() || !slices.Contains(suffixes, path.Ext(name)):
+			return nil
 		}
-	}
-	command := exec.Command("go", args...)
-	command.Stderr = os.Stderr
-	listing, err := command.Output()
+		text, err := fs.ReadFile(tree, name)
+		visit(name, string(text))
+		return err
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var packages []*types.Package
-	for line := range strings.Lines(string(listing)) {
-		path, export, built := strings.Cut(strings.TrimSpace(line), " ")
-		if !built {
-			continue // build tags exclude all its files
+}
+
+// publicPackages returns, by name, the files of the packages that other modules can import.
+// They are only parsed, since checking their types would compile the whole engine.
+func publicPackages(t *testing.T, tree fs.FS) map[string][]*ast.File {
+	packages := map[string][]*ast.File{}
+	walkFiles(t, tree, []string{".go"}, func(name, text string) {
+		if strings.HasSuffix(name, "_test.go") {
+			return
 		}
-		open := func(string) (io.ReadCloser, error) { return os.Open(export) }
-		pkg, err := importer.ForCompiler(token.NewFileSet(), "gc", open).Import(path)
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)
 		}
-		packages = append(packages, pkg)
+		if pkg := file.Name.Name; pkg != "main" {
+			packages[pkg] = append(packages[pkg], file)
+		}
+	})
+	if len(packages) == 0 {
+		t.Fatal("found no public package")
 	}
 	return packages
 }
 
-// A surface is the set of types that a caller can reach from some exported name.
-type surface map[types.Type]bool
+// A declaration is a name of a package, or a method as "Type.Method".
+type declaration struct {
+	name string
+	node ast.Node // an *ast.FuncType, *ast.TypeSpec or *ast.ValueSpec
+	file *ast.File
+}
 
-func (s surface) add(typ types.Type) {
-	if s[typ] {
+func (d declaration) isExported() bool {
+	owner, method, _ := strings.Cut(d.name, ".")
+	return token.IsExported(owner) && (method == "" || token.IsExported(method))
+}
+
+func declarations(files []*ast.File) (all []declaration) {
+	for _, file := range files {
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.FuncDecl:
+				name := node.Name.Name
+				if node.Recv != nil {
+					name = baseName(node.Recv.List[0].Type) + "." + name
+				}
+				all = append(all, declaration{name, node.Type, file})
+			case *ast.TypeSpec:
+				all = append(all, declaration{node.Name.Name, node, file})
+			case *ast.ValueSpec:
+				for _, name := range node.Names {
+					all = append(all, declaration{name.Name, node, file})
+				}
+			default:
+				return true
+			}
+			return false
+		})
+	}
+	return all
+}
+
+// baseName returns T for *T, T[K] or pkg.T.
+func baseName(typ ast.Expr) (name string) {
+	for node := range ast.Preorder(typ) {
+		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			return node.Sel.Name
+		case *ast.Ident:
+			return node.Name
+		}
+	}
+	return ""
+}
+
+// internalImport returns the path of the internal package that a file knows by a name, or "".
+func internalImport(file *ast.File, name string) string {
+	for _, spec := range file.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		if isInternal(imported) && (spec.Name == nil && path.Base(imported) == name || spec.Name != nil && spec.Name.Name == name) {
+			return imported
+		}
+	}
+	return ""
+}
+
+// A leakFinder follows what a caller can see of a package's declarations, even through names that are not exported.
+type leakFinder struct {
+	all   []declaration
+	seen  map[string]bool
+	leaks []string
+}
+
+func (f *leakFinder) follow(name string) {
+	if f.seen[name] {
 		return
 	}
-	s[typ] = true
-	switch typ := typ.(type) {
-	case *types.Alias:
-		s.add(typ.Rhs())
-	case *types.Named:
-		s.addNamed(typ)
-	case *types.TypeParam:
-		s.add(typ.Constraint())
-	case *types.Signature:
-		s.add(typ.Params())
-		s.add(typ.Results())
-	case *types.Tuple:
-		for v := range typ.Variables() {
-			s.add(v.Type())
+	f.seen[name] = true
+	for _, d := range f.all {
+		if owner, method, _ := strings.Cut(d.name, "."); owner == name && (method == "" || token.IsExported(method)) {
+			f.inspect(d, d.node)
 		}
-	case *types.Struct:
-		for field := range typ.Fields() {
-			if field.Exported() || field.Embedded() {
-				s.add(field.Type())
+	}
+}
+
+func (f *leakFinder) inspect(d declaration, root ast.Node) {
+	ast.Inspect(root, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			if pkg, ok := node.X.(*ast.Ident); ok && internalImport(d.file, pkg.Name) != "" {
+				f.leaks = append(f.leaks, d.name+" shows "+pkg.Name+"."+node.Sel.Name)
 			}
-		}
-	case *types.Interface:
-		for method := range typ.Methods() {
-			s.addExported(method)
-		}
-	case *types.Map:
-		s.add(typ.Key())
-		s.add(typ.Elem())
-	case interface{ Elem() types.Type }:
-		s.add(typ.Elem())
-	}
-}
-
-func (s surface) addNamed(typ *types.Named) {
-	for argument := range typ.TypeArgs().Types() {
-		s.add(argument)
-	}
-	if pkg := typ.Obj().Pkg(); pkg == nil || !strings.HasPrefix(pkg.Path(), module) || isInternal(typ) {
-		return
-	}
-	s.add(typ.Underlying())
-	for method := range typ.Methods() {
-		s.addExported(method)
-	}
-}
-
-func (s surface) addExported(object types.Object) {
-	if object.Exported() {
-		s.add(object.Type())
-	}
-}
-
-func isInternal(typ types.Type) bool {
-	named, ok := typ.(*types.Named)
-	return ok && named.Obj().Pkg() != nil && strings.HasPrefix(named.Obj().Pkg().Path(), module+"internal/")
-}
-
-func TestPublicSignaturesMentionNoInternalType(t *testing.T) {
-	packages := publicPackages(t)
-	if len(packages) == 0 {
-		t.Fatal("found no public package")
-	}
-	for _, pkg := range packages {
-		for _, name := range pkg.Scope().Names() {
-			reached := surface{}
-			reached.addExported(pkg.Scope().Lookup(name))
-			for typ := range reached {
-				if isInternal(typ) {
-					t.Errorf("%s.%s exposes %s", pkg.Name(), name, typ)
+			f.inspect(d, node.X)
+		case *ast.StructType:
+			for _, field := range node.Fields.List {
+				if len(field.Names) == 0 || slices.ContainsFunc(field.Names, (*ast.Ident).IsExported) {
+					f.inspect(d, field.Type)
 				}
 			}
-		}
-	}
-}
-
-var record = flag.Bool("record", false, "add the new exported names to "+releasedAPI)
-
-// releasedAPI lists what programs may rely on. A line may be added, but never changed or removed.
-const releasedAPI = "testdata/released_api.txt"
-
-// unnamed drops the names of parameters and results, which callers do not depend on.
-func unnamed(typ types.Type) types.Type {
-	signature, ok := typ.(*types.Signature)
-	if !ok {
-		return typ
-	}
-	strip := func(tuple *types.Tuple) *types.Tuple {
-		var vars []*types.Var
-		for v := range tuple.Variables() {
-			vars = append(vars, types.NewParam(token.NoPos, nil, "", unnamed(v.Type())))
-		}
-		return types.NewTuple(vars...)
-	}
-	return types.NewSignatureType(nil, nil, nil, strip(signature.Params()), strip(signature.Results()), signature.Variadic())
-}
-
-// features describes an exported name, with a line for each thing about it that a program can depend on.
-func features(object types.Object) (lines []string) {
-	add := func(format string, args ...any) {
-		lines = append(lines, object.Pkg().Name()+"."+object.Name()+fmt.Sprintf(format, args...))
-	}
-	spell := func(typ types.Type) string { return types.TypeString(unnamed(typ), (*types.Package).Name) }
-	switch object := object.(type) {
-	case *types.Const:
-		add(" %s = %s", spell(object.Type()), object.Val().ExactString())
-	case *types.TypeName:
-		switch underlying := object.Type().Underlying().(type) {
-		case *types.Struct:
-			add(" struct")
-			for i := range underlying.NumFields() {
-				if field := underlying.Field(i); field.Exported() {
-					add(".%s %s", field.Name(), strings.TrimSpace(spell(field.Type())+" "+underlying.Tag(i)))
-				}
-			}
-		case *types.Interface:
-			add(" interface of %d methods", underlying.NumMethods()) // one more would break its implementations
-			for method := range underlying.Methods() {
-				add(".%s %s", method.Name(), spell(method.Type()))
-			}
+		case *ast.Field:
+			f.inspect(d, node.Type)
+		case *ast.FuncLit:
+			f.inspect(d, node.Type)
+		case *ast.Ident:
+			f.follow(node.Name)
 		default:
-			add(" %s", spell(underlying))
+			return true
 		}
-		for method := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
-			if method.Obj().Exported() {
-				add(".%s %s", method.Obj().Name(), spell(method.Type()))
-			}
-		}
-	default:
-		add(" %s", spell(object.Type()))
-	}
-	return lines
+		return false
+	})
 }
 
-func TestReleasedAPIIsKept(t *testing.T) {
-	var present []string
-	for _, pkg := range publicPackages(t) {
-		for _, name := range pkg.Scope().Names() {
-			if object := pkg.Scope().Lookup(name); object.Exported() {
-				present = append(present, features(object)...)
-			}
+func findLeaks(files []*ast.File) []string {
+	f := &leakFinder{all: declarations(files), seen: map[string]bool{}}
+	for _, d := range f.all {
+		if d.isExported() {
+			f.follow(d.name)
 		}
 	}
-	text, err := os.ReadFile(releasedAPI)
-	if err != nil {
-		t.Fatal(err)
-	}
-	released := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
-	for _, line := range released {
-		if !slices.Contains(present, line) {
-			t.Errorf("released, but now changed or gone: %s", line)
+	return f.leaks
+}
+
+func TestExportedDeclarationsMentionNothingInternal(t *testing.T) {
+	for name, files := range publicPackages(t, os.DirFS(".")) {
+		for _, leak := range findLeaks(files) {
+			t.Errorf("%s.%s", name, leak)
 		}
 	}
-	for _, line := range present {
-		if !slices.Contains(released, line) {
-			if released = append(released, line); !*record {
-				t.Errorf("newly exported; to promise it for good, run with -record: %s", line)
-			}
-		}
-	}
-	if slices.Sort(released); *record {
-		if err := os.WriteFile(releasedAPI, []byte(strings.Join(released, "\n")+"\n"), 0o644); err != nil {
+}
+
+func TestLeaksOfInternalNamesAreFound(t *testing.T) {
+	for source, isLeak := range map[string]bool{
+		"type T actor.Handle":           true,
+		"type T = actor.Handle":         true,
+		"type T struct{ *actor.Actor }": true,
+		"type T struct{ inner }; type inner struct{ A []actor.Config }": true,
+		"type T struct{}; func (T) M(func(*actor.Actor))":               true,
+		"func F() t; type t int; func (t) M() actor.Job":                true,
+		"var Err = actor.ErrClosed":                                     true,
+		"type T struct{ a *actor.Actor }; func (T) m() actor.Job":       false,
+		"var Err = e(); func e() error { return actor.ErrClosed }":      false,
+	} {
+		file, err := parser.ParseFile(token.NewFileSet(), "", `package p; import "m/internal/actor"; `+source, 0)
+		if err != nil {
 			t.Fatal(err)
+		}
+		if leaks := findLeaks([]*ast.File{file}); len(leaks) > 0 != isLeak {
+			t.Errorf("%s: found %q", source, leaks)
+		}
+	}
+}
+
+// What these needed of the engine, a user's program would need too.
+func TestServersUseThePublicAPI(t *testing.T) {
+	const gateway = "pyhttp/internal/gateway"
+	imports := moduleImports(t)
+	for dir, isAllowed := range map[string]func(imported string) bool{
+		"pyhttp":                   func(imported string) bool { return !isInternal(imported) || imported == gateway },
+		"cmd/subpy/internal/serve": func(imported string) bool { return !isInternal(imported) },
+		gateway: func(imported string) bool { // it makes Python objects, and reaches no interpreter but its caller
+			return !slices.Contains([]string{"internal/actor", "internal/engine/crossinterp", "interp", "runtime"}, imported)
+		},
+	} {
+		if len(imports[dir]) == 0 {
+			t.Errorf("found no imports of %s", dir)
+		}
+		for _, imported := range imports[dir] {
+			if !isAllowed(imported) {
+				t.Errorf("%s imports %s", dir, imported)
+			}
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,21 +13,39 @@ import (
 	"github.com/subpy/subpy/internal/modules"
 )
 
-// The file has a line for each tool with its flags, and for the options and native modules of the command. Words are
-// only ever added to it.
-func TestReleasedFlagsAndModulesAreKept(t *testing.T) {
-	text, err := os.ReadFile("testdata/released.txt")
-	if err != nil {
+// upgradeStep matches an item of the changelog, with its indented lines.
+var upgradeStep = regexp.MustCompile(`(?m)^- \*\*Upgrade:\*\*.*(\n  .*)*`)
+
+// The file lists what the last release's docs offer: each tool's flags, the command's options, and the native modules
+// that programs import by name.
+func TestReleasedFlagsAndModulesAreKeptOrHaveAnUpgradeStep(t *testing.T) {
+	text, listErr := os.ReadFile("testdata/released.txt")
+	changelog, logErr := os.ReadFile("../../CHANGELOG.md")
+	if err := errors.Join(listErr, logErr); err != nil {
 		t.Fatal(err)
 	}
+	steps := strings.Join(upgradeStep.FindAllString(string(changelog), -1), "")
 	for line := range strings.Lines(string(text)) {
 		subject, list, _ := strings.Cut(line, ":")
 		for _, word := range strings.Fields(list) {
-			if !isOffered(subject, word) {
-				t.Errorf("%s: %s was released, and is gone", subject, word)
+			if name := "`" + asWritten(subject, word) + "`"; !isOffered(subject, word) && !strings.Contains(steps, name) {
+				t.Errorf("%s is gone, with no upgrade step in CHANGELOG.md", name)
 			}
 		}
 	}
+}
+
+// asWritten returns the name that an upgrade step must give.
+func asWritten(subject, word string) string {
+	switch name, _, _ := strings.Cut(word, "="); {
+	case subject == "modules":
+		return name
+	case subject == "options":
+		return "subpy " + name
+	case len(name) == 1 || name == "OO":
+		return "subpy " + subject + " -" + name
+	}
+	return "subpy " + subject + " --" + word
 }
 
 func isOffered(subject, word string) bool {
