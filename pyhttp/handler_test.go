@@ -57,6 +57,7 @@ func newSite(t *testing.T, c pyhttp.Config) *site {
 	}
 	c.Logger, c.Pool.Size = slog.New(slog.NewTextHandler(s, nil)), 1
 	c.Pool.Interpreter = interp.Config{
+		Limits: c.Pool.Interpreter.Limits,
 		Stdout: s, Stderr: s, Path: []string{"/app"}, Mounts: []interp.Mount{{At: "/app", FS: os.DirFS("testdata")}},
 	}
 	s.Handler = must(pyhttp.New(t.Context(), rt, c))
@@ -252,5 +253,13 @@ func TestUnfitWorkerIsTornDownAndReplaced(t *testing.T) {
 		if n := teardowns.Load(); n != 1 {
 			t.Errorf("%s %s: %d teardowns, want one", c.app, c.fatal, n)
 		}
+	}
+}
+
+func TestCutOutputDoesNotFailARequest(t *testing.T) {
+	s := newSite(t, pyhttp.Config{Pool: runtime.PoolConfig{Interpreter: interp.Config{Limits: interp.Limits{Output: 100}}}})
+	s.check(s.get("/chatter"), 200, "hello, world")
+	if stats := s.Stats(); stats.Failed > 0 || stats.Pool.Failed > 0 || !s.logged("xxx") || s.logged(strings.Repeat("x", 101)) {
+		t.Error(stats, s.log.String())
 	}
 }

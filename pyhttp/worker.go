@@ -34,7 +34,7 @@ func (h *Handler) setUp(ctx context.Context, in *interp.Interpreter) error {
 }
 
 func (h *Handler) newWorker(ctx context.Context, in *interp.Interpreter) (*worker, error) {
-	var app gateway.App
+	app := gateway.App{LimitsOutput: h.config.Pool.Interpreter.Limits.Output > 0}
 	app.Module, app.Name, _ = strings.Cut(h.config.App, ":")
 	serve, err := interp.Call[*interp.Object](ctx, in, "builtins:getattr", &app, "serve")
 	if err != nil {

@@ -58,6 +58,11 @@ def fail(environ, start):
     raise KeyError("secret")
 
 
+def chatter(environ, start):
+    print("x" * 200)
+    return hello(environ, start)
+
+
 def exhaust(environ, start):
     raise MemoryError
 

@@ -13,6 +13,7 @@ import (
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
+	"github.com/subpy/subpy/internal/modules/sys"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -24,6 +25,8 @@ const cleanupGrace = 250 * time.Millisecond
 // method serve takes an [Exchange] for WSGI or a [Loop] for ASGI.
 type App struct {
 	Module, Name string
+	// LimitsOutput says that the interpreter has a limit on its output.
+	LimitsOutput bool
 	// IsAsync is set by the import. It says whether calling the application runs an async def.
 	IsAsync bool
 }
@@ -44,13 +47,14 @@ func (a *App) NativeObject(t *object.Thread) (object.Value, error) {
 		return object.Null, t.TypeErrorf("%s is of type %s, which is not callable", a.Name, v.TypeName())
 	}
 	a.IsAsync = isAsync(t, v)
-	return (&application{Header: t.Header(applicationType), callable: v}).Value(), nil
+	return (&application{Header: t.Header(applicationType), callable: v, limitsOutput: a.LimitsOutput}).Value(), nil
 }
 
 //py:type pyhttp.Application
 type application struct {
 	object.Header
-	callable object.Value
+	callable     object.Value
+	limitsOutput bool
 }
 
 // serve takes each argument only once, since a script can get hold of one.
@@ -59,6 +63,9 @@ type application struct {
 func (a *application) serve(t *object.Thread, source object.Value) error {
 	if r, ok := asResponder(source); ok && !r.isTaken {
 		r.isTaken = true
+		if a.limitsOutput {
+			defer forgiveCutOutput(t)
+		}
 		return r.run(t, a.callable)
 	}
 	if p, ok := asPort(source); ok && !p.isTaken {
@@ -66,6 +73,13 @@ func (a *application) serve(t *object.Thread, source object.Value) error {
 		return p.run(t, a.callable)
 	}
 	return t.TypeErrorf("only the server can call serve")
+}
+
+// forgiveCutOutput keeps a request that coped with the limit on output from failing as a call would.
+// The call flushes again, and doing so twice for every request would cost Flask 1% of its speed.
+func forgiveCutOutput(t *object.Thread) {
+	withGrace(t, func() { sys.Flush(t) })
+	t.Interp.Host.Descriptors.RenewOutput()
 }
 
 // isAsync reports whether calling v runs an async def, perhaps by way of a method, a __call__ or a partial.

@@ -39,11 +39,9 @@ func (x *Exchange) Settle(outcome error) (late, err error) {
 func (r *responder) run(t *object.Thread, app object.Value) error {
 	x := r.x
 	defer func() { x.isOver = true }()
-	defer t.Interp.Host.Descriptors.RenewOutput() // output that was cut fails a call, but not a request that coped with it
 	defer t.Release(t.Hold())
 	err := r.respond(t, app)
 	if err == nil {
-		sys.Flush(t)
 		return nil
 	}
 	exc := t.Exception(err)
