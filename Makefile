@@ -24,7 +24,7 @@ dist: $(PLATFORMS:%=dist/subpy-%.tar.gz)
 dist/subpy-%.tar.gz: FORCE
 	rm -rf dist/subpy-$*
 	$(for-platform) go build -trimpath -ldflags='-s -w' -o dist/subpy-$*/subpy ./cmd/subpy
-	cp -R README.md docs dist/subpy-$*
+	cp -R README.md CHANGELOG.md docs dist/subpy-$*
 	tar -C dist -czf $@ subpy-$*
 	rm -r dist/subpy-$*
 
@@ -72,7 +72,7 @@ load: build
 	pyhttp/testdata/load.sh bin/subpy
 
 generate:
-	go generate -run pygen ./...
+	go run ./internal/tools/pygen
 
 $(TOOLS)/cpython/bin/python3.14:
 	micromamba create --yes --quiet --prefix $(TOOLS)/cpython --channel conda-forge 'python=3.14.6=*_cp314'

@@ -51,7 +51,16 @@ func (w workspace) run(program string, args ...string) string {
 	return string(out)
 }
 
-func TestPackagesPrintWhatTheyDoOnCPython(t *testing.T) {
+func TestPackagesPrintWhatTheyDoOnCPython(t *testing.T) { runPackagePrograms(t) }
+
+func TestPackagesLoseNoValueToAWalk(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes minutes")
+	}
+	runPackagePrograms(t, "-X", "walkalways")
+}
+
+func runPackagePrograms(t *testing.T, options ...string) {
 	programs, _ := filepath.Glob("testdata/packages/pkg_*.py")
 	if len(programs) == 0 {
 		t.Fatal("there are no programs")
@@ -66,7 +75,7 @@ func TestPackagesPrintWhatTheyDoOnCPython(t *testing.T) {
 			must(t, err)
 			w := newWorkspace(t, sitePackages(t))
 			must(t, os.WriteFile(filepath.Join(w.dir, name), source, 0o600))
-			if got := w.run(os.Getenv("SUBPY"), name); got != string(want) {
+			if got := w.run(os.Getenv("SUBPY"), append(slices.Clip(options), name)...); got != string(want) {
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
 		})

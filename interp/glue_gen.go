@@ -62,3 +62,8 @@ var names = struct {
 func (x *awaiter) Walk(w *object.Walker) {
 	w.Value(x.loop)
 }
+
+// Walk reports what x refers to.
+func (x *handleTable) Walk(w *object.Walker) {
+	x.walkMore(w)
+}

@@ -44,15 +44,14 @@ var objectType = reflect.TypeFor[*Object]()
 //
 //py:state
 type handleTable struct {
-	owner  *actor.Actor
+	owner  *actor.Actor `walk:"shared"`
 	mu     sync.Mutex
-	values map[*Object]object.Value
+	values map[*Object]object.Value `walk:"more"`
 }
 
 var handleTableKey = object.NewStateKey[handleTable]()
 
-// Walk implements object.Walkable.
-func (table *handleTable) Walk(w *object.Walker) {
+func (table *handleTable) walkMore(w *object.Walker) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	for _, v := range table.values {

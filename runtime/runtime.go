@@ -29,6 +29,7 @@ type Config struct {
 	Archive *loader.Archive
 
 	// Frozen is the host's frozen table: modules that every interpreter finds before it searches sys.path.
+	// New checks and copies it. See [loader.FrozenTree].
 	Frozen []loader.Frozen
 
 	// CodeCache bounds the compiled code that is kept for other interpreters to import, as bytes

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,33 +36,30 @@ func runChecks(options ...string) func(*testing.T, string) {
 
 func TestScriptsPass(t *testing.T) { eachScript(t, runChecks(), "language", "types", "modules") }
 
-// Walking at every checkpoint is slow, so these are scripts that are short and have finalizers or weak references to lose.
-func TestScriptsPassWhenEveryCheckpointWalksTheHeap(t *testing.T) {
-	for _, script := range []string{
-		"language/finalizers", "language/generators", "language/held_values", "types/containers", "modules/streams", "modules/weak_references",
-	} {
-		t.Run(script, func(t *testing.T) {
-			t.Parallel()
-			path, _ := filepath.Abs("../../testdata/" + script + ".py")
-			runChecks("-X", "walkalways")(t, path)
-		})
-	}
+func TestScriptsLoseNoValueToAWalk(t *testing.T) {
+	eachScript(t, runChecks("-X", "walkalways"), "language", "types", "modules")
 }
 
 // compareOutput runs a program in a folder of its own, and compares what it prints with the .out file beside it.
-func compareOutput(t *testing.T, path string) {
-	source, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
+func compareOutput(options ...string) func(*testing.T, string) {
+	return func(t *testing.T, path string) {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
+		if err != nil {
+			t.Fatal(err)
+		}
+		name := filepath.Base(path)
+		subpy(append(slices.Clip(options), name)...).with(name, string(source)).check(t, outcome{stdout: string(want)})
 	}
-	want, err := os.ReadFile(strings.TrimSuffix(path, ".py") + ".out")
-	if err != nil {
-		t.Fatal(err)
-	}
-	name := filepath.Base(path)
-	subpy(name).with(name, string(source)).check(t, outcome{stdout: string(want)})
 }
 
-func TestProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput, "programs") }
+func TestProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput(), "programs") }
 
-func TestImportCasesPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput, "cases") }
+func TestImportCasesPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput(), "cases") }
+
+func TestProgramsLoseNoValueToAWalk(t *testing.T) {
+	eachScript(t, compareOutput("-X", "walkalways"), "programs", "cases")
+}

@@ -13,7 +13,7 @@ type Collector struct {
 	// Observer, if set, is told before and after each collection.
 	Observer Observer
 
-	walkAlways bool
+	auditor    *auditor // nil without -X walkalways
 	collecting bool
 }
 
@@ -25,9 +25,9 @@ type Observer interface {
 
 // Install gives a new interpreter its collector.
 func Install(t *object.Thread) {
-	c := &Collector{walkAlways: t.Interp.Options.XFlag("walkalways")}
-	if t.Interp.Collector = c; c.walkAlways {
-		t.Turn.Trip(ceval.Collect)
+	c := new(Collector)
+	if t.Interp.Collector = c; t.Interp.Options.XFlag("walkalways") {
+		c.auditor = newAuditor(t)
 	}
 }
 
@@ -37,11 +37,14 @@ func Of(t *object.Thread) *Collector { return t.Interp.Collector.(*Collector) }
 // Checkpoint implements object.Collector.
 func (c *Collector) Checkpoint(t *object.Thread) error {
 	heap := &t.Interp.Heap
-	if c.walkAlways {
+	if c.auditor != nil {
 		defer t.Turn.Trip(ceval.Collect)
+		if !c.collecting && !c.Disabled {
+			c.auditor.checkpoint(t)
+		}
 	}
 	switch {
-	case !heap.IsDue() && !c.walkAlways:
+	case !heap.IsDue():
 	case c.Disabled || c.collecting:
 		if heap.IsLimited() {
 			return t.Reserve(0)
@@ -56,20 +59,39 @@ func (c *Collector) Checkpoint(t *object.Thread) error {
 	return nil
 }
 
+// Entering implements object.Collector.
+func (c *Collector) Entering(t *object.Thread) {
+	if !c.collecting {
+		c.auditor.entering(t)
+	}
+}
+
+// Produced implements object.Collector.
+func (c *Collector) Produced(t *object.Thread, result object.Value) (object.Value, error) {
+	if c.auditor != nil && !c.collecting {
+		c.auditor.produced(t, result)
+	}
+	return result, nil
+}
+
 // Collect sweeps the heap, unless that is in progress, and returns the number of objects that it ended.
 func Collect(t *object.Thread) int {
 	c := Of(t)
+	return c.sweep(t, c.Observer)
+}
+
+func (c *Collector) sweep(t *object.Thread, observer Observer) int {
 	if c.collecting {
 		return 0
 	}
 	c.collecting = true
 	defer func() { c.collecting = false }()
-	if c.Observer != nil {
-		c.Observer.Collecting(t)
+	if observer != nil {
+		observer.Collecting(t)
 	}
 	count := t.Sweep()
-	if c.Observer != nil {
-		c.Observer.Collected(t, count)
+	if observer != nil {
+		observer.Collected(t, count)
 	}
 	return count
 }

@@ -66,7 +66,7 @@ type Config struct {
 
 //py:state
 type membership struct {
-	self Member `walk:"-"`
+	self Member `walk:"shared"`
 }
 
 var membershipKey = object.NewStateKey[membership]()

@@ -134,13 +134,13 @@ var glue_NotShareableErrorSpec = object.TypeSpec{
 	Flags: object.FlagSubclassable,
 }
 
-// Walk reports nothing, since the state holds no objects.
-func (*membership) Walk(*object.Walker) {}
-
 // Walk reports what x refers to.
 func (x *BufferView) Walk(w *object.Walker) {
 	x.walkMore(w)
 }
+
+// Walk reports nothing, since the state holds no objects.
+func (*membership) Walk(*object.Walker) {}
 
 // Walk reports what x refers to.
 func (x *standIn) Walk(w *object.Walker) {

@@ -21,7 +21,7 @@ type sharedMemory struct {
 //py:doc Memory that another interpreter shares.
 type BufferView struct {
 	object.Header
-	memory *sharedMemory `walk:"-"`
+	memory *sharedMemory `walk:"more"`
 }
 
 func (b *BufferView) walkMore(w *object.Walker) { w.Charge(b.memory.retained) }

@@ -14,8 +14,8 @@ import (
 //py:type _frozen_importlib_external._Directory
 type directory struct {
 	object.Header
-	finder   *finder.FileFinder `walk:"-"`
-	suffixes []finder.Suffix    `walk:"-"`
+	finder   *finder.FileFinder `walk:"opaque"`
+	suffixes []finder.Suffix    `walk:"opaque"`
 }
 
 // reduce makes None the copy of a directory, so that a copied or unpickled FileFinder lists afresh.

@@ -3691,6 +3691,7 @@ func (x *machinery) Walk(w *object.Walker) {
 func (x *system) Walk(w *object.Walker) {
 	if x.machinery != nil {
 		x.machinery.Walk(w)
+		w.Charge(object.SizeOf(x.machinery))
 	}
 	if x.imp != nil {
 		w.Value(x.imp.Value())

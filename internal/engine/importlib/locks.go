@@ -78,7 +78,7 @@ func bootstrapAttribute(t *object.Thread, name *object.Str) (object.Value, error
 //py:type _frozen_importlib._ModuleLock weakref
 type moduleLock struct {
 	object.Header
-	lock *importlock.ModuleLock `walk:"-"`
+	lock *importlock.ModuleLock `walk:"shared"`
 }
 
 //py:new _ModuleLock(name)

@@ -40,7 +40,7 @@ func verboseMessage(t *object.Thread, message *object.Str, args []object.Value, 
 // An importTimer writes the table of -X importtime.
 type importTimer struct {
 	depth    int
-	children time.Duration `walk:"-"` // spent in the imports that the innermost one has made
+	children time.Duration // spent in the imports that the innermost one has made
 	headed   bool
 }
 

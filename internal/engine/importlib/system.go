@@ -102,10 +102,10 @@ type Config struct {
 //
 //py:state
 type system struct {
-	shared *Shared        `walk:"-"`
-	config Config         `walk:"-"`
-	locks  importlock.Set `walk:"-"`
-	audit  audit          `walk:"-"`
+	shared *Shared        `walk:"shared"`
+	config Config         `walk:"shared"`
+	locks  importlock.Set `walk:"opaque"`
+	audit  audit          `walk:"opaque"`
 
 	machinery      *machinery     // nil until first needed
 	imp            *object.Module // nil until imported

@@ -3,15 +3,24 @@ package limits
 import "math"
 
 const (
-	// minCredit keeps walks of a small heap rare.
-	minCredit = 32 << 20
-	// creditPerLiveByte keeps the cost of walks a small share of the cost of allocation.
-	creditPerLiveByte = 8
 	// roomToRaise is the credit that no large object may take, so that its MemoryError can be raised and caught.
 	roomToRaise = 16 << 10
 	// maxAllocation bounds one allocation when there is no limit, since Go cannot survive a failed one.
 	maxAllocation = 16 << 30
 )
+
+// A Pace says how much may be allocated between walks when the limit is far off: the larger of its two amounts.
+type Pace struct {
+	Bytes       int64
+	PerLiveByte float64
+}
+
+// DefaultPace keeps walks of a small heap rare, and their cost a small share of the cost of allocation.
+func DefaultPace() Pace { return Pace{Bytes: 32 << 20, PerLiveByte: 8} }
+
+func (p Pace) credit(live int64) int64 {
+	return max(p.Bytes, int64(min(float64(live)*p.PerLiveByte, 1<<60)))
+}
 
 // An Account is one heap's share of a Quota. Nothing tells it when an object dies, so it knows the heap's size only
 // just after a walk. It then gets credit, which allocations spend until the next walk is due.
@@ -22,6 +31,7 @@ type Account struct {
 	live     int64 // the size that the last walk found
 	reported int64 // the size that the quota knows of
 	quota    *Quota
+	pace     Pace
 }
 
 // Open makes a the account of an empty heap.
@@ -29,7 +39,7 @@ func (a *Account) Open(q *Quota) {
 	q.mu.Lock()
 	q.heaps++
 	q.mu.Unlock()
-	a.quota = q
+	a.quota, a.pace = q, DefaultPace()
 	a.Renew(0)
 }
 
@@ -51,6 +61,15 @@ func (a *Account) Limit() int64 { return a.quota.memory }
 
 // IsLimited reports whether the quota bounds memory.
 func (a *Account) IsLimited() bool { return a.quota.memory != math.MaxInt64 }
+
+// SetPace changes when walks are due. If the new pace is the quicker, it applies to the next walk too.
+func (a *Account) SetPace(p Pace) {
+	a.quota.mu.Lock()
+	defer a.quota.mu.Unlock()
+	a.pace = p
+	excess := max(a.granted-p.credit(a.live), 0)
+	a.credit, a.granted, a.quota.granted = a.credit-excess, a.granted-excess, a.quota.granted-excess
+}
 
 // Spend records an allocation, and reports whether a walk is now due.
 func (a *Account) Spend(bytes int) (isDue bool) {
@@ -99,7 +118,7 @@ func (a *Account) Renew(live int64) {
 	defer q.mu.Unlock()
 	a.report(live)
 	q.granted -= a.granted
-	a.live, a.granted = live, min(max(live*creditPerLiveByte, minCredit), q.available())
+	a.live, a.granted = live, min(a.pace.credit(live), q.available())
 	a.credit = a.granted
 	q.granted += a.granted
 }

@@ -12,7 +12,7 @@ func (t *Thread) Header(typ *Type) Header {
 		panic("object: a type with attribute storage must be allocated by New")
 	}
 	t.Charge(typ.layout.size)
-	return Header{typ: typ}
+	return Header{typ: typ, idHigh: t.Interp.Heap.epoch}
 }
 
 // SharedHeader returns the header of an immutable object that every interpreter may see.
@@ -46,10 +46,13 @@ func (t *Thread) allocate(cls *Type) *Header {
 	default:
 		h = allocateInline[[12]Value]()
 	}
-	h.typ = cls
+	h.typ, h.idHigh = cls, t.Interp.Heap.epoch
 	t.Charge(cls.layout.size + (slots+1)*ValueSize)
 	if cls.Slots.Finalize != nil {
 		t.Track(h.Value())
+	}
+	if census := t.Interp.Heap.census; census != nil {
+		census.objects = append(census.objects, h)
 	}
 	return h
 }
@@ -69,6 +72,9 @@ func (t *Thread) Address(v Value) int64 {
 			atomic.CompareAndSwapUint32(&h.id, 0, sharedIDs.Add(1))
 		}
 		return firstAddress + int64(atomic.LoadUint32(&h.id))<<4 + 8
+	}
+	if t.Interp.Heap.epoch != 0 {
+		return t.auditedAddress(h)
 	}
 	if h.id == 0 && h.idHigh == 0 {
 		t.Interp.lastID++

@@ -74,6 +74,7 @@ func (t *Thread) SetAttr(v Value, name *Str, value Value) error {
 	if set == nil {
 		return t.GenericSetAttr(v, name, value)
 	}
+	defer t.Release(t.Hold(value))
 	if err := t.Enter(); err != nil {
 		return err
 	}

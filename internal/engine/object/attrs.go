@@ -25,6 +25,18 @@ const (
 	maxSlotCapacity  = 255
 )
 
+// walkDescendants recurses at most maxShapeNames deep.
+func (s *Shape) walkDescendants(w *Walker) {
+	w.Charge(SliceSize(s.children))
+	for i, child := range s.children {
+		if w.Charge(SizeOf(child)); i > 0 || cap(child.names) != cap(s.names) { // otherwise they share an array
+			w.Charge(SliceSize(child.names))
+		}
+		w.Value(child.names[len(s.names)].Value())
+		child.walkDescendants(w)
+	}
+}
+
 // Shape returns the shape, which is nil while there are no attributes.
 func (a *Attrs) Shape() *Shape { return a.shape }
 

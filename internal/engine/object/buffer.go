@@ -174,7 +174,7 @@ func ReleaseBuffer(t *Thread, self Value, buffer Value) error {
 
 // Exports records whether memoryviews rely on the size of an object. Its zero value is ready.
 type Exports struct {
-	pin *bufferPin `walk:"-"` // weak, so that a heap walk reaches it only through a view
+	pin *bufferPin `walk:"weak"` // a heap walk reaches it only through a view
 }
 
 // A bufferPin is what all the views of one resizable object refer to.

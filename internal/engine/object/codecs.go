@@ -9,7 +9,7 @@ import (
 
 //py:state
 type codecState struct {
-	registry   codec.Registry[Value] `walk:"-"`
+	registry   codec.Registry[Value] `walk:"more"`
 	hasLibrary bool                  // the encodings package has registered its search function
 }
 

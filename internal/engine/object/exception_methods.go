@@ -150,6 +150,7 @@ func (e *Exception) addNote(t *Thread, note *Str) error {
 // AddNote adds a note to err if it is a Python exception that accepts one.
 func (t *Thread) AddNote(err error, text string) {
 	if e, ok := err.(*Exception); ok {
+		defer t.Release(t.Hold(e.Value()))
 		_ = e.addNote(t, t.NewStr(text)) // the exception matters more than the note
 	}
 }

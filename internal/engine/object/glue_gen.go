@@ -14934,6 +14934,7 @@ func (x *MemoryView) Walk(w *Walker) {
 	}
 	if x.loan != nil {
 		x.loan.Walk(w)
+		w.Charge(SizeOf(x.loan))
 	}
 	w.Charge(SliceSize(x.inner))
 }
@@ -14943,6 +14944,21 @@ func (x *memoryIterator) Walk(w *Walker) {
 	if x.view != nil {
 		w.Value(x.view.Value())
 	}
+}
+
+// Walk reports what x refers to.
+func (x *deferredEntry) Walk(w *Walker) {
+	if x.name != nil {
+		w.Value(x.name.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *Module) Walk(w *Walker) {
+	for e10 := range x.deferred {
+		x.deferred[e10].Walk(w)
+	}
+	w.Charge(SliceSize(x.deferred))
 }
 
 // Walk reports what x refers to.
@@ -15205,6 +15221,7 @@ func (x *Type) Walk(w *Walker) {
 		w.Charge(len(x.slotNames[e11]))
 	}
 	w.Charge(SliceSize(x.slotNames))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -15245,6 +15262,62 @@ func (x *callableWeakProxy) Walk(w *Walker) {
 
 // Walk reports what x refers to.
 func (x *codecState) Walk(w *Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *Interp) Walk(w *Walker) {
+	if x.Modules != nil {
+		w.Value(x.Modules.Value())
+	}
+	if x.Builtins != nil {
+		w.Value(x.Builtins.Value())
+	}
+	if x.Sys != nil {
+		w.Value(x.Sys.Value())
+	}
+	for e12 := range x.AuditHooks {
+		w.Value(x.AuditHooks[e12])
+	}
+	w.Charge(SliceSize(x.AuditHooks))
+	for e8 := range x.states {
+		if x.states[e8] != nil {
+			x.states[e8].Walk(w)
+		}
+	}
+	w.Charge(SliceSize(x.states))
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *Handling) Walk(w *Walker) {
+	if x.Exception != nil {
+		w.Value(x.Exception.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *Thread) Walk(w *Walker) {
+	if x.Stack != nil {
+		x.Stack.Walk(w)
+	}
+	w.Value(x.AsyncError)
+	w.Charge(SliceSize(x.digits))
+	for e6 := range x.held {
+		w.Value(x.held[e6])
+	}
+	w.Charge(SliceSize(x.held))
+	for e12 := range x.describing {
+		w.Value(x.describing[e12])
+	}
+	w.Charge(SliceSize(x.describing))
+	x.outermost.Walk(w)
+	for e8 := range x.states {
+		if x.states[e8] != nil {
+			x.states[e8].Walk(w)
+		}
+	}
+	w.Charge(SliceSize(x.states))
 	x.walkMore(w)
 }
 
@@ -15409,7 +15482,7 @@ func init() {
 	MemoryViewType.Define(&glue_MemoryViewTypeSpec)
 	glue_memoryIteratorTypeSpec.Layout = LayoutOf[memoryIterator](func(v Value, w *Walker) { Unchecked[memoryIterator](v).Walk(w) })
 	memoryIteratorType.Define(&glue_memoryIteratorTypeSpec)
-	glue_ModuleTypeSpec.Layout = LayoutOf[Module](nil)
+	glue_ModuleTypeSpec.Layout = LayoutOf[Module](func(v Value, w *Walker) { Unchecked[Module](v).Walk(w) })
 	ModuleType.Define(&glue_ModuleTypeSpec)
 	glue_NamespaceTypeSpec.Layout = LayoutOf[Namespace](nil)
 	NamespaceType.Define(&glue_NamespaceTypeSpec)

@@ -12,6 +12,9 @@ type Heap struct {
 
 	tracked []*Header // objects with a finalizer; those without flagTracked are stale entries
 	weak    weakTable
+	census  *census // nil unless cycles are reported
+	epoch   uint16  // 0 unless there is an audit
+	audit   *audit
 }
 
 // Charge records an allocation that is small or already made.

@@ -22,24 +22,37 @@ func (t *Thread) Untrack(v Value) {
 
 // mark walks the heap from its roots, and leaves the marks set.
 func (in *Interp) mark() *Walker {
-	w := new(Walker)
+	w := &Walker{isAudited: in.Heap.audit != nil}
 	in.Walk(w)
 	w.scan()
 	return w
 }
 
 // Sweep walks the heap, clears the weak references to what it does not reach, and runs their callbacks and
-// then finalizers. It returns the number of objects that had either. Only a Collector calls it.
+// then finalizers. It returns the number of objects that had either, or of those in the cycles that it reported.
+// Only a Collector calls it.
 func (t *Thread) Sweep() int {
 	in, heap := t.Interp, &t.Interp.Heap
 	w := in.mark()
 	heap.Renew(w.size)
+	if heap.audit != nil {
+		heap.nextEpoch(w)
+	}
+	var cycles []Value
+	census := heap.census
+	if census != nil {
+		cycles = census.takeCycles(w)
+	}
 	callbacks, severed := heap.weak.sever()
 	doomed := heap.takeDoomed(w) // marks what their finalizers could revive
+	w.Values(cycles)
+	w.scan()
 	in.forgetUnreached()
 	w.finish()
 
-	defer t.Release(t.Hold(doomed...))
+	held := t.Hold(doomed...)
+	defer t.Release(held)
+	t.Hold(cycles...)
 	for _, link := range callbacks {
 		t.Hold(link.Value())
 	}
@@ -47,7 +60,14 @@ func (t *Thread) Sweep() int {
 		link.runCallback(t)
 	}
 	t.finalize(doomed)
-	return severed + len(doomed)
+	if census != nil {
+		census.report(t, cycles)
+	}
+	if heap.audit != nil && len(doomed)+len(cycles) > 0 {
+		t.Release(held)
+		in.pardonRevived()
+	}
+	return max(severed+len(doomed), len(cycles))
 }
 
 // takeDoomed untracks the objects that w has not reached, and returns them in an order in which an

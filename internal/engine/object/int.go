@@ -12,12 +12,12 @@ import "math/big"
 type BoxedInt struct {
 	Header
 	small int64
-	big   *big.Int `walk:"-"` // nil if the number fits in small; never changed
+	big   *big.Int `walk:"more"` // nil if the number fits in small; never changed
 }
 
 func (i *BoxedInt) walkMore(w *Walker) {
 	if i.big != nil {
-		w.Charge(SliceSize(i.big.Bits()))
+		w.Charge(SizeOf(i.big) + SliceSize(i.big.Bits()))
 	}
 }
 

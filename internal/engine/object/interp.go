@@ -13,15 +13,17 @@ import (
 
 // Interp is the state of one interpreter. Only the holder of its turn may use it, except for
 // ID and what Turn and Host allow.
+//
+//py:state
 type Interp struct {
 	ID      int64
-	Turn    *ceval.Turn
-	Host    *host.Host
-	Options settings.Options
+	Turn    *ceval.Turn      `walk:"shared"`
+	Host    *host.Host       `walk:"shared"`
+	Options settings.Options `walk:"shared"`
 
-	Importer  Importer
-	Reporter  Reporter
-	Collector Collector
+	Importer  Importer  `walk:"shared"`
+	Reporter  Reporter  `walk:"shared"`
+	Collector Collector `walk:"shared"`
 
 	Modules  *Dict // the original sys.modules
 	Builtins *Module
@@ -29,17 +31,17 @@ type Interp struct {
 
 	AuditHooks     []Value
 	RecursionLimit int
-	Threads        []*Thread // the first is the main thread
+	Threads        []*Thread `walk:"more"` // the first is the main thread
 	// Goroutines counts the threads that Python code started. Any goroutine may wait for it.
 	Goroutines sync.WaitGroup
 	Finalizing bool // shutdown has begun
 
-	Heap Heap
+	Heap Heap `walk:"weak"`
 
-	interned    idcache.Table[*Str]
-	states      []Walkable // indexed by StateKey
-	classes     []*Type    // weak: every class made at run time
-	lookups     lookupCache
+	interned    idcache.Table[*Str] `walk:"weak"`
+	states      []Walkable          // indexed by StateKey
+	classes     []*Type             `walk:"weak"` // every class made at run time
+	lookups     lookupCache         `walk:"weak"`
 	lastID      uint64
 	lastVersion uint64
 }
@@ -64,6 +66,10 @@ type Reporter interface {
 type Collector interface {
 	// Checkpoint runs at a checkpoint after ceval.Collect was tripped, as it is when the heap's credit is spent.
 	Checkpoint(t *Thread) error
+	// Entering is told, during an audit, of each level of recursion in Go: another input could make it run Python code.
+	Entering(t *Thread)
+	// Produced sees the result of an instruction that ended with the eval breaker tripped, before it is stored.
+	Produced(t *Thread, result Value) (Value, error)
 }
 
 // DefaultRecursionLimit is that of a new interpreter.
@@ -121,16 +127,7 @@ func (k StateKey[T, P]) in(states *[]Walkable) P {
 	return (*states)[k.index].(P)
 }
 
-// Walk reports the interpreter's roots.
-func (in *Interp) Walk(w *Walker) {
-	w.Value(in.Modules.Value())
-	for _, module := range []*Module{in.Builtins, in.Sys} {
-		if module != nil {
-			w.Value(module.Value())
-		}
-	}
-	w.Values(in.AuditHooks)
-	w.states(in.states)
+func (in *Interp) walkMore(w *Walker) {
 	for _, t := range in.Threads {
 		t.Walk(w)
 	}

@@ -84,6 +84,18 @@ func SliceSize[E any](s []E) int {
 	return cap(s) * int(unsafe.Sizeof(zero))
 }
 
+// SizeOf returns the bytes that p points to.
+func SizeOf[T any](p *T) int { return int(unsafe.Sizeof(*p)) }
+
+// MapSize estimates the bytes that m takes. Its slots have a control byte each, and are on average two thirds full.
+func MapSize[K comparable, V any](m map[K]V) int {
+	var slot struct {
+		key   K
+		value V
+	}
+	return len(m) * (int(unsafe.Sizeof(slot)) + 1) * 3 / 2
+}
+
 // ViewBytes returns the bytes of s without copying. They must not be written.
 func ViewBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 

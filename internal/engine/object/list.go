@@ -12,7 +12,7 @@ type List struct {
 // NewList returns a list that takes over items.
 func (t *Thread) NewList(items []Value) *List {
 	t.Charge(40 + cap(items)*ValueSize)
-	return &List{Header: Header{typ: ListType}, Items: items}
+	return &List{Header: Header{typ: ListType, idHigh: t.Interp.Heap.epoch}, Items: items}
 }
 
 // NewListCopy returns a list with a copy of items.

@@ -11,8 +11,8 @@ import (
 //py:doc A namespace of global variables, with a name and an optional docstring.
 type Module struct {
 	Header
-	def      *ModuleDef      `walk:"-"`
-	deferred []deferredEntry `walk:"-"`
+	def      *ModuleDef `walk:"shared"`
+	deferred []deferredEntry
 	executed bool
 }
 

@@ -65,7 +65,7 @@ type GetterDef struct {
 //py:type builtin_function_or_method weakref
 type Builtin struct {
 	Header
-	Def  *FuncDef `walk:"-"`
+	Def  *FuncDef `walk:"shared"`
 	Self Value
 
 	assignedModule *Cell // holds __module__ once that is set; a pointer keeps the struct in its size class
@@ -193,7 +193,7 @@ func (b *Builtin) reduce(t *Thread) (Value, error) {
 //py:type native_function method dict weakref
 type nativeMethod struct {
 	Header
-	def   *FuncDef `walk:"-"`
+	def   *FuncDef `walk:"shared"`
 	owner *Type    // the first class made with it in its namespace, or nil
 }
 

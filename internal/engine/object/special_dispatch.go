@@ -114,7 +114,7 @@ func dispatchFinalize(t *Thread, self Value) error {
 	if _, err = t.Call(method); err == nil {
 		return nil
 	}
-	defer t.Release(t.Hold(t.Exception(err).Value()))
+	defer t.Release(t.HoldError(err))
 	message, reprErr := t.Sprintf("Exception ignored while calling deallocator %s", unbound)
 	if reprErr != nil {
 		return err

@@ -18,7 +18,7 @@ type Str struct {
 	text   string                   // in the encoding of package wtf8; at most MaxSize bytes
 	length int32                    // in code points; equal to len(text) if the text is ASCII
 	hash   uint32                   // 0 until first asked for; always set if the Str is shared
-	extra  atomic.Pointer[strExtra] `walk:"-"`
+	extra  atomic.Pointer[strExtra] `walk:"more"`
 }
 
 // strExtra holds what few strings need. It is replaced, never changed.

@@ -8,24 +8,26 @@ import (
 )
 
 // Thread is the state of one Python thread. It belongs to that thread's goroutine.
+//
+//py:state
 type Thread struct {
 	Interp *Interp
-	Turn   *ceval.Turn   // Interp.Turn, one load nearer
-	Sched  *ceval.Thread // for waiting and blocking
+	Turn   *ceval.Turn   `walk:"shared"` // Interp.Turn, one load nearer
+	Sched  *ceval.Thread `walk:"shared"` // for waiting and blocking
 
 	// Stack is set by the VM when the thread first runs Python code.
 	Stack CallStack
 	// Handling is the innermost record of an exception being handled.
-	Handling *Handling
+	Handling *Handling `walk:"shared"`
 	// AsyncError is raised at the next checkpoint after ceval.AsyncException.
 	AsyncError Value
 	// OnSignal runs the handlers of pending signals. Only a main thread has one.
-	OnSignal SignalHandler
+	OnSignal SignalHandler `walk:"shared"`
 
 	interrupted  atomic.Bool
-	ints         *intScratch
-	digits       []byte // scratch space for formatting a number
-	lastKeywords *Tuple // see keywordsOf
+	ints         *intScratch `walk:"more"`
+	digits       []byte      // scratch space for formatting a number
+	lastKeywords *Tuple      `walk:"more"` // see keywordsOf
 	held         []Value
 	describing   []Value
 	nativeDepth  int
@@ -51,7 +53,7 @@ type SignalHandler interface {
 // Handling records the exception that a thread, or a generator running on it, is handling.
 type Handling struct {
 	Exception *Exception
-	Outer     *Handling
+	Outer     *Handling `walk:"shared"`
 }
 
 // NewThread adds a thread, which does not yet hold the turn. Call Attach on its goroutine.
@@ -66,6 +68,9 @@ func (in *Interp) NewThread() *Thread {
 func (t *Thread) Attach() {
 	t.Sched.Acquire()
 	t.Interp.Threads = append(t.Interp.Threads, t)
+	if t.Interp.Heap.audit != nil {
+		t.paidDepth = 0
+	}
 }
 
 // Detach undoes Attach. What only t refers to becomes garbage.
@@ -106,6 +111,14 @@ func (t *Thread) Hold(values ...Value) Mark {
 		t.held = append(t.held, v)
 	}
 	return mark
+}
+
+// HoldError is Hold for the exception in err, if there is one.
+func (t *Thread) HoldError(err error) Mark {
+	if exc, ok := err.(*Exception); ok {
+		return t.Hold(exc.Value())
+	}
+	return t.Hold()
 }
 
 // Rehold puts v in the place of the value that is held at mark.
@@ -170,18 +183,8 @@ func (t *Thread) HandleEvent(event ceval.Event) error {
 	return nil
 }
 
-// Walk reports the thread's roots.
-func (t *Thread) Walk(w *Walker) {
+func (t *Thread) walkMore(w *Walker) {
 	clear(t.held[len(t.held):cap(t.held)])
-	t.lastKeywords = nil
+	t.lastKeywords, t.ints = nil, nil
 	w.Charge(t.size())
-	w.Values(t.held)
-	w.Value(t.AsyncError)
-	if t.outermost.Exception != nil {
-		w.Value(t.outermost.Exception.Value())
-	}
-	if t.Stack != nil {
-		t.Stack.Walk(w)
-	}
-	w.states(t.states)
 }

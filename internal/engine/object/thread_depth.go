@@ -26,12 +26,20 @@ func (t *Thread) Enter() error {
 // Leave ends the level that Enter began.
 func (t *Thread) Leave() { t.nativeDepth-- }
 
+// Depth returns the number of levels that have been entered.
+func (t *Thread) Depth() int { return t.nativeDepth }
+
 // enterDeeper is Enter for a level whose Go stack has yet to be charged for.
 //
 //go:noinline
 func (t *Thread) enterDeeper() error {
 	if t.nativeDepth >= maxNativeDepth {
 		return t.Exceeded(limits.Recursion, RecursionError, "maximum recursion depth exceeded")
+	}
+	if t.Interp.Heap.audit != nil {
+		t.Interp.Collector.Entering(t)
+		t.nativeDepth++
+		return nil // paidDepth stays 0, so that every level comes here
 	}
 	if err := t.Reserve(depthStep * bytesPerLevel); err != nil {
 		return err

@@ -14,28 +14,30 @@ type Type struct {
 	// Name is the name in error messages. For a built-in type it includes the module, unless that is builtins.
 	Name string
 
-	native    *Type  `walk:"-"` // the nearest built-in ancestor with a Go struct of its own
-	layout    Layout `walk:"-"`
+	native    *Type  `walk:"shared"` // the nearest built-in ancestor with a Go struct of its own
+	layout    Layout `walk:"opaque"`
 	slotCount int    // __slots__ members, with those of the bases
 	slotHint  int    // slots to allocate with a new instance
 
-	Slots Slots `walk:"-"`
+	Slots Slots `walk:"opaque"`
 
 	base       *Type   // the base that decides the layout
 	bases      []*Type // replaced, never changed
 	mro        []*Type // starts with the type itself, unless a metaclass says otherwise; nil while first computed
-	subclasses []*Type `walk:"-"` // weak; a shared type lists only shared ones
+	subclasses []*Type `walk:"weak"` // a shared type lists only shared ones
 
 	// Classes made at run time.
-	interp     *Interp `walk:"-"`
+	interp     *Interp
 	dict       *Dict
 	labels     typeLabels
 	slotNames  []string // its own __slots__ members, sorted
-	rootShape  Shape    `walk:"-"`
+	rootShape  Shape    `walk:"more"`
 	shapeCount int
 
-	static *staticType `walk:"-"` // built-in types
+	static *staticType `walk:"shared"` // built-in types
 }
+
+func (typ *Type) walkMore(w *Walker) { typ.rootShape.walkDescendants(w) }
 
 // typeLabels are the objects that a type's attributes return each time.
 type typeLabels struct {

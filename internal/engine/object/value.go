@@ -13,7 +13,7 @@ type Value struct {
 type Header struct {
 	typ      *Type
 	id       uint32 // 0 until first asked for; atomic if the object is shared
-	idHigh   uint16
+	idHigh   uint16 // the rest of the id; under an audit, the object's epoch instead
 	flags    objectFlags
 	capacity uint8 // how many attribute slots are allocated, saturating at maxSlotCapacity
 }

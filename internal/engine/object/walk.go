@@ -13,6 +13,8 @@ type Walker struct {
 	reached []*Header // each is marked until finish
 	scanned int       // how many of reached have had their references followed
 	size    int64
+
+	isAudited bool
 }
 
 // Value reports a reference. v may be null.
@@ -30,6 +32,13 @@ func (w *Walker) Values(values []Value) {
 	}
 }
 
+// Spare reports an empty object that is kept for reuse, and that Python code must not see.
+func (w *Walker) Spare(v Value) {
+	if w.Charge(v.head.typ.layout.size); w.isAudited {
+		v.head.idHigh = 0
+	}
+}
+
 // Error reports the exception, if any, that err holds.
 func (w *Walker) Error(err error) {
 	if exc, ok := errors.AsType[*Exception](err); ok {
@@ -39,14 +48,6 @@ func (w *Walker) Error(err error) {
 
 // Charge reports memory that an object owns beyond its struct.
 func (w *Walker) Charge(bytes int) { w.size += int64(bytes) }
-
-func (w *Walker) states(states []Walkable) {
-	for _, state := range states {
-		if state != nil {
-			state.Walk(w)
-		}
-	}
-}
 
 // scan follows references until no new object appears.
 func (w *Walker) scan() {

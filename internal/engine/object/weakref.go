@@ -5,7 +5,7 @@ import "slices"
 // weakLink is what references and proxies have in common.
 type weakLink struct {
 	Header
-	target   Value `walk:"-"` // null once it is gone
+	target   Value `walk:"weak"` // null once it is gone
 	callback Value // null if there is none, or once it is due
 }
 

@@ -42,9 +42,10 @@ func (c *Coroutine) Resume() bool {
 func (c *Coroutine) Close() { c.stop() }
 
 // coroutines lists those of an interpreter that have not ended.
-type coroutines struct{ set map[*Coroutine]struct{} }
+//
+//py:state
+type coroutines struct {
+	set map[*Coroutine]struct{} `walk:"shared"` // their owners account for their memory
+}
 
 var coroutinesKey = object.NewStateKey[coroutines]()
-
-// Walk reports nothing, since a coroutine's owner accounts for its memory.
-func (*coroutines) Walk(*object.Walker) {}

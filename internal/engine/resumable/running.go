@@ -2,14 +2,17 @@ package resumable
 
 import "github.com/subpy/subpy/internal/engine/object"
 
+//go:generate go run github.com/subpy/subpy/internal/tools/pygen
+
 // running lists an interpreter's decoders that hold a goroutine. The finalizer of a decoder's owner
 // closes it, but an interpreter can end without running every finalizer.
-type running struct{ decoders map[*Decoder]struct{} }
+//
+//py:state
+type running struct {
+	decoders map[*Decoder]struct{} `walk:"shared"` // their owners account for their memory
+}
 
 var runningKey = object.NewStateKey[running]()
-
-// Walk reports nothing, since a decoder's owner accounts for its memory.
-func (*running) Walk(*object.Walker) {}
 
 func (r *running) add(d *Decoder) {
 	if r.decoders == nil {

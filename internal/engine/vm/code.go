@@ -19,17 +19,17 @@ type Code struct {
 	plainArity int            // the number of parameters if all are positional, and otherwise -1
 	locals     int            //
 	registers  int            //
-	start      *lower.Instr   `walk:"-"` // the first instruction, past any Resume
-	caches     []cache        `walk:"-"`
-	program    *lower.Program `walk:"-"`
+	start      *lower.Instr   `walk:"shared"` // the first instruction, past any Resume
+	caches     []cache        `walk:"more"`
+	program    *lower.Program `walk:"more"`
 
 	consts    []object.Value // nil until first needed
-	body      *Body          `walk:"-"`
+	body      *Body          `walk:"more"`
 	Filename  *object.Str    `py:"co_filename"`
 	freeCount int
 
-	traced *lower.Traced `walk:"-"` // nil until the code runs while it is watched
-	events *codeEvents   `walk:"-"`
+	traced *lower.Traced `walk:"more"` // nil until the code runs while it is watched
+	events *codeEvents
 }
 
 // NewCode returns a code object for a body.

@@ -11,7 +11,7 @@ import (
 //py:type frame
 type Frame struct {
 	object.Header
-	regs     []object.Value
+	regs     []object.Value `walk:"more"`
 	code     *Code
 	fn       *Function
 	address  uintptr // of the instruction in hand; see pc
@@ -22,8 +22,8 @@ type Frame struct {
 	// namespace is the locals of a module or class body, or the instance that a constructing frame returns.
 	namespace object.Value
 
-	stack     *stack     // nil unless it is running or spare
-	generator *resumable // owns the frame until it finishes, but is not kept alive by it
+	stack     *stack     `walk:"shared"` // nil unless it is running or spare
+	generator *resumable `walk:"more"`   // owns the frame until it finishes, but is not kept alive by it
 	back      *Frame     // its caller, once it has returned
 	extras    *frameExtras
 }
@@ -69,15 +69,12 @@ func (f *Frame) index() int { return int(f.indexIn(f.program())) }
 
 func (f *Frame) origin() *lower.Origin { return &f.program().Origins[f.index()] }
 
-// Walk reports the frame's variables, and its live stack slots unless it has finished.
-func (f *Frame) Walk(w *object.Walker) {
+// walkMore reports the frame's variables, and its live stack slots unless it has finished.
+func (f *Frame) walkMore(w *object.Walker) {
 	if f.fn == nil {
 		return
 	}
 	w.Charge(object.SliceSize(f.regs))
-	w.Value(f.fn.Value())
-	w.Value(f.code.Value())
-	w.Value(f.namespace)
 	w.Values(f.regs[:f.code.locals])
 	if f.stack != nil || f.generator != nil {
 		origin := f.origin()
@@ -90,15 +87,14 @@ func (f *Frame) Walk(w *object.Walker) {
 	if f.stack != nil && f.generator != nil {
 		w.Value(f.generator.Value())
 	}
-	if f.back != nil {
-		w.Value(f.back.Value())
-	}
-	if f.extras != nil {
-		w.Value(f.extras.trace)
-		if f.extras.locals != nil {
-			w.Value(f.extras.locals.Value())
-		}
-	}
+}
+
+// empty makes a spare frame let go of what its last call left in it.
+func (f *Frame) empty(w *object.Walker) {
+	clear(f.regs)
+	f.fn, f.code = nil, nil
+	w.Spare(f.Value())
+	w.Charge(object.SliceSize(f.regs))
 }
 
 // Back returns the frame's caller, or nil.

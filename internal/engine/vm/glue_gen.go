@@ -2056,6 +2056,7 @@ var glue_TracebackTypeSpec = object.TypeSpec{
 
 // Walk reports what x refers to.
 func (x *resumable) Walk(w *object.Walker) {
+	x.handling.Walk(w)
 	if x.name != nil {
 		w.Value(x.name.Value())
 	}
@@ -2099,6 +2100,11 @@ func (x *throwStep) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *codeEvents) Walk(w *object.Walker) {
+	w.Charge(object.MapSize(x.disabled))
+}
+
+// Walk reports what x refers to.
 func (x *Code) Walk(w *object.Walker) {
 	for e8 := range x.consts {
 		w.Value(x.consts[e8])
@@ -2106,6 +2112,10 @@ func (x *Code) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.consts))
 	if x.Filename != nil {
 		w.Value(x.Filename.Value())
+	}
+	if x.events != nil {
+		x.events.Walk(w)
+		w.Charge(object.SizeOf(x.events))
 	}
 	x.walkMore(w)
 }
@@ -2123,6 +2133,33 @@ func (x *coroutineIterator) Walk(w *object.Walker) {
 	if x.coroutine != nil {
 		w.Value(x.coroutine.Value())
 	}
+}
+
+// Walk reports what x refers to.
+func (x *frameExtras) Walk(w *object.Walker) {
+	if x.locals != nil {
+		w.Value(x.locals.Value())
+	}
+	w.Value(x.trace)
+}
+
+// Walk reports what x refers to.
+func (x *Frame) Walk(w *object.Walker) {
+	if x.code != nil {
+		w.Value(x.code.Value())
+	}
+	if x.fn != nil {
+		w.Value(x.fn.Value())
+	}
+	w.Value(x.namespace)
+	if x.back != nil {
+		w.Value(x.back.Value())
+	}
+	if x.extras != nil {
+		x.extras.Walk(w)
+		w.Charge(object.SizeOf(x.extras))
+	}
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -2174,6 +2211,7 @@ func (x *Function) Walk(w *object.Walker) {
 	}
 	if x.notes != nil {
 		x.notes.Walk(w)
+		w.Charge(object.SizeOf(x.notes))
 	}
 }
 
@@ -2213,6 +2251,22 @@ func (x *Monitor) Walk(w *object.Walker) {
 	}
 	w.Value(x.disable)
 	w.Value(x.missing)
+}
+
+// Walk reports what x refers to.
+func (x *watchers) Walk(w *object.Walker) {
+	for e7 := range x.hooks {
+		w.Value(x.hooks[e7])
+	}
+	if x.reporting != nil {
+		w.Value(x.reporting.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *stack) Walk(w *object.Walker) {
+	x.watchers.Walk(w)
+	x.walkMore(w)
 }
 func init() {
 	glue_AsyncGeneratorTypeSpec.Layout = object.LayoutOf[AsyncGenerator](func(v object.Value, w *object.Walker) { object.Unchecked[AsyncGenerator](v).Walk(w) })

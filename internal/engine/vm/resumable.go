@@ -9,9 +9,9 @@ import (
 // resumable is a saved frame: what generators, coroutines and asynchronous generators have in common.
 type resumable struct {
 	object.Header
-	frame          Frame           `walk:"-"`
-	handling       object.Handling `walk:"-"`
-	displaced      *Frame          `walk:"-"` // the spare frame whose place it has while it runs
+	frame          Frame `walk:"more"`
+	handling       object.Handling
+	displaced      *Frame `walk:"more"` // the spare frame whose place it has while it runs
 	name, qualName *object.Str
 	status         status
 	// private says that only the frame which drains it has seen it, so that it can be reused once it has finished.
@@ -32,8 +32,8 @@ func (g *resumable) walkMore(w *object.Walker) {
 	if g.status != finished {
 		w.Value(g.frame.Value())
 	}
-	if g.handling.Exception != nil {
-		w.Value(g.handling.Exception.Value())
+	if g.displaced != nil {
+		g.displaced.empty(w)
 	}
 }
 
@@ -80,9 +80,9 @@ func (s *stack) borrow(f *Frame) (spare *Frame) {
 }
 
 // giveBack undoes borrow for a frame that has not run.
-func (s *stack) giveBack(f, spare *Frame) {
+func (s *stack) giveBack(g *resumable) {
 	s.depth--
-	s.frames[s.depth], f.stack = spare, nil
+	s.frames[s.depth], g.frame.stack, g.displaced = g.displaced, nil, nil
 }
 
 // resume runs the frame until it yields or returns. sent is the value of the yield expression at
@@ -183,6 +183,8 @@ func asResumable(v object.Value) *resumable {
 // throw raises exc in the innermost delegate. args are the arguments for the throw method of a foreign one.
 // If closing, a GeneratorExit closes the delegate instead.
 func (g *resumable) throw(t *object.Thread, exc *object.Exception, args []object.Value, closing bool) (object.Value, bool, error) {
+	held := t.Hold(exc.Value(), g.Value())
+	defer t.Release(held)
 	delegate := g.delegate()
 	if delegate.IsNull() {
 		return g.resume(t, object.None, exc)
@@ -191,7 +193,6 @@ func (g *resumable) throw(t *object.Thread, exc *object.Exception, args []object
 		return object.Null, false, err
 	}
 	defer t.Leave()
-	defer t.Release(t.Hold(g.Value(), exc.Value()))
 	s := stackOf(t)
 	if err := s.reserve(t); err != nil {
 		return object.Null, false, err
@@ -199,22 +200,23 @@ func (g *resumable) throw(t *object.Thread, exc *object.Exception, args []object
 	var yielded object.Value
 	var err error
 	g.status = running
-	spare := s.borrow(&g.frame) // the delegate sees the same callers as when it is sent a value
+	g.displaced = s.borrow(&g.frame) // the delegate sees the same callers as when it is sent a value
 	if closing && exc.Value().IsA(object.GeneratorExit) {
 		err = closeIterator(t, delegate)
 	} else if inner := asResumable(delegate); inner != nil {
 		yielded, err = stopIfReturned(t)(inner.throw(t, exc, args, closing))
 	} else if yielded, err = t.LookupAttr(delegate, names.throw); err != nil {
-		s.giveBack(&g.frame, spare)
+		s.giveBack(g)
 		g.status = suspended
 		return object.Null, false, err
 	} else if !yielded.IsNull() {
 		yielded, err = t.Call(yielded, args...)
 	}
-	s.giveBack(&g.frame, spare)
+	s.giveBack(g)
 	g.status = suspended
 	if err != nil {
 		exc = t.Exception(err)
+		t.Rehold(held, exc.Value())
 	} else if !yielded.IsNull() {
 		return yielded, false, nil
 	}

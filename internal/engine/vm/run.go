@@ -579,6 +579,9 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			goto moved
 		}
 	produced:
+		if t.Turn.Tripped() && err == nil {
+			result, err = t.Interp.Collector.Produced(t, result)
+		}
 		if err != nil {
 			goto failed
 		}

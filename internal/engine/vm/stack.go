@@ -8,13 +8,15 @@ import (
 
 // stack is a thread's frames. Those past depth are spare: each keeps its registers for the next
 // call at that depth, so a call allocates nothing and registers never move.
+//
+//py:state
 type stack struct {
-	frames []*Frame
+	frames []*Frame `walk:"more"`
 	depth  int
 	// quickDepth is the depth below which the loop may push a frame itself: the recursion limit, or 0 while traced.
 	quickDepth int
-	pool       *pool
-	slice      *object.Slice // see sliceFor
+	pool       *pool         `walk:"more"`
+	slice      *object.Slice `walk:"more"` // see sliceFor
 	watchers
 	// stopsCaught counts the handlers entered since the thread was told to stop.
 	stopsCaught int
@@ -112,6 +114,7 @@ func (s *stack) enter(t *object.Thread, fn *Function, self object.Value, args []
 		if err := fn.bindArguments(t, locals, self, args, keywords); err != nil {
 			return nil, err
 		}
+		s.frames[s.depth] = f // a walk may have replaced it
 	}
 	f.fn, f.code = fn, code
 	f.setPC(code.start)
@@ -171,14 +174,18 @@ func (s *stack) retire(f *Frame) {
 	f.stack = nil
 }
 
-// Walk implements object.Walkable. It also drops the spare frames, whose stale registers keep garbage alive.
-func (s *stack) Walk(w *object.Walker) {
+// walkMore drops all that is spare, since stale registers keep garbage alive.
+func (s *stack) walkMore(w *object.Walker) {
 	for _, f := range s.frames[:s.depth] {
 		w.Value(f.Value())
 	}
-	w.Values(s.hooks[:])
-	clear(s.frames[s.depth:])
-	s.frames, s.pool = s.frames[:s.depth], nil
+	if s.depth < len(s.frames) { // reserve may just have promised this place
+		spare := &Frame{Header: s.frames[s.depth].Header, stack: s, depth: int32(s.depth)}
+		clear(s.frames[s.depth:])
+		s.frames = append(s.frames[:s.depth], spare)
+		spare.empty(w)
+	}
+	s.pool, s.slice = nil, nil
 }
 
 // Globals implements object.CallStack.

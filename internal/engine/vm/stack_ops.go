@@ -87,6 +87,7 @@ func runDisplayOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Valu
 		slots[0] = t.NewSlice(slots[0], slots[1], step).Value()
 	case bytecode.BuildMap:
 		dict := t.NewDictSized(arg)
+		defer t.Release(t.Hold(dict.Value()))
 		for i := range arg {
 			if err := dict.Set(t, slots[2*i], slots[2*i+1]); err != nil {
 				return err
@@ -95,6 +96,7 @@ func runDisplayOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Valu
 		slots[0] = dict.Value()
 	case bytecode.BuildSet:
 		set := t.NewSmallSet()
+		defer t.Release(t.Hold(set.Value()))
 		for _, item := range slots[:arg] {
 			if err := set.Add(t, item); err != nil {
 				return err

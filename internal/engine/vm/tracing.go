@@ -17,7 +17,7 @@ const (
 // watchers is a thread's part in tracing, profiling and monitoring.
 type watchers struct {
 	hooks   [2]object.Value // null if not set
-	monitor *Monitor
+	monitor *Monitor        `walk:"shared"`
 	// traced says that events are to be reported now. It is false during a callback.
 	traced bool
 	// muted keeps events off outside a callback too.

@@ -10,7 +10,13 @@ import (
 // classSet is a set of classes, in the order of their arrival, that does not keep them alive.
 type classSet struct {
 	refs  []*object.WeakRef
-	index map[*object.Type]*object.WeakRef `walk:"-"`
+	index map[*object.Type]*object.WeakRef `walk:"more"`
+}
+
+// walkMore lets Go free the classes that have ended, which the keys of index would keep.
+func (s *classSet) walkMore(w *object.Walker) {
+	s.dropDead()
+	w.Charge(object.MapSize(s.index))
 }
 
 func isDead(ref *object.WeakRef) bool { return ref.Target().IsNull() }

@@ -192,9 +192,6 @@ var glue_recordTypeSpec = object.TypeSpec{
 	Name: "_abc._abc_data",
 }
 
-// Walk reports nothing, since the state holds no objects.
-func (*state) Walk(*object.Walker) {}
-
 // Walk reports what x refers to.
 func (x *classSet) Walk(w *object.Walker) {
 	for e6 := range x.refs {
@@ -203,6 +200,7 @@ func (x *classSet) Walk(w *object.Walker) {
 		}
 	}
 	w.Charge(object.SliceSize(x.refs))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -211,6 +209,9 @@ func (x *record) Walk(w *object.Walker) {
 	x.accepted.Walk(w)
 	x.rejected.Walk(w)
 }
+
+// Walk reports nothing, since the state holds no objects.
+func (*state) Walk(*object.Walker) {}
 func init() {
 	glue_recordTypeSpec.Layout = object.LayoutOf[record](func(v object.Value, w *object.Walker) { object.Unchecked[record](v).Walk(w) })
 	recordType.Define(&glue_recordTypeSpec)

@@ -72,12 +72,14 @@ func (im *importer) node(k *kind, v object.Value, ctx syntax.Context) (reflect.V
 	}
 	node := reflect.New(k.goType)
 	err := im.size.addNode(t)
+	t.HoldError(im.invalid)
 	if err == nil && k.located {
 		err = im.position(k, v, node.Elem().Field(0).Addr().Interface().(*syntax.Pos))
 	}
 	var inElement error // a comprehension's generators are judged before its element
 	for i, earlier := 0, im.invalid; i < len(k.fields) && err == nil; i++ {
 		f := &k.fields[i]
+		t.HoldError(im.invalid)
 		if f.name.Text() == "generators" {
 			inElement, im.invalid = im.invalid, earlier
 		}

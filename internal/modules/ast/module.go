@@ -107,7 +107,7 @@ func (k *kind) namespace(t *object.Thread) *object.Dict {
 //py:type _ast._FieldTypes
 type fieldTypes struct {
 	object.Header
-	kind  *kind `walk:"-"`
+	kind  *kind `walk:"shared"`
 	types *object.Dict
 }
 

@@ -77,6 +77,7 @@ func keyAt(t *object.Thread, a object.Value, i int, key object.Value) (item obje
 }
 
 func (s side) goesBefore(t *object.Thread, x, item object.Value) (bool, error) {
+	defer t.Release(t.Hold(item))
 	if s == right {
 		return t.Less(x, item)
 	}

@@ -19,11 +19,12 @@ func buildClass(t *object.Thread, args []object.Value, keywords *object.Dict) (o
 	case !name.IsA(object.StrType):
 		return object.Null, t.TypeErrorf("__build_class__: name is not a string")
 	}
+	defer t.Release(t.Hold(written.Value()))
 	bases, err := resolveBases(t, written)
 	if err != nil {
 		return object.Null, err
 	}
-	defer t.Release(t.Hold(bases.Value()))
+	t.Hold(bases.Value())
 	meta, err := chooseMetaclass(t, bases, keywords)
 	if err != nil {
 		return object.Null, err

@@ -115,6 +115,7 @@ func run(t *object.Thread, code *vm.Code, globals, namespace object.Value, closu
 	if dict.GetStr(names.__builtins__).IsNull() {
 		dict.SetStr(t, names.__builtins__, vm.CurrentBuiltins(t))
 	}
+	defer t.Release(t.Hold(dict.Value(), namespace))
 	if err := t.Audit("exec", code.Value()); err != nil {
 		return object.Null, err
 	}

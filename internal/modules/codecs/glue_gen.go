@@ -1610,12 +1610,17 @@ var glue_encodingMapTypeSpec = object.TypeSpec{
 }
 
 // Walk reports what x refers to.
+func (x *encodingMap) Walk(w *object.Walker) {
+	w.Charge(object.MapSize(x.high))
+}
+
+// Walk reports what x refers to.
 func (x *state) Walk(w *object.Walker) {
 	for e10 := range x.standard {
 		w.Value(x.standard[e10])
 	}
 }
 func init() {
-	glue_encodingMapTypeSpec.Layout = object.LayoutOf[encodingMap](nil)
+	glue_encodingMapTypeSpec.Layout = object.LayoutOf[encodingMap](func(v object.Value, w *object.Walker) { object.Unchecked[encodingMap](v).Walk(w) })
 	encodingMapType.Define(&glue_encodingMapTypeSpec)
 }

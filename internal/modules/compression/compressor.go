@@ -103,7 +103,7 @@ func (s *Sink) Take() []byte {
 //py:type _compressor
 type Compressor struct {
 	object.Header
-	Sink Sink `walk:"-"`
+	Sink Sink `walk:"more"`
 }
 
 func (c *Compressor) walkMore(w *object.Walker) { w.Charge(c.Sink.Size()) }

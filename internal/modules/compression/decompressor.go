@@ -25,8 +25,8 @@ type Format struct {
 //py:type _decompressor
 type Decompressor struct {
 	object.Header
-	format     *Format            `walk:"-"`
-	decoder    *resumable.Decoder `walk:"-"`
+	format     *Format            `walk:"shared"`
+	decoder    *resumable.Decoder `walk:"more"`
 	claimed    int                // the memory that the reader holds
 	input      []byte
 	busy       bool          // a signal handler could call in again
@@ -35,7 +35,11 @@ type Decompressor struct {
 	unused     *object.Bytes `py:"unused_data"`
 }
 
-func (d *Decompressor) walkMore(w *object.Walker) { w.Charge(d.claimed) }
+func (d *Decompressor) walkMore(w *object.Walker) {
+	if d.decoder != nil {
+		w.Charge(d.claimed)
+	}
+}
 
 // Start readies d. The reader must claim its memory from the source, and stop at the end of one stream.
 func (d *Decompressor) Start(t *object.Thread, format *Format, open func(*resumable.Source) (io.Reader, error)) {

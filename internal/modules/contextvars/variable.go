@@ -46,6 +46,7 @@ func (v *Variable) Current(t *object.Thread) (object.Value, error) {
 
 // Assign sets the value in the current context.
 func (v *Variable) Assign(t *object.Thread, value object.Value) error {
+	defer t.Release(t.Hold(value))
 	return currentContext(t).writable(t).Set(t, v.Value(), value)
 }
 
@@ -67,7 +68,8 @@ func (v *Variable) set(t *object.Thread, value object.Value) (*token, error) {
 		return nil, err
 	}
 	c := currentContext(t)
-	return &token{Header: t.Header(tokenType), context: c, variable: v, old: old}, c.writable(t).Set(t, v.Value(), value)
+	err = c.writable(t).Set(t, v.Value(), value)
+	return &token{Header: t.Header(tokenType), context: c, variable: v, old: old}, err
 }
 
 //py:method reset(token, /)

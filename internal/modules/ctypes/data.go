@@ -11,7 +11,7 @@ import (
 type data struct {
 	object.Header
 	layout *layout
-	memory []byte       `walk:"-"`
+	memory []byte       `walk:"more"`
 	owner  object.Value `py:"_b_base_"` // null if the memory is its own
 }
 

@@ -19,9 +19,9 @@ import (
 type layout struct {
 	object.Header
 	size, align int
-	code        byte        // of a simple type
-	item        binfmt.Item `walk:"-"`
-	plain       bool        // reads as a Python value, not as an instance
+	code        byte // of a simple type
+	item        binfmt.Item
+	plain       bool // reads as a Python value, not as an instance
 	element     *object.Type
 	length      int
 	fields      []object.Value // names

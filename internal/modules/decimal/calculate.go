@@ -18,8 +18,8 @@ type (
 //
 //py:state
 type calculator struct {
-	calc   calc           `walk:"-"`
-	thread *object.Thread `walk:"-"`
+	calc   calc `walk:"opaque"`
+	thread *object.Thread
 	text   [64]byte
 }
 

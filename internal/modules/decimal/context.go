@@ -11,7 +11,7 @@ import (
 //py:doc The precision, rounding, exponent limits, flags and traps of decimal arithmetic.
 type context struct {
 	object.Header
-	settings           `walk:"-"`
+	settings
 	flagView, trapView *signalView
 }
 

@@ -3762,9 +3762,6 @@ var glue_signalViewTypeSpec = object.TypeSpec{
 	},
 }
 
-// Walk reports nothing, since the state holds no objects.
-func (*calculator) Walk(*object.Walker) {}
-
 // Walk reports what x refers to.
 func (x *decimal) Walk(w *object.Walker) {
 	x.walkMore(w)
@@ -3796,6 +3793,9 @@ func (x *signalView) Walk(w *object.Walker) {
 		w.Value(x.owner.Value())
 	}
 }
+
+// Walk reports nothing, since the state holds no objects.
+func (*calculator) Walk(*object.Walker) {}
 
 // Walk reports what x refers to.
 func (x *state) Walk(w *object.Walker) {

@@ -34,7 +34,7 @@ type target struct {
 type state struct {
 	onAbort  target // its file is null while disabled
 	watchdog target
-	timer    *time.Timer `walk:"-"`
+	timer    *time.Timer `walk:"opaque"`
 }
 
 var stateKey = object.NewStateKey[state]()

@@ -26,80 +26,6 @@ var names = struct {
 	object.WellKnownName("uncollectable"),
 }
 
-var glue_functions_collect_signature = object.Signature{Name: "collect", Owner: "", Params: []string{"generation"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_collect(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) <= 1 {
-		if len(args) > 0 {
-			a[0] = args[0]
-		}
-	} else {
-		var err error
-		if _, _, err = glue_functions_collect_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	var p1 int = 2
-	if !a[0].IsNull() {
-		given, err := t.ToInt(a[0])
-		if err != nil {
-			return object.Null, err
-		}
-		p1 = given
-	}
-	r, err := collect(t, p1)
-	if err != nil {
-		return object.Null, err
-	}
-	return object.Int(r), nil
-}
-
-var glue_functions_enable_signature = object.Signature{Name: "enable", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_enable(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_enable_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	enable(t)
-	return object.None, nil
-}
-
-var glue_functions_disable_signature = object.Signature{Name: "disable", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_disable(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_disable_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	disable(t)
-	return object.None, nil
-}
-
-var glue_functions_isenabled_signature = object.Signature{Name: "isenabled", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_isenabled(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_isenabled_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	r := isEnabled(t)
-	return object.Bool(r), nil
-}
-
 var glue_functions_get_debug_signature = object.Signature{Name: "get_debug", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions_get_debug(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -133,76 +59,6 @@ func glue_functions_set_debug(t *object.Thread, self object.Value, args []object
 	}
 	setDebug(t, p1)
 	return object.None, nil
-}
-
-var glue_functions_get_threshold_signature = object.Signature{Name: "get_threshold", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_get_threshold(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_get_threshold_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	return getThreshold(t), nil
-}
-
-var glue_functions_set_threshold_signature = object.Signature{Name: "set_threshold", Owner: "", Params: []string{"threshold0", "threshold1", "threshold2"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions_set_threshold(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [3]object.Value
-	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
-		a[0] = args[0]
-		if len(args) > 1 {
-			a[1] = args[1]
-		}
-		if len(args) > 2 {
-			a[2] = args[2]
-		}
-	} else {
-		var err error
-		if _, _, err = glue_functions_set_threshold_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := setThreshold(t, a[0], a[1], a[2]); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
-var glue_functions_get_count_signature = object.Signature{Name: "get_count", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_get_count(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_get_count_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	return getCount(t), nil
-}
-
-var glue_functions_get_stats_signature = object.Signature{Name: "get_stats", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_get_stats(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_get_stats_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	r := getStats(t)
-	if r == nil {
-		return object.None, nil
-	}
-	return r.Value(), nil
 }
 
 var glue_functions_is_tracked_signature = object.Signature{Name: "is_tracked", Owner: "", Params: []string{"obj"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -355,17 +211,153 @@ func glue_functions_get_freeze_count(t *object.Thread, self object.Value, args [
 	return object.Int(r), nil
 }
 
+var glue_functions_collect_signature = object.Signature{Name: "collect", Owner: "", Params: []string{"generation"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_collect(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_collect_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p1 int = 2
+	if !a[0].IsNull() {
+		given, err := t.ToInt(a[0])
+		if err != nil {
+			return object.Null, err
+		}
+		p1 = given
+	}
+	r, err := collect(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_get_stats_signature = object.Signature{Name: "get_stats", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_get_stats(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_get_stats_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := getStats(t)
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_enable_signature = object.Signature{Name: "enable", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_enable(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_enable_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	enable(t)
+	return object.None, nil
+}
+
+var glue_functions_disable_signature = object.Signature{Name: "disable", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_disable(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_disable_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	disable(t)
+	return object.None, nil
+}
+
+var glue_functions_isenabled_signature = object.Signature{Name: "isenabled", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_isenabled(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_isenabled_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := isEnabled(t)
+	return object.Bool(r), nil
+}
+
+var glue_functions_get_threshold_signature = object.Signature{Name: "get_threshold", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_get_threshold(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_get_threshold_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return getThreshold(t), nil
+}
+
+var glue_functions_set_threshold_signature = object.Signature{Name: "set_threshold", Owner: "", Params: []string{"threshold0", "threshold1", "threshold2"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_set_threshold(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_set_threshold_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setThreshold(t, a[0], a[1], a[2]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_get_count_signature = object.Signature{Name: "get_count", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_get_count(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_get_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return getCount(t), nil
+}
+
 var functions = []object.FuncDef{
-	{Name: "collect", Signature: "($module, /, generation=2)", Kind: object.KindFunction, Call: glue_functions_collect},
-	{Name: "enable", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_enable},
-	{Name: "disable", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_disable},
-	{Name: "isenabled", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_isenabled},
 	{Name: "get_debug", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_debug},
 	{Name: "set_debug", Signature: "($module, flags, /)", Kind: object.KindFunction, Call: glue_functions_set_debug},
-	{Name: "get_threshold", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_threshold},
-	{Name: "set_threshold", Signature: "($module, threshold0, threshold1=<unrepresentable>, threshold2=<unrepresentable>, /)", Kind: object.KindFunction, Call: glue_functions_set_threshold},
-	{Name: "get_count", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_count},
-	{Name: "get_stats", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_stats},
 	{Name: "is_tracked", Signature: "($module, obj, /)", Kind: object.KindFunction, Call: glue_functions_is_tracked},
 	{Name: "is_finalized", Signature: "($module, obj, /)", Kind: object.KindFunction, Call: glue_functions_is_finalized},
 	{Name: "get_objects", Signature: "($module, /, generation=None)", Kind: object.KindFunction, Call: glue_functions_get_objects},
@@ -374,11 +366,22 @@ var functions = []object.FuncDef{
 	{Name: "freeze", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_freeze},
 	{Name: "unfreeze", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_unfreeze},
 	{Name: "get_freeze_count", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_freeze_count},
+	{Name: "collect", Signature: "($module, /, generation=2)", Kind: object.KindFunction, Call: glue_functions_collect},
+	{Name: "get_stats", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_stats},
+	{Name: "enable", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_enable},
+	{Name: "disable", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_disable},
+	{Name: "isenabled", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_isenabled},
+	{Name: "get_threshold", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_threshold},
+	{Name: "set_threshold", Signature: "($module, threshold0, threshold1=<unrepresentable>, threshold2=<unrepresentable>, /)", Kind: object.KindFunction, Call: glue_functions_set_threshold},
+	{Name: "get_count", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_count},
 }
 
 // Walk reports what x refers to.
 func (x *state) Walk(w *object.Walker) {
 	if x.callbacks != nil {
 		w.Value(x.callbacks.Value())
+	}
+	if x.garbage != nil {
+		w.Value(x.garbage.Value())
 	}
 }

@@ -42,6 +42,7 @@ func addConstants(add func(string, object.Value)) {
 
 func listConstructors(t *object.Thread, m *object.Module) error {
 	constructors := t.NewDict()
+	defer t.Release(t.Hold(constructors.Value()))
 	for _, a := range digest.Algorithms {
 		f, err := t.LookupAttr(m.Value(), t.InternText(constructorPrefix+a.Name))
 		if err == nil && !f.IsNull() {

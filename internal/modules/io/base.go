@@ -16,7 +16,7 @@ type ioBase struct {
 	finalizing bool `py:"_finalizing,writable"`
 	// wrapper is the stream layered on this one. If both are garbage, it must be closed first,
 	// or what it has buffered would be lost.
-	wrapper *ioBase `walk:"-"`
+	wrapper *ioBase `walk:"weak"`
 }
 
 //py:type _io._RawIOBase var=rawIOBaseType base=ioBaseType subclassable

@@ -4575,6 +4575,7 @@ func (x *textWrapper) Walk(w *object.Walker) {
 	}
 	if x.codec != nil {
 		x.codec.Walk(w)
+		w.Charge(object.SizeOf(x.codec))
 	}
 	w.Charge(object.SliceSize(x.pending))
 	w.Charge(len(x.decoded))

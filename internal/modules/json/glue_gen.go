@@ -337,11 +337,21 @@ func (x *scanner) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *recentKey) Walk(w *object.Walker) {
+	if x.key != nil {
+		w.Value(x.key.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *workspace) Walk(w *object.Walker) {
 	if x.spareList != nil {
 		w.Value(x.spareList.Value())
 	}
 	w.Charge(object.SliceSize(x.spareBuffer))
+	for e12 := range x.recentKeys {
+		x.recentKeys[e12].Walk(w)
+	}
 }
 func init() {
 	glue_encoderTypeSpec.Layout = object.LayoutOf[encoder](func(v object.Value, w *object.Walker) { object.Unchecked[encoder](v).Walk(w) })

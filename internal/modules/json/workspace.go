@@ -17,7 +17,7 @@ type workspace struct {
 	spareList   *object.List
 	spareBuffer []byte
 	documents   int
-	recentKeys  [256]recentKey `walk:"-"` // plain strs of a bounded size
+	recentKeys  [256]recentKey // plain strs of a bounded size
 }
 
 // A recentKey keeps its place for the rest of the document that last used it.

@@ -49,11 +49,11 @@ func (w *writer) value(v object.Value) error {
 
 // compound writes a container, or what the default function gives in place of v.
 func (w *writer) compound(v object.Value) error {
+	defer w.t.Release(w.t.Hold(v))
 	if err := w.t.Enter(); err != nil {
 		return err
 	}
 	defer w.t.Leave()
-	defer w.t.Release(w.t.Hold(v))
 	if !w.options.markers.IsNone() {
 		if !w.mark(v) {
 			return w.t.ValueErrorf("Circular reference detected")
@@ -108,6 +108,7 @@ func (w *writer) note(err error, v object.Value, part string) {
 }
 
 func (w *writer) noteItem(err error, container, key object.Value) error {
+	defer w.t.Release(w.t.HoldError(err))
 	if text, failure := w.t.ReprText(key); failure == nil {
 		w.note(err, container, "item "+text)
 	}

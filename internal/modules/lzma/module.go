@@ -141,7 +141,7 @@ func chosenChain(t *object.Thread, container int32, preset, specifiers object.Va
 //py:type _lzma.LZMADecompressor base=compression.DecompressorType
 type decompressor struct {
 	compression.Decompressor
-	input *input `walk:"-"`
+	input *input `walk:"opaque"`
 }
 
 //py:new LZMADecompressor(format=0, memlimit=None, filters=None)

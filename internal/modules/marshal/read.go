@@ -83,11 +83,11 @@ func (b *builder) constant(node *bytecode.Object) object.Value {
 
 func (b *builder) fill(container object.Value, node *bytecode.Object) error {
 	t := b.t
+	defer t.Release(t.Hold(container))
 	if err := t.Enter(); err != nil {
 		return err
 	}
 	defer t.Leave()
-	defer t.Release(t.Hold(container))
 	previous := object.Null
 	for i, child := range node.Items {
 		mark := t.Hold(previous)

@@ -42,7 +42,7 @@ type incrementalEncoder struct {
 //py:new MultibyteIncrementalEncoder(errors="strict")
 func newIncrementalEncoder(t *object.Thread, cls *object.Type, errors string) (*incrementalEncoder, error) {
 	e := object.New[incrementalEncoder](t, cls)
-	return e, e.start(t, cls, errors, (*cjk.Codec).EncoderState)
+	return e, e.start(t, e.Value(), errors, (*cjk.Codec).EncoderState)
 }
 
 //py:init (*args, **kwargs)
@@ -101,7 +101,7 @@ type incrementalDecoder struct {
 //py:new MultibyteIncrementalDecoder(errors="strict")
 func newIncrementalDecoder(t *object.Thread, cls *object.Type, errors string) (*incrementalDecoder, error) {
 	d := object.New[incrementalDecoder](t, cls)
-	return d, d.start(t, cls, errors, (*cjk.Codec).DecoderState)
+	return d, d.start(t, d.Value(), errors, (*cjk.Codec).DecoderState)
 }
 
 //py:init (*args, **kwargs)

@@ -42,7 +42,7 @@ func getCodec(t *object.Thread, m *object.Module, name object.Value) (*multibyte
 //py:type _multibytecodec.MultibyteCodec
 type multibyteCodec struct {
 	object.Header
-	codec *cjk.Codec `walk:"-"`
+	codec *cjk.Codec `walk:"shared"`
 }
 
 //py:method encode(input, errors=None)
@@ -77,15 +77,16 @@ const maxPending = 8
 
 // A conversion is the state of one stream, in either direction.
 type conversion struct {
-	codec   *cjk.Codec `walk:"-"`
+	codec   *cjk.Codec `walk:"shared"`
 	errors  string
-	state   cjk.State `walk:"-"`
-	pending string    // text or bytes that cannot be converted until more follows
+	state   cjk.State
+	pending string // text or bytes that cannot be converted until more follows
 }
 
 // start takes the codec from the attribute that a subclass in package encodings defines.
-func (c *conversion) start(t *object.Thread, cls *object.Type, errors string, initial func(*cjk.Codec) cjk.State) error {
-	attribute, err := t.GetAttr(cls.Value(), names.codec)
+func (c *conversion) start(t *object.Thread, owner object.Value, errors string, initial func(*cjk.Codec) cjk.State) error {
+	defer t.Release(t.Hold(owner))
+	attribute, err := t.GetAttr(owner.Type().Value(), names.codec)
 	if err != nil {
 		return err
 	}

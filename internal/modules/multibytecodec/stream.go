@@ -16,7 +16,7 @@ type streamReader struct {
 func newStreamReader(t *object.Thread, cls *object.Type, stream object.Value, errors string) (*streamReader, error) {
 	r := object.New[streamReader](t, cls)
 	r.stream = stream
-	return r, r.start(t, cls, errors, (*cjk.Codec).DecoderState)
+	return r, r.start(t, r.Value(), errors, (*cjk.Codec).DecoderState)
 }
 
 //py:init (*args, **kwargs)
@@ -94,7 +94,7 @@ type streamWriter struct {
 func newStreamWriter(t *object.Thread, cls *object.Type, stream object.Value, errors string) (*streamWriter, error) {
 	w := object.New[streamWriter](t, cls)
 	w.stream = stream
-	return w, w.start(t, cls, errors, (*cjk.Codec).EncoderState)
+	return w, w.start(t, w.Value(), errors, (*cjk.Codec).EncoderState)
 }
 
 //py:init (*args, **kwargs)

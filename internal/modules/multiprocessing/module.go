@@ -34,8 +34,8 @@ const recursiveMutex = 0
 //py:type _multiprocessing.SemLock subclassable attrs=addLimit
 type semLock struct {
 	object.Header
-	semaphore *memmap.Semaphore `walk:"-"`
-	owner     *ceval.Thread     `walk:"-"`
+	semaphore *memmap.Semaphore `walk:"opaque"`
+	owner     *ceval.Thread     `walk:"shared"`
 	held      int               // acquisitions less releases, in this process
 	kind      int32             `py:"kind"`
 	limit     int32             `py:"maxvalue"`

@@ -785,9 +785,6 @@ var glue_unpicklerTypeSpec = object.TypeSpec{
 	},
 }
 
-// Walk reports nothing, since the state holds no objects.
-func (*state) Walk(*object.Walker) {}
-
 // Walk reports what x refers to.
 func (x *pickleBuffer) Walk(w *object.Walker) {
 	if x.view != nil {
@@ -816,8 +813,18 @@ func (x *output) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *indexEntry) Walk(w *object.Walker) {
+	if x.key != nil {
+		w.Value(x.key.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *indexTable) Walk(w *object.Walker) {
-	x.walkMore(w)
+	for e7 := range x.slots {
+		x.slots[e7].Walk(w)
+	}
+	w.Charge(object.SliceSize(x.slots))
 }
 
 // Walk reports what x refers to.
@@ -828,6 +835,12 @@ func (x *pickler) Walk(w *object.Walker) {
 	w.Value(x.persistentID)
 	w.Value(x.reducerOverride)
 	w.Value(x.dispatchTable)
+	for e12 := range x.unfinished {
+		if e12 != nil {
+			w.Value(e12.Value())
+		}
+	}
+	w.Charge(object.MapSize(x.unfinished))
 }
 
 // Walk reports what x refers to.
@@ -844,7 +857,10 @@ func (x *memoTable) Walk(w *object.Walker) {
 		w.Value(x.dense[e7])
 	}
 	w.Charge(object.SliceSize(x.dense))
-	x.walkMore(w)
+	for _, e8 := range x.sparse {
+		w.Value(e8)
+	}
+	w.Charge(object.MapSize(x.sparse))
 }
 
 // Walk reports what x refers to.
@@ -865,6 +881,9 @@ func (x *unpickler) Walk(w *object.Walker) {
 	w.Value(x.buffers)
 	x.stack.Walk(w)
 }
+
+// Walk reports nothing, since the state holds no objects.
+func (*state) Walk(*object.Walker) {}
 func init() {
 	glue_pickleBufferTypeSpec.Layout = object.LayoutOf[pickleBuffer](func(v object.Value, w *object.Walker) { object.Unchecked[pickleBuffer](v).Walk(w) })
 	pickleBufferType.Define(&glue_pickleBufferTypeSpec)

@@ -10,7 +10,7 @@ import (
 // An indexTable is a pickler's memo: the index of each object, by identity. Nearly every object is
 // added once and never found, so growth is the main cost, and it grows in larger steps than a Go map.
 type indexTable struct {
-	slots      []indexEntry `walk:"-"` // a power of two of them, probed linearly
+	slots      []indexEntry // a power of two of them, probed linearly
 	count      int
 	likelySize int // how many slots the table will need if it is not small
 }
@@ -18,15 +18,6 @@ type indexTable struct {
 type indexEntry struct {
 	key   *object.Header // nil in a free slot
 	index int
-}
-
-func (m *indexTable) walkMore(w *object.Walker) {
-	w.Charge(object.SliceSize(m.slots))
-	for _, e := range m.slots {
-		if e.key != nil {
-			w.Value(e.key.Value())
-		}
-	}
 }
 
 // identity returns the address of v, which is not an unboxed number.

@@ -97,16 +97,9 @@ const memoEntrySize = 32
 // A memoTable holds an unpickler's objects by index. Picklers count up from 0 or 1. Any other
 // index goes in a map, so that a huge one costs no more than a small one.
 type memoTable struct {
-	dense  []object.Value       // null in gaps
-	sparse map[int]object.Value `walk:"-"`
+	dense  []object.Value // null in gaps
+	sparse map[int]object.Value
 	count  int
-}
-
-func (m *memoTable) walkMore(w *object.Walker) {
-	w.Charge(len(m.sparse) * memoEntrySize)
-	for _, v := range m.sparse {
-		w.Value(v)
-	}
 }
 
 // get returns null if there is no entry.

@@ -25,7 +25,7 @@ type pickler struct {
 	persistentID    object.Value
 	reducerOverride object.Value
 	dispatchTable   object.Value
-	unfinished      map[*object.Header]bool `walk:"-"` // in fast mode, the lists and dicts being saved
+	unfinished      map[*object.Header]bool // in fast mode, the lists and dicts being saved
 }
 
 func (p *pickler) checkIdle(t *object.Thread) error {
@@ -275,6 +275,7 @@ func note(t *object.Thread, err error, v object.Value, part string) error {
 }
 
 func noteItem(t *object.Thread, err error, container, key object.Value) error {
+	defer t.Release(t.HoldError(err))
 	text, failure := t.ReprText(key)
 	if failure != nil {
 		return err

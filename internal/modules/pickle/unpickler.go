@@ -38,9 +38,11 @@ func (u *unpickler) init(t *object.Thread, file object.Value, fixImports bool, e
 	if in.peek, err = t.LookupAttr(file, names.peek); err != nil {
 		return err
 	}
+	defer t.Release(t.Hold(in.peek))
 	if in.read, err = t.LookupAttr(file, names.read); err != nil {
 		return err
 	}
+	t.Hold(in.read)
 	if in.readline, err = t.LookupAttr(file, names.readline); err != nil {
 		return err
 	}

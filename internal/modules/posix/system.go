@@ -16,6 +16,7 @@ import (
 func createEnviron(t *object.Thread) (*object.Dict, error) {
 	entries := t.Interp.Host.Env.All()
 	environ := t.NewDictSized(len(entries))
+	defer t.Release(t.Hold(environ.Value()))
 	for _, entry := range entries {
 		if name, value, ok := strings.Cut(entry, "="); ok {
 			if _, err := environ.SetDefault(t, t.NewBytes(name).Value(), t.NewBytes(value).Value()); err != nil {

@@ -15,8 +15,8 @@ const (
 type parser struct {
 	object.Header
 	settings
-	xml     *expat.Parser  `walk:"-"`
-	thread  *object.Thread `walk:"-"` // the one that is parsing
+	xml     *expat.Parser  `walk:"more"`
+	thread  *object.Thread // the one that is parsing
 	intern  *object.Dict   `py:"intern"`
 	pending []byte         // character data that is held back
 }

@@ -28,7 +28,7 @@ var Module = &object.ModuleDef{
 type simpleQueue struct {
 	object.Header
 	items   []object.Value
-	getters []*ceval.Thread `walk:"-"` // longest wait first
+	getters []*ceval.Thread `walk:"shared"` // longest wait first
 }
 
 //py:new SimpleQueue(*args, **kwargs)

@@ -21,7 +21,7 @@ var Module = &object.ModuleDef{
 //py:doc A Mersenne Twister: a generator of pseudo-random numbers that is not fit for secrets.
 type generator struct {
 	object.Header
-	source twister `walk:"-"`
+	source twister
 }
 
 //py:new Random(*args, **kwargs)

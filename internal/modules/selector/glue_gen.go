@@ -181,6 +181,7 @@ func (x *poll) Walk(w *object.Walker) {
 	if x.watched != nil {
 		w.Value(x.watched.Value())
 	}
+	w.Charge(object.SliceSize(x.fds))
 }
 func init() {
 	glue_pollTypeSpec.Layout = object.LayoutOf[poll](func(v object.Value, w *object.Walker) { object.Unchecked[poll](v).Walk(w) })

@@ -14,7 +14,7 @@ import (
 type poll struct {
 	object.Header
 	watched   *object.Dict        // descriptor to events
-	fds       []descriptor.PollFD `walk:"-"` // the same, or nil after a change
+	fds       []descriptor.PollFD // the same, or nil after a change
 	isPolling bool
 }
 

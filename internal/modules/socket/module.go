@@ -77,7 +77,7 @@ func (limit timeout) value() object.Value {
 
 //py:state
 type state struct {
-	defaultTimeout timeout `walk:"-"`
+	defaultTimeout timeout
 }
 
 var stateKey = object.NewStateKey[state]()

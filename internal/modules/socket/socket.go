@@ -18,11 +18,11 @@ import (
 //py:doc One end of a network connection.
 type socket struct {
 	object.Header
-	fd       int     // -1 once closed
-	family   int32   `py:"family"`
-	kind     int32   `py:"type"`
-	protocol int32   `py:"proto"`
-	limit    timeout `walk:"-"`
+	fd       int   // -1 once closed
+	family   int32 `py:"family"`
+	kind     int32 `py:"type"`
+	protocol int32 `py:"proto"`
+	limit    timeout
 }
 
 //py:new socket(*args, **kwargs)

@@ -11,8 +11,8 @@ import (
 type cursor struct {
 	pattern    *pattern
 	subject    subject
-	program    *sre.Program `walk:"-"`
-	input      sre.Input    `walk:"-"`
+	program    *sre.Program `walk:"shared"`
+	input      sre.Input    `walk:"shared"`
 	start, end int          // the byte offsets of pos and endpos
 	exhausted  bool
 	pinned     *object.MemoryView // set by pin
@@ -89,8 +89,11 @@ type engine struct {
 //
 //py:state
 type threadState struct {
-	idle *engine `walk:"-"`
+	idle *engine `walk:"more"`
 }
+
+// walkMore drops the engine, whose stack may have grown large.
+func (s *threadState) walkMore(*object.Walker) { s.idle = nil }
 
 var threadKey = object.NewStateKey[threadState]()
 

@@ -1009,9 +1009,6 @@ var glue_templateTypeSpec = object.TypeSpec{
 	Name: "_sre.SRE_Template",
 }
 
-// Walk reports nothing, since the state holds no objects.
-func (*threadState) Walk(*object.Walker) {}
-
 // Walk reports what x refers to.
 func (x *subject) Walk(w *object.Walker) {
 	w.Value(x.value)
@@ -1071,6 +1068,11 @@ func (x *template) Walk(w *object.Walker) {
 		w.Value(x.parts[e7])
 	}
 	w.Charge(object.SliceSize(x.parts))
+}
+
+// Walk reports what x refers to.
+func (x *threadState) Walk(w *object.Walker) {
+	x.walkMore(w)
 }
 func init() {
 	glue_scannerTypeSpec.Layout = object.LayoutOf[scanner](func(v object.Value, w *object.Walker) { object.Unchecked[scanner](v).Walk(w) })

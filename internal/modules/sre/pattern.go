@@ -23,7 +23,7 @@ type pattern struct {
 	code       []uint32
 
 	// A pattern has one of these, unless its source is None, as in re.Scanner: that serves for both.
-	forText, forBytes *sre.Program `walk:"-"`
+	forText, forBytes *sre.Program `walk:"more"`
 }
 
 func (p *pattern) walkMore(w *object.Walker) { w.Charge(p.programSize()) }

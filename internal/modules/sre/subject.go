@@ -10,7 +10,7 @@ import (
 type subject struct {
 	value object.Value
 	str   *object.Str // nil for bytes
-	data  string      `walk:"-"`
+	data  string      `walk:"shared"`
 }
 
 func subjectOf(t *object.Thread, v object.Value) (subject, error) {

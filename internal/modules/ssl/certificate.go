@@ -18,7 +18,11 @@ import (
 //py:doc One certificate of a chain.
 type certificate struct {
 	object.Header
-	parsed *x509.Certificate `walk:"-"`
+	parsed *x509.Certificate `walk:"more"`
+}
+
+func (c *certificate) walkMore(w *object.Walker) {
+	w.Charge(object.SizeOf(c.parsed) + 2*len(c.parsed.Raw))
 }
 
 // certificateList returns nil for an empty chain.

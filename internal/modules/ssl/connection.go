@@ -25,22 +25,22 @@ type connection struct {
 	owner    object.Value `py:"owner,writable"`
 	isServer bool         `py:"server_side"`
 	hostname string
-	policy   policy `walk:"-"`
+	policy   policy
 
 	socket             object.Value // null with MemoryBIOs
 	incoming, outgoing *memoryBIO
-	wire               *wire     `walk:"-"`
-	conn               *tls.Conn `walk:"-"`
+	wire               *wire     `walk:"more"`
+	conn               *tls.Conn `walk:"opaque"`
 
-	handshake *handshake           `walk:"-"`
-	fault     error                `walk:"-"` // why the handshake failed
-	state     *tls.ConnectionState `walk:"-"` // set once it has succeeded
-	verified  []*x509.Certificate  `walk:"-"`
-	offered   []uint16             `walk:"-"` // the client's cipher suites
-	keyLog    bytes.Buffer         `walk:"-"`
+	handshake *handshake           `walk:"more"`
+	fault     error                // why the handshake failed
+	state     *tls.ConnectionState `walk:"opaque"` // set once it has succeeded
+	verified  []*x509.Certificate  `walk:"opaque"`
+	offered   []uint16             // the client's cipher suites
+	keyLog    bytes.Buffer         `walk:"opaque"`
 
 	record     []byte // room for the plaintext of one record
-	unread     []byte `walk:"-"`
+	unread     []byte `walk:"shared"`
 	encrypted  int    // how much of an interrupted write is already on the wire
 	peerClosed bool
 	closed     bool

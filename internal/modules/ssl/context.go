@@ -41,15 +41,15 @@ func (p *policy) versions() (low, high uint16) {
 //py:doc The settings and credentials that TLS connections share.
 type context struct {
 	object.Header
-	protocol     int               `py:"protocol"`
-	policy       policy            `walk:"-"`
-	trust        *trustStore       `walk:"-"`
-	identities   []tls.Certificate `walk:"-"` // newest first, one for each kind of key
-	protocols    []string          `walk:"-"`
+	protocol     int `py:"protocol"`
+	policy       policy
+	trust        *trustStore       `walk:"more"`
+	identities   []tls.Certificate `walk:"more"` // newest first, one for each kind of key
+	protocols    []string
 	onServerName object.Value
 	keyLogName   object.Value
 	tickets      int
-	handshakes   [2]struct{ begun, completed int } `walk:"-"` // as client, and as server
+	handshakes   [2]struct{ begun, completed int } // as client, and as server
 }
 
 func (ctx *context) walkMore(w *object.Walker) {
@@ -58,9 +58,6 @@ func (ctx *context) walkMore(w *object.Walker) {
 		for _, der := range identity.Certificate {
 			w.Charge(len(der))
 		}
-	}
-	for _, p := range ctx.protocols {
-		w.Charge(len(p) + object.ValueSize)
 	}
 }
 

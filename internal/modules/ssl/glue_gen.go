@@ -1357,12 +1357,36 @@ func (x *memoryBIO) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *certificate) Walk(w *object.Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *suite) Walk(w *object.Walker) {
+	w.Charge(len(x.name))
+	w.Charge(len(x.exchange))
+	w.Charge(len(x.auth))
+	w.Charge(len(x.cipher))
+	w.Charge(len(x.digest))
+}
+
+// Walk reports what x refers to.
+func (x *policy) Walk(w *object.Walker) {
+	for e8 := range x.suites {
+		x.suites[e8].Walk(w)
+	}
+	w.Charge(object.SliceSize(x.suites))
+	w.Charge(object.SliceSize(x.curves))
+}
+
+// Walk reports what x refers to.
 func (x *connection) Walk(w *object.Walker) {
 	if x.context != nil {
 		w.Value(x.context.Value())
 	}
 	w.Value(x.owner)
 	w.Charge(len(x.hostname))
+	x.policy.Walk(w)
 	w.Value(x.socket)
 	if x.incoming != nil {
 		w.Value(x.incoming.Value())
@@ -1370,12 +1394,19 @@ func (x *connection) Walk(w *object.Walker) {
 	if x.outgoing != nil {
 		w.Value(x.outgoing.Value())
 	}
+	w.Error(x.fault)
+	w.Charge(object.SliceSize(x.offered))
 	w.Charge(object.SliceSize(x.record))
 	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
 func (x *context) Walk(w *object.Walker) {
+	x.policy.Walk(w)
+	for e11 := range x.protocols {
+		w.Charge(len(x.protocols[e11]))
+	}
+	w.Charge(object.SliceSize(x.protocols))
 	w.Value(x.onServerName)
 	w.Value(x.keyLogName)
 	x.walkMore(w)
@@ -1383,7 +1414,7 @@ func (x *context) Walk(w *object.Walker) {
 func init() {
 	glue_memoryBIOTypeSpec.Layout = object.LayoutOf[memoryBIO](func(v object.Value, w *object.Walker) { object.Unchecked[memoryBIO](v).Walk(w) })
 	memoryBIOType.Define(&glue_memoryBIOTypeSpec)
-	glue_certificateTypeSpec.Layout = object.LayoutOf[certificate](nil)
+	glue_certificateTypeSpec.Layout = object.LayoutOf[certificate](func(v object.Value, w *object.Walker) { object.Unchecked[certificate](v).Walk(w) })
 	certificateType.Define(&glue_certificateTypeSpec)
 	glue_connectionTypeSpec.Layout = object.LayoutOf[connection](func(v object.Value, w *object.Walker) { object.Unchecked[connection](v).Walk(w) })
 	connectionType.Define(&glue_connectionTypeSpec)

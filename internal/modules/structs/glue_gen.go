@@ -446,19 +446,43 @@ var glue_unpackIteratorTypeSpec = object.TypeSpec{
 	},
 }
 
-// Walk reports nothing, since the state holds no objects.
-func (*formatCache) Walk(*object.Walker) {}
+// Walk reports what x refers to.
+func (x *format) Walk(w *object.Walker) {
+	w.Charge(object.SliceSize(x.Layout.Fields))
+	w.Charge(len(x.text))
+}
 
 // Walk reports what x refers to.
 func (x *packer) Walk(w *object.Walker) {
-	x.walkMore(w)
+	if x.format != nil {
+		x.format.Walk(w)
+		w.Charge(object.SizeOf(x.format))
+	}
 }
 
 // Walk reports what x refers to.
 func (x *unpackIterator) Walk(w *object.Walker) {
+	if x.format != nil {
+		x.format.Walk(w)
+		w.Charge(object.SizeOf(x.format))
+	}
 	if x.view != nil {
 		w.Value(x.view.Value())
 	}
+}
+
+// Walk reports what x refers to.
+func (x *formatCache) Walk(w *object.Walker) {
+	for e9 := range x.formats {
+		w.Charge(len(e9))
+	}
+	for _, e9 := range x.formats {
+		if e9 != nil {
+			e9.Walk(w)
+			w.Charge(object.SizeOf(e9))
+		}
+	}
+	w.Charge(object.MapSize(x.formats))
 }
 func init() {
 	structError.Define(&glue_structErrorSpec, object.ExceptionType)

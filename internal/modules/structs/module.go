@@ -23,13 +23,13 @@ func errorf(t *object.Thread, format string, args ...any) error {
 //
 //py:state
 type formatCache struct {
-	last    *format            `walk:"-"`
-	formats map[string]*format `walk:"-"`
+	last    *format `walk:"shared"`
+	formats map[string]*format
 }
 
 var cacheKey = object.NewStateKey[formatCache]()
 
-// These bound the cache, which is therefore not worth charging to the heap.
+// These bound the cache.
 const (
 	maxCachedFormats = 100
 	maxCachedLength  = 256

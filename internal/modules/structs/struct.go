@@ -10,13 +10,7 @@ import (
 //py:doc A format, parsed once for repeated use.
 type packer struct {
 	object.Header
-	format *format `walk:"-"` // nil until __init__
-}
-
-func (p *packer) walkMore(w *object.Walker) {
-	if p.format != nil {
-		w.Charge(p.format.footprint())
-	}
+	format *format // nil until __init__
 }
 
 //py:new Struct(*args, **kwargs)
@@ -102,9 +96,9 @@ func structSizeof(f ready) int { return int(reflect.TypeFor[packer]().Size()) + 
 //py:type _struct.unpack_iterator iterator
 type unpackIterator struct {
 	object.Header
-	format *format            `walk:"-"`
+	format *format
 	view   *object.MemoryView // holds the buffer to its size; nil once exhausted
-	rest   []byte             `walk:"-"`
+	rest   []byte             `walk:"shared"`
 }
 
 func (f *format) iterUnpack(t *object.Thread, buffer object.Value) (*unpackIterator, error) {

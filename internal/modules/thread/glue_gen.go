@@ -1158,6 +1158,7 @@ func (x *state) Walk(w *object.Walker) {
 	for e10 := range x.starting {
 		if x.starting[e10] != nil {
 			x.starting[e10].Walk(w)
+			w.Charge(object.SizeOf(x.starting[e10]))
 		}
 	}
 	w.Charge(object.SliceSize(x.starting))

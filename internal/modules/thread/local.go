@@ -9,7 +9,7 @@ import "github.com/subpy/subpy/internal/engine/object"
 //py:doc --
 type local struct {
 	object.Header
-	dicts  map[*threadState]*object.Dict `walk:"-"`
+	dicts  map[*threadState]*object.Dict `walk:"more"`
 	idle   *object.Dict                  // the instance's between uses, so that no other thread's outlives it
 	args   *object.Tuple                 // for __init__, which runs in each thread
 	kwargs *object.Dict

@@ -10,13 +10,13 @@ import (
 //py:type _thread.lock weakref
 type lock struct {
 	object.Header
-	mutex ceval.Lock
+	mutex ceval.Lock `walk:"opaque"`
 }
 
 //py:type _thread.RLock subclassable weakref
 type rlock struct {
 	object.Header
-	mutex ceval.Lock
+	mutex ceval.Lock `walk:"opaque"`
 	owner int64
 	depth int
 }

@@ -19,7 +19,7 @@ type handle struct {
 	object.Header
 	ident         int64 `py:"ident"`
 	started, done bool
-	joiners       ceval.WaitList
+	joiners       ceval.WaitList `walk:"opaque"`
 }
 
 // start is the call that a new thread makes.

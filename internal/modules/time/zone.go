@@ -11,7 +11,9 @@ import (
 )
 
 //py:state
-type state struct{ zone *time.Location }
+type state struct {
+	zone *time.Location `walk:"opaque"`
+}
 
 var stateKey = object.NewStateKey[state]()
 

@@ -21,8 +21,8 @@ type tokenizerIter struct {
 	bytesRead int
 	done      bool
 
-	tokenizer *syntax.Tokenizer `walk:"-"`
-	running   *object.Thread    `walk:"-"` // the thread that is in next
+	tokenizer *syntax.Tokenizer `walk:"opaque"`
+	running   *object.Thread    // the thread that is in next
 }
 
 func (it *tokenizerIter) walkMore(w *object.Walker) { w.Charge(it.bytesRead) }

@@ -42,7 +42,7 @@ func inflaterFor(t *object.Thread, wbits int32, zdict object.Value) (*inflater, 
 //py:doc Decompresses data that arrives in pieces.
 type decompressor struct {
 	object.Header
-	stream *inflater     `walk:"-"`
+	stream *inflater     `walk:"more"`
 	unused *object.Bytes `py:"unused_data"`
 	tail   *object.Bytes `py:"unconsumed_tail"`
 	// lent means that the byte in tail has been read already. The reader runs ahead of the output,
@@ -161,7 +161,7 @@ func (d *decompressor) deepCopy(t *object.Thread, _ object.Value) (*decompressor
 //py:doc Decompresses data that arrives in pieces, and keeps the input that it has not used yet.
 type bufferedDecompressor struct {
 	object.Header
-	stream     *inflater `walk:"-"`
+	stream     *inflater `walk:"more"`
 	input      []byte
 	unused     *object.Bytes `py:"unused_data"`
 	needsInput bool          `py:"needs_input"`

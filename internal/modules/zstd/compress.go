@@ -23,7 +23,7 @@ const (
 //py:doc Compresses data that arrives in pieces, into one frame or several.
 type compressor struct {
 	object.Header
-	sink     compression.Sink `walk:"-"`
+	sink     compression.Sink `walk:"more"`
 	lastMode int              `py:"last_mode"`
 	pledged  bool             // the size of the coming frame has been given
 }

@@ -22,50 +22,46 @@ func (t goType) is(name string) bool {
 }
 
 func (g *generator) goType(expr ast.Expr) goType {
-	switch expr := expr.(type) {
-	case *ast.StarExpr:
-		t := g.goType(expr.X)
-		t.text = "*" + t.text
-		if owner, _ := g.resolve(g.pkg, expr.X); owner != nil {
-			t.native = owner.natives[t.name]
-		}
-		return t
-	case *ast.ArrayType:
-		return goType{text: "[]" + g.goType(expr.Elt).text}
-	case *ast.Ellipsis:
-		return goType{text: "..." + g.goType(expr.Elt).text}
-	case *ast.Ident:
-		if g.pkg.name == "object" && g.pkg.types[expr.Name] != nil {
-			return goType{text: "§" + expr.Name, qualifier: "§", name: expr.Name}
-		}
-		return goType{text: expr.Name, name: expr.Name}
-	case *ast.SelectorExpr:
-		qualifier := types.ExprString(expr.X) + "."
-		if qualifier == "object." {
-			qualifier = "§"
-		}
-		return goType{text: qualifier + expr.Sel.Name, qualifier: qualifier, name: expr.Sel.Name}
+	if variadic, ok := expr.(*ast.Ellipsis); ok {
+		return goType{text: "..." + g.goType(variadic.Elt).text}
 	}
-	return goType{text: types.ExprString(expr)}
+	return g.describe(g.pkg.info.TypeOf(expr))
 }
 
-// resolve finds the declaration of a named type that pkg mentions. It finds none outside the module.
-func (g *generator) resolve(pkg *goPackage, expr ast.Expr) (*goPackage, *ast.TypeSpec) {
-	var name string
-	switch expr := expr.(type) {
-	case *ast.Ident:
-		name = expr.Name
-	case *ast.SelectorExpr:
-		imported, err := g.loader.imported(pkg, types.ExprString(expr.X))
-		if err != nil {
-			g.fail(expr.Pos(), "%v", err)
+func (g *generator) describe(t types.Type) goType {
+	switch t := t.(type) {
+	case *types.Pointer:
+		described := g.describe(t.Elem())
+		described.text = "*" + described.text
+		if named, ok := t.Elem().(*types.Named); ok && g.loader.checked[named.Obj().Pkg()] != nil {
+			described.native = g.loader.checked[named.Obj().Pkg()].natives[described.name]
 		}
-		pkg, name = imported, expr.Sel.Name
+		return described
+	case *types.Slice:
+		return goType{text: "[]" + g.describe(t.Elem()).text}
+	case interface{ Obj() *types.TypeName }:
+		qualifier, name := g.qualifierOf(t.Obj().Pkg()), t.Obj().Name()
+		return goType{text: qualifier + name, qualifier: qualifier, name: name}
+	case *types.Basic:
+		return goType{text: t.Name(), name: t.Name()}
 	}
-	if pkg == nil || pkg.types[name] == nil {
-		return nil, nil
+	return goType{text: t.String()}
+}
+
+// qualifierOf returns what the glue writes before a name from pkg, which is nil for a predeclared one.
+func (g *generator) qualifierOf(pkg *types.Package) string {
+	if pkg == nil {
+		return ""
 	}
-	return pkg, pkg.types[name]
+	if pkg.Path() == objectPath {
+		return "§"
+	}
+	for name, path := range g.pkg.imports {
+		if path == pkg.Path() {
+			return name + "."
+		}
+	}
+	return ""
 }
 
 // qualify spells a name from the package that declares t.

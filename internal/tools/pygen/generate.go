@@ -25,8 +25,7 @@ type generator struct {
 	taken       map[string]bool // names of glue functions
 	tables      map[string][]string
 	definitions map[*pyType]string
-	walks       map[string]bool // whether each struct seen so far has a Walk method
-	walkCode    []string
+	walks       *walks
 }
 
 func generate(loader *loader, dir string) ([]byte, error) {
@@ -36,8 +35,9 @@ func generate(loader *loader, dir string) ([]byte, error) {
 	}
 	g := &generator{
 		loader: loader, pkg: pkg, imports: map[string]bool{}, taken: map[string]bool{},
-		tables: map[string][]string{}, definitions: map[*pyType]string{}, walks: map[string]bool{},
+		tables: map[string][]string{}, definitions: map[*pyType]string{}, walks: loader.walksOf(pkg),
 	}
+	g.errs = slices.Clone(g.walks.errs)
 	g.emitNames()
 	for _, typ := range pkg.pyTypes {
 		if typ.layout != nil {
@@ -62,12 +62,7 @@ func generate(loader *loader, dir string) ([]byte, error) {
 			}
 		}
 	}
-	for _, state := range pkg.states {
-		if !g.ensureWalk(state) {
-			g.printf("// Walk reports nothing, since the state holds no objects.\nfunc (*%s) Walk(*§Walker) {}\n\n", state)
-		}
-	}
-	g.printf("%s", strings.Join(g.walkCode, "\n"))
+	g.printf("%s", strings.Join(g.walks.code, "\n"))
 	if len(pkg.pyTypes) > 0 {
 		g.emitDefinitions()
 	}

@@ -2,50 +2,35 @@ package main
 
 import (
 	"bytes"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+	"sync"
 	"testing"
 )
 
-const moduleDir = "../../.."
+var sharedLoader = sync.OnceValues(newLoader)
 
-var generateLine = regexp.MustCompile(`(?m)^//go:generate go run \S*pygen`)
-
-// gluedFolders returns the folders of the module that have glue or ask for it.
-func gluedFolders(t *testing.T) map[string]bool {
-	asks := map[string]bool{}
-	err := filepath.WalkDir(filepath.Join(moduleDir, "internal"), func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" {
-			return err
-		}
-		source, err := os.ReadFile(path)
-		if dir := filepath.Dir(path); generateLine.Match(source) {
-			asks[dir] = true
-		} else if filepath.Base(path) == outputName && !asks[dir] {
-			asks[dir] = false
-		}
-		return err
-	})
-	if err != nil || len(asks) == 0 {
-		t.Fatalf("found %d folders: %v", len(asks), err)
+func testLoader(t *testing.T) *loader {
+	loader, err := sharedLoader()
+	if err != nil {
+		t.Fatal(err)
 	}
-	return asks
+	return loader
 }
 
 func TestCommittedGlueIsFresh(t *testing.T) {
-	loader := newLoader()
-	for dir, asks := range gluedFolders(t) {
+	loader := testLoader(t)
+	dirs, err := gluedFolders(loader.root)
+	if err != nil || len(dirs) == 0 {
+		t.Fatalf("found %d folders: %v", len(dirs), err)
+	}
+	for _, dir := range dirs {
 		want, err := generate(loader, dir)
 		got, _ := os.ReadFile(filepath.Join(dir, outputName)) // a missing file is stale too
-		switch {
-		case err != nil:
+		if err != nil {
 			t.Error(err)
-		case !asks:
-			t.Errorf("%s has glue but no go:generate line", dir)
-		case !bytes.Equal(got, want):
+		} else if !bytes.Equal(got, want) {
 			t.Errorf("%s is stale: run make generate", filepath.Join(dir, outputName))
 		}
 	}
@@ -54,17 +39,11 @@ func TestCommittedGlueIsFresh(t *testing.T) {
 // glueFor returns the glue of a package that consists of declarations, which start on line 2.
 func glueFor(t *testing.T, declarations string) (string, error) {
 	dir := t.TempDir()
-	source := `package sample; import "` + objectPath + "\"\n" + declarations
+	source := `package sample; import ("bytes"; "` + objectPath + "\")\n" + declarations
 	if err := os.WriteFile(filepath.Join(dir, "sample.go"), []byte(source), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	loader := newLoader()
-	pkg, err := loader.load(dir)
-	if err != nil {
-		return "", err
-	}
-	pkg.root = moduleDir
-	glue, err := generate(loader, dir)
+	glue, err := generate(testLoader(t), dir)
 	return string(glue), err
 }
 
@@ -86,13 +65,14 @@ func TestGlueFollowsTheDirectives(t *testing.T) {
 			want:   []string{`WellKnownName("write")`, `WellKnownName("type")`},
 		},
 		"walk": {
-			source: "//py:type m.box\ntype box struct {\nobject.Header\nitems []object.Value\nskipped any `walk:\"-\"`\n}",
+			source: "//py:type m.box\ntype box struct {\nobject.Header\nitems []object.Value\nskipped any `walk:\"opaque\"`\n}",
 			want:   []string{"boxType", "func asBox(", "range x.items", "SliceSize(x.items)"},
 			absent: []string{"skipped"},
 		},
-		"own walk": {
-			source: "//py:type m.box\ntype box struct {\nobject.Header\nf func()\n}\nfunc (*box) Walk(*object.Walker) {}",
-			absent: []string{") Walk("},
+		"walk of owned memory": {
+			source: "//py:state\ntype state struct{ parts map[string]*part }\ntype part struct{ list *object.List; count int }",
+			want:   []string{"MapSize(x.parts)", "SizeOf(", "func (x *part) Walk(", "w.Value(x.list.Value())"},
+			absent: []string{"count"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -132,11 +112,37 @@ func TestMistakesAreReportedAtTheirLine(t *testing.T) {
 		"//py:type m.box":                                  "2:1: type m.box has no struct, so it needs var=",
 		"//py:type m.box var=box shiny":                    `2:1: unknown option "shiny"`,
 		"//py:type m.box\ntype box int":                    "3:6: box is not a struct",
-		"//py:state\ntype state struct{ f func() }":        "3:22: cannot walk a func()",
 		"//py:type b var=b\n\n//py:slot b.Shine\nfunc f()": "4:1: unknown slot Shine",
 	} {
 		if _, err := glueFor(t, source); err == nil || !strings.Contains(err.Error(), "sample.go:"+want) {
 			t.Errorf("%s\ngot error %v, want %s", source, err, want)
+		}
+	}
+}
+
+func TestFieldsOfUnknownKindsAreRefused(t *testing.T) {
+	for field, want := range map[string]string{
+		"f func()":                           "nothing is known of a func()",
+		"f any":                              "nothing is known of a",
+		"f []chan int":                       "nothing is known of a chan int",
+		"f map[int]interface{ Close() }":     "nothing is known of a interface{Close()}",
+		"f missing":                          "nothing is known of a invalid type",
+		"f *bytes.Buffer":                    "the field buf of package bytes is out of reach",
+		"f generic[func()]":                  "nothing is known of a func()",
+		"f *link":                            "a link leads to another",
+		"f []object.Value `walk:\"opaque\"`": "it is tagged opaque, but leads to Python objects",
+		"f any `walk:\"more\"`":              "no walkMore reads it",
+		"f any `walk:\"-\"`":                 `the tag "-" is none of`,
+		"Box":                                "it is written by hand",
+	} {
+		_, err := glueFor(t, "//py:type m.box\ntype box struct {\nobject.Header\n"+field+`
+}
+type generic[T any] struct{ item T }
+type link struct{ next *link }
+type Box struct{ f func() }
+func (*Box) Walk(*object.Walker) {}`)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got error %v, want %s", field, err, want)
 		}
 	}
 }

@@ -3,9 +3,10 @@ package main
 import (
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
-	"os"
+	"go/types"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -17,28 +18,32 @@ const (
 	objectPath = modulePath + "/internal/engine/object"
 )
 
-// A loader parses the module's packages. It does not type-check them, since they do not compile
-// without their glue.
+// A loader reads the module's packages.
 type loader struct {
 	fset     *token.FileSet
+	root     string // the module's folder
+	compiled types.Importer
 	packages map[string]*goPackage // by folder
+	checked  map[*types.Package]*goPackage
 }
 
 type goPackage struct {
 	name    string
-	root    string // the module's folder
 	files   []*ast.File
-	imports map[string]string // import path by local name
-	types   map[string]*ast.TypeSpec
-	methods map[string]bool // "Receiver.method"
+	types   *types.Package
+	info    *types.Info
+	imports map[string]string        // import path by local name
+	methods map[string]*ast.FuncDecl // by "Receiver.method"
 	// natives holds the type that each py:type struct lays out.
 	natives map[string]*pyType
 	pyTypes []*pyType
 	states  []string
+	walks   *walks // nil until needed
 }
 
-func newLoader() *loader {
-	return &loader{fset: token.NewFileSet(), packages: map[string]*goPackage{}}
+func newLoader() (*loader, error) {
+	l := &loader{fset: token.NewFileSet(), packages: map[string]*goPackage{}, checked: map[*types.Package]*goPackage{}}
+	return l, l.findModule()
 }
 
 func (l *loader) load(dir string) (*goPackage, error) {
@@ -49,54 +54,29 @@ func (l *loader) load(dir string) (*goPackage, error) {
 	if pkg := l.packages[dir]; pkg != nil {
 		return pkg, nil
 	}
-	entries, err := os.ReadDir(dir)
+	listed, err := build.ImportDir(dir, 0)
 	if err != nil {
 		return nil, err
 	}
-	pkg := &goPackage{
-		root: moduleRoot(dir), imports: map[string]string{}, types: map[string]*ast.TypeSpec{},
-		methods: map[string]bool{}, natives: map[string]*pyType{},
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || name == outputName {
+	pkg := &goPackage{name: listed.Name, imports: map[string]string{}, methods: map[string]*ast.FuncDecl{}, natives: map[string]*pyType{}}
+	for _, name := range listed.GoFiles {
+		if name == outputName {
 			continue
 		}
 		file, err := parser.ParseFile(l.fset, filepath.Join(dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
-		if len(file.Comments) > 0 && file.Comments[0].List[0].Text == "//go:build ignore" {
-			continue // a generator
-		}
 		if err := l.addFile(pkg, file); err != nil {
 			return nil, err
 		}
 	}
 	l.packages[dir] = pkg
+	l.check(pkg, modulePath+filepath.ToSlash(strings.TrimPrefix(dir, l.root)))
 	return pkg, nil
 }
 
-func moduleRoot(dir string) string {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			break
-		}
-	}
-	return dir
-}
-
-// imported returns the package that pkg knows by name, or nil if it lies outside the module.
-func (l *loader) imported(pkg *goPackage, name string) (*goPackage, error) {
-	relative, inside := strings.CutPrefix(pkg.imports[name], modulePath+"/")
-	if !inside {
-		return nil, nil
-	}
-	return l.load(filepath.Join(pkg.root, relative))
-}
-
 func (l *loader) addFile(pkg *goPackage, file *ast.File) error {
-	pkg.name = file.Name.Name
 	pkg.files = append(pkg.files, file)
 	for _, spec := range file.Imports {
 		importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
@@ -111,12 +91,11 @@ func (l *loader) addFile(pkg *goPackage, file *ast.File) error {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if decl.Recv != nil {
-				pkg.methods[receiverName(decl)+"."+decl.Name.Name] = true
+				pkg.methods[receiverName(decl)+"."+decl.Name.Name] = decl
 			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok {
-					pkg.types[spec.Name.Name] = spec
 					structs[decl.Doc], structs[spec.Doc] = spec, spec
 				}
 			}

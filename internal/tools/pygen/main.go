@@ -4,7 +4,9 @@
 //
 // Usage:
 //
-//	pygen [DIR...]
+//	pygen [DIR]
+//
+// It rewrites the glue of each package, in DIR or below it, that has a go:generate line for pygen.
 //
 // # Types
 //
@@ -61,32 +63,72 @@
 //
 // # The heap walk
 //
-// Each py:type struct, each struct marked //py:state and the structs inside them get a Walk method, unless
-// they have one. A field that pygen cannot see into must be tagged `walk:"-"`; if it holds Python objects or
-// much memory, report it from a method walkMore(*object.Walker).
+// Each py:type struct, each struct marked //py:state and the structs inside them get a Walk method. It reports the
+// objects that their fields lead to, and charges for strings, slices, maps and whatever a pointer owns.
+// Numbers and booleans are plain data. Any other field, such as a function, an interface without a Walk method or
+// the private memory of another package, is an error unless a tag classes it.
+//
+//	`walk:"more"`     the struct's method walkMore(*object.Walker) reports it
+//	`walk:"weak"`     it leads to objects, and deliberately does not keep them alive
+//	`walk:"shared"`   it belongs to the process or to another owner, which answers for it
+//	`walk:"opaque"`   it leads to no object, and a script cannot make it large
 package main
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
+	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 )
 
 const outputName = "glue_gen.go"
 
 func main() {
-	dirs := os.Args[1:]
-	if len(dirs) == 0 {
-		dirs = []string{"."}
+	flag.Parse()
+	if err := updateAll(cmp.Or(flag.Arg(0), ".")); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
 	}
-	loader := newLoader()
+}
+
+func updateAll(root string) error {
+	dirs, err := gluedFolders(root)
+	if err != nil {
+		return err
+	}
+	loader, err := newLoader()
+	if err != nil {
+		return err
+	}
+	var errs []error
 	for _, dir := range dirs {
-		if err := update(loader, dir); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
-		}
+		errs = append(errs, update(loader, dir))
 	}
+	return errors.Join(errs...)
+}
+
+var generateLine = regexp.MustCompile(`(?m)^//go:generate go run \S*pygen`)
+
+// gluedFolders returns the folders that have glue or ask for it.
+func gluedFolders(root string) (dirs []string, err error) {
+	err = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		if generateLine.Match(source) || filepath.Base(path) == outputName {
+			dirs = append(dirs, filepath.Dir(path))
+		}
+		return err
+	})
+	slices.Sort(dirs)
+	return slices.Compact(dirs), err
 }
 
 func update(loader *loader, dir string) error {

@@ -161,7 +161,7 @@ func (g *generator) emitType(typ *pyType) {
 	if typ.layout != nil {
 		name := typ.layout.Name.Name
 		walk := "nil"
-		if g.ensureWalk(name) {
+		if g.walks.has[name] {
 			walk = fmt.Sprintf("func(v §Value, w *§Walker) { §Unchecked[%s](v).Walk(w) }", name)
 		}
 		layout = fmt.Sprintf("%sSpec.Layout = §LayoutOf[%s](%s)\n", glueName(typ), name, walk)

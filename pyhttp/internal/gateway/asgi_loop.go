@@ -209,7 +209,7 @@ func (l *Loop) Finish(ctx context.Context) {
 //py:type pyhttp.Port
 type port struct {
 	object.Header
-	loop             *Loop `walk:"-"`
+	loop             *Loop `walk:"shared"`
 	isTaken, isReady bool
 }
 

@@ -105,7 +105,7 @@ func closeResult(t *object.Thread, result object.Value) error {
 //py:type pyhttp.Responder
 type responder struct {
 	object.Header
-	x       *Exchange `walk:"-"`
+	x       *Exchange `walk:"shared"`
 	isTaken bool
 }
 
