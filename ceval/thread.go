@@ -70,8 +70,8 @@ func (t *Thread) Release() {
 	tn := t.turn
 	if tn.scheduler != nil {
 		tn.scheduler.Leave(t)
-	} else if !tn.state.CompareAndSwap(held, free) {
-		tn.handOver()
+	} else {
+		tn.release()
 	}
 }
 

@@ -85,6 +85,23 @@ func (tn *Turn) Resume() {
 	tn.aborted.Store(nil)
 }
 
+// TryRun calls f with the turn if no thread holds it, and reports whether it did. Threads that want the turn
+// wait until f returns. Under a [Scheduler] it does nothing, since that would be no step of a schedule.
+func (tn *Turn) TryRun(f func()) bool {
+	if tn.scheduler != nil || !tn.state.CompareAndSwap(free, held) {
+		return false
+	}
+	defer tn.release()
+	f()
+	return true
+}
+
+func (tn *Turn) release() {
+	if !tn.state.CompareAndSwap(held, free) {
+		tn.handOver()
+	}
+}
+
 // acquireSlow queues t and blocks until the turn is handed to it.
 func (tn *Turn) acquireSlow(t *Thread) {
 	tn.mu.Lock()

@@ -34,7 +34,8 @@ type Table[T any] struct {
 	// Shared, if not nil, supplies the well-known names. Set it before first use.
 	Shared *Shared[T]
 
-	own map[string]T
+	own     map[string]T
+	deleted int // since own was made
 }
 
 // Lookup returns the canonical value of name, if it has one.
@@ -59,7 +60,12 @@ func (t *Table[T]) Intern(name string, v T) T {
 }
 
 // Delete forgets name. A shared name cannot be forgotten.
-func (t *Table[T]) Delete(name string) { delete(t.own, name) }
+func (t *Table[T]) Delete(name string) {
+	delete(t.own, name)
+	if t.deleted++; t.deleted > len(t.own) { // a map never shrinks
+		t.own, t.deleted = maps.Collect(t.All()), 0
+	}
+}
 
 // Len returns the number of names in t, not counting shared ones.
 func (t *Table[T]) Len() int { return len(t.own) }

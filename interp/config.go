@@ -103,7 +103,8 @@ type Network struct {
 // Limits bound what an interpreter may use, together with the interpreters that its scripts create.
 // The exception that a limit raises has a [LimitError] as its cause. Time is bounded by each call's context.
 type Limits struct {
-	// Memory is the size of its objects, in bytes. Going past it raises MemoryError. Zero means no limit.
+	// Memory is the size of its objects, in bytes. Going past it raises MemoryError.
+	// Zero means 1 GiB, and a negative number means no limit.
 	Memory int64
 	// Threads is how many threads that scripts started may run at once. One more raises RuntimeError.
 	// Zero means 10,000.

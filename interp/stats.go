@@ -7,10 +7,11 @@ type Stats struct {
 	Waiting int   // calls queued behind that one
 	Threads int   // running now that Python code started, in it or in an interpreter that shares its limits
 
-	// Memory estimates the size of its objects in bytes, as of the end of its last call.
-	// That includes garbage made since the interpreter last measured itself.
+	// Memory is the size in bytes that counts against [Limits.Memory]. If Python code is running, it is from the last measurement,
+	// and the interpreter measures itself again as the call ends.
 	Memory int64
 }
 
 // Stats returns the interpreter's statistics. It never waits for a call to end.
+// If much has been allocated since the last time, it measures the heap, which takes a few milliseconds for each 10 MB.
 func (in *Interpreter) Stats() Stats { return Stats(in.actor.Stats()) }

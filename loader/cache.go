@@ -17,7 +17,7 @@ type Cache[C any] struct {
 	limit int64
 
 	mu      sync.Mutex // guards the rest; never held while code is made
-	entries *simplelru.LRU[key, entry[C]]
+	entries *simplelru.LRU[key, weighed[C]]
 	frozen  map[key]entry[C]      // never dropped, since a table is only as large as its host made it
 	making  map[key]chan struct{} // closed when the attempt ends
 	stats   CacheStats
@@ -59,16 +59,33 @@ type entry[C any] struct {
 	size int
 }
 
+// A Weigher is code that knows how much memory it takes.
+type Weigher interface {
+	// Weigh calls report with the size of the code in bytes, and again with the increase whenever that grows.
+	// A [Cache] calls it once, before any other goroutine has the code.
+	Weigh(report func(bytes int))
+}
+
+// A weighed entry is one that counts against the limit.
+type weighed[C any] struct {
+	entry[C]
+	*weight
+}
+
+// A weight is apart from its entry, so that code which outlives the entry does not keep the key. The cache's lock guards it.
+type weight struct {
+	bytes     int64
+	isCounted bool
+}
+
 // entryOverhead is added to each entry's size, to bound the number of tiny ones.
 const entryOverhead = 512
 
-func (e entry[C]) cost() int64 { return int64(e.size) + entryOverhead }
-
-// NewCache returns a cache that drops the least recently used code once it holds
-// what was made from more than limit bytes of source and bytecode. The code of a
-// host's frozen modules does not count, and is never dropped.
+// NewCache returns a cache that drops the least recently used code once it holds more than limit bytes.
+// Code that is not a [Weigher] is taken to be as large as the source or bytecode that it was made from.
+// The code of a host's frozen modules does not count, and is never dropped.
 func NewCache[C any](limit int64) *Cache[C] {
-	entries, _ := simplelru.NewLRU[key, entry[C]](math.MaxInt, nil) // fails only for a size below 1
+	entries, _ := simplelru.NewLRU[key, weighed[C]](math.MaxInt, nil) // fails only for a size below 1
 	return &Cache[C]{limit: limit, entries: entries, frozen: make(map[key]entry[C]), making: make(map[key]chan struct{})}
 }
 
@@ -109,7 +126,9 @@ func (c *Cache[C]) lookupOrClaim(k key) (e entry[C], ok bool, busy <-chan struct
 	if k.frozen != nil {
 		e, ok = c.frozen[k]
 	} else {
-		e, ok = c.entries.Get(k)
+		var found weighed[C]
+		found, ok = c.entries.Get(k)
+		e = found.entry
 	}
 	if ok {
 		c.stats.Hits++
@@ -137,19 +156,36 @@ func (c *Cache[C]) unclaim(k key) {
 }
 
 func (c *Cache[C]) add(k key, e entry[C]) {
+	w := &weight{bytes: entryOverhead + int64(e.size)}
+	if code, ok := any(e.code).(Weigher); ok && k.frozen == nil {
+		w.bytes = entryOverhead + int64(len(k.input))
+		code.Weigh(func(bytes int) { c.grow(w, int64(bytes)) })
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if k.frozen != nil {
+	switch {
+	case k.frozen != nil:
 		c.frozen[k] = e
-		return
+	case w.bytes <= c.limit:
+		c.entries.Add(k, weighed[C]{e, w})
+		w.isCounted = true
+		c.count(w.bytes)
 	}
-	if e.cost() > c.limit {
-		return
+}
+
+func (c *Cache[C]) grow(w *weight, bytes int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if w.bytes += bytes; w.isCounted {
+		c.count(bytes)
 	}
-	c.entries.Add(k, e)
-	c.stats.Size += e.cost()
-	for c.stats.Size > c.limit {
+}
+
+// count adds to the size, and drops entries until that is within the limit. The lock is held.
+func (c *Cache[C]) count(bytes int64) {
+	for c.stats.Size += bytes; c.stats.Size > c.limit; {
 		_, oldest, _ := c.entries.RemoveOldest()
-		c.stats.Size -= oldest.cost()
+		c.stats.Size -= oldest.bytes
+		oldest.isCounted = false
 	}
 }

@@ -54,7 +54,7 @@ func newOptions(o interp.Options, searchPath []string) settings.Options {
 }
 
 func newQuota(l interp.Limits) *limits.Quota {
-	q := limits.NewQuota(l.Memory)
+	q := limits.NewQuota(cmp.Or(l.Memory, limits.DefaultMemory))
 	q.Threads.Max = cmp.Or(int64(l.Threads), q.Threads.Max)
 	q.Children.Max = cmp.Or(int64(l.Children), q.Children.Max)
 	q.Recursion = cmp.Or(l.Recursion, q.Recursion)
@@ -93,7 +93,6 @@ func checkLimits(l interp.Limits) error {
 		name         string
 		value, least int64
 	}{
-		{"Memory", l.Memory, 1},
 		{"Threads", int64(l.Threads), 1},
 		{"Children", int64(l.Children), 1},
 		{"OpenFiles", int64(l.OpenFiles), standardStreams},

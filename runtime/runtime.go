@@ -32,8 +32,8 @@ type Config struct {
 	// New checks and copies it. See [loader.FrozenTree].
 	Frozen []loader.Frozen
 
-	// CodeCache bounds the compiled code that is kept for other interpreters to import, as bytes
-	// of the source or .pyc files that it was made from. Zero means 64 MiB.
+	// CodeCache bounds the compiled code that is kept for other interpreters to import, in bytes
+	// of memory. Zero means 64 MiB.
 	CodeCache int64
 
 	// Modules can be imported by every interpreter, and hide subpy's own of the same name.

@@ -1,6 +1,11 @@
 package runtime
 
-import "github.com/subpy/subpy/loader"
+import (
+	"maps"
+	"slices"
+
+	"github.com/subpy/subpy/loader"
+)
 
 // Stats describe a [Runtime]. The figures are read one after another, while work goes on.
 type Stats struct {
@@ -50,18 +55,24 @@ type PoolStats struct {
 
 // Stats returns the pool's statistics. It never waits for an interpreter.
 func (p *Pool) Stats() PoolStats {
+	s, members := p.count()
+	for _, m := range members { // without the lock, since they may measure their heaps
+		s.Memory += m.Stats().Memory
+	}
+	return s
+}
+
+// count returns all the statistics but Memory, and the idle and busy interpreters.
+func (p *Pool) count() (s PoolStats, members []*member) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	s := p.counts
+	s = p.counts
 	s.Name, s.Size, s.Busy, s.Waiting = p.config.Name, p.config.Size, len(p.lent), p.waiters.Len()
 	for _, m := range p.idle {
 		if m.jobs == 0 {
 			s.Idle++
-			s.Memory += m.Stats().Memory
+			members = append(members, m)
 		}
 	}
-	for m := range p.lent {
-		s.Memory += m.Stats().Memory
-	}
-	return s
+	return s, slices.AppendSeq(members, maps.Keys(p.lent))
 }

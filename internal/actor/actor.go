@@ -56,7 +56,7 @@ type Actor struct {
 	requests atomic.Int32 // in hand or waiting at the mailbox
 	waiting  atomic.Int32 // at the mailbox
 	fault    atomic.Pointer[error]
-	memory   atomic.Int64 // the heap's estimate after the last request
+	meter    meter
 
 	mu       sync.Mutex
 	refs     references

@@ -133,7 +133,7 @@ func (a *Actor) perform(ctx context.Context, run Job) (err error) {
 		}
 		t.Release(mark)
 		t.Sched.SetContext(idle)
-		a.memory.Store(t.Interp.Heap.Estimate())
+		a.meter.note(t.Interp)
 		t.Sched.Release()
 	}()
 	if stop, ok := t.Sched.Err().(*ceval.StopError); ok {

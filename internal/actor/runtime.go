@@ -28,7 +28,7 @@ var ErrClosed = errors.New("interpreter is closed")
 // LibraryDir is where an interpreter without the machine's file system sees the standard library.
 const LibraryDir = archive.LibraryMount
 
-// DefaultCodeCache is the bound on the source and bytecode, in bytes, whose compiled code a runtime keeps.
+// DefaultCodeCache is the bound, in bytes, on the compiled code that a runtime keeps.
 const DefaultCodeCache = 64 << 20
 
 // RuntimeConfig describes a Runtime.

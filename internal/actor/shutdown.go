@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/resumable"
 	"github.com/subpy/subpy/internal/modules/atexit"
+	"github.com/subpy/subpy/internal/modules/faulthandler"
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/thread"
 )
@@ -94,6 +95,8 @@ func (a *Actor) finish() {
 		})
 		cancel()
 	}
+	a.meter.stop()
+	faulthandler.Stop(a.main)
 	resumable.CloseAll(a.main)
 	in.Heap.Close()
 	a.runtime.actors.Delete(in.ID)
@@ -101,7 +104,6 @@ func (a *Actor) finish() {
 		a.family.leave(a)
 	}
 	in.Host.Close()
-	a.memory.Store(0)
 	a.logEvent("interpreter closed")
 	close(a.finished)
 }

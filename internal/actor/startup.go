@@ -81,6 +81,6 @@ func LeadPath(t *object.Thread, dir string) {
 // InsertPath puts an entry first on sys.path.
 func InsertPath(t *object.Thread, entry string) {
 	if path, ok := object.AsList(t.Interp.Sys.Get(names.path).Or(object.None)); ok {
-		path.Insert(t, 0, t.FSDecode(entry))
+		_ = path.Insert(t, 0, t.FSDecode(entry)) // a list this short grows without asking
 	}
 }

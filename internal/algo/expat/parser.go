@@ -111,7 +111,12 @@ func (p *Parser) Limits() *Limits {
 }
 
 // Size is about how much memory p holds.
-func (p *Parser) Size() int { return len(p.document().text) + cap(p.decoder.raw) + p.kept }
+func (p *Parser) Size() int {
+	return emptySize + len(p.document().text) + cap(p.decoder.raw) + p.kept
+}
+
+// emptySize is about what a new parser takes, with its tables.
+const emptySize = 1 << 10
 
 // Failure returns the code that ended the parse, or 0.
 func (p *Parser) Failure() Code {

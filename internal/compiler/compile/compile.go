@@ -58,7 +58,9 @@ func Tree(tree syntax.Mod, opts Options) (code *bc.Code, err error) {
 	nodes := c.preprocess(tree, true)
 	c.budget = baseBudget + budgetPerNode*nodes
 	c.resolveNames(tree)
-	return c.module(tree), nil
+	code = c.module(tree)
+	new(detacher).code(code)
+	return code, nil
 }
 
 // Preprocess does to a tree what compile does before it returns one: it reads future statements,

@@ -45,14 +45,18 @@ func (c *Collector) Checkpoint(t *object.Thread) error {
 	}
 	switch {
 	case !heap.IsDue():
-	case c.Disabled || c.collecting:
-		if heap.IsLimited() {
-			return t.Reserve(0)
-		}
+	case (c.Disabled || c.collecting) && !heap.IsLimited():
 		heap.Renew(heap.Live())
+	case c.collecting:
+		return t.Reserve(0)
 	default:
-		Collect(t)
-		if !heap.Claim(0) {
+		isOverdrawn := heap.IsOverdrawn() // otherwise the walk that owed this sweep has raised any error
+		if c.Disabled { // the limit cannot hold unless garbage ends
+			c.sweep(t, nil)
+		} else {
+			Collect(t)
+		}
+		if isOverdrawn && !heap.Claim(0) {
 			return t.NoMemory()
 		}
 	}

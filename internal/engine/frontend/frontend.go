@@ -85,7 +85,7 @@ func CompileTree(t *object.Thread, tree syntax.Mod, opts compile.Options) (*vm.C
 
 // NewCode returns a code object with the file name that code holds.
 func NewCode(t *object.Thread, code *bytecode.Code) *vm.Code {
-	return vm.NewCode(t, vm.NewBody(code), t.NewStr(code.Filename))
+	return vm.NewCode(t, vm.NewBody(code, vm.Private), t.NewStr(code.Filename))
 }
 
 // Warn issues a SyntaxWarning. It has the contract of a syntax.WarnFunc.

@@ -94,7 +94,7 @@ func (r *run) frozenCode(name *object.Str) object.Value {
 	if !r.check(err) {
 		return object.None
 	}
-	body, err := r.loadShared(func(l *sharedLoader) (*vm.Body, error) {
+	body, err := r.loadLibrary(f.Name, func(l *sharedLoader) (*vm.Body, error) {
 		return l.LoadFrozen(r.t.Sched.Context(), f, r.t.Interp.Options.StdlibDir)
 	})
 	file := "<frozen " + cmp.Or(strings.TrimPrefix(f.OriginalName(), "<"), f.Name) + ">"

@@ -224,7 +224,7 @@ func sourcelessCode(t *object.Thread, self, name object.Value) (object.Value, er
 	}
 	// The cache is keyed by these bytes, whatever method gave them. They are copied for use without the turn.
 	file := fileContents(bytes.Clone(data))
-	body, err := r.loadShared(func(l *sharedLoader) (*vm.Body, error) {
+	body, err := r.loadShared(vm.Cached, func(l *sharedLoader) (*vm.Body, error) {
 		l.FS = file
 		return l.LoadBytecode(t.Sched.Context(), "")
 	})

@@ -136,7 +136,7 @@ func buildPathHooks(t *object.Thread, sys *object.Module) (object.Value, error) 
 	sys.Set(t, names.path_hooks, hooks.Value()) // for the import below
 	r.ignoring(object.ImportError, func() {
 		if zipHook := r.imported("zipimport", names.zipimporter); !r.failed() {
-			hooks.Insert(t, 0, zipHook)
+			r.check(hooks.Insert(t, 0, zipHook))
 		}
 	})
 	return r.end(hooks.Value())

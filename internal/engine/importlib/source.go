@@ -1,6 +1,7 @@
 package importlib
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -27,12 +28,19 @@ func sourceCode(t *object.Thread, self, name object.Value) (object.Value, error)
 	r := begin(t)
 	path := r.method(self, names.get_filename, name)
 	if source, ok := r.sharablePath(self, path); ok {
-		body, err := r.loadShared(func(l *sharedLoader) (*vm.Body, error) {
+		load := func(l *sharedLoader) (*vm.Body, error) {
 			if r.ignoresPyc(source) {
 				l.Locate, l.Save = nowhere, nil
 			}
 			return l.LoadSource(t.Sched.Context(), source)
-		})
+		}
+		var body *vm.Body
+		var err error
+		if t.Interp.Host.Files.FS().TreeID(source) != "" {
+			body, err = r.loadLibrary(source, load)
+		} else {
+			body, err = r.loadShared(vm.Cached, load)
+		}
 		if err == nil {
 			return r.end(vm.NewCode(t, body, object.Unchecked[object.Str](path)).Value())
 		}
@@ -107,11 +115,25 @@ func (r *run) writesBytecode() bool { return !r.isTrue(r.setting(names.dont_writ
 
 type sharedLoader = loader.Loader[*vm.Body]
 
+// loadLibrary is loadShared for code that no script can write. That does not count as the interpreter's memory,
+// so an interpreter gets one copy at most, even if the cache drops it. key is a path, or the name of a frozen module.
+func (r *run) loadLibrary(key string, load func(*sharedLoader) (*vm.Body, error)) (*vm.Body, error) {
+	body, err := r.loadShared(vm.Library, load)
+	if err != nil {
+		return nil, err
+	}
+	if r.sys.library == nil {
+		r.sys.library = map[string]*vm.Body{}
+	}
+	r.sys.library[key] = cmp.Or(r.sys.library[key], body)
+	return r.sys.library[key], nil
+}
+
 // loadShared runs load without the turn, on a loader that uses the runtime's code cache.
-func (r *run) loadShared(load func(*sharedLoader) (*vm.Body, error)) (body *vm.Body, err error) {
+func (r *run) loadShared(origin vm.Origin, load func(*sharedLoader) (*vm.Body, error)) (body *vm.Body, err error) {
 	in := r.t.Interp
 	l := sharedLoader{
-		FS: in.Host.Files.FS(), Compiler: sharedCompiler{in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
+		FS: in.Host.Files.FS(), Compiler: sharedCompiler{origin, in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
 		Optimize: in.Options.Optimize, HashCheck: r.hashCheck(),
 	}
 	l.Layout, _ = r.layout()
@@ -150,6 +172,7 @@ func (r *run) savePyc(source, pyc string, data []byte) error {
 // A sharedCompiler makes code that any interpreter may use. It refuses source that gives a
 // warning or needs a codec, since what then happens depends on the interpreter.
 type sharedCompiler struct {
+	origin      vm.Origin
 	memoryLimit int64
 	poll        func() error // the cache keeps no failure, so this stops only the importer that it belongs to
 }
@@ -167,19 +190,19 @@ func (c sharedCompiler) Compile(source []byte, path string, optimize int) (*vm.B
 	if err != nil {
 		return nil, err
 	}
-	return vm.NewBody(code), nil
+	return vm.NewBody(code, c.origin), nil
 }
 
 func (sharedCompiler) Marshal(body *vm.Body, path string) ([]byte, error) {
 	return bytecode.Marshal(body.Bytecode(wtf8.FromOS(path)))
 }
 
-func (sharedCompiler) Unmarshal(data []byte) (*vm.Body, error) {
+func (c sharedCompiler) Unmarshal(data []byte) (*vm.Body, error) {
 	code, err := bytecode.Unmarshal(data)
 	if err != nil {
 		return nil, err
 	}
-	return vm.NewBody(code), nil
+	return vm.NewBody(code, c.origin), nil
 }
 
 // loadThroughMethods loads a source file with the turn held, by calling the methods of its loader.

@@ -102,10 +102,11 @@ type Config struct {
 //
 //py:state
 type system struct {
-	shared *Shared        `walk:"shared"`
-	config Config         `walk:"shared"`
-	locks  importlock.Set `walk:"opaque"`
-	audit  audit          `walk:"opaque"`
+	shared  *Shared             `walk:"shared"`
+	config  Config              `walk:"shared"`
+	library map[string]*vm.Body `walk:"shared"` // see loadLibrary
+	locks   importlock.Set      `walk:"opaque"`
+	audit   audit               `walk:"opaque"`
 
 	machinery      *machinery     // nil until first needed
 	imp            *object.Module // nil until imported

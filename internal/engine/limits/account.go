@@ -5,6 +5,8 @@ import "math"
 const (
 	// roomToRaise is the credit that no large object may take, so that its MemoryError can be raised and caught.
 	roomToRaise = 16 << 10
+	// claimedAhead spares a native loop the quota's lock while a walk is due, if the limit is far off.
+	claimedAhead = 256 << 10
 	// maxAllocation bounds one allocation when there is no limit, since Go cannot survive a failed one.
 	maxAllocation = 16 << 30
 )
@@ -26,12 +28,15 @@ func (p Pace) credit(live int64) int64 {
 // just after a walk. It then gets credit, which allocations spend until the next walk is due.
 // Only the holder of the heap's turn may use it.
 type Account struct {
-	credit   int64 // bytes that may be allocated before the next walk
-	granted  int64 // the credit just after the last walk
-	live     int64 // the size that the last walk found
-	reported int64 // the size that the quota knows of
-	quota    *Quota
-	pace     Pace
+	credit      int64 // bytes that may be allocated before the next walk
+	granted     int64 // the credit just after the last walk
+	live        int64 // the size that the last walk found
+	reported    int64 // the size that the quota knows of
+	measured    int64 // the size that a walk last found, even if it renewed nothing
+	verified    int64 // the bytes that had been spent by then
+	isSweepOwed bool
+	quota       *Quota
+	pace        Pace
 }
 
 // Open makes a the account of an empty heap.
@@ -71,14 +76,23 @@ func (a *Account) SetPace(p Pace) {
 	a.credit, a.granted, a.quota.granted = a.credit-excess, a.granted-excess, a.quota.granted-excess
 }
 
+// Rounded returns about what Go takes for an allocation: its small sizes go up in steps of 16 bytes.
+func Rounded(bytes int) int64 { return int64(bytes+15) &^ 15 }
+
 // Spend records an allocation, and reports whether a walk is now due.
 func (a *Account) Spend(bytes int) (isDue bool) {
-	a.credit -= int64(bytes)
+	a.credit -= Rounded(bytes)
 	return a.credit < 0
 }
 
-// IsDue reports whether the credit is spent.
-func (a *Account) IsDue() bool { return a.credit < 0 }
+// IsDue reports whether the credit is spent, or a sweep is owed.
+func (a *Account) IsDue() bool { return a.IsOverdrawn() || a.isSweepOwed }
+
+// IsOverdrawn reports whether the credit is spent.
+func (a *Account) IsOverdrawn() bool { return a.credit < 0 }
+
+// OweSweep says that the last walk ended no object. Go keeps garbage that has a finalizer or a weak reference until one does.
+func (a *Account) OweSweep() { a.isSweepOwed = true }
 
 // Live returns the size that the last walk found.
 func (a *Account) Live() int64 { return a.live }
@@ -89,6 +103,23 @@ func (a *Account) Spent() int64 { return a.granted - a.credit }
 // Estimate returns an upper bound of the heap's size.
 func (a *Account) Estimate() int64 { return a.live + a.Spent() }
 
+// Measured records the result of a walk that leaves the credit as it is.
+func (a *Account) Measured(size int64) { a.measured, a.verified = size, a.Spent() }
+
+// Unmeasured returns the bytes allocated since any walk.
+func (a *Account) Unmeasured() int64 { return a.Spent() - a.verified }
+
+// IsUncertain reports whether so much has been allocated since any walk that it matters how much of it is garbage.
+func (a *Account) IsUncertain() bool { return a.Unmeasured() > a.measured/4 }
+
+// Likely returns the best guess at the heap's size. Of a large amount that was allocated, most is usually garbage.
+func (a *Account) Likely() int64 {
+	if a.IsUncertain() && a.measured > 0 {
+		return a.measured
+	}
+	return a.measured + a.Unmeasured()
+}
+
 // CouldFit reports whether an empty heap would have room for one allocation.
 func (a *Account) CouldFit(bytes int64) bool {
 	return bytes >= 0 && bytes <= min(a.quota.memory, maxAllocation)
@@ -96,7 +127,7 @@ func (a *Account) CouldFit(bytes int64) bool {
 
 // Affords reports whether an allocation is known to be allowed. If it is not, a walk may yet find room.
 func (a *Account) Affords(bytes int64) bool {
-	return bytes <= a.credit-roomToRaise || !a.IsLimited() || a.Claim(bytes)
+	return bytes <= a.credit-roomToRaise || !a.IsLimited() || a.Estimate()+bytes < a.reported-roomToRaise || a.Claim(bytes)
 }
 
 // Claim reports whether the quota has room for the heap and bytes more, and if so keeps that room from other heaps.
@@ -104,8 +135,11 @@ func (a *Account) Claim(bytes int64) bool {
 	q, size := a.quota, a.Estimate()+bytes
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if size-a.reported > q.memory-q.live {
+	switch spare := q.memory - q.live - (size - a.reported); {
+	case spare < 0:
 		return false
+	case spare > 64*claimedAhead:
+		size += claimedAhead
 	}
 	a.report(size)
 	return true
@@ -119,7 +153,7 @@ func (a *Account) Renew(live int64) {
 	a.report(live)
 	q.granted -= a.granted
 	a.live, a.granted = live, min(a.pace.credit(live), q.available())
-	a.credit = a.granted
+	a.credit, a.measured, a.verified, a.isSweepOwed = a.granted, live, 0, false
 	q.granted += a.granted
 }
 

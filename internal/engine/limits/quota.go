@@ -26,6 +26,9 @@ type Quota struct {
 // maxErrorReserve bounds what a script may allocate past its limit, in all, to handle the MemoryError.
 const maxErrorReserve = 4 << 20
 
+// DefaultMemory is the limit of an embedded interpreter that sets none.
+const DefaultMemory = 1 << 30
+
 // The limits of a Quota that sets none.
 const (
 	DefaultMaxThreads  = 10_000
@@ -45,7 +48,7 @@ const (
 
 func (l Limit) Error() string { return "the limit " + string(l) + " was reached" }
 
-// NewQuota returns a quota of some bytes of memory, where 0 is no limit.
+// NewQuota returns a quota of some bytes of memory, where 0 or less is no limit.
 func NewQuota(memory int64) *Quota {
 	if memory <= 0 {
 		memory = math.MaxInt64
@@ -87,11 +90,8 @@ func (q *Quota) available() int64 {
 		return max(q.ceiling-q.live, 0) / q.heaps
 	}
 	q.ceiling = 0
-	free := q.memory - q.live - q.granted
-	if q.heaps > 1 {
-		free /= 2 // leave some for the others
-	}
-	return max(free, slack/q.heaps)
+	// Half of what is free stays for the other heaps, and for the few objects that are charged less than they take.
+	return max((q.memory-q.live-q.granted)/2, slack/q.heaps)
 }
 
 // An Allowance bounds the number of things that exist at once.

@@ -28,7 +28,7 @@ func (t *Thread) allocate(cls *Type) *Header {
 	switch {
 	case cls.Flags&flagAttrs == 0:
 		h = cls.layout.allocate(false)
-	case cls.native != ObjectType || slots > 12:
+	case cls.native != ObjectType || slots > maxInlineSlots:
 		h = cls.layout.allocate(true)
 		if slots > 0 {
 			h.resizeSlots(0, slots)
@@ -44,10 +44,10 @@ func (t *Thread) allocate(cls *Type) *Header {
 	case slots <= 8:
 		h = allocateInline[[8]Value]()
 	default:
-		h = allocateInline[[12]Value]()
+		h = allocateInline[[maxInlineSlots]Value]()
 	}
 	h.typ, h.idHigh = cls, t.Interp.Heap.epoch
-	t.Charge(cls.layout.size + (slots+1)*ValueSize)
+	t.Charge(cls.layout.size + (max(slots, int(h.capacity))+1)*ValueSize)
 	if cls.Slots.Finalize != nil {
 		t.Track(h.Value())
 	}

@@ -17,6 +17,9 @@ type Shape struct {
 // dictShape marks dictionary mode.
 var dictShape = &Shape{}
 
+// maxInlineSlots is the most slots that share an allocation with their instance.
+const maxInlineSlots = 12
+
 // Past these limits an instance switches to dictionary mode.
 const (
 	maxShapeNames    = 64
@@ -115,6 +118,7 @@ func (h *Header) resizeSlots(used, capacity int) {
 	attrs := h.Value().Attrs()
 	slots := make([]Value, capacity)
 	copy(slots, attrs.firstSlots(used))
+	clear(attrs.firstSlots(used)) // they may be part of the object, and Go would keep what they refer to
 	attrs.slots = &slots[0]
 	h.capacity = uint8(min(capacity, maxSlotCapacity))
 }
@@ -133,6 +137,9 @@ func (v Value) TryAppendAttr(next *Shape, index int, value Value) bool {
 func (t *Thread) appendAttr(v Value, next *Shape, index int, value Value) {
 	if index >= int(v.head.capacity) {
 		capacity := index + 1 + index/2
+		if 0 < v.head.capacity && v.head.capacity <= maxInlineSlots {
+			capacity = 2*index + 2 // the walk cannot see the slots that stay in the object, so keep their share small
+		}
 		v.head.resizeSlots(index, capacity)
 		t.Charge(capacity * ValueSize)
 	}

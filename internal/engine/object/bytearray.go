@@ -53,7 +53,7 @@ func (b *ByteArray) prepareResize(t *Thread, delta int) (err error) {
 	if delta != 0 && b.exports.InUse(t) {
 		return t.Errorf(BufferError, "Existing exports of data: object cannot be re-sized")
 	}
-	b.data, err = t.GrowBytes(b.data, delta)
+	b.data, err = Grow(t, b.data, delta)
 	return err
 }
 
@@ -65,11 +65,12 @@ func (b *ByteArray) splice(t *Thread, start, end int, replacement []byte) error 
 	switch {
 	case start == len(b.data):
 		b.data = append(b.data, replacement...)
-	case start == 0 && len(replacement) == 0: // constant time, for use as a queue
-		t.Charge(end)
-		b.data = b.data[end:]
+	case start == 0 && end > 0 && len(replacement) == 0: // amortised constant time, for use as a queue
+		b.data = DropFront(b.data, end)
 	default:
-		b.data = slices.Replace(b.data, start, end, replacement...)
+		if b.data = slices.Replace(b.data, start, end, replacement...); len(replacement) < end-start {
+			b.data = Fitted(b.data)
+		}
 	}
 	return nil
 }
@@ -88,8 +89,8 @@ func (b *ByteArray) Resize(t *Thread, size int) error {
 	}
 	if b.data = b.data[:size]; size > old {
 		clear(b.data[old:])
-	} else if size < old && size < cap(b.data)/4 {
-		b.data = append([]byte(nil), b.data...)
+	} else if size < old {
+		b.data = Fitted(b.data)
 	}
 	return nil
 }
@@ -176,7 +177,7 @@ func (b *ByteArray) deleteSpan(t *Thread, span Span) error {
 	if err := b.prepareResize(t, -span.Count); err != nil {
 		return err
 	}
-	b.data = span.DeleteItems(b.data, 1)
+	b.data = Fitted(span.DeleteItems(b.data, 1))
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/subpy/subpy/internal/algo/textops"
@@ -17,11 +16,15 @@ type Bytes struct {
 	hash uint32 // 0 until first asked for; always set if the object is shared
 }
 
-// shortBytes has its contents in the same allocation, of 64 bytes.
-type shortBytes struct {
+type inlineBytes[Array any] struct {
 	Bytes
-	array [24]byte
+	array Array
 }
+
+// maxInlineBytes is the size of the longest contents that share an allocation with their Bytes.
+const maxInlineBytes = 88
+
+func (b *Bytes) walkMore(w *Walker) { b.chargeOriginal(w) }
 
 // Data returns the contents.
 func (b *Bytes) Data() string { return b.data }
@@ -29,17 +32,47 @@ func (b *Bytes) Data() string { return b.data }
 // EmptyBytes is the only empty exact bytes object.
 var EmptyBytes = &Bytes{Header: SharedHeader(BytesType), hash: hashString("")}
 
-// NewBytes returns a bytes object.
+// NewBytes returns a bytes object with a copy of data, which may therefore be part of something larger.
 func (t *Thread) NewBytes(data string) *Bytes {
-	if data == "" {
+	var b *Bytes
+	var room []byte
+	switch size := len(data); {
+	case size == 0:
 		return EmptyBytes
+	case size <= 24:
+		all := new(inlineBytes[[24]byte])
+		b, room = &all.Bytes, all.array[:size]
+	case size <= 56:
+		all := new(inlineBytes[[56]byte])
+		b, room = &all.Bytes, all.array[:size]
+	case size <= maxInlineBytes:
+		all := new(inlineBytes[[maxInlineBytes]byte])
+		b, room = &all.Bytes, all.array[:size]
+	default:
+		return t.bytesOver(strings.Clone(data))
 	}
+	t.Charge(copy(room, data))
+	b.Header, b.data = t.Header(BytesType), ViewString(room)
+	return b
+}
+
+// AdoptBytes is NewBytes for a slice that starts its array, and that nothing will write again.
+func (t *Thread) AdoptBytes(data []byte) *Bytes {
+	if IsAdoptable(data) {
+		return t.bytesOver(ViewString(data))
+	}
+	return t.NewBytes(ViewString(data))
+}
+
+// IsAdoptable reports whether AdoptBytes would spare the copy: the slice is long, and nearly fills its array.
+func IsAdoptable(data []byte) bool {
+	return len(data) > maxInlineBytes && cap(data)-len(data) <= len(data)/4
+}
+
+func (t *Thread) bytesOver(data string) *Bytes {
 	t.Charge(len(data))
 	return &Bytes{Header: t.Header(BytesType), data: data}
 }
-
-// AdoptBytes is NewBytes for a slice that nothing will write again.
-func (t *Thread) AdoptBytes(data []byte) *Bytes { return t.NewBytes(ViewString(data)) }
 
 // SharedBytes returns a bytes object that every interpreter may see.
 func SharedBytes(data string) *Bytes {
@@ -49,15 +82,10 @@ func SharedBytes(data string) *Bytes {
 	return &Bytes{Header: SharedHeader(BytesType), data: data, hash: hashString(data)}
 }
 
-// part returns piece, which lies within b, as an exact bytes object. A small piece of a large
-// object is copied, since it would keep the whole alive without being charged for it.
+// part returns piece, which lies within b, as an exact bytes object.
 func (b *Bytes) part(t *Thread, piece string) *Bytes {
-	const smallParent = 128
-	switch {
-	case len(piece) == len(b.data) && b.typ == BytesType:
+	if len(piece) == len(b.data) && b.typ == BytesType {
 		return b
-	case len(b.data) > smallParent && len(piece) < len(b.data)/2:
-		piece = strings.Clone(piece)
 	}
 	return t.NewBytes(piece)
 }
@@ -182,29 +210,12 @@ func (t *Thread) bytesFromContents(class string, v Value) (*Bytes, error) {
 
 // CopyBytes returns a bytes object with a copy of data, if there is memory for it.
 func (t *Thread) CopyBytes(data []byte) (*Bytes, error) {
-	if n := len(data); n > 0 && n <= len(shortBytes{}.array) {
-		all := &shortBytes{Bytes: Bytes{Header: t.Header(BytesType)}}
-		all.data = ViewString(append(all.array[:0], data...))
-		t.Charge(n)
-		return &all.Bytes, nil
+	if len(data) > maxInlineBytes {
+		if err := t.ReserveItems(len(data), 1); err != nil {
+			return nil, err
+		}
 	}
-	if err := t.ReserveItems(len(data), 1); err != nil {
-		return nil, err
-	}
-	return t.NewBytes(string(data)), nil
-}
-
-// GrowBytes returns data with room for extra bytes more, having reserved and charged any new memory.
-func (t *Thread) GrowBytes(data []byte, extra int) ([]byte, error) {
-	if extra <= cap(data)-len(data) {
-		return data, nil
-	}
-	if err := t.ReserveItems(len(data)+extra, 1); err != nil {
-		return data, err
-	}
-	data = slices.Grow(data, extra)
-	t.Charge(cap(data))
-	return data, nil
+	return t.NewBytes(ViewString(data)), nil
 }
 
 //py:method __bytes__()

@@ -157,6 +157,9 @@ func (t *Thread) Encode(s *Str, encoding, errors string) (Value, error) {
 		return Null, err
 	} else if ok {
 		data, err := t.EncodeBuiltin(e, s, errors)
+		if len(data) == len(s.text) && s.extra.Load() == nil { // mostly the text itself, and then not part of a longer one
+			return t.AdoptBytes(ViewBytes(data)).Value(), err
+		}
 		return t.NewBytes(data).Value(), err
 	}
 	defer t.Release(t.Hold(s.Value()))
@@ -203,7 +206,7 @@ func (t *Thread) Decode(data Value, encoding, errors string) (Value, error) {
 	case len(input) == 0 && !t.Interp.Options.DevMode:
 		return EmptyStr.Value(), nil
 	case builtin && e == codec.UTF8 && data.Is(BytesType) && utf8.Valid(input):
-		return t.Text(ViewString(input)), nil
+		return t.AdoptStr(ViewString(input)).Value(), nil
 	case builtin:
 		text, _, err := t.DecodeBuiltin(&e, input, errors, true)
 		return t.Text(text), err

@@ -28,6 +28,13 @@ type dictEntry struct {
 }
 
 const (
+	dictEntrySize    = 8 + 2*ValueSize
+	indexedEntrySize = dictEntrySize + 8 // on average
+)
+
+func (d *Dict) walkMore(w *Walker) { d.chargeOutgrown(w, cap(d.entries), dictEntrySize) }
+
+const (
 	indexFree = iota
 	indexDeleted
 	indexBase
@@ -63,6 +70,7 @@ func (t *Thread) NewDictSized(n int) *Dict {
 		return d
 	}
 	d.Header = t.Header(DictType)
+	d.capacity = uint8(cap(d.entries))
 	t.Charge(SliceSize(d.entries))
 	return d
 }
@@ -226,10 +234,10 @@ func (d *Dict) Find(t *Thread, key Value) (int, error) {
 // Set stores value under key.
 func (d *Dict) Set(t *Thread, key, value Value) error {
 	i, hash, err := d.locate(t, key)
-	if err == nil {
-		d.store(t, i, hash, key, value)
+	if err != nil {
+		return err
 	}
-	return err
+	return d.store(t, i, hash, key, value)
 }
 
 // SetDefault returns the value under key, first storing fallback if there is none.
@@ -241,8 +249,7 @@ func (d *Dict) SetDefault(t *Thread, key, fallback Value) (Value, error) {
 	case i >= 0:
 		return d.entries[i].value, nil
 	}
-	d.insert(t, hash, key, fallback)
-	return fallback, nil
+	return valueUnless(fallback, d.add(t, hash, key, fallback))
 }
 
 // Pop removes key and returns its value, or null.
@@ -262,9 +269,13 @@ func (d *Dict) GetStr(key *Str) Value {
 	return Null
 }
 
-// SetStr is Set for a namespace.
+// SetStr is Set for a namespace. It does not fail at the memory limit, which the next checkpoint reports.
 func (d *Dict) SetStr(t *Thread, key *Str, value Value) {
-	d.store(t, d.FindStr(key), key.Hash(), key.Value(), value)
+	if i := d.FindStr(key); i >= 0 {
+		d.entries[i].value = value
+	} else {
+		d.insert(t, key.Hash(), key.Value(), value)
+	}
 }
 
 // PopStr is Pop for a namespace.
@@ -275,17 +286,34 @@ func (d *Dict) PopStr(key *Str) Value {
 	return Null
 }
 
-func (d *Dict) store(t *Thread, position int, hash int64, key, value Value) {
-	if position >= 0 {
-		d.entries[position].value = value
-	} else {
-		d.insert(t, hash, key, value)
+func (d *Dict) store(t *Thread, position int, hash int64, key, value Value) error {
+	if position < 0 {
+		return d.add(t, hash, key, value)
 	}
+	d.entries[position].value = value
+	return nil
+}
+
+func (d *Dict) isFull() bool {
+	return len(d.entries) == cap(d.entries) || int(d.filled) == cap(d.entries)
+}
+
+// add is insert, if there is memory for it.
+func (d *Dict) add(t *Thread, hash int64, key, value Value) error {
+	if d.isFull() && d.live > maxUnindexed {
+		capacity := d.nextCapacity(t)
+		if err := t.ReserveGrowth(cap(d.entries), capacity, indexedEntrySize); err != nil {
+			return err
+		}
+		d.resize(t, capacity)
+	}
+	d.insert(t, hash, key, value)
+	return nil
 }
 
 // insert appends an entry for a key that is known to be absent.
 func (d *Dict) insert(t *Thread, hash int64, key, value Value) {
-	if len(d.entries) == cap(d.entries) || int(d.filled) == cap(d.entries) {
+	if d.isFull() {
 		d.makeRoom(t)
 	}
 	d.entries = append(d.entries, dictEntry{hash, key, value})
@@ -309,11 +337,18 @@ func (d *Dict) makeRoom(t *Thread) {
 		d.entries = slices.DeleteFunc(d.entries, func(e dictEntry) bool { return e.key.IsNull() })
 		return
 	}
-	capacity := max(2*int(d.live), 4)
-	if d.live == maxUnindexed {
-		capacity = 21 // as many as 32 places index
+	d.resize(t, d.nextCapacity(t))
+}
+
+func (d *Dict) nextCapacity(t *Thread) int {
+	switch n := d.Len(); {
+	case n == maxUnindexed:
+		return 21 // as many as 32 places index
+	case n < maxUnindexed || t == nil:
+		return max(2*n, 4)
+	default:
+		return t.affordable(n, n+1, 2*n, indexedEntrySize)
 	}
-	d.resize(t, capacity)
 }
 
 func (d *Dict) link(position int) {
@@ -328,28 +363,34 @@ func (d *Dict) link(position int) {
 }
 
 // resize drops deleted entries and makes room for capacity in all. t is nil for a shared dict.
-func (d *Dict) resize(t *Thread, capacity int) {
+func (d *Dict) resize(t *Thread, capacity int) { d.rebuild(t, d, capacity) }
+
+// rebuild gives d a new table with the entries of from.
+func (d *Dict) rebuild(t *Thread, from *Dict, capacity int) {
 	entries := make([]dictEntry, 0, capacity)
-	if len(d.entries) == int(d.live) {
-		entries = append(entries, d.entries...)
+	if len(from.entries) == int(from.live) {
+		entries = append(entries, from.entries...)
 	} else {
-		for _, e := range d.entries {
+		for _, e := range from.entries {
 			if !e.key.IsNull() {
 				entries = append(entries, e)
 			}
 		}
 	}
-	d.entries, d.index, d.filled, d.stamp = entries, nil, 0, 0
-	if capacity > maxUnindexed {
+	before := d.tableSize()
+	d.Clear()
+	if d.entries, d.live = entries, int32(len(entries)); capacity > maxUnindexed {
 		d.index = make([]uint32, 1<<bits.Len(uint(capacity+capacity/2)))
 		for i := range entries {
 			d.link(i)
 		}
 	}
 	if t != nil {
-		t.Charge(SliceSize(d.entries) + SliceSize(d.index))
+		t.ChargeGrowth(before, d.tableSize())
 	}
 }
+
+func (d *Dict) tableSize() int { return SliceSize(d.entries) + SliceSize(d.index) }
 
 // remove deletes the entry at a position and returns its value. The position is not used again,
 // so that an iterator notices a key that takes the place of another.
@@ -370,7 +411,10 @@ func (d *Dict) remove(position int) Value {
 }
 
 // Clear removes every entry.
-func (d *Dict) Clear() { d.entries, d.index, d.live, d.filled, d.stamp = nil, nil, 0, 0, 0 }
+func (d *Dict) Clear() {
+	abandon(&d.Header, d.entries)
+	d.entries, d.index, d.live, d.filled, d.stamp = nil, nil, 0, 0, 0
+}
 
 // Copy returns a plain dict with the same entries.
 func (d *Dict) Copy(t *Thread) *Dict {
@@ -384,15 +428,15 @@ func (d *Dict) Copy(t *Thread) *Dict {
 	return c
 }
 
+// copyTable fills an empty dict.
 func (d *Dict) copyTable(t *Thread, from *Dict) {
-	d.entries, d.live, d.stamp = from.entries, from.live, 0
-	if len(from.entries) != int(from.live) || cap(from.entries) > 2*int(from.live) {
-		d.resize(t, int(from.live))
+	if len(from.entries) != from.Len() || cap(from.entries) > 2*from.Len() {
+		d.rebuild(t, from, from.Len())
 		return
 	}
 	d.entries = append(make([]dictEntry, 0, cap(from.entries)), from.entries...)
-	d.index, d.filled = slices.Clone(from.index), from.filled
-	t.Charge(SliceSize(d.entries) + SliceSize(d.index))
+	d.index, d.live, d.filled, d.stamp = slices.Clone(from.index), from.live, from.filled, 0
+	t.Charge(d.tableSize())
 }
 
 // NextEntry returns the first entry at or after a position, and the position after it.

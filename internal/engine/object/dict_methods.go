@@ -78,8 +78,11 @@ func (d *Dict) mergeDict(t *Thread, other *Dict) error {
 	case other == d || other.live == 0:
 		return nil
 	case d.live == 0:
-		d.copyTable(t, other)
-		return nil
+		err := t.ReserveGrowth(0, min(cap(other.entries), 2*other.Len()), indexedEntrySize)
+		if err == nil {
+			d.copyTable(t, other)
+		}
+		return err
 	}
 	n := len(other.entries)
 	for i := range n {
@@ -100,10 +103,12 @@ func (d *Dict) mergeDict(t *Thread, other *Dict) error {
 // setHashed is Set for a key whose hash is known, as one step of a loop: it polls.
 func (d *Dict) setHashed(t *Thread, hash int64, key, value Value) error {
 	i, err := d.find(t, key, hash)
+	if err == nil {
+		err = d.store(t, i, hash, key, value)
+	}
 	if err != nil {
 		return err
 	}
-	d.store(t, i, hash, key, value)
 	return t.Poll()
 }
 
@@ -332,7 +337,7 @@ func (d *Dict) copy(t *Thread) (*Dict, error) {
 }
 
 //py:method __sizeof__()
-func (d *Dict) sizeof() int { return d.typ.layout.size + SliceSize(d.entries) + SliceSize(d.index) }
+func (d *Dict) sizeof() int { return d.typ.layout.size + d.tableSize() }
 
 // Increment is d[key] = d.get(key, 0) + 1, hashing the key once.
 func (d *Dict) Increment(t *Thread, key Value) error {
@@ -341,8 +346,7 @@ func (d *Dict) Increment(t *Thread, key Value) error {
 		return err
 	}
 	if i < 0 {
-		d.insert(t, hash, key, Int(1))
-		return nil
+		return d.add(t, hash, key, Int(1))
 	}
 	count := d.entries[i].value
 	if count.IsSmallInt() && count.SmallInt() < unbounded {

@@ -72,7 +72,7 @@ func (d *Dict) GetHashed(t *Thread, key Value, hash int64, renew bool) (Value, e
 func (d *Dict) AddHashed(t *Thread, key Value, hash int64, value Value) error {
 	position, err := d.find(t, key, hash)
 	if position < 0 && err == nil {
-		d.insert(t, hash, key, value)
+		return d.add(t, hash, key, value)
 	}
 	return err
 }

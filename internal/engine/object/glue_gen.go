@@ -6855,6 +6855,24 @@ func glue_TypeType___subclasscheck__(t *Thread, self Value, args []Value, keywor
 	return Bool(r), nil
 }
 
+var glue_ListType_append_signature = Signature{Name: "append", Owner: "list", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ListType_append(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
+	var a [1]Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ListType_append_signature.Bind(t, a[:], args, keywords); err != nil {
+			return Null, err
+		}
+	}
+	if err := Unchecked[List](self).Push(t, a[0]); err != nil {
+		return Null, err
+	}
+	return None, nil
+}
+
 func glue_ListType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
 	r := listNew(t, cls, Args{Values: args[0:], Keywords: keywords})
 	if r == nil {
@@ -6927,22 +6945,6 @@ func glue_ListType_InPlaceRepeat(t *Thread, self Value, count int) (Value, error
 	return Unchecked[List](self).repeatInPlace(t, count)
 }
 
-var glue_ListType_append_signature = Signature{Name: "append", Owner: "list", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_ListType_append(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	var a [1]Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_ListType_append_signature.Bind(t, a[:], args, keywords); err != nil {
-			return Null, err
-		}
-	}
-	Unchecked[List](self).appendItem(t, a[0])
-	return None, nil
-}
-
 var glue_ListType_extend_signature = Signature{Name: "extend", Owner: "list", Params: []string{"iterable"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_ListType_extend(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
@@ -6978,7 +6980,9 @@ func glue_ListType_insert(t *Thread, self Value, args []Value, keywords *Tuple) 
 	if err != nil {
 		return Null, err
 	}
-	Unchecked[List](self).Insert(t, p1, a[1])
+	if err := Unchecked[List](self).Insert(t, p1, a[1]); err != nil {
+		return Null, err
+	}
 	return None, nil
 }
 
@@ -7051,7 +7055,10 @@ func glue_ListType_copy(t *Thread, self Value, args []Value, keywords *Tuple) (V
 			return Null, err
 		}
 	}
-	r := Unchecked[List](self).copy(t)
+	r, err := Unchecked[List](self).copy(t)
+	if err != nil {
+		return Null, err
+	}
 	if r == nil {
 		return None, nil
 	}
@@ -14664,6 +14671,7 @@ func (x *ByteArray) Walk(w *Walker) {
 // Walk reports what x refers to.
 func (x *Bytes) Walk(w *Walker) {
 	w.Charge(len(x.data))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -14715,6 +14723,7 @@ func (x *Dict) Walk(w *Walker) {
 	}
 	w.Charge(SliceSize(x.entries))
 	w.Charge(SliceSize(x.index))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -14912,6 +14921,7 @@ func (x *List) Walk(w *Walker) {
 		w.Value(x.Items[e7])
 	}
 	w.Charge(SliceSize(x.Items))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -15074,6 +15084,7 @@ func (x *Set) Walk(w *Walker) {
 		x.table[e7].Walk(w)
 	}
 	w.Charge(SliceSize(x.table))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -15132,6 +15143,7 @@ func (x *Tuple) Walk(w *Walker) {
 		w.Value(x.Items[e7])
 	}
 	w.Charge(SliceSize(x.Items))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.

@@ -37,6 +37,7 @@ func (t *Thread) Reserve(bytes int) error {
 	w := t.Interp.mark()
 	w.finish()
 	heap.Renew(w.size)
+	heap.OweSweep()
 	t.Turn.Trip(ceval.Collect)
 	if !heap.Claim(size) {
 		return t.NoMemory()

@@ -47,7 +47,7 @@ func (t *Thread) Sweep() int {
 	doomed := heap.takeDoomed(w) // marks what their finalizers could revive
 	w.Values(cycles)
 	w.scan()
-	in.forgetUnreached()
+	in.forgetUnreached(w)
 	w.finish()
 
 	held := t.Hold(doomed...)
@@ -94,22 +94,14 @@ func (heap *Heap) takeDoomed(w *Walker) []Value {
 }
 
 // forgetUnreached drops from the interpreter's weak lists whatever the walk in progress has not marked.
-func (in *Interp) forgetUnreached() {
+func (in *Interp) forgetUnreached(w *Walker) {
 	in.Heap.weak.prune()
 	isGone := func(class *Type) bool { return !class.isLive() }
 	in.classes = slices.DeleteFunc(in.classes, isGone)
 	for _, class := range in.classes {
 		class.subclasses = slices.DeleteFunc(class.subclasses, isGone)
 	}
-	for text, s := range in.interned.All() {
-		if !s.isLive() {
-			s.flags &^= flagInterned
-			in.interned.Delete(text)
-		}
-	}
-	if in.lookups.entries != nil {
-		clear(in.lookups.entries[:])
-	}
+	in.forgetUnreachedNames(w)
 }
 
 func (t *Thread) finalize(doomed []Value) {

@@ -39,7 +39,10 @@ func (t *Thread) BigInt(n *big.Int) Value {
 	if n.IsInt64() {
 		return Int(n.Int64())
 	}
-	t.Charge(SliceSize(n.Bits()))
+	if words := n.Bits(); cap(words) > 2*len(words)+16 { // a result has the room of its operands
+		n = new(big.Int).Set(n)
+	}
+	t.Charge(SizeOf(n) + SliceSize(n.Bits()))
 	return (&BoxedInt{Header: t.Header(IntType), big: n}).Value()
 }
 

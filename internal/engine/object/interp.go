@@ -131,6 +131,18 @@ func (in *Interp) walkMore(w *Walker) {
 	for _, t := range in.Threads {
 		t.Walk(w)
 	}
+	w.Charge(in.interned.Len()*internedEntrySize + SliceSize(in.classes))
+	if entries := in.lookups.entries; entries != nil {
+		clear(entries[:]) // they may be all that keeps a value
+		w.Charge(SizeOf(entries))
+	}
+}
+
+// Measure walks the heap only to learn its size. It ends no object, and does not put off the next sweep.
+func (in *Interp) Measure() {
+	w := in.mark()
+	w.finish()
+	in.Heap.Measured(w.size)
 }
 
 // ThreadIdent returns what _thread.get_ident gives in one of the interpreter's threads.

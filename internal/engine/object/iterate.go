@@ -148,7 +148,9 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 		if item.IsNull() || err != nil {
 			return err
 		}
-		l.Append(t, item)
+		if err := l.Push(t, item); err != nil {
+			return err
+		}
 	}
 }
 
@@ -160,14 +162,16 @@ func (l *List) appendEach(t *Thread, iterable Value) error {
 	// A built-in collection knows its length, and asking has no effect.
 	if length := iterable.head.typ.Slots.Len; length != nil && iterable.head.typ.IsShared() && len(l.Items) == 0 {
 		if n, err := length(t, iterable); err == nil && n > cap(l.Items) && t.ReserveItems(n, ValueSize) == nil {
-			l.grow(t, n)
+			l.resize(t, max(n, 4))
 		}
 	}
 	for item, err := range t.Items(iterable) {
 		if err != nil {
 			return err
 		}
-		l.Append(t, item)
+		if err := l.Push(t, item); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -93,7 +93,11 @@ func MapSize[K comparable, V any](m map[K]V) int {
 		key   K
 		value V
 	}
-	return len(m) * (int(unsafe.Sizeof(slot)) + 1) * 3 / 2
+	if m == nil {
+		return 0
+	}
+	const header, leastSlots = 48, 8
+	return header + max(len(m)*3/2, leastSlots)*(int(unsafe.Sizeof(slot))+1)
 }
 
 // ViewBytes returns the bytes of s without copying. They must not be written.

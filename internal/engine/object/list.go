@@ -1,17 +1,31 @@
 package object
 
+import "slices"
+
 // List is a list. Any call into Python code may change Items.
 //
 //py:type list subclassable sequence matchself generic
 //py:doc A mutable sequence.
 type List struct {
 	Header
-	Items []Value
+	Items   []Value
+	skipped int // places before Items in its array
+}
+
+func (l *List) walkMore(w *Walker) {
+	w.Charge(l.skipped * ValueSize)
+	l.chargeOutgrown(w, cap(l.Items), ValueSize)
+}
+
+// use makes items, which start their array, the list's.
+func (l *List) use(items []Value) {
+	abandon(&l.Header, l.Items)
+	l.Items, l.skipped = items, 0
 }
 
 // NewList returns a list that takes over items.
 func (t *Thread) NewList(items []Value) *List {
-	t.Charge(40 + cap(items)*ValueSize)
+	t.Charge(48 + cap(items)*ValueSize)
 	return &List{Header: Header{typ: ListType, idHigh: t.Interp.Heap.epoch}, Items: items}
 }
 
@@ -43,8 +57,8 @@ func (t *Thread) MakeList(n int) *List {
 	default:
 		return t.NewList(make([]Value, n))
 	}
-	l.typ = ListType
-	t.Charge(40 + cap(l.Items)*ValueSize)
+	l.typ, l.capacity = ListType, uint8(cap(l.Items))
+	t.Charge(48 + cap(l.Items)*ValueSize)
 	return l
 }
 
@@ -53,12 +67,26 @@ type inlineList[Array any] struct {
 	array Array
 }
 
-// Append adds an item.
+// Append adds an item, even past the memory limit. A list that a script can keep adding to needs Push.
 func (l *List) Append(t *Thread, item Value) {
 	if len(l.Items) == cap(l.Items) {
-		l.grow(t, 1)
+		l.resize(t, l.capacityFor(t, 1))
 	}
 	l.Items = append(l.Items, item)
+}
+
+// Push adds an item, if there is memory for it.
+//
+//py:method append(object, /)
+//py:doc Add an item at the end.
+func (l *List) Push(t *Thread, item Value) error {
+	if len(l.Items) == cap(l.Items) {
+		if err := l.grow(t, 1); err != nil {
+			return err
+		}
+	}
+	l.Items = append(l.Items, item)
+	return nil
 }
 
 // TryAppend is Append if the list has room, and reports whether it had.
@@ -75,27 +103,43 @@ func (l *List) TryAppend(item Value) bool {
 // AppendAll adds items, which may be the list's own.
 func (l *List) AppendAll(t *Thread, items []Value) error {
 	if len(l.Items)+len(items) > cap(l.Items) {
-		if err := t.ReserveItems(len(l.Items)+len(items), ValueSize); err != nil {
+		if cap(l.Items) == int(l.capacity) && len(l.Items) > 0 && &items[0] == &l.Items[0] {
+			items = slices.Clone(items) // growing empties them
+		}
+		if err := l.grow(t, len(items)); err != nil {
 			return err
 		}
-		l.grow(t, len(items))
 	}
 	l.Items = append(l.Items, items...)
 	return nil
 }
 
-func (l *List) grow(t *Thread, extra int) {
-	n := len(l.Items)
-	spare := n
-	if n > 1024 {
-		spare = n / 2
-	} else if n == 4 {
-		spare = 8 // an allocation costs more than these few bytes
+// grow makes room for extra items more, if there is memory for them.
+func (l *List) grow(t *Thread, extra int) error {
+	capacity := l.capacityFor(t, extra)
+	err := t.ReserveGrowth(cap(l.Items), capacity, ValueSize)
+	if err == nil {
+		l.resize(t, capacity)
 	}
-	items := make([]Value, n, max(n+max(spare, extra), 4))
+	return err
+}
+
+func (l *List) capacityFor(t *Thread, extra int) int {
+	n := len(l.Items)
+	switch {
+	case n > 1024:
+		return t.affordable(n, n+extra, n+max(n/2, extra), ValueSize)
+	case n == 4:
+		return n + max(8, extra) // an allocation costs more than these few bytes
+	}
+	return max(n+max(n, extra), 4)
+}
+
+func (l *List) resize(t *Thread, capacity int) {
+	items := make([]Value, len(l.Items), capacity)
 	copy(items, l.Items)
-	l.Items = items
-	t.Charge(SliceSize(l.Items))
+	t.ChargeGrowth(SliceSize(l.Items), SliceSize(items))
+	l.use(items)
 }
 
 // A listBuilder makes a list of unknown length. It gathers the first items among the thread's held

@@ -113,10 +113,9 @@ func (l *List) setSlice(t *Thread, slice *Slice, iterable Value) error {
 // replace puts items, which are not the list's own, in place of the count at start.
 func (l *List) replace(t *Thread, start, count int, items []Value) error {
 	if extra := len(items) - count; len(l.Items)+extra > cap(l.Items) {
-		if err := t.ReserveItems(len(l.Items)+extra, ValueSize); err != nil {
+		if err := l.grow(t, extra); err != nil {
 			return err
 		}
-		l.grow(t, extra)
 	}
 	l.Items = slices.Replace(l.Items, start, start+count, items...)
 	l.shrink(t)
@@ -160,16 +159,16 @@ func (l *List) delete(t *Thread, start, count int) {
 	if start < len(l.Items)-start-count && len(l.Items) > 32 {
 		copy(l.Items[count:], l.Items[:start])
 		clear(l.Items[:count])
-		l.Items = l.Items[count:]
-		return
+		l.Items, l.skipped = l.Items[count:], l.skipped+count
+	} else {
+		l.Items = slices.Delete(l.Items, start, start+count)
 	}
-	l.Items = slices.Delete(l.Items, start, start+count)
 	l.shrink(t)
 }
 
 func (l *List) shrink(t *Thread) {
-	if cap(l.Items) > 256 && len(l.Items) < cap(l.Items)/8 {
-		l.grow(t, 0)
+	if places := l.skipped + cap(l.Items); places > 256 && len(l.Items) < places/8 {
+		l.resize(t, l.capacityFor(t, 0))
 	}
 }
 
@@ -208,13 +207,9 @@ func (l *List) repeatInPlace(t *Thread, count int) (Value, error) {
 	if err != nil {
 		return Null, err
 	}
-	l.Items = Unchecked[List](repeated).Items
+	l.use(Unchecked[List](repeated).Items)
 	return l.Value(), nil
 }
-
-//py:method append(object, /)
-//py:doc Add an item at the end.
-func (l *List) appendItem(t *Thread, item Value) { l.Append(t, item) }
 
 //py:method extend(iterable, /)
 //py:doc Add the items of an iterable at the end.
@@ -229,11 +224,14 @@ func (l *List) extend(t *Thread, iterable Value) error {
 //
 //py:method insert(index, object, /)
 //py:doc Add an item before the given index.
-func (l *List) Insert(t *Thread, index int, item Value) {
+func (l *List) Insert(t *Thread, index int, item Value) error {
 	index = ClampIndex(index, len(l.Items))
-	l.Append(t, item)
+	if err := l.Push(t, item); err != nil {
+		return err
+	}
 	copy(l.Items[index+1:], l.Items[index:])
 	l.Items[index] = item
+	return nil
 }
 
 // Pop removes and returns the item at an index.
@@ -280,13 +278,18 @@ func (l *List) remove(t *Thread, value Value) error {
 //py:doc Remove every item.
 func (l *List) Clear() {
 	if cap(l.Items) > 0 { // Sort tells by the slice itself whether the list was changed
-		l.Items = nil
+		l.use(nil)
 	}
 }
 
 //py:method copy()
 //py:doc Return a new list of the same items.
-func (l *List) copy(t *Thread) *List { return t.NewList(slices.Clone(l.Items)) }
+func (l *List) copy(t *Thread) (*List, error) {
+	if err := t.ReserveGrowth(0, len(l.Items), ValueSize); err != nil {
+		return nil, err
+	}
+	return t.NewListCopy(l.Items), nil
+}
 
 //py:method reverse()
 //py:doc Reverse the order of the items in place.

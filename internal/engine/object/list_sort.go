@@ -12,14 +12,14 @@ import (
 //py:doc Sort the items in place. Equal items keep their order.
 func (l *List) Sort(t *Thread, key Value, reverse bool) error {
 	// Python code that runs meanwhile sees an empty list, and so cannot disturb the sort.
-	detached := &List{Header: Header{typ: ListType}, Items: l.Items}
+	detached := &List{Header: Header{typ: ListType}, Items: l.Items, skipped: l.skipped}
 	defer t.Release(t.Hold(l.Value(), key, detached.Value()))
-	l.Items = []Value{}
+	l.Items, l.skipped = []Value{}, 0
 	err := t.sortItems(detached.Items, key, reverse)
 	if err == nil && (l.Items == nil || cap(l.Items) != 0) {
 		err = t.ValueErrorf("list modified during sort")
 	}
-	l.Items = detached.Items
+	l.Items, l.skipped = detached.Items, detached.skipped
 	return err
 }
 

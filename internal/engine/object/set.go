@@ -43,6 +43,8 @@ const (
 	setEntrySize    = ValueSize + 8
 )
 
+func (s *Set) walkMore(w *Walker) { s.chargeOutgrown(w, len(s.table), setEntrySize) }
+
 // NewSet returns an empty set.
 func (t *Thread) NewSet() *Set { return &Set{Header: t.Header(SetType)} }
 
@@ -53,6 +55,7 @@ func (t *Thread) NewSmallSet() *Set {
 		array [setMinPlaces]setEntry
 	})
 	all.Header, all.table = t.Header(SetType), all.array[:]
+	all.capacity = setMinPlaces
 	t.Charge(SliceSize(all.table))
 	return &all.Set
 }
@@ -193,7 +196,7 @@ func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 		return nil
 	case e.hash != setDeleted:
 		if s.isCrowded(1) {
-			if err := t.ReserveItems(placesFor(roomToGrow(s.Len()+1)), setEntrySize); err != nil {
+			if err := t.ReserveGrowth(len(s.table), placesFor(roomToGrow(s.Len()+1)), setEntrySize); err != nil {
 				return err
 			}
 		}
@@ -244,8 +247,9 @@ func (s *Set) place(key Value, hash int64) {
 func (s *Set) resize(t *Thread, atLeast int) {
 	old := s.table
 	s.table, s.used, s.filled = make([]setEntry, placesFor(atLeast)), 0, 0
-	t.Charge(SliceSize(s.table))
+	t.ChargeGrowth(SliceSize(old), SliceSize(s.table))
 	s.placeAll(old)
+	abandon(&s.Header, old)
 }
 
 func (s *Set) placeAll(table []setEntry) {
@@ -305,7 +309,10 @@ func (s *Set) discardHashed(t *Thread, key Value, hash int64) (bool, error) {
 //
 //py:method clear()
 //py:doc Remove every item.
-func (s *Set) Clear() { s.table, s.used, s.filled = nil, 0, 0 }
+func (s *Set) Clear() {
+	abandon(&s.Header, s.table)
+	s.table, s.used, s.filled = nil, 0, 0
+}
 
 // All yields each item with its hash. If the loop changes the set, items may be missed or repeated.
 func (s *Set) All() iter.Seq2[Value, int64] {
@@ -325,7 +332,11 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 			return nil
 		}
 		if s.isCrowded(keys.Len()) {
-			s.resize(t, 2*(s.Len()+keys.Len()))
+			room := 2 * (s.Len() + keys.Len())
+			if err := t.ReserveGrowth(len(s.table), placesFor(room), setEntrySize); err != nil {
+				return err
+			}
+			s.resize(t, room)
 		}
 		if keys.set != nil && s.filled == 0 {
 			s.fillFrom(t, keys.set)

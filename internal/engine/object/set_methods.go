@@ -217,8 +217,9 @@ func (s *Set) intersection(t *Thread, others []Value) (Value, error) {
 func (s *Set) retain(t *Thread, other Value) error {
 	common, err := s.intersect(t, other)
 	if err == nil {
+		s.Clear()
 		s.table, s.used, s.filled = common.table, common.used, common.filled
-		common.Clear()
+		common.table, common.used, common.filled = nil, 0, 0
 	}
 	return err
 }

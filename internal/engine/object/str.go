@@ -34,6 +34,7 @@ type concatBuffer struct {
 }
 
 func (s *Str) walkMore(w *Walker) {
+	s.chargeOriginal(w)
 	if extra := s.extra.Load(); extra != nil {
 		w.Charge(SliceSize(extra.offsets))
 		if extra.buffer != nil {
@@ -68,10 +69,19 @@ func (s *Str) Hash() int64 {
 //go:noinline
 func (s *Str) computeHash() { s.hash = hashString(s.text) }
 
-// NewStr returns a str. text must be well formed: pass text from outside through wtf8.FromOS.
-func (t *Thread) NewStr(text string) *Str { return t.NewStrOfLength(text, wtf8.RuneCount(text)) }
+// NewStr returns a str with a copy of text, which may therefore be part of something larger.
+// text must be well formed: pass text from outside through wtf8.FromOS.
+func (t *Thread) NewStr(text string) *Str { return t.CopyStr(text, wtf8.RuneCount(text)) }
 
-// NewStrOfLength is NewStr for text whose number of code points is known.
+// AdoptStr is NewStr for text that fills its memory, which the str may then share.
+func (t *Thread) AdoptStr(text string) *Str {
+	if len(text) <= maxInlineStr {
+		return t.NewStr(text)
+	}
+	return t.NewStrOfLength(text, wtf8.RuneCount(text))
+}
+
+// NewStrOfLength is AdoptStr for text whose number of code points is known.
 func (t *Thread) NewStrOfLength(text string, length int) *Str {
 	switch len(text) {
 	case 0:
@@ -127,19 +137,37 @@ func WellKnownName(text string) *Str {
 	return s
 }
 
+// internedEntrySize estimates what a str takes in the table of interned ones.
+const internedEntrySize = 40
+
 // Intern returns the interpreter's canonical str with the text of s, an exact str.
 func (t *Thread) Intern(s *Str) *Str {
 	if s.flags&flagInterned != 0 {
 		return s
 	}
 	canonical := t.Interp.interned.Intern(s.text, s)
+	if canonical == s && !s.IsShared() {
+		t.Charge(internedEntrySize)
+	}
 	if !canonical.IsShared() {
 		canonical.flags |= flagInterned
 	}
 	return canonical
 }
 
-// The walk cannot tell when a shared str has fallen out of use, so these bound what generated code can leave interned.
+func (in *Interp) forgetUnreachedNames(w *Walker) {
+	for text, s := range in.interned.All() {
+		if !s.isLive() {
+			s.flags &^= flagInterned
+			in.interned.Delete(text)
+		} else if w.hasMissed(&s.Header) {
+			in.interned.Delete(text)
+		}
+	}
+}
+
+// The walk cannot tell when a shared str that is not weighed has fallen out of use,
+// so these bound what code can leave interned.
 const (
 	maxInternedNames = 1 << 16
 	maxNameBytes     = 128

@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/subpy/subpy/internal/algo/textops"
@@ -22,8 +23,14 @@ func (t *Thread) allocateStr(size, length int) (s *Str, buffer []byte) {
 	case size <= 16:
 		all := new(inlineStr[[16]byte])
 		s, buffer = &all.Str, all.array[:size]
+	case size <= 32:
+		all := new(inlineStr[[32]byte])
+		s, buffer = &all.Str, all.array[:size]
 	case size <= 48:
 		all := new(inlineStr[[48]byte])
+		s, buffer = &all.Str, all.array[:size]
+	case size <= 64:
+		all := new(inlineStr[[64]byte])
 		s, buffer = &all.Str, all.array[:size]
 	case size <= maxInlineStr:
 		all := new(inlineStr[[maxInlineStr]byte])
@@ -36,13 +43,15 @@ func (t *Thread) allocateStr(size, length int) (s *Str, buffer []byte) {
 	return s, buffer[:0]
 }
 
-// CopyStr is NewStrOfLength for text whose memory the result must not keep.
+// CopyStr is NewStr for text whose number of code points is known.
 func (t *Thread) CopyStr(text string, length int) *Str {
-	switch len(text) {
-	case 0:
+	switch size := len(text); {
+	case size == 0:
 		return EmptyStr
-	case 1:
+	case size == 1:
 		return &asciiStrs[text[0]&0x7F]
+	case size > maxInlineStr:
+		return t.NewStrOfLength(strings.Clone(text), length) // unlike make, it does not clear the memory first
 	}
 	s, buffer := t.allocateStr(len(text), length)
 	copy(buffer[:len(text)], text)
@@ -50,9 +59,7 @@ func (t *Thread) CopyStr(text string, length int) *Str {
 }
 
 // BuiltStr returns a str with the text in a scratch buffer.
-func (t *Thread) BuiltStr(text []byte) *Str {
-	return t.CopyStr(ViewString(text), wtf8.RuneCount(ViewString(text)))
-}
+func (t *Thread) BuiltStr(text []byte) *Str { return t.NewStr(ViewString(text)) }
 
 // GrowBuffer makes room for extra more bytes in the buffer of a str or bytes being built.
 func (t *Thread) GrowBuffer(b []byte, extra int) ([]byte, error) {
@@ -103,7 +110,7 @@ func (s *Str) Exact(t *Thread) *Str {
 	if s.typ == StrType {
 		return s
 	}
-	return t.NewStrOfLength(s.text, s.Len())
+	return t.CopyStr(s.text, s.Len())
 }
 
 // Part returns a plain str for text, which is a part of the text of s.
@@ -111,14 +118,10 @@ func (s *Str) Part(t *Thread, text string) *Str {
 	return s.partOfLength(t, text, s.kind().Len(text))
 }
 
-// partOfLength shares memory only with a short text: the heap walk could not account for a long
-// one that its parts kept alive.
+// partOfLength copies, since the heap walk could not account for a text that its parts kept alive.
 func (s *Str) partOfLength(t *Thread, text string, length int) *Str {
-	switch {
-	case len(text) == len(s.text):
+	if len(text) == len(s.text) {
 		return s.Exact(t)
-	case len(s.text) <= 2*maxInlineStr:
-		return t.NewStrOfLength(text, length)
 	}
 	return t.CopyStr(text, length)
 }
@@ -158,7 +161,8 @@ func (t *Thread) concatLong(a *Str, tail string, length int) (*Str, error) {
 		}
 		capacity := size
 		if latest {
-			capacity = min(max(size, len(a.text)+len(a.text)/2), MaxSize)
+			ample := min(max(size, len(a.text)+len(a.text)/2), MaxSize)
+			capacity = t.affordable(0, min(size+size/16, ample), ample, 1)
 		}
 		t.Charge(capacity)
 		fresh := new(struct {

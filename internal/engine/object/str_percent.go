@@ -133,7 +133,7 @@ func (f *percentFormatter) readDirective(s string) (rest string, err error) {
 func (f *percentFormatter) lookUpKey() (err error) {
 	var key Value
 	if f.isBytes() {
-		key = f.t.NewBytes(strings.Clone(f.Key)).Value()
+		key = f.t.NewBytes(f.Key).Value()
 	} else {
 		key = f.t.Text(f.Key)
 	}

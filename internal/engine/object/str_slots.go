@@ -74,7 +74,7 @@ func (s *Str) repeat(t *Thread, count int) (*Str, error) {
 }
 
 //py:method __getnewargs__()
-func (s *Str) getNewArgs(t *Thread) Value { return t.Pack(t.NewStrOfLength(s.text, s.Len()).Value()) }
+func (s *Str) getNewArgs(t *Thread) Value { return t.Pack(t.CopyStr(s.text, s.Len()).Value()) }
 
 //py:method __sizeof__()
 func (s *Str) sizeof() int { return s.typ.layout.size + len(s.text) }

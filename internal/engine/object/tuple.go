@@ -11,6 +11,8 @@ type Tuple struct {
 	cachedHash int64 // 0 if unknown; it fits in the slack of Go's size classes
 }
 
+func (tp *Tuple) walkMore(w *Walker) { tp.chargeOriginal(w) }
+
 // EmptyTuple is the only empty exact tuple.
 var EmptyTuple = &Tuple{Header: SharedHeader(TupleType)}
 

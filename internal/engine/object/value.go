@@ -15,7 +15,7 @@ type Header struct {
 	id       uint32 // 0 until first asked for; atomic if the object is shared
 	idHigh   uint16 // the rest of the id; under an audit, the object's epoch instead
 	flags    objectFlags
-	capacity uint8 // how many attribute slots are allocated, saturating at maxSlotCapacity
+	capacity uint8 // attribute slots, saturating at maxSlotCapacity; in an exact list, dict or set, items allocated with it
 }
 
 type objectFlags uint8
@@ -26,6 +26,7 @@ const (
 	flagTracked                           // listed as having a finalizer to run
 	flagFinalized                         // its finalizer has run
 	flagInterned                          // the canonical Str of its text
+	flagWeighed                           // shared, but counted by each walk that reaches it
 )
 
 var (

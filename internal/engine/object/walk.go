@@ -1,6 +1,10 @@
 package object
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/subpy/subpy/internal/engine/limits"
+)
 
 // Walkable is anything that refers to Python objects. Command pygen writes most Walk methods.
 type Walkable interface {
@@ -8,20 +12,27 @@ type Walkable interface {
 }
 
 // Walker finds the objects that can be reached from some roots, and their size.
-// Shared objects are invisible to it.
+// Shared objects are invisible to it, except for the size of those that are Weighed.
 type Walker struct {
 	reached []*Header // each is marked until finish
 	scanned int       // how many of reached have had their references followed
 	size    int64
+
+	constants []*Header        // weighed objects yet to be counted
+	visited   map[any]struct{} // see IsFirstVisit
 
 	isAudited bool
 }
 
 // Value reports a reference. v may be null.
 func (w *Walker) Value(v Value) {
-	if h := v.head; h != nil && h.flags&(flagShared|flagMarked) == 0 {
+	switch h := v.head; {
+	case h == nil:
+	case h.flags&(flagShared|flagMarked) == 0:
 		h.flags |= flagMarked
 		w.reached = append(w.reached, h)
+	case h.flags&flagWeighed != 0:
+		w.constants = append(w.constants, h)
 	}
 }
 
@@ -47,13 +58,14 @@ func (w *Walker) Error(err error) {
 }
 
 // Charge reports memory that an object owns beyond its struct.
-func (w *Walker) Charge(bytes int) { w.size += int64(bytes) }
+func (w *Walker) Charge(bytes int) { w.size += limits.Rounded(bytes) }
 
 // scan follows references until no new object appears.
 func (w *Walker) scan() {
 	for ; w.scanned < len(w.reached); w.scanned++ {
 		w.references(w.reached[w.scanned].Value())
 	}
+	w.weighConstants()
 }
 
 func (w *Walker) references(v Value) {

@@ -12,7 +12,7 @@ import (
 // Body is compiled code that belongs to no interpreter and no file. Any goroutine may use it.
 type Body struct {
 	source *bytecode.Code
-	pool   *stringPool
+	unit   *unit
 
 	name, qualName *object.Str
 
@@ -21,8 +21,8 @@ type Body struct {
 	consts        []object.Value // null where children has the constant
 	children      []*Body        // nil, or parallel to consts
 
-	measured            sync.Once
-	ownSize, nestedSize int
+	measured sync.Once
+	sizes    bodySizes
 
 	program atomic.Pointer[lower.Program]
 
@@ -32,12 +32,13 @@ type Body struct {
 
 // NewBody wraps code, which must not change afterwards. The work of converting, verifying and
 // lowering each part is put off until an interpreter needs it.
-func NewBody(code *bytecode.Code) *Body { return new(stringPool).body(code) }
+func NewBody(code *bytecode.Code, origin Origin) *Body { return (&unit{origin: origin}).body(code) }
 
-func (p *stringPool) body(code *bytecode.Code) *Body {
-	b := &Body{source: code, pool: p, name: p.str(code.Name)}
+func (u *unit) body(code *bytecode.Code) *Body {
+	b := &Body{source: code, unit: u, name: u.str(code.Name)}
 	if b.qualName = b.name; code.QualName != code.Name {
 		b.qualName = object.SharedStr(code.QualName)
+		u.made(b.qualName.Value(), len(code.QualName))
 	}
 	return b
 }
@@ -68,21 +69,23 @@ func withFilename(code *bytecode.Code, filename string, done map[*bytecode.Code]
 // convert makes the shared Python values of the names and constants, and returns b. Most functions never need them.
 func (b *Body) convert() *Body {
 	b.converted.Do(func() {
-		b.pool.Lock()
-		defer b.pool.Unlock()
-		b.names, b.locals = b.pool.strs(b.source.Names), b.pool.strs(b.source.LocalNames)
+		b.unit.Lock()
+		defer b.unit.Unlock()
+		before := b.unit.footprint()
+		b.names, b.locals = b.unit.strs(b.source.Names), b.unit.strs(b.source.LocalNames)
 		b.consts = make([]object.Value, len(b.source.Consts))
 		for i, c := range b.source.Consts {
 			child, ok := c.(*bytecode.Code)
 			if !ok {
-				b.consts[i] = b.pool.constant(c)
+				b.consts[i] = b.unit.constant(c)
 				continue
 			}
 			if b.children == nil {
 				b.children = make([]*Body, len(b.consts))
 			}
-			b.children[i] = b.pool.body(child)
+			b.children[i] = b.unit.body(child)
 		}
+		b.unit.grow(b.unit.footprint() - before + b.convertedSize())
 	})
 	return b
 }
@@ -94,14 +97,20 @@ func (b *Body) lower(poll func() error) (*lower.Program, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.program.CompareAndSwap(nil, program)
+		if b.program.CompareAndSwap(nil, program) {
+			b.unit.grow(programSize(program))
+		}
 	}
 	return b.program.Load(), nil
 }
 
 // lowerTraced returns nil for forged code that is only valid as long as no trace function raises.
 func (b *Body) lowerTraced() *lower.Traced {
-	b.loweredTraced.Do(func() { b.traced, _ = lower.LowerTraced(b.source) })
+	b.loweredTraced.Do(func() {
+		if b.traced, _ = lower.LowerTraced(b.source); b.traced != nil {
+			b.unit.grow(tracedSize(b.traced))
+		}
+	})
 	return b.traced
 }
 

@@ -2,8 +2,8 @@ package vm
 
 import "github.com/subpy/subpy/internal/engine/object"
 
-// A cache remembers how a name was last found at one place in the code. The heap walk ignores
-// caches: whatever a valid one holds is reachable anyway.
+// A cache remembers how a name was last found at one place in the code. A heap walk empties it,
+// so code that uses an entry must be done with it before it calls anything that could walk.
 type cache struct {
 	// version is that of the object's class, or the stamp of the globals.
 	version  uint64
@@ -20,6 +20,16 @@ type cache struct {
 	next   *object.Shape
 	name   *object.Str
 	others *[3]cache // for a place that sees several classes or shapes
+}
+
+// forgetCaches empties the caches, since stale ones could keep dead classes and globals alive in Go.
+func (c *Code) forgetCaches(w *object.Walker) {
+	w.Charge(object.SliceSize(c.caches))
+	for i := range c.caches {
+		if entry := &c.caches[i]; entry.version != noVersion {
+			*entry = cache{name: entry.name, version: noVersion}
+		}
+	}
 }
 
 // intern returns the name, for use as a key. Only a place that stores needs the canonical str.

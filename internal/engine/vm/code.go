@@ -34,8 +34,13 @@ type Code struct {
 
 // NewCode returns a code object for a body.
 func NewCode(t *object.Thread, body *Body, filename *object.Str) *Code {
-	body.measure()
-	t.Charge(body.ownSize + body.nestedSize)
+	if body.unit.origin != Library {
+		t.Charge(body.measure().total())
+	}
+	return newCode(t, body, filename)
+}
+
+func newCode(t *object.Thread, body *Body, filename *object.Str) *Code {
 	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: lower.FreeCount(body.source)}
 }
 
@@ -61,11 +66,12 @@ func (c *Code) constants(t *object.Thread) []object.Value {
 		return c.consts
 	}
 	c.consts = c.body.convert().consts
+	c.body.charge(t, (len(c.consts)+len(c.body.names))*(constantSize+tableEntrySize))
 	copied := false
 	for i, shared := range c.body.consts {
 		var own object.Value
 		if shared.IsNull() {
-			own = NewCode(t, c.body.children[i], c.Filename).Value()
+			own = newCode(t, c.body.children[i], c.Filename).Value()
 		} else if own = internConstant(t, shared); own == shared {
 			continue
 		}
@@ -117,7 +123,7 @@ func (c *Code) prepare(t *object.Thread) error {
 	if err != nil {
 		return t.Errorf(object.SystemError, "invalid bytecode in %s: %v", c.QualName(), err)
 	}
-	t.Charge(programSize(program))
+	c.body.charge(t, programSize(program))
 	c.body.convert()
 	c.constants(t)
 	c.addCaches(t, program.Sites)

@@ -52,8 +52,7 @@ func constructCode(t *object.Thread, _ *object.Type, argCount, posOnly, kwOnly, 
 			source.Consts[i] = bytecode.Int(v.SmallInt())
 		}
 	}
-	t.Charge(len(source.Instructions)*32 + len(source.LineTable))
-	code := NewCode(t, NewBody(source), filename)
+	code := NewCode(t, NewBody(source, Private), filename)
 	code.consts = append([]object.Value{}, consts.Items...)
 	return code, nil
 }

@@ -1,53 +1,125 @@
 package vm
 
 import (
+	"math"
+
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm/lower"
 )
 
-// No walk enters a body, because it may be shared. These estimate what its parts take.
+// An Origin says where a body came from, which decides how it counts as memory. No walk enters a body, since it may be shared.
+type Origin uint8
+
 const (
-	bodyOverhead  = 400
-	constOverhead = 48
-	nameOverhead  = 32
+	// Private code was made for one interpreter.
+	Private Origin = iota
+	// Cached code came through the runtime's cache. It counts for each interpreter that has it, since the cache may drop it.
+	Cached
+	// Library code cannot have been written by a script, and counts for no interpreter.
+	Library
+)
+
+// weighs reports whether a constant with contents of some bytes still counts once it has outlived its code.
+// A walk looks each of those up in a table, which would be too slow for the names of every imported module.
+func (o Origin) weighs(contents int) bool { return o == Private || o == Cached && contents > 64 }
+
+// These estimate what the parts of a body take.
+const (
+	sourceSize     = 256 // a bytecode.Code
+	bodySize       = 176
+	constantSize   = 48 // a Str, or the like
+	tableEntrySize = 40
+
+	anySize = math.MaxInt // of the contents of a container
 )
 
 func (c *Code) walkMore(w *object.Walker) {
-	c.body.measure()
-	w.Charge(object.SliceSize(c.caches) + c.body.ownSize)
-	if c.consts == nil { // otherwise nested code has objects of its own
-		w.Charge(c.body.nestedSize)
+	c.forgetCaches(w)
+	b := c.body
+	if b.unit.origin == Library {
+		return
+	}
+	if w.IsFirstVisit(b.unit) {
+		b.unit.walk(w)
+	}
+	if !w.IsFirstVisit(b) {
+		return
+	}
+	w.Charge(b.measure().own)
+	if c.consts == nil { // otherwise they are objects, which the walk finds
+		w.Charge(b.sizes.weighed + b.sizes.nested)
 	}
 	if c.program != nil {
-		w.Charge(programSize(c.program))
+		w.Charge(programSize(c.program) + b.convertedSize())
 	}
 	if c.traced != nil {
-		w.Charge(programSize(&c.traced.Program))
+		w.Charge(tracedSize(c.traced))
 	}
+}
+
+func (u *unit) walk(w *object.Walker) {
+	u.Lock()
+	defer u.Unlock()
+	w.Charge(u.size + object.SizeOf(u) + object.SliceSize(u.weighed))
+	w.Values(u.weighed)
+}
+
+// footprint estimates the values and tables of a unit, whose lock is held, less the text that its source has too.
+func (u *unit) footprint() int { return u.size + len(u.weighed)*(constantSize+object.ValueSize) }
+
+// charge counts what a body takes on for the interpreter that is about to use it.
+func (b *Body) charge(t *object.Thread, bytes int) {
+	if b.unit.origin != Library {
+		t.Charge(bytes)
+	}
+}
+
+// Weigh implements loader.Weigher. Call it before the body is shared.
+func (b *Body) Weigh(report func(bytes int)) {
+	b.unit.report = report
+	report(b.measure().total())
+}
+
+func (b *Body) convertedSize() int {
+	return object.SliceSize(b.names) + object.SliceSize(b.locals) + object.SliceSize(b.consts) + object.SliceSize(b.children)
 }
 
 func programSize(p *lower.Program) int {
-	return object.SliceSize(p.Instrs) + object.SliceSize(p.Origins) + object.SliceSize(p.Sites)
+	return object.SizeOf(p) + object.SliceSize(p.Instrs) + object.SliceSize(p.Origins) + object.SliceSize(p.Handlers) + object.SliceSize(p.Sites)
 }
 
-// measure sets the sizes of a body.
-func (b *Body) measure() {
+func tracedSize(p *lower.Traced) int {
+	return programSize(&p.Program) + object.SliceSize(p.Steps) + object.SliceSize(p.Bridges)
+}
+
+// bodySizes are the sizes of a body's source.
+type bodySizes struct {
+	own     int
+	weighed int // the contents of its own weighed constants
+	nested  int // all of the code in it
+}
+
+func (s bodySizes) total() int { return s.own + s.weighed + s.nested }
+
+func (b *Body) measure() bodySizes {
 	b.measured.Do(func() {
-		var s codeSizer
-		b.ownSize = s.code(b.source) + len(b.source.Consts)*object.ValueSize
-		for len(s.nested) > 0 {
-			next := s.nested[0]
-			s.nested = s.nested[1:]
-			b.nestedSize += s.code(next)
+		s := codeSizer{origin: b.unit.origin}
+		own := s.code(b.source)
+		b.sizes = bodySizes{own: own - s.weighed, weighed: s.weighed}
+		for i := 0; i < len(s.nested); i++ {
+			b.sizes.nested += s.code(s.nested[i])
 		}
 	})
+	return b.sizes
 }
 
 // A codeSizer counts each tuple and each piece of nested code once, however often it is referred to.
 type codeSizer struct {
-	seen   map[any]bool
-	nested []*bytecode.Code // found, but not yet counted
+	seen    map[any]bool
+	nested  []*bytecode.Code
+	origin  Origin
+	weighed int
 }
 
 func (s *codeSizer) isNew(pointer any) bool {
@@ -62,13 +134,24 @@ func (s *codeSizer) isNew(pointer any) bool {
 }
 
 func (s *codeSizer) code(c *bytecode.Code) int {
-	size := bodyOverhead + len(c.Instructions) + len(c.LineTable) + len(c.ExceptionTable) + len(c.QualName)
+	size := sourceSize + bodySize + cap(c.Instructions) + cap(c.LineTable) + cap(c.ExceptionTable) + cap(c.LocalKinds) + len(c.QualName)
 	for _, names := range [...][]string{c.Names, c.LocalNames} {
+		size += object.SliceSize(names)
 		for _, name := range names {
-			size += nameOverhead + len(name)
+			size += len(name)
 		}
 	}
 	return size + s.constants(c.Consts)
+}
+
+// boxSize is what a constant takes to go in an interface.
+const boxSize = 16
+
+func (s *codeSizer) literal(contents int) int {
+	if s.origin.weighs(contents) {
+		s.weighed += contents
+	}
+	return boxSize + contents
 }
 
 func (s *codeSizer) items(items []bytecode.Const) int {
@@ -79,15 +162,19 @@ func (s *codeSizer) items(items []bytecode.Const) int {
 }
 
 func (s *codeSizer) constants(consts []bytecode.Const) int {
-	size := len(consts) * constOverhead
+	size := object.SliceSize(consts)
 	for _, c := range consts {
 		switch c := c.(type) {
 		case bytecode.Str:
-			size += len(c)
+			size += s.literal(len(c))
 		case bytecode.Bytes:
-			size += len(c)
+			size += s.literal(len(c))
 		case bytecode.BigInt:
-			size += c.Value.BitLen() / 8
+			size += s.literal(c.Value.BitLen() / 8)
+		case bytecode.Int, bytecode.Float, bytecode.Complex:
+			size += boxSize / 2
+		case bytecode.Slice:
+			size += s.constants([]bytecode.Const{c.Start, c.Stop, c.Step})
 		case bytecode.Tuple:
 			size += s.items(c)
 		case bytecode.FrozenSet:

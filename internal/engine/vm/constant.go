@@ -7,38 +7,61 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-// A stringPool gives the bodies of one module one shared Str for each text, so that names mostly
-// compare by pointer.
-type stringPool struct {
-	sync.Mutex
-	byText map[string]*object.Str
+// A unit is what the bodies of one module have in common. It gives them one shared Str for each text,
+// so that names mostly compare by pointer.
+type unit struct {
+	origin Origin
+	// report, if set, is told of the memory that the bodies take on as they are converted and lowered.
+	report func(bytes int)
+
+	sync.Mutex // guards the rest
+	byText     map[string]*object.Str
 	// sequences holds the tuples and frozensets already converted. A .pyc can share them, and
 	// converting each use could take exponential time.
 	sequences map[*bytecode.Const]object.Value
+	weighed   []object.Value // those of its values that a walk counts itself
+	size      int            // of the tables and the other values
 }
 
-func (p *stringPool) str(text string) *object.Str {
-	s := p.byText[text]
+func (u *unit) grow(bytes int) {
+	if u.report != nil {
+		u.report(bytes)
+	}
+}
+
+// made notes a new value, with contents of some bytes.
+func (u *unit) made(v object.Value, contents int) object.Value {
+	if u.size += tableEntrySize; u.origin.weighs(contents) {
+		u.weighed = append(u.weighed, object.Weighed(v))
+	} else {
+		u.size += constantSize
+	}
+	return v
+}
+
+func (u *unit) str(text string) *object.Str {
+	s := u.byText[text]
 	if s == nil {
-		if p.byText == nil {
-			p.byText = map[string]*object.Str{}
+		if u.byText == nil {
+			u.byText = map[string]*object.Str{}
 		}
 		s = object.SharedStr(text)
-		p.byText[text] = s
+		u.byText[text] = s
+		u.made(s.Value(), len(text))
 	}
 	return s
 }
 
-func (p *stringPool) strs(texts []string) []*object.Str {
+func (u *unit) strs(texts []string) []*object.Str {
 	strs := make([]*object.Str, len(texts))
 	for i, text := range texts {
-		strs[i] = p.str(text)
+		strs[i] = u.str(text)
 	}
 	return strs
 }
 
 // constant returns a shared value. Code nested in another constant, which no compiler makes, becomes None.
-func (p *stringPool) constant(c bytecode.Const) object.Value {
+func (u *unit) constant(c bytecode.Const) object.Value {
 	switch c := c.(type) {
 	case bytecode.Ellipsis:
 		return object.Ellipsis
@@ -47,49 +70,54 @@ func (p *stringPool) constant(c bytecode.Const) object.Value {
 	case bytecode.Int:
 		return object.Int(c)
 	case bytecode.BigInt:
-		return object.SharedBigInt(c.Value)
+		return u.made(object.SharedBigInt(c.Value), c.Value.BitLen()/8)
 	case bytecode.Float:
 		return object.SharedFloat(float64(c))
 	case bytecode.Complex:
-		return object.SharedComplex(complex128(c)).Value()
+		return u.made(object.SharedComplex(complex128(c)).Value(), 0)
 	case bytecode.Str:
-		return p.str(string(c)).Value()
+		return u.str(string(c)).Value()
 	case bytecode.Bytes:
-		return object.SharedBytes(string(c)).Value()
+		if c == "" {
+			return object.EmptyBytes.Value()
+		}
+		return u.made(object.SharedBytes(string(c)).Value(), len(c))
 	case bytecode.Tuple:
-		return p.sequence(c, object.TupleType)
+		return u.sequence(c, object.TupleType)
 	case bytecode.FrozenSet:
-		return p.sequence(c, object.FrozenSetType)
+		return u.sequence(c, object.FrozenSetType)
 	case bytecode.Slice:
-		return (&object.Slice{
+		return u.made((&object.Slice{
 			Header: object.SharedHeader(object.SliceType),
-			Start:  p.constant(c.Start), Stop: p.constant(c.Stop), Step: p.constant(c.Step),
-		}).Value()
+			Start:  u.constant(c.Start), Stop: u.constant(c.Stop), Step: u.constant(c.Step),
+		}).Value(), anySize)
 	}
 	return object.None
 }
 
-func (p *stringPool) sequence(items []bytecode.Const, typ *object.Type) object.Value {
+func (u *unit) sequence(items []bytecode.Const, typ *object.Type) object.Value {
 	var key *bytecode.Const
 	if len(items) > 0 {
 		key = &items[0]
-		if v, ok := p.sequences[key]; ok && v.Is(typ) {
+		if v, ok := u.sequences[key]; ok && v.Is(typ) {
 			return v
 		}
 	}
 	values := make([]object.Value, len(items))
 	for i, item := range items {
-		values[i] = p.constant(item)
+		values[i] = u.constant(item)
 	}
 	v := object.SharedTuple(values...).Value()
 	if typ == object.FrozenSetType {
 		v = object.SharedFrozenSet(values...)
 	}
-	if p.sequences == nil {
-		p.sequences = map[*bytecode.Const]object.Value{}
+	if u.sequences == nil {
+		u.sequences = map[*bytecode.Const]object.Value{}
 	}
-	p.sequences[key] = v
-	return v
+	if u.sequences[key] = v; len(items) == 0 {
+		return v
+	}
+	return u.made(v, anySize)
 }
 
 // internConstant returns the interpreter's canonical str for a constant that looks like a name, and any other as it is.
@@ -107,7 +135,7 @@ func internConstant(t *object.Thread, v object.Value) object.Value {
 }
 
 // Constant returns a shared value for a constant that is not code.
-func Constant(c bytecode.Const) object.Value { return new(stringPool).constant(c) }
+func Constant(c bytecode.Const) object.Value { return new(unit).constant(c) }
 
 // ToConst is the inverse of Constant, and also converts code. It returns nil for any other kind of value.
 func ToConst(t *object.Thread, v object.Value) (bytecode.Const, error) {

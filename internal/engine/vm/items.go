@@ -53,8 +53,7 @@ func addToList(t *object.Thread, list, item object.Value) error {
 	if !list.Is(object.ListType) {
 		return badOperand(t, "a list", list)
 	}
-	object.Unchecked[object.List](list).Append(t, item)
-	return nil
+	return object.Unchecked[object.List](list).Push(t, item)
 }
 
 func addToDict(t *object.Thread, dict, key, value object.Value) error {

@@ -84,6 +84,12 @@ func (mp *Mapper) mapCopy(f descriptor.File, offset int64, size int) (*Mapping, 
 	return m, nil
 }
 
+// Footprint returns the memory that a mapping of a size takes: whole pages, and one more to align them.
+func Footprint(size int) int {
+	page := os.Getpagesize()
+	return (size+page-1)&^(page-1) + page
+}
+
 func (mp *Mapper) mapOverHeap(fd int, offset int64, size, protection, flags int) (*Mapping, error) {
 	// Go cannot survive being refused memory, so ask the kernel first.
 	trial, err := unix.Mmap(-1, 0, size, plainProtection, unix.MAP_PRIVATE|unix.MAP_ANON)
@@ -99,8 +105,8 @@ func (mp *Mapper) mapOverHeap(fd int, offset int64, size, protection, flags int)
 	}
 	count.Add(1)
 	page := uintptr(os.Getpagesize())
-	length := (uintptr(size) + page - 1) &^ (page - 1)
-	block := make([]byte, length+page)
+	block := make([]byte, Footprint(size))
+	length := uintptr(len(block)) - page
 	start := -uintptr(unsafe.Pointer(&block[0])) & (page - 1)
 	m := &Mapping{Data: block[start:][:size:size], first: &block[0], pages: pages{start, length, count}}
 	runtime.SetFinalizer(m.first, m.pages.restore)

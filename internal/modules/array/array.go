@@ -94,7 +94,7 @@ func (a *array) prepareResize(t *object.Thread, delta int) (err error) {
 	if delta != 0 && a.exports.InUse(t) {
 		return t.Errorf(object.BufferError, "cannot resize an array that is exporting buffers")
 	}
-	a.data, err = t.GrowBytes(a.data, delta)
+	a.data, err = object.Grow(t, a.data, delta)
 	return err
 }
 

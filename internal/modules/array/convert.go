@@ -62,7 +62,7 @@ func (a *array) fromFile(t *object.Thread, file object.Value, count int) error {
 func (a *array) toFile(t *object.Thread, file object.Value) error {
 	const blockSize = 64 << 10
 	for block := range slices.Chunk(a.data, blockSize) {
-		if _, err := t.CallMethod(file, names.write, t.NewBytes(string(block)).Value()); err != nil {
+		if _, err := t.CallMethod(file, names.write, t.NewBytes(object.ViewString(block)).Value()); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package ast
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/compiler/syntax"
@@ -92,17 +91,17 @@ func (e *exporter) element(f *field, v reflect.Value) object.Value {
 	case f.optional && v.IsZero():
 		return object.None
 	case f.form == formString:
-		return e.t.Text(strings.Clone(reflect.Indirect(v).String()))
+		return e.t.Text(reflect.Indirect(v).String())
 	}
-	return e.t.InternText(strings.Clone(v.String())).Value() // so as not to keep the whole source alive
+	return e.t.InternText(v.String()).Value()
 }
 
 func (e *exporter) constant(c bytecode.Const) object.Value {
 	switch c := c.(type) {
 	case bytecode.Str:
-		return e.t.Text(strings.Clone(string(c)))
+		return e.t.Text(string(c))
 	case bytecode.Bytes:
-		return e.t.NewBytes(strings.Clone(string(c))).Value()
+		return e.t.NewBytes(string(c)).Value()
 	}
 	return vm.Constant(c)
 }

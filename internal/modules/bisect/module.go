@@ -97,7 +97,7 @@ func (s side) insert(t *object.Thread, a, x object.Value, lo int, hi, key object
 	switch {
 	case err != nil:
 	case a.Is(object.ListType):
-		object.Unchecked[object.List](a).Insert(t, i, x)
+		err = object.Unchecked[object.List](a).Insert(t, i, x)
 	default:
 		_, err = t.CallMethod(a, names.insert, object.Int(i), x)
 	}

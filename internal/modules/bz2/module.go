@@ -20,7 +20,7 @@ var Module = &object.ModuleDef{
 	Types: []*object.Type{compressorType, decompressorType},
 }
 
-// memoryPerLevel is about what a reader or a writer takes for each 100 kB of its block size.
+// memoryPerLevel is about what a reader takes for each 100 kB of its block size. A writer takes twice as much.
 const memoryPerLevel = 1 << 20
 
 var format = &compression.Format{
@@ -36,7 +36,7 @@ func newCompressor(t *object.Thread, cls *object.Type, level int32) (*compressio
 		return nil, t.ValueErrorf("compresslevel must be between 1 and 9")
 	}
 	c := object.New[compression.Compressor](t, cls)
-	return c, c.Sink.Open(t, format, int(level)*memoryPerLevel, func(w io.Writer) (io.WriteCloser, error) {
+	return c, c.Sink.Open(t, format, 2*int(level)*memoryPerLevel, func(w io.Writer) (io.WriteCloser, error) {
 		return bzip2.NewWriter(w, &bzip2.WriterConfig{Level: int(level)})
 	})
 }

@@ -39,43 +39,50 @@ func (d *deque) snapshot(t *object.Thread) *object.List {
 // resize makes the ring the smallest that has room for more than the items.
 func (d *deque) resize(t *object.Thread) {
 	ring := make([]object.Value, max(1<<bits.Len(uint(d.size)), minRing))
-	t.Charge(object.SliceSize(ring))
+	t.ChargeGrowth(object.SliceSize(d.ring), object.SliceSize(ring))
 	d.copyTo(ring)
 	d.ring, d.head = ring, 0
 }
 
 // makeRoom prepares for one more item, which in a full deque displaces one. It reports false if
 // the deque can hold none.
-func (d *deque) makeRoom(t *object.Thread, displace func(*deque, *object.Thread) object.Value) bool {
+func (d *deque) makeRoom(t *object.Thread, displace func(*deque, *object.Thread) object.Value) (bool, error) {
 	d.changes++
 	if d.limited && d.size == d.limit {
 		if d.limit == 0 {
-			return false
+			return false, nil
 		}
 		displace(d, t)
 	}
 	if d.size == len(d.ring) {
+		if err := t.ReserveGrowth(d.size, 2*d.size, object.ValueSize); err != nil {
+			return false, err
+		}
 		d.resize(t)
 	}
 	d.size++
-	return true
+	return true, nil
 }
 
 //py:method append(item, /)
 //py:doc Add an item at the right end.
-func (d *deque) pushRight(t *object.Thread, item object.Value) {
-	if d.makeRoom(t, (*deque).takeLeft) {
+func (d *deque) pushRight(t *object.Thread, item object.Value) error {
+	hasRoom, err := d.makeRoom(t, (*deque).takeLeft)
+	if hasRoom {
 		*d.at(d.size - 1) = item
 	}
+	return err
 }
 
 //py:method appendleft(item, /)
 //py:doc Add an item at the left end.
-func (d *deque) pushLeft(t *object.Thread, item object.Value) {
-	if d.makeRoom(t, (*deque).takeRight) {
+func (d *deque) pushLeft(t *object.Thread, item object.Value) error {
+	hasRoom, err := d.makeRoom(t, (*deque).takeRight)
+	if hasRoom {
 		d.head = (d.head - 1) & (len(d.ring) - 1)
 		d.ring[d.head] = item
 	}
+	return err
 }
 
 func (d *deque) takeRight(t *object.Thread) object.Value { return d.take(t, d.at(d.size-1)) }
@@ -91,7 +98,7 @@ func (d *deque) take(t *object.Thread, place *object.Value) object.Value {
 	*place = object.Null
 	d.size--
 	d.changes++
-	if len(d.ring) > 1024 && d.size < len(d.ring)/8 {
+	if len(d.ring) > 256 && d.size < len(d.ring)/8 {
 		d.resize(t)
 	}
 	return item
@@ -158,15 +165,17 @@ func (d *deque) clear() {
 	}
 }
 
-func (d *deque) pushAll(t *object.Thread, iterable object.Value, push func(*deque, *object.Thread, object.Value)) error {
+func (d *deque) pushAll(t *object.Thread, iterable object.Value, push func(*deque, *object.Thread, object.Value) error) error {
 	if iterable == d.Value() {
 		iterable = d.snapshot(t).Value()
 	}
 	for item, err := range t.Items(iterable) {
+		if err == nil {
+			err = push(d, t, item)
+		}
 		if err != nil {
 			return err
 		}
-		push(d, t, item)
 	}
 	return nil
 }
@@ -224,7 +233,9 @@ func (d *deque) insert(t *object.Thread, index int, value object.Value) error {
 	}
 	index = object.ClampIndex(index, d.size)
 	d.rotate(-index)
-	d.pushLeft(t, value)
+	if err := d.pushLeft(t, value); err != nil {
+		return err
+	}
 	d.rotate(index)
 	return nil
 }

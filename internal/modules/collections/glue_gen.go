@@ -144,7 +144,9 @@ func glue_dequeType_append(t *object.Thread, self object.Value, args []object.Va
 			return object.Null, err
 		}
 	}
-	object.Unchecked[deque](self).pushRight(t, a[0])
+	if err := object.Unchecked[deque](self).pushRight(t, a[0]); err != nil {
+		return object.Null, err
+	}
 	return object.None, nil
 }
 
@@ -160,7 +162,9 @@ func glue_dequeType_appendleft(t *object.Thread, self object.Value, args []objec
 			return object.Null, err
 		}
 	}
-	object.Unchecked[deque](self).pushLeft(t, a[0])
+	if err := object.Unchecked[deque](self).pushLeft(t, a[0]); err != nil {
+		return object.Null, err
+	}
 	return object.None, nil
 }
 

@@ -78,14 +78,14 @@ func (d *Decompressor) decompress(t *object.Thread, data []byte, limit int) ([]b
 	}
 	d.busy = true
 	defer func() { d.busy = false }()
-	input, err := t.GrowBuffer(d.input, len(data))
+	input, err := object.Grow(t, d.input, len(data))
 	if err != nil {
 		return nil, err
 	}
 	d.input = append(input, data...)
 	output, err := d.run(t, limit)
 	if d.eof {
-		d.unused, d.input, d.claimed = t.NewBytes(string(d.input)), nil, 0
+		d.unused, d.input, d.claimed = t.NewBytes(object.ViewString(d.input)), nil, 0
 	}
 	return output, err
 }
@@ -95,7 +95,7 @@ func (d *Decompressor) run(t *object.Thread, limit int) (output []byte, err erro
 	d.needsInput = false
 	for {
 		piece, used, state := d.decoder.Step(d.input, limit-len(output))
-		d.input = d.input[used:]
+		d.input = object.DropFront(d.input, used)
 		if output, err = t.GrowBuffer(output, len(piece)); err != nil {
 			return nil, err
 		}

@@ -39,6 +39,7 @@ func view(t *object.Thread, cls *object.Type, owner object.Value, memory []byte,
 			return nil, err
 		}
 		memory = make([]byte, l.size)
+		t.Charge(l.size)
 	case offset < 0:
 		return nil, t.ValueErrorf("offset cannot be negative")
 	case l.size > len(memory)-offset:
@@ -73,8 +74,12 @@ func fromBufferCopy(t *object.Thread, cls *object.Type, source []byte, offset in
 	if err != nil {
 		return nil, err
 	}
+	if err := t.Reserve(len(d.memory)); err != nil {
+		return nil, err
+	}
 	d.memory, d.owner = bytes.Clone(d.memory), object.Null
-	return d, t.Reserve(len(d.memory))
+	t.Charge(len(d.memory))
+	return d, nil
 }
 
 //py:classmethod _CData.from_param(*args)

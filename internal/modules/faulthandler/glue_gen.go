@@ -89,7 +89,7 @@ func glue_functions_cancel_dump_traceback_later(t *object.Thread, self object.Va
 			return object.Null, err
 		}
 	}
-	cancelLater(t)
+	Stop(t)
 	return object.None, nil
 }
 

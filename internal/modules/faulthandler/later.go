@@ -21,7 +21,7 @@ func dumpLater(t *object.Thread, timeout object.Seconds, repeat bool, file objec
 	if err != nil {
 		return err
 	}
-	cancelLater(t)
+	Stop(t)
 	s, turn := stateKey.Get(t), t.Turn
 	var timer *time.Timer
 	expire := func(running *ceval.Thread) error {
@@ -52,8 +52,10 @@ func timeoutHeading(d time.Duration) string {
 	return fmt.Sprintf("Timeout (%d:%02d:%02d%s)!\n", int(d.Hours()), int(d.Minutes())%60, int(d.Seconds())%60, fraction)
 }
 
+// Stop cancels the timer, which would keep an interpreter alive after it has ended.
+//
 //py:function cancel_dump_traceback_later()
-func cancelLater(t *object.Thread) {
+func Stop(t *object.Thread) {
 	if s := stateKey.Get(t); s.timer != nil {
 		s.timer.Stop()
 		s.timer, s.watchdog = nil, target{}

@@ -61,7 +61,9 @@ func (o order) sink(t *object.Thread, heap *object.List, top int) error {
 }
 
 func (o order) push(t *object.Thread, heap *object.List, item object.Value) error {
-	heap.Append(t, item)
+	if err := heap.Push(t, item); err != nil {
+		return err
+	}
 	return o.raise(t, heap, 0, len(heap.Items)-1)
 }
 

@@ -343,7 +343,7 @@ func readToEnd(t *object.Thread, stream object.Value, args ...object.Value) (obj
 		piece, ok := object.AsBytes(result)
 		switch {
 		case result.IsNone() || ok && piece.Data() == "":
-			return fitted(t, all), nil
+			return t.AdoptBytes(all).Value(), nil
 		case !ok:
 			return object.Null, t.TypeErrorf("read() should return bytes")
 		}

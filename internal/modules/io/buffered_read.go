@@ -40,7 +40,7 @@ func (b *buffered) fill(t *object.Thread) (n int, err error) {
 		size = min(size, cap(b.ahead))
 	}
 	b.discardAhead()
-	if b.ahead, err = t.GrowBytes(b.ahead, size); err != nil {
+	if b.ahead, err = object.Grow(t, b.ahead, size); err != nil {
 		return 0, err
 	}
 	space := b.ahead[:size]
@@ -88,7 +88,7 @@ func (b *buffered) read(t *object.Thread, size limit) (object.Value, error) {
 		return b.readAll(t)
 	}
 	if int(size) <= len(b.unread()) {
-		return t.NewBytes(string(b.take(int(size)))).Value(), nil
+		return t.NewBytes(object.ViewString(b.take(int(size)))).Value(), nil
 	}
 	var data []byte
 	for {
@@ -102,7 +102,7 @@ func (b *buffered) read(t *object.Thread, size limit) (object.Value, error) {
 			return object.None, err
 		}
 		if data = grown[:len(data)+max(n, 0)]; n < want || len(data) == int(size) {
-			return fitted(t, data), nil
+			return t.AdoptBytes(data).Value(), nil
 		}
 	}
 }
@@ -132,7 +132,7 @@ func (b *buffered) readAll(t *object.Thread) (object.Value, error) {
 	case ok:
 		head, err = appendChecked(t, head, object.ViewBytes(tail.Data()))
 	}
-	return fitted(t, head), err
+	return t.AdoptBytes(head).Value(), err
 }
 
 //py:method BufferedReader.read1(size=-1, /)
@@ -147,7 +147,7 @@ func (b *buffered) read1(t *object.Thread, size int) (object.Value, error) {
 		size = b.size
 	}
 	if size == 0 || len(b.unread()) > 0 {
-		return t.NewBytes(string(b.take(size))).Value(), nil
+		return t.NewBytes(object.ViewString(b.take(size))).Value(), nil
 	}
 	size = min(size, max(b.size, largeRead))
 	space, err := t.GrowBytes(nil, size)
@@ -155,7 +155,7 @@ func (b *buffered) read1(t *object.Thread, size int) (object.Value, error) {
 		return object.Null, err
 	}
 	n, err := b.readRaw(t, space[:size])
-	return fitted(t, space[:max(n, 0)]), err
+	return t.AdoptBytes(space[:max(n, 0)]).Value(), err
 }
 
 //py:method BufferedReader.peek(size=0, /)

@@ -99,7 +99,7 @@ func (b *buffered) write(t *object.Thread, data []byte) (int, error) {
 	}
 	fits := min(len(rest), b.size-len(b.pending))
 	if err == nil {
-		b.pending, err = t.GrowBytes(b.pending, fits)
+		b.pending, err = object.Grow(t, b.pending, fits)
 	}
 	if err != nil {
 		return 0, err

@@ -99,7 +99,7 @@ func (s *bytesIO) contents(t *object.Thread) (*object.Bytes, error) {
 	if err := s.check(t); err != nil {
 		return nil, err
 	}
-	if s.lent || len(s.data) < cap(s.data)/2 {
+	if s.lent || !object.IsAdoptable(s.data) {
 		return t.CopyBytes(s.data)
 	}
 	s.frozen = max(s.frozen, len(s.data))
@@ -193,7 +193,7 @@ func (s *bytesIO) write(t *object.Thread, data []byte) (_ int, err error) {
 		return 0, t.Errorf(object.OverflowError, "new buffer size too large")
 	}
 	if end > size {
-		if s.data, err = t.GrowBytes(s.data, end-size); err != nil {
+		if s.data, err = object.Grow(t, s.data, end-size); err != nil {
 			return 0, err
 		}
 		s.data = s.data[:end]
@@ -223,7 +223,7 @@ func (s *bytesIO) truncate(t *object.Thread, size object.Value) (int, error) {
 	if err := cmp.Or(err, s.check(t), s.checkResizable(t)); err != nil {
 		return 0, err
 	}
-	s.data = s.data[:min(n, len(s.data))]
+	s.data = object.Fitted(s.data[:min(n, len(s.data))])
 	return n, nil
 }
 

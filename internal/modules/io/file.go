@@ -337,7 +337,7 @@ func (f *fileIO) read(t *object.Thread, size limit) (object.Value, error) {
 	if err != nil || n == wouldBlock {
 		return object.None, err
 	}
-	return fitted(t, space[:n]), nil
+	return t.AdoptBytes(space[:n]).Value(), nil
 }
 
 //py:method readall()
@@ -355,7 +355,7 @@ func (f *fileIO) readAll(t *object.Thread) (object.Value, error) {
 		case n == wouldBlock && len(all) == 0:
 			return object.None, nil
 		case n <= 0:
-			return fitted(t, all), nil
+			return t.AdoptBytes(all).Value(), nil
 		default:
 			all, err = t.GrowBytes(all[:len(all)+n], 1)
 		}

@@ -104,14 +104,6 @@ func finally(t *object.Thread, err error, cleanup func() error) error {
 	return first
 }
 
-// fitted returns data as a bytes object, without much unused capacity.
-func fitted(t *object.Thread, data []byte) object.Value {
-	if len(data) < cap(data)/2 {
-		return t.NewBytes(string(data)).Value()
-	}
-	return t.AdoptBytes(data).Value()
-}
-
 // describe returns the repr of a stream: its class, those of some attributes that it has, and a tail.
 func describe(t *object.Thread, self object.Value, tail string, attributes ...*object.Str) (string, error) {
 	if !t.EnterRepr(self) {

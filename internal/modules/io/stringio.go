@@ -3,7 +3,6 @@ package io
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/subpy/subpy/internal/algo/wtf8"
@@ -82,7 +81,7 @@ func (s *stringIO) contents(t *object.Thread) (*object.Str, error) {
 	if err := cmp.Or(s.check(t), t.Reserve(len(s.text))); err != nil {
 		return nil, err
 	}
-	return t.NewStrOfLength(string(s.text), s.length), nil
+	return t.CopyStr(object.ViewString(s.text), s.length), nil
 }
 
 //py:method tell()
@@ -157,7 +156,7 @@ func (s *stringIO) take(t *object.Thread, piece string) (*object.Str, error) {
 	if err := cmp.Or(s.check(t), t.Reserve(len(piece))); err != nil {
 		return nil, err
 	}
-	result := t.NewStr(strings.Clone(piece))
+	result := t.NewStr(piece)
 	s.position, s.offset = s.position+result.Len(), s.offset+len(piece)
 	return result, nil
 }
@@ -234,7 +233,7 @@ func (s *stringIO) overwrite(t *object.Thread, text string, length int) (err err
 	if s.position+len(text) < 0 {
 		return t.Errorf(object.OverflowError, "new position too large")
 	}
-	if s.text, err = t.GrowBytes(s.text, gap+len(text)); err != nil {
+	if s.text, err = object.Grow(t, s.text, gap+len(text)); err != nil {
 		return err
 	}
 	if s.offset == len(s.text) {
@@ -254,7 +253,7 @@ func (s *stringIO) truncate(t *object.Thread, size object.Value) (int, error) {
 	if err := cmp.Or(err, s.check(t)); err != nil {
 		return 0, err
 	}
-	s.text, s.length = s.text[:s.offsetOf(n)], min(n, s.length)
+	s.text, s.length = object.Fitted(s.text[:s.offsetOf(n)]), min(n, s.length)
 	s.offset = min(s.offset, len(s.text))
 	return n, nil
 }

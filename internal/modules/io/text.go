@@ -306,7 +306,11 @@ func (w *textWrapper) write(t *object.Thread, given *object.Str) (int, error) {
 // queue adds data to what is pending, which it passes on once there is a chunk of it or if urgent.
 func (w *textWrapper) queue(t *object.Thread, data string, urgent bool) error {
 	if len(data) < w.chunkSize {
-		if w.pending = append(w.pending, data...); len(w.pending) < w.chunkSize && !urgent {
+		pending, err := object.Grow(t, w.pending, len(data))
+		if err != nil {
+			return err
+		}
+		if w.pending = append(pending, data...); len(w.pending) < w.chunkSize && !urgent {
 			return nil
 		}
 		return w.drain(t)
@@ -325,7 +329,7 @@ func (w *textWrapper) drain(t *object.Thread) error {
 	if len(w.pending) == 0 {
 		return nil
 	}
-	data := t.NewBytes(string(w.pending))
+	data := t.NewBytes(object.ViewString(w.pending))
 	w.pending = w.pending[:0]
 	_, err := w.callBuffer(t, names.write, data.Value())
 	return err

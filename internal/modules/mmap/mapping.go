@@ -28,7 +28,7 @@ type mapping struct {
 
 func (m *mapping) walkMore(w *object.Walker) {
 	if m.memory != nil {
-		w.Charge(len(m.memory.Data))
+		w.Charge(memmap.Footprint(len(m.memory.Data)))
 	}
 }
 
@@ -108,6 +108,9 @@ func (m *mapping) mapFile(t *object.Thread, fd, size int) (*memmap.Mapping, erro
 	if err == syscall.ENOMEM { // forgotten mappings may have used up the allowance
 		collector.Collect(t)
 		memory, err = t.Interp.Host.Memory.Map(fd, m.offset, size, m.protection, m.flags)
+	}
+	if err == nil {
+		t.Charge(memmap.Footprint(size))
 	}
 	return memory, t.OSError(err)
 }

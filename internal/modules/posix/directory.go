@@ -65,7 +65,7 @@ func (s *scanner) next() object.Value {
 		return object.Null
 	}
 	entry := s.entries[0]
-	s.entries = s.entries[1:]
+	s.entries = object.DropFront(s.entries, 1)
 	return entry.Value()
 }
 

@@ -1,8 +1,6 @@
 package pyexpat
 
 import (
-	"strings"
-
 	"github.com/subpy/subpy/internal/algo/expat"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -53,7 +51,7 @@ func (c client) Handle(event expat.Event, args []expat.Arg) (accepted bool, err 
 		return true, nil
 	}
 	if buffered && len(args[0].Text) <= c.bufferSize {
-		if c.pending, err = t.GrowBuffer(c.pending, len(args[0].Text)); err == nil {
+		if c.pending, err = object.Grow(t, c.pending, len(args[0].Text)); err == nil {
 			c.pending = append(c.pending, args[0].Text...)
 		}
 		return true, err
@@ -80,11 +78,8 @@ func (p *parser) flush(t *object.Thread) error {
 	return err
 }
 
-// copyText makes a str that does not keep the parser's input alive.
-func copyText(t *object.Thread, text string) *object.Str { return t.NewStr(strings.Clone(text)) }
-
 func (p *parser) name(t *object.Thread, text string) *object.Str {
-	s := copyText(t, text)
+	s := t.NewStr(text)
 	if p.intern != nil {
 		if known := p.intern.GetStr(s); known.IsNull() {
 			p.intern.SetStr(t, s, s.Value())
@@ -98,7 +93,7 @@ func (p *parser) name(t *object.Thread, text string) *object.Str {
 func (p *parser) valueOf(t *object.Thread, arg *expat.Arg) object.Value {
 	switch arg.Kind {
 	case expat.Text:
-		return copyText(t, arg.Text).Value()
+		return t.NewStr(arg.Text).Value()
 	case expat.Name:
 		return p.name(t, arg.Text).Value()
 	case expat.Number:
@@ -118,13 +113,13 @@ func (p *parser) attributes(t *object.Thread, all []expat.Attribute) object.Valu
 	if p.ordered {
 		items := make([]object.Value, 0, 2*len(all))
 		for _, a := range all {
-			items = append(items, p.name(t, a.Name).Value(), copyText(t, a.Value).Value())
+			items = append(items, p.name(t, a.Name).Value(), t.NewStr(a.Value).Value())
 		}
 		return t.NewList(items).Value()
 	}
 	d := t.NewDictSized(len(all))
 	for _, a := range all {
-		d.SetStr(t, p.name(t, a.Name), copyText(t, a.Value).Value())
+		d.SetStr(t, p.name(t, a.Name), t.NewStr(a.Value).Value())
 	}
 	return d.Value()
 }

@@ -105,6 +105,7 @@ func create(t *object.Thread, encoding string, separator, intern object.Value) (
 	p := object.New[parser](t, parserType)
 	p.intern, _ = object.AsDict(intern)
 	p.xml, p.bufferSize = expat.New(client{p}, encoding), defaultBufferSize
+	t.Charge(p.xml.Size())
 	if isStr {
 		p.xml.UseNamespaces(s.Text())
 	}

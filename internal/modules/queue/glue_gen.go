@@ -59,7 +59,9 @@ func glue_simpleQueueType_put(t *object.Thread, self object.Value, args []object
 	if a[2].IsNull() {
 		a[2] = object.None
 	}
-	object.Unchecked[simpleQueue](self).put(t, a[0], p2, a[2])
+	if err := object.Unchecked[simpleQueue](self).put(t, a[0], p2, a[2]); err != nil {
+		return object.Null, err
+	}
 	return object.None, nil
 }
 
@@ -75,7 +77,9 @@ func glue_simpleQueueType_put_nowait(t *object.Thread, self object.Value, args [
 			return object.Null, err
 		}
 	}
-	object.Unchecked[simpleQueue](self).putNowait(t, a[0])
+	if err := object.Unchecked[simpleQueue](self).putNowait(t, a[0]); err != nil {
+		return object.Null, err
+	}
 	return object.None, nil
 }
 

@@ -45,16 +45,19 @@ func newSimpleQueue(t *object.Thread, cls *object.Type, args []object.Value, kwa
 
 //py:method put(item, block=True, timeout=None)
 //py:doc Add an item. This never waits, so block and timeout are ignored.
-func (q *simpleQueue) put(t *object.Thread, item object.Value, _ bool, _ object.Value) {
-	q.putNowait(t, item)
+func (q *simpleQueue) put(t *object.Thread, item object.Value, _ bool, _ object.Value) error {
+	return q.putNowait(t, item)
 }
 
 //py:method put_nowait(item)
 //py:doc Add an item.
-func (q *simpleQueue) putNowait(t *object.Thread, item object.Value) {
-	t.Charge(object.ValueSize)
-	q.items = append(q.items, item)
-	q.wakeGetter(len(q.items) - 1)
+func (q *simpleQueue) putNowait(t *object.Thread, item object.Value) error {
+	items, err := object.Grow(t, q.items, 1)
+	if err == nil {
+		q.items = append(items, item)
+		q.wakeGetter(len(items))
+	}
+	return err
 }
 
 // wakeGetter wakes the getter that the item at index i is meant for, so that a put wakes one thread and not all.
@@ -104,8 +107,7 @@ func (q *simpleQueue) getNowait(t *object.Thread) (object.Value, error) {
 		return object.Null, t.Raise(t.NewException(emptyError))
 	}
 	item := q.items[0]
-	q.items[0] = object.Null
-	q.items = q.items[1:]
+	q.items = object.DropFront(q.items, 1)
 	return item, nil
 }
 

@@ -79,6 +79,7 @@ func (p *poll) poll(t *object.Thread, timeout object.Value) (*object.List, error
 	defer func() { p.isPolling = false }()
 	if p.fds == nil {
 		p.fds = slices.Grow(p.fds, p.watched.Len())
+		t.Charge(object.SliceSize(p.fds))
 		for fd, events := range p.watched.All() {
 			p.fds = append(p.fds, descriptor.PollFD{FD: int(fd.SmallInt()), Events: int16(events.SmallInt())})
 		}

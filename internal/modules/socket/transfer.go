@@ -1,7 +1,6 @@
 package socket
 
 import (
-	"bytes"
 	"encoding/binary"
 
 	"golang.org/x/sys/unix"
@@ -162,7 +161,7 @@ func (s *socket) receiveBytes(t *object.Thread, function string, size int, m *ne
 	if cap(buffer) <= maxScratch {
 		scratch.buffer = buffer
 	}
-	return t.AdoptBytes(bytes.Clone(m.Data)).Value(), nil
+	return t.NewBytes(object.ViewString(m.Data)).Value(), nil
 }
 
 // maxScratch is the largest buffer that a thread keeps, which is what asyncio asks for.

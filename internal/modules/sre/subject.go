@@ -1,8 +1,6 @@
 package sre
 
 import (
-	"strings"
-
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -42,7 +40,7 @@ func (s *subject) slice(t *object.Thread, start, end int) object.Value {
 	if start == 0 && end == len(s.data) && s.value.Is(object.BytesType) {
 		return s.value
 	}
-	return t.NewBytes(strings.Clone(s.data[s.offset(start):s.offset(end)])).Value()
+	return t.NewBytes(s.data[s.offset(start):s.offset(end)]).Value()
 }
 
 // group is slice for the span of a group, which gives fallback if it did not match.

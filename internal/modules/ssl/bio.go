@@ -24,18 +24,22 @@ func (b *memoryBIO) eof() bool { return b.ended && len(b.data) == 0 }
 //py:method read(size=-1, /)
 //py:doc Take up to size bytes, or all of them if size is negative.
 func (b *memoryBIO) read(t *object.Thread, size int32) (*object.Bytes, error) {
-	if size < 0 {
-		return t.CopyBytes(b.take(len(b.data)))
+	n := len(b.data)
+	if size >= 0 {
+		n = min(n, int(size))
 	}
-	return t.CopyBytes(b.take(int(size)))
+	taken, err := t.CopyBytes(b.data[:n])
+	if err == nil {
+		b.data = object.DropFront(b.data, n)
+	}
+	return taken, err
 }
 
-func (b *memoryBIO) take(limit int) []byte {
-	taken := b.data[:min(limit, len(b.data))]
-	if b.data = b.data[len(taken):]; len(b.data) == 0 {
-		b.data = nil
-	}
-	return taken
+// takeInto moves as much as fits to p.
+func (b *memoryBIO) takeInto(p []byte) int {
+	n := copy(p, b.data)
+	b.data = object.DropFront(b.data, n)
+	return n
 }
 
 //py:method write(b, /)
@@ -44,7 +48,7 @@ func (b *memoryBIO) write(t *object.Thread, data []byte) (int, error) {
 	if b.ended {
 		return 0, condition(t, sslError, codeSSL, "cannot write() after write_eof()")
 	}
-	grown, err := t.GrowBytes(b.data, len(data))
+	grown, err := object.Grow(t, b.data, len(data))
 	if err != nil {
 		return 0, err
 	}

@@ -175,7 +175,7 @@ func (c *connection) read(t *object.Thread, size int, into object.Value) (object
 			return object.Null, t.ValueErrorf("size should not be negative")
 		}
 		data, err := c.take(t, size)
-		return t.NewBytes(string(data)).Value(), err
+		return t.NewBytes(object.ViewString(data)).Value(), err
 	}
 	buffer, err := object.ToWritable(t, into)
 	if err != nil {

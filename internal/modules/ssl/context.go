@@ -92,6 +92,7 @@ func newContext(t *object.Thread, cls *object.Type, protocol int) (*context, err
 	}
 	ctx := object.New[context](t, cls)
 	ctx.protocol, ctx.policy, ctx.trust, ctx.tickets = protocol, p, &trustStore{}, 2
+	t.Charge(object.SliceSize(p.suites))
 	return ctx, nil
 }
 

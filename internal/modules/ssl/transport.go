@@ -92,7 +92,7 @@ func (x *transfer) receive() error {
 	var err error
 	if x.incoming == nil {
 		n, err = x.t.Interp.Host.Network.Receive(x.t.Sched, x.fd, &network.Message{Data: room, Flags: unix.MSG_DONTWAIT}, time.Time{})
-	} else if n = copy(room, x.incoming.take(len(room))); n == 0 && !x.incoming.ended {
+	} else if n = x.incoming.takeInto(room); n == 0 && !x.incoming.ended {
 		err = syscall.EAGAIN
 	}
 	switch {

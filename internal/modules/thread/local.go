@@ -23,6 +23,7 @@ func newLocal(t *object.Thread, cls *object.Type, args []object.Value, kwargs *o
 	l := object.New[local](t, cls)
 	l.dicts, l.args, l.kwargs = map[*threadState]*object.Dict{}, t.NewTuple(args...), kwargs
 	l.idle = t.NewDict()
+	t.Charge(object.MapSize(l.dicts))
 	l.addDict(t)
 	return l, nil
 }
@@ -32,11 +33,14 @@ func (l *local) addDict(t *object.Thread) {
 	if t == t.Interp.Threads[0] {
 		l.idle = dict
 	}
+	before := object.MapSize(l.dicts)
 	l.dicts[threadStateKey.OfThread(t)] = dict
+	t.Charge(object.MapSize(l.dicts) - before)
 }
 
 // walkMore drops the dicts of threads that have ended. A thread thus needs no list of its locals, which would keep them alive.
 func (l *local) walkMore(w *object.Walker) {
+	w.Charge(object.MapSize(l.dicts))
 	for owner, dict := range l.dicts {
 		if owner.ended {
 			delete(l.dicts, owner)

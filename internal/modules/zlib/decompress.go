@@ -92,7 +92,7 @@ func (d *decompressor) feed(t *object.Thread, data []byte, limit int) ([]byte, e
 	case len(rest) == 0 && len(data) > 0 && d.stream.hasOutput():
 		rest, d.lent = data[len(data)-1:], true
 	}
-	d.tail = t.NewBytes(string(rest))
+	d.tail = t.NewBytes(object.ViewString(rest))
 	return output, err
 }
 
@@ -198,14 +198,16 @@ func (d *bufferedDecompressor) decompress(t *object.Thread, data []byte, limit i
 	if limit < 0 {
 		limit = math.MaxInt
 	}
-	if err := t.Reserve(len(data)); err != nil {
+	input, err := object.Grow(t, d.input, len(data))
+	if err != nil {
 		return nil, err
 	}
-	output, rest, err := d.stream.inflate(t, append(d.input, data...), limit)
+	input = append(input, data...)
+	output, rest, err := d.stream.inflate(t, input, limit)
 	if d.eof() {
-		d.unused, rest = t.NewBytes(string(rest)), nil
+		d.unused, rest = t.NewBytes(object.ViewString(rest)), nil
 	}
-	d.input = rest
+	d.input = object.DropFront(input, len(input)-len(rest))
 	d.needsInput = !d.eof() && len(rest) == 0 && !d.stream.hasOutput()
 	return output, raise(t, err, "decompressing data")
 }

@@ -218,7 +218,7 @@ func errNotStarted(t *object.Thread) error {
 func (r *responder) sendAll(t *object.Thread, blocks []object.Value) error {
 	x := r.x
 	for _, block := range blocks {
-		if err := r.add(t, block); err != nil {
+		if err := r.add(t, block.Or(object.None)); err != nil { // another thread may have emptied the list
 			return err
 		}
 	}

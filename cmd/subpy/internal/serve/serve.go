@@ -2,6 +2,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -150,7 +151,7 @@ func (c *Command) worker(executable string) interp.Config {
 		Stdout: os.Stdout, Stderr: os.Stderr,
 		HostFiles: true, Network: interp.Network{Direct: true}, Subprocesses: true,
 		Env:     slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.IndexByte(entry, '=') < 1 }),
-		Limits:  interp.Limits{Memory: c.memory, OpenFiles: maxFiles},
+		Limits:  interp.Limits{Memory: cmp.Or(c.memory, -1), OpenFiles: maxFiles},
 		Options: interp.Options{Args: []string{c.App}, Executable: executable, ScriptDir: dir, Site: true, UseEnv: true},
 	}
 }
