@@ -63,7 +63,7 @@ var layers = [][]string{
 	{"internal/algo/decnum"},
 	{"internal/algo/arith", "internal/algo/textops"},
 	{"internal/algo/libm", "internal/algo/ucd"},
-	{"internal/algo/wtf8"},
+	{"internal/algo/pace", "internal/algo/wtf8", "internal/panics"},
 }
 
 // layerOf returns the entry that a folder belongs to, and its depth, which is -1 if there is none.

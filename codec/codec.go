@@ -11,9 +11,10 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
-	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/textops"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -114,7 +115,10 @@ func appendNormalized(out []byte, name string) []byte {
 func (e Encoding) Encode(text string, h Handler) ([]byte, error) {
 	switch e {
 	case UTF8:
-		if utf8.ValidString(text) {
+		_, poller := unwrap(h)
+		if valid, err := textops.IsUTF8(text, poller); err != nil {
+			return nil, err
+		} else if valid {
 			return []byte(text), nil
 		}
 		return encodeUTF8(text, h)
@@ -126,11 +130,11 @@ func (e Encoding) Encode(text string, h Handler) ([]byte, error) {
 	case UTF16, UTF16LE, UTF16BE, UTF32, UTF32LE, UTF32BE:
 		return encodeWide(e, text, h)
 	case UTF7:
-		return encodeUTF7(text), nil
+		return encodeUTF7(text, h)
 	case UnicodeEscape:
-		return encodeUnicodeEscape(text), nil
+		return encodeEscaped(e, text, h, appendPrintable)
 	case RawUnicodeEscape:
-		return encodeRawUnicodeEscape(text), nil
+		return encodeEscaped(e, text, h, appendRaw)
 	}
 	return nil, &UnknownEncodingError{Name: e.String()}
 }
@@ -158,8 +162,12 @@ type Decoder struct {
 func (d *Decoder) Decode(data []byte, final bool) (text string, consumed int, err error) {
 	switch d.Encoding {
 	case UTF8:
-		if n := completeUTF8(data, final); utf8.Valid(data[:n]) {
-			return string(data[:n]), n, nil
+		_, poller := unwrap(d.Handler)
+		text := string(data[:completeUTF8(data, final)])
+		if valid, err := textops.IsUTF8(text, poller); err != nil {
+			return "", 0, err
+		} else if valid {
+			return text, len(text), nil
 		}
 	case ASCII, Latin1:
 		if text := string(data); wtf8.IsASCII(text) {
@@ -186,7 +194,7 @@ func (d *Decoder) Decode(data []byte, final bool) (text string, consumed int, er
 	default:
 		err = &UnknownEncodingError{Name: s.encoding}
 	}
-	if err != nil {
+	if err = cmp.Or(s.meter.Err, err); err != nil {
 		return "", 0, err
 	}
 	if final {

@@ -29,24 +29,22 @@ func appendPrintable(out []byte, r rune) []byte {
 	return textops.AppendHexEscape(out, r)
 }
 
-func encodeUnicodeEscape(text string) []byte {
-	out := make([]byte, 0, len(text))
-	for _, r := range wtf8.Runes(text) {
-		out = appendPrintable(out, r)
+// encodeEscaped encodes with a function that can write every code point.
+func encodeEscaped(e Encoding, text string, h Handler, appendRune func([]byte, rune) []byte) ([]byte, error) {
+	s := newEncodeState(e.String(), "", text, h)
+	for s.more() {
+		r, size := wtf8.DecodeRune(text[s.pos:])
+		s.out, s.pos = appendRune(s.out, r), s.pos+size
 	}
-	return out
+	return s.result()
 }
 
-func encodeRawUnicodeEscape(text string) []byte {
-	out := make([]byte, 0, len(text))
-	for _, r := range wtf8.Runes(text) {
-		if r > 0xFF {
-			out = textops.AppendHexEscape(out, r)
-		} else {
-			out = append(out, byte(r))
-		}
+// appendRaw appends r in Latin-1, or else as an escape.
+func appendRaw(out []byte, r rune) []byte {
+	if r > 0xFF {
+		return textops.AppendHexEscape(out, r)
 	}
-	return out
+	return append(out, byte(r))
 }
 
 // An escape is what a backslash and the bytes after it stand for.
@@ -171,7 +169,7 @@ func (s *decodeState) rawUnicodeEscape() error {
 
 // escapes decodes Latin-1, calling read at each backslash.
 func (s *decodeState) escapes(read func(data []byte) escape) error {
-	for s.pos < len(s.in) {
+	for s.more() {
 		e := escape{value: rune(s.in[s.pos]), size: 1}
 		if e.value == '\\' {
 			e = read(s.in[s.pos:])

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/textops"
 	"github.com/subpy/subpy/internal/algo/ucd"
 	"github.com/subpy/subpy/internal/algo/wtf8"
@@ -100,6 +102,10 @@ func (h Standard) HandleDecode(e *DecodeError) (text string, resume int, err err
 
 // HandleEncode implements [Handler]. It returns e itself for what it cannot handle.
 func (h Standard) HandleEncode(e *EncodeError) (r Replacement, resume int, err error) {
+	return h.handleEncode(e, new(pace.Meter))
+}
+
+func (h Standard) handleEncode(e *EncodeError, m *pace.Meter) (r Replacement, resume int, err error) {
 	var out []byte
 	switch h {
 	case Ignore:
@@ -107,10 +113,16 @@ func (h Standard) HandleEncode(e *EncodeError) (r Replacement, resume int, err e
 		return Replacement{Data: strings.Repeat("?", wtf8.RuneCount(e.Text))}, e.End, nil
 	case XMLCharRefReplace, BackslashReplace, NameReplace:
 		for _, c := range wtf8.Runes(e.Text) {
+			if !m.Spend(utf8.UTFMax) {
+				return r, 0, m.Err
+			}
 			out = h.appendReference(out, c)
 		}
 	case SurrogateEscape:
 		for _, c := range wtf8.Runes(e.Text) {
+			if !m.Spend(utf8.UTFMax) {
+				return r, 0, m.Err
+			}
 			if !isEscapedByte(c) {
 				return r, 0, e
 			}
@@ -123,6 +135,9 @@ func (h Standard) HandleEncode(e *EncodeError) (r Replacement, resume int, err e
 			return r, 0, e
 		}
 		for _, c := range wtf8.Runes(e.Text) {
+			if !m.Spend(utf8.UTFMax) {
+				return r, 0, m.Err
+			}
 			if !wtf8.IsSurrogate(c) {
 				return r, 0, e
 			}

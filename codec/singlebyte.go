@@ -34,14 +34,14 @@ func encodeSingleByte(e Encoding, text string, h Handler) ([]byte, error) {
 		limit, reason = 0x100, reasonNotLatin1
 	}
 	s := newEncodeState(e.String(), reason, text, h)
-	for s.pos < len(text) {
+	for s.more() {
 		if r, size := wtf8.DecodeRune(text[s.pos:]); r < limit {
 			s.out, s.pos = append(s.out, byte(r)), s.pos+size
 		} else if err := s.failRun(limit, func(r rune) bool { return r >= limit }); err != nil {
 			return nil, err
 		}
 	}
-	return s.out, nil
+	return s.result()
 }
 
 // A Charmap is one direction of a table-driven codec. It appends to dst what from maps to: the
@@ -51,7 +51,7 @@ type Charmap[From byte | rune] func(dst []byte, from From) (out []byte, ok bool,
 // DecodeCharmap converts data to text, one byte at a time.
 func DecodeCharmap(data []byte, m Charmap[byte], h Handler) (string, error) {
 	s := newDecodeState("charmap", data, h)
-	for s.pos < len(s.in) {
+	for s.more() {
 		out, ok, err := m(s.out, s.in[s.pos])
 		if err != nil {
 			return "", err
@@ -62,13 +62,16 @@ func DecodeCharmap(data []byte, m Charmap[byte], h Handler) (string, error) {
 			return "", err
 		}
 	}
+	if s.meter.Err != nil {
+		return "", s.meter.Err
+	}
 	return string(s.out), nil
 }
 
 // EncodeCharmap converts text to bytes, one code point at a time.
 func EncodeCharmap(text string, m Charmap[rune], h Handler) ([]byte, error) {
 	s := newEncodeState("charmap", reasonUnmapped, text, h)
-	for s.pos < len(text) {
+	for s.more() {
 		r, size := wtf8.DecodeRune(text[s.pos:])
 		out, ok, err := m(s.out, r)
 		if err != nil {
@@ -80,12 +83,12 @@ func EncodeCharmap(text string, m Charmap[rune], h Handler) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return s.out, nil
+	return s.result()
 }
 
 // failUnmapped deals with the run of unmapped code points that reaches from pos at least to end.
 func (s *encodeState) failUnmapped(end int, m Charmap[rune]) error {
-	for end < len(s.in) {
+	for end < len(s.in) && s.meter.Spend(1) {
 		r, size := wtf8.DecodeRune(s.in[end:])
 		_, ok, err := m(s.out, r)
 		if err != nil {
@@ -112,7 +115,9 @@ func (s *encodeState) failUnmapped(end int, m Charmap[rune]) error {
 		if !ok {
 			return s.fault
 		}
-		s.out = out
+		if s.out = out; !s.meter.Spend(1) {
+			break
+		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package codec
 import (
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -16,19 +17,24 @@ type decodeState struct {
 	pos      int
 	out      []byte
 	fault    *DecodeError
+	meter    pace.Meter
 }
 
 func newDecodeState(encoding string, data []byte, h Handler) decodeState {
-	if h == nil {
-		h = Strict
-	}
-	return decodeState{encoding: encoding, handler: h, in: data, out: make([]byte, 0, len(data))}
+	h, poller := unwrap(h)
+	return decodeState{encoding: encoding, handler: h, in: data, out: make([]byte, 0, len(data)), meter: pace.Meter{Poller: poller}}
 }
+
+// more reports whether there is input left, and no poll has failed.
+func (s *decodeState) more() bool { return s.pos < len(s.in) && s.meter.Spend(1) }
 
 func (s *decodeState) emit(r rune) { s.out = wtf8.AppendRune(s.out, r) }
 
 // fail hands in[pos:end] to the handler and goes on where it says.
 func (s *decodeState) fail(end int, reason string) error {
+	if !s.meter.Spend(end - s.pos) {
+		return s.meter.Err
+	}
 	if s.fault == nil {
 		s.fault = new(DecodeError)
 	}
@@ -53,21 +59,34 @@ type encodeState struct {
 	pos      int // in bytes
 	out      []byte
 	fault    *EncodeError
+	meter    pace.Meter
 
 	// Errors count code points. Counting on from the last error keeps many errors linear.
 	markPos, markIndex int
 }
 
 func newEncodeState(encoding, reason, text string, h Handler) encodeState {
-	if h == nil {
-		h = Strict
+	h, poller := unwrap(h)
+	return encodeState{encoding: encoding, reason: reason, handler: h, in: text, out: make([]byte, 0, len(text)), meter: pace.Meter{Poller: poller}}
+}
+
+// more reports whether there is input left, and no poll has failed.
+func (s *encodeState) more() bool { return s.pos < len(s.in) && s.meter.Spend(1) }
+
+// result returns the output, unless a poll has failed.
+func (s *encodeState) result() ([]byte, error) {
+	if s.meter.Err != nil {
+		return nil, s.meter.Err
 	}
-	return encodeState{encoding: encoding, reason: reason, handler: h, in: text, out: make([]byte, 0, len(text))}
+	return s.out, nil
 }
 
 // fail hands in[pos:end] to the handler and moves to where it says. The caller writes the
 // replacement, or returns s.fault if the encoding cannot hold it.
 func (s *encodeState) fail(end int) (Replacement, error) {
+	if !s.meter.Spend(end - s.pos) {
+		return Replacement{}, s.meter.Err
+	}
 	text := s.in[s.pos:end]
 	start := s.markIndex + wtf8.RuneCount(s.in[s.markPos:s.pos])
 	index := start + wtf8.RuneCount(text)
@@ -75,7 +94,7 @@ func (s *encodeState) fail(end int) (Replacement, error) {
 		s.fault = new(EncodeError)
 	}
 	*s.fault = EncodeError{Encoding: s.encoding, Input: s.in, Start: start, End: index, Text: text, Reason: s.reason}
-	r, resume, err := s.handler.HandleEncode(s.fault)
+	r, resume, err := handleEncode(s.handler, s.fault, &s.meter)
 	if err != nil {
 		return r, err
 	}
@@ -104,7 +123,7 @@ func (s *encodeState) failRun(limit rune, unencodable func(rune) bool) error {
 		return nil
 	}
 	end := s.pos + size
-	for ; end < len(s.in); end += size {
+	for ; end < len(s.in) && s.meter.Spend(1); end += size {
 		if r, size = wtf8.DecodeRune(s.in[end:]); !unencodable(r) {
 			break
 		}
@@ -121,6 +140,9 @@ func (s *encodeState) failRun(limit rune, unencodable func(rune) bool) error {
 		if r >= limit {
 			return s.fault
 		}
+		if !s.meter.Spend(1) {
+			break
+		}
 		s.out = append(s.out, byte(r))
 	}
 	return nil
@@ -128,10 +150,15 @@ func (s *encodeState) failRun(limit rune, unencodable func(rune) bool) error {
 
 // copyASCII copies input up to the next byte that is not ASCII, and reports whether there is one.
 func (s *decodeState) copyASCII() bool {
-	end := s.pos
-	for end < len(s.in) && s.in[end] < utf8.RuneSelf {
-		end++
+	for s.more() {
+		end, stop := s.pos, min(s.pos+pace.Stride, len(s.in))
+		for end < stop && s.in[end] < utf8.RuneSelf {
+			end++
+		}
+		s.meter.Spend(end - s.pos)
+		if s.out, s.pos = append(s.out, s.in[s.pos:end]...), end; end < stop {
+			return true
+		}
 	}
-	s.out, s.pos = append(s.out, s.in[s.pos:end]...), end
-	return end < len(s.in)
+	return false
 }

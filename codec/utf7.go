@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -21,10 +22,11 @@ func isDirect(c byte) bool {
 	return ' ' <= c && c < '~' && c != '+' && c != '\\' || c == '\t' || c == '\n' || c == '\r'
 }
 
-func encodeUTF7(text string) []byte {
-	out := make([]byte, 0, len(text))
+func encodeUTF7(text string, h Handler) ([]byte, error) {
+	s := newEncodeState(UTF7.String(), "", text, h)
+	out := s.out
 	var units []byte
-	for i := 0; i < len(text); {
+	for i := 0; i < len(text) && s.meter.Spend(1); {
 		if c := text[i]; isDirect(c) || c == '+' {
 			if out = append(out, c); c == '+' {
 				out = append(out, '-')
@@ -33,7 +35,7 @@ func encodeUTF7(text string) []byte {
 			continue
 		}
 		units = units[:0]
-		for u := unitOf(UTF16BE); i < len(text) && !isDirect(text[i]); {
+		for u := unitOf(UTF16BE); i < len(text) && !isDirect(text[i]) && s.meter.Spend(1); {
 			r, size := wtf8.DecodeRune(text[i:])
 			if r > 0xFFFF {
 				var high rune
@@ -42,17 +44,21 @@ func encodeUTF7(text string) []byte {
 			}
 			units, i = u.append(units, r), i+size
 		}
-		out = base64.RawStdEncoding.AppendEncode(append(out, '+'), units)
+		out = append(out, '+')
+		for block := range s.meter.Blocks(units, 3*pace.Stride) {
+			out = base64.RawStdEncoding.AppendEncode(out, block)
+		}
 		if i == len(text) || text[i] == '-' || isBase64(text[i]) {
 			out = append(out, '-')
 		}
 	}
-	return out
+	s.out = out
+	return s.result()
 }
 
 func (s *decodeState) utf7() error {
 	s.encoding = "utf7"
-	for s.pos < len(s.in) {
+	for s.more() {
 		var err error
 		switch rest := s.in[s.pos:]; {
 		case rest[0] >= utf8.RuneSelf:
@@ -65,7 +71,7 @@ func (s *decodeState) utf7() error {
 			err = s.fail(s.pos+2, "ill-formed sequence")
 		default:
 			end := s.pos + 1
-			for end < len(s.in) && isBase64(s.in[end]) {
+			for end < len(s.in) && isBase64(s.in[end]) && s.meter.Spend(1) {
 				end++
 			}
 			if end == len(s.in) && !s.final {
@@ -84,6 +90,9 @@ func (s *decodeState) utf7() error {
 func (s *decodeState) shiftSequence(end int) error {
 	var bits, count, high rune
 	for _, c := range s.in[s.pos+1 : end] {
+		if !s.meter.Spend(1) {
+			return s.meter.Err
+		}
 		bits, count = bits<<6|rune(strings.IndexByte(base64Digits, c)), count+6
 		if count >= 16 {
 			count -= 16

@@ -56,12 +56,12 @@ func diagnoseUTF8(data []byte) (size int, reason string) {
 
 func encodeUTF8(text string, h Handler) ([]byte, error) {
 	s := newEncodeState(UTF8.String(), reasonSurrogate, text, h)
-	for s.pos < len(text) {
+	for s.more() {
 		if r, size := wtf8.DecodeRune(text[s.pos:]); !wtf8.IsSurrogate(r) {
 			s.out, s.pos = utf8.AppendRune(s.out, r), s.pos+size
 		} else if err := s.failRun(utf8.RuneSelf, wtf8.IsSurrogate); err != nil {
 			return nil, err
 		}
 	}
-	return s.out, nil
+	return s.result()
 }

@@ -62,7 +62,7 @@ func (s *decodeState) wide(e Encoding) (Encoding, error) {
 	}
 	s.encoding = order.String()
 	u := unitOf(order)
-	for s.pos < len(s.in) {
+	for s.more() {
 		r, size, reason := u.next(s.in[s.pos:])
 		switch {
 		case reason == "":
@@ -123,7 +123,7 @@ func encodeWide(e Encoding, text string, h Handler) ([]byte, error) {
 	if e == UTF16 || e == UTF32 {
 		s.out = u.append(s.out, byteOrderMark)
 	}
-	for s.pos < len(text) {
+	for s.more() {
 		r, size := wtf8.DecodeRune(text[s.pos:])
 		if wtf8.IsSurrogate(r) {
 			if err := s.failWide(s.pos+size, u); err != nil {
@@ -138,7 +138,7 @@ func encodeWide(e Encoding, text string, h Handler) ([]byte, error) {
 		}
 		s.out, s.pos = u.append(s.out, r), s.pos+size
 	}
-	return s.out, nil
+	return s.result()
 }
 
 func (s *encodeState) failWide(end int, u unit) error {

@@ -31,14 +31,14 @@ type Module struct {
 // An [*Error] that a function returns raises the class that it names, a [syscall.Errno] or [*fs.PathError] raises
 // OSError, and any other error or a panic raises RuntimeError. The exception keeps the Go error, for [errors.Is].
 func NewModule(name string, members map[string]any) (*Module, error) {
-	if slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !textops.Unicode.IsIdentifier(part) }) {
+	if slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !textops.IsName(part) }) {
 		return nil, fmt.Errorf("module %q: Python cannot import that name", name)
 	}
 	def := &object.ModuleDef{Name: name}
 	var values []member
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		switch v := reflect.ValueOf(members[key]); {
-		case !textops.Unicode.IsIdentifier(key):
+		case !textops.IsName(key):
 			return nil, fmt.Errorf("module %s: %q is not an identifier", name, key)
 		case v.Kind() != reflect.Func:
 			values = append(values, member{object.SharedStr(key), v})

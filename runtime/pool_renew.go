@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/interp"
 )
 
@@ -123,8 +124,11 @@ func (p *Pool) prepare(ctx context.Context) (*member, error) {
 		return nil, err
 	}
 	c.Imports.PreferSource = true
-	a, err := p.runtime.start(ctx, c)
-	if err != nil {
+	var a *actor.Actor
+	if err := guard(func() (err error) { // starting calls the file systems of the configuration
+		a, err = p.runtime.start(ctx, c)
+		return err
+	}); err != nil {
 		return nil, err
 	}
 	m := &member{Interpreter: face(a), actor: a, capacity: 1}

@@ -24,6 +24,9 @@ import (
 //go:embed testdata/runaways.txt
 var runawayTable string
 
+//go:embed testdata/runaways_text.txt
+var textRunawayTable string
+
 const (
 	runawayDeadline = 50 * time.Millisecond
 	hangGuard       = 2 * time.Minute
@@ -35,7 +38,7 @@ var runawayLimits = interp.Limits{Memory: 64 << 20, Threads: 16, Children: 16, O
 type runaway struct{ end, name, setUp, source string }
 
 func runaways() (all []runaway) {
-	for _, entry := range strings.Split(runawayTable, "\n== ")[1:] {
+	for _, entry := range slices.Concat(strings.Split(runawayTable, "\n== ")[1:], strings.Split(textRunawayTable, "\n== ")[1:]) {
 		var r runaway
 		heading, source, _ := strings.Cut(entry, "\n")
 		r.end, r.name, _ = strings.Cut(heading, ": ")

@@ -37,10 +37,11 @@ func callerOf(ctx context.Context) *caller {
 	return c
 }
 
-// CallOut runs f, which must not panic, while t waits without the turn and serves the requests that f makes
+// CallOut runs f while t waits without the turn and serves the requests that f makes
 // with its context. That context ends when CallOut returns.
 //
 // f has a goroutine of its own, so that t can be stopped whatever f does. If there is an error, f may still be running.
+// If f panics, the interpreter is retired.
 func CallOut(t *object.Thread, f func(context.Context)) (err error) {
 	c := &caller{actor: Owning(t), thread: t, outer: callerOf(t.Sched.Context())}
 	ctx, cancel := context.WithCancelCause(context.WithValue(t.Sched.Context(), callerKey{}, c))
@@ -57,7 +58,7 @@ func CallOut(t *object.Thread, f func(context.Context)) (err error) {
 	}()
 	go func() {
 		defer c.end()
-		f(ctx)
+		c.actor.contain(func() { f(ctx) })
 	}()
 	for {
 		var r *request

@@ -25,6 +25,7 @@ func (a *Actor) Family() crossinterp.Family {
 func (a *Actor) Run(from *object.Thread, job func(*object.Thread)) error {
 	done := make(chan error, 1)
 	err := CallOut(from, func(ctx context.Context) {
+		defer close(done)
 		done <- a.TryDo(ctx, func(t *object.Thread) error {
 			job(t)
 			if stop, ok := t.Sched.Err().(*ceval.StopError); ok {
@@ -55,7 +56,10 @@ func refusal(t *object.Thread, err error) error {
 // Destroy implements crossinterp.Member.
 func (a *Actor) Destroy(from *object.Thread) error {
 	done := make(chan error, 1)
-	if err := CallOut(from, func(ctx context.Context) { done <- a.endIfIdle(ctx) }); err != nil {
+	if err := CallOut(from, func(ctx context.Context) {
+		defer close(done)
+		done <- a.endIfIdle(ctx)
+	}); err != nil {
 		return err
 	}
 	return refusal(from, <-done)

@@ -3,6 +3,7 @@ package actor
 import (
 	"context"
 	"log/slog"
+	"runtime/debug"
 	"runtime/pprof"
 	"strconv"
 
@@ -80,6 +81,16 @@ func (a *Actor) Panicked(bug any, stack []byte) error {
 	err := &PanicError{bug, stack}
 	a.abort(err)
 	return err
+}
+
+// contain runs f, which is no request. A panic retires the interpreter.
+func (a *Actor) contain(f func()) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			_ = a.Panicked(bug, debug.Stack()) // later requests report it
+		}
+	}()
+	f()
 }
 
 func (a *Actor) logEvent(event string) {

@@ -43,7 +43,7 @@ func (a *Actor) Release() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.refs.pins--; a.refs.drop() {
-		go func() { _ = a.endIfIdle(context.Background()) }() // one that is in use ends with its root
+		go a.contain(func() { _ = a.endIfIdle(context.Background()) }) // one that is in use ends with its root
 	}
 }
 

@@ -97,7 +97,11 @@ func (a *Actor) serve() {
 	debug.SetPanicOnFault(true) // a view of a mapped file can lose its pages
 	labels := a.label()
 	a.logEvent("interpreter started")
-	defer a.finish()
+	a.contain(func() { a.serveMailbox(labels) })
+	a.finish()
+}
+
+func (a *Actor) serveMailbox(labels labeller) {
 	for {
 		select {
 		case r := <-a.mailbox:

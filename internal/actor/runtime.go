@@ -19,6 +19,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/modules"
+	"github.com/subpy/subpy/internal/panics"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -85,7 +86,7 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 		return nil, err
 	}
 	rt := &Runtime{
-		Log:     cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+		Log:     panics.Logger(cmp.Or(c.Log, slog.New(slog.DiscardHandler))),
 		calls:   xsync.NewCounter(),
 		imports: imports,
 		app:     archiveFolder(c.Archive, archive.AppDir),

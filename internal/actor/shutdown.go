@@ -97,13 +97,13 @@ func (a *Actor) finish() {
 	}
 	a.meter.stop()
 	faulthandler.Stop(a.main)
-	resumable.CloseAll(a.main)
-	in.Heap.Close()
+	a.contain(func() { resumable.CloseAll(a.main) })
+	a.contain(in.Heap.Close)
 	a.runtime.actors.Delete(in.ID)
 	if a.family != nil {
 		a.family.leave(a)
 	}
-	in.Host.Close()
+	a.contain(in.Host.Close)
 	a.logEvent("interpreter closed")
 	close(a.finished)
 }

@@ -72,7 +72,7 @@ func TestPascalStringsAreCutToFit(t *testing.T) {
 
 func TestHexGroups(t *testing.T) {
 	for group, want := range map[int]string{0: "01020a", 1: "01:02:0a", 2: "01:020a", -2: "0102:0a", 3: "01020a"} {
-		if got := Hex([]byte{1, 2, 10}, ':', group); string(got) != want {
+		if got, err := Hex([]byte{1, 2, 10}, ':', group, nil); err != nil || string(got) != want {
 			t.Errorf("groups of %d: got %s, want %s", group, got, want)
 		}
 	}

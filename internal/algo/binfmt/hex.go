@@ -1,21 +1,34 @@
 package binfmt
 
-import "encoding/hex"
+import (
+	"encoding/hex"
+
+	"github.com/subpy/subpy/internal/algo/pace"
+)
 
 // Hex returns data in hexadecimal, with sep between groups of the given number of bytes.
 // Groups are counted from the right, or from the left if the number is negative; 0 means one group.
-func Hex(data []byte, sep byte, group int) []byte {
+func Hex(data []byte, sep byte, group int, p pace.Poller) ([]byte, error) {
+	m := pace.Meter{Poller: p}
 	size := max(group, -group)
 	if size <= 0 || size >= len(data) {
-		return hex.AppendEncode(nil, data)
+		out := appendHex(make([]byte, 0, 2*len(data)), data, &m)
+		return out, m.Err
 	}
 	first := size
 	if group > 0 {
 		first = (len(data)-1)%size + 1
 	}
-	out := hex.AppendEncode(make([]byte, 0, 2*len(data)+len(data)/size), data[:first])
-	for i := first; i < len(data); i += size {
-		out = hex.AppendEncode(append(out, sep), data[i:min(i+size, len(data))])
+	out := appendHex(make([]byte, 0, 2*len(data)+len(data)/size), data[:first], &m)
+	for i := first; i < len(data) && m.Err == nil; i += size {
+		out = appendHex(append(out, sep), data[i:min(i+size, len(data))], &m)
+	}
+	return out, m.Err
+}
+
+func appendHex(out, data []byte, m *pace.Meter) []byte {
+	for block := range m.Blocks(data, pace.Stride) {
+		out = hex.AppendEncode(out, block)
 	}
 	return out
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -166,26 +167,55 @@ func (m *Matcher) run(in *inst, pos int) (shortest, longest int) {
 	case in.min > len(s)-pos:
 		ok = false
 	case in.min > 0:
-		shortest, ok = class.skip(s, pos, in.min, m.multibyte)
+		shortest, ok = m.skip(class, pos, in.min)
 	}
 	switch {
 	case !ok:
 		m.steps += (shortest - pos) / bytesPerStep
 		return shortest, -1
-	case in.max == unbounded:
+	case in.max == unbounded && len(s)-shortest <= pace.Stride:
 		longest = class.skipAll(s, shortest)
+	case in.max == unbounded:
+		longest = m.skipAll(class, shortest)
 	default:
-		longest, _ = class.skip(s, shortest, in.max-in.min, m.multibyte)
+		longest, _ = m.skip(class, shortest, in.max-in.min)
 	}
 	m.steps += (longest - pos) / bytesPerStep
 	return shortest, longest
+}
+
+// skipAll is c.skipAll, in stretches between which it polls.
+func (m *Matcher) skipAll(c *class, pos int) int {
+	for s := m.subject; ; {
+		end := min(pos+pace.Stride, len(s))
+		for m.multibyte && end < len(s) && !utf8.RuneStart(s[end]) {
+			end++
+		}
+		if pos = c.skipAll(s[:end], pos); pos < end || end == len(s) || !m.scanning.Spend(pace.Stride) {
+			return pos
+		}
+	}
+}
+
+// skip is c.skip, in stretches between which it polls.
+func (m *Matcher) skip(c *class, pos, limit int) (end int, full bool) {
+	if limit > len(m.subject)-pos {
+		return m.skipAll(c, pos), false
+	}
+	for ; limit > pace.Stride; limit -= pace.Stride {
+		if pos, full = c.skip(m.subject, pos, pace.Stride, m.multibyte); !full || !m.scanning.Spend(pace.Stride) {
+			return pos, false
+		}
+	}
+	return c.skip(m.subject, pos, limit, m.multibyte)
 }
 
 // takeMore extends a lazy run, by at most allowed characters, to the next place where the rest of
 // the pattern could match. It returns that place or -1.
 func (m *Matcher) takeMore(in *inst, pc int32, pos, allowed int) int {
 	s, from := m.subject, pos
-	for allowed > 0 && pos < len(s) && s[pos] < utf8.RuneSelf && in.class.table[s[pos]] && !in.guard.has(uint(s[pos])) {
+	stop := min(pos+pace.Stride, len(s))
+	for allowed > 0 && pos < stop && s[pos] < utf8.RuneSelf && in.class.table[s[pos]] && !in.guard.has(uint(s[pos])) {
 		pos++
 		allowed--
 	}
@@ -195,7 +225,7 @@ func (m *Matcher) takeMore(in *inst, pc int32, pos, allowed int) int {
 			size = in.class.step(s, pos, m.multibyte)
 		}
 		admitted := in.guard.admits(s, pos)
-		if !admitted && size > 0 {
+		if !admitted && size > 0 && m.scanning.Spend(size) {
 			pos += size
 			continue
 		}

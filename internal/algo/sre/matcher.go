@@ -3,6 +3,8 @@ package sre
 import (
 	"errors"
 	"slices"
+
+	"github.com/subpy/subpy/internal/algo/pace"
 )
 
 // A Host lets a long match be stopped.
@@ -61,8 +63,9 @@ type Matcher struct {
 	lastGroup  int32
 	start, end int
 
-	steps    int // since the last poll
-	reported int // the memory that the host has been told of
+	steps    int        // since the last poll
+	reported int        // the memory that the host has been told of
+	scanning pace.Meter // for loops within one step
 }
 
 // A choice is a state to resume from if the present path fails.
@@ -87,6 +90,7 @@ const (
 // Run reports whether p matches the input.
 func (m *Matcher) Run(p *Program, in *Input, host Host) (found bool, err error) {
 	m.program, m.host, m.subject = p, host, in.Subject
+	m.scanning = pace.Meter{Poller: (*scanPoller)(m)}
 	m.multibyte = p.text && !in.ASCII
 	m.mustReachEnd = in.Mode == FullMatch
 	m.forbiddenEnd = -1
@@ -104,7 +108,10 @@ func (m *Matcher) Run(p *Program, in *Input, host Host) (found bool, err error) 
 	} else {
 		found, err = m.attempt(in.Pos)
 	}
-	m.subject, m.host = "", nil
+	if m.scanning.Err != nil {
+		found, err = false, m.scanning.Err
+	}
+	m.subject, m.host, m.scanning = "", nil, pace.Meter{}
 	if m.Memory() > keptMemory {
 		m.choices, m.trail, m.reported = nil, nil, 0
 	}
@@ -130,7 +137,15 @@ func (m *Matcher) LastGroup() int { return int(m.lastGroup) }
 // Memory returns the bytes that the matcher holds for backtracking.
 func (m *Matcher) Memory() int { return cap(m.choices)*choiceSize + cap(m.trail)*changeSize }
 
+// A scanPoller is a Matcher as package pace sees it.
+type scanPoller Matcher
+
+func (p *scanPoller) Poll() error { return (*Matcher)(p).poll() }
+
 func (m *Matcher) poll() error {
+	if m.scanning.Err != nil {
+		return m.scanning.Err
+	}
 	memory := m.Memory()
 	if memory > maxMemory {
 		return ErrTooManyChoices

@@ -3,6 +3,7 @@ package sre
 import (
 	"strings"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/textops"
 )
 
@@ -44,14 +45,17 @@ func findStartHints(root *node, bytes byteSet, readsGroups bool) startHints {
 }
 
 // next returns the first place from pos at which a match could begin, or -1.
-func (h *startHints) next(s string, pos int) int {
+func (h *startHints) next(s string, pos int, m *pace.Meter) int {
 	switch {
 	case pos > len(s), h.textStart && pos > 0:
 		return -1
 	case h.textStart:
 		return 0
 	case h.prefix != "":
-		if i := textops.Index(s[pos:], h.prefix); i >= 0 {
+		i, err := textops.Index(s[pos:], h.prefix, m.Poller)
+		if err != nil {
+			m.Err = err
+		} else if i >= 0 {
 			return pos + i
 		}
 		return -1
@@ -61,9 +65,15 @@ func (h *startHints) next(s string, pos int) int {
 		}
 		return -1
 	}
-	for i, c := range []byte(s[pos:]) {
-		if h.bytes.has(uint(c)) {
-			return pos + i
+	for pos < len(s) {
+		stretch := s[pos:min(pos+pace.Stride, len(s))]
+		for i, c := range []byte(stretch) {
+			if h.bytes.has(uint(c)) {
+				return pos + i
+			}
+		}
+		if pos += len(stretch); !m.Spend(len(stretch)) {
+			return -1
 		}
 	}
 	if h.bytes.has(endOfText) {
@@ -75,14 +85,14 @@ func (h *startHints) next(s string, pos int) int {
 func (m *Matcher) search(pos int) (bool, error) {
 	hints := &m.program.start
 	for {
-		if pos = hints.next(m.subject, pos); pos < 0 {
+		if pos = hints.next(m.subject, pos, &m.scanning); pos < 0 {
 			return false, nil
 		}
 		if found, err := m.attempt(pos); found || err != nil {
 			return found, err
 		}
 		if hints.run != nil && pos != m.forbiddenEnd {
-			pos = hints.run.skipAll(m.subject, pos)
+			pos = m.skipAll(hints.run, pos)
 		}
 		pos++
 	}

@@ -3,6 +3,7 @@ package textops
 import (
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/ucd"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
@@ -22,13 +23,24 @@ const (
 
 // AppendConverted appends s with its case changed. Unicode text grows at most threefold,
 // and the other kinds keep their size.
-func (k Kind) AppendConverted(b []byte, s string, conv Conversion) []byte {
+func (k Kind) AppendConverted(b []byte, s string, conv Conversion, p pace.Poller) ([]byte, error) {
+	m := pace.Meter{Poller: p}
 	if k == Unicode {
-		return appendConvertedUnicode(b, s, conv)
+		b = appendConvertedUnicode(b, s, conv, &m)
+		return b, m.Err
 	}
-	b = append(b, s...)
-	convertASCII(b[len(b)-len(s):], conv)
-	return b
+	for inWord := false; len(s) > 0; {
+		n := min(len(s), pace.Stride)
+		b = append(b, s[:n]...)
+		convertASCII(b[len(b)-n:], conv, inWord)
+		if inWord, s = isLetterASCII(s[n-1]), s[n:]; s == "" || !m.Spend(n) {
+			break
+		}
+		if conv == Capitalize {
+			conv = Lower
+		}
+	}
+	return b, m.Err
 }
 
 const caseBit = 'a' - 'A'
@@ -47,7 +59,7 @@ func flipCase(b []byte, first byte) {
 	}
 }
 
-func convertASCII(b []byte, conv Conversion) {
+func convertASCII(b []byte, conv Conversion, inWord bool) {
 	switch conv {
 	case Lower, CaseFold:
 		flipCase(b, 'A')
@@ -63,7 +75,6 @@ func convertASCII(b []byte, conv Conversion) {
 			}
 		}
 	case Title:
-		inWord := false
 		for i, c := range b {
 			if inWord && isUpperASCII(c) || !inWord && isLowerASCII(c) {
 				b[i] ^= caseBit
@@ -78,9 +89,12 @@ const (
 	finalSigma   = "ς"
 )
 
-func appendConvertedUnicode(b []byte, s string, conv Conversion) []byte {
+func appendConvertedUnicode(b []byte, s string, conv Conversion, m *pace.Meter) []byte {
 	inWord := false
 	for i, r := range wtf8.Runes(s) {
+		if !m.Spend(1) {
+			break
+		}
 		to := ucd.Lower
 		switch {
 		case conv == Upper, conv == SwapCase && ucd.IsLower(r):
@@ -104,7 +118,7 @@ func appendConvertedUnicode(b []byte, s string, conv Conversion) []byte {
 			continue
 		}
 		inWord = conv == Title && ucd.IsCased(r)
-		if r == 'Σ' && to == ucd.Lower && endsWord(s[:i], s[i+len(capitalSigma):]) {
+		if r == 'Σ' && to == ucd.Lower && endsWord(s[:i], s[i+len(capitalSigma):], m) {
 			b = append(b, finalSigma...)
 		} else {
 			b = ucd.AppendCase(b, r, to)
@@ -114,9 +128,9 @@ func appendConvertedUnicode(b []byte, s string, conv Conversion) []byte {
 }
 
 // endsWord reports whether the letter between before and after is the last of several.
-func endsWord(before, after string) bool {
-	before = Unicode.trimFunc(before, Right, ucd.IsCaseIgnorable)
-	after = Unicode.trimFunc(after, Left, ucd.IsCaseIgnorable)
+func endsWord(before, after string, m *pace.Meter) bool {
+	before = Unicode.trimFunc(before, Right, ucd.IsCaseIgnorable, m)
+	after = Unicode.trimFunc(after, Left, ucd.IsCaseIgnorable, m)
 	// An empty string decodes as U+FFFD, which is uncased, as are the surrogates that do too.
 	previous, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)

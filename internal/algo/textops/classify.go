@@ -3,6 +3,7 @@ package textops
 import (
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/ucd"
 )
 
@@ -17,72 +18,102 @@ func (k Kind) property(s string) (rune, int) {
 }
 
 // all reports whether s has characters and every one passes the test.
-func (k Kind) all(s string, test func(rune) bool) bool {
-	for i := 0; i < len(s); {
-		r, size := k.property(s[i:])
-		if !test(r) {
-			return false
+func (k Kind) all(s string, p pace.Poller, test func(rune) bool) (bool, error) {
+	m := pace.Meter{Poller: p}
+	for piece := range m.Pieces(s) {
+		for i := 0; i < len(piece); {
+			r, size := k.property(piece[i:])
+			if !test(r) {
+				return false, nil
+			}
+			i += size
 		}
-		i += size
 	}
-	return s != ""
+	return s != "", m.Err
 }
 
 // IsAlpha is the method isalpha.
-func (k Kind) IsAlpha(s string) bool { return k.all(s, ucd.IsAlpha) }
+func (k Kind) IsAlpha(s string, p pace.Poller) (bool, error) { return k.all(s, p, ucd.IsAlpha) }
 
 // IsAlnum is the method isalnum.
-func (k Kind) IsAlnum(s string) bool { return k.all(s, ucd.IsAlnum) }
+func (k Kind) IsAlnum(s string, p pace.Poller) (bool, error) { return k.all(s, p, ucd.IsAlnum) }
 
 // IsDecimal is the method isdecimal.
-func (k Kind) IsDecimal(s string) bool { return k.all(s, ucd.IsDecimal) }
+func (k Kind) IsDecimal(s string, p pace.Poller) (bool, error) { return k.all(s, p, ucd.IsDecimal) }
 
 // IsDigit is the method isdigit.
-func (k Kind) IsDigit(s string) bool { return k.all(s, ucd.IsDigit) }
+func (k Kind) IsDigit(s string, p pace.Poller) (bool, error) { return k.all(s, p, ucd.IsDigit) }
 
 // IsNumeric is the method isnumeric.
-func (k Kind) IsNumeric(s string) bool { return k.all(s, ucd.IsNumeric) }
+func (k Kind) IsNumeric(s string, p pace.Poller) (bool, error) { return k.all(s, p, ucd.IsNumeric) }
 
 // IsSpace is the method isspace.
-func (k Kind) IsSpace(s string) bool { return s != "" && k.TrimSpace(s, Left) == "" }
+func (k Kind) IsSpace(s string, p pace.Poller) (bool, error) {
+	rest, err := k.TrimSpace(s, Left, p)
+	return s != "" && rest == "", err
+}
 
 // IsPrintable is the method isprintable.
-func (k Kind) IsPrintable(s string) bool { return s == "" || k.all(s, ucd.IsPrintable) }
+func (k Kind) IsPrintable(s string, p pace.Poller) (bool, error) {
+	all, err := k.all(s, p, ucd.IsPrintable)
+	return all || s == "", err
+}
 
 // IsIdentifier is the method isidentifier.
-func (k Kind) IsIdentifier(s string) bool {
+func (k Kind) IsIdentifier(s string, p pace.Poller) (bool, error) {
 	if s == "" {
-		return false
+		return false, nil
 	}
-	r, size := k.property(s)
-	return (r == '_' || ucd.IsXIDStart(r)) && (size == len(s) || k.all(s[size:], ucd.IsXIDContinue))
+	if r, _ := k.property(s); r != '_' && !ucd.IsXIDStart(r) {
+		return false, nil
+	}
+	return k.all(s, p, ucd.IsXIDContinue) // which every start is
+}
+
+// IsName is IsIdentifier for any str, without polling.
+func IsName(s string) bool {
+	is, _ := Unicode.IsIdentifier(s, nil) // only polling fails
+	return is
 }
 
 // IsLower is the method islower.
-func (k Kind) IsLower(s string) bool { return k.casedOnlyAs(s, ucd.IsLower) }
+func (k Kind) IsLower(s string, p pace.Poller) (bool, error) { return k.casedOnlyAs(s, p, ucd.IsLower) }
 
 // IsUpper is the method isupper.
-func (k Kind) IsUpper(s string) bool { return k.casedOnlyAs(s, ucd.IsUpper) }
+func (k Kind) IsUpper(s string, p pace.Poller) (bool, error) { return k.casedOnlyAs(s, p, ucd.IsUpper) }
 
 // IsTitle is the method istitle.
-func (k Kind) IsTitle(s string) bool {
+func (k Kind) IsTitle(s string, p pace.Poller) (bool, error) {
 	inWord, found := false, false
-	return k.all(s, func(r rune) bool {
+	all, err := k.all(s, p, func(r rune) bool {
 		wasInWord := inWord
 		inWord = ucd.IsCased(r)
 		found = found || inWord
 		return !inWord || ucd.IsLower(r) == wasInWord
-	}) && found
+	})
+	return all && found, err
 }
 
 // casedOnlyAs reports whether s has cased characters and every one passes the test.
-func (k Kind) casedOnlyAs(s string, test func(rune) bool) bool {
+func (k Kind) casedOnlyAs(s string, p pace.Poller, test func(rune) bool) (bool, error) {
 	found := false
-	return k.all(s, func(r rune) bool {
+	all, err := k.all(s, p, func(r rune) bool {
 		if !ucd.IsCased(r) {
 			return true
 		}
 		found = true
 		return test(r)
-	}) && found
+	})
+	return all && found, err
+}
+
+// IsUTF8 is utf8.ValidString.
+func IsUTF8(s string, p pace.Poller) (bool, error) {
+	m := pace.Meter{Poller: p}
+	for piece := range m.Pieces(s) {
+		if !utf8.ValidString(piece) {
+			return false, nil
+		}
+	}
+	return m.Err == nil, m.Err
 }

@@ -1,6 +1,10 @@
 package textops
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/subpy/subpy/internal/algo/pace"
+)
 
 // ReplacedSize returns the size of s after count replacements, or math.MaxInt if that overflows.
 func ReplacedSize(s, old, replacement string, count int) int {
@@ -8,31 +12,41 @@ func ReplacedSize(s, old, replacement string, count int) int {
 }
 
 // AppendReplaced appends s with its first count occurrences of old replaced.
-// It must have that many, as told by Count.
-func (k Kind) AppendReplaced(b []byte, s, old, replacement string, count int) []byte {
+// It should have that many, as told by Count, but a signal handler can change a bytearray.
+func (k Kind) AppendReplaced(b []byte, s, old, replacement string, count int, p pace.Poller) ([]byte, error) {
+	m := pace.Meter{Poller: p}
 	if len(old) == 1 && len(replacement) == 1 {
-		b = append(b, s...)
-		replaceByte(b[len(b)-len(s):], old[0], replacement[0], count)
-		return b
+		for piece := range m.Pieces(s) {
+			b = append(b, piece...)
+			count = replaceByte(b[len(b)-len(piece):], old[0], replacement[0], count)
+		}
+		return b, m.Err
 	}
 	for n := range count {
-		i := Index(s, old)
+		i := index(s, old, &m)
 		if old == "" && n > 0 {
 			_, i = k.first(s)
+		}
+		if i < 0 || !m.Spend(i+len(old)+len(replacement)) {
+			break
 		}
 		b = append(append(b, s[:i]...), replacement...)
 		s = s[i+len(old):]
 	}
-	return append(b, s...)
+	if m.Err != nil {
+		return b, m.Err
+	}
+	return append(b, s...), nil
 }
 
-func replaceByte(b []byte, old, replacement byte, count int) {
-	for i := 0; count > 0; i++ {
+func replaceByte(b []byte, old, replacement byte, count int) (left int) {
+	for i := 0; i < len(b) && count > 0; i++ {
 		if b[i] == old {
 			b[i] = replacement
 			count--
 		}
 	}
+	return count
 }
 
 // AppendRepeated appends count copies of s.
@@ -78,22 +92,26 @@ func AppendZeroFilled(b []byte, s string, zeros int) []byte {
 }
 
 // ExpandedSize returns the size of s with its tabs expanded, or math.MaxInt if that overflows.
-func (k Kind) ExpandedSize(s string, tabSize int) int {
+func (k Kind) ExpandedSize(s string, tabSize int, p pace.Poller) (int, error) {
 	size := 0
-	k.expandTabs(s, tabSize, func(text string, spaces int) { size = Size(Size(size, 1, len(text)), 1, spaces) })
-	return size
+	err := k.expandTabs(s, tabSize, p, func(text string, spaces int) { size = Size(Size(size, 1, len(text)), 1, spaces) })
+	return size, err
 }
 
 // AppendExpanded appends s with each tab replaced by spaces up to the next multiple of tabSize.
-func (k Kind) AppendExpanded(b []byte, s string, tabSize int) []byte {
-	k.expandTabs(s, tabSize, func(text string, spaces int) { b = AppendPadded(b, text, " ", 0, spaces) })
-	return b
+func (k Kind) AppendExpanded(b []byte, s string, tabSize int, p pace.Poller) ([]byte, error) {
+	err := k.expandTabs(s, tabSize, p, func(text string, spaces int) { b = AppendPadded(b, text, " ", 0, spaces) })
+	return b, err
 }
 
 // expandTabs emits each stretch of s that has no tab, with the number of spaces that follow it.
-func (k Kind) expandTabs(s string, tabSize int, emit func(text string, spaces int)) {
+func (k Kind) expandTabs(s string, tabSize int, p pace.Poller, emit func(text string, spaces int)) error {
+	m := pace.Meter{Poller: p}
 	start, stop := 0, 0 // stop is the last offset known to be at a tab stop
 	for i := range len(s) {
+		if !m.Spend(1) {
+			return m.Err
+		}
 		switch s[i] {
 		case '\n', '\r':
 			stop = i + 1
@@ -103,8 +121,10 @@ func (k Kind) expandTabs(s string, tabSize int, emit func(text string, spaces in
 				spaces = tabSize - k.Len(s[stop:i])%tabSize
 			}
 			emit(s[start:i], spaces)
+			m.Spend(spaces)
 			start, stop = i+1, i+1
 		}
 	}
 	emit(s[start:], 0)
+	return m.Err
 }

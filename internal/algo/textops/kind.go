@@ -6,6 +6,8 @@
 //
 // Functions that build text append it to a buffer. Where the result can be more than a few times
 // the size of the input, a companion function gives the size first.
+//
+// Whatever is slower than copying takes a Poller of package pace, and gives up with its error.
 package textops
 
 import (

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/ucd"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
@@ -12,20 +13,37 @@ import (
 const MaxQuoteGrowth = 4
 
 // QuoteStr returns the repr of a str.
-func QuoteStr(s string) string { return Unicode.quote("", s) }
+func QuoteStr(s string) string { return Unicode.quote(s, new(pace.Meter)) }
 
 // QuoteBytes returns the repr of a bytes object, with its prefix b.
-func QuoteBytes(s string) string { return Bytes.quote("b", s) }
+func QuoteBytes(s string) string { return Bytes.quote(s, new(pace.Meter)) }
 
-func (k Kind) quote(prefix, s string) string {
+// Quote is QuoteStr or QuoteBytes for text of any size.
+func (k Kind) Quote(s string, p pace.Poller) (string, error) {
+	m := pace.Meter{Poller: p}
+	quoted := k.quote(s, &m)
+	return quoted, m.Err
+}
+
+func (k Kind) quote(s string, m *pace.Meter) string {
 	quote := byte('\'')
 	if strings.IndexByte(s, '\'') >= 0 && strings.IndexByte(s, '"') < 0 {
 		quote = '"'
 	}
 	var b strings.Builder
-	b.Grow(len(prefix) + len(s) + 2)
-	b.WriteString(prefix)
+	b.Grow(len(s) + len("b''"))
+	if k == Bytes {
+		b.WriteByte('b')
+	}
 	b.WriteByte(quote)
+	for piece := range m.Pieces(s) {
+		k.writeEscaped(&b, piece, quote)
+	}
+	b.WriteByte(quote)
+	return b.String()
+}
+
+func (k Kind) writeEscaped(b *strings.Builder, s string, quote byte) {
 	written := 0
 	for i := 0; i < len(s); {
 		if c := s[i]; c >= ' ' && c <= '~' && c != quote && c != '\\' {
@@ -42,8 +60,6 @@ func (k Kind) quote(prefix, s string) string {
 		i += size
 	}
 	b.WriteString(s[written:])
-	b.WriteByte(quote)
-	return b.String()
 }
 
 func appendEscape(b []byte, r rune) []byte {
@@ -77,17 +93,20 @@ func AppendHexEscape(b []byte, r rune) []byte {
 }
 
 // EscapeNonASCII turns the result of repr into that of ascii.
-func EscapeNonASCII(s string) string {
-	if wtf8.IsASCII(s) {
-		return s
-	}
-	b := make([]byte, 0, 2*len(s))
+func EscapeNonASCII(s string, p pace.Poller) (string, error) {
+	m := pace.Meter{Poller: p}
+	var b strings.Builder
+	b.Grow(2 * len(s))
 	for _, r := range wtf8.Runes(s) {
-		if r < utf8.RuneSelf {
-			b = append(b, byte(r))
-		} else {
-			b = AppendHexEscape(b, r)
+		var buf [10]byte
+		switch {
+		case !m.Spend(1):
+			return "", m.Err
+		case r < utf8.RuneSelf:
+			b.WriteByte(byte(r))
+		default:
+			b.Write(AppendHexEscape(buf[:0], r))
 		}
 	}
-	return string(b)
+	return b.String(), nil
 }

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/subpy/subpy/internal/algo/pace"
 )
 
 // repetitiveText makes the near misses that searches get wrong.
@@ -26,8 +28,8 @@ func TestSearchesAgreeWithTheStringsPackage(t *testing.T) {
 			fromEnd = len(s) - len(sub) - last
 		}
 		got := [...]int{
-			Index(s, sub), twoWay(forward(s), forward(sub)),
-			LastIndex(s, sub), twoWay(backward(s), backward(sub)), Bytes.Count(s, sub, -1),
+			must(Index(s, sub, nil)), twoWay(forward(s), forward(sub), new(pace.Meter)),
+			must(LastIndex(s, sub, nil)), twoWay(backward(s), backward(sub), new(pace.Meter)), must(Bytes.Count(s, sub, -1, nil)),
 		}
 		if want := [...]int{first, first, last, fromEnd, strings.Count(s, sub)}; got != want {
 			t.Fatalf("%q in %q: got %v, want %v", sub, s, got, want)
@@ -39,10 +41,10 @@ func TestSearchesAgreeWithTheStringsPackage(t *testing.T) {
 func TestNearMissesEverywhereStayLinear(t *testing.T) {
 	run := strings.Repeat("a", 1<<19)
 	sub, filler := run+"b"+run, strings.Repeat(run, 6)
-	if got := Index(filler+sub, sub); got != len(filler) {
+	if got := must(Index(filler+sub, sub, nil)); got != len(filler) {
 		t.Errorf("Index = %d, want %d", got, len(filler))
 	}
-	if got := LastIndex(sub+filler, sub); got != 0 {
+	if got := must(LastIndex(sub+filler, sub, nil)); got != 0 {
 		t.Errorf("LastIndex = %d, want 0", got)
 	}
 }

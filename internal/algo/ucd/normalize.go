@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -83,8 +84,9 @@ const runesPerPoll = 1 << 14
 
 // NormalizePolling is Normalize, but gives up with the error of poll.
 func (db Database) NormalizePolling(form Form, s string, poll func() error) (string, error) {
-	if surelyNormal(form, s) {
-		return s, nil
+	m := pace.Meter{Poller: pace.Func(poll)}
+	if surelyNormal(form, s, &m) {
+		return s, m.Err
 	}
 	runes, due := make([]rune, 0, len(s)), runesPerPoll
 	for _, r := range wtf8.Runes(s) {
@@ -95,24 +97,34 @@ func (db Database) NormalizePolling(form Form, s string, poll func() error) (str
 			due += runesPerPoll
 		}
 	}
-	orderMarks(runes)
+	if orderMarks(runes, &m); m.Err != nil {
+		return "", m.Err
+	}
 	if form&(formC|formKC) != 0 {
 		var err error
 		if runes, err = compose(runes, poll); err != nil {
 			return "", err
 		}
 	}
-	return wtf8.FromRunes(runes...), nil
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(runes) && m.Spend(1); i++ {
+		out = wtf8.AppendRune(out, runes[i])
+	}
+	return string(out), m.Err
 }
 
 // Pieces cuts s into parts that can be normalized separately, so that a caller can stop between them.
-func (form Form) Pieces(s string) iter.Seq[string] {
+// It ends early if a poll fails.
+func (form Form) Pieces(s string, m *pace.Meter) iter.Seq[string] {
 	const pieceSize = 1 << 14
 	return func(yield func(string) bool) {
 		start := 0
 		for i, r := range wtf8.Runes(s) {
 			if i-start < pieceSize {
 				continue
+			}
+			if !m.Spend(1) {
+				return
 			}
 			if p := currentProperties(r); p.Combining == 0 && p.unstableIn&form == 0 {
 				if !yield(s[start:i]) {
@@ -126,12 +138,15 @@ func (form Form) Pieces(s string) iter.Seq[string] {
 }
 
 // surelyNormal is the quick check of UAX #15, with "maybe" counted as no.
-func surelyNormal(form Form, s string) bool {
+func surelyNormal(form Form, s string, m *pace.Meter) bool {
 	var previous uint8
 	for _, r := range wtf8.Runes(s) {
 		if r < utf8.RuneSelf {
 			previous = 0
 			continue
+		}
+		if !m.Spend(1) {
+			break
 		}
 		p := currentProperties(r)
 		if p.unstableIn&form != 0 || p.Combining != 0 && p.Combining < previous {
@@ -170,14 +185,14 @@ func (db Database) decompose(out []rune, r rune, compatible bool) []rune {
 func combining(r rune) uint8 { return currentProperties(r).Combining }
 
 // orderMarks sorts each run of combining marks by class.
-func orderMarks(runes []rune) {
-	for start := 0; start < len(runes); start++ {
+func orderMarks(runes []rune, m *pace.Meter) {
+	for start := 0; start < len(runes) && m.Spend(1); start++ {
 		end := start
-		for end < len(runes) && combining(runes[end]) != 0 {
+		for end < len(runes) && combining(runes[end]) != 0 && m.Spend(1) {
 			end++
 		}
 		if end-start > longRun {
-			orderLongRun(runes[start:end])
+			orderLongRun(runes[start:end], m)
 		} else if end-start > 1 {
 			slices.SortStableFunc(runes[start:end], func(a, b rune) int { return cmp.Compare(combining(a), combining(b)) })
 		}
@@ -189,10 +204,13 @@ func orderMarks(runes []rune) {
 const longRun = 32
 
 // orderLongRun is a counting sort, which takes linear time.
-func orderLongRun(marks []rune) {
+func orderLongRun(marks []rune, m *pace.Meter) {
 	var next [256]int
 	classes := make([]uint8, len(marks))
 	for i, r := range marks {
+		if !m.Spend(1) {
+			return
+		}
 		classes[i] = combining(r)
 		next[classes[i]]++
 	}
@@ -201,6 +219,9 @@ func orderLongRun(marks []rune) {
 		next[class], start = start, start+count
 	}
 	for i, r := range slices.Clone(marks) {
+		if !m.Spend(1) {
+			return
+		}
 		marks[next[classes[i]]] = r
 		next[classes[i]]++
 	}

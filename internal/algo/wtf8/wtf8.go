@@ -7,6 +7,7 @@ package wtf8
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -81,13 +82,27 @@ func Runes(s string) iter.Seq2[int, rune] {
 
 // RuneCount returns the number of code points in the well-formed string s.
 func RuneCount(s string) int {
-	n := asciiPrefix(s)
-	for i := n; i < len(s); i++ {
-		if utf8.RuneStart(s[i]) {
-			n++
+	i := asciiPrefix(s)
+	n := len(s)
+	for ; i+8 <= len(s); i += 8 {
+		w := word(s[i:])
+		n -= bits.OnesCount64(w &^ (w << 1) & highBits) // the continuation bytes
+	}
+	for ; i < len(s); i++ {
+		if !utf8.RuneStart(s[i]) {
+			n--
 		}
 	}
 	return n
+}
+
+const highBits = 0x8080808080808080
+
+// word returns the first eight bytes of s.
+func word(s string) uint64 {
+	w := s[:8]
+	return uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
+		uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
 }
 
 // IsASCII reports whether every byte of s is below 0x80.
@@ -96,10 +111,7 @@ func IsASCII(s string) bool { return asciiPrefix(s) == len(s) }
 func asciiPrefix(s string) int {
 	i := 0
 	for ; i+8 <= len(s); i += 8 {
-		w := s[i : i+8]
-		word := uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
-			uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
-		if word&0x8080808080808080 != 0 {
+		if word(s[i:i+8])&highBits != 0 {
 			break
 		}
 	}

@@ -34,7 +34,8 @@ func constantOf[T bc.Const](e syntax.Expr) (value T, ok bool) {
 func cleanDocstring(doc *syntax.Constant) bc.Str {
 	text := string(doc.Value.(bc.Str))
 	if strings.Contains(text, "\t") {
-		text = string(textops.Unicode.AppendExpanded(nil, text, 8))
+		expanded, _ := textops.Unicode.AppendExpanded(nil, text, 8, nil) // only polling fails
+		text = string(expanded)
 	}
 	first, rest, multiline := strings.Cut(strings.TrimLeft(text, " "), "\n")
 	if !multiline {

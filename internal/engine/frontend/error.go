@@ -33,6 +33,7 @@ func syntaxError(t *object.Thread, e *syntax.Error) error {
 		syntax.IncompleteInput:  object.IncompleteInputError,
 		syntax.TooComplex:       object.MemoryError,
 		syntax.TooDeep:          object.RecursionError,
+		syntax.BadIdentifier:    object.ValueError,
 	}[e.Kind]
 	if e.Line == 0 && e.Offset == 0 {
 		return t.Errorf(cls, "%s", e.Msg)

@@ -242,7 +242,7 @@ func (t *Thread) quoteBytes(data string) (string, error) {
 	if err := t.ReserveItems(len(data), textops.MaxQuoteGrowth); err != nil {
 		return "", err
 	}
-	return textops.QuoteBytes(data), nil
+	return textops.Bytes.Quote(data, t)
 }
 
 //py:slot Str

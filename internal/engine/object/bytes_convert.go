@@ -2,6 +2,7 @@ package object
 
 import (
 	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/textops"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
@@ -9,7 +10,9 @@ import (
 // The methods of bytes and bytearray that classify or convert each byte.
 
 func (s byteString) convert(t *Thread, c textops.Conversion) (Value, error) {
-	return s.build(t, len(s.text()), func(out []byte) []byte { return textops.Bytes.AppendConverted(out, s.text(), c) })
+	return s.buildPolling(t, len(s.text()), func(out []byte) ([]byte, error) {
+		return textops.Bytes.AppendConverted(out, s.text(), c, t)
+	})
 }
 
 //py:method bytes.lower()
@@ -40,37 +43,37 @@ func bytesTitle(t *Thread, s byteString) (Value, error) { return s.convert(t, te
 //py:method bytes.isalnum()
 //py:method bytearray.isalnum()
 //py:doc Tell whether there are bytes, and all are ASCII letters or digits.
-func bytesIsAlnum(s byteString) bool { return textops.Bytes.IsAlnum(s.text()) }
+func bytesIsAlnum(t *Thread, s byteString) (bool, error) { return textops.Bytes.IsAlnum(s.text(), t) }
 
 //py:method bytes.isalpha()
 //py:method bytearray.isalpha()
 //py:doc Tell whether there are bytes, and all are ASCII letters.
-func bytesIsAlpha(s byteString) bool { return textops.Bytes.IsAlpha(s.text()) }
+func bytesIsAlpha(t *Thread, s byteString) (bool, error) { return textops.Bytes.IsAlpha(s.text(), t) }
 
 //py:method bytes.isdigit()
 //py:method bytearray.isdigit()
 //py:doc Tell whether there are bytes, and all are ASCII digits.
-func bytesIsDigit(s byteString) bool { return textops.Bytes.IsDigit(s.text()) }
+func bytesIsDigit(t *Thread, s byteString) (bool, error) { return textops.Bytes.IsDigit(s.text(), t) }
 
 //py:method bytes.islower()
 //py:method bytearray.islower()
 //py:doc Tell whether there are ASCII letters, and all are in lower case.
-func bytesIsLower(s byteString) bool { return textops.Bytes.IsLower(s.text()) }
+func bytesIsLower(t *Thread, s byteString) (bool, error) { return textops.Bytes.IsLower(s.text(), t) }
 
 //py:method bytes.isspace()
 //py:method bytearray.isspace()
 //py:doc Tell whether there are bytes, and all are ASCII white space.
-func bytesIsSpace(s byteString) bool { return textops.Bytes.IsSpace(s.text()) }
+func bytesIsSpace(t *Thread, s byteString) (bool, error) { return textops.Bytes.IsSpace(s.text(), t) }
 
 //py:method bytes.istitle()
 //py:method bytearray.istitle()
 //py:doc Tell whether there are words, and only the first letter of each is in upper case.
-func bytesIsTitle(s byteString) bool { return textops.Bytes.IsTitle(s.text()) }
+func bytesIsTitle(t *Thread, s byteString) (bool, error) { return textops.Bytes.IsTitle(s.text(), t) }
 
 //py:method bytes.isupper()
 //py:method bytearray.isupper()
 //py:doc Tell whether there are ASCII letters, and all are in upper case.
-func bytesIsUpper(s byteString) bool { return textops.Bytes.IsUpper(s.text()) }
+func bytesIsUpper(t *Thread, s byteString) (bool, error) { return textops.Bytes.IsUpper(s.text(), t) }
 
 //py:method bytes.isascii()
 //py:method bytearray.isascii()
@@ -126,17 +129,20 @@ func bytesTranslate(t *Thread, s byteString, table, deleted Value) (Value, error
 	for _, c := range unwanted {
 		dropped[c] = true
 	}
-	return s.build(t, len(s.text()), func(out []byte) []byte {
-		for _, c := range ViewBytes(s.text()) {
-			switch {
-			case dropped[c]:
-			case mapping != nil:
-				out = append(out, mapping[c])
-			default:
-				out = append(out, c)
+	return s.buildPolling(t, len(s.text()), func(out []byte) ([]byte, error) {
+		m := pace.Meter{Poller: t}
+		for piece := range m.Pieces(s.text()) {
+			for _, c := range ViewBytes(piece) {
+				switch {
+				case dropped[c]:
+				case mapping != nil:
+					out = append(out, mapping[c])
+				default:
+					out = append(out, c)
+				}
 			}
 		}
-		return out
+		return out, m.Err
 	})
 }
 
@@ -156,7 +162,8 @@ func (t *Thread) Hex(data []byte, sep Value, group int32) (string, error) {
 		return "", err
 	}
 	if sep.IsNull() {
-		return ViewString(binfmt.Hex(data, 0, 0)), nil
+		digits, err := binfmt.Hex(data, 0, 0, t)
+		return ViewString(digits), err
 	}
 	if n, err := t.Len(sep); err != nil {
 		return "", err
@@ -174,7 +181,8 @@ func (t *Thread) Hex(data []byte, sep Value, group int32) (string, error) {
 	if len(text) != 1 || !wtf8.IsASCII(text) {
 		return "", t.ValueErrorf("sep must be ASCII.")
 	}
-	return ViewString(binfmt.Hex(data, text[0], int(group))), nil
+	digits, err := binfmt.Hex(data, text[0], int(group), t)
+	return ViewString(digits), err
 }
 
 //py:classmethod bytes.fromhex(string, /)
@@ -206,13 +214,16 @@ func (t *Thread) parseHex(digits Value) (data []byte, err error) {
 	}
 	data = make([]byte, 0, len(text)/2)
 	high := -1 // the first digit of a pair, while the second is awaited
+	m := pace.Meter{Poller: t}
 	for i, c := range text {
 		switch digit := binfmt.HexDigit(c); {
+		case !m.Spend(1):
+			return nil, m.Err
 		case digit >= 0 && high >= 0:
 			data, high = append(data, byte(high<<4|digit)), -1
 		case digit >= 0:
 			high = digit
-		case high >= 0 || !textops.Bytes.IsSpace(ViewString(text[i:i+1])):
+		case high >= 0 || c != ' ' && (c < '\t' || c > '\r'):
 			return nil, t.ValueErrorf("non-hexadecimal number found in fromhex() arg at position %d", i)
 		}
 	}

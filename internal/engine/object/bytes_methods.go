@@ -48,12 +48,16 @@ func (s byteString) window(t *Thread, start, end Value) (text string, offset int
 	return text[from:to], from, nil
 }
 
-func (s byteString) search(t *Thread, index func(s, sub string) int, sub bytesNeedle, start, end Value) (int, error) {
+func (s byteString) search(t *Thread, index searchFunc, sub bytesNeedle, start, end Value) (int, error) {
 	text, offset, err := s.window(t, start, end)
-	if i := index(text, string(sub)); i >= 0 && offset >= 0 {
-		return offset + i, err
+	if offset < 0 || err != nil {
+		return -1, err
 	}
-	return -1, err
+	i, err := index(text, string(sub), t)
+	if i < 0 {
+		return -1, err
+	}
+	return offset + i, err
 }
 
 func (t *Thread) requireSubsection(i int, err error) (int, error) {
@@ -96,10 +100,10 @@ func bytesIndexLast(t *Thread, s byteString, sub bytesNeedle, start, end Value) 
 //py:doc Return how often sub occurs between start and end, without overlap.
 func bytesCount(t *Thread, s byteString, sub bytesNeedle, start, end Value) (int, error) {
 	text, offset, err := s.window(t, start, end)
-	if offset < 0 {
-		return 0, nil
+	if offset < 0 || err != nil {
+		return 0, err
 	}
-	return textops.Bytes.Count(text, string(sub), -1), err
+	return textops.Bytes.Count(text, string(sub), -1, t)
 }
 
 //py:method bytes.startswith(prefix, start=None, end=None, /)
@@ -130,6 +134,9 @@ func (s byteString) hasAffix(t *Thread, method string, has func(s, affix string)
 	for _, candidate := range candidates {
 		if data, err := t.ToBytes(candidate); err != nil || offset >= 0 && has(text, ViewString(data)) {
 			return err == nil, err
+		}
+		if err := t.Poll(); err != nil {
+			return false, err
 		}
 	}
 	return false, nil
@@ -172,13 +179,15 @@ func bytesStripRight(t *Thread, s byteString, set Value) (Value, error) {
 
 func (s byteString) trim(t *Thread, set Value, side textops.Side) (Value, error) {
 	if set.IsNone() {
-		return s.part(t, textops.Bytes.TrimSpace(s.text(), side)), nil
+		rest, err := textops.Bytes.TrimSpace(s.text(), side, t)
+		return valueUnless(s.part(t, rest), err)
 	}
 	chars, err := t.ToBytes(set)
 	if err != nil {
 		return Null, err
 	}
-	return s.part(t, textops.Bytes.Trim(s.text(), ViewString(chars), side)), nil
+	rest, err := textops.Bytes.Trim(s.text(), ViewString(chars), side, t)
+	return valueUnless(s.part(t, rest), err)
 }
 
 //py:method bytes.split(sep=None, maxsplit=-1)
@@ -189,7 +198,7 @@ func bytesSplit(t *Thread, s byteString, sep Value, limit int) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.parts(t, textops.Bytes.Split(s.text(), separator, limit))
+	return s.parts(t, textops.Bytes.Split(s.text(), separator, limit, t))
 }
 
 //py:method bytes.rsplit(sep=None, maxsplit=-1)
@@ -200,7 +209,7 @@ func bytesSplitBackward(t *Thread, s byteString, sep Value, limit int) (*List, e
 	if err != nil {
 		return nil, err
 	}
-	list, err := s.parts(t, textops.Bytes.SplitBackward(s.text(), separator, limit))
+	list, err := s.parts(t, textops.Bytes.SplitBackward(s.text(), separator, limit, t))
 	slices.Reverse(list.Items)
 	return list, err
 }
@@ -209,7 +218,7 @@ func bytesSplitBackward(t *Thread, s byteString, sep Value, limit int) (*List, e
 //py:method bytearray.splitlines(keepends=False)
 //py:doc Return the lines, with their endings if keepends is true.
 func bytesSplitLines(t *Thread, s byteString, keepEnds bool) (*List, error) {
-	return s.parts(t, textops.Bytes.Lines(s.text(), keepEnds))
+	return s.parts(t, textops.Bytes.Lines(s.text(), keepEnds, t))
 }
 
 // bytesSeparator converts a separator that must not be empty, or None to the empty string.
@@ -224,10 +233,13 @@ func (t *Thread) bytesSeparator(sep Value) (string, error) {
 	return ViewString(data), err
 }
 
-func (s byteString) parts(t *Thread, pieces iter.Seq[string]) (*List, error) {
+func (s byteString) parts(t *Thread, pieces iter.Seq2[string, error]) (*List, error) {
 	list := t.NewList(nil)
 	defer t.Release(t.Hold(list.Value()))
-	for piece := range pieces {
+	for piece, err := range pieces {
+		if err != nil {
+			return list, err
+		}
 		list.Append(t, s.part(t, piece))
 		if err := t.Poll(); err != nil {
 			return list, err
@@ -254,7 +266,10 @@ func (s byteString) partition(t *Thread, sep []byte, from textops.Side) (Value, 
 	if len(sep) == 0 {
 		return Null, t.ValueErrorf("empty separator")
 	}
-	before, match, after := textops.Partition(s.text(), ViewString(sep), from)
+	before, match, after, err := textops.Partition(s.text(), ViewString(sep), from, t)
+	if err != nil {
+		return Null, err
+	}
 	return t.Pack(s.part(t, before), s.adopt(t, []byte(match)), s.part(t, after)), nil
 }
 
@@ -312,12 +327,15 @@ func bytesJoin(t *Thread, s byteString, iterable Value) (Value, error) {
 //py:doc Return a copy with new in place of old, at most count times unless that is negative.
 func bytesReplace(t *Thread, s byteString, old, replacement []byte, limit int) (Value, error) {
 	text, from, to := s.text(), ViewString(old), ViewString(replacement)
-	count := textops.Bytes.Count(text, from, limit)
+	count, err := textops.Bytes.Count(text, from, limit, t)
+	if err != nil {
+		return Null, err
+	}
 	if count == 0 {
 		return s.part(t, text), nil
 	}
-	return s.build(t, textops.ReplacedSize(text, from, to, count), func(out []byte) []byte {
-		return textops.Bytes.AppendReplaced(out, text, from, to, count)
+	return s.buildPolling(t, textops.ReplacedSize(text, from, to, count), func(out []byte) ([]byte, error) {
+		return textops.Bytes.AppendReplaced(out, text, from, to, count, t)
 	})
 }
 
@@ -373,7 +391,11 @@ func bytesZeroFill(t *Thread, s byteString, width int) (Value, error) {
 //py:method bytearray.expandtabs(tabsize=8)
 //py:doc Return a copy with spaces in place of tabs.
 func bytesExpandTabs(t *Thread, s byteString, tabSize int32) (Value, error) {
-	return s.build(t, textops.Bytes.ExpandedSize(s.text(), int(tabSize)), func(out []byte) []byte {
-		return textops.Bytes.AppendExpanded(out, s.text(), int(tabSize))
+	size, err := textops.Bytes.ExpandedSize(s.text(), int(tabSize), t)
+	if err != nil {
+		return Null, err
+	}
+	return s.buildPolling(t, size, func(out []byte) ([]byte, error) {
+		return textops.Bytes.AppendExpanded(out, s.text(), int(tabSize), t)
 	})
 }

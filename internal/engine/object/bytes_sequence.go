@@ -39,10 +39,19 @@ func (s byteString) adopt(t *Thread, data []byte) Value {
 
 // build returns a value of the same kind, with the size bytes that fill appends.
 func (s byteString) build(t *Thread, size int, fill func([]byte) []byte) (Value, error) {
+	return s.buildPolling(t, size, func(out []byte) ([]byte, error) { return fill(out), nil })
+}
+
+// buildPolling is build for a fill that can be stopped.
+func (s byteString) buildPolling(t *Thread, size int, fill func([]byte) ([]byte, error)) (Value, error) {
 	if err := t.ReserveItems(size, 1); err != nil {
 		return Null, err
 	}
-	return s.adopt(t, fill(make([]byte, 0, size))), nil
+	data, err := fill(make([]byte, 0, size))
+	if err != nil {
+		return Null, err
+	}
+	return s.adopt(t, data), nil
 }
 
 // An octet is an argument that must be in range(256).
@@ -119,7 +128,11 @@ func bytesContains(t *Thread, s byteString, item Value) (bool, error) {
 		}
 	}
 	sub, err := t.ToBytes(item)
-	return err == nil && textops.Index(s.text(), ViewString(sub)) >= 0, err
+	if err != nil {
+		return false, err
+	}
+	i, err := textops.Index(s.text(), ViewString(sub), t)
+	return i >= 0, err
 }
 
 //py:slot bytes.Concat bytearray.Concat

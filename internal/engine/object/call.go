@@ -56,6 +56,11 @@ func (t *Thread) CallVector(fn Value, args []Value, keywords *Tuple) (Value, err
 	if call == nil {
 		return Null, t.TypeErrorf("'%s' object is not callable", fn.TypeName())
 	}
+	if len(args) > wideCall {
+		if err := t.admitWideCall(); err != nil {
+			return Null, err
+		}
+	}
 	if err := t.Enter(); err != nil {
 		return Null, err
 	}

@@ -30,7 +30,7 @@ func (t *Thread) readSlots(className string, namespace *Dict) (declaredSlots, er
 		switch name, ok := AsStr(item); {
 		case !ok:
 			return declared, t.TypeErrorf("__slots__ items must be strings, not '%s'", item.TypeName())
-		case !textops.Unicode.IsIdentifier(name.text):
+		case !textops.IsName(name.text):
 			return declared, t.TypeErrorf("__slots__ must be identifiers")
 		case name.Equal(names.__dict__):
 			declared.dict++

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/subpy/subpy/codec"
+	"github.com/subpy/subpy/internal/algo/textops"
 )
 
 //py:state
@@ -181,8 +182,13 @@ func (t *Thread) Encode(s *Str, encoding, errors string) (Value, error) {
 
 // EncodeBuiltin returns the bytes of s in a built-in encoding, without copying where they are the same.
 func (t *Thread) EncodeBuiltin(e codec.Encoding, s *Str, errors string) (string, error) {
-	if e <= codec.Latin1 && s.IsASCII() || e == codec.UTF8 && utf8.ValidString(s.text) {
+	if e <= codec.Latin1 && s.IsASCII() {
 		return s.text, nil
+	}
+	if e == codec.UTF8 {
+		if valid, err := textops.IsUTF8(s.text, t); valid || err != nil {
+			return s.text, err
+		}
 	}
 	return t.EncodeWith(s, errors, e.Encode)
 }
@@ -205,8 +211,13 @@ func (t *Thread) Decode(data Value, encoding, errors string) (Value, error) {
 		return Null, err
 	case len(input) == 0 && !t.Interp.Options.DevMode:
 		return EmptyStr.Value(), nil
-	case builtin && e == codec.UTF8 && data.Is(BytesType) && utf8.Valid(input):
-		return t.AdoptStr(ViewString(input)).Value(), nil
+	case builtin && e == codec.UTF8 && data.Is(BytesType):
+		if valid, err := textops.IsUTF8(ViewString(input), t); err != nil {
+			return Null, err
+		} else if valid {
+			return t.AdoptStr(ViewString(input)).Value(), nil
+		}
+		fallthrough
 	case builtin:
 		text, _, err := t.DecodeBuiltin(&e, input, errors, true)
 		return t.Text(text), err

@@ -1,6 +1,9 @@
 package object
 
-import "github.com/subpy/subpy/codec"
+import (
+	"github.com/subpy/subpy/codec"
+	"github.com/subpy/subpy/internal/algo/pace"
+)
 
 // RegisteredErrorHandler returns the handler that codecs.register_error gave a name.
 func (t *Thread) RegisteredErrorHandler(name string) (Value, error) {
@@ -16,7 +19,7 @@ func (t *Thread) EncodeWith(s *Str, errors string, encode func(string, codec.Han
 		return "", err
 	}
 	defer t.Release(t.Hold(s.Value()))
-	data, err := encode(s.text, t.codecHandler(errors, s))
+	data, err := encode(s.text, t.pollingIfLong(t.codecHandler(errors, s), len(s.text)))
 	if fault, ok := err.(*codec.EncodeError); ok {
 		return "", t.Raise(t.encodeException(fault, s))
 	}
@@ -32,7 +35,7 @@ func (t *Thread) DecodeWith(data []byte, errors string, decode func([]byte, code
 		return "", err
 	}
 	defer t.Release(t.Hold())
-	text, err := decode(data, t.codecHandler(errors, nil))
+	text, err := decode(data, t.pollingIfLong(t.codecHandler(errors, nil), len(data)))
 	if fault, ok := err.(*codec.DecodeError); ok {
 		return "", t.Raise(t.decodeException(fault))
 	}
@@ -49,6 +52,14 @@ func (t *Thread) encodeException(e *codec.EncodeError, input *Str) *Exception {
 func (t *Thread) decodeException(e *codec.DecodeError) *Exception {
 	input := t.NewBytes(string(e.Input)).Value()
 	return t.NewException(UnicodeDecodeError, t.Text(e.Encoding), input, Int(e.Start), Int(e.End), t.Text(e.Reason))
+}
+
+// pollingIfLong spares a short conversion the allocation.
+func (t *Thread) pollingIfLong(h codec.Handler, size int) codec.Handler {
+	if size < pace.Stride {
+		return h
+	}
+	return codec.Polling(h, t.Poll)
 }
 
 func (t *Thread) codecHandler(name string, input *Str) codec.Handler {
@@ -85,7 +96,10 @@ func (h *expandingHandler) HandleEncode(e *codec.EncodeError) (codec.Replacement
 	if err := h.t.ReserveItems(e.End-e.Start, typicalGrowth); err != nil {
 		return codec.Replacement{}, 0, err
 	}
-	r, resume, _ := h.standard.HandleEncode(e) // it handles everything
+	r, resume, err := h.t.pollingIfLong(h.standard, len(e.Text)).HandleEncode(e)
+	if err != nil {
+		return r, 0, err
+	}
 	return r, resume, h.t.admitReplacement(&h.produced, r.Data)
 }
 

@@ -1597,7 +1597,7 @@ func glue_ByteArrayType_title(t *Thread, self Value, args []Value, keywords *Tup
 var glue_BytesType_isalnum_signature = Signature{Name: "isalnum", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_BytesType_isalnum(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1609,14 +1609,17 @@ func glue_BytesType_isalnum(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := bytesIsAlnum(p0)
+	r, err := bytesIsAlnum(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_ByteArrayType_isalnum_signature = Signature{Name: "isalnum", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_ByteArrayType_isalnum(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1628,14 +1631,17 @@ func glue_ByteArrayType_isalnum(t *Thread, self Value, args []Value, keywords *T
 			return Null, err
 		}
 	}
-	r := bytesIsAlnum(p0)
+	r, err := bytesIsAlnum(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_BytesType_isalpha_signature = Signature{Name: "isalpha", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_BytesType_isalpha(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1647,14 +1653,17 @@ func glue_BytesType_isalpha(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := bytesIsAlpha(p0)
+	r, err := bytesIsAlpha(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_ByteArrayType_isalpha_signature = Signature{Name: "isalpha", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_ByteArrayType_isalpha(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1666,14 +1675,17 @@ func glue_ByteArrayType_isalpha(t *Thread, self Value, args []Value, keywords *T
 			return Null, err
 		}
 	}
-	r := bytesIsAlpha(p0)
+	r, err := bytesIsAlpha(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_BytesType_isdigit_signature = Signature{Name: "isdigit", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_BytesType_isdigit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1685,14 +1697,17 @@ func glue_BytesType_isdigit(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := bytesIsDigit(p0)
+	r, err := bytesIsDigit(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_ByteArrayType_isdigit_signature = Signature{Name: "isdigit", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_ByteArrayType_isdigit(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1704,14 +1719,17 @@ func glue_ByteArrayType_isdigit(t *Thread, self Value, args []Value, keywords *T
 			return Null, err
 		}
 	}
-	r := bytesIsDigit(p0)
+	r, err := bytesIsDigit(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_BytesType_islower_signature = Signature{Name: "islower", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_BytesType_islower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1723,14 +1741,17 @@ func glue_BytesType_islower(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := bytesIsLower(p0)
+	r, err := bytesIsLower(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_ByteArrayType_islower_signature = Signature{Name: "islower", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_ByteArrayType_islower(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1742,14 +1763,17 @@ func glue_ByteArrayType_islower(t *Thread, self Value, args []Value, keywords *T
 			return Null, err
 		}
 	}
-	r := bytesIsLower(p0)
+	r, err := bytesIsLower(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_BytesType_isspace_signature = Signature{Name: "isspace", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_BytesType_isspace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1761,14 +1785,17 @@ func glue_BytesType_isspace(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := bytesIsSpace(p0)
+	r, err := bytesIsSpace(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_ByteArrayType_isspace_signature = Signature{Name: "isspace", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_ByteArrayType_isspace(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1780,14 +1807,17 @@ func glue_ByteArrayType_isspace(t *Thread, self Value, args []Value, keywords *T
 			return Null, err
 		}
 	}
-	r := bytesIsSpace(p0)
+	r, err := bytesIsSpace(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_BytesType_istitle_signature = Signature{Name: "istitle", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_BytesType_istitle(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1799,14 +1829,17 @@ func glue_BytesType_istitle(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := bytesIsTitle(p0)
+	r, err := bytesIsTitle(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_ByteArrayType_istitle_signature = Signature{Name: "istitle", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_ByteArrayType_istitle(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1818,14 +1851,17 @@ func glue_ByteArrayType_istitle(t *Thread, self Value, args []Value, keywords *T
 			return Null, err
 		}
 	}
-	r := bytesIsTitle(p0)
+	r, err := bytesIsTitle(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_BytesType_isupper_signature = Signature{Name: "isupper", Owner: "bytes", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_BytesType_isupper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1837,14 +1873,17 @@ func glue_BytesType_isupper(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := bytesIsUpper(p0)
+	r, err := bytesIsUpper(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
 var glue_ByteArrayType_isupper_signature = Signature{Name: "isupper", Owner: "bytearray", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_ByteArrayType_isupper(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
-	p0, err := toByteString(t, self)
+	p1, err := toByteString(t, self)
 	if err != nil {
 		return Null, err
 	}
@@ -1856,7 +1895,10 @@ func glue_ByteArrayType_isupper(t *Thread, self Value, args []Value, keywords *T
 			return Null, err
 		}
 	}
-	r := bytesIsUpper(p0)
+	r, err := bytesIsUpper(t, p1)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9777,7 +9819,10 @@ func glue_StrType_isalpha(t *Thread, self Value, args []Value, keywords *Tuple) 
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isAlpha()
+	r, err := Unchecked[Str](self).isAlpha(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9792,7 +9837,10 @@ func glue_StrType_isalnum(t *Thread, self Value, args []Value, keywords *Tuple) 
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isAlnum()
+	r, err := Unchecked[Str](self).isAlnum(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9807,7 +9855,10 @@ func glue_StrType_isdecimal(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isDecimal()
+	r, err := Unchecked[Str](self).isDecimal(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9822,7 +9873,10 @@ func glue_StrType_isdigit(t *Thread, self Value, args []Value, keywords *Tuple) 
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isDigit()
+	r, err := Unchecked[Str](self).isDigit(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9837,7 +9891,10 @@ func glue_StrType_isnumeric(t *Thread, self Value, args []Value, keywords *Tuple
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isNumeric()
+	r, err := Unchecked[Str](self).isNumeric(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9852,7 +9909,10 @@ func glue_StrType_isspace(t *Thread, self Value, args []Value, keywords *Tuple) 
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isSpace()
+	r, err := Unchecked[Str](self).isSpace(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9867,7 +9927,10 @@ func glue_StrType_isprintable(t *Thread, self Value, args []Value, keywords *Tup
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isPrintable()
+	r, err := Unchecked[Str](self).isPrintable(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9882,7 +9945,10 @@ func glue_StrType_isidentifier(t *Thread, self Value, args []Value, keywords *Tu
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isIdentifier()
+	r, err := Unchecked[Str](self).isIdentifier(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9897,7 +9963,10 @@ func glue_StrType_islower(t *Thread, self Value, args []Value, keywords *Tuple) 
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isLower()
+	r, err := Unchecked[Str](self).isLower(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9912,7 +9981,10 @@ func glue_StrType_isupper(t *Thread, self Value, args []Value, keywords *Tuple) 
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isUpper()
+	r, err := Unchecked[Str](self).isUpper(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 
@@ -9927,7 +9999,10 @@ func glue_StrType_istitle(t *Thread, self Value, args []Value, keywords *Tuple) 
 			return Null, err
 		}
 	}
-	r := Unchecked[Str](self).isTitle()
+	r, err := Unchecked[Str](self).isTitle(t)
+	if err != nil {
+		return Null, err
+	}
 	return Bool(r), nil
 }
 

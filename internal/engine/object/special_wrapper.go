@@ -167,6 +167,10 @@ func (w *slotWrapper) invoke(t *Thread, self Value, args []Value, keywords *Tupl
 			return Null, err
 		}
 	}
+	if err := t.Enter(); err != nil { // self can be another wrapper
+		return Null, err
+	}
+	defer t.Leave()
 	s := &w.owner.Slots
 	switch id := w.special.slot; id {
 	case slotInit:

@@ -96,6 +96,19 @@ func (t *Thread) buildStr(size, length int, fill func(b []byte) []byte) (*Str, e
 	return s, nil
 }
 
+// buildStrPolling is buildStr for a fill that can be stopped.
+func (t *Thread) buildStrPolling(size, length int, fill func(b []byte) ([]byte, error)) (*Str, error) {
+	var stopped error
+	s, err := t.buildStr(size, length, func(b []byte) []byte {
+		b, stopped = fill(b)
+		return b
+	})
+	if stopped != nil {
+		return nil, stopped
+	}
+	return s, err
+}
+
 // Char returns the str of one code point.
 func (t *Thread) Char(r rune) *Str {
 	if uint32(r) < utf8.RuneSelf {
@@ -224,5 +237,6 @@ func (t *Thread) ASCII(v Value) (*Str, error) {
 	if err := t.ReserveItems(len(s.text), textops.MaxQuoteGrowth); err != nil {
 		return nil, err
 	}
-	return t.NewStr(textops.EscapeNonASCII(s.text)), nil
+	escaped, err := textops.EscapeNonASCII(s.text, t)
+	return t.NewStrOfLength(escaped, len(escaped)), err
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/textops"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
@@ -44,15 +45,19 @@ func (s *Str) rstrip(t *Thread, chars Value) (*Str, error) {
 	return s.trim(t, "rstrip", chars, textops.Right)
 }
 
-func (s *Str) trim(t *Thread, method string, chars Value, side textops.Side) (*Str, error) {
+func (s *Str) trim(t *Thread, method string, chars Value, side textops.Side) (_ *Str, err error) {
+	var rest string
 	if chars.IsNone() {
-		return s.Part(t, s.kind().TrimSpace(s.text, side)), nil
+		rest, err = s.kind().TrimSpace(s.text, side, t)
+	} else if set, ok := AsStr(chars); ok {
+		rest, err = s.kind().Trim(s.text, set.text, side, t)
+	} else {
+		err = t.TypeErrorf("%s arg must be None or str", method)
 	}
-	set, ok := AsStr(chars)
-	if !ok {
-		return nil, t.TypeErrorf("%s arg must be None or str", method)
+	if err != nil {
+		return nil, err
 	}
-	return s.Part(t, s.kind().Trim(s.text, set.text, side)), nil
+	return s.Part(t, rest), nil
 }
 
 //py:method replace(old, new, /, count=-1)
@@ -61,13 +66,13 @@ func (s *Str) replace(t *Thread, old, replacement *Str, limit int) (*Str, error)
 	if len(old.text) == 1 && strings.IndexByte(s.text, old.text[0]) < 0 { // as when escaping
 		return s.Exact(t), nil
 	}
-	count := s.kind().Count(s.text, old.text, limit)
-	if count == 0 || old == replacement {
-		return s.Exact(t), nil
+	count, err := s.kind().Count(s.text, old.text, limit, t)
+	if count == 0 || old == replacement || err != nil {
+		return s.Exact(t), err
 	}
 	size := textops.ReplacedSize(s.text, old.text, replacement.text, count)
-	return t.buildStr(size, s.Len()+count*(replacement.Len()-old.Len()), func(b []byte) []byte {
-		return s.kind().AppendReplaced(b, s.text, old.text, replacement.text, count)
+	return t.buildStrPolling(size, s.Len()+count*(replacement.Len()-old.Len()), func(b []byte) ([]byte, error) {
+		return s.kind().AppendReplaced(b, s.text, old.text, replacement.text, count, t)
 	})
 }
 
@@ -120,12 +125,15 @@ func (s *Str) zfill(t *Thread, width int) (*Str, error) {
 //py:method expandtabs(tabsize=8)
 //py:doc Return the text with spaces up to the next tab stop in place of each tab.
 func (s *Str) expandTabs(t *Thread, tabSize int32) (*Str, error) {
-	if textops.Index(s.text, "\t") < 0 {
+	if !strings.Contains(s.text, "\t") {
 		return s.Exact(t), nil
 	}
-	size := s.kind().ExpandedSize(s.text, int(tabSize))
-	return t.buildStr(size, s.Len()+size-len(s.text), func(b []byte) []byte {
-		return s.kind().AppendExpanded(b, s.text, int(tabSize))
+	size, err := s.kind().ExpandedSize(s.text, int(tabSize), t)
+	if err != nil {
+		return nil, err
+	}
+	return t.buildStrPolling(size, s.Len()+size-len(s.text), func(b []byte) ([]byte, error) {
+		return s.kind().AppendExpanded(b, s.text, int(tabSize), t)
 	})
 }
 
@@ -139,7 +147,11 @@ func (s *Str) translate(t *Thread, table Value) (*Str, error) {
 	if err != nil {
 		return nil, err
 	}
+	m := pace.Meter{Poller: t}
 	for _, r := range wtf8.Runes(s.text) {
+		if !m.Spend(1) {
+			return nil, m.Err
+		}
 		if r < utf8.RuneSelf && known[r] != 0 {
 			if known[r] != deleted {
 				b = append(b, known[r]-1)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/textops"
 )
 
@@ -31,15 +32,19 @@ func (s *Str) window(t *Thread, start, end Value) (from, to int, err error) {
 	return s.ByteOffset(from), s.ByteOffset(to), nil
 }
 
-func (s *Str) search(t *Thread, sub string, start, end Value, index func(s, sub string) int) (int, error) {
+// A searchFunc is textops.Index or textops.LastIndex.
+type searchFunc = func(s, sub string, p pace.Poller) (int, error)
+
+func (s *Str) search(t *Thread, sub string, start, end Value, index searchFunc) (int, error) {
 	from, to, err := s.window(t, start, end)
 	if from < 0 {
 		return -1, err
 	}
-	if i := index(s.text[from:to], sub); i >= 0 {
-		return s.RuneIndex(from + i), nil
+	i, err := index(s.text[from:to], sub, t)
+	if i < 0 || err != nil {
+		return -1, err
 	}
-	return -1, nil
+	return s.RuneIndex(from + i), nil
 }
 
 //py:method find(sub, start=None, end=None, /)
@@ -80,7 +85,7 @@ func (s *Str) count(t *Thread, sub string, start, end Value) (int, error) {
 	if from < 0 {
 		return 0, err
 	}
-	return s.kind().Count(s.text[from:to], sub, -1), nil
+	return s.kind().Count(s.text[from:to], sub, -1, t)
 }
 
 //py:method startswith(prefix, start=None, end=None, /)
@@ -150,9 +155,12 @@ func strSeparator(t *Thread, v Value, optional bool) (string, error) {
 	return "", nil
 }
 
-func (s *Str) listParts(t *Thread, parts iter.Seq[string]) (_ *List, err error) {
+func (s *Str) listParts(t *Thread, parts iter.Seq2[string, error]) (_ *List, err error) {
 	b := t.newListBuilder()
-	for part := range parts {
+	for part, stopped := range parts {
+		if err = stopped; err != nil {
+			break
+		}
 		b.add(s.Part(t, part).Value())
 		if err = t.Poll(); err != nil {
 			break
@@ -171,7 +179,10 @@ func (s *Str) split(t *Thread, sep Value, limit int) (*List, error) {
 		return nil, err
 	}
 	b := t.newListBuilder()
-	for part := range s.kind().Split(s.text, separator, limit) {
+	for part, stopped := range s.kind().Split(s.text, separator, limit, t) {
+		if err = stopped; err != nil {
+			break
+		}
 		b.add(s.Part(t, part).Value())
 		if err = t.Poll(); err != nil {
 			break
@@ -187,7 +198,7 @@ func (s *Str) rsplit(t *Thread, sep Value, limit int) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := s.listParts(t, s.kind().SplitBackward(s.text, separator, limit))
+	list, err := s.listParts(t, s.kind().SplitBackward(s.text, separator, limit, t))
 	if err == nil {
 		slices.Reverse(list.Items)
 	}
@@ -197,7 +208,7 @@ func (s *Str) rsplit(t *Thread, sep Value, limit int) (*List, error) {
 //py:method splitlines(keepends=False)
 //py:doc Return the lines, with their line breaks if keepends is true.
 func (s *Str) splitLines(t *Thread, keepEnds bool) (*List, error) {
-	return s.listParts(t, s.kind().Lines(s.text, keepEnds))
+	return s.listParts(t, s.kind().Lines(s.text, keepEnds, t))
 }
 
 //py:method partition(sep, /)
@@ -213,7 +224,10 @@ func (s *Str) cut(t *Thread, sep Value, from textops.Side) (Value, error) {
 	if err != nil {
 		return Null, err
 	}
-	before, match, after := textops.Partition(s.text, separator, from)
+	before, match, after, err := textops.Partition(s.text, separator, from, t)
+	if err != nil {
+		return Null, err
+	}
 	if match == "" {
 		sep = EmptyStr.Value()
 	}

@@ -12,7 +12,10 @@ func (s *Str) repr(t *Thread) (*Str, error) {
 	if err := t.ReserveItems(len(s.text), 1); err != nil {
 		return nil, err
 	}
-	quoted := textops.QuoteStr(s.text)
+	quoted, err := textops.Unicode.Quote(s.text, t)
+	if err != nil {
+		return nil, err
+	}
 	if len(quoted) > MaxSize {
 		return nil, t.NoMemory()
 	}
@@ -46,7 +49,8 @@ func (s *Str) contains(t *Thread, item Value) (bool, error) {
 	if !ok {
 		return false, t.TypeErrorf("'in <string>' requires string as left operand, not %s", item.TypeName())
 	}
-	return textops.Index(s.text, sub.text) >= 0, nil
+	i, err := textops.Index(s.text, sub.text, t)
+	return i >= 0, err
 }
 
 //py:slot Concat

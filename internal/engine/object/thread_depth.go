@@ -34,7 +34,7 @@ func (t *Thread) Depth() int { return t.nativeDepth }
 //go:noinline
 func (t *Thread) enterDeeper() error {
 	if t.nativeDepth >= maxNativeDepth {
-		return t.Exceeded(limits.Recursion, RecursionError, "maximum recursion depth exceeded")
+		return t.tooDeep()
 	}
 	if t.Interp.Heap.audit != nil {
 		t.Interp.Collector.Entering(t)
@@ -48,6 +48,31 @@ func (t *Thread) enterDeeper() error {
 	t.paidDepth = min(t.nativeDepth+depthStep, maxNativeDepth)
 	t.nativeDepth++
 	return nil
+}
+
+// wideCall is the number of arguments beyond which copying them at each level costs more than the level's stack.
+const wideCall = bytesPerLevel / ValueSize
+
+// admitWideCall bounds a chain of wrappers that each add an argument, since it holds a quadratic number of them.
+func (t *Thread) admitWideCall() error {
+	const (
+		deep, manyValues = 2000, 1 << 21
+		outgrownArrays   = 4 // outer levels keep the smaller arrays that held has had
+	)
+	switch {
+	case t.nativeDepth < depthStep:
+		return nil
+	case t.nativeDepth > deep && len(t.held) > manyValues:
+		return t.tooDeep()
+	}
+	if err := t.Poll(); err != nil {
+		return err
+	}
+	return t.ReserveItems(len(t.held), outgrownArrays*ValueSize)
+}
+
+func (t *Thread) tooDeep() error {
+	return t.Exceeded(limits.Recursion, RecursionError, "maximum recursion depth exceeded")
 }
 
 // size estimates the thread's memory for a walk. Go is slow to shrink a stack, so a thread pays for

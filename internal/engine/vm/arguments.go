@@ -61,10 +61,16 @@ func packRest(t *object.Thread, self object.Value, rest []object.Value) object.V
 func (fn *Function) bindKeywords(t *object.Thread, locals []object.Value, keywords *object.Tuple, values []object.Value, extra *object.Dict) error {
 	source := fn.Code.body.source
 	candidates := fn.Code.body.locals[source.PosOnlyArgCount : source.ArgCount+source.KwOnlyArgCount]
+	var positions map[string]int
+	if len(candidates) > fewNames && len(keywords.Items) > fewNames {
+		positions = positionsOf(candidates)
+	}
 	for i, key := range keywords.Items {
 		name := object.Unchecked[object.Str](key)
-		at := slices.Index(candidates, name)
-		if at < 0 {
+		var at int
+		if positions != nil {
+			at = positions[name.Text()] - 1
+		} else if at = slices.Index(candidates, name); at < 0 {
 			at = slices.IndexFunc(candidates, name.Equal)
 		}
 		switch {
@@ -79,6 +85,18 @@ func (fn *Function) bindKeywords(t *object.Thread, locals []object.Value, keywor
 		}
 	}
 	return nil
+}
+
+// fewNames is how many parameters or keywords can be searched faster than they can be indexed.
+const fewNames = 64
+
+// positionsOf maps each name to its first position, counted from 1.
+func positionsOf(names []*object.Str) map[string]int {
+	positions := make(map[string]int, len(names))
+	for i, name := range slices.Backward(names) {
+		positions[name.Text()] = i + 1
+	}
+	return positions
 }
 
 func (fn *Function) bindDefaults(t *object.Thread, locals []object.Value, given int) error {
@@ -116,9 +134,13 @@ func (fn *Function) positionalDefaults() []object.Value {
 
 func (fn *Function) unexpectedKeyword(t *object.Thread, keywords *object.Tuple, name *object.Str) error {
 	source := fn.Code.body.source
+	given := make(map[string]bool, len(keywords.Items))
+	for _, key := range keywords.Items {
+		given[object.Unchecked[object.Str](key).Text()] = true
+	}
 	var misplaced []string
 	for _, param := range source.LocalNames[:source.PosOnlyArgCount] {
-		if slices.ContainsFunc(keywords.Items, func(key object.Value) bool { return object.Unchecked[object.Str](key).Text() == param }) {
+		if given[param] {
 			misplaced = append(misplaced, param)
 		}
 	}

@@ -3,7 +3,6 @@ package descriptor
 import (
 	"bytes"
 	"io"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -23,17 +22,6 @@ const (
 	// merely slow is then no longer in use when its owner gets control back.
 	writeGrace = 20 * time.Millisecond
 )
-
-// guarded calls the embedding program's reader or writer. A panic there must not end the process.
-func guarded(call func([]byte) (int, error), p []byte) (n int, err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // p can be mapped from a file
-	defer func() {
-		if recover() != nil {
-			n, err = 0, syscall.EIO
-		}
-	}()
-	return call(p)
-}
 
 // A readerFile is an io.Reader that acts as a pipe. Nothing can interrupt a Read, so each runs on a
 // goroutine of its own, which a cancelled thread leaves behind until the Read returns.
@@ -70,7 +58,7 @@ func (f *readerFile) fetch() bool {
 }
 
 func (f *readerFile) fill() {
-	n, err := guarded(f.reader.Read, f.buffer)
+	n, err := oscall.GuardTransfer(f.reader.Read, f.buffer)
 	f.mu.Lock()
 	f.fetching, f.unread, f.err = false, f.buffer[:n], err
 	f.mu.Unlock()
@@ -149,14 +137,14 @@ func (f *writerFile) claim() bool {
 func (f *writerFile) writeClaimed(p []byte) (n int, err error) {
 	admitted := f.meter.admit(p)
 	if len(admitted) > 0 {
-		n, err = guarded(f.writer.Write, admitted)
+		n, err = oscall.GuardTransfer(f.writer.Write, admitted)
 	}
 	if err == nil && len(admitted) < len(p) {
 		n, err = len(p), ErrOutputLimit // the rest is dropped, or a buffer would bring it to the next call
 	}
 	<-f.busy
 	f.Waiters.WakeAll()
-	return n, oscall.Errno(err)
+	return n, oscall.Guard(func() error { return oscall.Errno(err) }) // which calls the methods of the writer's error
 }
 
 func (f *writerFile) Write(t *ceval.Thread, p []byte) (int, error) {

@@ -188,7 +188,7 @@ func (f *fsFile) Seek(offset int64, whence int) (int64, error) {
 
 func (f *fsFile) Stat() (inode.Stat, error) { return f.info, nil }
 
-func (f *fsFile) Close() error { return oscall.Errno(f.file.Close()) }
+func (f *fsFile) Close() error { return oscall.Errno(oscall.Guard(f.file.Close)) }
 
 // virtualDir is an open directory of an fs.FS or, if fsys is nil, a folder above a mount.
 type virtualDir struct {

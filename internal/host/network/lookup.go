@@ -51,7 +51,12 @@ func lookup[T any](t *ceval.Thread, name string, resolve func(context.Context, s
 	defer cancel()
 	var found []T
 	var err error
-	done := oscall.GoWaking(t, func() { found, err = resolve(ctx, name) })
+	done := oscall.GoWaking(t, func() {
+		err = oscall.Guard(func() (err error) {
+			found, err = resolve(ctx, name)
+			return err
+		})
+	})
 	if err := t.Wait(ceval.Wait{What: "lookup"}, done.IsSet); err != nil {
 		return nil, err
 	}

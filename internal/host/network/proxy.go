@@ -48,7 +48,7 @@ type proxySocket struct {
 	failure     error // of the last connect, until it is reported
 	local, peer netip.AddrPort
 	listener    net.Listener
-	arrivals    chan net.Conn
+	arrivals    chan *guardedConn
 	options     map[[2]int]uint32
 }
 
@@ -64,8 +64,8 @@ func newProxySocket(st *Stack, family int) (*proxySocket, error) {
 }
 
 // attach relays between the socket and conn. The caller holds mu, or is the only one to know s.
-func (s *proxySocket) attach(conn net.Conn) {
-	s.phase, s.local, s.peer = connected, addrPort(conn.LocalAddr()), addrPort(conn.RemoteAddr())
+func (s *proxySocket) attach(conn *guardedConn) {
+	s.phase, s.local, s.peer = connected, conn.local, conn.peer
 	s.stack.fds.Relay(func() {
 		var inbound sync.WaitGroup
 		inbound.Go(func() {
@@ -74,9 +74,7 @@ func (s *proxySocket) attach(conn net.Conn) {
 		})
 		_, _ = io.Copy(conn, s.far)
 		shutdown(s.far, unix.SHUT_RD)
-		if half, ok := conn.(interface{ CloseWrite() error }); ok {
-			_ = half.CloseWrite()
-		}
+		conn.closeWrite()
 		<-s.ctx.Done()
 		_ = conn.Close()
 		inbound.Wait()
@@ -101,7 +99,12 @@ func (s *proxySocket) bind(t *ceval.Thread, addr unix.Sockaddr) error {
 	// Listening starts here, since the script may ask for the port before it listens.
 	var listener net.Listener
 	ctx := t.Context()
-	t.Blocking(func() { listener, err = listen(ctx, "tcp", address) })
+	t.Blocking(func() {
+		err = oscall.Guard(func() (err error) {
+			listener, err = listen(ctx, "tcp", address)
+			return err
+		})
+	})
 	if err != nil {
 		return refusal(err)
 	}
@@ -132,7 +135,7 @@ func (s *proxySocket) listen(*ceval.Thread, int) error {
 	case s.listener == nil:
 		return syscall.EDESTADDRREQ
 	}
-	listener, arrivals := s.listener, make(chan net.Conn, 1)
+	listener, arrivals := s.listener, make(chan *guardedConn, 1)
 	s.phase, s.arrivals = listening, arrivals
 	s.stack.fds.Relay(func() {
 		defer func() {
@@ -142,7 +145,7 @@ func (s *proxySocket) listen(*ceval.Thread, int) error {
 			}
 		}()
 		for {
-			conn, err := listener.Accept()
+			conn, err := guardConn(listener.Accept)
 			if err != nil {
 				return
 			}
@@ -165,7 +168,7 @@ func (s *proxySocket) accept(t *ceval.Thread, deadline time.Time) (descriptor.Fi
 	if arrivals == nil {
 		return nil, nil, syscall.EINVAL
 	}
-	var conn net.Conn
+	var conn *guardedConn
 	if err := s.await(t, deadline, syscall.EAGAIN, func() bool {
 		select {
 		case conn = <-arrivals:
@@ -228,12 +231,15 @@ func (s *proxySocket) startDial(ctx context.Context, address string) error {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(s.ctx, cancel)
 	s.stack.fds.Relay(func() {
-		conn, err := dial(ctx, "tcp", address)
+		conn, err := guardConn(func() (net.Conn, error) { return dial(ctx, "tcp", address) })
+		if err != nil {
+			err = oscall.Guard(func() error { return refusal(err) }) // which calls the methods of Dial's error
+		}
 		defer s.Waiters.WakeAll()
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if err != nil {
-			s.phase, s.failure = idle, refusal(err)
+			s.phase, s.failure = idle, err
 			return
 		}
 		s.attach(conn)
@@ -340,7 +346,7 @@ func (s *proxySocket) Close() error {
 	s.cancel()
 	s.mu.Lock()
 	if s.listener != nil {
-		_ = s.listener.Close()
+		_ = oscall.Guard(s.listener.Close)
 	}
 	if s.phase != connected { // otherwise the relay has data to deliver first
 		_ = s.far.Close()

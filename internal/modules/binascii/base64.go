@@ -4,6 +4,9 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/subpy/subpy/internal/algo/pace"
 )
 
 func isBase64Digit(c byte) bool {
@@ -12,14 +15,17 @@ func isBase64Digit(c byte) bool {
 
 // decodeBase64 skips what does not belong, or in strict mode refuses it. Even the lax mode
 // insists on padding at the end.
-func decodeBase64(data []byte, strict bool) ([]byte, error) {
+func decodeBase64(data []byte, strict bool, m *pace.Meter) ([]byte, error) {
 	// Go's decoder takes nothing that the lax mode refuses, and of what strict refuses only line breaks.
-	out, err := base64.StdEncoding.AppendDecode(nil, data)
+	out, err := appendDecoded(base64.StdEncoding, nil, data, m)
 	if err == nil && (!strict || base64.StdEncoding.EncodedLen(len(out)) == len(data)) {
 		return out, nil
 	}
 	digits, pads := make([]byte, 0, len(data)), 0
 	for i, c := range data {
+		if !m.Spend(1) {
+			return nil, m.Err
+		}
 		if strict {
 			if err := checkStrictBase64(c, i, len(digits), pads); err != nil {
 				return nil, err
@@ -37,7 +43,25 @@ func decodeBase64(data []byte, strict bool) ([]byte, error) {
 	case inGroup > 1 && inGroup+pads < 4:
 		return nil, errors.New("Incorrect padding")
 	}
-	return base64.RawStdEncoding.AppendDecode(out[:0], digits)
+	return appendDecoded(base64.RawStdEncoding, out[:0], digits, m)
+}
+
+var errShortBlock = errors.New("a block has line breaks or padding")
+
+// appendDecoded decodes in blocks. It fails if one before the last has anything but digits.
+func appendDecoded(encoding *base64.Encoding, out, data []byte, m *pace.Meter) (_ []byte, err error) {
+	out = slices.Grow(out, encoding.DecodedLen(len(data)))
+	done := 0
+	for block := range m.Blocks(data, pace.Stride) {
+		if len(out) != done/4*3 {
+			return out, errShortBlock
+		}
+		if out, err = encoding.AppendDecode(out, block); err != nil {
+			return out, err
+		}
+		done += len(block)
+	}
+	return out, m.Err
 }
 
 // checkStrictBase64 judges the byte c at position i, which follows so many digits and then pads.

@@ -263,19 +263,22 @@ func glue_functions_a2b_qp(t *object.Thread, self object.Value, args []object.Va
 			return object.Null, err
 		}
 	}
-	p0, err := toEncoded(t, a[0])
+	p1, err := toEncoded(t, a[0])
 	if err != nil {
 		return object.Null, err
 	}
-	var p1 bool = false
+	var p2 bool = false
 	if !a[1].IsNull() {
 		given, err := t.Truth(a[1])
 		if err != nil {
 			return object.Null, err
 		}
-		p1 = given
+		p2 = given
 	}
-	r := fromQP(p0, p1)
+	r, err := fromQP(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
 	return t.AdoptBytes(r).Value(), nil
 }
 
@@ -378,15 +381,18 @@ func glue_functions_crc_hqx(t *object.Thread, self object.Value, args []object.V
 			return object.Null, err
 		}
 	}
-	p0, err := t.ToBytes(a[0])
+	p1, err := t.ToBytes(a[0])
 	if err != nil {
 		return object.Null, err
 	}
-	p1, err := ToChecksum(t, a[1])
+	p2, err := ToChecksum(t, a[1])
 	if err != nil {
 		return object.Null, err
 	}
-	r := checksumCCITT(p0, p1)
+	r, err := checksumCCITT(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
 	return object.Int(r), nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"math"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -69,7 +70,11 @@ func toUU(t *object.Thread, data []byte, backtick bool) ([]byte, error) {
 //py:function a2b_base64(data, /, *, strict_mode=False)
 //py:doc Decode base64. Characters outside its alphabet are skipped, or in strict mode refused.
 func fromBase64(t *object.Thread, data encoded, strict bool) ([]byte, error) {
-	out, err := decodeBase64(data, strict)
+	m := pace.Meter{Poller: t}
+	out, err := decodeBase64(data, strict, &m)
+	if m.Err != nil {
+		return nil, m.Err
+	}
 	return out, raise(t, err)
 }
 
@@ -80,11 +85,14 @@ func toBase64(t *object.Thread, data []byte, newline bool) ([]byte, error) {
 	if err := t.Reserve(size); err != nil {
 		return nil, err
 	}
-	out := base64.StdEncoding.AppendEncode(make([]byte, 0, size), data)
+	out, m := make([]byte, 0, size), pace.Meter{Poller: t}
+	for block := range m.Blocks(data, 3*pace.Stride) {
+		out = base64.StdEncoding.AppendEncode(out, block)
+	}
 	if newline {
 		out = append(out, '\n')
 	}
-	return out, nil
+	return out, m.Err
 }
 
 //py:function a2b_hex(hexstr, /)
@@ -94,11 +102,14 @@ func fromHex(t *object.Thread, digits encoded) ([]byte, error) {
 	if len(digits)%2 != 0 {
 		return nil, t.Errorf(dataError, "Odd-length string")
 	}
-	out, err := hex.AppendDecode(nil, digits)
-	if err != nil {
-		return nil, t.Errorf(dataError, "Non-hexadecimal digit found")
+	out, m := make([]byte, 0, len(digits)/2), pace.Meter{Poller: t}
+	for block := range m.Blocks(digits, pace.Stride) {
+		var err error
+		if out, err = hex.AppendDecode(out, block); err != nil {
+			return nil, t.Errorf(dataError, "Non-hexadecimal digit found")
+		}
 	}
-	return out, nil
+	return out, m.Err
 }
 
 //py:function b2a_hex(data, sep=?, bytes_per_sep=1)
@@ -111,7 +122,11 @@ func toHex(t *object.Thread, data []byte, sep object.Value, group int32) (*objec
 
 //py:function a2b_qp(data, header=False)
 //py:doc Decode quoted-printable data.
-func fromQP(data encoded, header bool) []byte { return decodeQP(data, header) }
+func fromQP(t *object.Thread, data encoded, header bool) ([]byte, error) {
+	m := pace.Meter{Poller: t}
+	out := decodeQP(data, header, &m)
+	return out, m.Err
+}
 
 //py:function b2a_qp(data, quotetabs=False, istext=True, header=False)
 //py:doc Encode data as quoted-printable.
@@ -120,7 +135,9 @@ func toQP(t *object.Thread, data []byte, quoteTabs, isText, header bool) ([]byte
 	if err := t.ReserveItems(len(data), maxGrowth); err != nil {
 		return nil, err
 	}
-	return qpEncoder{quoteTabs: quoteTabs, isText: isText, header: header}.encode(data), nil
+	m := pace.Meter{Poller: t}
+	out := qpEncoder{quoteTabs: quoteTabs, isText: isText, header: header}.encode(data, &m)
+	return out, m.Err
 }
 
 // Checksum is the running value of a checksum: the low 32 bits of any integer.
@@ -143,13 +160,15 @@ func checksum32(data []byte, crc Checksum) uint32 {
 
 //py:function crc_hqx(data, crc, /)
 //py:doc Return the CRC-CCITT of data, continuing from crc.
-func checksumCCITT(data []byte, start Checksum) int {
-	crc := uint16(start)
-	for _, c := range data {
-		// Divides by x^16 + x^12 + x^5 + 1 a byte at a time.
-		x := crc>>8 ^ uint16(c)
-		x ^= x >> 4
-		crc = crc<<8 ^ x<<12 ^ x<<5 ^ x
+func checksumCCITT(t *object.Thread, data []byte, start Checksum) (int, error) {
+	crc, m := uint16(start), pace.Meter{Poller: t}
+	for block := range m.Blocks(data, pace.Stride) {
+		for _, c := range block {
+			// Divides by x^16 + x^12 + x^5 + 1 a byte at a time.
+			x := crc>>8 ^ uint16(c)
+			x ^= x >> 4
+			crc = crc<<8 ^ x<<12 ^ x<<5 ^ x
+		}
 	}
-	return int(crc)
+	return int(crc), m.Err
 }

@@ -4,14 +4,15 @@ import (
 	"bytes"
 
 	"github.com/subpy/subpy/internal/algo/binfmt"
+	"github.com/subpy/subpy/internal/algo/pace"
 )
 
 const qpLineLimit = 76
 
 // decodeQP never fails: an equals sign that starts no escape stands for itself.
-func decodeQP(data []byte, header bool) []byte {
+func decodeQP(data []byte, header bool, m *pace.Meter) []byte {
 	out := make([]byte, 0, len(data))
-	for len(data) > 0 {
+	for len(data) > 0 && m.Spend(1) {
 		c := data[0]
 		data = data[1:]
 		switch {
@@ -42,12 +43,12 @@ type qpEncoder struct {
 	column  int
 }
 
-func (e qpEncoder) encode(data []byte) []byte {
+func (e qpEncoder) encode(data []byte, m *pace.Meter) []byte {
 	e.lineEnd = "\n"
 	if i := bytes.IndexByte(data, '\n'); i > 0 && data[i-1] == '\r' {
 		e.lineEnd = "\r\n"
 	}
-	for i := 0; i < len(data); i++ {
+	for i := 0; i < len(data) && m.Spend(1); i++ {
 		c, rest := data[i], data[i+1:]
 		switch {
 		case e.mustQuote(c, rest):

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/panics"
 )
 
 const (
@@ -56,13 +57,13 @@ func (s *Sink) Step(t *object.Thread, operation func() error) error {
 	writer, output := s.Writer, s.Output
 	s.Writer, s.Output, s.busy = nil, new(bytes.Buffer), true
 	defer func() { s.busy = false }()
-	go func() { done <- operation() }()
+	go func() { done <- panics.Catch(operation) }()
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {
 		select {
 		case err := <-done:
-			if err != nil {
+			if panics.Resume(err) != nil {
 				return s.Format.Complaint(t, err)
 			}
 			s.Writer, s.Output = writer, output

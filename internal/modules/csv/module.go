@@ -22,9 +22,7 @@ var Module = &object.ModuleDef{
 		add("QUOTE_NOTNULL", object.Int(quoteNotNull))
 	},
 	Init: func(t *object.Thread, m *object.Module) error {
-		s := stateKey.Get(t)
-		s.dialects, s.fieldLimit = t.NewDict(), defaultFieldLimit
-		m.Set(t, names._dialects, s.dialects.Value())
+		m.Set(t, names._dialects, stateOf(t).dialects.Value())
 		return nil
 	},
 }
@@ -49,10 +47,19 @@ type state struct {
 
 var stateKey = object.NewStateKey[state]()
 
+// stateOf does not count on Init, since a script can reach the classes and functions without it.
+func stateOf(t *object.Thread) *state {
+	s := stateKey.Get(t)
+	if s.dialects == nil {
+		s.dialects, s.fieldLimit = t.NewDict(), defaultFieldLimit
+	}
+	return s
+}
+
 //py:function field_size_limit(new_limit=?)
 //py:doc Return the greatest length of a field that a reader accepts, and optionally change it.
 func fieldSizeLimit(t *object.Thread, limit object.Value) (int, error) {
-	s := stateKey.Get(t)
+	s := stateOf(t)
 	old := s.fieldLimit
 	if limit.IsNull() {
 		return old, nil
@@ -79,20 +86,20 @@ func registerDialect(t *object.Thread, name, base object.Value, settings *object
 	if err != nil {
 		return err
 	}
-	return stateKey.Get(t).dialects.Set(t, name, d.Value())
+	return stateOf(t).dialects.Set(t, name, d.Value())
 }
 
 //py:function unregister_dialect(name)
 //py:doc Forget a named dialect.
 func unregisterDialect(t *object.Thread, name object.Value) error {
-	d, err := stateKey.Get(t).dialects.Pop(t, name)
+	d, err := stateOf(t).dialects.Pop(t, name)
 	return checkKnown(t, d, err)
 }
 
 //py:function get_dialect(name)
 //py:doc Return a named dialect.
 func getDialect(t *object.Thread, name object.Value) (object.Value, error) {
-	d, err := stateKey.Get(t).dialects.Get(t, name)
+	d, err := stateOf(t).dialects.Get(t, name)
 	return d, checkKnown(t, d, err)
 }
 
@@ -106,5 +113,5 @@ func checkKnown(t *object.Thread, d object.Value, err error) error {
 //py:function list_dialects()
 //py:doc Return the names of the dialects.
 func listDialects(t *object.Thread) (*object.List, error) {
-	return t.ListOf(stateKey.Get(t).dialects.Value())
+	return t.ListOf(stateOf(t).dialects.Value())
 }

@@ -71,7 +71,7 @@ func (r *reader) feed(t *object.Thread, line object.Value) (complete bool, err e
 		return false, err
 	}
 	r.count++
-	p.fieldLimit = stateKey.Get(t).fieldLimit
+	p.fieldLimit = stateOf(t).fieldLimit
 	if complete, err = p.feed(s.Text()); complete || err != nil {
 		return complete, raise(t, err)
 	}

@@ -64,7 +64,11 @@ func mixedOperands(t *object.Thread, d number, other object.Value, op object.Com
 		y, err = exactValue(t, other)
 		return d, y, true, err
 	}
-	if ok, err := t.IsInstance(other, stateKey.Get(t).rational); !ok || err != nil {
+	s, err := stateWithClasses(t)
+	if err != nil {
+		return x, y, false, err
+	}
+	if ok, err := t.IsInstance(other, s.rational); !ok || err != nil {
 		return x, y, false, err
 	}
 	if y, err = numberAttr(t, other, names.numerator); err != nil || d.Kind() != decnum.Finite {

@@ -46,7 +46,7 @@ func newContext(t *object.Thread, s settings) *context {
 //py:new Context(*args, **kwargs)
 func constructContext(t *object.Thread, cls *object.Type, _ object.Args) *context {
 	c := object.New[context](t, cls)
-	c.settings = stateKey.Get(t).defaults.settings
+	c.settings = stateOf(t).defaults.settings
 	return c
 }
 
@@ -164,7 +164,9 @@ func (c *context) setClamp(t *object.Thread, v object.Value) error {
 }
 
 //py:getter flags
-func (c *context) getFlags(t *object.Thread) *signalView { return c.view(t, &c.flagView, false) }
+func (c *context) getFlags(t *object.Thread) (*signalView, error) {
+	return c.view(t, &c.flagView, false)
+}
 
 //py:setter flags
 func (c *context) setFlags(t *object.Thread, v object.Value) error {
@@ -172,7 +174,9 @@ func (c *context) setFlags(t *object.Thread, v object.Value) error {
 }
 
 //py:getter traps
-func (c *context) getTraps(t *object.Thread) *signalView { return c.view(t, &c.trapView, true) }
+func (c *context) getTraps(t *object.Thread) (*signalView, error) {
+	return c.view(t, &c.trapView, true)
+}
 
 //py:setter traps
 func (c *context) setTraps(t *object.Thread, v object.Value) error {

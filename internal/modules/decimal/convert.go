@@ -110,7 +110,12 @@ func (d *decimal) tuple(t *object.Thread) (object.Value, error) {
 	if x.Kind() != decnum.Finite {
 		exp = t.Text([...]string{decnum.Infinite: "F", decnum.QuietNaN: "n", decnum.SignalingNaN: "N"}[x.Kind()])
 	}
-	return t.Call(stateKey.Get(t).tuple, object.Int(bit(x.IsSigned())), digits.Value(), exp)
+	defer t.Release(t.Hold(digits.Value(), exp))
+	s, err := stateWithClasses(t)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Call(s.tuple, object.Int(bit(x.IsSigned())), digits.Value(), exp)
 }
 
 //py:method __reduce__()

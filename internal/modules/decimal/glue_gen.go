@@ -289,7 +289,10 @@ func glue_contextType_set_clamp(t *object.Thread, self object.Value, value objec
 }
 
 func glue_contextType_get_flags(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[context](self).getFlags(t)
+	r, err := object.Unchecked[context](self).getFlags(t)
+	if err != nil {
+		return object.Null, err
+	}
 	if r == nil {
 		return object.None, nil
 	}
@@ -301,7 +304,10 @@ func glue_contextType_set_flags(t *object.Thread, self object.Value, value objec
 }
 
 func glue_contextType_get_traps(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[context](self).getTraps(t)
+	r, err := object.Unchecked[context](self).getTraps(t)
+	if err != nil {
+		return object.Null, err
+	}
 	if r == nil {
 		return object.None, nil
 	}

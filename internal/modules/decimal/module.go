@@ -44,17 +44,32 @@ type state struct {
 
 var stateKey = object.NewStateKey[state]()
 
-func initModule(t *object.Thread, m *object.Module) error {
+// stateOf does not count on Init, since a script can reach the classes and functions without it.
+func stateOf(t *object.Thread) *state {
 	s := stateKey.Get(t)
 	if s.current == nil {
-		if err := s.makeClasses(t); err != nil {
-			return err
-		}
 		const errors = decnum.Invalid | decnum.DivisionByZero | decnum.Overflow
 		s.defaults = template(t, 28, decnum.HalfEven, errors)
 		s.basic = template(t, 9, decnum.HalfUp, errors|decnum.Underflow|decnum.Clamped)
 		s.extended = template(t, 9, decnum.HalfEven, 0)
 		s.current = contextvars.NewVariable(t, names.current_context)
+	}
+	return s
+}
+
+// stateWithClasses is stateOf for a caller that needs the classes too.
+func stateWithClasses(t *object.Thread) (*state, error) {
+	s := stateOf(t)
+	if s.signalDict.IsNull() {
+		return s, s.makeClasses(t)
+	}
+	return s, nil
+}
+
+func initModule(t *object.Thread, m *object.Module) error {
+	s, err := stateWithClasses(t)
+	if err != nil {
+		return err
 	}
 	m.Set(t, names.DefaultContext, s.defaults.Value())
 	m.Set(t, names.BasicContext, s.basic.Value())
@@ -99,7 +114,7 @@ func (s *state) makeClasses(t *object.Thread) error {
 //py:function getcontext()
 //py:doc Return the current context.
 func currentContext(t *object.Thread) (*context, error) {
-	s := stateKey.Get(t)
+	s := stateOf(t)
 	v, err := s.current.Current(t)
 	if err != nil {
 		return nil, err
@@ -120,7 +135,7 @@ func setContext(t *object.Thread, v object.Value) error {
 	if !ok {
 		return t.TypeErrorf("argument must be a context")
 	}
-	s := stateKey.Get(t)
+	s := stateOf(t)
 	if c == s.defaults || c == s.basic || c == s.extended {
 		c = c.fresh(t)
 	}

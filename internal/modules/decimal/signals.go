@@ -165,13 +165,20 @@ func newSignalView(t *object.Thread, cls *object.Type, _ object.Args) *signalVie
 }
 
 // view returns the view in *cache, which it makes at first use.
-func (c *context) view(t *object.Thread, cache **signalView, isTraps bool) *signalView {
+func (c *context) view(t *object.Thread, cache **signalView, isTraps bool) (*signalView, error) {
 	if *cache == nil {
-		cls, _ := object.AsType(stateKey.Get(t).signalDict)
+		s, err := stateWithClasses(t)
+		if err != nil {
+			return nil, err
+		}
+		cls, ok := object.AsType(s.signalDict)
+		if !ok || !cls.Extends(signalViewType) {
+			return nil, t.TypeErrorf("SignalDict has been tampered with")
+		}
 		v := object.New[signalView](t, cls)
 		v.owner, v.isTraps, *cache = c, isTraps, v
 	}
-	return *cache
+	return *cache, nil
 }
 
 func (v *signalView) bits(t *object.Thread) (*decnum.Condition, error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -32,16 +33,18 @@ func appendQuoted(t *object.Thread, b []byte, text string, asciiOnly bool) (_ []
 				return nil, err
 			}
 		}
-		plain := 0
-		for plain < len(text) && text[plain] <= highest && !isSpecial(text[plain]) {
+		plain, stop := 0, min(len(text), pace.Stride)
+		for plain < stop && text[plain] <= highest && !isSpecial(text[plain]) {
 			plain++
 		}
 		b = append(b, text[:plain]...)
 		if plain == len(text) {
 			return append(b, '"'), nil
 		}
-		r, size := wtf8.DecodeRune(text[plain:])
-		b, text = appendEscape(b, r), text[plain+size:]
+		if text = text[plain:]; plain < stop {
+			r, size := wtf8.DecodeRune(text)
+			b, text = appendEscape(b, r), text[size:]
+		}
 		if err := t.Poll(); err != nil {
 			return nil, err
 		}
@@ -83,7 +86,10 @@ func newCursor(t *object.Thread, document *object.Str, index int, strict bool) c
 
 // index converts a byte offset to an index of the document.
 func (c *cursor) index(offset int) object.Value {
-	if offset == len(c.text) {
+	switch {
+	case offset < 0: // the opening quote that scanstring assumes before the text
+		return object.Int(offset)
+	case offset == len(c.text):
 		return object.Int(c.document.Len())
 	}
 	return object.Int(c.document.RuneIndex(offset))
@@ -117,8 +123,17 @@ func (c *cursor) stringText() (string, error) {
 	c.scratch = c.scratch[:0]
 	for {
 		end := c.at
-		for end < len(text) && (!isSpecial(text[end]) || text[end] < ' ' && !c.strict) {
-			end++
+		for {
+			stop := min(end+pace.Stride, len(text))
+			for end < stop && (!isSpecial(text[end]) || text[end] < ' ' && !c.strict) {
+				end++
+			}
+			if end < stop || end == len(text) {
+				break
+			}
+			if err := c.t.Poll(); err != nil {
+				return "", err
+			}
 		}
 		plain := text[c.at:end]
 		c.at = end + 1

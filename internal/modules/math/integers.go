@@ -21,6 +21,9 @@ func foldIntegers(t *object.Thread, start object.Value, args []object.Value,
 		if result, err = combine(t, result, n); err != nil {
 			return object.Null, err
 		}
+		if err := t.Poll(); err != nil {
+			return object.Null, err
+		}
 	}
 	return result, nil
 }

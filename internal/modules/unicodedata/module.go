@@ -4,6 +4,7 @@ package unicodedata
 import (
 	"strings"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/ucd"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -162,7 +163,8 @@ func normalize(t *object.Thread, self object.Value, formName string, s *object.S
 		return s.Exact(t), nil
 	}
 	var b []byte
-	for piece := range form.Pieces(s.Text()) {
+	m := pace.Meter{Poller: t}
+	for piece := range form.Pieces(s.Text(), &m) {
 		if err := t.Poll(); err != nil {
 			return nil, err
 		}
@@ -177,7 +179,7 @@ func normalize(t *object.Thread, self object.Value, formName string, s *object.S
 			return nil, err
 		}
 	}
-	return t.BuiltStr(b), nil
+	return t.BuiltStr(b), m.Err
 }
 
 //py:method UCD.is_normalized(form, unistr, /)

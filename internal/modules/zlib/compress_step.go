@@ -7,6 +7,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/panics"
 )
 
 // A writer compresses a whole window at once, however small the pieces that it is given.
@@ -27,13 +28,13 @@ func (c *compressor) step(t *object.Thread, f func(*flate.Writer) error) error {
 		return f(writer)
 	}
 	done := make(chan error, 1)
-	go func() { done <- f(writer) }()
+	go func() { done <- panics.Catch(func() error { return f(writer) }) }()
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {
 		select {
 		case err := <-done:
-			return err
+			return panics.Resume(err)
 		case <-ticker.C:
 			if err := t.Sched.Poll(); err != nil {
 				c.writer, c.output, c.history = nil, new(bytes.Buffer), nil

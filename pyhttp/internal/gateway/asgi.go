@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"sync"
+
+	"github.com/subpy/subpy/internal/panics"
 )
 
 // A Task joins the two halves of an ASGI request: ServeHTTP, which talks to the client, and a task on a [Loop],
@@ -41,7 +43,7 @@ var errNoResponse = errors.New("the application returned before its response was
 func (x *Exchange) ServeASGI(ctx context.Context, run func(*Task) error) error {
 	task := &Task{x: x, parts: make(chan part, 1), ended: make(chan struct{})}
 	outcome := make(chan error, 1)
-	go func() { outcome <- run(task) }()
+	go func() { outcome <- panics.Catch(func() error { return run(task) }) }()
 	err := task.relay(ctx, outcome)
 	var readErr error
 	task.change(func() { task.isDetached, x.hasRun, readErr = true, task.loop != nil, x.readErr })
@@ -143,7 +145,7 @@ func (task *Task) read() {
 	}
 	x.transfers.Go(func() {
 		data := make([]byte, readSize)
-		n, err := body.Read(data)
+		n, err := readBody(body, data)
 		task.change(func() {
 			if task.isDetached {
 				return

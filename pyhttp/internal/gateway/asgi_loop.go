@@ -14,6 +14,7 @@ import (
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/sys"
+	"github.com/subpy/subpy/internal/panics"
 )
 
 //go:embed asgi_driver.py
@@ -66,7 +67,7 @@ func StartLoop(ctx context.Context, log *slog.Logger, serve func(context.Context
 	l := &Loop{log: log, stop: stop, ready: make(chan struct{}), ended: make(chan struct{})}
 	go func() {
 		defer close(l.ended)
-		l.err = serve(life, l)
+		l.err = panics.Catch(func() error { return serve(life, l) })
 	}()
 	select {
 	case <-l.ready:

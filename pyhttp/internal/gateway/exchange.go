@@ -11,6 +11,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/panics"
 )
 
 // maxPrefetch bounds the bodies that are read before an interpreter is taken, so that a slow client does not tie one up.
@@ -91,7 +92,7 @@ func (x *Exchange) receive(t *object.Thread) (err error) {
 	}
 	body, room, n := x.body, x.unread[len(x.unread):cap(x.unread)], 0
 	var failure error
-	switch err := x.transfer(t, &x.isReading, func() { n, failure = body.Read(room) }); {
+	switch err := x.transfer(t, &x.isReading, func() { n, failure = readBody(body, room) }); {
 	case err != nil:
 		return err
 	case failure == io.EOF:
@@ -104,7 +105,17 @@ func (x *Exchange) receive(t *object.Thread) (err error) {
 	return nil
 }
 
-// transfer runs f, a read or a write, while t waits. If it fails, f may still be running, and no more may start.
+// readBody is body.Read for a goroutine on which net/http cannot recover.
+func readBody(body io.Reader, room []byte) (n int, err error) {
+	err = panics.Catch(func() error {
+		count, err := body.Read(room)
+		n = len(room[:count])
+		return err
+	})
+	return n, err
+}
+
+// transfer runs f, a read or a write that does not panic, while t waits. If it fails, f may still be running, and no more may start.
 func (x *Exchange) transfer(t *object.Thread, inProgress *atomic.Bool, f func()) error {
 	if inProgress.Swap(true) {
 		return t.Errorf(object.RuntimeError, "the connection is in use by another thread, or was interrupted")
@@ -169,7 +180,10 @@ func interruptible(ctx context.Context, interrupt func(), f func() error) error 
 	interrupting.Add(1)
 	stop := context.AfterFunc(ctx, func() {
 		defer interrupting.Done()
-		interrupt()
+		_ = panics.Catch(func() error { // f meets the same ResponseWriter
+			interrupt()
+			return nil
+		})
 	})
 	err := f()
 	if stop() {

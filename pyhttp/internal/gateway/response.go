@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/panics"
 )
 
 const (
@@ -57,7 +58,9 @@ func (x *Exchange) flush(t *object.Thread) error {
 	x.keepBody()
 	status, parts := x.takePending()
 	var failure error
-	err := x.transfer(t, &x.isWriting, func() { failure = sendNow(x.w, status, parts) })
+	err := x.transfer(t, &x.isWriting, func() {
+		failure = panics.Catch(func() error { return sendNow(x.w, status, parts) })
+	})
 	if err != nil || failure == nil {
 		return err
 	}
