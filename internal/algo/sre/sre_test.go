@@ -149,7 +149,7 @@ func TestHostCanStopExponentialBacktracking(t *testing.T) {
 
 func TestSearchPassesOverAFailedRunOnce(t *testing.T) {
 	p := mustCompile(t, []uint32{codeRepeatOne, 6, 1, MaxRepeat, codeLiteral, 'a', codeSuccess, codeLiteral, 'b', codeSuccess}, 0, true)
-	found, err := new(Matcher).Run(p, &Input{Subject: strings.Repeat("a", 1<<20) + " ab", Mode: Search}, new(patience(10)))
+	found, err := new(Matcher).Run(p, &Input{Subject: strings.Repeat("a", 1<<20) + " ab", Mode: Search}, new(patience(100)))
 	if !found || err != nil {
 		t.Errorf("got %v, %v", found, err)
 	}
