@@ -15,8 +15,11 @@ import (
 //go:embed testdata/sweep.py
 var sweepSource string
 
+//go:embed testdata/unprepared.py
+var unpreparedSource string
+
 var (
-	sweepSeed   = flag.Int("sweep.seed", 1, "the seed of the arguments that native functions are called with")
+	sweepSeed   = flag.Int("sweep.seed", 1, "the seed of the arguments; with an odd one, modules are not set up first")
 	sweepRounds = flag.Int("sweep.rounds", 8, "how often each native function is called")
 )
 
@@ -62,5 +65,12 @@ func TestNativeFunctionsSurviveAwkwardArguments(t *testing.T) {
 	}
 	if panics := rt.Stats().Panics; panics > 0 {
 		t.Errorf("%d interpreters panicked", panics)
+	}
+}
+
+// CPython crashes on this script, so it cannot be among those that both run.
+func TestNativeObjectsWorkWithoutTheirSetUp(t *testing.T) {
+	if err := newInterpreter(t, newRuntime(t), interp.Config{}).Exec(t.Context(), unpreparedSource); err != nil {
+		t.Error(err)
 	}
 }

@@ -126,6 +126,7 @@ rng = random.Random()
 arguments = []  # of the call in progress
 found = {}  # by type, some objects that calls have returned
 targets = []
+swept = set()  # the classes of results whose members have been called
 
 
 def number():
@@ -145,6 +146,13 @@ def awkward():
     return rng.choice(MAKERS)()
 
 
+def is_small(value):
+    try:
+        return sys.getsizeof(value) < 2000
+    except Exception:
+        return True
+
+
 def attempt(function, /, *args, **kwargs):
     """Make a call, keep its result, and report whether the types of the arguments were accepted."""
     arguments[:] = args
@@ -152,7 +160,7 @@ def attempt(function, /, *args, **kwargs):
         result = function(*args, **kwargs)
     except BaseException as error:
         return not isinstance(error, TypeError)
-    if type(result) not in (int, types.ModuleType, type) and sys.getsizeof(result, 0) < 2000:
+    if type(result) not in (int, types.ModuleType, type) and is_small(result) and result is not globals():
         kept = found.setdefault(type(result), [])
         kept.append(result)
         del kept[:-8]
@@ -229,7 +237,7 @@ def compile_tree():
 
 def members_of(cls):
     yield cls.__name__, None, cls
-    for name, member in vars(cls).items():
+    for name, member in list(vars(cls).items()):
         label = f"{cls.__name__}.{name}"
         if LEFT_OUT.search(name):
             continue
@@ -259,6 +267,7 @@ def prepare(module, executed):
     for cls in sorted(candidates, key=repr):
         if any(isinstance(member, NATIVE) for member in vars(cls).values()):
             targets.extend(members_of(cls))
+            swept.add(cls)
     if module == "_ast":
         targets.extend([("hand-built trees", None, compile_tree)] * 200)
     return [name for name, _, _ in targets]
@@ -267,8 +276,12 @@ def prepare(module, executed):
 def sweep(index, seed, rounds):
     rng.seed(seed * len(targets) + index)
     _, cls, function = targets[index]
+    for stale in list(found)[:-60]:
+        if stale is not cls:
+            del found[stale]
     known = set(found)
     exercise(cls, function, rounds)
-    for new in [new for new in found if new not in known and new.__module__ != "builtins"]:  # it may have no public name
+    for new in [new for new in list(found) if new not in known and new.__name__ != "Sub" and new not in swept]:
+        swept.add(new)  # it may have no public name
         for _, receiver, method in members_of(new):
             exercise(receiver, method, rounds // 4)

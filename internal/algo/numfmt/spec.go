@@ -215,12 +215,7 @@ func (s *Spec) AppendString(b []byte, text string, length int) ([]byte, error) {
 		return nil, valueError("%s not allowed in string format specifier", refused)
 	}
 	if s.Precision >= 0 && s.Precision < length {
-		end := 0
-		for range s.Precision {
-			_, size := wtf8.DecodeRune(text[end:])
-			end += size
-		}
-		text, length = text[:end], s.Precision
+		text, length = text[:wtf8.Offset(text, s.Precision)], s.Precision
 	}
 	before, after := s.padding(length)
 	return appendRepeated(append(appendRepeated(b, s.Fill, before), text...), s.Fill, after), nil

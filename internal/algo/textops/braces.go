@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/ucd"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
@@ -23,8 +24,11 @@ type Segment struct {
 //	segment: text ["{{" | "}}" | "{" name ["!" conversion] [":" spec] "}"]
 func (seg *Segment) Parse(template string) (rest string, err error) {
 	i := 0
-	for i < len(template) && template[i] != '{' && template[i] != '}' {
+	for stop := min(len(template), pace.Stride); i < stop && template[i] != '{' && template[i] != '}'; {
 		i++
+	}
+	if i == pace.Stride {
+		i += braceIndex(template[i:])
 	}
 	*seg = Segment{Literal: template[:i]}
 	if i == len(template) {
@@ -40,6 +44,16 @@ func (seg *Segment) Parse(template string) (rest string, err error) {
 	}
 	seg.HasField = true
 	return seg.parseField(rest)
+}
+
+// braceIndex returns the offset of the first brace, or len(s). It is the faster way for long text.
+func braceIndex(s string) int {
+	for start := 0; start < len(s); start += pace.Stride {
+		if stretch := s[start:min(start+pace.Stride, len(s))]; strings.Contains(stretch, "{") || strings.Contains(stretch, "}") {
+			return start + strings.IndexAny(stretch, "{}")
+		}
+	}
+	return len(s)
 }
 
 func (seg *Segment) parseField(s string) (rest string, err error) {

@@ -41,12 +41,10 @@ func (k Kind) Len(s string) int {
 
 // Prefix returns the first n characters of s, or all of a shorter s.
 func (k Kind) Prefix(s string, n int) string {
-	end := 0
-	for ; n > 0 && end < len(s); n-- {
-		_, size := k.first(s[end:])
-		end += size
+	if k == Unicode {
+		n = wtf8.Offset(s, n)
 	}
-	return s[:end]
+	return s[:min(n, len(s))]
 }
 
 // first returns the first character of the non-empty s, and its size.

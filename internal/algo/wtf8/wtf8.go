@@ -85,8 +85,7 @@ func RuneCount(s string) int {
 	i := asciiPrefix(s)
 	n := len(s)
 	for ; i+8 <= len(s); i += 8 {
-		w := word(s[i:])
-		n -= bits.OnesCount64(w &^ (w << 1) & highBits) // the continuation bytes
+		n -= continuations(word(s[i:]))
 	}
 	for ; i < len(s); i++ {
 		if !utf8.RuneStart(s[i]) {
@@ -95,6 +94,25 @@ func RuneCount(s string) int {
 	}
 	return n
 }
+
+// Offset returns where code point n of the well-formed string s starts, or len(s) if there is none.
+func Offset(s string, n int) int {
+	i := 0
+	for ; n >= 8 && i+8 <= len(s); i += 8 {
+		n -= 8 - continuations(word(s[i:]))
+	}
+	for ; i < len(s); i++ {
+		if utf8.RuneStart(s[i]) {
+			if n--; n < 0 {
+				break
+			}
+		}
+	}
+	return i
+}
+
+// continuations counts the bytes of a word that start no code point.
+func continuations(w uint64) int { return bits.OnesCount64(w &^ (w << 1) & highBits) }
 
 const highBits = 0x8080808080808080
 

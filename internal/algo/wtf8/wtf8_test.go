@@ -33,3 +33,19 @@ func TestMalformedBytesAreEscapedAndRestored(t *testing.T) {
 		t.Error("ToOS accepted a surrogate that stands for no byte")
 	}
 }
+
+func TestOffsetsAndCountsAgreeWithDecoding(t *testing.T) {
+	const text = "aé€😀\xed\xa0\x80abcdefghiéééééééé😀😀😀z€€€€"
+	for start := range Runes(text) {
+		s, n := text[start:], 0
+		for offset := range Runes(s) {
+			if got, count := Offset(s, n), RuneCount(s[:offset]); got != offset || count != n {
+				t.Errorf("code point %d of %q is at %d, but got offset %d and count %d", n, s, offset, got, count)
+			}
+			n++
+		}
+		if got := Offset(s, n+9); got != len(s) {
+			t.Errorf("got %d beyond the end of %q", got, s)
+		}
+	}
+}

@@ -56,8 +56,8 @@ func (t *Thread) CallVector(fn Value, args []Value, keywords *Tuple) (Value, err
 	if call == nil {
 		return Null, t.TypeErrorf("'%s' object is not callable", fn.TypeName())
 	}
-	if len(args) > wideCall {
-		if err := t.admitWideCall(); err != nil {
+	if t.nativeDepth > deepCall {
+		if err := t.admitDeepCall(len(args)); err != nil {
 			return Null, err
 		}
 	}

@@ -93,6 +93,9 @@ func (f *braceFormatter) expand(b []byte, template string, nesting int) (_ []byt
 		if b, err = f.t.AppendText(b, segment.Literal); err == nil && segment.HasField {
 			b, err = f.appendField(b, &segment, nesting)
 		}
+		if err == nil {
+			err = f.t.Poll()
+		}
 	}
 	return b, err
 }

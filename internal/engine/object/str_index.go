@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -57,7 +58,7 @@ func (s *Str) offsets() []int32 {
 	if extra.offsets == nil {
 		extra.offsets = make([]int32, s.Len()/strIndexStride+1)
 		for i := 1; i < len(extra.offsets); i++ {
-			extra.offsets[i] = int32(s.advance(int(extra.offsets[i-1]), strIndexStride))
+			extra.offsets[i] = extra.offsets[i-1] + int32(wtf8.Offset(s.text[extra.offsets[i-1]:], strIndexStride))
 		}
 		s.extra.Store(new(extra))
 	}
@@ -95,26 +96,32 @@ func (s *Str) Substring(t *Thread, start, end int) *Str {
 }
 
 // Slice returns the code points that span selects.
-func (s *Str) Slice(t *Thread, span Span) *Str {
+func (s *Str) Slice(t *Thread, span Span) (*Str, error) {
+	m := pace.Meter{Poller: t}
 	switch {
 	case span.Count == 0:
-		return EmptyStr
+		return EmptyStr, nil
 	case span.Step == 1 || span.Count == 1:
-		return s.Substring(t, span.Start, span.Start+span.Count)
+		return s.Substring(t, span.Start, span.Start+span.Count), nil
 	case s.IsASCII():
 		result, b := t.allocateStr(span.Count, span.Count)
-		for i := range span.Count {
-			b = append(b, s.text[span.Start+i*span.Step])
+		for i := 0; i < span.Count; {
+			for stop := min(i+pace.Stride, span.Count); i < stop; i++ {
+				b = append(b, s.text[span.Start+i*span.Step])
+			}
+			if i < span.Count && !m.Spend(pace.Stride) {
+				return nil, m.Err
+			}
 		}
-		return result
+		return result, nil
 	}
 	b := make([]byte, 0, 2*span.Count)
 	offset := s.findOffset(span.Start)
-	for i := 1; ; i++ {
+	for i := 1; m.Spend(1); i++ {
 		b = append(b, s.text[offset:s.advance(offset, 1)]...)
 		switch {
 		case i == span.Count:
-			return t.CopyStr(ViewString(b), span.Count)
+			return t.CopyStr(ViewString(b), span.Count), nil
 		case span.Step > strIndexStride || span.Step < -strIndexStride:
 			offset = s.findOffset(span.Start + i*span.Step)
 		case span.Step > 0:
@@ -123,6 +130,7 @@ func (s *Str) Slice(t *Thread, span Span) *Str {
 			offset = s.retreat(offset, -span.Step)
 		}
 	}
+	return nil, m.Err
 }
 
 //py:slot GetItem
@@ -135,7 +143,7 @@ func (s *Str) getItem(t *Thread, key Value) (*Str, error) {
 		if err != nil {
 			return nil, err
 		}
-		return s.Slice(t, bounds.Span(s.Len())), nil
+		return s.Slice(t, bounds.Span(s.Len()))
 	case !key.HasIndex():
 		return nil, t.TypeErrorf("string indices must be integers, not '%s'", key.TypeName())
 	default:

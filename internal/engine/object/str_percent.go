@@ -62,6 +62,9 @@ func (f *percentFormatter) format(b []byte, template string, args Value) (_ []by
 	t := f.t
 	f.setArguments(args)
 	for rest := template; ; {
+		if err := t.Poll(); err != nil {
+			return nil, err
+		}
 		literal, after, found := strings.Cut(rest, "%")
 		if b, err = t.AppendText(b, literal); err != nil {
 			return nil, err

@@ -50,23 +50,27 @@ func (t *Thread) enterDeeper() error {
 	return nil
 }
 
-// wideCall is the number of arguments beyond which copying them at each level costs more than the level's stack.
-const wideCall = bytesPerLevel / ValueSize
+// deepCall is the depth from which calls are checked by admitDeepCall.
+const deepCall = 48
 
-// admitWideCall bounds a chain of wrappers that each add an argument, since it holds a quadratic number of them.
-func (t *Thread) admitWideCall() error {
+// admitDeepCall bounds chains of native wrappers, in which no Python code runs. If each wrapper calls
+// the next twice, the time is quadratic or worse. If each adds an argument, the memory is.
+func (t *Thread) admitDeepCall(arguments int) error {
 	const (
-		deep, manyValues = 2000, 1 << 21
-		outgrownArrays   = 4 // outer levels keep the smaller arrays that held has had
+		wide                 = bytesPerLevel / ValueSize // more arguments cost more than the level's stack
+		veryDeep, manyValues = 2000, 1 << 21
+		outgrownArrays       = 4 // outer levels keep the smaller arrays that held has had
 	)
-	switch {
-	case t.nativeDepth < depthStep:
-		return nil
-	case t.nativeDepth > deep && len(t.held) > manyValues:
-		return t.tooDeep()
+	if t.Turn.Tripped() {
+		if err := t.Sched.Poll(); err != nil { // not t.Poll: a signal must not come between a block and its __exit__
+			return err
+		}
 	}
-	if err := t.Poll(); err != nil {
-		return err
+	switch {
+	case arguments <= wide:
+		return nil
+	case t.nativeDepth > veryDeep && len(t.held) > manyValues:
+		return t.tooDeep()
 	}
 	return t.ReserveItems(len(t.held), outgrownArrays*ValueSize)
 }

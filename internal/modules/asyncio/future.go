@@ -337,6 +337,9 @@ func (f *future) finalize(t *object.Thread) error {
 
 // report passes a problem to the loop's exception handler.
 func (f *future) report(t *object.Thread, context *object.Dict) error {
+	if f.loop.IsNull() { // __init__ has not run
+		return nil
+	}
 	if !f.origin.IsNull() {
 		context.SetStr(t, names.source_traceback, f.origin)
 	}

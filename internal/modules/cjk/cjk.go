@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/subpy/subpy/codec"
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -115,8 +116,11 @@ func (c *Codec) Encode(s *State, text string, final bool, h codec.Handler, poll 
 
 func (c *Codec) appendEncoded(out []byte, s *State, text string, final bool, h codec.Handler, poll func() error) (_ []byte, rest string, err error) {
 	t, runes := c.load(), make([]rune, 0, wtf8.RuneCount(text))
+	m := pace.Meter{Poller: pace.Func(poll)}
 	for _, r := range wtf8.Runes(text) {
-		runes = append(runes, r)
+		if runes = append(runes, r); !m.Spend(1) {
+			return nil, "", m.Err
+		}
 	}
 	for i := 0; i < len(runes); {
 		if err := poll(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/subpy/subpy/codec"
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -189,7 +190,11 @@ func escapeBytes(t *object.Thread, data *object.Bytes, _ string) (object.Value, 
 	if err := t.ReserveItems(len(data.Data()), len(`\xff`)); err != nil {
 		return object.Null, err
 	}
-	return t.Pack(t.AdoptBytes(codec.EscapeBytes(object.ViewBytes(data.Data()))).Value(), object.Int(len(data.Data()))), nil
+	out, m := make([]byte, 0, len(data.Data())), pace.Meter{Poller: t}
+	for block := range m.Blocks(object.ViewBytes(data.Data()), pace.Stride) {
+		out = append(out, codec.EscapeBytes(block)...)
+	}
+	return t.Pack(t.AdoptBytes(out).Value(), object.Int(len(data.Data()))), m.Err
 }
 
 //py:function escape_decode(data, errors=None, /)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -42,7 +43,7 @@ func (r *record) isSpecial(c rune) bool {
 		r.lineTerminator != "\r\n" && strings.Contains(r.lineTerminator, wtf8.FromRunes(c))
 }
 
-func (r *record) add(text string, kind cellKind) error {
+func (r *record) add(text string, kind cellKind, m *pace.Meter) error {
 	quoted := r.alwaysQuotes(kind)
 	if text == "" && r.delimiter == ' ' && r.skipInitialSpace {
 		if r.quoting == quoteNone || kind == noneCell && r.emptyIsNone() {
@@ -56,6 +57,8 @@ func (r *record) add(text string, kind cellKind) error {
 	start := len(r.text)
 	for _, c := range wtf8.Runes(text) {
 		switch {
+		case !m.Spend(1):
+			return m.Err
 		case !r.isSpecial(c):
 		case r.quoting == quoteNone || c == r.escape || c == r.quote && !r.doubleQuote:
 			if r.escape == unset {

@@ -1,6 +1,9 @@
 package csv
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"github.com/subpy/subpy/internal/algo/pace"
+	"github.com/subpy/subpy/internal/engine/object"
+)
 
 //py:type _csv.writer
 //py:doc Writes rows to a file as lines of CSV.
@@ -77,7 +80,10 @@ func addCell(t *object.Thread, r *record, cell object.Value) (err error) {
 	if r.text, err = t.GrowBytes(r.text, 2*len(text)+len(`,""`)); err != nil {
 		return err
 	}
-	if err := r.add(text, kind); err != nil {
+	m := pace.Meter{Poller: t}
+	if err := r.add(text, kind, &m); m.Err != nil {
+		return m.Err
+	} else if err != nil {
 		return raise(t, err)
 	}
 	return t.Poll()
