@@ -15,7 +15,10 @@ import (
 //go:embed testdata/chains.py
 var chainSource string
 
-var chainLength = flag.Int("chain.length", 300_000, "how many native objects are wrapped around each other")
+var (
+	chainLength = flag.Int("chain.length", 300_000, "how many native objects are wrapped around each other")
+	everyChain  = flag.Bool("chain.every", false, "try every kind of chain, which takes a minute, and not only those of callables")
+)
 
 // Go ends the process when a stack overflows. Counted recursion fits in the smaller stack that this test allows.
 func TestChainsOfNativeObjectsDoNotOverflowTheStack(t *testing.T) {
@@ -41,10 +44,14 @@ func TestChainsOfNativeObjectsDoNotOverflowTheStack(t *testing.T) {
 			t.Logf("%s%v was stopped after %v", function, args, elapsed)
 		}
 	}
+	chains := "CALLABLES"
+	if *everyChain {
+		chains = "CHAINS"
+	}
 	table, err := interp.Eval[struct {
 		Chains     []string
 		Operations int
-	}](t.Context(), start(t), "dict(chains=list(CHAINS), operations=len(OPERATIONS))")
+	}](t.Context(), start(t), "dict(chains=list("+chains+"), operations=len(OPERATIONS))")
 	if err != nil {
 		t.Fatal(err)
 	}

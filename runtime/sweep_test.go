@@ -54,7 +54,7 @@ func TestNativeFunctionsSurviveAwkwardArguments(t *testing.T) {
 				if errors.Is(err, interp.ErrInternal) {
 					t.Errorf("%s: %v", name, err)
 				}
-				if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+				if err != nil { // whatever went wrong may last, like a profiler that was left on
 					t.Logf("%s spoiled the interpreter: %.200v", name, err)
 					in.Close()
 					in, _ = startSweep(t, rt, module)

@@ -102,7 +102,7 @@ def restacked(cls):
 
 
 # Each is the innermost object, and a function that wraps an object once more.
-CHAINS = {
+CALLABLES = {
     "method wrapper": (len, lambda x: x.__call__),
     "wrapper of __repr__": (len, lambda x: x.__repr__),
     "wrapper of __next__": (iter(()), lambda x: iter(x.__next__, 0)),
@@ -115,6 +115,8 @@ CHAINS = {
     "getter of a property": (len, lambda x: property(x).__get__),
     "partial": (len, unflattened),
     "lru_cache": (len, lambda x: functools._lru_cache_wrapper(x, 1, False, tuple)),
+}
+CHAINS = CALLABLES | {
     "cmp_to_key": (1, functools.cmp_to_key(operator.sub)),
     "itemgetter": (1, operator.itemgetter),
     "methodcaller": (1, lambda x: operator.methodcaller("f", x)),

@@ -18,6 +18,7 @@ import weakref
 LEFT_OUT = re.compile(
     r"kill|^exec[vl]|spawn|fork|system|settime|priority|rlimit|connect|sendto|sendmsg|^bind|gethost|getaddr|nameinfo"
     r"|sleep|pause|sigwait|settrace|setprofile|alltrace|allthreads|setrecursionlimit|audithook|^_?exit$|abort|^_sig|^help$"
+    r"|^enable$"
 )
 
 
