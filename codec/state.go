@@ -26,7 +26,9 @@ func newDecodeState(encoding string, data []byte, h Handler) decodeState {
 }
 
 // more reports whether there is input left, and no poll has failed.
-func (s *decodeState) more() bool { return s.pos < len(s.in) && s.meter.Spend(1) }
+func (s *decodeState) more() bool {
+	return s.pos < len(s.in) && (s.meter.Poller == nil || s.meter.Spend(1))
+}
 
 func (s *decodeState) emit(r rune) { s.out = wtf8.AppendRune(s.out, r) }
 
@@ -71,7 +73,9 @@ func newEncodeState(encoding, reason, text string, h Handler) encodeState {
 }
 
 // more reports whether there is input left, and no poll has failed.
-func (s *encodeState) more() bool { return s.pos < len(s.in) && s.meter.Spend(1) }
+func (s *encodeState) more() bool {
+	return s.pos < len(s.in) && (s.meter.Poller == nil || s.meter.Spend(1))
+}
 
 // result returns the output, unless a poll has failed.
 func (s *encodeState) result() ([]byte, error) {

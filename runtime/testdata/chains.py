@@ -1,6 +1,8 @@
 """Very long chains and cycles of native objects, and all that can be done to one, for chain_test.go."""
+
 import ast
 import collections
+import contextlib
 import copy
 import functools
 import gc
@@ -40,12 +42,14 @@ def linked(link):
         error = ValueError()
         setattr(error, link, inner)
         return error
+
     return wrap
 
 
 def wrapping_function(inner):
     def outer():
         pass
+
     outer.__wrapped__ = inner
     return outer
 
@@ -98,6 +102,7 @@ def restacked(cls):
         outer = cls(base := Raw(), 8)
         base.__dict__.update(close=inner.close, flush=inner.flush, readinto=inner.readinto, write=inner.write)
         return outer
+
     return wrap
 
 
@@ -205,24 +210,73 @@ def unpack(value):
 
 
 OPERATIONS = [
-    repr, str, hash, len, bool, int, float, abs, dir, bytes, memoryview, format, iter, reversed, next, list, unpack, copy.copy,
-    operator.call, operator.index, operator.length_hint, json.dumps, marshal.dumps, pickle.dumps, throw, catch_part, as_attribute,
-    as_constant, sys.getsizeof, lambda x: x(x), lambda x: x == copy.copy(x), lambda x: x < x, lambda x: x | x, lambda x: x + 1,
-    lambda x: x[int], lambda x: 1 in x, lambda x: x.missing, lambda x: setattr(x, "a", 1), lambda x: x.__doc__,
-    lambda x: x.__isabstractmethod__, lambda x: x.__annotations__, lambda x: x.__parameters__, lambda x: x.__name__,
-    lambda x: isinstance(1, x), lambda x: issubclass(x, Based(int)), lambda x: type("C", (x,), {}), lambda x: "a".startswith(x),
-    lambda x: x.split(KeyError), lambda x: x.send(None), lambda x: x.throw(KeyError), lambda x: x.decode(b""), lambda x: x.read(1),
-    lambda x: x.write(b"a"), lambda x: x.closed, lambda x: x.flush(), lambda x: x.close(), lambda x: x.release(),
-    lambda x: compile(ast.Expression(x), "", "eval"), lambda x: compile(ast.Expression(ast.Constant(x, lineno=1, col_offset=0)), "", "eval"),
-    lambda x: sys.modules["_imp"]._fix_co_filename(x, "other"), lambda x: gc.collect(),
+    repr,
+    str,
+    hash,
+    len,
+    bool,
+    int,
+    float,
+    abs,
+    dir,
+    bytes,
+    memoryview,
+    format,
+    iter,
+    reversed,
+    next,
+    list,
+    unpack,
+    copy.copy,
+    operator.call,
+    operator.index,
+    operator.length_hint,
+    json.dumps,
+    marshal.dumps,
+    pickle.dumps,
+    throw,
+    catch_part,
+    as_attribute,
+    as_constant,
+    sys.getsizeof,
+    lambda x: x(x),
+    lambda x: x == copy.copy(x),
+    lambda x: x < x,
+    lambda x: x | x,
+    lambda x: x + 1,
+    lambda x: x[int],
+    lambda x: 1 in x,
+    lambda x: x.missing,
+    lambda x: setattr(x, "a", 1),
+    lambda x: x.__doc__,
+    lambda x: x.__isabstractmethod__,
+    lambda x: x.__annotations__,
+    lambda x: x.__parameters__,
+    lambda x: x.__name__,
+    lambda x: isinstance(1, x),
+    lambda x: issubclass(x, Based(int)),
+    lambda x: type("C", (x,), {}),
+    lambda x: "a".startswith(x),
+    lambda x: x.split(KeyError),
+    lambda x: x.send(None),
+    lambda x: x.throw(KeyError),
+    lambda x: x.decode(b""),
+    lambda x: x.read(1),
+    lambda x: x.write(b"a"),
+    lambda x: x.closed,
+    lambda x: x.flush(),
+    lambda x: x.close(),
+    lambda x: x.release(),
+    lambda x: compile(ast.Expression(x), "", "eval"),
+    lambda x: compile(ast.Expression(ast.Constant(x, lineno=1, col_offset=0)), "", "eval"),
+    lambda x: sys.modules["_imp"]._fix_co_filename(x, "other"),
+    lambda x: gc.collect(),
 ]
 
 
 def attempt(operation, *args):
-    try:
+    with contextlib.suppress(Exception):
         operation(*args)
-    except Exception:
-        pass
 
 
 def build(name, length):
@@ -241,12 +295,18 @@ def operate(index):
 
 def close_cycles():
     """Make each special method of a class an object that leads straight back to that method."""
-    special = {name for cls in (int, list, type, property, bytes, types.GeneratorType) for name in dir(cls) if name.startswith("__")}
+    special = {
+        name
+        for cls in (int, list, type, property, bytes, types.GeneratorType)
+        for name in dir(cls)
+        if name.startswith("__")
+    }
     for name in sorted(special | {"__getattr__", "__missing__", "__length_hint__"}):
         for make in (lambda x: x), weakref.proxy, staticmethod, classmethod, property, type, types.MappingProxyType:
             cls = type("Cyclic", (), {"__getitem__": None})
             instance = cls()
-            attempt(lambda: setattr(cls, name, make(instance)))
+            with contextlib.suppress(Exception):
+                setattr(cls, name, make(instance))
             for operation in OPERATIONS[:-1]:
                 attempt(operation, instance)
             attempt(delattr, cls, name)

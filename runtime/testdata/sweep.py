@@ -1,4 +1,5 @@
 """Calls native functions, methods and descriptors with awkward arguments, for sweep_test.go."""
+
 import _ast
 import _imp
 import array
@@ -75,7 +76,9 @@ class Liar:
         return 3
 
     def __getitem__(self, key):
-        return awkward() if rng.randrange(6) else [][0]
+        if not rng.randrange(6):
+            raise IndexError(key)
+        return awkward()
 
 
 def generator():
@@ -91,36 +94,151 @@ def raised():
 
 def unicode_error():
     span = rng.choice(NUMBERS[:12]), rng.choice(NUMBERS[:12]), "why"
-    return rng.choice([
-        UnicodeEncodeError("utf-8", rng.choice(TEXTS), *span),
-        UnicodeDecodeError("utf-8", rng.choice(BYTES), *span),
-        UnicodeTranslateError(rng.choice(TEXTS), *span),
-    ])
+    return rng.choice(
+        [
+            UnicodeEncodeError("utf-8", rng.choice(TEXTS), *span),
+            UnicodeDecodeError("utf-8", rng.choice(BYTES), *span),
+            UnicodeTranslateError(rng.choice(TEXTS), *span),
+        ]
+    )
 
 
-NUMBERS = [0, 1, 2, 3, 4, 5, 8, 40, -1, -2, -100, 255, 256, 0xD800, 0x110000, 2**31 - 1, 2**31, -2**31, 2**32, 2**62,
-           2**63 - 1, -2**63, 2**63, 2**64, -10**30, True, 0.5, -0.0, 1e308, float("inf"), float("nan"), 1j]
-TEXTS = ["", "a", "\xe9", "caf\xe9", "\u20ac\U0001f600", "\ud800", "a\udc80b", "\0", "\xe9" * 200, '"\xe9\\', "\u0663\u0664",
-         "\u0130\xdf\u03a3", "%\xe9", "{\xe9!\xe9:\xe9}", "\xe9>9", "\xe9\r\n\xe9\r", "1e5", "utf-8", "utf-16", "replace",
-         "surrogateescape", "NFC", "exec", "i", "w", "B", "r", "2020-01-01\xe900:00", "<a \xe9='1'>\xe9</a>", Text("\xe9x")]
-BYTES = [b"", b"a", b"\xff", b"\xe2\x82", b"caf\xc3\xa9", b"\0" * 4, b"\xff" * 6, b"\xff" * 10, b"\x80" * 64, b"\\", b"=", b"12"]
-MAKERS = [
-    lambda: None, lambda: None, lambda: (), lambda: [], lambda: {}, lambda: [3, 1, 2], lambda: {"a": 1, "\xe9": 2},
-    lambda: {1, 2, 3}, lambda: bytearray(b"abc\xff" * 3), lambda: memoryview(bytearray(8)), lambda: memoryview(b"abcdef")[::-2],
-    lambda: memoryview(bytes(8)).cast("B", (2, 4)), lambda: array.array("i", [1, 2, 3]), lambda: array.array("w", "\xe9\u20ac"),
-    lambda: range(5), lambda: range(-2**63, 2**63, 2**62), lambda: slice(number(), number(), number()),
-    lambda: tuple(awkward() for _ in range(rng.randrange(5))), lambda: tuple(number() for _ in range(rng.randrange(10))),
-    lambda: [awkward() for _ in range(rng.randrange(4))], lambda: {rng.choice(TEXTS): awkward()},
-    lambda: collections.deque([1, 2, 3]), lambda: collections.OrderedDict(a=1, b=2), lambda: io.BytesIO(b"caf\xc3\xa9\n\xff"),
-    lambda: io.StringIO("caf\xe9\n\u20ac"), lambda: io.TextIOWrapper(io.BufferedRandom(io.BytesIO(b"\xc3\xa9\r\nx")), "utf-8"),
-    lambda: re.compile("(\xe9)|(?P<a>.)?"), lambda: re.search("(\xe9)(x)?", "caf\xe9s"), lambda: functools.partial(max, 1),
-    lambda: rng.choice([int, str, list, tuple, dict, type, object, Plain, Text, ValueError, list[int], int | str]),
-    lambda: len, lambda: generator, lambda: generator.__code__, lambda: raised().__traceback__, lambda: generator().gi_frame,
-    lambda: ExceptionGroup("g", [raised()]), lambda: types.ModuleType("m"), lambda: weakref.proxy(Plain),
-    lambda: iter(rng.choice(["caf\xe9", b"ab", [1, 2], (1, 2), range(3), {1: 2}, {1}])), lambda: reversed([1, 2]),
-    lambda: itertools.count(), generator, raised, unicode_error, Plain, Meddler, Meddler, Liar,
+NUMBERS = [
+    0,
+    1,
+    2,
+    3,
+    4,
+    5,
+    8,
+    40,
+    -1,
+    -2,
+    -100,
+    255,
+    256,
+    0xD800,
+    0x110000,
+    2**31 - 1,
+    2**31,
+    -(2**31),
+    2**32,
+    2**62,
+    2**63 - 1,
+    -(2**63),
+    2**63,
+    2**64,
+    -(10**30),
+    True,
+    0.5,
+    -0.0,
+    1e308,
+    float("inf"),
+    float("nan"),
+    1j,
 ]
-NATIVE = (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType, types.ClassMethodDescriptorType)
+TEXTS = [
+    "",
+    "a",
+    "\xe9",
+    "caf\xe9",
+    "\u20ac\U0001f600",
+    "\ud800",
+    "a\udc80b",
+    "\0",
+    "\xe9" * 200,
+    '"\xe9\\',
+    "\u0663\u0664",
+    "\u0130\xdf\u03a3",
+    "%\xe9",
+    "{\xe9!\xe9:\xe9}",
+    "\xe9>9",
+    "\xe9\r\n\xe9\r",
+    "1e5",
+    "utf-8",
+    "utf-16",
+    "replace",
+    "surrogateescape",
+    "NFC",
+    "exec",
+    "i",
+    "w",
+    "B",
+    "r",
+    "2020-01-01\xe900:00",
+    "<a \xe9='1'>\xe9</a>",
+    Text("\xe9x"),
+]
+BYTES = [
+    b"",
+    b"a",
+    b"\xff",
+    b"\xe2\x82",
+    b"caf\xc3\xa9",
+    b"\0" * 4,
+    b"\xff" * 6,
+    b"\xff" * 10,
+    b"\x80" * 64,
+    b"\\",
+    b"=",
+    b"12",
+]
+MAKERS = [
+    lambda: None,
+    lambda: None,
+    lambda: (),
+    list,
+    dict,
+    lambda: [3, 1, 2],
+    lambda: {"a": 1, "\xe9": 2},
+    lambda: {1, 2, 3},
+    lambda: bytearray(b"abc\xff" * 3),
+    lambda: memoryview(bytearray(8)),
+    lambda: memoryview(b"abcdef")[::-2],
+    lambda: memoryview(bytes(8)).cast("B", (2, 4)),
+    lambda: array.array("i", [1, 2, 3]),
+    lambda: array.array("w", "\xe9\u20ac"),
+    lambda: range(5),
+    lambda: range(-(2**63), 2**63, 2**62),
+    lambda: slice(number(), number(), number()),
+    lambda: tuple(awkward() for _ in range(rng.randrange(5))),
+    lambda: tuple(number() for _ in range(rng.randrange(10))),
+    lambda: [awkward() for _ in range(rng.randrange(4))],
+    lambda: {rng.choice(TEXTS): awkward()},
+    lambda: collections.deque([1, 2, 3]),
+    lambda: collections.OrderedDict(a=1, b=2),
+    lambda: io.BytesIO(b"caf\xc3\xa9\n\xff"),
+    lambda: io.StringIO("caf\xe9\n\u20ac"),
+    lambda: io.TextIOWrapper(io.BufferedRandom(io.BytesIO(b"\xc3\xa9\r\nx")), "utf-8"),
+    lambda: re.compile("(\xe9)|(?P<a>.)?"),
+    lambda: re.search("(\xe9)(x)?", "caf\xe9s"),
+    lambda: functools.partial(max, 1),
+    lambda: rng.choice([int, str, list, tuple, dict, type, object, Plain, Text, ValueError, list[int], int | str]),
+    lambda: len,
+    lambda: generator,
+    lambda: generator.__code__,
+    lambda: raised().__traceback__,
+    lambda: generator().gi_frame,
+    lambda: ExceptionGroup("g", [raised()]),
+    lambda: types.ModuleType("m"),
+    lambda: weakref.proxy(Plain),
+    lambda: iter(rng.choice(["caf\xe9", b"ab", [1, 2], (1, 2), range(3), {1: 2}, {1}])),
+    lambda: reversed([1, 2]),
+    lambda: itertools.count(),
+    generator,
+    raised,
+    unicode_error,
+    Plain,
+    Meddler,
+    Meddler,
+    Liar,
+]
+NATIVE = (
+    types.BuiltinFunctionType,
+    types.MethodDescriptorType,
+    types.WrapperDescriptorType,
+    types.ClassMethodDescriptorType,
+)
 DESCRIPTORS = (types.GetSetDescriptorType, types.MemberDescriptorType)
 
 rng = random.Random()
@@ -196,7 +314,7 @@ def exercise(cls, function, rounds):
         if accepted and rng.randrange(4):
             args = [copy.copy(a) if type(a) in (list, bytearray) else a for a in rng.choice(accepted)]
             at = rng.randrange(len(args) + 1)
-            args[at:at + 1] = [awkward()]
+            args[at : at + 1] = [awkward()]
         else:
             args = [awkward() for _ in range(rng.randrange(signature.count(",") + 2 if signature else 4))]
         kwargs = {rng.choice(keywords): awkward()} if keywords and not rng.randrange(4) else {}
@@ -216,7 +334,9 @@ def node(cls, depth):
     if isinstance(cls, types.UnionType):
         return node(cls.__args__[0], depth) if rng.randrange(2) else None
     if not issubclass(cls, _ast.AST):
-        return rng.choice({str: ["a", "b", "\xe9", "*", "_", "__class__", ""], int: [0, 1, -1, 114, 7]}.get(cls, NUMBERS + TEXTS))
+        return rng.choice(
+            {str: ["a", "b", "\xe9", "*", "_", "__class__", ""], int: [0, 1, -1, 114, 7]}.get(cls, NUMBERS + TEXTS)
+        )
     if cls.__subclasses__() and not cls._fields:
         leaves = {_ast.expr: _ast.Name, _ast.stmt: _ast.Pass, _ast.pattern: _ast.MatchAs}
         kinds = [kind for kind in cls.__subclasses__() if kind.__module__ == cls.__module__]
@@ -255,6 +375,7 @@ def prepare(module, executed):
 
     A script can also get at a module whose set-up has not been executed.
     """
+
     def classes(cls):
         return {cls}.union(*map(classes, type.__subclasses__(cls)))
 

@@ -1,4 +1,5 @@
 """What a module's set-up or a class's __init__ would have prepared is not taken for granted."""
+
 import _asyncio
 import _imp
 import gc

@@ -24,11 +24,11 @@ type Segment struct {
 //	segment: text ["{{" | "}}" | "{" name ["!" conversion] [":" spec] "}"]
 func (seg *Segment) Parse(template string) (rest string, err error) {
 	i := 0
-	for stop := min(len(template), pace.Stride); i < stop && template[i] != '{' && template[i] != '}'; {
-		i++
+	if len(template) > pace.Stride {
+		i = skipPlainStretches(template)
 	}
-	if i == pace.Stride {
-		i += braceIndex(template[i:])
+	for i < len(template) && template[i] != '{' && template[i] != '}' {
+		i++
 	}
 	*seg = Segment{Literal: template[:i]}
 	if i == len(template) {
@@ -46,14 +46,13 @@ func (seg *Segment) Parse(template string) (rest string, err error) {
 	return seg.parseField(rest)
 }
 
-// braceIndex returns the offset of the first brace, or len(s). It is the faster way for long text.
-func braceIndex(s string) int {
-	for start := 0; start < len(s); start += pace.Stride {
-		if stretch := s[start:min(start+pace.Stride, len(s))]; strings.Contains(stretch, "{") || strings.Contains(stretch, "}") {
-			return start + strings.IndexAny(stretch, "{}")
-		}
+// skipPlainStretches quickly finds an offset that is at most a short stretch before the first brace.
+func skipPlainStretches(s string) (i int) {
+	const stretch = 256
+	for i+stretch <= len(s) && !strings.Contains(s[i:i+stretch], "{") && !strings.Contains(s[i:i+stretch], "}") {
+		i += stretch
 	}
-	return len(s)
+	return i
 }
 
 func (seg *Segment) parseField(s string) (rest string, err error) {

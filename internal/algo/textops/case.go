@@ -24,6 +24,11 @@ const (
 // AppendConverted appends s with its case changed. Unicode text grows at most threefold,
 // and the other kinds keep their size.
 func (k Kind) AppendConverted(b []byte, s string, conv Conversion, p pace.Poller) ([]byte, error) {
+	if k != Unicode && len(s) <= pace.Stride {
+		b = append(b, s...)
+		convertASCII(b[len(b)-len(s):], conv, false)
+		return b, nil
+	}
 	m := pace.Meter{Poller: p}
 	if k == Unicode {
 		b = appendConvertedUnicode(b, s, conv, &m)
@@ -90,10 +95,12 @@ const (
 )
 
 func appendConvertedUnicode(b []byte, s string, conv Conversion, m *pace.Meter) []byte {
-	inWord := false
+	inWord, due := false, pace.Stride
 	for i, r := range wtf8.Runes(s) {
-		if !m.Spend(1) {
-			break
+		if i >= due {
+			if due += pace.Stride; !m.Spend(pace.Stride) {
+				break
+			}
 		}
 		to := ucd.Lower
 		switch {

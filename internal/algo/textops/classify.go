@@ -19,17 +19,21 @@ func (k Kind) property(s string) (rune, int) {
 
 // all reports whether s has characters and every one passes the test.
 func (k Kind) all(s string, p pace.Poller, test func(rune) bool) (bool, error) {
-	m := pace.Meter{Poller: p}
-	for piece := range m.Pieces(s) {
-		for i := 0; i < len(piece); {
-			r, size := k.property(piece[i:])
+	for i := 0; ; {
+		for stop := min(i+pace.Stride, len(s)); i < stop; {
+			r, size := k.property(s[i:])
 			if !test(r) {
 				return false, nil
 			}
 			i += size
 		}
+		if i == len(s) {
+			return s != "", nil
+		}
+		if m := (pace.Meter{Poller: p}); !m.Spend(pace.Stride) {
+			return false, m.Err
+		}
 	}
-	return s != "", m.Err
 }
 
 // IsAlpha is the method isalpha.
@@ -109,6 +113,9 @@ func (k Kind) casedOnlyAs(s string, p pace.Poller, test func(rune) bool) (bool, 
 
 // IsUTF8 is utf8.ValidString.
 func IsUTF8(s string, p pace.Poller) (bool, error) {
+	if len(s) <= pace.Stride {
+		return utf8.ValidString(s), nil
+	}
 	m := pace.Meter{Poller: p}
 	for piece := range m.Pieces(s) {
 		if !utf8.ValidString(piece) {

@@ -12,7 +12,7 @@ const shortNeedle = 32
 
 // Index returns the offset of the first sub in s, or -1. It takes linear time.
 func Index(s, sub string, p pace.Poller) (int, error) {
-	if len(sub) <= shortNeedle && len(s) <= pace.Stride {
+	if isSmallSearch(s, sub) {
 		return strings.Index(s, sub), nil
 	}
 	m := pace.Meter{Poller: p}
@@ -21,14 +21,17 @@ func Index(s, sub string, p pace.Poller) (int, error) {
 }
 
 func index(s, sub string, m *pace.Meter) int {
-	switch {
-	case len(sub) > shortNeedle:
-		return indexLong(s, sub, m)
-	case len(s) > pace.Stride:
-		return indexShort(s, sub, m)
+	if isSmallSearch(s, sub) {
+		return strings.Index(s, sub)
 	}
-	return strings.Index(s, sub)
+	if len(sub) > shortNeedle {
+		return indexLong(s, sub, m)
+	}
+	return indexShort(s, sub, m)
 }
+
+// isSmallSearch reports whether the strings package does a search in linear time, and soon enough.
+func isSmallSearch(s, sub string) bool { return len(sub) <= shortNeedle && len(s) <= pace.Stride }
 
 // indexShort searches windows that overlap by the length of sub.
 func indexShort(s, sub string, m *pace.Meter) int {
@@ -109,7 +112,7 @@ func tooWasteful(wasted, progress int, sub string) bool { return wasted/16 > pro
 // that is negative. The empty string occurs before each character and at the end.
 func (k Kind) Count(s, sub string, limit int, p pace.Poller) (int, error) {
 	if limit < 0 {
-		if len(sub) == 1 {
+		if len(sub) == 1 || sub != "" && isSmallSearch(s, sub) {
 			return strings.Count(s, sub), nil
 		}
 		limit = len(s) + 1

@@ -26,11 +26,11 @@ func (k Kind) TrimSpace(s string, side Side, p pace.Poller) (string, error) {
 }
 
 func (k Kind) trimSpace(s string, side Side, m *pace.Meter) string {
-	spaces := k.spaces()
-	for side&Left != 0 && s != "" && spaces>>s[0]&1 != 0 && m.Spend(1) {
+	spaces, short := k.spaces(), len(s) <= pace.Stride
+	for side&Left != 0 && s != "" && spaces>>s[0]&1 != 0 && (short || m.Spend(1)) {
 		s = s[1:]
 	}
-	for side&Right != 0 && s != "" && spaces>>s[len(s)-1]&1 != 0 && m.Spend(1) {
+	for side&Right != 0 && s != "" && spaces>>s[len(s)-1]&1 != 0 && (short || m.Spend(1)) {
 		s = s[:len(s)-1]
 	}
 	if k == Unicode && s != "" && s[0]|s[len(s)-1] >= utf8.RuneSelf {
@@ -41,19 +41,17 @@ func (k Kind) trimSpace(s string, side Side, m *pace.Meter) string {
 
 // Trim removes the characters in chars from the given ends of s.
 func (k Kind) Trim(s, chars string, side Side, p pace.Poller) (string, error) {
-	m := pace.Meter{Poller: p}
+	m, short := pace.Meter{Poller: p}, len(s)+len(chars) <= pace.Stride
 	var small [256 / 64]uint64
-	for piece := range m.Pieces(chars) {
-		for i := range len(piece) {
-			small[piece[i]/64] |= 1 << (piece[i] % 64)
-		}
+	for i := 0; i < len(chars) && (short || m.Spend(1)); i++ {
+		small[chars[i]/64] |= 1 << (chars[i] % 64)
 	}
 	if k == Unicode && small[2]|small[3] != 0 {
 		s = trimUnicode(s, chars, side, &m)
 		return s, m.Err
 	}
 	// Otherwise a byte of s is in the set only if it is a whole character.
-	in := func(c byte) bool { return small[c/64]>>(c%64)&1 != 0 && m.Spend(1) }
+	in := func(c byte) bool { return small[c/64]>>(c%64)&1 != 0 && (short || m.Spend(1)) }
 	for side&Left != 0 && s != "" && in(s[0]) {
 		s = s[1:]
 	}

@@ -167,10 +167,6 @@ func (w *slotWrapper) invoke(t *Thread, self Value, args []Value, keywords *Tupl
 			return Null, err
 		}
 	}
-	if err := t.Enter(); err != nil { // self can be another wrapper
-		return Null, err
-	}
-	defer t.Leave()
 	s := &w.owner.Slots
 	switch id := w.special.slot; id {
 	case slotInit:
@@ -179,7 +175,12 @@ func (w *slotWrapper) invoke(t *Thread, self Value, args []Value, keywords *Tupl
 		}
 		return noneUnless(s.Init(t, self, args, keywords))
 	case slotCall:
-		return s.Call(t, self, args, keywords)
+		if err := t.Enter(); err != nil { // self can be another wrapper
+			return Null, err
+		}
+		result, err := s.Call(t, self, args, keywords)
+		t.Leave()
+		return result, err
 	case slotFinalize:
 		return noneUnless(s.Finalize(t, self))
 	case slotGetAttr:

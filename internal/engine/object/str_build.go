@@ -98,15 +98,20 @@ func (t *Thread) buildStr(size, length int, fill func(b []byte) []byte) (*Str, e
 
 // buildStrPolling is buildStr for a fill that can be stopped.
 func (t *Thread) buildStrPolling(size, length int, fill func(b []byte) ([]byte, error)) (*Str, error) {
-	var stopped error
-	s, err := t.buildStr(size, length, func(b []byte) []byte {
-		b, stopped = fill(b)
-		return b
-	})
-	if stopped != nil {
-		return nil, stopped
+	switch {
+	case size <= 1:
+		b, err := fill(nil)
+		return t.BuiltStr(b), err
+	case size > maxInlineStr:
+		if err := t.ReserveItems(size, 1); err != nil {
+			return nil, err
+		}
 	}
-	return s, err
+	s, buffer := t.allocateStr(size, length)
+	if _, err := fill(buffer); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Char returns the str of one code point.

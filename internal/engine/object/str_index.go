@@ -105,11 +105,13 @@ func (s *Str) Slice(t *Thread, span Span) (*Str, error) {
 		return s.Substring(t, span.Start, span.Start+span.Count), nil
 	case s.IsASCII():
 		result, b := t.allocateStr(span.Count, span.Count)
-		for i := 0; i < span.Count; {
-			for stop := min(i+pace.Stride, span.Count); i < stop; i++ {
-				b = append(b, s.text[span.Start+i*span.Step])
+		for text, at := s.text, span.Start; len(b) < span.Count; {
+			stretch := b[len(b):min(len(b)+pace.Stride, span.Count)]
+			for i := range stretch {
+				stretch[i] = text[at]
+				at += span.Step
 			}
-			if i < span.Count && !m.Spend(pace.Stride) {
+			if b = b[:len(b)+len(stretch)]; !m.Spend(len(stretch)) {
 				return nil, m.Err
 			}
 		}
