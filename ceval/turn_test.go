@@ -174,3 +174,17 @@ func TestUncontendedTurnAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestTryRunTakesOnlyAFreeTurn(t *testing.T) {
+	var turn ceval.Turn
+	isNested := true
+	if !turn.TryRun(func() { isNested = turn.TryRun(func() {}) }) || isNested {
+		t.Error("it should run once while the turn is free, and not while it is held")
+	}
+	thread := turn.NewThread(nil)
+	thread.Acquire()
+	defer thread.Release()
+	if turn.TryRun(func() {}) {
+		t.Error("it ran while a thread held the turn")
+	}
+}

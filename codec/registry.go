@@ -87,6 +87,16 @@ func (r *Registry[V]) Values() iter.Seq[V] {
 	}
 }
 
+// NameBytes returns the total length of the names under which it holds codecs and error handlers.
+func (r *Registry[V]) NameBytes() (total int) {
+	for _, m := range [...]map[string]V{r.cache, r.handlers} {
+		for name := range m {
+			total += len(name)
+		}
+	}
+	return total
+}
+
 func put[V any](m *map[string]V, key string, v V) {
 	if *m == nil {
 		*m = make(map[string]V)

@@ -66,6 +66,19 @@ func NewFileFinder(fsys FS, dir string, opts Options) *FileFinder {
 // Dir returns the directory that f searches.
 func (f *FileFinder) Dir() string { return f.dir }
 
+// Size estimates the bytes that f holds, apart from a listing that it shares with other finders.
+func (f *FileFinder) Size() int {
+	const ownSize, entrySize = 256, 64
+	size := ownSize + len(f.dir)
+	for _, suffix := range f.opts.Suffixes {
+		size += entrySize + len(suffix.Text)
+	}
+	if s := f.current.Load(); s != nil && (f.tree == "" || f.opts.Listings == nil) {
+		size += len(s.names) * entrySize
+	}
+	return size
+}
+
 // Invalidate makes the next search list the directory again. It never blocks.
 func (f *FileFinder) Invalidate() { f.epoch.Add(1) }
 

@@ -7,8 +7,8 @@ type Stats struct {
 	Waiting int   // calls queued behind that one
 	Threads int   // running now that Python code started, in it or in an interpreter that shares its limits
 
-	// Memory is the size in bytes that counts against [Limits.Memory]. If Python code is running, it is from the last measurement,
-	// and the interpreter measures itself again as the call ends.
+	// Memory is the size of its objects in bytes, without garbage or the code that the runtime's cache holds for it.
+	// If Python code is running, it is from the last measurement, and the interpreter measures itself again as the call ends.
 	Memory int64
 }
 

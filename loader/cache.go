@@ -62,8 +62,8 @@ type entry[C any] struct {
 // A Weigher is code that knows how much memory it takes.
 type Weigher interface {
 	// Weigh calls report with the size of the code in bytes, and again with the increase whenever that grows.
-	// A [Cache] calls it once, before any other goroutine has the code.
-	Weigh(report func(bytes int))
+	// report returns whether the cache has the code. A [Cache] calls Weigh once, before any other goroutine has the code.
+	Weigh(report func(bytes int) (isCached bool))
 }
 
 // A weighed entry is one that counts against the limit.
@@ -159,7 +159,7 @@ func (c *Cache[C]) add(k key, e entry[C]) {
 	w := &weight{bytes: entryOverhead + int64(e.size)}
 	if code, ok := any(e.code).(Weigher); ok && k.frozen == nil {
 		w.bytes = entryOverhead + int64(len(k.input))
-		code.Weigh(func(bytes int) { c.grow(w, int64(bytes)) })
+		code.Weigh(func(bytes int) bool { return c.grow(w, int64(bytes)) })
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -173,12 +173,13 @@ func (c *Cache[C]) add(k key, e entry[C]) {
 	}
 }
 
-func (c *Cache[C]) grow(w *weight, bytes int64) {
+func (c *Cache[C]) grow(w *weight, bytes int64) (isCached bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if w.bytes += bytes; w.isCounted {
 		c.count(bytes)
 	}
+	return w.isCounted
 }
 
 // count adds to the size, and drops entries until that is within the limit. The lock is held.

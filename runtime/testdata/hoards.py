@@ -3,9 +3,10 @@
 import gc
 
 IMPORTS = """
-import _lsprof, _queue, _sre, _ssl, _thread, _tokenize, _zstd, abc, array, ast, binascii, bz2, codecs
-import collections, contextvars, csv, ctypes, datetime, decimal, functools, hashlib, heapq, hmac, io, itertools, json, lzma, marshal
-import mmap, operator, os, pickle, pyexpat, random, re, select, string, struct, sys, time, types, unicodedata, weakref, zlib
+import _lsprof, _queue, _sre, _ssl, _thread, _tokenize, _zstd, abc, array, ast, binascii, bz2, codecs, collections
+import contextvars, csv, ctypes, datetime, decimal, functools, hashlib, heapq, hmac, io, itertools, json, lzma
+import marshal, mmap, operator, os, pickle, pyexpat, random, re, select, string, struct, sys, time, types
+import unicodedata, weakref, zlib
 """
 
 HELPERS = """
@@ -43,6 +44,11 @@ def global_reader(i):
     f()
     f.__globals__.clear()
     return f
+def elements(document):
+    found, parser = [], pyexpat.ParserCreate()
+    parser.StartElementHandler = lambda *element: found.append(element)
+    parser.Parse(document)
+    return found
 def generator(x): yield x
 async def coroutine(x): pass
 async def stream(x): yield x
@@ -317,7 +323,7 @@ eval(f'lambda a{i}: a{i}.b #' + text(i))
 ast.parse(f'a{i}("b") #' + text(i))
 caught(compile, f'a{i} b\\n#' + text(i), '', 'exec')
 next(_tokenize.TokenizerIter(io.StringIO(f'a{i} #' + text(i)).readline, extra_tokens=True))[1]
-after([], lambda found: after(pyexpat.ParserCreate(), lambda p: setattr(p, 'StartElementHandler', lambda *a: found.append(a)), lambda p: p.Parse(f'<a{i} b="c{i}">' + text(i))))
+elements(f'<a{i} b="c{i}">' + text(i))
 used(reader(), type('C', (), {'value': data(i)})())
 used(reader(), fill(type('C', (), {'value': 0, 'other': data(i)})(), 1))
 global_reader(i)

@@ -58,6 +58,17 @@ def test_view_keeps_a_mapping_open():
         assert list(m)[:2] == [b"\7", b"\0"]
 
 
+def test_large_mapping_keeps_its_file_when_it_is_lent():
+    size = 32 << 20
+    with tempfile.TemporaryFile(buffering=0) as file:
+        file.truncate(size)
+        with mmap.mmap(file.fileno(), 0) as m:
+            m[-2] = 1
+            with memoryview(m) as view:
+                view[-1] = 2
+            assert m[-2:] == os.pread(file.fileno(), 2, size - 2) == b"\1\2"
+
+
 def test_read_only_mapping_refuses_writes():
     with mmap.mmap(-1, 8, access=mmap.ACCESS_READ) as m, raises(TypeError):
         m[0] = 1

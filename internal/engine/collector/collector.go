@@ -51,7 +51,7 @@ func (c *Collector) Checkpoint(t *object.Thread) error {
 		return t.Reserve(0)
 	default:
 		isOverdrawn := heap.IsOverdrawn() // otherwise the walk that owed this sweep has raised any error
-		if c.Disabled { // the limit cannot hold unless garbage ends
+		if c.Disabled {                   // the limit cannot hold unless garbage ends
 			c.sweep(t, nil)
 		} else {
 			Collect(t)

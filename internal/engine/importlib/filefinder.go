@@ -14,9 +14,11 @@ import (
 //py:type _frozen_importlib_external._Directory
 type directory struct {
 	object.Header
-	finder   *finder.FileFinder `walk:"opaque"`
-	suffixes []finder.Suffix    `walk:"opaque"`
+	finder   *finder.FileFinder `walk:"more"`
+	suffixes []finder.Suffix    `walk:"shared"` // the finder's size covers them
 }
+
+func (d *directory) walkMore(w *object.Walker) { w.Charge(d.finder.Size()) }
 
 // reduce makes None the copy of a directory, so that a copied or unpickled FileFinder lists afresh.
 //
@@ -88,7 +90,9 @@ func findInDirectory(t *object.Thread, self object.Value, name *object.Str, targ
 	}
 	var found *finder.Spec
 	var err error
+	before := search.Size()
 	t.Sched.Blocking(func() { found, err = search.Find(osName) })
+	t.Charge(max(search.Size()-before, 0))
 	if !r.check(t.OSError(err, r.attr(self, names.path))) || found == nil {
 		return r.end(object.None)
 	}
@@ -130,6 +134,7 @@ func (r *run) directoryOf(self object.Value, suffixes []finder.Suffix) *finder.F
 	if !ok || d.finder.Dir() != dir || !slices.Equal(d.suffixes, suffixes) {
 		options := finder.Options{Suffixes: append([]finder.Suffix{}, suffixes...), FoldCase: foldsCase(r.t), Listings: r.sys.shared.listings}
 		d = &directory{r.t.Header(directoryType), finder.NewFileFinder(r.t.Interp.Host.Files.FS(), dir, options), suffixes}
+		r.t.Charge(d.finder.Size())
 		r.set(self, names._directory, d.Value())
 	}
 	return d.finder

@@ -3643,6 +3643,11 @@ var glue_pathHookTypeSpec = object.TypeSpec{
 }
 
 // Walk reports what x refers to.
+func (x *directory) Walk(w *object.Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
 func (x *lockManager) Walk(w *object.Walker) {
 	if x.Name != nil {
 		w.Value(x.Name.Value())
@@ -3698,7 +3703,7 @@ func (x *system) Walk(w *object.Walker) {
 	}
 }
 func init() {
-	glue_directoryTypeSpec.Layout = object.LayoutOf[directory](nil)
+	glue_directoryTypeSpec.Layout = object.LayoutOf[directory](func(v object.Value, w *object.Walker) { object.Unchecked[directory](v).Walk(w) })
 	directoryType.Define(&glue_directoryTypeSpec)
 	deadlockError.Define(&glue_deadlockErrorSpec, object.RuntimeError)
 	glue_moduleLockTypeSpec.Layout = object.LayoutOf[moduleLock](nil)

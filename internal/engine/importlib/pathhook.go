@@ -43,7 +43,8 @@ func newPathHook(t *object.Thread, class object.Value, details []object.Value) *
 }
 
 func (h *pathHook) walkMore(w *object.Walker) {
-	for _, issued := range h.issued.All() {
+	for entry, issued := range h.issued.All() {
+		w.Charge(len(entry))
 		w.Value(issued.finder)
 	}
 }

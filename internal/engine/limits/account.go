@@ -28,6 +28,9 @@ func (p Pace) credit(live int64) int64 {
 // just after a walk. It then gets credit, which allocations spend until the next walk is due.
 // Only the holder of the heap's turn may use it.
 type Account struct {
+	// Cached is the part of the measured size that the runtime's cache has too.
+	Cached int64
+
 	credit      int64 // bytes that may be allocated before the next walk
 	granted     int64 // the credit just after the last walk
 	live        int64 // the size that the last walk found
@@ -110,14 +113,15 @@ func (a *Account) Measured(size int64) { a.measured, a.verified = size, a.Spent(
 func (a *Account) Unmeasured() int64 { return a.Spent() - a.verified }
 
 // IsUncertain reports whether so much has been allocated since any walk that it matters how much of it is garbage.
-func (a *Account) IsUncertain() bool { return a.Unmeasured() > a.measured/4 }
+func (a *Account) IsUncertain() bool { return a.Unmeasured() > (a.measured-a.Cached)/4 }
 
-// Likely returns the best guess at the heap's size. Of a large amount that was allocated, most is usually garbage.
+// Likely returns the best guess at the heap's size, less what is Cached. Of a large amount that was allocated, most is usually garbage.
 func (a *Account) Likely() int64 {
+	known := max(a.measured-a.Cached, 0)
 	if a.IsUncertain() && a.measured > 0 {
-		return a.measured
+		return known
 	}
-	return a.measured + a.Unmeasured()
+	return known + a.Unmeasured()
 }
 
 // CouldFit reports whether an empty heap would have room for one allocation.

@@ -17,7 +17,9 @@ type codecState struct {
 func (s *codecState) walkMore(w *Walker) {
 	for v := range s.registry.Values() {
 		w.Value(v)
+		w.Charge(3 * ValueSize)
 	}
+	w.Charge(s.registry.NameBytes())
 }
 
 var codecStateKey = NewStateKey[codecState]()

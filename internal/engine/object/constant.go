@@ -19,6 +19,12 @@ func (w *Walker) IsFirstVisit(part any) bool {
 	return len(w.visited) > before
 }
 
+// ChargeCached is Charge for memory that the runtime's cache has too, and reports as its own.
+func (w *Walker) ChargeCached(bytes int) {
+	w.size += int64(bytes)
+	w.cached += int64(bytes)
+}
+
 // weighConstants counts the weighed objects that have been reported. They lead only to other shared objects.
 func (w *Walker) weighConstants() {
 	for n := len(w.constants); n > 0; n = len(w.constants) {

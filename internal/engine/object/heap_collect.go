@@ -25,6 +25,7 @@ func (in *Interp) mark() *Walker {
 	w := &Walker{isAudited: in.Heap.audit != nil}
 	in.Walk(w)
 	w.scan()
+	in.Heap.Cached = w.cached
 	return w
 }
 

@@ -19,6 +19,7 @@ type Walker struct {
 	size    int64
 
 	constants []*Header        // weighed objects yet to be counted
+	cached    int64            // the part of size that is from ChargeCached
 	visited   map[any]struct{} // see IsFirstVisit
 
 	isAudited bool

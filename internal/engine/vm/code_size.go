@@ -14,7 +14,8 @@ type Origin uint8
 const (
 	// Private code was made for one interpreter.
 	Private Origin = iota
-	// Cached code came through the runtime's cache. It counts for each interpreter that has it, since the cache may drop it.
+	// Cached code came through the runtime's cache. It counts against the limit of each interpreter that has it,
+	// so that no script's room depends on what others have pushed out of the cache.
 	Cached
 	// Library code cannot have been written by a script, and counts for no interpreter.
 	Library
@@ -46,23 +47,33 @@ func (c *Code) walkMore(w *object.Walker) {
 	if !w.IsFirstVisit(b) {
 		return
 	}
-	w.Charge(b.measure().own)
+	size := b.measure().own
 	if c.consts == nil { // otherwise they are objects, which the walk finds
-		w.Charge(b.sizes.weighed + b.sizes.nested)
+		size += b.sizes.weighed + b.sizes.nested
 	}
 	if c.program != nil {
-		w.Charge(programSize(c.program) + b.convertedSize())
+		size += programSize(c.program) + b.convertedSize()
 	}
 	if c.traced != nil {
-		w.Charge(tracedSize(c.traced))
+		size += tracedSize(c.traced)
 	}
+	b.unit.count(w, size)
 }
 
 func (u *unit) walk(w *object.Walker) {
+	u.isCached.Store(u.report != nil && u.report(0))
 	u.Lock()
 	defer u.Unlock()
-	w.Charge(u.size + object.SizeOf(u) + object.SliceSize(u.weighed))
+	u.count(w, u.size+object.SizeOf(u)+object.SliceSize(u.weighed))
 	w.Values(u.weighed)
+}
+
+func (u *unit) count(w *object.Walker, bytes int) {
+	if u.isCached.Load() {
+		w.ChargeCached(bytes)
+	} else {
+		w.Charge(bytes)
+	}
 }
 
 // footprint estimates the values and tables of a unit, whose lock is held, less the text that its source has too.
@@ -76,7 +87,7 @@ func (b *Body) charge(t *object.Thread, bytes int) {
 }
 
 // Weigh implements loader.Weigher. Call it before the body is shared.
-func (b *Body) Weigh(report func(bytes int)) {
+func (b *Body) Weigh(report func(bytes int) (isCached bool)) {
 	b.unit.report = report
 	report(b.measure().total())
 }
@@ -135,6 +146,9 @@ func (s *codeSizer) isNew(pointer any) bool {
 
 func (s *codeSizer) code(c *bytecode.Code) int {
 	size := sourceSize + bodySize + cap(c.Instructions) + cap(c.LineTable) + cap(c.ExceptionTable) + cap(c.LocalKinds) + len(c.QualName)
+	if len(c.Filename) > sourceSize { // all the code of a file shares a short one
+		size += len(c.Filename)
+	}
 	for _, names := range [...][]string{c.Names, c.LocalNames} {
 		size += object.SliceSize(names)
 		for _, name := range names {

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -12,7 +13,8 @@ import (
 type unit struct {
 	origin Origin
 	// report, if set, is told of the memory that the bodies take on as they are converted and lowered.
-	report func(bytes int)
+	report   func(bytes int) (isCached bool)
+	isCached atomic.Bool // as of the last walk
 
 	sync.Mutex // guards the rest
 	byText     map[string]*object.Str

@@ -18,16 +18,20 @@ const maxMappings = 4096
 
 const plainProtection = unix.PROT_READ | unix.PROT_WRITE
 
+// leastApart is the size from which a mapping starts outside Go's heap, which never gives address space back.
+const leastApart = 16 << 20
+
 // A Mapping is a file, or anonymous memory, that is mapped over the pages of a Go allocation.
 // So a slice of it never dangles: it keeps the pages from being reused, and once the mapping
-// is closed they are plain memory again.
+// is closed they are plain memory again. For a large mapping that is so only after [Mapping.Anchor].
 //
 // Touching a page that the file has lost is a fault. See [Guard].
 type Mapping struct {
 	Data []byte
 
-	first *byte // of the allocation
-	pages pages
+	first   *byte // of the allocation; nil while the mapping is apart from the heap
+	pages   pages
+	cleanup runtime.Cleanup // of one that is apart
 }
 
 // pages locates the mapped part of an allocation, without keeping that alive.
@@ -50,13 +54,20 @@ func (p pages) restore(first *byte) {
 	p.count.Add(-1)
 }
 
+// unmap ends a mapping that is apart from the heap.
+func (p pages) unmap(address unsafe.Pointer) {
+	if unix.MunmapPtr(address, p.length) == nil {
+		p.count.Add(-1)
+	}
+}
+
 // Map is mmap(2), with -1 for no file. Of the flags only sharing and MAP_ANON have an effect,
 // and the memory is never executable.
 func (mp *Mapper) Map(fd int, offset int64, size, protection, flags int) (m *Mapping, err error) {
 	protection &= plainProtection
 	flags &= unix.MAP_SHARED | unix.MAP_PRIVATE | unix.MAP_ANON
 	if fd == -1 {
-		return mp.mapOverHeap(fd, offset, size, protection, flags|unix.MAP_ANON)
+		return mp.mapDescriptor(fd, offset, size, protection, flags|unix.MAP_ANON)
 	}
 	err = mp.fds.Use(fd, func(f descriptor.File) error {
 		if _, ok := descriptor.AsOSFile(f); !ok && (flags&unix.MAP_SHARED == 0 || protection&unix.PROT_WRITE == 0) {
@@ -64,7 +75,7 @@ func (mp *Mapper) Map(fd int, offset int64, size, protection, flags int) (m *Map
 			return err
 		}
 		return descriptor.Control(f, syscall.EACCES, func(fd int) (err error) {
-			m, err = mp.mapOverHeap(fd, offset, size, protection, flags)
+			m, err = mp.mapDescriptor(fd, offset, size, protection, flags)
 			return err
 		})
 	})
@@ -73,7 +84,7 @@ func (mp *Mapper) Map(fd int, offset int64, size, protection, flags int) (m *Map
 
 // mapCopy serves a file that the kernel does not have, and that therefore cannot be written.
 func (mp *Mapper) mapCopy(f descriptor.File, offset int64, size int) (*Mapping, error) {
-	m, err := mp.mapOverHeap(-1, 0, size, plainProtection, unix.MAP_PRIVATE|unix.MAP_ANON)
+	m, err := mp.mapDescriptor(-1, 0, size, plainProtection, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return nil, err
 	}
@@ -90,26 +101,26 @@ func Footprint(size int) int {
 	return (size+page-1)&^(page-1) + page
 }
 
-func (mp *Mapper) mapOverHeap(fd int, offset int64, size, protection, flags int) (*Mapping, error) {
-	// Go cannot survive being refused memory, so ask the kernel first.
-	trial, err := unix.Mmap(-1, 0, size, plainProtection, unix.MAP_PRIVATE|unix.MAP_ANON)
+func (mp *Mapper) mapDescriptor(fd int, offset int64, size, protection, flags int) (*Mapping, error) {
+	if mp.mappings.Load() >= maxMappings {
+		return nil, syscall.ENOMEM
+	}
+	m := &Mapping{pages: pages{length: uintptr(Footprint(size) - os.Getpagesize()), count: mp.mappings}}
+	if canMove && size >= leastApart {
+		address, err := unix.MmapPtr(fd, offset, nil, m.pages.length, protection, flags)
+		if err != nil {
+			return nil, err
+		}
+		m.pages.count.Add(1)
+		m.Data, m.cleanup = unsafe.Slice((*byte)(address), size), runtime.AddCleanup(m, m.pages.unmap, address)
+		return m, nil
+	}
+	block, err := allocate(size)
 	if err != nil {
 		return nil, err
 	}
-	if err := unix.Munmap(trial); err != nil {
-		return nil, err
-	}
-	count := mp.mappings
-	if count.Load() >= maxMappings {
-		return nil, syscall.ENOMEM
-	}
-	count.Add(1)
-	page := uintptr(os.Getpagesize())
-	block := make([]byte, Footprint(size))
-	length := uintptr(len(block)) - page
-	start := -uintptr(unsafe.Pointer(&block[0])) & (page - 1)
-	m := &Mapping{Data: block[start:][:size:size], first: &block[0], pages: pages{start, length, count}}
-	runtime.SetFinalizer(m.first, m.pages.restore)
+	m.pages.count.Add(1)
+	m.settle(block, size)
 	if err := m.pages.cover(m.first, fd, offset, protection, flags); err != nil {
 		m.Close()
 		return nil, err
@@ -117,13 +128,60 @@ func (mp *Mapper) mapOverHeap(fd int, offset int64, size, protection, flags int)
 	return m, nil
 }
 
+// allocate returns Go memory with room for the pages of a mapping.
+func allocate(size int) ([]byte, error) {
+	// Go cannot survive being refused memory, so ask the kernel first.
+	trial, err := unix.Mmap(-1, 0, size, plainProtection, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err == nil {
+		err = unix.Munmap(trial)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return make([]byte, Footprint(size)), nil
+}
+
+// firstPage returns the offset of the first whole page in block.
+func firstPage(block []byte) uintptr {
+	return -uintptr(unsafe.Pointer(&block[0])) & uintptr(os.Getpagesize()-1)
+}
+
+// settle makes block the memory of m.
+func (m *Mapping) settle(block []byte, size int) {
+	m.first, m.pages.offset = &block[0], firstPage(block)
+	m.Data = block[m.pages.offset:][:size:size]
+	runtime.SetFinalizer(m.first, m.pages.restore)
+}
+
+// Anchor makes it safe to keep slices of Data after Close. It may change Data, and earlier slices then dangle.
+func (m *Mapping) Anchor() error {
+	if m.first != nil {
+		return nil
+	}
+	block, err := allocate(len(m.Data))
+	if err != nil {
+		return err
+	}
+	if err := move(unsafe.Pointer(&m.Data[0]), unsafe.Pointer(&block[firstPage(block)]), m.pages.length); err != nil {
+		m.pages.count.Add(1) // the kernel may have unmapped the block's pages first
+		pages{firstPage(block), m.pages.length, m.pages.count}.restore(&block[0])
+		return err
+	}
+	m.cleanup.Stop()
+	m.settle(block, len(m.Data))
+	return nil
+}
+
 // Close unmaps the file. Later calls do nothing.
 func (m *Mapping) Close() {
 	if m.first != nil {
 		runtime.SetFinalizer(m.first, nil)
 		m.pages.restore(m.first)
-		m.first, m.Data = nil, nil
+	} else if m.Data != nil {
+		m.cleanup.Stop()
+		m.pages.unmap(unsafe.Pointer(&m.Data[0]))
 	}
+	m.first, m.Data = nil, nil
 }
 
 // Sync writes a part of a mapping to its file.

@@ -11,8 +11,9 @@ import (
 type data struct {
 	object.Header
 	layout *layout
-	memory []byte       `walk:"more"`
-	owner  object.Value `py:"_b_base_"` // null if the memory is its own
+	memory []byte             `walk:"more"`
+	owner  object.Value       `py:"_b_base_"` // null if the memory is its own
+	pin    *object.MemoryView // of a buffer that has the memory; no script can release it
 }
 
 //py:type _ctypes.Simple var=simpleType base=dataType subclassable
@@ -65,7 +66,11 @@ func fromBuffer(t *object.Thread, cls *object.Type, source object.Value, offset 
 	if err != nil {
 		return nil, err
 	}
-	return view(t, cls, pin.Value(), memory, offset)
+	d, err := view(t, cls, object.None, memory, offset)
+	if err == nil {
+		d.pin = pin
+	}
+	return d, err
 }
 
 //py:classmethod _CData.from_buffer_copy(buffer, offset=0, /)

@@ -842,6 +842,9 @@ func (x *data) Walk(w *object.Walker) {
 		w.Value(x.layout.Value())
 	}
 	w.Value(x.owner)
+	if x.pin != nil {
+		w.Value(x.pin.Value())
+	}
 	x.walkMore(w)
 }
 

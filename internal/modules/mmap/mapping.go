@@ -178,6 +178,11 @@ func (m *mapping) repr(t *object.Thread) (string, error) {
 
 //py:slot Buffer
 func (m *mapping) buffer(t *object.Thread, _ bool) (object.Buffer, error) {
+	if m.memory != nil {
+		if err := m.memory.Anchor(); err != nil { // a borrower may outlast the mapping
+			return object.Buffer{}, t.OSError(err)
+		}
+	}
 	data, err := m.data(t)
 	if err == nil && len(data) > 0 {
 		// The borrower has no guard, so find a file that has already shrunk.
