@@ -19,6 +19,8 @@ const (
 	Collect
 	// AsyncException says that an exception is waiting to be raised.
 	AsyncException
+	// Review asks whether objects have been dropped whose end others would notice. It also interrupts a wait.
+	Review
 )
 
 // The events that this package handles itself.
@@ -31,7 +33,10 @@ const (
 	directed          // some thread has events of its own
 )
 
-const handlerEvents = Signal | Collect | AsyncException
+const (
+	handlerEvents = Signal | Collect | AsyncException | Review
+	wakingEvents  = Signal | Review
+)
 
 // A Breaker is the set of events that an interpreter has yet to handle.
 // Any goroutine may use it.

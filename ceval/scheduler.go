@@ -31,6 +31,9 @@ func (tn *Turn) SetScheduler(s Scheduler) {
 	tn.set(yield)
 }
 
+// HasScheduler reports whether a [Scheduler] is in charge, so that nothing may depend on real time.
+func (tn *Turn) HasScheduler() bool { return tn.scheduler != nil }
+
 // Step marks a point where a [Scheduler] may switch threads. Without one it does nothing.
 func (t *Thread) Step(what string, on any) {
 	if t.turn.scheduler != nil {

@@ -41,8 +41,9 @@ type Thread struct {
 	ctx     context.Context
 	unwatch func() bool // stops watching ctx
 
-	granted chan struct{}          // receives the turn; made on first contention
-	parker  atomic.Pointer[parker] // made on first wait
+	granted   chan struct{}          // receives the turn; made on first contention
+	parker    atomic.Pointer[parker] // made on first wait
+	isWaiting bool                   // it is handling an event in the middle of a wait
 }
 
 // ID returns the thread's number. The threads of a turn count up from 1.
@@ -113,13 +114,16 @@ func (t *Thread) SetContext(ctx context.Context) (previous context.Context) {
 	return previous
 }
 
-// Interrupt has the events handled by t. A [Signal] is handled even while t waits.
+// Interrupt has the events handled by t. A [Signal] or a [Review] is handled even while t waits.
 func (t *Thread) Interrupt(e Event) {
 	t.direct(e & handlerEvents)
-	if e&Signal != 0 {
+	if e&wakingEvents != 0 {
 		t.Wake()
 	}
 }
+
+// TakeEvent reports whether [Thread.Interrupt] has left e for t, and removes it. It is for a thread that is not running code.
+func (t *Thread) TakeEvent(e Event) bool { return t.events.take(e & handlerEvents) }
 
 // direct records events for t alone. Another thread that holds the turn clears the shared bit
 // at its next checkpoint, and so is not slowed down by events that t cannot yet handle.
@@ -179,7 +183,7 @@ func (t *Thread) handle(wanted Event) error {
 	if err := t.Err(); err != nil {
 		return err
 	}
-	for e := Signal; e <= AsyncException; e <<= 1 {
+	for e := Signal; e <= Review; e <<= 1 {
 		if e&wanted == 0 {
 			continue
 		}

@@ -64,12 +64,17 @@ func (t *Thread) interruption(w Wait) error {
 	if w.Uninterruptible {
 		return t.Err()
 	}
-	err := t.handle(Signal)
-	if err == nil && (t.events.has(Signal|cancel) || t.turn.has(abort)) {
+	wasWaiting := t.isWaiting
+	t.isWaiting = true
+	err := t.handle(wakingEvents)
+	if t.isWaiting = wasWaiting; err == nil && (t.events.has(wakingEvents|cancel) || t.turn.has(abort)) {
 		t.Wake() // it arrived during a handler, which may have used up its wake
 	}
 	return err
 }
+
+// IsWaiting reports whether the event or pending call in hand has interrupted a wait.
+func (t *Thread) IsWaiting() bool { return t.isWaiting }
 
 // Sleep waits for d to pass. It returns nil, a [StopError] or the failure of a handler.
 func (t *Thread) Sleep(d time.Duration) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/frontend"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -56,12 +57,15 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 	err := do(ctx, func(t *object.Thread) error {
 		loops := awaiterKey.Get(t)
 		loops.recover(t)
+		held := t.Hold()
 		v, err := compute(t)
 		if err == nil {
 			err = decodeResult(t, v, reflect.ValueOf(&result).Elem())
 		}
 		loops.noteStop(t)
 		err = exportError(t, err)
+		t.Release(held)
+		collector.BeforeObserving(t) // the caller may read what the call wrote
 		sys.Flush(t)
 		if err == nil && t.Interp.Host.Descriptors.OutputWasCut() {
 			err = exportError(t, host.ErrOutputLimit)

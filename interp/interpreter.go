@@ -47,12 +47,15 @@ type Interpreter struct {
 // ID returns the interpreter's number, which no other of its runtime ever has.
 func (in *Interpreter) ID() int64 { return in.actor.ID() }
 
-// Close stops whatever the interpreter is running, flushes its files and releases all that it
-// holds. Calls in progress, and later ones, fail with [ErrClosed]. It always returns nil.
-func (in *Interpreter) Close() error {
-	in.actor.Close()
-	return nil
-}
+// Close stops whatever the interpreter is running, flushes its files, runs its finalizers and releases all that it
+// holds. Calls in progress, and later ones, fail with [ErrClosed]. It runs no atexit handler.
+//
+// Each finalizer gets 250 ms, and all together about a second. If one is cut short or left out, or a file cannot be
+// completed, the error wraps [ErrUnfinished] and says which. Calling Close again returns the same.
+func (in *Interpreter) Close() error { return in.actor.Close() }
+
+// ErrUnfinished says that closing an interpreter may have lost data.
+var ErrUnfinished = actor.ErrUnfinished
 
 // Shutdown lets the interpreter end as Python does, after the call in hand: it waits for its threads
 // and runs its atexit handlers and finalizers. If ctx ends first, it returns the cause. Either way it then closes it.

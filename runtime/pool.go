@@ -66,14 +66,15 @@ type Pool struct {
 	reloading chan struct{}  // holds a token during a reload
 	drained   chan struct{}  // closed once the pool is draining and has no job left
 
-	mu       sync.Mutex // guards the rest
-	current  *generation
-	idle     []*member // those of the current generation with room for a job; empty while one waits
-	lent     map[*member]struct{}
-	waiters  list.List // of chan *member, which is closed if the pool is
-	retiring int       // members that are on their way out
-	draining bool      // no new job is admitted
-	counts   PoolStats // only its counters
+	mu         sync.Mutex // guards the rest
+	current    *generation
+	idle       []*member // those of the current generation with room for a job; empty while one waits
+	lent       map[*member]struct{}
+	waiters    list.List // of chan *member, which is closed if the pool is
+	retiring   int       // members that are on their way out
+	unfinished error     // from closing the last interpreters
+	draining   bool      // no new job is admitted
+	counts     PoolStats // only its counters
 }
 
 // A member is an interpreter of a pool.

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -51,10 +52,13 @@ func (p *Pool) noteDrained() {
 }
 
 // Close closes every interpreter, even those that are lent, and waits for any Setup or Teardown to return.
-// Jobs that are waiting, and later ones, fail with [interp.ErrClosed]. It always returns nil, and may be called again.
+// Jobs that are waiting, and later ones, fail with [interp.ErrClosed]. Its error joins those of
+// [interp.Interpreter.Close]. It may be called again.
 func (p *Pool) Close() error {
 	p.close()
-	return nil
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.unfinished
 }
 
 func (p *Pool) close() {
@@ -108,9 +112,24 @@ func (p *Pool) whileOpen(ctx context.Context) (context.Context, context.CancelFu
 	}
 }
 
+// closeMember ends an interpreter. One that is fit gets to run its atexit handlers, unless the pool is being closed.
 func (p *Pool) closeMember(m *member) {
 	p.tearDown(p.life, m)
-	m.actor.Close()
+	var err error
+	if m.fault() == nil && p.life.Err() == nil {
+		err = m.actor.Retire(p.life)
+	} else {
+		err = m.actor.Close()
+	}
+	if err == nil {
+		return
+	}
+	p.log.Error("closing lost work", "interpreter", m.ID(), "error", err)
+	if p.life.Err() != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.unfinished = errors.Join(p.unfinished, err)
+	}
 }
 
 // closeMembers closes members side by side.

@@ -4,6 +4,7 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -136,7 +137,8 @@ func (rt *Runtime) listPools() []*Pool {
 	return slices.Clone(rt.pools)
 }
 
-// Close closes every pool and interpreter, and refuses new ones. It always returns nil, and may be called again.
+// Close closes every pool and interpreter, and refuses new ones. Its error joins those of
+// [interp.Interpreter.Close]. It may be called again.
 func (rt *Runtime) Close() error {
 	rt.mu.Lock()
 	rt.isClosed = true
@@ -145,9 +147,9 @@ func (rt *Runtime) Close() error {
 	for _, p := range pools {
 		p.stop() // first, so that none replaces an interpreter
 	}
-	rt.actors.Close()
+	errs := []error{rt.actors.Close()}
 	for _, p := range pools {
-		p.close()
+		errs = append(errs, p.Close())
 	}
-	return nil
+	return errors.Join(errs...)
 }

@@ -44,13 +44,14 @@ type Config struct {
 type Actor struct {
 	Face Face
 
-	runtime *Runtime
-	turn    ceval.Turn
-	main    *object.Thread
-	imports importlib.Config
-	family  *Family // never nil for a child; a root makes it, with the turn, on first use
-	profile *crossinterp.Profile
-	mailbox chan *request
+	runtime   *Runtime
+	turn      ceval.Turn
+	main      *object.Thread
+	imports   importlib.Config
+	family    *Family // never nil for a child; a root makes it, with the turn, on first use
+	profile   *crossinterp.Profile
+	mailbox   chan *request
+	reviewDue chan struct{} // the collector has something for an idle main thread to do
 
 	calls    atomic.Int64 // served so far
 	requests atomic.Int32 // in hand or waiting at the mailbox
@@ -61,6 +62,11 @@ type Actor struct {
 	mu       sync.Mutex
 	refs     references
 	awaiting []*Actor // those that the main thread has a request with
+
+	// These belong to the main thread until finished is closed.
+	losses       losses
+	isOutputLost bool
+	unfinished   error
 
 	aborting sync.Once
 	cause    error         // why it was aborted; set before aborted is closed
@@ -85,7 +91,8 @@ func (e *PanicError) Unwrap() []error { return []error{ErrInternal, ErrClosed} }
 func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	a := &Actor{
 		runtime: rt, imports: c.Imports, family: c.family, profile: c.profile,
-		mailbox: make(chan *request), aborted: make(chan struct{}), finished: make(chan struct{}),
+		mailbox: make(chan *request), reviewDue: make(chan struct{}, 1),
+		aborted: make(chan struct{}), finished: make(chan struct{}),
 	}
 	if c.Quota == nil {
 		c.Quota = limits.NewQuota(0)
@@ -105,13 +112,14 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	a.main.Attach()
 	defer a.main.Sched.Release()
 	crossinterp.Install(a.main, a)
+	collector.Install(a.main)
+	collector.Of(a.main).WakeIdle = a.askForReview
 	return a, boot(a.main, rt.imports, c.Imports)
 }
 
 // boot makes the modules that every interpreter starts with.
 func boot(t *object.Thread, shared *importlib.Shared, imports importlib.Config) error {
 	in := t.Interp
-	collector.Install(t)
 	first, err := importlib.Install(t, shared, imports, sys.Module, builtins.Module, io.Module)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package actor
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sync"
 
@@ -85,7 +86,7 @@ func (f *Family) Start(t *object.Thread, p *crossinterp.Profile) (crossinterp.Me
 	}
 	if !c.Options.NoSite {
 		if err := child.importSite(t, path); err != nil {
-			t.Sched.Blocking(child.Close)
+			t.Sched.Blocking(func() { child.Close() })
 			return nil, err
 		}
 	}
@@ -128,7 +129,7 @@ func (f *Family) leave(a *Actor) {
 		f.mu.Lock()
 		f.closed = true
 		f.mu.Unlock()
-		closeAll(f.listChildren())
+		a.unfinished = errors.Join(a.unfinished, closeAll(f.listChildren()))
 		f.exchange.Close()
 		return
 	}

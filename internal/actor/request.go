@@ -5,10 +5,13 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/sys"
 )
 
 // A Job is what a request does, with the turn. No Python object may leave it, not even as its error.
@@ -119,10 +122,32 @@ func (a *Actor) serveMailbox(labels labeller) {
 				a.runtime.calls.Inc()
 				r.reply <- err
 			}
+		case <-a.reviewDue:
+			a.review()
 		case <-a.aborted:
 			return
 		}
 	}
+}
+
+func (a *Actor) askForReview() {
+	select {
+	case a.reviewDue <- struct{}{}:
+	default:
+	}
+}
+
+// review ends what the last calls dropped. No caller's deadline applies, so it has its own.
+func (a *Actor) review() {
+	const grace = 5 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	_ = a.perform(ctx, func(t *object.Thread) error { // nobody is waiting, and Fault has it
+		if collector.ReviewIdle(t) {
+			sys.Flush(t)
+		}
+		return nil
+	})
 }
 
 // perform calls run with the turn. A panic retires the interpreter.

@@ -146,7 +146,7 @@ func (rt *Runtime) start(h *host.Host, c Config) (*Actor, error) {
 }
 
 // Close closes every actor and queue, and refuses new ones.
-func (rt *Runtime) Close() {
+func (rt *Runtime) Close() error {
 	rt.closing.Lock()
 	rt.isClosed = true
 	rt.closing.Unlock()
@@ -155,9 +155,10 @@ func (rt *Runtime) Close() {
 		all = append(all, a)
 		return true
 	})
-	closeAll(all)
+	err := closeAll(all)
 	rt.queues.Range(func(_ int64, q *Queue) bool {
 		q.Close()
 		return true
 	})
+	return err
 }

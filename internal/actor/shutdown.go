@@ -1,10 +1,13 @@
 package actor
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/resumable"
 	"github.com/subpy/subpy/internal/modules/atexit"
@@ -12,9 +15,6 @@ import (
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/modules/thread"
 )
-
-// finalizerGrace bounds the time that Close gives to finalizers and to flushing files.
-const finalizerGrace = 50 * time.Millisecond
 
 func (a *Actor) abort(cause error) {
 	a.aborting.Do(func() {
@@ -31,33 +31,53 @@ func (a *Actor) Abandon() { a.abort(errAbandoned) }
 var errAbandoned = errors.New("interpreter was abandoned")
 
 // Close stops whatever is running, and returns when the interpreter has released all that it held.
-func (a *Actor) Close() {
+// Its error says what was left unfinished.
+func (a *Actor) Close() error {
 	a.abort(ErrClosed)
 	<-a.finished
+	return a.unfinished
 }
 
 // closeAll closes actors side by side.
-func closeAll(actors []*Actor) {
+func closeAll(actors []*Actor) error {
 	for _, a := range actors {
 		a.abort(ErrClosed)
 	}
+	var errs []error
 	for _, a := range actors {
-		a.Close()
+		errs = append(errs, a.Close())
 	}
+	return errors.Join(errs...)
 }
 
 // Shutdown lets the interpreter end by itself, after the request in hand: it waits for its threads
 // and runs its atexit handlers and finalizers. If ctx ends first, it returns the cause. Either way it then closes.
 func (a *Actor) Shutdown(ctx context.Context) error {
-	defer a.Close()
 	err := a.Do(ctx, func(t *object.Thread) error {
 		Drain(t)
 		return nil
 	})
 	if err == ErrClosed {
-		return nil
+		return a.Close()
 	}
-	return errors.Join(err, context.Cause(ctx))
+	return errors.Join(err, context.Cause(ctx), a.Close())
+}
+
+// Retire is Shutdown with limits of its own, for an interpreter that nobody waits for. Threads that do not end soon are
+// left to Close, so that they do not cost the atexit handlers their turn.
+func (a *Actor) Retire(ctx context.Context) error {
+	const threadsGrace, handlersGrace = time.Second, 10 * time.Second
+	within := func(grace time.Duration, step func(*object.Thread)) error {
+		ctx, cancel := context.WithTimeout(ctx, grace)
+		defer cancel()
+		return cmp.Or(a.Do(ctx, func(t *object.Thread) error { step(t); return nil }), context.Cause(ctx))
+	}
+	_ = within(threadsGrace, func(t *object.Thread) { _ = thread.Shutdown(t) }) // they are stopped anyway
+	err := within(handlersGrace, runExitHandlers)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.Join(fmt.Errorf("%w: the atexit handlers or finalizers took more than %v", ErrUnfinished, handlersGrace), a.Close())
+	}
+	return a.Close()
 }
 
 // Drain ends an interpreter as Python does, on its main thread, and reports whether its output could all be written.
@@ -65,38 +85,43 @@ func Drain(t *object.Thread) (flushed bool) {
 	if err := thread.Shutdown(t); err != nil {
 		t.Unraisable(err, "Exception ignored on threading shutdown", object.Null)
 	}
-	atexit.Run(t)
-	drainChildren(t)
-	return finalize(t)
+	runExitHandlers(t)
+	return !Owning(t).isOutputLost
 }
 
-// finalize runs the finalizers of all objects, once.
-func finalize(t *object.Thread) (flushed bool) {
-	if t.Interp.Finalizing {
-		return true
+func runExitHandlers(t *object.Thread) {
+	atexit.Run(t)
+	drainChildren(t)
+	if t.Interp.Finalizing || t.Sched.Err() != nil {
+		return
 	}
-	flushed = sys.Flush(t)
+	a := Owning(t)
+	flushed := sys.Flush(t)
+	t.RunDroppedCallbacks()
 	t.Interp.Finalizing = true
 	t.Sched.HaltOthers()
-	t.FinalizeAll()
-	return flushed && sys.Flush(t)
+	t.FinalizeAll(func(v object.Value, end func() error) bool {
+		if t.Sched.Err() != nil {
+			return false // Close will see to it
+		}
+		a.noteEnd(t, v, end())
+		return true
+	})
+	a.isOutputLost = !flushed || !sys.Flush(t)
 }
 
 // finish runs on the actor's goroutine once it has been aborted.
 func (a *Actor) finish() {
 	in := a.main.Interp
 	thread.Wait(in)
-	if a.cause == ErrClosed && in.Heap.HasFinalizers() { // after a panic, no object can be trusted
+	collector.Close(a.main)
+	if a.cause == ErrClosed && (in.Heap.HasFinalizers() || in.Heap.WatchesAny()) { // after a panic, no object can be trusted
 		a.turn.Resume()
-		ctx, cancel := context.WithTimeout(context.Background(), finalizerGrace)
-		_ = a.perform(ctx, func(t *object.Thread) error { // nobody is left to tell
-			finalize(t)
-			return nil
-		})
-		cancel()
+		_ = a.perform(context.Background(), a.salvage) // a panic has been logged
 	}
 	a.meter.stop()
 	faulthandler.Stop(a.main)
+	a.unfinished = a.losses.err(in.ID)
 	a.contain(func() { resumable.CloseAll(a.main) })
 	a.contain(in.Heap.Close)
 	a.runtime.actors.Delete(in.ID)

@@ -25,19 +25,19 @@ type auditor struct {
 type situation [14]uintptr
 
 const (
-	firstAllowance         = 1 << 30
-	allowancePerCheckpoint = 1 << 10
+	firstAuditAllowance         = 1 << 30
+	auditAllowancePerCheckpoint = 1 << 10
 )
 
 func newAuditor(t *object.Thread) *auditor {
 	t.StartAudit()
 	t.Turn.Trip(ceval.Collect)
-	return &auditor{allowance: firstAllowance, seen: map[situation]uint{}, depths: map[*object.Thread]int{}}
+	return &auditor{allowance: firstAuditAllowance, seen: map[situation]uint{}, depths: map[*object.Thread]int{}}
 }
 
 func (a *auditor) checkpoint(t *object.Thread) {
 	const ownCalls = 6 // from here to the evaluation loop
-	a.allowance += allowancePerCheckpoint
+	a.allowance += auditAllowancePerCheckpoint
 	if bits.OnesCount(a.count(ownCalls)) > 1 {
 		if a.allowance < 0 {
 			return
@@ -45,7 +45,7 @@ func (a *auditor) checkpoint(t *object.Thread) {
 		a.allowance -= t.Interp.Heap.Live()
 	}
 	a.depths[t] = t.Depth()
-	Of(t).sweep(t, nil)
+	Of(t).endDropped(t)
 }
 
 func (a *auditor) entering(t *object.Thread) {

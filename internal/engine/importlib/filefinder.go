@@ -6,6 +6,7 @@ import (
 
 	"github.com/subpy/subpy/finder"
 	"github.com/subpy/subpy/internal/algo/wtf8"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -90,8 +91,12 @@ func findInDirectory(t *object.Thread, self object.Value, name *object.Str, targ
 	}
 	var found *finder.Spec
 	var err error
+	collector.FlushDropped(t)
 	before := search.Size()
-	t.Sched.Blocking(func() { found, err = search.Find(osName) })
+	err = collector.RetryIfShort(t, func() error {
+		t.Sched.Blocking(func() { found, err = search.Find(osName) })
+		return err
+	})
 	t.Charge(max(search.Size()-before, 0))
 	if !r.check(t.OSError(err, r.attr(self, names.path))) || found == nil {
 		return r.end(object.None)

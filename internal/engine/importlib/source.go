@@ -12,6 +12,7 @@ import (
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/compiler/compile"
 	"github.com/subpy/subpy/internal/compiler/syntax"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/frontend"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
@@ -148,7 +149,11 @@ func (r *run) loadShared(origin vm.Origin, load func(*sharedLoader) (*vm.Body, e
 	if r.failed() {
 		return nil, r.err
 	}
-	r.t.Sched.Blocking(func() { body, err = load(&l) })
+	collector.FlushDropped(r.t)
+	err = collector.RetryIfShort(r.t, func() error {
+		r.t.Sched.Blocking(func() { body, err = load(&l) })
+		return err
+	})
 	for _, message := range log {
 		r.verbose(1, "%s", wtf8.FromOS(message))
 	}

@@ -34,6 +34,7 @@ type Account struct {
 	credit      int64 // bytes that may be allocated before the next walk
 	granted     int64 // the credit just after the last walk
 	live        int64 // the size that the last walk found
+	earlier     int64 // the bytes allocated before the last walk
 	reported    int64 // the size that the quota knows of
 	measured    int64 // the size that a walk last found, even if it renewed nothing
 	verified    int64 // the bytes that had been spent by then
@@ -97,11 +98,20 @@ func (a *Account) IsOverdrawn() bool { return a.credit < 0 }
 // OweSweep says that the last walk ended no object. Go keeps garbage that has a finalizer or a weak reference until one does.
 func (a *Account) OweSweep() { a.isSweepOwed = true }
 
+// IsSweepOwed reports whether OweSweep has been called since the last walk.
+func (a *Account) IsSweepOwed() bool { return a.isSweepOwed }
+
 // Live returns the size that the last walk found.
 func (a *Account) Live() int64 { return a.live }
 
 // Spent returns the bytes allocated since the last walk.
 func (a *Account) Spent() int64 { return a.granted - a.credit }
+
+// Allocated returns the bytes allocated since the account was opened.
+func (a *Account) Allocated() int64 { return a.earlier + a.Spent() }
+
+// Interval returns how much may be allocated between walks, when the limit is far off.
+func (a *Account) Interval() int64 { return a.pace.credit(a.live) }
 
 // Estimate returns an upper bound of the heap's size.
 func (a *Account) Estimate() int64 { return a.live + a.Spent() }
@@ -155,6 +165,7 @@ func (a *Account) Renew(live int64) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	a.report(live)
+	a.earlier += a.Spent()
 	q.granted -= a.granted
 	a.live, a.granted = live, min(a.pace.credit(live), q.available())
 	a.credit, a.measured, a.verified, a.isSweepOwed = a.granted, live, 0, false

@@ -49,7 +49,7 @@ func (t *Thread) allocate(cls *Type) *Header {
 	h.typ, h.idHigh = cls, t.Interp.Heap.epoch
 	t.Charge(cls.layout.size + (max(slots, int(h.capacity))+1)*ValueSize)
 	if cls.Slots.Finalize != nil {
-		t.Track(h.Value())
+		t.trackInstance(h.Value())
 	}
 	if census := t.Interp.Heap.census; census != nil {
 		census.objects = append(census.objects, h)

@@ -185,21 +185,25 @@ type bufferPin struct {
 	views int // not yet released, though perhaps unreachable
 }
 
-// InUse reports whether a memoryview of the object is still alive. There are no reference counts
-// to say that a view was dropped without being released, so in that case it walks the heap.
-// It runs no Python code.
+// InUse reports whether a memoryview of the object is still alive, as far as the collector will find out. If it misses one,
+// that view keeps the old memory. It runs no Python code.
 func (e *Exports) InUse(t *Thread) bool { return e.pin != nil && e.isPinned(t) }
 
 func (e *Exports) isPinned(t *Thread) bool {
-	if e.pin.views > 0 {
-		w := t.Interp.mark()
-		live := e.pin.isLive()
-		if w.finish(); live {
-			return true
-		}
+	if e.pin.views > 0 && t.Interp.Collector.MayBeReachable(t, e.pin.Value()) {
+		return true
 	}
 	e.pin = nil
 	return false
+}
+
+// MayBeInUse is InUse for memory that Go does not keep for a view. It misses none, whatever that costs.
+func (e *Exports) MayBeInUse(t *Thread) bool {
+	if e.pin == nil || e.pin.views == 0 {
+		return false
+	}
+	garbage, _, _ := t.Unreachable([]Value{e.pin.Value()}) // a stopped thread finds none
+	return len(garbage) == 0
 }
 
 func (e *Exports) sharedPin(t *Thread) *bufferPin {

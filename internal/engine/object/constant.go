@@ -4,7 +4,7 @@ package object
 // as memory of each interpreter that reaches it. It is for constants, which can outlive the code that had them.
 func Weighed(v Value) Value {
 	if v.head.flags&flagInterned == 0 { // otherwise it is a well-known name
-		v.head.flags |= flagWeighed
+		v.head.flags |= flagsWeighed
 	}
 	return v
 }
@@ -37,7 +37,7 @@ func (w *Walker) weighConstants() {
 
 // hasMissed reports whether h is weighed, and the walk has not reached it.
 func (w *Walker) hasMissed(h *Header) bool {
-	if h.flags&flagWeighed == 0 {
+	if h.flags&flagsWeighed != flagsWeighed {
 		return false
 	}
 	_, isReached := w.visited[h]

@@ -4,7 +4,7 @@ import "math"
 
 // Enumerate is an enumerate object.
 //
-//py:type enumerate subclassable iterator generic slots=fillEnumerateSlots
+//py:type enumerate subclassable iterator relay generic slots=fillEnumerateSlots
 //py:doc An iterator of pairs: a count from start, and an item of the iterable.
 type Enumerate struct {
 	Header

@@ -12462,7 +12462,7 @@ var glue_EnumerateTypeSpec = TypeSpec{
 	Name:      "enumerate",
 	Doc:       "An iterator of pairs: a count from start, and an item of the iterable.",
 	Signature: "(iterable, start=0)",
-	Flags:     FlagSubclassable,
+	Flags:     FlagSubclassable | FlagRelay,
 	Slots: func(s *Slots) {
 		s.Iter = IterSelf
 		fillEnumerateSlots(s)
@@ -15367,12 +15367,6 @@ func (x *Interp) Walk(w *Walker) {
 		w.Value(x.AuditHooks[e12])
 	}
 	w.Charge(SliceSize(x.AuditHooks))
-	for e8 := range x.states {
-		if x.states[e8] != nil {
-			x.states[e8].Walk(w)
-		}
-	}
-	w.Charge(SliceSize(x.states))
 	x.walkMore(w)
 }
 

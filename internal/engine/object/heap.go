@@ -1,6 +1,8 @@
 package object
 
 import (
+	"slices"
+
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/limits"
 )
@@ -9,12 +11,37 @@ import (
 // its true size, and the unreachable objects whose finalizers and weak references are due.
 type Heap struct {
 	limits.Account
+	// IsAttended says that the collector will look at the watched objects without being asked.
+	IsAttended bool
 
 	tracked []*Header // objects with a finalizer; those without flagTracked are stale entries
 	weak    weakTable
-	census  *census // nil unless cycles are reported
-	epoch   uint16  // 0 unless there is an audit
-	audit   *audit
+
+	watched  [concernCount][]*Header // those without flagWatched are stale entries
+	trails   map[*Header]*trail
+	searches uint64
+	glance   Walker // for the references of one object
+
+	census *census // nil unless cycles are reported
+	epoch  uint16  // 0 unless there is an audit
+	audit  *audit
+}
+
+// listsSize returns the bytes that the heap's own lists take.
+func (heap *Heap) listsSize() int {
+	size := SliceSize(heap.tracked) + SliceSize(heap.weak.targets) + MapSize(heap.weak.links) + MapSize(heap.trails)
+	for _, list := range heap.watched {
+		size += SliceSize(list)
+	}
+	return size
+}
+
+// markListed extends a walk to the garbage that waits for a sweep.
+func (heap *Heap) markListed(w *Walker) {
+	for _, h := range slices.Concat(heap.tracked, heap.weak.targets) {
+		w.Value(h.Value())
+	}
+	w.scan()
 }
 
 // Charge records an allocation that is small or already made.
@@ -34,7 +61,13 @@ func (t *Thread) Reserve(bytes int) error {
 	if heap.Affords(size) {
 		return nil
 	}
-	w := t.Interp.mark()
+	w, err := t.markUnlessStopped()
+	if err != nil {
+		return err
+	}
+	if heap.IsSweepOwed() { // native code has gone on without a checkpoint, and Go keeps what is listed until there is one
+		heap.markListed(w)
+	}
 	w.finish()
 	heap.Renew(w.size)
 	heap.OweSweep()

@@ -1,66 +1,114 @@
 package object
 
-import "slices"
-
-// Track arranges for the finalizer of v to run once v is unreachable. New does it for a class with one.
-func (t *Thread) Track(v Value) {
-	if v.head.flags&(flagTracked|flagFinalized) == 0 {
-		v.head.flags |= flagTracked
-		t.Interp.Heap.tracked = append(t.Interp.Heap.tracked, v.head)
-	}
-}
-
-// Untrack says that v, such as a finished generator, no longer needs its finalizer.
-func (t *Thread) Untrack(v Value) {
-	heap := &t.Interp.Heap
-	v.head.flags &^= flagTracked
-	for n := len(heap.tracked); n > 0 && heap.tracked[n-1].flags&flagTracked == 0; n-- {
-		heap.tracked[n-1] = nil
-		heap.tracked = heap.tracked[:n-1]
-	}
-}
+import (
+	"slices"
+	"time"
+)
 
 // mark walks the heap from its roots, and leaves the marks set.
 func (in *Interp) mark() *Walker {
-	w := &Walker{isAudited: in.Heap.audit != nil}
-	in.Walk(w)
+	w := in.markRoots()
 	w.scan()
 	in.Heap.Cached = w.cached
 	return w
 }
 
-// Sweep walks the heap, clears the weak references to what it does not reach, and runs their callbacks and
-// then finalizers. It returns the number of objects that had either, or of those in the cycles that it reported.
-// Only a Collector calls it.
-func (t *Thread) Sweep() int {
-	in, heap := t.Interp, &t.Interp.Heap
-	w := in.mark()
-	heap.Renew(w.size)
+func (in *Interp) markRoots() *Walker {
+	w := &Walker{isAudited: in.Heap.audit != nil, keepsTrails: in.Heap.WatchesAny()}
+	in.Walk(w)
+	return w
+}
+
+// objectsPerPoll takes a walk about a millisecond.
+const objectsPerPoll = 1 << 14
+
+// markUnlessStopped is mark, but gives up, leaving no marks, if the thread must stop.
+func (t *Thread) markUnlessStopped() (*Walker, error) {
+	w := t.Interp.markRoots()
+	for w.scanUntil(objectsPerPoll); w.scanned < len(w.reached); w.scanUntil(w.scanned + objectsPerPoll) {
+		if err := t.Sched.Poll(); err != nil {
+			w.finish()
+			return nil, err
+		}
+	}
+	t.Interp.Heap.Cached = w.cached
+	return w, nil
+}
+
+// Swept is the outcome of a sweep.
+type Swept struct {
+	Took    time.Duration // to walk, without the finalizers
+	Reached int           // objects
+	Ended   int           // the objects that had a finalizer or weak references, or else those in the cycles that were reported
+	Spared  int           // the objects that were left because of cycles
+
+	leftLinks bool
+}
+
+// Sweep walks the heap, clears the weak references to what it does not reach, and runs their callbacks and then finalizers.
+// If it spares cycles, it ends only what counting references would. It fails if the thread is stopped, and what it
+// has not done by then is left for the next sweep. Only a Collector calls it.
+func (t *Thread) Sweep(sparesCycles bool) (Swept, error) {
+	swept, err := t.sweepOnce(sparesCycles)
+	if err == nil && swept.leftLinks {
+		var second Swept
+		second, err = t.sweepOnce(sparesCycles)
+		swept.Took, swept.Reached = swept.Took+second.Took, swept.Reached+second.Reached
+	}
+	return swept, err
+}
+
+// sweepOnce leaves the weak references to what a finalizer can reach, unless that is in a cycle. Counting references
+// clears them after the finalizer, and GzipFile relies on that.
+func (t *Thread) sweepOnce(sparesCycles bool) (Swept, error) {
+	in, heap, began := t.Interp, &t.Interp.Heap, time.Now()
+	w, err := t.markUnlessStopped()
+	if err != nil {
+		return Swept{}, err
+	}
+	swept := Swept{Reached: len(w.reached)}
 	if heap.audit != nil {
 		heap.nextEpoch(w)
 	}
+	if heap.trails = nil; w.keepsTrails {
+		heap.noteTrails(w)
+		heap.unwatchUnreached()
+		w.keepsTrails = false
+	}
 	var cycles []Value
 	census := heap.census
-	if census != nil {
+	if sparesCycles {
+		swept.Spared, census = heap.spareCycles(w), nil
+	} else if census != nil {
 		cycles = census.takeCycles(w)
 	}
-	callbacks, severed := heap.weak.sever()
+	heap.Renew(w.size)
+	severed, unreached := 0, heap.weak.countUnreached()
+	if !sparesCycles && unreached > 0 {
+		for _, v := range cyclicGarbage(heap.trackedGarbage()) {
+			severed += heap.weak.severLinksTo(v.head)
+		}
+	}
 	doomed := heap.takeDoomed(w) // marks what their finalizers could revive
+	severed += heap.weak.sever()
+	swept.leftLinks = severed < unreached
 	w.Values(cycles)
 	w.scan()
 	in.forgetUnreached(w)
 	w.finish()
+	swept.Took, swept.Ended = time.Since(began), max(severed+len(doomed), len(cycles))
 
 	held := t.Hold(doomed...)
 	defer t.Release(held)
 	t.Hold(cycles...)
-	for _, link := range callbacks {
-		t.Hold(link.Value())
+	heap.weak.runCallbacks(t)
+	for _, v := range doomed {
+		if t.Sched.Err() != nil {
+			t.reprieve(v)
+		} else {
+			_ = t.runFinalizer(v) // it has been reported
+		}
 	}
-	for _, link := range callbacks {
-		link.runCallback(t)
-	}
-	t.finalize(doomed)
 	if census != nil {
 		census.report(t, cycles)
 	}
@@ -68,7 +116,7 @@ func (t *Thread) Sweep() int {
 		t.Release(held)
 		in.pardonRevived()
 	}
-	return max(severed+len(doomed), len(cycles))
+	return swept, t.Sched.Err()
 }
 
 // takeDoomed untracks the objects that w has not reached, and returns them in an order in which an
@@ -90,7 +138,7 @@ func (heap *Heap) takeDoomed(w *Walker) []Value {
 		}
 	}
 	slices.Reverse(doomed)
-	heap.tracked = slices.DeleteFunc(heap.tracked, func(h *Header) bool { return h.flags&flagTracked == 0 })
+	heap.tracked = withoutSpareRoom(slices.DeleteFunc(heap.tracked, func(h *Header) bool { return h.flags&flagTracked == 0 }))
 	return doomed
 }
 
@@ -105,14 +153,20 @@ func (in *Interp) forgetUnreached(w *Walker) {
 	in.forgetUnreachedNames(w)
 }
 
-func (t *Thread) finalize(doomed []Value) {
-	for _, v := range doomed {
-		if finalize := v.Type().Slots.Finalize; finalize != nil {
-			if err := finalize(t, v); err != nil {
-				t.unraisableIn(err, "Exception ignored while calling deallocator", v.Type().Lookup(names.__del__).Or(v))
-			}
+// reprieve leaves a doomed object for a later sweep.
+func (t *Thread) reprieve(v Value) {
+	v.head.flags &^= flagFinalized
+	t.Track(v)
+}
+
+// runFinalizer calls the finalizer of v, unless it has lost that with its class. It reports a failure, and returns it.
+func (t *Thread) runFinalizer(v Value) (err error) {
+	if finalize := v.Type().Slots.Finalize; finalize != nil {
+		if err = finalize(t, v); err != nil {
+			t.unraisableIn(err, "Exception ignored while calling deallocator", v.Type().Lookup(names.__del__).Or(v))
 		}
 	}
+	return err
 }
 
 // unraisableIn reports a failure of fn, whose repr ends the message.
@@ -124,43 +178,8 @@ func (t *Thread) unraisableIn(err error, message string, fn Value) {
 	t.Unraisable(err, message, Null)
 }
 
-// FinalizeAll runs the finalizers of all objects, reachable or not, as an interpreter ends. It spares
-// the standard streams, which finalizers may write to, and what daemon threads are using, whose locks they may hold.
-func (t *Thread) FinalizeAll() {
-	in, heap := t.Interp, &t.Interp.Heap
-	const maxRounds = 4 // finalizers may make more work
-	for round := 0; round < maxRounds && len(heap.tracked) > 0; round++ {
-		// Through the modules everything refers to everything, so they are left out when ordering.
-		w := new(Walker)
-		for _, v := range in.Modules.All() {
-			if module, ok := AsModule(v); ok {
-				w.Value(v)
-				w.Value(module.Dict(t).Value())
-			}
-		}
-		w.scanned = len(w.reached)
-		for _, name := range []*Str{names.stdin, names.__stdin__, names.stdout, names.stderr, names.__stdout__, names.__stderr__} {
-			w.Value(in.Sys.Get(name))
-		}
-		for _, daemon := range in.Threads {
-			if daemon != t {
-				daemon.Walk(w)
-			}
-		}
-		w.scan()
-		doomed := heap.takeDoomed(w)
-		w.finish()
-		if len(doomed) == 0 {
-			return
-		}
-		mark := t.Hold(doomed...)
-		t.finalize(doomed)
-		t.Release(mark)
-	}
-}
-
 // IsFinalized reports whether the finalizer of v has run.
-func (v Value) IsFinalized() bool { return v.head.flags&flagFinalized != 0 }
+func (v Value) IsFinalized() bool { return v.head.flags&(flagFinalized|flagShared) == flagFinalized }
 
 // Objects returns every reachable object that the interpreter owns.
 func (t *Thread) Objects() []Value {
@@ -177,14 +196,23 @@ func Referents(v Value) []Value {
 	return w.finishWithValues()
 }
 
+// PrivateReferents is Referents for a caller that shows them to no Python code.
+func PrivateReferents(v Value) (values []Value) {
+	w := Walker{isSearch: true}
+	w.references(v)
+	w.finish()
+	for _, h := range w.reached {
+		values = append(values, h.Value())
+	}
+	return values
+}
+
 func (w *Walker) finishWithValues() []Value {
 	w.finish()
 	values := make([]Value, len(w.reached))
 	for i, h := range w.reached {
 		values[i] = h.Value()
+		h.flags &^= flagPrivate
 	}
 	return values
 }
-
-// HasFinalizers reports whether FinalizeAll may have anything to do.
-func (heap *Heap) HasFinalizers() bool { return len(heap.tracked) > 0 }

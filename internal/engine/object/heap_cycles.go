@@ -75,3 +75,24 @@ func cyclicGarbage(seeds []*Header) (garbage []Value) {
 	}
 	return garbage
 }
+
+// spareCycles marks the garbage that would end visibly, if counting references would not free it, and all that it leads to.
+// It returns the number of objects that it marked.
+func (heap *Heap) spareCycles(w *Walker) int {
+	reached := len(w.reached)
+	w.Values(cyclicGarbage(append(heap.trackedGarbage(), heap.weak.targets...)))
+	if w.scan(); heap.audit != nil {
+		heap.stamp(w)
+	}
+	return len(w.reached) - reached
+}
+
+// trackedGarbage returns those that have a finalizer to run, and that the walk in progress has not marked.
+func (heap *Heap) trackedGarbage() (objects []*Header) {
+	for _, h := range heap.tracked {
+		if h.flags&flagTracked != 0 && !h.isLive() {
+			objects = append(objects, h)
+		}
+	}
+	return objects
+}

@@ -144,7 +144,7 @@ func objectSetClass(t *Thread, self, value Value) error {
 		class.Modified()
 	}
 	if cls.Slots.Finalize != nil {
-		t.Track(self)
+		t.trackInstance(self)
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ type Interp struct {
 	Heap Heap `walk:"weak"`
 
 	interned    idcache.Table[*Str] `walk:"weak"`
-	states      []Walkable          // indexed by StateKey
+	states      []Walkable          `walk:"more"` // indexed by StateKey
 	classes     []*Type             `walk:"weak"` // every class made at run time
 	lookups     lookupCache         `walk:"weak"`
 	lastID      uint64
@@ -66,6 +66,14 @@ type Reporter interface {
 type Collector interface {
 	// Checkpoint runs at a checkpoint after ceval.Collect was tripped, as it is when the heap's credit is spent.
 	Checkpoint(t *Thread) error
+	// Review runs after ceval.Review, at a checkpoint or during a wait.
+	Review(t *Thread) error
+	// Attend is told when an object is watched while Heap.IsAttended is false.
+	Attend(t *Thread)
+	// Matters reports whether others might notice what the callback of a weak reference does.
+	Matters(t *Thread, callback Value) bool
+	// MayBeReachable reports whether v can be reached, as far as that is worth finding out. It runs no Python code.
+	MayBeReachable(t *Thread, v Value) bool
 	// Entering is told, during an audit, of each level of recursion in Go: another input could make it run Python code.
 	Entering(t *Thread)
 	// Produced sees the result of an instruction that ended with the eval breaker tripped, before it is stored.
@@ -128,10 +136,18 @@ func (k StateKey[T, P]) in(states *[]Walkable) P {
 }
 
 func (in *Interp) walkMore(w *Walker) {
-	for _, t := range in.Threads {
-		t.Walk(w)
+	for _, link := range in.Heap.weak.due {
+		w.Value(link.Value())
 	}
-	w.Charge(in.interned.Len()*internedEntrySize + SliceSize(in.classes))
+	for _, state := range in.states {
+		if state != nil {
+			w.root(state)
+		}
+	}
+	for _, t := range in.Threads {
+		w.root(t)
+	}
+	w.Charge(in.interned.Len()*internedEntrySize + SliceSize(in.classes) + in.Heap.listsSize())
 	if entries := in.lookups.entries; entries != nil {
 		clear(entries[:]) // they may be all that keeps a value
 		w.Charge(SizeOf(entries))

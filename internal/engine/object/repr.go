@@ -51,6 +51,12 @@ func textOf(s *Str, err error) (string, error) {
 // Sprintf is fmt.Sprintf, except that each argument of type Value stands for its repr.
 func (t *Thread) Sprintf(format string, args ...any) (string, error) {
 	args = slices.Clone(args)
+	defer t.Release(t.Hold())
+	for _, arg := range args {
+		if v, ok := arg.(Value); ok {
+			t.Hold(v)
+		}
+	}
 	for i, arg := range args {
 		if v, ok := arg.(Value); ok {
 			text, err := t.ReprText(v)

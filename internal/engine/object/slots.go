@@ -7,6 +7,8 @@ type Slots struct {
 	Init     func(t *Thread, self Value, args []Value, keywords *Tuple) error // nil does nothing
 	Call     CallFunc
 	Finalize func(t *Thread, self Value) error
+	// HasUnwritten reports whether a built-in stream holds data that it has yet to write, and is not writing.
+	HasUnwritten func(self Value) bool
 
 	// GetAttr is __getattribute__ and GetAttrFallback is __getattr__. Either may return null for
 	// a missing attribute. A nil GetAttr or SetAttr is the generic one, which the VM can cache.

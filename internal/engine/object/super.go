@@ -19,6 +19,7 @@ type super struct {
 // NewSuper is super(class, self).
 func (t *Thread) NewSuper(class *Type, self Value) (Value, error) {
 	s := &super{Header: t.Header(SuperType)}
+	defer t.Release(t.Hold(s.Value()))
 	return valueUnless(s.Value(), s.bind(t, class, self))
 }
 

@@ -23,6 +23,8 @@ type Thread struct {
 	AsyncError Value
 	// OnSignal runs the handlers of pending signals. Only a main thread has one.
 	OnSignal SignalHandler `walk:"shared"`
+	// Writing counts the writes of buffered streams that are in progress. No finalizer may interrupt their waits.
+	Writing int
 
 	interrupted  atomic.Bool
 	ints         *intScratch `walk:"more"`
@@ -41,6 +43,8 @@ type CallStack interface {
 	Walkable
 	// Globals returns those of the innermost frame, or nil if there is none.
 	Globals() *Dict
+	// Site returns a number that stands for the instruction in hand.
+	Site() uintptr
 	// SuperArgs returns the arguments that super() takes from the innermost frame.
 	SuperArgs(t *Thread) (class *Type, self Value, err error)
 }
@@ -174,6 +178,8 @@ func (t *Thread) HandleEvent(event ceval.Event) error {
 		return t.handleSignals()
 	case ceval.Collect:
 		return t.Interp.Collector.Checkpoint(t)
+	case ceval.Review:
+		return t.Interp.Collector.Review(t)
 	case ceval.AsyncException:
 		if raised := t.AsyncError; !raised.IsNull() {
 			t.AsyncError = Null
@@ -184,6 +190,9 @@ func (t *Thread) HandleEvent(event ceval.Event) error {
 }
 
 func (t *Thread) walkMore(w *Walker) {
+	if w.isSearch {
+		return
+	}
 	clear(t.held[len(t.held):cap(t.held)])
 	t.lastKeywords, t.ints = nil, nil
 	w.Charge(t.size())

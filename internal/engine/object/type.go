@@ -59,6 +59,7 @@ const (
 	FlagMethodDescriptor           // binding an instance and calling equals calling with self first
 	FlagAbstract                   // has abstract methods
 	FlagTraceback                  // the type of __traceback__
+	FlagRelay                      // an iterator that lets nothing else see the iterators that it was made from
 	flagAttrs                      // instances have attribute storage: a __dict__ or __slots__
 	flagObjectNew                  // __new__ is object's
 	flagTypeNew                    // __new__ is type's

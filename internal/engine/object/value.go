@@ -21,12 +21,17 @@ type Header struct {
 type objectFlags uint8
 
 const (
-	flagShared    objectFlags = 1 << iota // seen by every interpreter, so never written
-	flagMarked                            // reached by the heap walk in progress
-	flagTracked                           // listed as having a finalizer to run
-	flagFinalized                         // its finalizer has run
-	flagInterned                          // the canonical Str of its text
-	flagWeighed                           // shared, but counted by each walk that reaches it
+	flagShared           objectFlags = 1 << iota // seen by every interpreter, so never written
+	flagMarked                                   // reached by the heap walk in progress
+	flagTracked                                  // listed as having a finalizer to run
+	flagFinalized                                // its finalizer has run
+	flagInterned                                 // the canonical Str of its text
+	flagWatched                                  // listed as one whose end others would notice
+	flagWeaklyReferenced                         // it has had a weak reference
+	flagPrivate                                  // seen only by the statement that made it
+
+	// flagsWeighed mark a shared object that each walk counts. The bits have run out, and nothing shared is ever finalized.
+	flagsWeighed = flagShared | flagFinalized
 )
 
 var (

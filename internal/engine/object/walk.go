@@ -2,6 +2,7 @@ package object
 
 import (
 	"errors"
+	"math"
 
 	"github.com/subpy/subpy/internal/engine/limits"
 )
@@ -22,7 +23,23 @@ type Walker struct {
 	cached    int64            // the part of size that is from ChargeCached
 	visited   map[any]struct{} // see IsFirstVisit
 
-	isAudited bool
+	// firstFinds has, for each object scanned, the position in reached from which come those that were first found through it.
+	firstFinds  []int32
+	roots       []rootFinds
+	keepsTrails bool // otherwise scan records no firstFinds
+	isSearch    bool
+	isAudited   bool
+}
+
+// rootFinds says that the objects from a position in reached on were first found through a thread or a module's state.
+type rootFinds struct {
+	root  Walkable
+	first int
+}
+
+func (w *Walker) root(root Walkable) {
+	w.roots = append(w.roots, rootFinds{root, len(w.reached)})
+	root.Walk(w)
 }
 
 // Value reports a reference. v may be null.
@@ -32,7 +49,7 @@ func (w *Walker) Value(v Value) {
 	case h.flags&(flagShared|flagMarked) == 0:
 		h.flags |= flagMarked
 		w.reached = append(w.reached, h)
-	case h.flags&flagWeighed != 0:
+	case h.flags&flagsWeighed == flagsWeighed && !w.isSearch:
 		w.constants = append(w.constants, h)
 	}
 }
@@ -43,6 +60,9 @@ func (w *Walker) Values(values []Value) {
 		w.Value(v)
 	}
 }
+
+// IsSearch reports whether the walk is a quick look for some object. It does not measure, so it should drop no cache.
+func (w *Walker) IsSearch() bool { return w.isSearch }
 
 // Spare reports an empty object that is kept for reuse, and that Python code must not see.
 func (w *Walker) Spare(v Value) {
@@ -62,8 +82,14 @@ func (w *Walker) Error(err error) {
 func (w *Walker) Charge(bytes int) { w.size += limits.Rounded(bytes) }
 
 // scan follows references until no new object appears.
-func (w *Walker) scan() {
-	for ; w.scanned < len(w.reached); w.scanned++ {
+func (w *Walker) scan() { w.scanUntil(math.MaxInt) }
+
+// scanUntil is scan, but stops once some number of objects have been scanned.
+func (w *Walker) scanUntil(end int) {
+	for ; w.scanned < min(len(w.reached), end); w.scanned++ {
+		if w.keepsTrails {
+			w.firstFinds = append(w.firstFinds, int32(len(w.reached)))
+		}
 		w.references(w.reached[w.scanned].Value())
 	}
 	w.weighConstants()

@@ -94,7 +94,7 @@ func TestSweepEndsEachUnreachableObjectOnce(t *testing.T) {
 		root := r.pick(g)
 		held := thread.Hold(root)
 		for _, alive := range []map[Value]bool{g.reach(map[Value]bool{}, root), nil, nil} {
-			thread.Sweep()
+			must(thread.Sweep(false))
 			for v, ref := range refs {
 				if isDead := !alive[v]; ref.Target().IsNull() != isDead || (g.ended[v] == 1) != isDead || g.ended[v] > 1 {
 					r.Fatalf("an object that is alive: %v was finalized %d times, and its weak reference is %v", alive[v], g.ended[v], ref.Target())
@@ -112,7 +112,7 @@ func TestReportedCyclesAreWhatCountingWouldLeave(t *testing.T) {
 		var reported []Value
 		thread.ReportCycles(func(_ *Thread, garbage []Value) { reported = garbage })
 		thread.Release(held)
-		thread.Sweep()
+		must(thread.Sweep(false))
 		for _, v := range g.nodes {
 			if g.reach(map[Value]bool{}, g.edges[v]...)[v] {
 				g.reach(want, v)
@@ -134,9 +134,9 @@ func TestWalkCountsRoomThatIsNotUsed(t *testing.T) {
 		"list": {thread.NewList(make([]Value, 0, room)).Value(), room * ValueSize},
 		"dict": {thread.NewDictSized(room).Value(), room * 2 * ValueSize},
 	} {
-		thread.Sweep()
+		must(thread.Sweep(false))
 		before, held := thread.Interp.Heap.Live(), thread.Hold(c.value)
-		thread.Sweep()
+		must(thread.Sweep(false))
 		if got := thread.Interp.Heap.Live() - before; got < c.size {
 			t.Errorf("an empty %s counts for %d bytes, want at least %d", name, got, c.size)
 		}
@@ -152,8 +152,8 @@ func TestAuditNamesTheSweepThatMissedAnObject(t *testing.T) {
 		if isHeld {
 			thread.Hold(list)
 		}
-		thread.Sweep()
-		thread.Sweep()
+		must(thread.Sweep(false))
+		must(thread.Sweep(false))
 		thread.Hold(list)
 		complaint := func() (complaint string) {
 			defer func() { complaint, _ = recover().(string) }()

@@ -21,7 +21,8 @@ type WeakRef struct {
 // weakTable lists the links to each object that has any.
 type weakTable struct {
 	links   map[*Header][]*weakLink
-	targets []*Header // the keys of links, oldest first, so that callbacks run in a fixed order
+	targets []*Header   // the keys of links, oldest first, so that callbacks run in a fixed order
+	due     []*weakLink // severed, and yet to have their callbacks run
 }
 
 // Target returns the object, or null if it is gone.
@@ -58,6 +59,11 @@ func (t *Thread) newWeakLink(cls *Type, target, callback Value) (*weakLink, erro
 		table.links[target.head] = append(links, link)
 	}
 	t.Charge(64)
+	if native := target.head.typ.native; !target.IsShared() && native != TypeType && native != ModuleType { // those are in cycles
+		if target.head.flags |= flagWeaklyReferenced; !callback.IsAbsent() && t.Interp.Collector.Matters(t, callback) {
+			t.Watch(target, RunsCode)
+		}
+	}
 	return link, nil
 }
 
@@ -75,21 +81,35 @@ func (t *Thread) WeakLinks(v Value) []Value {
 	return all
 }
 
-// sever clears the links to objects that the walk has not reached, and returns the reachable ones that have a callback.
-func (table *weakTable) sever() (due []*weakLink, severed int) {
+// sever clears the links to objects that the walk has not reached, and returns the number of those objects.
+func (table *weakTable) sever() (severed int) {
 	for _, target := range table.targets {
-		if target.isLive() {
-			continue
+		if !target.isLive() {
+			severed += table.severLinksTo(target)
 		}
-		for _, link := range slices.Backward(table.links[target]) {
-			if link.target = Null; link.isLive() && !link.callback.IsNull() {
-				due = append(due, link)
-			}
-		}
-		delete(table.links, target)
-		severed++
 	}
-	return due, severed
+	return severed
+}
+
+// severLinksTo is sever for one object. It returns 1 if that had links, and otherwise 0.
+func (table *weakTable) severLinksTo(target *Header) int {
+	links := table.links[target]
+	for _, link := range slices.Backward(links) {
+		if link.target = Null; link.isLive() && !link.callback.IsNull() {
+			table.due = append(table.due, link)
+		}
+	}
+	delete(table.links, target)
+	return min(len(links), 1)
+}
+
+func (table *weakTable) countUnreached() (count int) {
+	for _, target := range table.targets {
+		if !target.isLive() {
+			count++
+		}
+	}
+	return count
 }
 
 // prune forgets the links that the walk has not reached.
@@ -103,9 +123,19 @@ func (table *weakTable) prune() {
 	})
 }
 
+// runCallbacks runs those that are due, until the thread is stopped.
+func (table *weakTable) runCallbacks(t *Thread) {
+	for len(table.due) > 0 && t.Sched.Err() == nil {
+		link := table.due[0]
+		table.due[0], table.due = nil, table.due[1:]
+		link.runCallback(t)
+	}
+}
+
 func (l *weakLink) runCallback(t *Thread) {
 	callback := l.callback
 	l.callback = Null
+	defer t.Release(t.Hold(callback))
 	if _, err := t.Call(callback, l.Value()); err != nil {
 		t.unraisableIn(err, "Exception ignored while calling weakref callback", callback)
 	}

@@ -50,11 +50,15 @@ func (g *AsyncGenerator) newStep(t *object.Thread, method stepMethod, args ...ob
 		settings := AsyncSettingsOf(t)
 		if g.finalizer = settings.Finalizer; !g.finalizer.IsAbsent() {
 			t.Track(g.Value())
+			t.Watch(g.Value(), object.RunsCode)
 		}
 		if !settings.FirstIter.IsAbsent() {
+			wasPrivate := g.Value().IsPrivate()
+			g.Value().SetPrivate(false)
 			if _, err := t.Call(settings.FirstIter, g.Value()); err != nil {
 				return object.Null, err
 			}
+			g.Value().SetPrivate(wasPrivate && len(t.WeakLinks(g.Value())) > 0) // as by asyncio, whose hook keeps nothing else
 		}
 	}
 	typ := throwStepType

@@ -36,6 +36,9 @@ const (
 )
 
 func (c *Code) walkMore(w *object.Walker) {
+	if w.IsSearch() {
+		return
+	}
 	c.forgetCaches(w)
 	b := c.body
 	if b.unit.origin == Library {

@@ -36,6 +36,7 @@ const (
 	resumedByLoop                        // it is a generator's, which a ForIter or Send resumed without leaving the loop
 	seen                                 // Python code may refer to it
 	tracedBack                           // one traceback refers to it, which forgetTraceback may yet drop
+	relays                               // a private generator of its making is behind an iterator such as enumerate
 
 	escaped = seen | tracedBack
 )
@@ -76,17 +77,45 @@ func (f *Frame) walkMore(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(f.regs))
 	w.Values(f.regs[:f.code.locals])
-	if f.stack != nil || f.generator != nil {
-		origin := f.origin()
-		for i, v := range f.regs[f.code.locals:][:origin.Depth] {
-			if origin.Stale&(1<<uint(i)) == 0 {
-				w.Value(reveal(v)) // the walk may be that of gc.get_objects
-			}
-		}
-	}
+	f.walkSlots(w)
 	if f.stack != nil && f.generator != nil {
 		w.Value(f.generator.Value())
 	}
+}
+
+// walkSlots reports the live stack slots, and makes the others let go of old temporaries, which Go would keep.
+func (f *Frame) walkSlots(w *object.Walker) {
+	slots, live, stale := f.regs[f.code.locals:], 0, uint64(0)
+	if f.stack != nil || f.generator != nil {
+		live, stale = int(f.origin().Depth), f.origin().Stale
+	}
+	if f.stack == nil && live > 0 && f.pc().Op == lower.Yield {
+		live-- // the consumer has taken it
+	}
+	for i, v := range slots[:live] {
+		if stale&(1<<uint(i)) == 0 {
+			w.Value(v)
+		} else if !w.IsSearch() && !f.isUnpacking() {
+			slots[i] = object.None
+		}
+	}
+	if w.IsSearch() || f.isUnpacking() {
+		return
+	}
+	for i, v := range slots[live:] {
+		if !v.IsNull() {
+			slots[live+i] = object.None
+		}
+	}
+}
+
+// isUnpacking reports whether the instruction in hand writes its results one by one, to slots that are not yet live.
+func (f *Frame) isUnpacking() bool {
+	if f.stack == nil {
+		return false
+	}
+	pc := f.pc()
+	return pc.Op == lower.Unpack || pc.Op == lower.ForIter && pc.N != 0 || pc.Op == lower.Stack && bytecode.Op(pc.N) == bytecode.UnpackEx
 }
 
 // empty makes a spare frame let go of what its last call left in it.
@@ -154,7 +183,7 @@ func (f *Frame) getGenerator() object.Value {
 	if f.generator == nil {
 		return object.None
 	}
-	return f.generator.Value()
+	return reveal(f.generator.Value())
 }
 
 func (f *Frame) extra() *frameExtras {

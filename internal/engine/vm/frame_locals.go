@@ -224,6 +224,7 @@ func (p *localsProxy) repr(t *object.Thread) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer t.Release(t.Hold(d.Value()))
 	return t.ReprText(d.Value())
 }
 

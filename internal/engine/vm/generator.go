@@ -93,6 +93,13 @@ func (g *resumable) close(t *object.Thread) (object.Value, error) {
 	case g.status == finished:
 		return object.None, nil
 	case g.status == created, g.status == suspended && g.frame.pc().X&lower.YieldProtected == 0:
+		if g.status == suspended {
+			g.status = running // so that a finalizer cannot resume it
+			mark := t.Hold(g.Value())
+			g.frame.regs[g.frame.code.locals+int(g.frame.origin().Depth)-1] = object.None // what it yielded
+			g.frame.leaveLoops(t, 0, nil)
+			t.Release(mark)
+		}
 		clear(g.frame.regs)
 		g.finish(t)
 		return object.None, nil

@@ -131,7 +131,7 @@ func (s *stack) step(t *object.Thread, f *Frame, pc *lower.Instr) (*Frame, error
 		case err != nil:
 			return nil, err
 		case step == object.Exhausted:
-			f.jump()
+			f.finishLoop(t, iterator)
 			return f, nil
 		case step == object.Stepped:
 			f.setPC(next(next(pc)))
@@ -144,11 +144,20 @@ func (s *stack) step(t *object.Thread, f *Frame, pc *lower.Instr) (*Frame, error
 	switch {
 	case err != nil:
 	case item.IsNull():
-		f.jump()
+		f.finishLoop(t, iterator)
 	default:
 		f.produce(item)
 	}
 	return f, err
+}
+
+// finishLoop leaves the loop whose ForIter has exhausted its iterator, which may be a file or have other generators behind it.
+func (f *Frame) finishLoop(t *object.Thread, iterator *object.Value) {
+	if v := *iterator; v.IsPrivate() || f.state&relays != 0 && v.Type().Has(object.FlagRelay) {
+		*iterator = object.None
+		f.drop(t, v)
+	}
+	f.jump()
 }
 
 func nextChar(t *object.Thread, cursor *object.Value) object.Value {

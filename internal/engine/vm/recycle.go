@@ -83,7 +83,7 @@ func drainsResult(pc *lower.Instr) bool {
 	case lower.GetAwaitable:
 		return use.A == pc.A && use.B == pc.A
 	case lower.Stack:
-		return use.A == pc.A && bytecode.Op(use.N) == bytecode.GetYieldFromIter
+		return use.A == pc.A && (bytecode.Op(use.N) == bytecode.GetYieldFromIter || bytecode.Op(use.N) == bytecode.GetAiter)
 	}
 	return loopsOverResult(pc)
 }

@@ -14,8 +14,6 @@ type resumable struct {
 	displaced      *Frame `walk:"more"` // the spare frame whose place it has while it runs
 	name, qualName *object.Str
 	status         status
-	// private says that only the frame which drains it has seen it, so that it can be reused once it has finished.
-	private bool
 }
 
 type status uint8
@@ -32,7 +30,7 @@ func (g *resumable) walkMore(w *object.Walker) {
 	if g.status != finished {
 		w.Value(g.frame.Value())
 	}
-	if g.displaced != nil {
+	if g.displaced != nil && !w.IsSearch() {
 		g.displaced.empty(w)
 	}
 }
@@ -59,7 +57,7 @@ func (f *Frame) becomeGenerator(t *object.Thread) (object.Value, error) {
 	default:
 		g = s.newResumable(t, GeneratorType)
 	}
-	g.private = f.state == 0 && drainsResult(s.frames[s.depth-2].pc())
+	g.Value().SetPrivate(f.state == 0 && s.frames[s.depth-2].isDrained(len(f.code.program.Handlers) > 1))
 	regs := s.newRegisters(t, f.code.registers)
 	copy(regs, f.regs[:f.code.locals+int(f.origin().Depth)])
 	g.name, g.qualName = f.fn.name, f.fn.qualName
@@ -166,8 +164,8 @@ func (g *resumable) delegate() object.Value {
 
 // reveal returns v, which may be null, and notes that Python code may now see it.
 func reveal(v object.Value) object.Value {
-	if !v.IsNull() && asResumable(v) != nil {
-		asResumable(v).private = false
+	if !v.IsNull() && v.IsPrivate() {
+		v.SetPrivate(false)
 	}
 	return v
 }

@@ -48,7 +48,7 @@ func (s *stack) delegate(t *object.Thread, f *Frame, pc *lower.Instr) (*Frame, e
 // finishInline pops a frame that resumeInline pushed and that has returned. It returns the caller, ready to go on.
 func (s *stack) finishInline(t *object.Thread, f *Frame, result object.Value) *Frame {
 	g := f.generator
-	if s.leave(t, f); g.private && f.state&escaped == 0 {
+	if s.leave(t, f); g.Value().IsPrivate() && f.state&escaped == 0 {
 		s.pool.keep(g)
 	}
 	caller := s.innermost()
@@ -72,7 +72,9 @@ func (s *stack) endResume(t *object.Thread, g *resumable) {
 	t.Handling, g.handling.Outer = g.handling.Outer, nil
 	if g.status == suspended {
 		if f.pc().X&lower.YieldProtected != 0 {
-			t.Track(g.Value())
+			if t.Track(g.Value()); g.Type() != CoroutineType && !g.Value().IsWatched() { // a task that is dropped is in a cycle
+				t.Watch(g.Value(), object.RunsCode)
+			}
 		}
 		return
 	}

@@ -53,6 +53,15 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			*regs.at(pc.A) = object.Int(pc.B)
 		case lower.LoadNull:
 			*regs.at(pc.A) = object.Value{}
+		case lower.Drop:
+			old := *regs.at(pc.A)
+			if *regs.at(pc.A) = (object.Value{}); pc.X != 0 {
+				*regs.at(pc.A) = object.None
+			}
+			if f.mayEnd(old) {
+				f.drop(t, old)
+				goto checked
+			}
 		case lower.Swap:
 			a, b := regs.at(pc.A), regs.at(pc.B)
 			*a, *b = *b, *a
@@ -83,7 +92,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			fallthrough
 		case lower.StoreGlobal:
 			c := f.code.cache(pc.C)
-			if !f.fn.Globals.HasStamp(c.version) || c.aux != 0 {
+			if !f.fn.Globals.HasStamp(c.version) || c.aux != 0 || c.slot.EndsVisibly() {
 				err = f.storeGlobal(t, c, *regs.at(pc.B), pc.Op == lower.StoreName)
 				goto checked
 			}
@@ -511,6 +520,11 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.ReturnGenerator:
 			if result, err = f.becomeGenerator(t); err != nil {
 				goto failed
+			}
+			if result.Is(CoroutineType) && s.innermost().state == 0 && s.discardsResult() {
+				s.depth--
+				t.End(result)
+				goto produced
 			}
 			goto returned
 		case lower.Yield:

@@ -179,6 +179,9 @@ func (s *stack) walkMore(w *object.Walker) {
 	for _, f := range s.frames[:s.depth] {
 		w.Value(f.Value())
 	}
+	if w.IsSearch() {
+		return
+	}
 	if s.depth < len(s.frames) { // reserve may just have promised this place
 		spare := &Frame{Header: s.frames[s.depth].Header, stack: s, depth: int32(s.depth)}
 		clear(s.frames[s.depth:])
@@ -194,6 +197,14 @@ func (s *stack) Globals() *object.Dict {
 		return f.Globals()
 	}
 	return nil
+}
+
+// Site implements object.CallStack.
+func (s *stack) Site() uintptr {
+	if f := s.top(); f != nil {
+		return f.address
+	}
+	return 0
 }
 
 // SuperArgs implements object.CallStack.

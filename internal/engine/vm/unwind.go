@@ -48,6 +48,11 @@ func (s *stack) unwind(t *object.Thread, err error) (*Frame, error) {
 		if s.traced && f.code.prepareTraced(t) {
 			program = &f.code.traced.Program
 		}
+		if origin.Handler >= 0 {
+			f.leaveLoops(t, int(program.Handlers[origin.Handler].Register/lower.RegisterSize), exc)
+		} else {
+			f.leaveLoops(t, 0, exc)
+		}
 		if recorded {
 			f.restoreRaisePoint()
 		}

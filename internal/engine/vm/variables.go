@@ -68,7 +68,7 @@ func (f *Frame) storeGlobal(t *object.Thread, c *cache, v object.Value, byName b
 	switch position := globals.FindStr(c.intern(t)); {
 	case plain && position >= 0:
 		c.version, c.aux, c.slot = globals.Stamp(t), 0, globals.ValueSlot(position)
-		*c.slot = v
+		storeOver(t, c.slot, v)
 	case plain || !byName:
 		globals.SetStr(t, c.name, v)
 	default:
@@ -106,11 +106,12 @@ func (f *Frame) runVariableOp(t *object.Thread, op bytecode.Op, arg int, slots [
 	case bytecode.DeleteAttr:
 		return t.SetAttr(slots[0], body.names[arg], object.Null)
 	case bytecode.DeleteGlobal:
-		if f.fn.Globals.PopStr(body.names[arg]).IsNull() {
-			return undefined(t, body.names[arg])
-		}
+		return f.deleteGlobal(t, body.names[arg])
 	case bytecode.DeleteName:
 		namespace, err := f.localNamespace(t)
+		if err == nil && namespace == f.fn.Globals.Value() && namespace.Is(object.DictType) {
+			return f.deleteGlobal(t, body.names[arg])
+		}
 		if err == nil && t.DelItem(namespace, body.names[arg].Value()) != nil {
 			return undefined(t, body.names[arg])
 		}
@@ -120,7 +121,7 @@ func (f *Frame) runVariableOp(t *object.Thread, op bytecode.Op, arg int, slots [
 		if cell == nil || cell.Contents.IsNull() {
 			return f.unbound(t, arg)
 		}
-		cell.Contents = object.Null
+		storeOver(t, &cell.Contents, object.Null)
 	case bytecode.LoadLocals:
 		return store(&slots[0])(f.localNamespace(t))
 	case bytecode.LoadFromDictOrGlobals:
@@ -143,6 +144,15 @@ func (f *Frame) runVariableOp(t *object.Thread, op bytecode.Op, arg int, slots [
 	case bytecode.SetupAnnotations:
 		return f.setUpAnnotations(t)
 	}
+	return nil
+}
+
+func (f *Frame) deleteGlobal(t *object.Thread, name *object.Str) error {
+	old := f.fn.Globals.PopStr(name)
+	if old.IsNull() {
+		return undefined(t, name)
+	}
+	storeOver(t, &old, object.Null)
 	return nil
 }
 

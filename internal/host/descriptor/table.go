@@ -21,6 +21,7 @@ type Table struct {
 
 	mu        sync.Mutex
 	slots     []slot
+	count     int // of slots with a file
 	firstFree int // no slot before it is free
 	closed    bool
 }
@@ -47,7 +48,9 @@ func (tb *Table) put(fd int, f File, inheritable bool) File {
 		real.poller = &tb.poller
 	}
 	old := tb.slots[fd].file
-	tb.slots[fd] = slot{Retain(f), inheritable}
+	if tb.slots[fd] = (slot{Retain(f), inheritable}); old == nil {
+		tb.count++
+	}
 	return old
 }
 
@@ -57,6 +60,13 @@ func (tb *Table) lowestFree() int {
 		tb.firstFree++
 	}
 	return tb.firstFree
+}
+
+// Count returns the number of descriptors in use.
+func (tb *Table) Count() int {
+	tb.mu.Lock()
+	defer tb.mu.Unlock()
+	return tb.count
 }
 
 // Full reports whether no number is free.
@@ -124,6 +134,7 @@ func (tb *Table) Close(fd int) error {
 	err := tb.edit(fd, func(s *slot) {
 		f, *s = s.file, slot{}
 		tb.firstFree = min(tb.firstFree, fd)
+		tb.count--
 	})
 	if err != nil {
 		return err
@@ -162,7 +173,7 @@ func (tb *Table) descriptors(keep func(fd int, s slot) bool) []int {
 func (tb *Table) CloseAll() {
 	tb.mu.Lock()
 	slots := tb.slots
-	tb.slots, tb.firstFree, tb.closed = nil, 0, true
+	tb.slots, tb.count, tb.firstFree, tb.closed = nil, 0, 0, true
 	tb.mu.Unlock()
 	for _, s := range slots {
 		if s.file != nil {

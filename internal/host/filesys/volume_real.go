@@ -29,7 +29,7 @@ func (realVolume) open(p place, flags int, perm uint32) (descriptor.File, error)
 // from holding up the open beyond the reach of cancellation.
 func opened(f *descriptor.OSFile, flags int) *descriptor.OSFile {
 	if flags&unix.O_NONBLOCK == 0 {
-		_ = unix.SetNonblock(f.FD, false) // refused only where the flag has no meaning
+		_, _ = unix.FcntlInt(uintptr(f.FD), unix.F_SETFL, flags) // it ignores the flags that only open takes, and is refused only where there are no others
 	}
 	return f
 }

@@ -15,7 +15,9 @@ type classSet struct {
 
 // walkMore lets Go free the classes that have ended, which the keys of index would keep.
 func (s *classSet) walkMore(w *object.Walker) {
-	s.dropDead()
+	if !w.IsSearch() {
+		s.dropDead()
+	}
 	w.Charge(object.MapSize(s.index))
 }
 

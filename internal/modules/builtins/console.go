@@ -3,6 +3,7 @@ package builtins
 import (
 	"strings"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -15,6 +16,7 @@ func printValues(t *object.Thread, values []object.Value, sep, end, file object.
 		}
 	}
 	defer t.Release(t.Hold(file))
+	collector.BeforeOutput(t)
 	if sep, err = separator(t, sep, "sep", " "); err != nil {
 		return err
 	}

@@ -1320,7 +1320,7 @@ var glue_zipperTypeSpec = object.TypeSpec{
 	Name:      "zip",
 	Doc:       "An iterator of tuples that hold one item from each iterable.\n\n>>> list(zip('ab', [1, 2, 3]))\n[('a', 1), ('b', 2)]",
 	Signature: "(*iterables, strict=False)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		fillZipSlots(s)
@@ -1343,7 +1343,7 @@ var glue_mapperTypeSpec = object.TypeSpec{
 	Name:      "map",
 	Doc:       "(function, iterable, /, *iterables, strict=False)\n--\nAn iterator of the results of calling a function with one item from each iterable.",
 	Signature: "(*args, strict=False)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_mapperType_New
@@ -1365,7 +1365,7 @@ var glue_filterTypeSpec = object.TypeSpec{
 	Name:      "filter",
 	Doc:       "An iterator of the items for which a function, or if that is None the item itself, is true.",
 	Signature: "(function, iterable, /)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_filterType_New

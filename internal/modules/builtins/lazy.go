@@ -9,14 +9,14 @@ type lockstep struct {
 	strict    bool
 }
 
-//py:type zip subclassable iterator slots=fillZipSlots
+//py:type zip subclassable iterator relay slots=fillZipSlots
 //py:doc An iterator of tuples that hold one item from each iterable.
 //py:doc
 //py:doc >>> list(zip('ab', [1, 2, 3]))
 //py:doc [('a', 1), ('b', 2)]
 type zipper struct{ lockstep }
 
-//py:type map subclassable iterator
+//py:type map subclassable iterator relay
 //py:doc (function, iterable, /, *iterables, strict=False)
 //py:doc --
 //py:doc An iterator of the results of calling a function with one item from each iterable.
@@ -25,7 +25,7 @@ type mapper struct {
 	function object.Value
 }
 
-//py:type filter subclassable iterator
+//py:type filter subclassable iterator relay
 //py:doc An iterator of the items for which a function, or if that is None the item itself, is true.
 type filter struct {
 	object.Header

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/host/descriptor"
@@ -106,7 +107,7 @@ func ask(h *host.Host, fd int, request int64) ([]byte, error) {
 //py:function flock(fd, operation, /)
 //py:doc Lock or unlock a whole file.
 func flock(t *object.Thread, fd object.Descriptor, operation int32) error {
-	return t.OSError(t.Interp.Host.Descriptors.Flock(t.Sched, int(fd), int(operation)))
+	return t.OSError(collector.RetryIfBusy(t, func() error { return t.Interp.Host.Descriptors.Flock(t.Sched, int(fd), int(operation)) }))
 }
 
 //py:function lockf(fd, cmd, len=0, start=0, whence=0, /)

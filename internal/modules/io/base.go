@@ -13,7 +13,9 @@ import (
 type ioBase struct {
 	object.Header
 	closed     bool
-	finalizing bool `py:"_finalizing,writable"`
+	concern    object.Concern // why it is watched, or was until a wrapper took that over
+	ownsFile   bool           // it has a concern
+	finalizing bool           `py:"_finalizing,writable"`
 	// wrapper is the stream layered on this one. If both are garbage, it must be closed first,
 	// or what it has buffered would be lost.
 	wrapper *ioBase `walk:"weak"`
@@ -51,10 +53,33 @@ func (s *ioBase) getState(t *object.Thread) (object.Value, error) {
 	return t.Call(inherited)
 }
 
-// setWrapper records what is layered on inner, which may be any object or null.
-func setWrapper(inner object.Value, wrapper *ioBase) {
+// watch has the collector end the stream in time, since it owns a file.
+func (s *ioBase) watch(t *object.Thread, concern object.Concern) {
+	if s.concern, s.ownsFile = concern, true; s.Type().IsShared() { // one of a subclass is watched for its code
+		t.Watch(s.Value(), concern)
+	}
+}
+
+// wrap records that s is layered on inner, which may be any object. Only the top layer need be watched.
+func (s *ioBase) wrap(t *object.Thread, inner object.Value) {
+	t.Track(s.Value())
+	if stream, ok := asIoBase(inner); ok {
+		if stream.wrapper = s; stream.ownsFile && stream.Type().IsShared() {
+			t.Unwatch(inner)
+			s.watch(t, stream.concern)
+		}
+	}
+}
+
+// unwrap undoes wrap. inner may be null.
+func (s *ioBase) unwrap(t *object.Thread, inner object.Value) {
 	if stream, ok := asIoBase(inner.Or(object.None)); ok {
-		stream.wrapper = wrapper
+		if stream.wrapper = nil; stream.ownsFile {
+			stream.watch(t, stream.concern)
+		}
+	}
+	if s.ownsFile = false; s.Type().IsShared() {
+		t.Unwatch(s.Value())
 	}
 }
 
@@ -87,7 +112,7 @@ func (s *ioBase) warnIfDropped(t *object.Thread, inner object.Value) {
 
 // retire notes that a built-in stream is closed, and so needs no finalizer.
 func (s *ioBase) retire(t *object.Thread) {
-	if s.Type().IsShared() {
+	if s.ownsFile = false; s.Type().IsShared() {
 		t.Untrack(s.Value())
 	}
 }
@@ -185,6 +210,7 @@ func (s *ioBase) flushAndClose(t *object.Thread) error {
 	}
 	err := do(t, s.Value(), names.flush)
 	s.closed = true
+	t.Unwatch(s.Value())
 	return err
 }
 
@@ -194,6 +220,7 @@ func (s *ioBase) enter(t *object.Thread) (object.Value, error) { return s.Value(
 
 //py:method __exit__(*args)
 func (s *ioBase) exit(t *object.Thread, _ []object.Value) (object.Value, error) {
+	t.Unwatch(s.Value()) // closing it again will do nothing
 	return t.CallMethod(s.Value(), names.close)
 }
 
@@ -412,4 +439,10 @@ func readIntoBy(t *object.Thread, self object.Value, method *object.Str, space [
 		return 0, t.ValueErrorf("read() returned too much data: %d bytes requested, %d returned", len(space), n)
 	}
 	return copy(space, piece.Data()), nil
+}
+
+// IsStream reports whether v is a file or any other stream.
+func IsStream(v object.Value) bool {
+	_, ok := asIoBase(v)
+	return ok
 }

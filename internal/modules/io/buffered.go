@@ -31,11 +31,11 @@ const unknownPosition = -1
 //py:doc A buffer over a raw stream that is read.
 type bufferedReader struct{ buffered }
 
-//py:type _io.BufferedWriter base=bufferedIOBaseType subclassable
+//py:type _io.BufferedWriter base=bufferedIOBaseType subclassable slots=fillWriterSlots
 //py:doc A buffer over a raw stream that is written.
 type bufferedWriter struct{ buffered }
 
-//py:type _io.BufferedRandom base=bufferedIOBaseType subclassable
+//py:type _io.BufferedRandom base=bufferedIOBaseType subclassable slots=fillWriterSlots
 //py:doc A buffer over a seekable raw stream that is both read and written.
 type bufferedRandom struct{ buffered }
 
@@ -59,7 +59,7 @@ func (b *buffered) attach(t *object.Thread, raw object.Value, size int, abilitie
 		return err
 	}
 	defer b.lock.Unlock()
-	b.dropRaw()
+	b.dropRaw(t)
 	b.detached = false
 	for _, ability := range abilities {
 		if _, err := require(t, raw, ability); err != nil {
@@ -77,14 +77,13 @@ func (b *buffered) attach(t *object.Thread, raw object.Value, size int, abilitie
 	if raw.Is(fileIOType) && b.Type().IsShared() {
 		b.file = object.Unchecked[fileIO](raw)
 	}
-	setWrapper(raw, &b.ioBase)
-	t.Track(b.Value())
+	b.wrap(t, raw)
 	return nil
 }
 
 // dropRaw must be called with the lock, so that raw stays put for whoever holds that.
-func (b *buffered) dropRaw() {
-	setWrapper(b.raw, nil)
+func (b *buffered) dropRaw(t *object.Thread) {
+	b.unwrap(t, b.raw)
 	b.raw, b.file, b.ahead, b.consumed, b.pending = object.Null, nil, nil, 0, nil
 }
 
@@ -255,7 +254,7 @@ func (b *buffered) detach(t *object.Thread) (object.Value, error) {
 	}
 	defer b.lock.Unlock()
 	raw, err := b.raw, b.checkAttached(t)
-	b.dropRaw()
+	b.dropRaw(t)
 	b.detached = true
 	return raw, err
 }

@@ -16,8 +16,17 @@ func errWouldBlock(t *object.Thread, written int) error {
 	return t.RaiseValue(e)
 }
 
+func fillWriterSlots(s *object.Slots) {
+	s.HasUnwritten = func(v object.Value) bool {
+		b := object.Unchecked[buffered](v)
+		return len(b.pending) > 0 && !b.lock.Locked()
+	}
+}
+
 // writeRaw writes to raw until no more than keep bytes are left or it would block, and returns what is left.
 func (b *buffered) writeRaw(t *object.Thread, data []byte, keep int) ([]byte, error) {
+	t.Writing++
+	defer func() { t.Writing-- }()
 	for len(data) > keep {
 		b.position = unknownPosition // a file that appends moves to its end
 		n, err := b.transfer(t, names.write, data)

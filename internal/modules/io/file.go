@@ -110,6 +110,11 @@ func (f *fileIO) init(t *object.Thread, file object.Value, mode string, closeFD 
 		return finally(t, err, func() error { return f.closeFD(t) })
 	}
 	t.Track(f.Value())
+	if isStandard := fd <= 2 && !closeFD; !isStandard && f.mode.writes() {
+		f.watch(t, object.Writes)
+	} else if closeFD {
+		f.watch(t, object.HoldsDescriptor)
+	}
 	return nil
 }
 
@@ -134,6 +139,7 @@ func identifyFile(t *object.Thread, file object.Value) (fd int, path string, err
 func openPath(t *object.Thread, file object.Value, path string, flags int, opener object.Value) (int, error) {
 	h := t.Interp.Host
 	if opener.IsNone() {
+		collector.BeforeObserving(t)
 		return collector.NewDescriptor(t, func() (int, error) { return h.Files.Open(t.Sched, filesys.At(path), flags, 0o666) }, file)
 	}
 	result, err := t.Call(opener, file, object.Int(flags))
@@ -284,6 +290,7 @@ func (f *fileIO) readSome(t *object.Thread, space []byte) (int, error) {
 	if err := f.checkFor(t, f.mode.reads(), "reading"); err != nil {
 		return 0, err
 	}
+	collector.FlushDropped(t)
 	n, err := t.Interp.Host.Descriptors.Read(t.Sched, f.fd, space)
 	return transferred(t, n, err)
 }
@@ -299,6 +306,9 @@ func (f *fileIO) readInto(t *object.Thread, space object.Writable) (object.Value
 func (f *fileIO) write(t *object.Thread, data []byte) (object.Value, error) {
 	if err := f.checkFor(t, f.mode.writes(), "writing"); err != nil {
 		return object.Null, err
+	}
+	if f.regular {
+		collector.FlushDropped(t)
 	}
 	n, err := t.Interp.Host.Descriptors.Write(t.Sched, f.fd, data)
 	return countOrNone(transferred(t, n, err))
@@ -368,6 +378,9 @@ func (f *fileIO) readAll(t *object.Thread) (object.Value, error) {
 func (f *fileIO) seek(t *object.Thread, offset int64, whence int32) (int64, error) {
 	if err := f.check(t); err != nil {
 		return 0, err
+	}
+	if whence == seekEnd {
+		collector.FlushDropped(t)
 	}
 	position, err := t.Interp.Host.Descriptors.Seek(f.fd, offset, int(whence))
 	return position, t.OSErrorOr(err)

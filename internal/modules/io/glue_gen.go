@@ -4160,6 +4160,7 @@ var glue_bufferedWriterTypeSpec = object.TypeSpec{
 	Signature: "(raw, buffer_size=131072)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
+		fillWriterSlots(s)
 		s.Init = glue_bufferedWriterType_Init
 		s.Repr = glue_bufferedWriterType_Repr
 	},
@@ -4200,6 +4201,7 @@ var glue_bufferedRandomTypeSpec = object.TypeSpec{
 	Signature: "(raw, buffer_size=131072)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
+		fillWriterSlots(s)
 		s.Init = glue_bufferedRandomType_Init
 		s.Repr = glue_bufferedRandomType_Repr
 		s.Next = glue_bufferedRandomType_Next
@@ -4449,6 +4451,7 @@ var glue_textWrapperTypeSpec = object.TypeSpec{
 	Signature: "(buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
+		fillTextSlots(s)
 		s.Init = glue_textWrapperType_Init
 		s.Repr = glue_textWrapperType_Repr
 		s.Next = glue_textWrapperType_Next

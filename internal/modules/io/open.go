@@ -2,12 +2,12 @@ package io
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/subpy/subpy/codec"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // An openMode is the mode argument of open.
@@ -82,6 +82,7 @@ func open(t *object.Thread, file object.Value, mode string, buffering int32, enc
 	if err != nil {
 		return object.Null, finally(t, err, func() error { return raw.close(t) })
 	}
+	stream.SetPrivate(vm.IsFileTemporary(t))
 	return stream, nil
 }
 
@@ -148,7 +149,7 @@ func setting(t *object.Thread, name string) string {
 }
 
 func warnOfDefaultEncoding(t *object.Thread, stackLevel int32) error {
-	if !slices.Contains(t.Interp.Options.XOptions, "warn_default_encoding") && setting(t, "PYTHONWARNDEFAULTENCODING") == "" {
+	if !t.Interp.Options.XFlag("warn_default_encoding") {
 		return nil
 	}
 	_, err := t.CallImported("_warnings", names.warn, t.Text("'encoding' argument not specified"), object.EncodingWarning.Value(), object.Int(stackLevel))

@@ -7,7 +7,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//py:type _io.TextIOWrapper base=textIOBaseType subclassable
+//py:type _io.TextIOWrapper base=textIOBaseType subclassable slots=fillTextSlots
 //py:doc A text stream over a binary one.
 type textWrapper struct {
 	ioBase
@@ -37,9 +37,20 @@ type textWrapper struct {
 
 const defaultChunkSize = 8192
 
+func fillTextSlots(s *object.Slots) {
+	s.HasUnwritten = func(v object.Value) bool {
+		w := object.Unchecked[textWrapper](v)
+		if w.file == nil || w.buffer.IsNull() {
+			return len(w.pending) > 0
+		}
+		b := object.Unchecked[buffered](w.buffer)
+		return len(w.pending)+len(b.pending) > 0 && !b.lock.Locked()
+	}
+}
+
 //py:init (buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)
 func (w *textWrapper) init(t *object.Thread, buffer object.Value, encoding, errors *object.Str, ending object.Value, lineBuffering, writeThrough bool) error {
-	w.dropBuffer()
+	w.dropBuffer(t)
 	w.detached = false
 	newline, err := toNewlineMode(t, ending)
 	if err != nil {
@@ -72,8 +83,7 @@ func (w *textWrapper) init(t *object.Thread, buffer object.Value, encoding, erro
 	if w.Type().IsShared() && (buffer.Is(bufferedReaderType) || buffer.Is(bufferedWriterType) || buffer.Is(bufferedRandomType)) {
 		w.file = object.Unchecked[buffered](buffer).file
 	}
-	setWrapper(buffer, &w.ioBase)
-	t.Track(w.Value())
+	w.wrap(t, buffer)
 	return nil
 }
 
@@ -88,8 +98,8 @@ func (w *textWrapper) alignEncoder(t *object.Thread, buffer object.Value) error 
 	return w.codec.encoder.restart(t, false)
 }
 
-func (w *textWrapper) dropBuffer() {
-	setWrapper(w.buffer, nil)
+func (w *textWrapper) dropBuffer(t *object.Thread) {
+	w.unwrap(t, w.buffer)
 	w.buffer, w.file = object.Null, nil
 }
 
@@ -369,7 +379,7 @@ func (w *textWrapper) detach(t *object.Thread) (object.Value, error) {
 		return object.Null, err
 	}
 	buffer, err := w.buffer, w.checkAttached(t)
-	w.dropBuffer()
+	w.dropBuffer(t)
 	w.detached = true
 	return buffer, err
 }

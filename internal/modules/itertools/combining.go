@@ -41,7 +41,7 @@ func (a *accumulate) next(t *object.Thread) (object.Value, error) {
 	return total, err
 }
 
-//py:type itertools.starmap subclassable iterator
+//py:type itertools.starmap subclassable iterator relay
 //py:doc An iterator of function(*item) for each item of an iterable.
 type starMap struct{ applier }
 
@@ -64,7 +64,7 @@ func (s *starMap) next(t *object.Thread) (object.Value, error) {
 	return t.Call(s.function, args.Items...)
 }
 
-//py:type itertools.chain subclassable iterator generic
+//py:type itertools.chain subclassable iterator relay generic
 //py:doc An iterator of the items of several iterables, one after another.
 type chain struct {
 	object.Header

@@ -818,7 +818,7 @@ var glue_starMapTypeSpec = object.TypeSpec{
 	Name:      "itertools.starmap",
 	Doc:       "An iterator of function(*item) for each item of an iterable.",
 	Signature: "(function, iterable, /)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_starMapType_New
@@ -836,7 +836,7 @@ var glue_chainTypeSpec = object.TypeSpec{
 	Name:      "itertools.chain",
 	Doc:       "An iterator of the items of several iterables, one after another.",
 	Signature: "(*iterables)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_chainType_New
@@ -937,7 +937,7 @@ var glue_batchedTypeSpec = object.TypeSpec{
 	Name:      "itertools.batched",
 	Doc:       "An iterator of tuples of n items. The last may be shorter, unless strict is true.",
 	Signature: "(iterable, n, *, strict=False)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_batchedType_New
@@ -955,7 +955,7 @@ var glue_pairwiseTypeSpec = object.TypeSpec{
 	Name:      "itertools.pairwise",
 	Doc:       "An iterator of each item paired with the one after it.",
 	Signature: "(iterable, /)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_pairwiseType_New
@@ -1007,7 +1007,7 @@ var glue_dropWhileTypeSpec = object.TypeSpec{
 	Name:      "itertools.dropwhile",
 	Doc:       "An iterator of the items from the first that fails a test onwards.",
 	Signature: "(predicate, iterable, /)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_dropWhileType_New
@@ -1025,7 +1025,7 @@ var glue_takeWhileTypeSpec = object.TypeSpec{
 	Name:      "itertools.takewhile",
 	Doc:       "An iterator of the items before the first that fails a test.",
 	Signature: "(predicate, iterable, /)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_takeWhileType_New
@@ -1045,7 +1045,7 @@ var glue_filterFalseTypeSpec = object.TypeSpec{
 	Name:      "itertools.filterfalse",
 	Doc:       "An iterator of the items for which a function, or if that is None the item itself, is false.",
 	Signature: "(function, iterable, /)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_filterFalseType_New
@@ -1063,7 +1063,7 @@ var glue_compressTypeSpec = object.TypeSpec{
 	Name:      "itertools.compress",
 	Doc:       "An iterator of the items of data whose counterparts in selectors are true.",
 	Signature: "(data, selectors)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_compressType_New
@@ -1081,7 +1081,7 @@ var glue_isliceTypeSpec = object.TypeSpec{
 	Name:      "itertools.islice",
 	Doc:       "islice(iterable, stop) or islice(iterable, start, stop[, step]): a slice of an iterable, as an iterator.",
 	Signature: "(*args, **kwargs)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
 		s.New = glue_isliceType_New

@@ -2,7 +2,7 @@ package itertools
 
 import "github.com/subpy/subpy/internal/engine/object"
 
-//py:type itertools.batched subclassable iterator
+//py:type itertools.batched subclassable iterator relay
 //py:doc An iterator of tuples of n items. The last may be shorter, unless strict is true.
 type batched struct {
 	object.Header
@@ -57,7 +57,7 @@ func take(t *object.Thread, source object.Value, n int) ([]object.Value, error) 
 	return items.Items, nil
 }
 
-//py:type itertools.pairwise subclassable iterator
+//py:type itertools.pairwise subclassable iterator relay
 //py:doc An iterator of each item paired with the one after it.
 type pairwise struct {
 	object.Header

@@ -1,6 +1,9 @@
 package itertools
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
+)
 
 // applier is an iterator that calls a function on the items of another.
 type applier struct {
@@ -40,7 +43,7 @@ func withTruth(t *object.Thread, item, verdict object.Value) (object.Value, bool
 	return item, isTrue, nil
 }
 
-//py:type itertools.dropwhile subclassable iterator
+//py:type itertools.dropwhile subclassable iterator relay
 //py:doc An iterator of the items from the first that fails a test onwards.
 type dropWhile struct {
 	applier
@@ -64,7 +67,7 @@ func (d *dropWhile) next(t *object.Thread) (object.Value, error) {
 	return t.RawNext(d.source)
 }
 
-//py:type itertools.takewhile subclassable iterator
+//py:type itertools.takewhile subclassable iterator relay
 //py:doc An iterator of the items before the first that fails a test.
 type takeWhile struct {
 	applier
@@ -90,7 +93,7 @@ func (w *takeWhile) next(t *object.Thread) (object.Value, error) {
 	return object.Null, nil
 }
 
-//py:type itertools.filterfalse subclassable iterator
+//py:type itertools.filterfalse subclassable iterator relay
 //py:doc An iterator of the items for which a function, or if that is None the item itself, is false.
 type filterFalse struct{ applier }
 
@@ -112,7 +115,7 @@ func (f *filterFalse) next(t *object.Thread) (object.Value, error) {
 	}
 }
 
-//py:type itertools.compress subclassable iterator
+//py:type itertools.compress subclassable iterator relay
 //py:doc An iterator of the items of data whose counterparts in selectors are true.
 type compress struct {
 	object.Header
@@ -147,7 +150,7 @@ func (c *compress) next(t *object.Thread) (object.Value, error) {
 	}
 }
 
-//py:type itertools.islice subclassable iterator
+//py:type itertools.islice subclassable iterator relay
 //py:doc islice(iterable, stop) or islice(iterable, start, stop[, step]): a slice of an iterable, as an iterator.
 type islice struct {
 	object.Header
@@ -217,6 +220,8 @@ func (s *islice) next(t *object.Thread) (object.Value, error) {
 			return item, nil
 		}
 	}
+	source := s.source
 	s.source = object.Null
+	vm.EndSource(t, source)
 	return object.Null, nil
 }

@@ -48,10 +48,14 @@ func newMapping(t *object.Thread, cls *object.Type, fd int32, size int, flags, p
 	}
 	err := t.Audit("mmap.__new__", object.Int(fd), object.Int(size), object.Int(m.access), object.Int(offset))
 	if err == nil && fd != -1 {
+		collector.FlushDropped(t)
 		size, err = sizeWithin(t, int(fd), offset, size)
 	}
 	if err == nil {
 		m.memory, err = m.mapFile(t, int(fd), size)
+	}
+	if err == nil {
+		t.Watch(m.Value(), object.HoldsDescriptor)
 	}
 	if err == nil && fd != -1 && track {
 		var duplicate int
@@ -135,7 +139,7 @@ func touch(t *object.Thread, f func()) error { return t.OSError(memmap.Guard(f))
 
 //py:method close()
 func (m *mapping) close(t *object.Thread) error {
-	if m.exports.InUse(t) {
+	if m.exports.MayBeInUse(t) {
 		return t.Errorf(object.BufferError, "cannot close exported pointers exist")
 	}
 	return m.finalize(t)
@@ -148,6 +152,7 @@ func (m *mapping) finalize(t *object.Thread) error {
 		return nil
 	}
 	m.memory, m.fd = nil, -1
+	t.Unwatch(m.Value())
 	memory.Close()
 	if fd < 0 {
 		return nil
@@ -213,7 +218,7 @@ func (m *mapping) resize(t *object.Thread, size int) error {
 	switch {
 	case err != nil:
 		return err
-	case m.exports.InUse(t):
+	case m.exports.MayBeInUse(t):
 		return t.Errorf(object.BufferError, "mmap can't resize with extant buffers exported.")
 	case !m.tracksFile:
 		return t.ValueErrorf("mmap can't resize with trackfd=False.")

@@ -109,6 +109,7 @@ func locate(t *object.Thread, v, name object.Value) (g global, path []string, er
 // verify checks that importing g gives v.
 func (g global) verify(t *object.Thread, v object.Value, path []string) error {
 	module, err := importModule(t, g.module)
+	defer t.Release(t.HoldError(err))
 	if object.Matches(err, object.ImportError) || object.Matches(err, object.ValueError) {
 		reason, failure := t.StrText(t.Exception(err).Value())
 		if failure != nil {
@@ -121,6 +122,7 @@ func (g global) verify(t *object.Thread, v object.Value, path []string) error {
 	}
 	switch found, err := follow(t, module, path); {
 	case object.Matches(err, object.AttributeError):
+		t.HoldError(err)
 		return inContext(t, t.Errorf(picklingError, "Can't pickle %s: it's not found as %s", v, g.dotted()), err)
 	case err == nil && found != v:
 		return t.Errorf(picklingError, "Can't pickle %s: it's not the same object as %s", v, g.dotted())

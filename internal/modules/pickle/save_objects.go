@@ -116,7 +116,7 @@ func (p *pickler) settle(v object.Value) {
 }
 
 func (p *pickler) saveApplication(t *object.Thread, v, callable, args object.Value) error {
-	t.Hold(args)
+	t.Hold(callable, args)
 	if err := p.save(t, callable); err != nil {
 		return note(t, err, v, "reconstructor")
 	}

@@ -24,6 +24,7 @@ func open(t *object.Thread, v object.Value, flags, mode int32, dir dirFD) (fd in
 	if err := t.Audit("open", file.given, object.None, object.Int(flags)); err != nil {
 		return 0, err
 	}
+	collector.BeforeObserving(t)
 	err = creating(t, func(h *host.Host) (err error) {
 		fd, err = h.Files.Open(t.Sched, file.Path, int(flags), uint32(mode))
 		return err

@@ -79,7 +79,7 @@ func onPair(t *object.Thread, e event, src, dst object.Value, srcDir, dstDir dir
 	if err := e.raise(t, from.given, to.given); err != nil {
 		return err
 	}
-	return blocking(t, func(h *host.Host) error { return op(h, from.Path, to.Path) }, from.given, to.given)
+	return observing(t, func(h *host.Host) error { return op(h, from.Path, to.Path) }, from.given, to.given)
 }
 
 //py:function rename(src, dst, *, src_dir_fd=None, dst_dir_fd=None)

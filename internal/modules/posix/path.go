@@ -1,6 +1,7 @@
 package posix
 
 import (
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/host/filesys"
@@ -72,7 +73,7 @@ func (p parameter) apply(t *object.Thread, v object.Value, dir dirFD, op func(*h
 	if err := p.event.raise(t, file.given.Or(object.None)); err != nil {
 		return file, err
 	}
-	return file, blocking(t, func(h *host.Host) error { return op(h, &file) }, file.given.Or(object.None))
+	return file, observing(t, func(h *host.Host) error { return op(h, &file) }, file.given.Or(object.None))
 }
 
 // do is apply for a caller that has no more use for the path.
@@ -81,10 +82,19 @@ func (p parameter) do(t *object.Thread, v object.Value, dir dirFD, op func(*host
 	return err
 }
 
+// observing is blocking for an operation that could tell whether a dropped object has ended.
+func observing(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) error {
+	collector.BeforeObserving(t)
+	return blocking(t, op, filenames...)
+}
+
 // blocking runs op without the turn. A failure becomes an OSError that names the files.
-func blocking(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) (err error) {
+func blocking(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) error {
 	defer t.Release(t.Hold(filenames...))
-	t.Sched.Blocking(func() { err = op(t.Interp.Host) })
+	err := collector.RetryIfShort(t, func() (err error) {
+		t.Sched.Blocking(func() { err = op(t.Interp.Host) })
+		return err
+	})
 	return t.OSErrorOr(err, filenames...)
 }
 

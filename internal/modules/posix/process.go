@@ -6,6 +6,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
@@ -22,6 +23,7 @@ func endInterpreter(t *object.Thread, cause error) error {
 
 //py:function _exit(status)
 func exit(t *object.Thread, status int32) error {
+	collector.BeforeLeaving(t)
 	if t.Interp.Host.Process.Owned() {
 		syscall.Exit(int(status))
 	}
@@ -30,6 +32,7 @@ func exit(t *object.Thread, status int32) error {
 
 //py:function abort()
 func abort(t *object.Thread) error {
+	collector.BeforeLeaving(t)
 	faulthandler.ReportAbort(t)
 	if receiver := t.Interp.Host.Signals; receiver != nil {
 		receiver.Die(syscall.SIGABRT)
@@ -46,6 +49,7 @@ func kill(t *object.Thread, pid, signal int32) error {
 }
 
 func sendSignal(t *object.Thread, pid, signal int32) error {
+	collector.BeforeObserving(t)
 	if err := t.Interp.Host.Process.Kill(int(pid), syscall.Signal(signal)); err != nil {
 		return t.OSErrorOr(err)
 	}
@@ -68,6 +72,7 @@ func system(t *object.Thread, command osString) (int, error) {
 	if err := t.Audit("os.system", command.value(t)); err != nil {
 		return 0, err
 	}
+	collector.BeforeObserving(t)
 	h := t.Interp.Host
 	pid, err := h.Process.Spawn(t.Sched, &process.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", string(command)}})
 	if err != nil {
@@ -115,6 +120,7 @@ func replaceProcess(t *object.Thread, function string, program, argv, givenEnv o
 	case args[0] == "":
 		return t.ValueErrorf("%s() arg 2 first element cannot be empty", function)
 	}
+	collector.BeforeLeaving(t)
 	return byName(function).audited("os.exec", argv, givenEnv).do(t, program, filesys.CWD, func(h *host.Host, file *path) error { return h.Process.Exec(file.Name, args, env) })
 }
 

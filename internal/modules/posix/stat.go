@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/host/filesys"
@@ -72,6 +73,7 @@ func lstat(t *object.Thread, v object.Value, dir dirFD) (object.Value, error) {
 //py:function fstat(fd)
 func fstat(t *object.Thread, fd int32) (object.Value, error) {
 	var st inode.Stat
+	collector.FlushDropped(t)
 	if err := blocking(t, func(h *host.Host) (err error) { st, err = h.Descriptors.Fstat(int(fd)); return err }); err != nil {
 		return object.Null, err
 	}

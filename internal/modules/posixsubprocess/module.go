@@ -7,6 +7,7 @@ import (
 	"math"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host/process"
 )
@@ -50,7 +51,12 @@ func forkExec(t *object.Thread, args, paths fsStrings, closeOthers bool, keep *o
 			return 0, err
 		}
 	}
-	pid, err := t.Interp.Host.Process.Spawn(t.Sched, c)
+	collector.BeforeObserving(t)
+	var pid int
+	err = collector.RetryIfShort(t, func() (err error) {
+		pid, err = t.Interp.Host.Process.Spawn(t.Sched, c)
+		return err
+	})
 	number, failed := errors.AsType[syscall.Errno](err)
 	if !failed {
 		return pid, err

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host/signals"
@@ -172,6 +173,7 @@ func setSignal(t *object.Thread, signum, handler object.Value) (object.Value, er
 //py:function raise_signal(signalnum, /)
 //py:doc Send a signal to this process.
 func raiseSignal(t *object.Thread, sig int32) error {
+	collector.BeforeObserving(t)
 	h := t.Interp.Host
 	if err := h.Process.Kill(h.Process.PID(), syscall.Signal(sig)); err != nil || t.OnSignal == nil {
 		return t.OSError(err)

@@ -80,7 +80,10 @@ func (s *socket) wrap(t *object.Thread, fileno object.Value, family, kind, proto
 
 func (s *socket) adopt(t *object.Thread, fd int, family, kind, protocol int32) error {
 	s.fd, s.family, s.kind, s.protocol, s.limit = fd, family, kind&^typeFlags, protocol, stateKey.Get(t).defaultTimeout
-	t.Track(s.Value())
+	if t.Track(s.Value()); s.hasOwnFinalizer() {
+		t.Unwatch(s.Value())
+		t.Watch(s.Value(), object.HoldsDescriptor)
+	}
 	if kind&nonblockingType != 0 {
 		s.limit = timeout{isSet: true}
 	}
@@ -126,10 +129,15 @@ func (s *socket) fileno() int { return s.fd }
 func (s *socket) detach(t *object.Thread) int {
 	fd := s.fd
 	s.fd = -1
-	if s.Type().Lookup(names.__del__) == socketType.Lookup(names.__del__) {
+	if s.hasOwnFinalizer() {
 		t.Untrack(s.Value())
 	}
 	return fd
+}
+
+// hasOwnFinalizer reports whether no subclass has replaced __del__.
+func (s *socket) hasOwnFinalizer() bool {
+	return s.Type().Lookup(names.__del__) == socketType.Lookup(names.__del__)
 }
 
 //py:method close()
@@ -168,13 +176,13 @@ func (s *socket) bind(t *object.Thread, address object.Value) error {
 	if err != nil {
 		return err
 	}
-	return t.OSError(t.Interp.Host.Network.Bind(t.Sched, s.fd, addr))
+	return t.OSError(collector.RetryIfBusy(t, func() error { return t.Interp.Host.Network.Bind(t.Sched, s.fd, addr) }))
 }
 
 //py:method listen(backlog=128, /)
 //py:doc Let the socket accept connections.
 func (s *socket) listen(t *object.Thread, backlog int32) error {
-	return t.OSError(t.Interp.Host.Network.Listen(t.Sched, s.fd, int(max(backlog, 0))))
+	return t.OSError(collector.RetryIfBusy(t, func() error { return t.Interp.Host.Network.Listen(t.Sched, s.fd, int(max(backlog, 0))) }))
 }
 
 //py:method _accept()

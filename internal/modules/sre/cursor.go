@@ -93,7 +93,11 @@ type threadState struct {
 }
 
 // walkMore drops the engine, whose stack may have grown large.
-func (s *threadState) walkMore(*object.Walker) { s.idle = nil }
+func (s *threadState) walkMore(w *object.Walker) {
+	if !w.IsSearch() {
+		s.idle = nil
+	}
+}
 
 var threadKey = object.NewStateKey[threadState]()
 

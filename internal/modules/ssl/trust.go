@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host/filesys"
 )
@@ -126,6 +127,7 @@ func readLimited(files filesys.FS, name string) ([]byte, error) {
 }
 
 func readFile(t *object.Thread, name string) (data []byte, err error) {
+	collector.FlushDropped(t)
 	t.Sched.Blocking(func() { data, err = readLimited(t.Interp.Host.Files.FS(), name) })
 	if number, ok := errors.AsType[syscall.Errno](err); ok {
 		err = number

@@ -9,6 +9,7 @@ import (
 var names = struct {
 	__dict__        *object.Str
 	__init__        *object.Str
+	_is_owned       *object.Str
 	_shutdown       *object.Str
 	_stderr         *object.Str
 	flush           *object.Str
@@ -20,6 +21,7 @@ var names = struct {
 }{
 	object.WellKnownName("__dict__"),
 	object.WellKnownName("__init__"),
+	object.WellKnownName("_is_owned"),
 	object.WellKnownName("_shutdown"),
 	object.WellKnownName("_stderr"),
 	object.WellKnownName("flush"),
@@ -302,7 +304,7 @@ func glue_lockType_locked(t *object.Thread, self object.Value, args []object.Val
 			return object.Null, err
 		}
 	}
-	r := object.Unchecked[lock](self).locked()
+	r := object.Unchecked[lock](self).locked(t)
 	return object.Bool(r), nil
 }
 
@@ -317,7 +319,7 @@ func glue_lockType_locked_lock(t *object.Thread, self object.Value, args []objec
 			return object.Null, err
 		}
 	}
-	r := object.Unchecked[lock](self).locked()
+	r := object.Unchecked[lock](self).locked(t)
 	return object.Bool(r), nil
 }
 
@@ -492,7 +494,7 @@ func glue_rlockType_locked(t *object.Thread, self object.Value, args []object.Va
 			return object.Null, err
 		}
 	}
-	r := object.Unchecked[rlock](self).locked()
+	r := object.Unchecked[rlock](self).locked(t)
 	return object.Bool(r), nil
 }
 

@@ -4,7 +4,9 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 //py:type _thread.lock weakref
@@ -26,14 +28,36 @@ func acquire(t *object.Thread, mutex *ceval.Lock, blocking bool, timeout object.
 	if err := checkTimeout(t, blocking, timeout); err != nil {
 		return false, err
 	}
-	if taken := mutex.TryLock(t.Sched); taken || !blocking || timeout == 0 {
-		return taken, nil
+	if mutex.TryLock(t.Sched) {
+		return true, nil
+	}
+	if !blocking || timeout == 0 {
+		return isFreedByDropped(t) && mutex.TryLock(t.Sched), nil
 	}
 	err := mutex.LockBefore(t.Sched, t.Sched.Deadline(time.Duration(timeout)))
 	if err == ceval.ErrTimeout {
-		return false, nil
+		return isFreedByDropped(t) && mutex.TryLock(t.Sched), nil
 	}
 	return err == nil, err
+}
+
+// isFreedByDropped ends the dropped generators and other objects that may hold a lock, before that is reported as busy.
+// It reports whether there were any. A Condition tries its own lock to see that it has it, and no finalizer should run then.
+func isFreedByDropped(t *object.Thread) bool {
+	if !t.Interp.Heap.Watches(object.RunsCode) {
+		return false
+	}
+	if caller := vm.PeekFrame(t, 0); caller != nil && caller.Code().Name().Equal(names._is_owned) {
+		return false
+	}
+	return collector.FreeLocks(t)
+}
+
+func isLocked(t *object.Thread, mutex *ceval.Lock) bool {
+	if mutex.Locked() {
+		isFreedByDropped(t)
+	}
+	return mutex.Locked()
 }
 
 const forever = object.Seconds(-time.Second)
@@ -87,7 +111,7 @@ func (l *lock) exit(t *object.Thread, _ []object.Value) error { return l.release
 
 //py:method locked()
 //py:method locked_lock()
-func (l *lock) locked() bool { return l.mutex.Locked() }
+func (l *lock) locked(t *object.Thread) bool { return isLocked(t, &l.mutex) }
 
 //py:method _at_fork_reinit()
 func (l *lock) reset() { l.mutex.Unlock() }
@@ -138,7 +162,7 @@ func (l *rlock) release(t *object.Thread) error {
 func (l *rlock) exit(t *object.Thread, _ []object.Value) error { return l.release(t) }
 
 //py:method locked()
-func (l *rlock) locked() bool { return l.mutex.Locked() }
+func (l *rlock) locked(t *object.Thread) bool { return isLocked(t, &l.mutex) }
 
 //py:method _recursion_count()
 func (l *rlock) recursionCount(t *object.Thread) int {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -194,7 +195,8 @@ func (call *start) run(t *object.Thread) {
 		}
 	}()
 	s := stateKey.Get(t)
-	t.Hold(call.handle.Value(), call.function, call.args.Value())
+	t.Hold(call.handle.Value())
+	work := t.Hold(call.function, call.args.Value())
 	s.starting = slices.DeleteFunc(s.starting, func(other *start) bool { return other == call })
 	s.count++
 	_, err := t.CallDict(call.function, call.args.Items, call.kwargs)
@@ -206,6 +208,8 @@ func (call *start) run(t *object.Thread) {
 		t.Unraisable(exc, "Exception ignored in thread started by "+name, object.Null)
 	}
 	threadStateKey.OfThread(t).ended = true
+	t.Release(work)
+	collector.ThreadEnding(t)
 	s.count--
 	_ = call.handle.setDone(t) // it has started
 }

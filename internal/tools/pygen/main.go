@@ -19,7 +19,7 @@
 // type laid out like its base. An exception is subclassable, derives from Exception by default, and
 // its variable is its short name. attrs adds class attributes and slots fills slots, as in TypeSpec.
 // The flags are subclassable, dict,
-// weakref, sequence, mapping, matchself, method, traceback, iterator (__iter__ returns self),
+// weakref, sequence, mapping, matchself, method, traceback, relay, iterator (__iter__ returns self),
 // generic (has __class_getitem__) and unboxed (has no cast).
 //
 // A field tagged `py:"name"` or `py:"name,writable"` is an attribute. Null and nil read as None.

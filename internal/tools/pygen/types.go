@@ -33,7 +33,7 @@ type getter struct {
 var typeFlags = map[string]string{
 	"subclassable": "FlagSubclassable", "dict": "FlagDict", "weakref": "FlagWeakRef",
 	"sequence": "FlagSequence", "mapping": "FlagMapping", "matchself": "FlagMatchSelf",
-	"method": "FlagMethodDescriptor", "traceback": "FlagTraceback",
+	"method": "FlagMethodDescriptor", "traceback": "FlagTraceback", "relay": "FlagRelay",
 }
 
 func (pkg *goPackage) declare(d directive, layout *ast.TypeSpec, doc string) error {

@@ -24,7 +24,8 @@ type lowerer struct {
 	attrSites  map[int]int32 // by bytecode instruction; only kept for a traced program
 	exits      map[int]exit  // by instruction; only kept for a traced program
 
-	fallsThrough bool // from the last instruction translated
+	temporaries  []int // the slots of methods whose objects are to be dropped after the call
+	fallsThrough bool  // from the last instruction translated
 }
 
 type jump struct{ from, to int } // an index into the program, and one into the bytecode

@@ -93,7 +93,7 @@ const (
 	GetAwaitable           // A = what await B delegates to; C is the argument of GET_AWAITABLE
 	GetIter                // A = iter(B); if X, only a ForIter with X will see it, so it need not be an object
 	ForIter                // A = next(B), or jump by C; if N is not 0, an Unpack of A into N registers follows
-	Call                   // A = B(the N registers from C)
+	Call                   // A = B(the N registers from C); in every call, X says that the result is discarded
 	CallMethod             // as Call, but the register before C is self, or null
 	CallKeywords           // as CallMethod, and the register after the arguments names the last of them
 	CallUnpacked           // A = B(*the register C, **the next one, which is any mapping, or null)
@@ -102,6 +102,7 @@ const (
 
 	MovePair        // A = B, and then the register N = C
 	LoadNull        // A = null
+	Drop            // A = null, or None if X, and what A had may end
 	CheckBound      // raise if the local B is null
 	Swap            // exchange A and B
 	StoreGlobal     // the global of site C = B
@@ -109,7 +110,7 @@ const (
 	StoreDeref      // the contents of cell A = B
 	MakeCell        // A = a cell that holds A
 	CopyFreeVars    // fill the registers from A with the closure
-	LoadMethod      // A and the register after it = the attribute of B of site C, and self or null
+	LoadMethod      // A and the register after it = the attribute of B of site C, and self or null; if X, the method reads or writes a call's result, which is then dropped
 	StoreAttr       // the attribute of B of site C = A
 	SetItem         // B[C] = A
 	ListAppend      // B.append(C)

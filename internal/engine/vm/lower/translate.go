@@ -25,7 +25,9 @@ func (l *lowerer) translateMove(in bytecode.Instruction) bool {
 	first, second := in.Arg>>4, in.Arg&15
 	switch in.Op {
 	case bytecode.Nop, bytecode.NotTaken:
-	case bytecode.PopTop, bytecode.PopIter, bytecode.EndFor:
+	case bytecode.PopTop:
+		l.discard()
+	case bytecode.PopIter, bytecode.EndFor: // ForIter has seen to an iterator that it exhausted
 		l.replace(1, 0)
 		l.lastResult = 0
 	case bytecode.PushNull:
@@ -46,7 +48,12 @@ func (l *lowerer) translateMove(in bytecode.Instruction) bool {
 		l.loadLocal(first)
 		l.loadLocal(second)
 	case bytecode.StoreFast:
-		l.storeLocal(in.Arg)
+		if o := l.stack[l.top(1)]; o.kind == constant && l.code.Consts[o.value] == (bytecode.None{}) {
+			l.replace(1, 0)
+			l.dropLocal(in.Arg, 1)
+		} else {
+			l.storeLocal(in.Arg)
+		}
 	case bytecode.StoreFastStoreFast:
 		l.storeLocal(first)
 		l.storeLocal(second)
@@ -62,7 +69,7 @@ func (l *lowerer) translateMove(in bytecode.Instruction) bool {
 	case bytecode.DeleteFast:
 		l.loadLocal(in.Arg)
 		l.replace(1, 0)
-		l.clearLocal(in.Arg)
+		l.dropLocal(in.Arg, 0)
 	default:
 		return false
 	}
@@ -97,7 +104,7 @@ func (l *lowerer) translateAccess(in bytecode.Instruction) bool {
 	case bytecode.LoadAttr:
 		load := Instr{Op: LoadAttr, B: l.source(l.top(1)), C: l.attrSite(name)}
 		if in.Arg&1 != 0 {
-			load.Op = LoadMethod
+			load.Op, load.X = LoadMethod, bit(l.usesTemporaryFile(l.code.Names[name]))
 		}
 		l.produce(1, load)
 		l.replace(0, in.Arg&1)
@@ -304,6 +311,7 @@ func (l *lowerer) call(count int) {
 		in.Op, in.C = CallMethod, l.slot(l.top(count+1))+RegisterSize
 	}
 	l.produce(count+2, in)
+	l.dropTemporaryFile(in.Op == CallMethod)
 }
 
 func (l *lowerer) yield(arg int) {
