@@ -22,12 +22,15 @@ var (
 	ErrCycle = errCycle()
 	// ErrInternal is wrapped, along with ErrClosed, by the errors of an interpreter that a bug in subpy has closed.
 	ErrInternal = errInternal()
+	// ErrUnfinished says that closing an interpreter may have lost data.
+	ErrUnfinished = errUnfinished()
 )
 
 // These keep the engine's names out of the documentation.
-func errClosed() error   { return actor.ErrClosed }
-func errCycle() error    { return actor.ErrCycle }
-func errInternal() error { return actor.ErrInternal }
+func errClosed() error     { return actor.ErrClosed }
+func errCycle() error      { return actor.ErrCycle }
+func errInternal() error   { return actor.ErrInternal }
+func errUnfinished() error { return actor.ErrUnfinished }
 
 // A PanicError is the cause of the exception that a panic in a Go function raises.
 type PanicError struct {

@@ -54,9 +54,6 @@ func (in *Interpreter) ID() int64 { return in.actor.ID() }
 // completed, the error wraps [ErrUnfinished] and says which. Calling Close again returns the same.
 func (in *Interpreter) Close() error { return in.actor.Close() }
 
-// ErrUnfinished says that closing an interpreter may have lost data.
-var ErrUnfinished = actor.ErrUnfinished
-
 // Shutdown lets the interpreter end as Python does, after the call in hand: it waits for its threads
 // and runs its atexit handlers and finalizers. If ctx ends first, it returns the cause. Either way it then closes it.
 func (in *Interpreter) Shutdown(ctx context.Context) error { return in.actor.Shutdown(ctx) }

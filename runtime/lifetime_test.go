@@ -8,8 +8,10 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime/metrics"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/subpy/subpy/interp"
@@ -238,4 +240,32 @@ for _ in range(300):
 			}
 		})
 	}
+}
+
+// Each look at the watched objects starts with a timer, whose function runs on a new goroutine.
+func TestIdleInterpreterDoesNoWork(t *testing.T) {
+	goroutinesCreated := func() uint64 {
+		sample := []metrics.Sample{{Name: "/sched/goroutines-created:goroutines"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	synctest.Test(t, func(t *testing.T) {
+		rt, err := runtime.New(runtime.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer rt.Close()
+		mustExec(t, newInterpreter(t, rt, interp.Config{}), `
+class Watched:
+    def __del__(self): pass
+kept, cycle = Watched(), Watched()
+cycle.itself = cycle
+del cycle`)
+		time.Sleep(time.Minute)
+		before := goroutinesCreated()
+		time.Sleep(24 * time.Hour)
+		if created := goroutinesCreated() - before; created > 10 { // Go may start a few of its own
+			t.Errorf("%d timers fired in a day of idleness", created)
+		}
+	})
 }

@@ -19,6 +19,7 @@ type trial struct {
 func newThread() *Thread {
 	thread := NewInterp(new(ceval.Turn), nil, limits.NewQuota(0)).NewThread()
 	thread.Attach()
+	thread.Interp.Heap.IsAttended = true // there is no collector to tell
 	return thread
 }
 

@@ -73,6 +73,7 @@ func addCell(t *object.Thread, r *record, cell object.Value) (err error) {
 		if kind = otherCell; cell.IsNumber() {
 			kind = numberCell
 		}
+		defer t.Release(t.Hold(cell))
 		if text, err = t.StrText(cell); err != nil {
 			return err
 		}
