@@ -21,6 +21,10 @@ func (typ *Type) call(t *Thread, args Args) (Value, error) {
 		return valueUnless(l.Value(), err)
 	case typ.Slots.New == nil:
 		return Null, t.TypeErrorf("cannot create '%s' instances", typ.Name)
+	case typ.Slots.Finalize != nil && t.Interp.Heap.IsSweepOwed(): // a native loop that makes these reaches no other checkpoint
+		if err := t.Interp.Collector.Checkpoint(t); err != nil {
+			return Null, err
+		}
 	}
 	v, err := typ.Slots.New(t, typ, args.Values, args.Keywords)
 	if err != nil {

@@ -29,9 +29,9 @@ type Heap struct {
 
 // listsSize returns the bytes that the heap's own lists take.
 func (heap *Heap) listsSize() int {
-	size := SliceSize(heap.tracked) + SliceSize(heap.weak.targets) + MapSize(heap.weak.links) + MapSize(heap.trails)
+	size := SliceSize(heap.tracked) + SliceSize(heap.weak.targets) + MapSize(heap.weak.links)
 	for _, list := range heap.watched {
-		size += SliceSize(list)
+		size += len(list) * watchSize
 	}
 	return size
 }

@@ -15,10 +15,13 @@ type trail struct {
 	from            *trail
 	onward, sibling *trail // the first of those that go on from it, and the next that has the same from
 	position        int    // where the object was last seen, if the one before it is a list, a tuple or a dict
-	isPlaced        bool   // position is more than a guess
 	checked         uint64 // the last search that tested it
 	holds           bool   // what that found
+	isPlaced        bool   // position is more than a guess
 }
+
+// watchSize is about what the heap takes to watch an object: its trail, and its places in a list and a map.
+const watchSize = 144
 
 // maxTrail bounds the recursion of testing a trail. An object that lies deeper has none.
 const maxTrail = 256

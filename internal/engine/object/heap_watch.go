@@ -39,6 +39,7 @@ func (t *Thread) Untrack(v Value) {
 func (t *Thread) Watch(v Value, concern Concern) {
 	if v.head.flags&(flagWatched|flagFinalized) == 0 {
 		v.head.flags |= flagWatched
+		t.Charge(watchSize)
 		heap := &t.Interp.Heap
 		if heap.watched[concern] = append(heap.watched[concern], v.head); !heap.IsAttended {
 			t.Interp.Collector.Attend(t)
