@@ -26,6 +26,8 @@ const (
 	// The effort of a search with an allowance, and without.
 	thorough = 4096
 	quick    = 128
+	// glance is the effort without one where a miss only flushes a file early.
+	glance = 16
 )
 
 // isSolvent reports whether any of the allowance is left.

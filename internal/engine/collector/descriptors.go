@@ -11,7 +11,7 @@ import (
 // It is retried as by RetryIfShort. Its error is as from Thread.OSError.
 func NewDescriptor(t *object.Thread, open func() (int, error), filenames ...object.Value) (fd int, err error) {
 	defer t.Release(t.Hold(filenames...))
-	Of(t).limitDropped(t)
+	Of(t).limitDropped(t, len(filenames) == 0)
 	err = RetryIfShort(t, func() (err error) {
 		fd, err = open()
 		return err
@@ -29,10 +29,14 @@ func RetryIfShort(t *object.Thread, operation func() error) error {
 	return err
 }
 
-// limitDropped sweeps once open descriptors have piled up, since other interpreters need the process's too, and
-// select takes only low numbers. A larger heap, whose sweep costs more, may have more of them.
-func (c *Collector) limitDropped(t *object.Thread) {
-	const fewest, most, objectsEach = 32, 768, 128
+// limitDropped sweeps once open descriptors have piled up, since other interpreters need the process's too. A larger heap,
+// whose sweep costs more, may have more of them. Sockets and pipes need low numbers, which are all that select takes.
+func (c *Collector) limitDropped(t *object.Thread, needsLowNumber bool) {
+	const fewest, objectsEach = 32, 48
+	most := 4096
+	if needsLowNumber {
+		most = 768
+	}
 	table := t.Interp.Host.Descriptors
 	open := table.Count()
 	c.openAfterSweep = min(c.openAfterSweep, open)

@@ -40,7 +40,11 @@ func BeforeObserving(t *object.Thread) {
 		return
 	}
 	c.listWriters(t, true)
-	switch lost := c.unfound(t, c.affordableEffort(t)); {
+	effort := c.affordableEffort(t)
+	if effort == quick {
+		effort = glance
+	}
+	switch lost := c.unfound(t, effort); {
 	case len(lost) == 0:
 	case c.maySweep(t):
 		clear(lost)

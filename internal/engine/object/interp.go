@@ -58,6 +58,8 @@ type Importer interface {
 type Reporter interface {
 	// Unraisable is sys.unraisablehook. message may be empty and object null.
 	Unraisable(t *Thread, exc *Exception, message string, object Value)
+	// WriteStderr writes to sys.stderr.
+	WriteStderr(t *Thread, text string)
 	// Audit passes an event to one hook.
 	Audit(t *Thread, hook, event, args Value) error
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host/filesys"
 	"github.com/subpy/subpy/internal/host/inode"
+	"github.com/subpy/subpy/internal/modules/warnings"
 )
 
 //py:type _io.FileIO base=rawIOBaseType subclassable
@@ -209,7 +210,7 @@ func (f *fileIO) close(t *object.Thread) error {
 
 //py:method _dealloc_warn(object, /)
 func (f *fileIO) warnUnclosed(t *object.Thread, source object.Value) {
-	if !f.isOpen || !f.ownsFD {
+	if !f.isOpen || !f.ownsFD || warnings.IsIgnored(t, object.ResourceWarning) {
 		return
 	}
 	message, err := t.Sprintf("unclosed file %s", source)

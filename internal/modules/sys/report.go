@@ -107,6 +107,8 @@ var unraisableArgsType = object.NewStructSequence("UnraisableHookArgs", []string
 // reporter implements object.Reporter.
 type reporter struct{}
 
+func (reporter) WriteStderr(t *object.Thread, text string) { WriteStderr(t, text) }
+
 func (reporter) Unraisable(t *object.Thread, exc *object.Exception, message string, culprit object.Value) {
 	if exc.Type() == object.Cancelled { // raised again at the next checkpoint, so not lost
 		return

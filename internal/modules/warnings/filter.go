@@ -104,6 +104,25 @@ func currentFilters(t *object.Thread) (*object.List, error) {
 	return list, nil
 }
 
+// IsIgnored reports whether the filters plainly ignore every warning of a category, so that a message need not be made.
+func IsIgnored(t *object.Thread, category *object.Type) bool {
+	filters, err := currentFilters(t)
+	if err != nil {
+		return false // the warning will meet the same error
+	}
+	for _, filter := range filters.Items {
+		fields, _ := filter.ExactItems()
+		if len(fields) != 5 || !fields[2].Is(object.TypeType) {
+			return false
+		}
+		if category.IsSubtype(object.Unchecked[object.Type](fields[2])) {
+			action, ok := object.AsStr(fields[0])
+			return ok && action.Equal(names.ignore) && fields[1].IsNone() && fields[3].IsNone() && fields[4] == object.Int(0)
+		}
+	}
+	return false
+}
+
 // findAction returns the action of the first filter that matches, and that filter; or else the
 // default action and None.
 func (w *warning) findAction(t *object.Thread) (action *object.Str, filter object.Value, err error) {

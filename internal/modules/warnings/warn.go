@@ -8,7 +8,6 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
-	"github.com/subpy/subpy/internal/modules/sys"
 )
 
 // A warning is one call of warn_explicit.
@@ -216,6 +215,6 @@ func (w *warning) showPlainly(t *object.Thread) error {
 	if w.sourceLine != "" {
 		text += "\n" + strings.TrimLeft(w.sourceLine, " \t\f")
 	}
-	sys.WriteStderr(t, fmt.Sprintf("%s:%d: %s: %s\n", w.filename, w.line, w.message.Type().ShortName(), text))
+	t.Interp.Reporter.WriteStderr(t, fmt.Sprintf("%s:%d: %s: %s\n", w.filename, w.line, w.message.Type().ShortName(), text))
 	return nil
 }
