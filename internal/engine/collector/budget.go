@@ -14,7 +14,7 @@ type budget struct {
 
 const (
 	// maxAllowance is about 20 ms of walking.
-	maxAllowance = 300_000
+	maxAllowance = 100_000
 	// bytesPerVisit and visitsPerCall earn the allowance about 2% of the time that allocating and system calls take.
 	bytesPerVisit = 2 << 10
 	visitsPerCall = 2
@@ -22,6 +22,8 @@ const (
 	// Code that runs only a few times gets exact answers, however large the heap.
 	freeSweepsPerSite = 3
 	maxSites          = 4096
+	// smallHeap is the size, in objects, up to which that holds for mere output too.
+	smallHeap = 15_000
 
 	// The effort of a search with an allowance, and without.
 	thorough = 4096
@@ -93,7 +95,7 @@ func BeforeOutput(t *object.Thread) {
 	if !t.Interp.Heap.Watches(object.RunsCode) {
 		return
 	}
-	if c := Of(t); c.sweeper == nil && c.maySweep(t) {
+	if c := Of(t); c.sweeper == nil && (c.isSolvent(t) || c.heapSize < smallHeap && c.maySweep(t)) {
 		c.suspects = t.Interp.Heap.AppendWatched(c.suspects, object.RunsCode, newest)
 		c.endIfLost(t)
 	}

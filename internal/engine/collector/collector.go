@@ -112,7 +112,7 @@ func Collect(t *object.Thread) int {
 	return swept.Ended
 }
 
-// endDropped sweeps as counting references would. It collects cycles too if that is due, since each sweep renews the heap's credit.
+// endDropped sweeps as counting references would. It collects cycles too if that is due.
 func (c *Collector) endDropped(t *object.Thread) object.Swept {
 	swept, _ := c.sweep(t, c.areCyclesDue(t)) // as in Collect
 	return swept

@@ -37,7 +37,7 @@ func (w *Walker) weighConstants() {
 
 // hasMissed reports whether h is weighed, and the walk has not reached it.
 func (w *Walker) hasMissed(h *Header) bool {
-	if h.flags&flagsWeighed != flagsWeighed {
+	if h.flags&flagsWeighed != flagsWeighed || !w.Measures() {
 		return false
 	}
 	_, isReached := w.visited[h]

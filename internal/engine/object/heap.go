@@ -61,7 +61,7 @@ func (t *Thread) Reserve(bytes int) error {
 	if heap.Affords(size) {
 		return nil
 	}
-	w, err := t.markUnlessStopped()
+	w, err := t.markUnlessStopped(false)
 	if err != nil {
 		return err
 	}

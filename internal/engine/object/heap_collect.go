@@ -7,14 +7,14 @@ import (
 
 // mark walks the heap from its roots, and leaves the marks set.
 func (in *Interp) mark() *Walker {
-	w := in.markRoots()
+	w := in.markRoots(false)
 	w.scan()
 	in.Heap.Cached = w.cached
 	return w
 }
 
-func (in *Interp) markRoots() *Walker {
-	w := &Walker{isAudited: in.Heap.audit != nil, keepsTrails: in.Heap.WatchesAny()}
+func (in *Interp) markRoots(isRough bool) *Walker {
+	w := &Walker{isRough: isRough, isAudited: in.Heap.audit != nil, keepsTrails: in.Heap.WatchesAny()}
 	in.Walk(w)
 	return w
 }
@@ -23,15 +23,17 @@ func (in *Interp) markRoots() *Walker {
 const objectsPerPoll = 1 << 14
 
 // markUnlessStopped is mark, but gives up, leaving no marks, if the thread must stop.
-func (t *Thread) markUnlessStopped() (*Walker, error) {
-	w := t.Interp.markRoots()
+func (t *Thread) markUnlessStopped(isRough bool) (*Walker, error) {
+	w := t.Interp.markRoots(isRough)
 	for w.scanUntil(objectsPerPoll); w.scanned < len(w.reached); w.scanUntil(w.scanned + objectsPerPoll) {
 		if err := t.Sched.Poll(); err != nil {
 			w.finish()
 			return nil, err
 		}
 	}
-	t.Interp.Heap.Cached = w.cached
+	if !isRough {
+		t.Interp.Heap.Cached = w.cached
+	}
 	return w, nil
 }
 
@@ -62,7 +64,7 @@ func (t *Thread) Sweep(sparesCycles bool) (Swept, error) {
 // clears them after the finalizer, and GzipFile relies on that.
 func (t *Thread) sweepOnce(sparesCycles bool) (Swept, error) {
 	in, heap, began := t.Interp, &t.Interp.Heap, time.Now()
-	w, err := t.markUnlessStopped()
+	w, err := t.markUnlessStopped(sparesCycles && !heap.IsDue() && heap.audit == nil) // weighing code takes a third of a walk
 	if err != nil {
 		return Swept{}, err
 	}
@@ -82,7 +84,9 @@ func (t *Thread) sweepOnce(sparesCycles bool) (Swept, error) {
 	} else if census != nil {
 		cycles = census.takeCycles(w)
 	}
-	heap.Renew(w.size)
+	if w.Measures() {
+		heap.Renew(w.size)
+	}
 	severed, unreached := 0, heap.weak.countUnreached()
 	if !sparesCycles && unreached > 0 {
 		for _, v := range cyclicGarbage(heap.trackedGarbage()) {

@@ -113,6 +113,9 @@ func (s *search) read(from, wanted *trail) bool {
 // lookAround walks out from the threads' frames, and returns the suspects that it did not reach.
 func (s *search) lookAround(suspects []Value, effort int) []Value {
 	w := &Walker{isSearch: true}
+	if in := s.t.Interp; in.Sys != nil && effort > 1000 { // it has redirected streams, but a hundred other things
+		w.Value(in.Sys.Value())
+	}
 	w.root(s.t)
 	for _, other := range s.t.Interp.Threads {
 		if other != s.t && len(w.reached) < effort {
@@ -128,7 +131,7 @@ func (s *search) lookAround(suspects []Value, effort int) []Value {
 			break
 		}
 		w.firstFinds = append(w.firstFinds, int32(len(w.reached)))
-		if v := w.reached[w.scanned].Value(); isNearby(v, effort) {
+		if v := w.reached[w.scanned].Value(); isNearby(v, effort) || w.scanned == 0 { // the first is sys, or a frame
 			w.references(v)
 		}
 	}
@@ -206,7 +209,7 @@ func (heap *Heap) noteTrails(w *Walker) {
 
 // Unreachable is Unfound with no limit, so the suspects that it returns are garbage. It fails if the thread is stopped.
 func (t *Thread) Unreachable(suspects []Value) (_ []Value, cost int, err error) {
-	w, err := t.markUnlessStopped()
+	w, err := t.markUnlessStopped(true)
 	if err != nil {
 		return nil, 0, err
 	}

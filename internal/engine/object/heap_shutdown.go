@@ -49,7 +49,7 @@ func (t *Thread) RunDroppedCallbacks() {
 	if !heap.Watches(RunsCode) && len(heap.weak.due) == 0 {
 		return
 	}
-	if w, err := t.markUnlessStopped(); err == nil {
+	if w, err := t.markUnlessStopped(true); err == nil {
 		for _, h := range heap.trackedGarbage() { // their finalizers may need their weak references
 			w.Value(h.Value())
 		}

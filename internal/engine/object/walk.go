@@ -28,6 +28,7 @@ type Walker struct {
 	roots       []rootFinds
 	keepsTrails bool // otherwise scan records no firstFinds
 	isSearch    bool
+	isRough     bool // it finds every object, but not the size
 	isAudited   bool
 }
 
@@ -49,7 +50,7 @@ func (w *Walker) Value(v Value) {
 	case h.flags&(flagShared|flagMarked) == 0:
 		h.flags |= flagMarked
 		w.reached = append(w.reached, h)
-	case h.flags&flagsWeighed == flagsWeighed && !w.isSearch:
+	case h.flags&flagsWeighed == flagsWeighed && w.Measures():
 		w.constants = append(w.constants, h)
 	}
 }
@@ -63,6 +64,9 @@ func (w *Walker) Values(values []Value) {
 
 // IsSearch reports whether the walk is a quick look for some object. It does not measure, so it should drop no cache.
 func (w *Walker) IsSearch() bool { return w.isSearch }
+
+// Measures reports whether the size that the walk finds will be used.
+func (w *Walker) Measures() bool { return !w.isSearch && !w.isRough }
 
 // Spare reports an empty object that is kept for reuse, and that Python code must not see.
 func (w *Walker) Spare(v Value) {

@@ -36,7 +36,7 @@ const (
 )
 
 func (c *Code) walkMore(w *object.Walker) {
-	if w.IsSearch() {
+	if !w.Measures() {
 		return
 	}
 	c.forgetCaches(w)
