@@ -40,6 +40,9 @@ type pages struct {
 	count          *atomic.Int32
 }
 
+// cover maps a file over the pages. The race detector would refuse the address that comes back, since it is in Go's heap.
+//
+//go:nocheckptr
 func (p pages) cover(first *byte, fd int, offset int64, protection, flags int) error {
 	_, err := unix.MmapPtr(fd, offset, unsafe.Add(unsafe.Pointer(first), p.offset), p.length, protection, flags|unix.MAP_FIXED)
 	return err
