@@ -22,6 +22,9 @@ var (
 
 // Go ends the process when a stack overflows. Counted recursion fits in the smaller stack that this test allows.
 func TestChainsOfNativeObjectsDoNotOverflowTheStack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes minutes under the race detector")
+	}
 	defer debug.SetMaxStack(debug.SetMaxStack(64 << 20))
 	rt := newRuntime(t)
 	start := func(t *testing.T) *interp.Interpreter {

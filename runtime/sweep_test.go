@@ -37,6 +37,9 @@ func startSweep(t *testing.T, rt *runtime.Runtime, module string) (*interp.Inter
 }
 
 func TestNativeFunctionsSurviveAwkwardArguments(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes minutes under the race detector")
+	}
 	rt := newRuntime(t)
 	modules, err := interp.Eval[[]string](t.Context(), newInterpreter(t, rt, interp.Config{}), "__import__('sys').builtin_module_names")
 	if err != nil {
