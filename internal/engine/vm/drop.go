@@ -27,11 +27,11 @@ func (f *Frame) drop(t *object.Thread, v object.Value) {
 }
 
 func endPrivate(t *object.Thread, v object.Value) {
+	defer t.Release(t.Hold(v))
 	if t.Sched.Err() != nil || t.Enter() != nil {
 		return // a sweep will end it
 	}
 	defer t.Leave()
-	defer t.Release(t.Hold(v))
 	v.SetPrivate(false) // its finalizer may show it to others
 	if g := asResumable(v); g != nil && g.status == suspended && !v.EndsVisibly() {
 		_, _ = g.close(t) // it has no handler, so that only lets go of its values
