@@ -10,6 +10,7 @@ def unexecuted(name):
     return _imp.create_builtin(types.SimpleNamespace(name=name))
 
 
+assert repr(unexecuted("_typing")._subscript_generic(())) == "typing.Generic[()]"
 assert unexecuted("_csv").list_dialects() == []
 assert unexecuted("_decimal").Decimal("1.5").as_tuple() == (0, (1, 5), -1)
 
