@@ -45,8 +45,8 @@ func TestNativeFunctionsSurviveAwkwardArguments(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Some calls wait or compute for ever. Stopping one only ends the turn of its function.
-	patience := 20*time.Millisecond + time.Duration(*sweepRounds)*time.Millisecond/4
+	// A few calls wait or compute for ever. The rest must have time to spare, or the machine's speed would choose what is tried.
+	patience := 400*time.Millisecond + time.Duration(*sweepRounds)*time.Millisecond
 	for _, module := range modules {
 		t.Run(module, func(t *testing.T) {
 			in, targets := startSweep(t, rt, module)
