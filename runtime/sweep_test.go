@@ -19,7 +19,7 @@ var sweepSource string
 var unpreparedSource string
 
 var (
-	sweepSeed   = flag.Int("sweep.seed", 1, "the seed of the arguments; with an odd one, modules are not set up first")
+	sweepSeed   = flag.Int("sweep.seed", 1, "the seed of the arguments")
 	sweepRounds = flag.Int("sweep.rounds", 8, "how often each native function is called")
 )
 
@@ -29,7 +29,7 @@ func startSweep(t *testing.T, rt *runtime.Runtime, module string) (*interp.Inter
 	if err := in.Exec(t.Context(), sweepSource); err != nil {
 		t.Fatal(err)
 	}
-	targets, err := interp.Call[[]string](t.Context(), in, "__main__:prepare", module, *sweepSeed%2 == 0)
+	targets, err := interp.Call[[]string](t.Context(), in, "__main__:prepare", module)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +72,7 @@ func TestNativeFunctionsSurviveAwkwardArguments(t *testing.T) {
 }
 
 // CPython crashes on this script, so it cannot be among those that both run.
-func TestNativeObjectsWorkWithoutTheirSetUp(t *testing.T) {
+func TestNativeObjectsAreSafeWithoutTheirSetUp(t *testing.T) {
 	if err := newInterpreter(t, newRuntime(t), interp.Config{}).Exec(t.Context(), unpreparedSource); err != nil {
 		t.Error(err)
 	}

@@ -60,6 +60,8 @@ func TestProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutpu
 
 func TestImportCasesPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput(), "cases") }
 
+func TestSystemCasesPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput(), "system") }
+
 func TestObjectsEndWhenTheyDoOnCPython(t *testing.T) { eachScript(t, compareOutput(), "lifetime") }
 
 func TestProgramsLoseNoValueToAWalk(t *testing.T) {

@@ -1,7 +1,6 @@
 """Calls native functions, methods and descriptors with awkward arguments, for sweep_test.go."""
 
 import _ast
-import _imp
 import array
 import collections
 import copy
@@ -370,17 +369,14 @@ def members_of(cls):
             yield label, None, getattr(cls, name)
 
 
-def prepare(module, executed):
-    """List what the module defines, with the classes that importing it adds, and return the names.
-
-    A script can also get at a module whose set-up has not been executed.
-    """
+def prepare(module):
+    """List what the module defines, with the classes that importing it adds, and return the names."""
 
     def classes(cls):
         return {cls}.union(*map(classes, type.__subclasses__(cls)))
 
     before = set() if module == "builtins" else classes(object)
-    loaded = __import__(module) if executed else _imp.create_builtin(types.SimpleNamespace(name=module))
+    loaded = __import__(module)
     members = [(name, value) for name, value in vars(loaded).items() if not LEFT_OUT.search(name)]
     targets.extend((name, None, value) for name, value in members if isinstance(value, NATIVE))
     for _ in range(300):

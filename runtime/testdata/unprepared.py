@@ -5,14 +5,11 @@ import _imp
 import gc
 import types
 
-
-def unexecuted(name):
-    return _imp.create_builtin(types.SimpleNamespace(name=name))
-
-
-assert repr(unexecuted("_typing")._subscript_generic(())) == "typing.Generic[()]"
-assert unexecuted("_csv").list_dialects() == []
-assert unexecuted("_decimal").Decimal("1.5").as_tuple() == (0, (1, 5), -1)
+for name in "_typing", "_csv", "_decimal", "gc":
+    module = _imp.create_builtin(types.SimpleNamespace(name=name))
+    assert not any(callable(value) for value in vars(module).values()), name
+    _imp.exec_builtin(module)
+    assert module.__doc__ and any(callable(value) for value in vars(module).values()), name
 
 task = _asyncio.Task.__new__(_asyncio.Task)
 task._log_destroy_pending = True

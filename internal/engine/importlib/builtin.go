@@ -50,7 +50,7 @@ func createBuiltin(t *object.Thread, spec object.Value) (object.Value, error) {
 	case def.Name == "builtins":
 		return r.end(t.Interp.Builtins.Value())
 	default:
-		return r.end(def.Create(t).Value())
+		return r.end(def.CreateForScript(t).Value())
 	}
 }
 

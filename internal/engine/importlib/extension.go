@@ -34,7 +34,7 @@ func createDynamic(t *object.Thread, spec, _ object.Value) (object.Value, error)
 	r := begin(t)
 	name, file := r.attr(spec, names.name), r.attr(spec, names.origin)
 	if def := r.sys.shared.extensions[r.text(name)]; def != nil {
-		return r.end(def.Create(t).Value())
+		return r.end(def.CreateForScript(t).Value())
 	}
 	return r.end(r.raiseAbout(object.ImportError, name, file,
 		"cannot import %s from %s: it is a C extension module, which subpy cannot load", name, file))

@@ -14,6 +14,7 @@ type Module struct {
 	def      *ModuleDef `walk:"shared"`
 	deferred []deferredEntry
 	executed bool
+	isBlank  bool // Exec is to add the members of def
 }
 
 // NewModule returns an empty module.
@@ -55,17 +56,45 @@ type ModuleDef struct {
 
 // Create returns a new module with the functions, types and constants. Exec completes it.
 func (def *ModuleDef) Create(t *Thread) *Module {
-	def.once.Do(def.buildPristine)
 	m := New[Module](t, ModuleType)
 	m.def = def
+	t.SetInstanceDict(m.Value(), m.members(t))
+	return m
+}
+
+// CreateForScript is Create for a caller that need not go on to Exec. A module whose functions
+// rely on its Init stays empty until then.
+func (def *ModuleDef) CreateForScript(t *Thread) *Module {
+	if def.Init == nil {
+		return def.Create(t)
+	}
+	m := t.NewModule(t.InternText(def.Name))
+	m.def, m.isBlank = def, true
+	return m
+}
+
+// members returns a namespace with the functions, types and constants of a native module.
+func (m *Module) members(t *Thread) *Dict {
+	def := m.def
+	def.once.Do(def.buildPristine)
 	dict := def.pristine.Copy(t)
-	t.SetInstanceDict(m.Value(), dict)
 	functions := make([]Builtin, len(def.Functions))
 	for i := range functions {
 		functions[i] = Builtin{Header: t.Header(BuiltinType), Def: &def.Functions[i], Self: m.Value()}
 		dict.entries[1+len(moduleAttributes)+i].value = functions[i].Value()
 	}
-	return m
+	return dict
+}
+
+// fill gives a blank module its members, and keeps what the import system has set.
+func (m *Module) fill(t *Thread) {
+	dict, members := m.Dict(t), m.members(t)
+	dict.Expect(t, members.Len())
+	for key, value := range members.All() {
+		if name := Unchecked[Str](key); dict.GetStr(name).IsAbsent() {
+			dict.SetStr(t, name, value)
+		}
+	}
 }
 
 // Exec runs the Init of a module made by ModuleDef.Create, once. It does nothing to other modules.
@@ -75,6 +104,9 @@ func (m *Module) Exec(t *Thread) error {
 		return nil
 	}
 	m.executed = true
+	if m.isBlank {
+		m.fill(t)
+	}
 	defer t.Release(t.Hold(m.Value()))
 	return def.Init(t, m)
 }

@@ -3,6 +3,7 @@ package io
 import (
 	"cmp"
 	"math"
+	"reflect"
 
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -17,6 +18,9 @@ type bytesIO struct {
 	lent     bool // a memoryview may write to data
 	exports  object.Exports
 }
+
+//py:method __sizeof__()
+func (s *bytesIO) sizeof() int { return int(reflect.TypeFor[bytesIO]().Size()) + cap(s.data) }
 
 //py:init (initial_bytes=b'')
 func (s *bytesIO) init(t *object.Thread, initial object.Value) error {

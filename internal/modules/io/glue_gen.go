@@ -1898,6 +1898,21 @@ func glue_bufferedRandomType_write(t *object.Thread, self object.Value, args []o
 	return object.Int(r), nil
 }
 
+var glue_bytesIOType___sizeof___signature = object.Signature{Name: "__sizeof__", Owner: "BytesIO", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_bytesIOType___sizeof__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_bytesIOType___sizeof___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[bytesIO](self).sizeof()
+	return object.Int(r), nil
+}
+
 var glue_bytesIOType_Init_signature = object.Signature{Name: "BytesIO", Owner: "", Params: []string{"initial_bytes"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_bytesIOType_Init(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) error {
@@ -4252,6 +4267,7 @@ var glue_bytesIOTypeSpec = object.TypeSpec{
 		s.Next = glue_bytesIOType_Next
 	},
 	Methods: []object.FuncDef{
+		{Name: "__sizeof__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_bytesIOType___sizeof__},
 		{Name: "flush", Signature: "($self, /)", Doc: "Write out what is buffered.", Kind: object.KindMethod, Call: glue_bytesIOType_flush},
 		{Name: "readable", Signature: "($self, /)", Doc: "Say whether the stream allows this operation.", Kind: object.KindMethod, Call: glue_bytesIOType_readable},
 		{Name: "writable", Signature: "($self, /)", Doc: "Say whether the stream allows this operation.", Kind: object.KindMethod, Call: glue_bytesIOType_writable},

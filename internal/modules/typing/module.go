@@ -24,21 +24,15 @@ type state struct {
 
 var stateKey = object.NewStateKey[state]()
 
-func initModule(t *object.Thread, m *object.Module) error {
-	generic, err := genericClass(t)
-	if err == nil {
-		m.Set(t, names.Generic, generic.Value())
-	}
-	return err
-}
-
-// genericClass makes Generic on first use, since a function can be called on a module that was never executed.
-func genericClass(t *object.Thread) (_ *object.Type, err error) {
+func initModule(t *object.Thread, m *object.Module) (err error) {
 	s := stateKey.Get(t)
 	if s.generic == nil {
-		s.generic, err = newGenericClass(t)
+		if s.generic, err = newGenericClass(t); err != nil {
+			return err
+		}
 	}
-	return s.generic, err
+	m.Set(t, names.Generic, s.generic.Value())
+	return nil
 }
 
 // newGenericClass makes Generic, which Python code may change like any class of its own.
@@ -87,15 +81,11 @@ func identity(x object.Value) object.Value { return x }
 //
 //py:function _subscript_generic(params, /)
 func subscriptGeneric(t *object.Thread, params *object.Tuple) (object.Value, error) {
-	generic, err := genericClass(t)
-	if err != nil {
-		return object.Null, err
-	}
 	args, err := unpackVariadics(t, params)
 	if err != nil {
 		return object.Null, err
 	}
-	return t.CallImported("typing", names._GenericAlias, generic.Value(), args.Value())
+	return t.CallImported("typing", names._GenericAlias, stateKey.Get(t).generic.Value(), args.Value())
 }
 
 // unpackVariadics replaces each TypeVarTuple Ts with *Ts.
