@@ -28,6 +28,7 @@ var layers = [][]string{
 	{"internal/actor"},
 	{"internal/modules"},
 
+	{"internal/engine/traceback"},
 	{"internal/engine/crossinterp", "internal/engine/resumable"},
 	{"internal/engine/importlib"},
 	{"internal/engine/frontend"},

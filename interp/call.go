@@ -128,6 +128,7 @@ func runSource(t *object.Thread, source string, mode syntax.Mode) (object.Value,
 	if err != nil {
 		return object.Null, err
 	}
+	code.KeepSource(t, object.Unchecked[object.Str](text).Text())
 	return vm.Exec(t, code, globals, object.Null, nil)
 }
 

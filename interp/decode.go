@@ -2,11 +2,12 @@ package interp
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"reflect"
 
-	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -16,7 +17,8 @@ type decoder struct {
 	depth int
 	size  int64 // of the copy so far, which can far exceed that of a value whose parts are shared
 
-	handles []*Object
+	refusesUnknownKeys bool // for a struct, in the arguments of a Go function
+	handles            []*Object
 }
 
 // releaseHandles undoes a copy that nobody will get.
@@ -40,45 +42,81 @@ func (d *decoder) spend(bytes int) error {
 
 // decode stores v in a settable zero value.
 func (d *decoder) decode(v object.Value, into reflect.Value) error {
-	if d.depth++; d.depth > maxNesting {
-		return tooDeep()
-	}
-	mark := d.t.Hold(v)
-	err := d.spend(int(into.Type().Size()))
+	mark, err := d.enter(v, int(into.Type().Size()))
 	if err == nil {
 		err = d.convert(v, into)
 	}
-	d.t.Release(mark)
-	d.depth--
+	d.leave(mark)
 	return err
 }
 
-func (d *decoder) convert(v object.Value, into reflect.Value) error {
-	switch kind := into.Kind(); {
-	case v.IsNone() && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
+// enter begins a value whose copy takes some bytes. Pair it with leave, even if it fails.
+func (d *decoder) enter(v object.Value, bytes int) (object.Mark, error) {
+	if d.depth++; d.depth > maxNesting {
+		return d.t.Hold(), tooDeep()
+	}
+	return d.t.Hold(v), d.spend(bytes)
+}
+
+func (d *decoder) leave(mark object.Mark) {
+	d.t.Release(mark)
+	d.depth--
+}
+
+func (d *decoder) convert(v object.Value, into reflect.Value) (err error) {
+	typ, kind := into.Type(), into.Kind()
+	switch {
+	case v.IsNone() && (kind == reflect.Pointer || kind == reflect.Interface):
 		return nil
-	case into.Type() == queueType:
+	case typ == queueType:
 		return decodeQueue(d.t, v, into)
-	case into.Type() == objectType:
+	case typ == objectType:
 		d.handles = append(d.handles, newObject(d.t, v))
 		into.Set(reflect.ValueOf(d.handles[len(d.handles)-1]))
 		return nil
-	case into.Type() == timeType:
+	case kind == reflect.Pointer:
+		into.Set(reflect.New(typ.Elem()))
+		return d.decode(v, into.Elem())
+	}
+	f := formOf(typ)
+	if kind != reflect.Struct || f.unmarshals() { // a plain struct takes the attributes of a member, such as its name
+		if v, err = d.unwrapEnum(v); err != nil {
+			return err
+		}
+	}
+	switch typ {
+	case timeType:
 		return decodeTime(d.t, v, into)
-	case into.Type() == durationType:
+	case durationType:
 		return decodeDuration(d.t, v, into)
-	case into.Type() == bigIntType, into.CanInt(), into.CanUint():
+	case bigIntType:
+		return d.integer(v, into)
+	case jsonNumberType:
+		return d.number(v, into)
+	case errorType:
+		return d.failure(v, into)
+	}
+	if applies, err := d.unmarshal(v, into, f); applies {
+		return err
+	}
+	return d.byKind(v, into, f)
+}
+
+func (d *decoder) byKind(v object.Value, into reflect.Value, f form) error {
+	switch kind := into.Kind(); {
+	case v.IsNone() && (kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
+		return nil
+	case into.CanInt(), into.CanUint():
 		return d.integer(v, into)
 	case into.CanFloat(), into.CanComplex():
 		return d.inexact(v, into)
 	case kind == reflect.Bool && v.IsBool():
 		into.SetBool(v == object.True)
 		return nil
-	case kind == reflect.String:
-		return d.text(v, into)
-	case kind == reflect.Pointer:
-		into.Set(reflect.New(into.Type().Elem()))
-		return d.decode(v, into.Elem())
+	case kind == reflect.String && (v.IsA(object.StrType) || isTextual(v.Type())):
+		text, err := d.textOf(v)
+		into.SetString(text)
+		return err
 	case kind == reflect.Interface && into.NumMethod() == 0:
 		return d.dynamic(v, into)
 	case kind == reflect.Slice, kind == reflect.Array:
@@ -86,12 +124,32 @@ func (d *decoder) convert(v object.Value, into reflect.Value) error {
 	case kind == reflect.Map:
 		return d.mapping(v, into)
 	case kind == reflect.Struct:
-		return d.record(v, into)
+		return d.record(v, into, f)
 	}
 	return mismatch(v, into)
 }
 
-func (d *decoder) integer(v object.Value, into reflect.Value) error {
+// failure fills an error, from an exception or a message.
+func (d *decoder) failure(v object.Value, into reflect.Value) error {
+	if exc, ok := object.AsException(v); ok {
+		e := exportException(d.t, exc)
+		into.Set(reflect.ValueOf(e))
+		return d.spend(e.copied.Size)
+	}
+	if !v.IsA(object.StrType) {
+		return mismatch(v, into)
+	}
+	text, err := d.textOf(v)
+	into.Set(reflect.ValueOf(errors.New(text)))
+	return err
+}
+
+func (d *decoder) integer(v object.Value, into reflect.Value) (err error) {
+	if !v.IsInt() && isDecimal(v.Type()) {
+		if v, err = d.wholeDecimal(v, into); err != nil {
+			return err
+		}
+	}
 	if !v.IsInt() || v.IsBool() {
 		return mismatch(v, into)
 	}
@@ -119,11 +177,16 @@ func (d *decoder) inexact(v object.Value, into reflect.Value) error {
 		into.SetComplex(c.Number())
 		return nil
 	}
-	if v.IsBool() || !v.IsInt() && !v.IsA(object.FloatType) {
+	if !isNumber(v) {
 		return mismatch(v, into)
 	}
-	switch f, err := d.t.ToFloat(v); {
-	case object.Matches(err, object.OverflowError), into.CanFloat() && into.OverflowFloat(f):
+	f, err := d.t.ToFloat(v)
+	isExact := true
+	if err == nil && math.IsInf(f, 0) { // a Decimal overflows to that
+		isExact, err = d.t.Equal(v, object.Float(f))
+	}
+	switch {
+	case !isExact && err == nil, object.Matches(err, object.OverflowError), into.CanFloat() && into.OverflowFloat(f):
 		return &ValueError{Reason: fmt.Sprintf("the %s does not fit in %v", v.TypeName(), into.Type())}
 	case err != nil:
 		return err
@@ -135,32 +198,38 @@ func (d *decoder) inexact(v object.Value, into reflect.Value) error {
 	return nil
 }
 
-func (d *decoder) text(v object.Value, into reflect.Value) error {
-	s, ok := object.AsStr(v)
-	if !ok {
-		return mismatch(v, into)
+func (d *decoder) bytes(v object.Value) ([]byte, error) {
+	data, err := d.t.ToFlatBytes(v)
+	if err != nil {
+		return nil, err
 	}
-	text, ok := wtf8.ToOS(s.Text())
-	if !ok {
-		return &ValueError{Reason: "the str has a lone surrogate, which UTF-8 cannot hold"}
-	}
-	into.SetString(text)
-	return d.spend(len(text))
+	return bytes.Clone(data), d.spend(len(data))
 }
 
-func isCollection(v object.Value) bool {
-	_, isSet := object.AsAnySet(v)
-	return isSet || v.Type().Has(object.FlagSequence)
+// byteSequence fills a slice or an array of bytes, from a bytes-like object or a UUID.
+func (d *decoder) byteSequence(v object.Value, into reflect.Value) (err error) {
+	if !v.HasBuffer() {
+		if v, err = d.t.GetAttr(v, names.bytes); err != nil {
+			return err
+		}
+		d.t.Hold(v)
+	}
+	switch data, err := d.bytes(v); {
+	case err != nil:
+		return err
+	case into.Kind() == reflect.Slice:
+		into.SetBytes(data)
+	case len(data) != into.Len():
+		return &ValueError{Reason: fmt.Sprintf("want %v, got %d bytes", into.Type(), len(data))}
+	default:
+		copy(into.Bytes(), data)
+	}
+	return nil
 }
 
 func (d *decoder) sequence(v object.Value, into reflect.Value) error {
-	if into.Kind() == reflect.Slice && into.Type().Elem().Kind() == reflect.Uint8 && v.HasBuffer() {
-		data, err := d.t.ToFlatBytes(v)
-		if err != nil {
-			return err
-		}
-		into.SetBytes(bytes.Clone(data))
-		return d.spend(len(data))
+	if into.Type().Elem().Kind() == reflect.Uint8 && (v.HasBuffer() || isUUID(v.Type())) {
+		return d.byteSequence(v, into)
 	}
 	if !isCollection(v) {
 		return mismatch(v, into)
@@ -192,7 +261,7 @@ func (d *decoder) entries(v object.Value) (*object.Dict, error) {
 	if v.Type().Has(object.FlagMapping) {
 		return entries, entries.Merge(t, v)
 	}
-	if v.Type().Lookup(names.__dataclass_fields__).IsNull() {
+	if !isDataclass(v) {
 		return nil, nil
 	}
 	fields, err := t.CallImported("dataclasses", names.fields, v)
@@ -228,55 +297,47 @@ func (d *decoder) mapping(v object.Value, into reflect.Value) error {
 	into.Set(reflect.MakeMapWithSize(into.Type(), entries.Len()))
 	for k, value := range entries.All() {
 		key, element := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
-		if err := d.decode(k, key); err != nil {
+		if err := d.key(k, key); err != nil {
 			return within("[key]", err)
 		}
 		if !key.Comparable() {
 			return &ValueError{Reason: fmt.Sprintf("a %s cannot be the key of a Go map", k.TypeName())}
 		}
 		if err := d.decode(value, element); err != nil {
-			return within(fmt.Sprintf("[%#v]", key), err)
+			return within(keyStep(key), err)
 		}
-		into.SetMapIndex(key, element)
-	}
-	return nil
-}
-
-func (d *decoder) record(v object.Value, into reflect.Value) error {
-	isMapping := v.Type().Has(object.FlagMapping)
-	if !isMapping && !v.Type().HasAttrs() && v.Type().IsShared() {
-		return mismatch(v, into)
-	}
-	for _, f := range fieldsOf(into.Type()) {
-		var member object.Value
-		var err error
-		if isMapping {
-			member, err = d.t.LookupItem(v, f.name.Value())
-		} else {
-			member, err = d.t.LookupAttr(v, f.name)
-		}
-		if !member.IsNull() {
-			err = d.member(member, into, f.index)
-		}
-		if err != nil {
-			return within(f.name.Text(), err)
+		size := into.Len()
+		if into.SetMapIndex(key, element); into.Len() == size {
+			return within("[key]", sameKey(key))
 		}
 	}
 	return nil
 }
 
-// member decodes a field, and makes the embedded structs on the way to it.
-func (d *decoder) member(v object.Value, into reflect.Value, index []int) error {
-	for _, i := range index {
-		if into.Kind() == reflect.Pointer && into.IsNil() {
-			if !into.CanSet() {
-				return &ValueError{Reason: fmt.Sprintf("cannot fill the unexported embedded %v", into.Type())}
-			}
-			into.Set(reflect.New(into.Type().Elem()))
-		}
-		into = reflect.Indirect(into).Field(i)
+// key decodes the key of a map. As in encoding/json, UnmarshalText comes first there.
+func (d *decoder) key(v object.Value, into reflect.Value) error {
+	f := formOf(into.Type())
+	if !f.unmarshals() || into.Type() == timeType {
+		return d.decode(v, into)
 	}
-	return d.decode(v, into)
+	mark, err := d.enter(v, int(into.Type().Size()))
+	defer d.leave(mark)
+	if err == nil {
+		v, err = d.unwrapEnum(v)
+	}
+	switch {
+	case err != nil:
+		return err
+	case f.unmarshalsText && (v.IsA(object.StrType) || isTextual(v.Type())):
+		return d.unmarshalText(v, into)
+	case into.Kind() == reflect.Struct:
+		return d.convert(v, into)
+	}
+	return d.byKind(v, into, f)
+}
+
+func sameKey(key any) error {
+	return &ValueError{Reason: fmt.Sprintf("two keys both become %.60s", fmt.Sprint(key))}
 }
 
 // dynamic stores v in an empty interface.
@@ -313,12 +374,14 @@ func naturalType(v object.Value) reflect.Type {
 		return reflect.TypeFor[[]any]()
 	case hasOtherKeys(v):
 		return reflect.TypeFor[map[any]any]()
-	case class.Has(object.FlagMapping), !class.Lookup(names.__dataclass_fields__).IsNull():
+	case class.Has(object.FlagMapping), isDataclass(v):
 		return reflect.TypeFor[map[string]any]()
-	case derivesFrom(class, "datetime"):
+	case isDate(class):
 		return timeType
-	case derivesFrom(class, "timedelta"):
+	case isDuration(class):
 		return durationType
+	case isTextual(class):
+		return reflect.TypeFor[string]()
 	}
 	return nil
 }

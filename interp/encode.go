@@ -41,11 +41,24 @@ func encodeArguments(t *object.Thread, args []any) ([]object.Value, error) {
 }
 
 func (e *encoder) encode(from reflect.Value) (object.Value, error) {
-	if e.depth++; e.depth > maxNesting {
-		return object.Null, tooDeep()
+	mark, err := e.enter()
+	v := object.Null
+	if err == nil {
+		v, err = e.convert(from)
 	}
-	mark := e.t.Hold()
-	v, err := e.convert(from)
+	return e.leave(mark, v, err)
+}
+
+// enter begins a value. Pair it with leave, even if it fails.
+func (e *encoder) enter() (object.Mark, error) {
+	if e.depth++; e.depth > maxNesting {
+		return e.t.Hold(), tooDeep()
+	}
+	return e.t.Hold(), nil
+}
+
+// leave holds a finished value in place of its parts.
+func (e *encoder) leave(mark object.Mark, v object.Value, err error) (object.Value, error) {
 	e.depth--
 	e.t.Release(mark)
 	e.t.Hold(v)
@@ -68,6 +81,28 @@ func (e *encoder) convert(from reflect.Value) (object.Value, error) {
 	case from.Type() == bigIntType:
 		n := from.Interface().(big.Int)
 		return t.BigInt(new(big.Int).Set(&n)), nil
+	case from.Type() == jsonNumberType:
+		return e.number(from.String())
+	case from.Type() == errorType && !holdsNil(from):
+		return e.message(from.Elem())
+	case from.Kind() == reflect.Pointer, from.Kind() == reflect.Interface:
+		return e.encode(from.Elem())
+	}
+	f := formOf(from.Type())
+	if v, err := e.marshal(from, f); !v.IsNull() || err != nil {
+		return v, err
+	}
+	return e.byKind(from, f)
+}
+
+// holdsNil reports whether an interface is nil, or has a nil pointer.
+func holdsNil(v reflect.Value) bool {
+	return v.IsNil() || v.Elem().Kind() == reflect.Pointer && v.Elem().IsNil()
+}
+
+func (e *encoder) byKind(from reflect.Value, f form) (object.Value, error) {
+	t := e.t
+	switch {
 	case from.CanInt():
 		return object.Int(from.Int()), nil
 	case from.CanUint():
@@ -81,19 +116,24 @@ func (e *encoder) convert(from reflect.Value) (object.Value, error) {
 	case reflect.Bool:
 		return object.Bool(from.Bool()), nil
 	case reflect.String:
-		return t.FSDecode(from.String()), t.ReserveItems(from.Len(), 1)
-	case reflect.Pointer, reflect.Interface:
-		return e.encode(from.Elem())
+		return e.text(from.String())
 	case reflect.Slice, reflect.Array:
 		return e.sequence(from)
 	case reflect.Map:
 		return e.mapping(from)
 	case reflect.Struct:
-		return e.record(from)
+		return e.record(from, f)
 	case reflect.Func:
 		return e.function(from)
 	}
 	return object.Null, &ValueError{Reason: fmt.Sprintf("Python has no counterpart of %v", from.Type())}
+}
+
+func (e *encoder) text(s string) (object.Value, error) {
+	if err := e.t.ReserveItems(len(s), 1); err != nil {
+		return object.Null, err
+	}
+	return e.t.FSDecode(s), nil
 }
 
 func (e *encoder) function(from reflect.Value) (object.Value, error) {
@@ -105,7 +145,7 @@ func (e *encoder) function(from reflect.Value) (object.Value, error) {
 }
 
 func (e *encoder) sequence(from reflect.Value) (object.Value, error) {
-	if from.Kind() == reflect.Slice && from.Type().Elem().Kind() == reflect.Uint8 {
+	if from.Kind() == reflect.Slice && from.Type().Elem().Kind() == reflect.Uint8 && !formOf(from.Type().Elem()).marshals() {
 		data, err := e.t.CopyBytes(from.Bytes())
 		if err != nil {
 			return object.Null, err
@@ -126,26 +166,56 @@ func (e *encoder) sequence(from reflect.Value) (object.Value, error) {
 }
 
 func (e *encoder) mapping(from reflect.Value) (object.Value, error) {
-	dict, keys := e.t.NewDict(), from.MapKeys()
+	type entry struct{ key, value reflect.Value }
+	entries := make([]entry, 0, from.Len())
+	for key, value := range from.Seq2() {
+		entries = append(entries, entry{key, value})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return compareKeys(a.key, b.key) }) // a dict keeps its order, so Go's random one would show
+	dict := e.t.NewDict()
 	e.t.Hold(dict.Value())
-	slices.SortFunc(keys, compareKeys) // a dict keeps its order, so Go's random one would show
-	for _, k := range keys {
-		key, err := e.encode(k)
-		if list, ok := object.AsList(key.Or(object.None)); ok { // from an array
-			key = e.t.Pack(list.Items...)
-		}
+	for i, entry := range entries {
+		key, err := e.key(entry.key)
 		var value object.Value
 		if err == nil {
-			value, err = e.encode(from.MapIndex(k))
+			value, err = e.encode(entry.value)
 		}
 		if err == nil {
 			err = dict.Set(e.t, key, value)
 		}
+		if err == nil && dict.Len() <= i {
+			err = &ValueError{Reason: "Python takes the key to be the same as another"}
+		}
 		if err != nil {
-			return object.Null, within(fmt.Sprintf("[%#v]", k), err)
+			return object.Null, within(keyStep(entry.key), err)
 		}
 	}
 	return dict.Value(), nil
+}
+
+// key converts the key of a map. As in encoding/json, MarshalText comes first there.
+func (e *encoder) key(from reflect.Value) (key object.Value, err error) {
+	if from.Kind() == reflect.Interface && !from.IsNil() {
+		from = from.Elem()
+	}
+	switch f := formOf(from.Type()); {
+	case f.marshalsText && from.Type() != timeType:
+		key, err = e.marshalText(from)
+	case f.marshalsJSON && from.Kind() != reflect.Struct:
+		key, err = e.byKind(from, f)
+	default:
+		key, err = e.encode(from)
+	}
+	if err != nil {
+		return object.Null, err
+	}
+	if list, ok := object.AsList(key); ok { // from an array
+		key = e.t.Pack(list.Items...)
+	}
+	if e.t.Hold(key); key.Is(object.DictType) {
+		return object.Null, &ValueError{Reason: fmt.Sprintf("a %v cannot be the key of a dict", from.Type())}
+	}
+	return key, nil
 }
 
 func compareKeys(a, b reflect.Value) int {
@@ -158,18 +228,4 @@ func compareKeys(a, b reflect.Value) int {
 		return cmp.Compare(a.Uint(), b.Uint())
 	}
 	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
-}
-
-func (e *encoder) record(from reflect.Value) (object.Value, error) {
-	fields := fieldsOf(from.Type())
-	dict := e.t.NewDictSized(len(fields))
-	for _, f := range fields {
-		member, _ := from.FieldByIndexErr(f.index) // behind a nil pointer, it is None
-		value, err := e.encode(member)
-		if err != nil {
-			return object.Null, within(f.name.Text(), err)
-		}
-		dict.SetStr(e.t, f.name, value)
-	}
-	return dict.Value(), nil
 }

@@ -4,15 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"syscall"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/engine/vm"
-	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/engine/traceback"
 )
 
 var (
@@ -55,16 +52,10 @@ type LimitError struct {
 
 func (e *LimitError) Error() string { return limits.Limit(e.Limit).Error() }
 
-// exportCause turns the Go error inside an exception into a LimitError, if it stands for a limit.
-func exportCause(t *object.Thread, err error) error {
+// exportCause returns the Go error behind an exception as a caller knows it.
+func exportCause(err error) error {
 	if limit, ok := err.(limits.Limit); ok {
 		return &LimitError{string(limit)}
-	}
-	switch {
-	case err == syscall.EMFILE:
-		return &LimitError{"OpenFiles"}
-	case err == host.ErrOutputLimit && t.Interp.Host.Descriptors.OutputWasCut():
-		return &LimitError{"Output"}
 	}
 	return err
 }
@@ -81,7 +72,8 @@ type Error struct {
 	// raised for, such as context.DeadlineExceeded or a *LimitError. It may be nil.
 	Cause error
 
-	ancestors []string
+	copied  *traceback.Exception // nil if Go made the Error
+	members []*Error
 }
 
 // A Frame is one call in a traceback.
@@ -101,22 +93,46 @@ func (e *Error) Error() string {
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Cause }
 
-// IsInstance reports whether the exception belongs to a class, or to a subclass of it. The class is named as in [Error.Class].
-func (e *Error) IsInstance(class string) bool { return slices.Contains(e.ancestors, class) }
+// Is lets [errors.Is] look among the members of an exception group that [Error.Traceback] shows.
+func (e *Error) Is(target error) bool {
+	return slices.ContainsFunc(e.members, func(member *Error) bool { return errors.Is(member, target) })
+}
 
-// Traceback describes the exception and its causes as Python does, without lines of source.
-func (e *Error) Traceback() string {
-	var b strings.Builder
-	if cause, ok := e.Cause.(*Error); ok {
-		b.WriteString(cause.Traceback() + "\nThe above exception led to the following exception:\n\n")
+// As lets [errors.As] look among the same members.
+func (e *Error) As(target any) bool {
+	return slices.ContainsFunc(e.members, func(member *Error) bool { return errors.As(member, target) })
+}
+
+// IsInstance reports whether the exception belongs to a class, or to a subclass of it. The class is named as in [Error.Class].
+func (e *Error) IsInstance(class string) bool {
+	return class == e.Class || e.copied != nil && slices.ContainsFunc(e.copied.Ancestors, func(a traceback.Ancestor) bool { return a.Name == class })
+}
+
+// Traceback returns what Python prints for the exception: lines of source, causes, the members of a group, notes
+// and suggestions. It reads source files when it is called, through the interpreter's mounts, and works after Close.
+func (e *Error) Traceback() string { return e.describe(maxCauses).Format() }
+
+// describe returns the copy of the exception, with any changes that were made to the fields of e.
+func (e *Error) describe(causes int) *traceback.Exception {
+	var d traceback.Exception
+	if e.copied != nil {
+		d = *e.copied
 	}
-	if len(e.Frames) > 0 {
-		b.WriteString("Traceback (most recent call last):\n")
+	d.Class, d.Message = e.Class, e.Message
+	if !slices.Equal(e.Frames, exportFrames(d.Stack)) {
+		d.Stack = traceback.Stack{}
+		for _, f := range e.Frames {
+			d.Stack.Frames = append(d.Stack.Frames, traceback.NewFrame(f.File, f.Line, f.Function))
+		}
 	}
-	for _, f := range e.Frames {
-		fmt.Fprintf(&b, "  File \"%s\", line %d, in %s\n", f.File, f.Line, f.Function)
+	switch cause, ok := e.Cause.(*Error); {
+	case !ok || causes == 0:
+	case cause.copied != nil && cause.copied == d.Earlier:
+		d.Earlier = cause.describe(causes - 1)
+	case e.copied == nil || len(cause.Frames) > 0: // a Go function passed on the failure of another call
+		d.Earlier, d.IsCause = cause.describe(causes-1), true
 	}
-	return b.String() + e.Error() + "\n"
+	return &d
 }
 
 // A ValueError says that a value could not be copied between Go and Python.
@@ -124,6 +140,8 @@ type ValueError struct {
 	// Path leads from the argument or the result to the part at fault, as in "items[3].price". It may be empty.
 	Path   string
 	Reason string
+
+	cause error
 }
 
 func (e *ValueError) Error() string {
@@ -132,6 +150,12 @@ func (e *ValueError) Error() string {
 	}
 	return e.Path + ": " + e.Reason
 }
+
+// Unwrap returns the error of the marshaler that failed, or a [*PanicError] if it panicked. Otherwise it returns nil.
+func (e *ValueError) Unwrap() error { return e.cause }
+
+// keyStep names the value of a key, in a path.
+func keyStep(key any) string { return fmt.Sprintf("[%.60s]", fmt.Sprintf("%#v", key)) }
 
 // within adds a step to the front of the path of a ValueError. Any other error passes through.
 func within(step string, err error) error {
@@ -144,7 +168,7 @@ func within(step string, err error) error {
 	return err
 }
 
-// Bounds on what an error copies. They also end a chain that loops.
+// Bounds on what an error describes. They also end a chain that loops.
 const (
 	maxCauses     = 32
 	maxPathLength = 200
@@ -155,7 +179,7 @@ func exportError(t *object.Thread, err error) error {
 	if _, isPlain := err.(*ValueError); isPlain || err == nil {
 		return err
 	}
-	exported := exportException(t, t.Exception(err), maxCauses)
+	exported := exportException(t, t.Exception(err))
 	// A script may turn the stop into an exception of its own, but the caller must still see it.
 	if stop, ok := errors.AsType[*ceval.StopError](t.Sched.Err()); ok && !errors.Is(exported, stop.Cause) {
 		exported.Cause = stop.Cause
@@ -163,28 +187,30 @@ func exportError(t *object.Thread, err error) error {
 	return exported
 }
 
-func exportException(t *object.Thread, exc *object.Exception, causes int) *Error {
-	t.Hold(exc.Value())
-	e := &Error{Class: exc.Type().FullName(), Cause: exportCause(t, exc.Unwrap())}
-	for _, class := range exc.Type().MRO() {
-		e.ancestors = append(e.ancestors, class.FullName())
-	}
-	for tb := vm.TracebackOf(exc); tb != nil; tb = tb.Next {
-		code := tb.Frame.Code()
-		e.Frames = append(e.Frames, Frame{code.Filename.Text(), tb.Line(), code.Name().Text()})
-	}
-	var err error
+func exportException(t *object.Thread, exc *object.Exception) *Error {
+	return newError(traceback.Capture(t, exc))
+}
+
+func newError(copied *traceback.Exception) *Error {
+	e := &Error{Class: copied.Class, Message: copied.Message, Frames: exportFrames(copied.Stack), Cause: exportCause(copied.Err), copied: copied}
 	if stop, ok := errors.AsType[*ceval.StopError](e.Cause); ok {
 		e.Message, e.Cause = stop.Cause.Error(), stop.Cause
-	} else if e.Message, err = t.StrText(exc.Value()); err != nil {
-		e.Message = "<exception str() failed>"
+		copied.Message = e.Message
 	}
-	cause := exc.Cause
-	if cause == nil && !exc.SuppressContext {
-		cause = exc.Context
+	if e.Cause == nil && copied.Earlier != nil {
+		e.Cause = newError(copied.Earlier)
 	}
-	if e.Cause == nil && cause != nil && causes > 0 {
-		e.Cause = exportException(t, cause, causes-1)
+	for _, member := range copied.Members {
+		e.members = append(e.members, newError(member))
 	}
 	return e
+}
+
+func exportFrames(stack traceback.Stack) (frames []Frame) {
+	for _, f := range stack.Frames {
+		for range 1 + f.Repeats {
+			frames = append(frames, Frame{f.File, int(f.Line), f.Function})
+		}
+	}
+	return frames
 }

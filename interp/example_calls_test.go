@@ -116,6 +116,8 @@ func ExampleError() {
 	// Output:
 	// Traceback (most recent call last):
 	//   File "<string>", line 2, in share
+	//     return 1 / n
+	//            ~~^~~
 	// ZeroDivisionError: division by zero
 }
 

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
@@ -91,7 +90,7 @@ func (f *function) bind(t *object.Thread, args object.Args) ([]reflect.Value, er
 	if len(values) < fixed || len(values) > fixed && qualifier == "" {
 		return nil, t.TypeErrorf("%s() takes %s%s (%d given)", f.name, qualifier, object.Plural(fixed, "argument"), len(values))
 	}
-	inputs, d := make([]reflect.Value, len(values), len(values)+1), decoder{t: t}
+	inputs, d := make([]reflect.Value, len(values), len(values)+1), decoder{t: t, refusesUnknownKeys: true}
 	for i, v := range values {
 		if i < fixed {
 			inputs[i] = reflect.New(f.params[i]).Elem()
@@ -121,8 +120,7 @@ func (f *function) gatherKeywords(t *object.Thread, args object.Args) ([]object.
 	}
 	t.Hold(keywords.Value())
 	for key := range keywords.All() {
-		name := object.Unchecked[object.Str](key)
-		if !slices.ContainsFunc(fieldsOf(f.params[last]), func(f field) bool { return f.name.Equal(name) }) {
+		if name, record := object.Unchecked[object.Str](key), formOf(f.params[last]); !record.unmarshalsJSON && !record.hasField(name) {
 			return nil, t.TypeErrorf("%s() got an unexpected keyword argument '%s'", f.name, name)
 		}
 	}
@@ -130,7 +128,7 @@ func (f *function) gatherKeywords(t *object.Thread, args object.Args) ([]object.
 }
 
 func isRecord(typ reflect.Type) bool {
-	return typ.Kind() == reflect.Struct && typ != timeType && typ != bigIntType
+	return typ.Kind() == reflect.Struct && (len(formOf(typ).fields) > 0 || typ.NumField() == 0)
 }
 
 func encodeResults(t *object.Thread, results []reflect.Value) (object.Value, error) {
@@ -164,30 +162,9 @@ func importError(t *object.Thread, err error) error {
 		return &ceval.StopError{Cause: context.Cause(ctx)}
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
-		for _, name := range append([]string{e.Class}, e.ancestors...) {
-			// A class that cannot be made from a message gives way to its base.
-			if class := findClass(t, name); !class.IsNull() && class != object.Cancelled.Value() {
-				if exc, failure := t.Instantiate(class, t.FSDecode(e.Message)); failure == nil {
-					return t.Raise(exc.Wrapping(err))
-				}
-			}
+		if exc := e.instantiate(t); exc != nil {
+			return t.Raise(exc.Wrapping(err))
 		}
 	}
 	return t.Exception(err)
-}
-
-// findClass returns the exception class with a name like those of Error.Class, if its module is imported.
-func findClass(t *object.Thread, name string) object.Value {
-	modules := []string{"builtins", "__main__"}
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		modules, name = []string{name[:dot]}, name[dot+1:]
-	}
-	for _, module := range modules {
-		if m, ok := object.AsModule(t.Interp.Modules.GetStr(t.InternText(strings.ToValidUTF8(module, "?"))).Or(object.None)); ok {
-			if class := m.Get(t.InternText(strings.ToValidUTF8(name, "?"))); !class.IsNull() && class.IsExceptionClass() {
-				return class
-			}
-		}
-	}
-	return object.Null
 }

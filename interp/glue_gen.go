@@ -7,42 +7,51 @@ import (
 )
 
 var names = struct {
-	__dataclass_fields__ *object.Str
-	_get_running_loop    *object.Str
-	_run_forever_cleanup *object.Str
-	asyncio              *object.Str
-	close                *object.Str
-	datetime             *object.Str
-	day                  *object.Str
-	days                 *object.Str
-	fields               *object.Str
-	getattr              *object.Str
-	hour                 *object.Str
-	microsecond          *object.Str
-	microseconds         *object.Str
-	minute               *object.Str
-	month                *object.Str
-	name                 *object.Str
-	new_event_loop       *object.Str
-	run_until_complete   *object.Str
-	second               *object.Str
-	seconds              *object.Str
-	timedelta            *object.Str
-	timezone             *object.Str
-	utcoffset            *object.Str
-	year                 *object.Str
+	__dataclass_fields__       *object.Str
+	_get_running_loop          *object.Str
+	_run_forever_cleanup       *object.Str
+	_value_                    *object.Str
+	asyncio                    *object.Str
+	bytes                      *object.Str
+	close                      *object.Str
+	datetime                   *object.Str
+	day                        *object.Str
+	days                       *object.Str
+	fields                     *object.Str
+	find_spec                  *object.Str
+	getattr                    *object.Str
+	hour                       *object.Str
+	isoformat                  *object.Str
+	microsecond                *object.Str
+	microseconds               *object.Str
+	minute                     *object.Str
+	month                      *object.Str
+	name                       *object.Str
+	new_event_loop             *object.Str
+	run_until_complete         *object.Str
+	second                     *object.Str
+	seconds                    *object.Str
+	submodule_search_locations *object.Str
+	timedelta                  *object.Str
+	timezone                   *object.Str
+	utcoffset                  *object.Str
+	year                       *object.Str
 }{
 	object.WellKnownName("__dataclass_fields__"),
 	object.WellKnownName("_get_running_loop"),
 	object.WellKnownName("_run_forever_cleanup"),
+	object.WellKnownName("_value_"),
 	object.WellKnownName("asyncio"),
+	object.WellKnownName("bytes"),
 	object.WellKnownName("close"),
 	object.WellKnownName("datetime"),
 	object.WellKnownName("day"),
 	object.WellKnownName("days"),
 	object.WellKnownName("fields"),
+	object.WellKnownName("find_spec"),
 	object.WellKnownName("getattr"),
 	object.WellKnownName("hour"),
+	object.WellKnownName("isoformat"),
 	object.WellKnownName("microsecond"),
 	object.WellKnownName("microseconds"),
 	object.WellKnownName("minute"),
@@ -52,6 +61,7 @@ var names = struct {
 	object.WellKnownName("run_until_complete"),
 	object.WellKnownName("second"),
 	object.WellKnownName("seconds"),
+	object.WellKnownName("submodule_search_locations"),
 	object.WellKnownName("timedelta"),
 	object.WellKnownName("timezone"),
 	object.WellKnownName("utcoffset"),

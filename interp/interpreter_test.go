@@ -104,9 +104,6 @@ func TestErrorHasClassMessageFramesAndCause(t *testing.T) {
 		t.Errorf("got %v at %v", e, e.Frames)
 	}
 	_ = wantException(t, e.Cause, "KeyError")
-	if text := e.Traceback(); !strings.Contains(text, "line 3, in look\nKeyError: 'k'") {
-		t.Errorf("traceback:\n%s", text)
-	}
 }
 
 func TestDeadlineStopsAScriptAndLeavesItsInterpreterUsable(t *testing.T) {

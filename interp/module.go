@@ -23,13 +23,15 @@ type Module struct {
 // A function may take a [context.Context] first, may be variadic, and may return an error last. Its other
 // parameters and results are copied as the package's table says; several results make a tuple. If its
 // last parameter is a struct, Python may give that struct's fields as keyword arguments instead.
+// A key that a struct has no field for raises TypeError, as does any other argument that does not fit.
 //
 // A function runs on a goroutine of its own, and the interpreter's other threads run meanwhile. Its context ends
 // when the script is stopped, which does not wait for the function. A call to the same interpreter with that
 // context runs at once, inside the call in hand. With any other context it would wait for that call to end.
 //
-// An [*Error] that a function returns raises the class that it names, a [syscall.Errno] or [*fs.PathError] raises
-// OSError, and any other error or a panic raises RuntimeError. The exception keeps the Go error, for [errors.Is].
+// An [*Error] that a function returns raises the class that it names, whose module is imported if need be.
+// A [syscall.Errno] or [*fs.PathError] raises OSError, and any other error or a panic raises RuntimeError.
+// The exception keeps the Go error, for [errors.Is].
 func NewModule(name string, members map[string]any) (*Module, error) {
 	if slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !textops.IsName(part) }) {
 		return nil, fmt.Errorf("module %q: Python cannot import that name", name)

@@ -33,12 +33,16 @@ func (q *Queue) Put(ctx context.Context, v any) error {
 // Get removes the oldest item, and waits while there is none. An item that does not fit T is removed all the same.
 func Get[T any](ctx context.Context, q *Queue) (T, error) {
 	var result T
-	err := q.end.Get(ctx, func(t *object.Thread, p *crossinterp.Parcel) error {
+	err := q.end.Get(ctx, func(t *object.Thread, p *crossinterp.Parcel) (isHeld bool, _ error) {
+		d := decoder{t: t}
 		v, err := p.Open(t)
 		if err == nil {
-			err = (&decoder{t: t}).decode(v, reflect.ValueOf(&result).Elem())
+			err = d.decode(v, reflect.ValueOf(&result).Elem())
 		}
-		return exportError(t, err)
+		if err != nil {
+			d.releaseHandles()
+		}
+		return err == nil && len(d.handles) > 0, exportError(t, err)
 	})
 	if err != nil {
 		return *new(T), err

@@ -3,21 +3,12 @@ package interp
 import (
 	"math"
 	"reflect"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // Times cross by the public attributes of module datetime, and so are exact to the microsecond.
-
-// derivesFrom reports whether class is, or derives from, the named class of module datetime.
-func derivesFrom(class *object.Type, name string) bool {
-	return slices.ContainsFunc(class.MRO(), func(base *object.Type) bool {
-		return base.ShortName() == name && strings.HasSuffix(base.ModuleName(), "datetime")
-	})
-}
 
 func encodeDuration(t *object.Thread, d time.Duration) (object.Value, error) {
 	return t.CallImported("datetime", names.timedelta, object.Int(0), object.Int(0), object.Int(d.Microseconds()))
@@ -51,7 +42,7 @@ func intAttributes(t *object.Thread, v object.Value, attributes ...*object.Str) 
 }
 
 func decodeDuration(t *object.Thread, v object.Value, into reflect.Value) error {
-	if !derivesFrom(v.Type(), "timedelta") {
+	if !isDuration(v.Type()) {
 		return mismatch(v, into)
 	}
 	const day = 24 * time.Hour
@@ -66,10 +57,17 @@ func decodeDuration(t *object.Thread, v object.Value, into reflect.Value) error 
 	return nil
 }
 
-// decodeTime takes a naive datetime to be in UTC.
+// decodeTime takes a naive datetime to be in UTC, and a date to be its midnight there.
 func decodeTime(t *object.Thread, v object.Value, into reflect.Value) error {
-	if !derivesFrom(v.Type(), "datetime") {
+	if !isDate(v.Type()) {
 		return mismatch(v, into)
+	}
+	if !isDatetime(v.Type()) {
+		n, err := intAttributes(t, v, names.year, names.month, names.day)
+		if err == nil {
+			into.Set(reflect.ValueOf(time.Date(n[0], time.Month(n[1]), n[2], 0, 0, 0, 0, time.UTC)))
+		}
+		return err
 	}
 	n, err := intAttributes(t, v, names.year, names.month, names.day, names.hour, names.minute, names.second, names.microsecond)
 	if err != nil {

@@ -3,6 +3,7 @@ package actor
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/subpy/subpy/internal/engine/crossinterp"
@@ -29,10 +30,21 @@ type Queue struct {
 
 	mu       sync.Mutex
 	isClosed bool
-	// Values are converted in scratch interpreters, started on first use. Opening an item can run a
-	// script's pickle, so that has one of its own, where it cannot touch what Go sends.
-	packer, opener *Actor
+	// Values are converted in scratch interpreters, started on first use.
+	packer  *Actor
+	openers []*opener // the most recently used is last
 }
+
+// An opener converts the items of one author. Opening an item can run its pickle, which must
+// not touch what Go or another family sends.
+type opener struct {
+	*Actor
+	author *crossinterp.Exchange // nil for plain data
+	users  int                   // the calls in progress, and those that left handles in it
+}
+
+// maxOpeners bounds the openers that a queue keeps for later items.
+const maxOpeners = 8
 
 // NewQueue returns an empty queue, with no bound unless capacity is positive.
 func (rt *Runtime) NewQueue(capacity int) *Queue {
@@ -74,7 +86,7 @@ func (q *Queue) Len() int { return q.items.Len() }
 
 // Put waits for room, and adds the parcel that pack makes in a scratch interpreter.
 func (q *Queue) Put(ctx context.Context, pack func(*object.Thread) (*crossinterp.Parcel, error)) error {
-	a, err := q.scratch(&q.packer)
+	a, err := q.startPacker()
 	if err != nil {
 		return err
 	}
@@ -90,11 +102,8 @@ func (q *Queue) Put(ctx context.Context, pack func(*object.Thread) (*crossinterp
 }
 
 // Get waits for an item, and has a scratch interpreter call open with it.
-func (q *Queue) Get(ctx context.Context, open func(*object.Thread, *crossinterp.Parcel) error) error {
-	a, err := q.scratch(&q.opener)
-	if err != nil {
-		return err
-	}
+// If open reports that Go now holds objects there, that interpreter lasts as long as the queue.
+func (q *Queue) Get(ctx context.Context, open func(*object.Thread, *crossinterp.Parcel) (isHeld bool, err error)) error {
 	p, err := q.items.Receive(ctx)
 	switch {
 	case err != nil:
@@ -103,10 +112,59 @@ func (q *Queue) Get(ctx context.Context, open func(*object.Thread, *crossinterp.
 		return ErrUnbound
 	}
 	defer p.Discard()
-	if p.IsPlain() { // opening it is sure to end, so a deadline need not lose it
+	author := p.Author()
+	if author == nil { // opening it is sure to end, so a deadline need not lose it
 		ctx = context.WithoutCancel(ctx)
 	}
-	return a.Do(ctx, func(t *object.Thread) error { return open(t, p) })
+	o, err := q.borrowOpener(author)
+	if err != nil {
+		return err
+	}
+	isHeld := false
+	err = o.Do(ctx, func(t *object.Thread) (err error) {
+		if author != nil {
+			crossinterp.ExchangeOf(t).ActFor(author)
+		}
+		isHeld, err = open(t, p)
+		return err
+	})
+	if !isHeld {
+		q.returnOpener(o)
+	}
+	return err
+}
+
+func (q *Queue) borrowOpener(author *crossinterp.Exchange) (_ *opener, err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	var o *opener
+	if i := slices.IndexFunc(q.openers, func(o *opener) bool { return o.author == author }); i >= 0 {
+		o = q.openers[i]
+		q.openers = slices.Delete(q.openers, i, i+1)
+	} else {
+		o = &opener{author: author}
+		if o.Actor, err = q.startScratch(); err != nil {
+			return nil, err
+		}
+	}
+	o.users++
+	q.openers = append(q.openers, o)
+	return o, nil
+}
+
+// returnOpener ends a use of o. If there are too many openers, it closes the one that has been idle longest.
+func (q *Queue) returnOpener(o *opener) {
+	q.mu.Lock()
+	o.users--
+	var surplus *opener
+	if i := slices.IndexFunc(q.openers, func(o *opener) bool { return o.users == 0 }); i >= 0 && len(q.openers) > maxOpeners {
+		surplus = q.openers[i]
+		q.openers = slices.Delete(q.openers, i, i+1)
+	}
+	q.mu.Unlock()
+	if surplus != nil {
+		surplus.Close()
+	}
 }
 
 func closedIfGone(err error) error {
@@ -116,19 +174,23 @@ func closedIfGone(err error) error {
 	return err
 }
 
-// scratch returns the interpreter in a field of q, which it starts if need be. It has no rights.
-func (q *Queue) scratch(field **Actor) (_ *Actor, err error) {
+func (q *Queue) startPacker() (_ *Actor, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if q.packer == nil {
+		q.packer, err = q.startScratch()
+	}
+	return q.packer, err
+}
+
+// startScratch returns a new interpreter with no rights. q.mu is held.
+func (q *Queue) startScratch() (*Actor, error) {
 	if q.isClosed {
 		return nil, ErrClosed
 	}
-	if *field == nil {
-		quota := limits.NewQuota(scratchMemory)
-		quota.Threads.Max, quota.Children.Max = 0, 0
-		*field, err = q.runtime.Start(Config{Options: settings.Embedded(), Quota: quota, isScratch: true})
-	}
-	return *field, err
+	quota := limits.NewQuota(scratchMemory)
+	quota.Threads.Max, quota.Children.Max = 0, 0
+	return q.runtime.Start(Config{Options: settings.Embedded(), Quota: quota, isScratch: true})
 }
 
 // Close destroys the queue and its items.
@@ -136,12 +198,13 @@ func (q *Queue) Close() {
 	q.items.Close()
 	q.mu.Lock()
 	q.isClosed = true
-	scratch := [...]*Actor{q.packer, q.opener}
+	packer, openers := q.packer, slices.Clone(q.openers)
 	q.mu.Unlock()
-	for _, a := range scratch {
-		if a != nil {
-			a.Close()
-		}
+	if packer != nil {
+		packer.Close()
+	}
+	for _, o := range openers {
+		o.Close()
 	}
 	q.runtime.queues.Delete(q.items.ID)
 }

@@ -24,6 +24,8 @@ var (
 type Exchange struct {
 	queueIDs *atomic.Int64 // the runtime's, so that a queue has one id in every family
 	isGo     bool          // its one interpreter converts values for the Go end of a queue
+	// principal is the family whose items that interpreter opens, and whose code it may therefore run. For any other, it is itself.
+	principal *Exchange
 
 	mu          sync.Mutex // taken before that of a queue; it also guards the channels
 	queues      map[int64]*binding
@@ -33,12 +35,17 @@ type Exchange struct {
 
 // NewExchange returns an empty exchange.
 func NewExchange(queueIDs *atomic.Int64, isGo bool) *Exchange {
-	return &Exchange{queueIDs: queueIDs, isGo: isGo, queues: map[int64]*binding{}, channels: map[int64]*Channel{}}
+	x := &Exchange{queueIDs: queueIDs, isGo: isGo, queues: map[int64]*binding{}, channels: map[int64]*Channel{}}
+	x.principal = x
+	return x
 }
 
-// trusts reports whether the family takes more than data from another. Sharing a queue must not let
-// one tenant run code in another. Go's end has no rights to abuse.
-func (x *Exchange) trusts(other *Exchange) bool { return x == other || x.isGo || other.isGo }
+// ActFor has x trusted, and trusting, exactly as a sender is. Only its one interpreter may call it, before it runs any code.
+func (x *Exchange) ActFor(sender *Exchange) { x.principal = sender }
+
+// trusts reports whether the family takes more than data from a sender. Sharing a queue must not let
+// one tenant run code in another. What Go sends holds no script's code.
+func (x *Exchange) trusts(sender *Exchange) bool { return x.principal == sender || sender.isGo }
 
 // Forget unbinds the items of a child that has ended, and releases its ends of channels.
 func (x *Exchange) Forget(child int64) {

@@ -10,8 +10,10 @@ var names = struct {
 	__file__ *object.Str
 	__main__ *object.Str
 	_id      *object.Str
+	_limit   *object.Str
 	cast     *object.Str
 	dumps    *object.Str
+	excinfo  *object.Str
 	loads    *object.Str
 	obj      *object.Str
 	run_path *object.Str
@@ -20,8 +22,10 @@ var names = struct {
 	object.WellKnownName("__file__"),
 	object.WellKnownName("__main__"),
 	object.WellKnownName("_id"),
+	object.WellKnownName("_limit"),
 	object.WellKnownName("cast"),
 	object.WellKnownName("dumps"),
+	object.WellKnownName("excinfo"),
 	object.WellKnownName("loads"),
 	object.WellKnownName("obj"),
 	object.WellKnownName("run_path"),

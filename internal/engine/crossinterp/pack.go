@@ -31,7 +31,7 @@ type packer struct {
 
 // Pack copies v out of t's interpreter.
 func Pack(t *object.Thread, v object.Value, fallback Fallback) (*Parcel, error) {
-	p := packer{Parcel: &Parcel{origin: ExchangeOf(t)}, t: t, fallback: fallback}
+	p := packer{Parcel: &Parcel{origin: ExchangeOf(t).principal}, t: t, fallback: fallback}
 	var err error
 	if p.root, err = p.descend(v, p.value); err != nil {
 		p.Discard()

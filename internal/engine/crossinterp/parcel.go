@@ -41,8 +41,13 @@ func (p *Parcel) Discard() {
 	}
 }
 
-// IsPlain reports whether p holds only built-in data.
-func (p *Parcel) IsPlain() bool { return !p.isActive }
+// Author returns the family whose code opening p may run, or nil if p holds only built-in data.
+func (p *Parcel) Author() *Exchange {
+	if !p.isActive {
+		return nil
+	}
+	return p.origin
+}
 
 // Open makes the value in t's interpreter.
 func (p *Parcel) Open(t *object.Thread) (object.Value, error) {

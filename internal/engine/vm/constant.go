@@ -12,6 +12,7 @@ import (
 // so that names mostly compare by pointer.
 type unit struct {
 	origin Origin
+	text   string // the source, if it is kept for tracebacks
 	// report, if set, is told of the memory that the bodies take on as they are converted and lowered.
 	report   func(bytes int) (isCached bool)
 	isCached atomic.Bool // as of the last walk

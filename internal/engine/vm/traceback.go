@@ -1,6 +1,11 @@
 package vm
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"strings"
+
+	"github.com/subpy/subpy/internal/compiler/bytecode"
+	"github.com/subpy/subpy/internal/engine/object"
+)
 
 // Traceback is one entry of an exception's traceback. Next leads towards where it was raised.
 //
@@ -26,6 +31,18 @@ func (tb *Traceback) Line() int {
 		tb.line = int32(tb.Frame.code.body.source.LineAt(int(tb.offset)))
 	}
 	return int(tb.line)
+}
+
+// Offset returns tb_lasti.
+func (tb *Traceback) Offset() int { return int(tb.offset) }
+
+// Position returns the source range of the instruction, or else tb_lineno with no columns.
+func (tb *Traceback) Position() bytecode.Position {
+	if at := tb.Frame.code.body.source.PositionAt(tb.Offset()); tb.offset >= 0 && at.Line >= 0 {
+		return at
+	}
+	line := int32(tb.Line())
+	return bytecode.Position{Line: line, EndLine: line, Col: -1, EndCol: -1}
 }
 
 //py:getter tb_lineno
@@ -56,6 +73,21 @@ func (tb *Traceback) setNext(t *object.Thread, v object.Value) error {
 func (tb *Traceback) dir(t *object.Thread) *object.List {
 	return t.NewList([]object.Value{names.tb_frame.Value(), names.tb_next.Value(), names.tb_lasti.Value(), names.tb_lineno.Value()})
 }
+
+// maxKeptSource bounds what KeepSource adds to an interpreter's memory. Longer source is mostly data.
+const maxKeptSource = 256 << 10
+
+// KeepSource lets tracebacks quote new, private code that has no file. The text lasts as long as any of the code.
+func (c *Code) KeepSource(t *object.Thread, text string) {
+	if u := c.body.unit; len(text) <= maxKeptSource {
+		u.text = strings.Clone(text)
+		u.size += len(text)
+		t.Charge(len(text))
+	}
+}
+
+// Source returns what KeepSource was given for c or the code around it, or "".
+func (c *Code) Source() string { return c.body.unit.text }
 
 // TracebackOf returns the outermost entry of an exception's traceback, or nil.
 func TracebackOf(exc *object.Exception) *Traceback {

@@ -23,8 +23,7 @@ func (v *visit) make(t *object.Thread, m member, work func(*object.Thread) error
 		}
 	})
 	if err == nil && v.lost != "" {
-		cause := t.Errorf(object.ExceptionType, "%s", v.failure.formatted())
-		return crossinterp.NotShareable(t, cause, "%s not shareable", v.lost)
+		return crossinterp.NotShareable(t, v.failure.raise(t, object.ExceptionType), "%s not shareable", v.lost)
 	}
 	return raise(t, err)
 }
@@ -103,7 +102,7 @@ func setMainAttrs(t *object.Thread, m member, updates *object.Dict, restrict boo
 	}
 	failure, err := inMain(t, m, updates, func(*object.Thread, *object.Dict) error { return nil })
 	if err == nil && failure != nil {
-		return t.Errorf(InterpreterError, "%s", failure.formatted())
+		return failure.raise(t, InterpreterError)
 	}
 	return err
 }

@@ -3,6 +3,8 @@ package interpreters
 import (
 	"strings"
 
+	"github.com/subpy/subpy/internal/engine/crossinterp"
+	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -10,13 +12,14 @@ import (
 type snapshot struct {
 	name, qualName, module string
 	message                string
-	display                string // the traceback, or "" if it could not be formatted
+	display                string       // the traceback, or "" if it could not be formatted
+	limit                  limits.Limit // that led to it, if any
 }
 
 func takeSnapshot(t *object.Thread, exc *object.Exception) *snapshot {
 	defer t.Release(t.Hold(exc.Value()))
 	class := exc.Type()
-	s := &snapshot{name: class.ShortName(), qualName: class.QualName(), module: class.ModuleName()}
+	s := &snapshot{name: class.ShortName(), qualName: class.QualName(), module: class.ModuleName(), limit: crossinterp.LimitBehind(t, exc)}
 	var err error
 	if s.message, err = t.StrText(exc.Value()); err != nil {
 		s.message = "<exception str() failed>"
@@ -37,6 +40,14 @@ func (s *snapshot) formatted() string {
 	return s.module + "." + s.qualName + ": " + s.message
 }
 
+// raise returns the snapshot as an exception of another class.
+func (s *snapshot) raise(t *object.Thread, class *object.Type) error {
+	if s.limit != "" {
+		return t.Exceeded(s.limit, class, s.formatted())
+	}
+	return t.Errorf(class, "%s", s.formatted())
+}
+
 // value returns the snapshot as a namespace, or None if it is nil.
 func (s *snapshot) value(t *object.Thread) object.Value {
 	if s == nil {
@@ -52,6 +63,9 @@ func (s *snapshot) value(t *object.Thread) object.Value {
 	attrs.SetStr(t, names.formatted, t.Text(s.formatted()))
 	if s.display != "" {
 		attrs.SetStr(t, names.errdisplay, t.Text(s.display))
+	}
+	if s.limit != "" {
+		crossinterp.MarkLimit(t, ns, s.limit)
 	}
 	return ns.Value()
 }

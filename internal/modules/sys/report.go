@@ -1,31 +1,29 @@
 package sys
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/traceback"
 	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // ReportUncaught hands an exception that ended the program to sys.excepthook.
 func ReportUncaught(t *object.Thread, exc *object.Exception) {
 	sys := t.Interp.Sys
-	class, value, traceback := exc.Type().Value(), exc.Value(), exc.Traceback.Or(object.None)
-	defer t.Release(t.Hold(value, traceback))
+	class, value, tb := exc.Type().Value(), exc.Value(), exc.Traceback.Or(object.None)
+	defer t.Release(t.Hold(value, tb))
 	sys.Set(t, names.last_exc, value)
 	sys.Set(t, names.last_type, class)
 	sys.Set(t, names.last_value, value)
-	sys.Set(t, names.last_traceback, traceback)
+	sys.Set(t, names.last_traceback, tb)
 	hook := sys.Get(names.excepthook)
-	if err := t.Audit("sys.excepthook", hook.Or(object.None), class, value, traceback); object.Matches(err, object.RuntimeError) {
+	if err := t.Audit("sys.excepthook", hook.Or(object.None), class, value, tb); object.Matches(err, object.RuntimeError) {
 		return
 	} else if err != nil {
 		t.Unraisable(err, "Exception ignored in audit hook", object.Null)
 	}
 	if hook.IsNull() {
 		WriteStderr(t, "sys.excepthook is missing\n")
-	} else if _, err := t.Call(hook, class, value, traceback); err == nil {
+	} else if _, err := t.Call(hook, class, value, tb); err == nil {
 		return
 	} else {
 		failure := t.Exception(err)
@@ -39,67 +37,47 @@ func ReportUncaught(t *object.Thread, exc *object.Exception) {
 
 //py:function excepthook(exctype, value, traceback, /)
 //py:doc Print an exception and its traceback to sys.stderr.
-func exceptHook(t *object.Thread, _, value, traceback object.Value) {
+func exceptHook(t *object.Thread, _, value, tb object.Value) {
 	exc, ok := object.AsException(value)
 	if !ok {
 		WriteStderr(t, "TypeError: print_exception(): Exception expected for value, "+value.TypeName()+" found\n")
 		return
 	}
-	if exc.Traceback.IsNull() && traceback.Is(vm.TracebackType) {
-		exc.Traceback = traceback
+	if exc.Traceback.IsNull() && tb.Is(vm.TracebackType) {
+		exc.Traceback = tb
 	}
 	PrintException(t, exc)
 }
 
-// PrintException writes an exception to sys.stderr. The module traceback does that best; if it is
-// missing or fails, the chain is written plainly.
+// PrintException writes an exception to sys.stderr. That is left to the module traceback, which
+// has colours and which scripts may patch, unless it is missing or fails.
 func PrintException(t *object.Thread, exc *object.Exception) {
 	defer t.Release(t.Hold(exc.Value()))
 	if t.Interp.Sys.Get(names.stderr).IsNone() {
 		return
 	}
 	if _, err := t.CallImported("traceback", names._print_exception_bltin, exc.Value()); err != nil {
-		WriteStderr(t, describeChain(t, exc))
+		writeFormatted(t, traceback.Capture(t, exc).Format)
 	}
 }
 
-// maxChain bounds a plain description, which also ends a chain that loops.
-const maxChain = 16
-
-func describeChain(t *object.Thread, exc *object.Exception) (text string) {
-	for range maxChain {
-		text = describe(t, exc.Type(), exc.Value(), exc.Traceback) + text
-		switch {
-		case exc.Cause != nil:
-			exc, text = exc.Cause, "\nThe above exception was the direct cause of the following exception:\n\n"+text
-		case exc.Context != nil && !exc.SuppressContext:
-			exc, text = exc.Context, "\nDuring handling of the above exception, another exception occurred:\n\n"+text
-		default:
-			return text
-		}
-	}
-	return text
+// writeFormatted calls format without the turn, since it reads source files.
+func writeFormatted(t *object.Thread, format func() string) {
+	var text string
+	t.Sched.Blocking(func() { text = format() })
+	WriteStderr(t, text)
 }
 
-// describe returns a traceback, without source lines, and then the class and message.
-func describe(t *object.Thread, class *object.Type, value, traceback object.Value) string {
-	var b strings.Builder
-	if tb, ok := vm.AsTraceback(traceback.Or(object.None)); ok {
-		b.WriteString("Traceback (most recent call last):\n")
-		for ; tb != nil; tb = tb.Next {
-			code := tb.Frame.Code()
-			fmt.Fprintf(&b, "  File \"%s\", line %d, in %s\n", code.Filename, tb.Line(), code.Name())
-		}
+// summarize returns the class and message of an exception that was ignored.
+func summarize(t *object.Thread, class *object.Type, value object.Value) string {
+	if value.IsNone() {
+		return class.FullName() + "\n"
 	}
-	b.WriteString(class.FullName())
-	if !value.IsNone() {
-		message, err := t.StrText(value)
-		if err != nil {
-			message = "<exception str() failed>"
-		}
-		b.WriteString(": " + message)
+	message, err := t.StrText(value)
+	if err != nil {
+		message = "<exception str() failed>"
 	}
-	return b.String() + "\n"
+	return class.FullName() + ": " + message + "\n"
 }
 
 var unraisableArgsType = object.NewStructSequence("UnraisableHookArgs", []string{"exc_type", "exc_value", "exc_traceback", "err_msg", "object"}, 5)
@@ -141,14 +119,18 @@ func unraisableHook(t *object.Thread, args object.Value) error {
 		return t.TypeErrorf("sys.unraisablehook argument type must be UnraisableHookArgs")
 	}
 	fields := object.StructFields(args)
-	text, err := unraisableHeading(t, fields[3], fields[4])
+	heading, err := unraisableHeading(t, fields[3], fields[4])
 	if err != nil {
 		return err
 	}
-	if class, ok := object.AsType(fields[0]); ok {
-		text += describe(t, class, fields[1], fields[2])
+	class, ok := object.AsType(fields[0])
+	if !ok {
+		WriteStderr(t, heading)
+		return nil
 	}
-	WriteStderr(t, text)
+	tb, _ := vm.AsTraceback(fields[2])
+	stack, summary := traceback.CaptureStack(t, tb), summarize(t, class, fields[1])
+	writeFormatted(t, func() string { return heading + stack.FormatPlainly() + summary })
 	return nil
 }
 
