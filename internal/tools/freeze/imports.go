@@ -12,7 +12,7 @@ var requiredModules = []string{"os", "annotationlib"}
 
 // engineImports are what Go code may import on behalf of any script. Codecs are all there, since data chooses them.
 var engineImports = []string{
-	"collections", "copyreg", "dataclasses", "datetime", "encodings.*", "functools", "importlib.machinery", "io",
+	"collections", "copyreg", "dataclasses", "datetime", "encodings.*", "functools", "importlib.machinery", "importlib.util", "io",
 	"linecache", "re", "string.templatelib", "tokenize", "traceback", "typing", "warnings", "zipimport",
 }
 
