@@ -10,6 +10,7 @@ import (
 	goruntime "runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/interp"
@@ -31,13 +32,19 @@ type PoolConfig struct {
 	Interpreter interp.Config
 
 	// Setup, if not nil, prepares each interpreter before its first job. Several calls may run at once.
-	// For a replacement its context has no deadline, so it must set its own if the code may never end.
 	Setup func(context.Context, *interp.Interpreter) error
+
+	// SetupTimeout bounds each attempt to set up a replacement. A negative value means no limit. Zero means the time that
+	// the context of NewPool or Reload gave, up to a minute, or four times what a set-up then took, if that is longer.
+	SetupTimeout time.Duration
 
 	// Teardown, if not nil, is called once for each interpreter whose Setup succeeded, just before the pool ends it.
 	// That is after its last job, unless the pool is being closed: then the context is done. An error is logged.
-	// The context has no deadline but that of [Pool.Shutdown], and a replacement waits, so Teardown must set its own.
 	Teardown func(context.Context, *interp.Interpreter) error
+
+	// TeardownTimeout bounds each Teardown, unless the context of [Pool.Shutdown] has a deadline.
+	// Zero means a minute, and a negative value means no limit.
+	TeardownTimeout time.Duration
 
 	// Concurrency, if not nil, is asked after Setup how many jobs that interpreter may be lent to at once. Otherwise it is one.
 	// Calls still run one at a time, so more suits jobs that pass their work to an event loop or to threads that Setup started.
@@ -98,6 +105,7 @@ func (rt *Runtime) NewPool(ctx context.Context, c PoolConfig) (*Pool, error) {
 		return nil, fmt.Errorf("a pool cannot have Size %d and MaxUses %d", c.Size, c.MaxUses)
 	}
 	c.Size = cmp.Or(c.Size, goruntime.GOMAXPROCS(0))
+	c.TeardownTimeout = cmp.Or(c.TeardownTimeout, defaultTeardownTimeout)
 	p := &Pool{
 		runtime: rt, config: c, log: rt.actors.Log.With("pool", c.Name),
 		reloading: make(chan struct{}, 1), drained: make(chan struct{}), lent: map[*member]struct{}{},

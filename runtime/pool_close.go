@@ -96,6 +96,10 @@ func (p *Pool) tearDown(ctx context.Context, m *member) {
 	m.teardown.Do(func() {
 		ctx, cancel := p.whileOpen(ctx)
 		defer cancel()
+		if _, hasDeadline := ctx.Deadline(); !hasDeadline {
+			ctx, cancel = withTimeout(ctx, p.config.TeardownTimeout)
+			defer cancel()
+		}
 		if err := guard(func() error { return p.config.Teardown(ctx, m.Interpreter) }); err != nil {
 			p.log.ErrorContext(ctx, "teardown failed", "interpreter", m.ID(), "error", err)
 		}

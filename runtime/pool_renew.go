@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/engine/importlib/snapshot"
 	"github.com/subpy/subpy/interp"
 )
 
@@ -21,15 +22,9 @@ const (
 	maxBackoff = 5 * time.Second
 )
 
-// A generation is the interpreters of one reload, and their replacements.
-type generation struct {
-	life context.Context // ends when another takes over, or the pool is closed
-	end  context.CancelFunc
-}
-
 // Reload sets up new interpreters, which read their code afresh, and then has them take over all at once.
 // Jobs go on meanwhile, and those in progress finish on the old ones. If any set-up fails, or ctx ends
-// first, the old ones stay. Reloads run one at a time.
+// first, the old ones stay, and they and their replacements go on importing the old code. Reloads run one at a time.
 func (p *Pool) Reload(ctx context.Context) error {
 	start := time.Now()
 	err := p.renew(ctx)
@@ -58,11 +53,15 @@ func (p *Pool) renew(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	fresh, err := p.prepareAll(ctx)
+	if p.current != nil { // only the holder of the token changes it
+		p.current.code.Enforce()
+	}
+	g := newGeneration(ctx, &p.config.Interpreter)
+	fresh, err := p.prepareAll(ctx, g)
 	if err != nil {
 		return err
 	}
-	unwanted, err := p.install(fresh)
+	unwanted, err := p.install(g, fresh)
 	p.closeMembers(unwanted)
 	return err
 }
@@ -77,7 +76,7 @@ func (p *Pool) beginTask() bool {
 }
 
 // install puts fresh members to work, and returns those that are left to close.
-func (p *Pool) install(fresh []*member) (unwanted []*member, err error) {
+func (p *Pool) install(g *generation, fresh []*member) (unwanted []*member, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.draining {
@@ -87,35 +86,49 @@ func (p *Pool) install(fresh []*member) (unwanted []*member, err error) {
 		p.current.end()
 	}
 	unwanted = slices.DeleteFunc(p.idle, func(m *member) bool { return m.jobs > 0 })
-	p.idle, p.current = nil, &generation{}
-	p.current.life, p.current.end = context.WithCancel(p.life)
+	p.idle, p.current = nil, g
+	g.life, g.end = context.WithCancel(p.life)
 	for _, m := range fresh {
-		m.generation = p.current
+		m.generation = g
 		p.offer(m)
 	}
 	return unwanted, nil
 }
 
 // prepareAll returns enough members to fill the pool, or none.
-func (p *Pool) prepareAll(ctx context.Context) ([]*member, error) {
+func (p *Pool) prepareAll(ctx context.Context, g *generation) ([]*member, error) {
 	members := make([]*member, p.config.Size)
-	group, ctx := errgroup.WithContext(ctx)
+	group, untilFailure := errgroup.WithContext(ctx)
 	group.SetLimit(goruntime.GOMAXPROCS(0)) // so that a deadline in Setup means the same at any Size
 	for i := range members {
 		group.Go(func() (err error) {
-			members[i], err = p.prepare(ctx)
+			start := time.Now()
+			members[i], err = p.prepare(untilFailure, g.code)
+			g.noteSetup(time.Since(start))
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
+	err := group.Wait()
+	if err == nil {
+		err = guard(func() error { return p.keepCode(ctx, members[0]) })
+	}
+	if err != nil {
 		p.closeMembers(slices.DeleteFunc(members, func(m *member) bool { return m == nil }))
 		return nil, err
 	}
 	return members, nil
 }
 
+// keepCode completes the snapshot that m shares with its generation.
+func (p *Pool) keepCode(ctx context.Context, m *member) error {
+	if !m.actor.CompleteSnapshot(ctx) {
+		p.log.WarnContext(ctx, "some code is not kept", "limit", snapshot.MaxSize)
+	}
+	return context.Cause(ctx)
+}
+
 // prepare returns a member that is ready for its first job.
-func (p *Pool) prepare(ctx context.Context) (*member, error) {
+func (p *Pool) prepare(ctx context.Context, code *snapshot.Snapshot) (*member, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -123,7 +136,7 @@ func (p *Pool) prepare(ctx context.Context) (*member, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Imports.PreferSource = true
+	c.Imports.PreferSource, c.Imports.Snapshot = true, code
 	var a *actor.Actor
 	if err := guard(func() (err error) { // starting calls the file systems of the configuration
 		a, err = p.runtime.start(ctx, c)
@@ -199,8 +212,20 @@ func (p *Pool) retire(m *member, fault error) {
 
 // replace adds a member to g, trying until that works or g is over.
 func (p *Pool) replace(g *generation) {
+	limit, maxLimit := g.setupTimeouts()
+	if fixed := p.config.SetupTimeout; fixed != 0 {
+		limit, maxLimit = fixed, fixed
+	}
+	// A failure may come from an edit to writable files, or from an outage. So every other attempt does without the edits.
+	code, otherCode := g.code, g.code.Enforced()
 	for backoff := minBackoff; g.life.Err() == nil; backoff = min(2*backoff, maxBackoff) {
-		m, err := p.prepare(g.life)
+		ctx, cancel := withTimeout(g.life, limit)
+		m, err := p.prepare(ctx, code)
+		if ctx.Err() != nil {
+			limit += min(limit, maxLimit-limit)
+		}
+		cancel()
+		code, otherCode = otherCode, code
 		if err == nil {
 			if m.generation = g; !p.admit(m) {
 				p.closeMember(m)

@@ -45,8 +45,8 @@ func newRegistry(rt *runtime.Runtime, timeout time.Duration) (*registry, error) 
 
 // store gives a tenant new rules, unless they fail to load.
 //
-// It makes a new pool and does not reload the old one. Each pool's files then never change,
-// so an interpreter that is replaced during an upload cannot pick up rules that prove broken.
+// It makes a new pool and does not reload the old one. Uploads that come at once then share no files,
+// and rules that prove broken are stored nowhere.
 func (r *registry) store(ctx context.Context, tenant string, source []byte) error {
 	pool, err := r.runtime.NewPool(ctx, runtime.PoolConfig{
 		Name: tenant, Size: poolSize, MaxWaiting: maxWaitingChecks, Setup: r.load,

@@ -138,7 +138,7 @@ func (r *run) directoryOf(self object.Value, suffixes []finder.Suffix) *finder.F
 	d, ok := asDirectory(r.optional(self, names._directory))
 	if !ok || d.finder.Dir() != dir || !slices.Equal(d.suffixes, suffixes) {
 		options := finder.Options{Suffixes: append([]finder.Suffix{}, suffixes...), FoldCase: foldsCase(r.t), Listings: r.sys.shared.listings}
-		d = &directory{r.t.Header(directoryType), finder.NewFileFinder(r.t.Interp.Host.Files.FS(), dir, options), suffixes}
+		d = &directory{r.t.Header(directoryType), finder.NewFileFinder(r.files(), dir, options), suffixes}
 		r.t.Charge(d.finder.Size())
 		r.set(self, names._directory, d.Value())
 	}

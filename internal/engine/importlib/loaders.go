@@ -112,13 +112,14 @@ func fileReader(t *object.Thread, self, name object.Value) (object.Value, error)
 //py:function fileLoader.get_data(self, path)
 func readFile(t *object.Thread, _, path object.Value) (object.Value, error) {
 	r := begin(t)
-	file := r.call(r.imported("_io", names.open_code), r.str(r.describe(path)))
+	name := r.describe(path)
+	file := r.call(r.imported("_io", names.open_code), r.str(name))
 	if r.failed() {
-		return r.end(object.None)
+		return r.end(r.preferKept(name, object.None))
 	}
 	data := r.method(file, names.read)
 	r.always(func() { r.method(file, names.close) })
-	return r.end(data)
+	return r.end(r.preferKept(name, data))
 }
 
 //py:function sourceLoader.path_mtime(self, path)

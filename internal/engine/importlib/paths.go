@@ -58,7 +58,7 @@ func (r *run) absolute(path string) string {
 func (r *run) hasType(path object.Value, want fs.FileMode) (has bool) {
 	if name := r.osPath(path); !r.failed() {
 		r.t.Sched.Blocking(func() {
-			info, err := r.t.Interp.Host.Files.FS().Stat(name)
+			info, err := r.files().Stat(name)
 			has = err == nil && info.Mode().Type() == want
 		})
 	}

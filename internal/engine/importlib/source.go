@@ -134,7 +134,7 @@ func (r *run) loadLibrary(key string, load func(*sharedLoader) (*vm.Body, error)
 func (r *run) loadShared(origin vm.Origin, load func(*sharedLoader) (*vm.Body, error)) (body *vm.Body, err error) {
 	in := r.t.Interp
 	l := sharedLoader{
-		FS: in.Host.Files.FS(), Compiler: sharedCompiler{origin, in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
+		FS: r.files(), Compiler: sharedCompiler{origin, in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
 		Optimize: in.Options.Optimize, HashCheck: r.hashCheck(),
 	}
 	l.Layout, _ = r.layout()

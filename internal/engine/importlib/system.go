@@ -14,6 +14,7 @@ import (
 
 	"github.com/subpy/subpy/finder"
 	"github.com/subpy/subpy/importlock"
+	"github.com/subpy/subpy/internal/engine/importlib/snapshot"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/loader"
@@ -94,6 +95,8 @@ type Config struct {
 	// PreferSource ignores the cached .pyc files of source that may change, since their headers
 	// miss an edit that keeps the size within one second. The code cache goes by contents.
 	PreferSource bool
+	// Snapshot, if not nil, stands in for the module files that it keeps. It needs PreferSource.
+	Snapshot *snapshot.Snapshot
 	// Audit checks the invariants of importing, for Violations to report.
 	Audit bool
 }
