@@ -1,11 +1,12 @@
 // Package pyhttp serves a Python web application, from a pool of interpreters, as an [http.Handler].
 // The application speaks WSGI (PEP 3333) or ASGI 3. Of ASGI, WebSocket is not implemented.
 //
-// With WSGI, an interpreter serves one request at a time. It is stopped when the request's time runs out or its client leaves.
+// With WSGI, an interpreter serves one request at a time. It is stopped when the request's time runs out.
 // With ASGI, each interpreter runs an asyncio loop, on which each request is a task.
+// A client that leaves does not stop the application half way through its work.
 //
 // Middleware that wraps the ResponseWriter should give it an Unwrap method, as [http.ResponseController] asks:
-// without one the interpreter is still freed, but ServeHTTP cannot break off a read or a write.
+// without one the interpreter is still freed, but ServeHTTP cannot break off a write.
 package pyhttp
 
 import (
@@ -13,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"math"
 	"net/http"
@@ -30,6 +32,7 @@ const (
 	defaultTimeout     = 30 * time.Second
 	defaultMaxBody     = 32 << 20
 	defaultConcurrency = 256
+	defaultMaxWaiting  = 1024
 )
 
 // A Protocol is a way to call an application.
@@ -54,6 +57,7 @@ type Config struct {
 
 	// Pool describes the interpreters. Its Setup runs before the application is imported, and its Teardown after
 	// the lifespan has ended. Its Concurrency must be nil. The interpreters' sys.stderr is wsgi.errors.
+	// A MaxWaiting of zero means 1024.
 	Pool runtime.PoolConfig
 
 	// Prefix is the path at which the application is mounted, such as "/shop". It is moved from
@@ -67,6 +71,10 @@ type Config struct {
 	// MaxBody bounds a request's body, in bytes. Zero means 32 MiB, and a negative value means no limit.
 	MaxBody int64
 
+	// StreamBodies gives the application a body of unknown length as it arrives. Otherwise a WSGI application gets
+	// it once it is all there, with its CONTENT_LENGTH. Without that, Django takes the body for empty.
+	StreamBodies bool
+
 	// Logger is told of each request that fails, with its traceback. Nil means [slog.Default].
 	Logger *slog.Logger
 }
@@ -74,6 +82,7 @@ type Config struct {
 // A Handler serves one application. Any goroutine may use it.
 type Handler struct {
 	config   Config
+	site     gateway.Site
 	pool     *runtime.Pool
 	workers  sync.Map     // of each *interp.Interpreter that is set up, its *worker
 	protocol atomic.Value // a Protocol, settled by the first import
@@ -87,7 +96,7 @@ type Stats struct {
 	Failed   int64 // the application raised an exception, or broke the protocol
 	TimedOut int64
 	Refused  int64 // for overload, shutdown, or a fault in the request
-	Canceled int64 // the client left
+	Canceled int64 // the client left, or closed its side before the response began
 
 	Pool runtime.PoolStats
 }
@@ -114,7 +123,8 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 	if c.MaxBody = cmp.Or(c.MaxBody, defaultMaxBody); c.MaxBody < 0 {
 		c.MaxBody = math.MaxInt64
 	}
-	h := &Handler{config: c}
+	c.Pool.MaxWaiting = cmp.Or(c.Pool.MaxWaiting, defaultMaxWaiting)
+	h := &Handler{config: c, site: gateway.Site{Prefix: c.Prefix, Timeout: c.Timeout, MaxBody: c.MaxBody, StreamsBodies: c.StreamBodies}}
 	c.Pool.Setup, c.Pool.Teardown, c.Pool.Concurrency = h.setUp, h.tearDown, h.concurrency
 	pool, err := rt.NewPool(ctx, c.Pool)
 	if err != nil {
@@ -146,29 +156,28 @@ func (h *Handler) Stats() Stats {
 // [http.ErrAbortHandler], so that the client cannot take a part for the whole.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.requests.Add(1)
-	ctx := r.Context()
-	if h.config.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, h.config.Timeout)
-		defer cancel()
-	}
-	x := gateway.NewExchange(w, r, h.config.Prefix)
-	if err := h.serve(ctx, r, x); err != nil {
-		h.fail(ctx, r, x, err)
+	x, ctx := h.site.Begin(w, r)
+	defer x.End()
+	err := h.serve(ctx, r, x)
+	if report := x.Report(); err != nil || report.Panic != nil {
+		h.fail(ctx, r, x, cmp.Or(report.Panic, err))
+	} else if report.WasLeft {
+		h.canceled.Add(1)
 	}
 }
 
 func (h *Handler) serve(ctx context.Context, r *http.Request, x *gateway.Exchange) error {
-	if rest, ok := strings.CutPrefix(r.URL.Path, h.config.Prefix); !ok || rest != "" && rest[0] != '/' {
+	if !x.IsMounted() {
 		return errNotMounted
 	}
-	if err := x.OpenBody(ctx, h.config.MaxBody); err != nil {
+	isASGI := h.protocol.Load() == ASGI
+	if err := x.OpenBody(ctx, isASGI); err != nil {
 		return err
 	}
-	if h.protocol.Load() == ASGI {
-		return x.ServeASGI(ctx, func(task *gateway.Task) error { return h.runTask(ctx, r, task) })
+	if isASGI {
+		return x.ServeASGI(ctx, func(task *gateway.Task) error { return h.runTask(ctx, r, x, task) })
 	}
-	late, err := x.Settle(h.withWorker(ctx, func(w *worker) (fault, err error) {
+	late, err := x.Settle(h.withWorker(ctx, x, func(w *worker) (fault, err error) {
 		_, err = interp.Invoke[any](ctx, w.serve, "", x)
 		return x.Fault(), err
 	}))
@@ -183,9 +192,9 @@ func (h *Handler) serve(ctx context.Context, r *http.Request, x *gateway.Exchang
 }
 
 // runTask waits for a worker, and keeps its place there until the task ends.
-func (h *Handler) runTask(ctx context.Context, r *http.Request, task *gateway.Task) error {
-	return h.withWorker(ctx, func(w *worker) (fault, err error) {
-		if err = w.loop.Run(ctx, task); err != nil && task.IsAnswered() {
+func (h *Handler) runTask(ctx context.Context, r *http.Request, x *gateway.Exchange, task *gateway.Task) error {
+	return h.withWorker(ctx, x, func(w *worker) (fault, err error) {
+		if err = w.loop.Run(ctx, task); err != nil && err != gateway.ErrClientLeft && task.IsUnheard() {
 			h.failed.Add(1)
 			h.log(ctx, r, slog.LevelError, "request failed after its response", err, task.Traceback())
 		}
@@ -201,6 +210,9 @@ func (h *Handler) fail(ctx context.Context, r *http.Request, x *gateway.Exchange
 	refuse := func(with int) { status, count, level, message = with, &h.refused, slog.LevelDebug, "request refused" }
 	report, isLate := x.Report(), errors.Is(ctx.Err(), context.DeadlineExceeded)
 	switch _, isTooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case report.IsAborted:
+		count, level, message = &h.canceled, slog.LevelDebug, "request aborted"
+	case report.Panic != nil, report.WriteErr == io.ErrShortWrite: // middleware's fault, not the client's
 	case err == errNotMounted:
 		refuse(http.StatusNotFound)
 	case isTooLarge:
@@ -209,11 +221,12 @@ func (h *Handler) fail(ctx context.Context, r *http.Request, x *gateway.Exchange
 		refuse(http.StatusRequestTimeout)
 	case isLate && report.HasRun:
 		status, count, message = http.StatusGatewayTimeout, &h.timedOut, "request timed out"
+	case !isLate && (ctx.Err() != nil || report.WriteErr != nil || errors.Is(err, gateway.ErrClientLeft)):
+		status, count, level, message = http.StatusServiceUnavailable, &h.canceled, slog.LevelDebug, "client left"
 	case report.ReadErr != nil:
 		refuse(http.StatusBadRequest)
-	case !isLate && (ctx.Err() != nil || report.WriteErr != nil):
-		status, count, level, message = http.StatusServiceUnavailable, &h.canceled, slog.LevelDebug, "client left"
-	case isLate, errors.Is(err, runtime.ErrOverloaded), errors.Is(err, interp.ErrClosed) && !errors.Is(err, interp.ErrInternal):
+	case isLate, errors.Is(err, runtime.ErrOverloaded), err == gateway.ErrSpoolsFull,
+		errors.Is(err, interp.ErrClosed) && !errors.Is(err, interp.ErrInternal):
 		refuse(http.StatusServiceUnavailable)
 	}
 	count.Add(1)

@@ -57,13 +57,36 @@ func newSite(t *testing.T, c pyhttp.Config) *site {
 	}
 	c.Logger, c.Pool.Size = slog.New(slog.NewTextHandler(s, nil)), 1
 	c.Pool.Interpreter = interp.Config{
-		Limits: c.Pool.Interpreter.Limits,
+		Limits: c.Pool.Interpreter.Limits, Modules: c.Pool.Interpreter.Modules,
 		Stdout: s, Stderr: s, Path: []string{"/app"}, Mounts: []interp.Mount{{At: "/app", FS: os.DirFS("testdata")}},
 	}
 	s.Handler = must(pyhttp.New(t.Context(), rt, c))
 	s.server = httptest.NewServer(s)
 	t.Cleanup(s.server.Close)
 	return s
+}
+
+// serveThrough replaces the site's server with one for a handler that wraps it.
+func (s *site) serveThrough(handler http.HandlerFunc) {
+	s.server = httptest.NewServer(handler)
+	s.t.Cleanup(s.server.Close)
+}
+
+func (s *site) serveHTTP2() {
+	s.server = httptest.NewUnstartedServer(s)
+	s.server.EnableHTTP2 = true
+	s.server.StartTLS()
+	s.t.Cleanup(s.server.Close)
+}
+
+// forEachProtocol runs a test on a WSGI and an ASGI site, which have some paths in common.
+func forEachProtocol(t *testing.T, c pyhttp.Config, test func(*site)) {
+	for _, app := range []string{"site_app:app", asyncApp} {
+		t.Run(app, func(t *testing.T) {
+			c.App = app
+			test(newSite(t, c))
+		})
+	}
 }
 
 func (s *site) request(method, path string, body io.Reader) *http.Request {
@@ -96,6 +119,24 @@ func (s *site) stall(text string) net.Conn {
 	s.t.Cleanup(func() { _ = conn.Close() })
 	must(io.WriteString(conn, text))
 	return conn
+}
+
+// expect reads a whole response from a connection.
+func (s *site) expect(from *bufio.Reader, status int, want string) (header http.Header, closes bool) {
+	s.t.Helper()
+	response := must(http.ReadResponse(from, nil))
+	defer response.Body.Close()
+	if got, err := io.ReadAll(response.Body); response.StatusCode != status || string(got) != want || err != nil {
+		s.t.Errorf("got %d %.80q, %v; want %d %.80q", response.StatusCode, got, err, status, want)
+	}
+	return response.Header, response.Close
+}
+
+// ask sends a request line and headers as they are.
+func (s *site) ask(target string, headers ...string) (*net.TCPConn, *bufio.Reader) {
+	conn := s.stall(strings.Join(append([]string{target + " HTTP/1.1", "Host: a"}, headers...), "\r\n") + "\r\n\r\n")
+	_ = conn.SetDeadline(time.Now().Add(time.Minute))
+	return conn.(*net.TCPConn), bufio.NewReader(conn)
 }
 
 func (s *site) await(what string, done func() bool) {
@@ -147,7 +188,7 @@ func TestHeadIsValidated(t *testing.T) {
 	s := newSite(t, pyhttp.Config{})
 	for _, head := range []string{
 		`'OK', 'A', 'b'`, `'101 Up', 'A', 'b'`, `'200 OK\r\nA: b', 'A', 'b'`, `'200 OK', 'A:', 'b'`, `'200 OK', 'A', 'b\nC: d'`,
-		`'200 OK', 'A', '\u20ac'`, `'200 OK', 'A', 1`, `'200 OK', 'A'`, `'200 OK', 'connection', 'close'`,
+		`'200 OK', 'A', '\u20ac'`, `'200 OK', 'A', 1`, `'200 OK', 'A'`, `'200 OK', 'transfer-encoding', 'gzip'`,
 		`'200 OK', 'Content-Length', '-1'`, `'200 OK', 'Content-Length', '5'`,
 	} {
 		s.check(s.post("/head", head), 500, "")
@@ -172,7 +213,7 @@ func TestFailureIsLoggedAndNotSent(t *testing.T) {
 }
 
 func TestBodiesStreamBothWays(t *testing.T) {
-	s := newSite(t, pyhttp.Config{})
+	s := newSite(t, pyhttp.Config{StreamBodies: true})
 	conn := s.stall("POST /echo HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n2\r\na\n\r\n")
 	response := must(http.ReadResponse(bufio.NewReader(conn), nil))
 	defer response.Body.Close()
@@ -192,7 +233,7 @@ func TestBodyIsBounded(t *testing.T) {
 
 func TestOverloadAndLeaving(t *testing.T) {
 	s := newSite(t, pyhttp.Config{Timeout: -1, Pool: runtime.PoolConfig{MaxWaiting: -1}})
-	conn := s.stall("GET /hang HTTP/1.1\r\nHost: a\r\n\r\n")
+	conn := s.stall("GET /endless HTTP/1.1\r\nHost: a\r\n\r\n")
 	must(conn.Read(make([]byte, 1)))
 	s.check(s.get("/hello"), 503, "")
 	_ = conn.Close()

@@ -89,12 +89,15 @@ func (h *Handler) tearDown(ctx context.Context, in *interp.Interpreter) error {
 }
 
 // withWorker runs a job of the pool, and returns its err. If the job also returns a fault, the worker is replaced.
-func (h *Handler) withWorker(ctx context.Context, job func(*worker) (fault, err error)) error {
+func (h *Handler) withWorker(ctx context.Context, x *gateway.Exchange, job func(*worker) (fault, err error)) error {
 	var fault, err error
 	outcome := h.pool.Do(ctx, func(_ context.Context, in *interp.Interpreter) error {
 		w, ok := h.workers.Load(in)
 		if !ok {
 			return interp.ErrClosed
+		}
+		if err := x.Admit(); err != nil {
+			return err
 		}
 		if fault, err = job(w.(*worker)); fault != nil {
 			return fmt.Errorf("%w: %w", runtime.ErrUnfit, fault)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import sys
+from urllib.parse import unquote_to_bytes
 
 gate = asyncio.Event()
 
@@ -35,6 +36,29 @@ async def count(scope, receive, send):
     while (message := await receive()).get("more_body"):
         size += len(message["body"])
     return str(size + len(message.get("body", b"")))
+
+
+async def declared(scope, receive, send):
+    return f"{dict(scope['headers']).get(b'content-length')} {await count(scope, receive, send)}"
+
+
+async def eager(scope, receive, send):
+    await send(start(status=int(scope["query_string"] or 200)))
+    await send(body(b"read ", True))
+    await send(body(b"" if scope["query_string"] else (await count(scope, receive, send)).encode()))
+
+
+async def reply(scope, receive, send):
+    status, *fields = unquote_to_bytes(scope["query_string"]).split(b"|")
+    await send(start(*(field.split(b":") for field in fields), status=int(status)))
+    await send(body(b"body"))
+
+
+async def events(scope, receive, send):
+    await send(start())
+    if scope["query_string"]:
+        await send(body(b"data: hello", True))
+    await wait(scope, receive, send)
 
 
 async def wait(scope, receive, send):
@@ -123,7 +147,10 @@ async def misbehave(scope, receive, send):
 
 async def without_lifespan(scope, receive, send):
     assert scope["type"] == "http"
-    if text := await globals()[scope["path"].removeprefix(scope["root_path"]).split("/")[1]](scope, receive, send):
+    if scope["path"] in ("*", "/"):
+        await send(start())
+        await send(body(scope["raw_path"]))
+    elif text := await globals()[scope["path"].removeprefix(scope["root_path"]).split("/")[1]](scope, receive, send):
         await send(start())
         await send(body(text.encode()))
 

@@ -1,5 +1,6 @@
 import sys
 import time
+from urllib.parse import unquote
 from wsgiref.validate import validator
 
 TEXT = [("Content-Type", "text/plain")]
@@ -69,22 +70,40 @@ def exhaust(environ, start):
 
 def endless(environ, start):
     start("200 OK", TEXT)
-    while True:
-        yield bytes(1 << 20)
-
-
-class Reported:
-    def __iter__(self):
-        yield b"waiting\n"
-        time.sleep(1000)
-
-    def close(self):
+    try:
+        while True:
+            yield bytes(1 << 20)
+    finally:
         print("closed")
 
 
-def hang(environ, start):
+def declared(environ, start):
+    """Read as much as CONTENT_LENGTH says, which is all that PEP 3333 allows."""
     start("200 OK", TEXT)
-    return Reported()
+    return [environ["wsgi.input"].read(int(environ.get("CONTENT_LENGTH", 0)))]
+
+
+def eager(environ, start):
+    start(f"{environ['QUERY_STRING'] or 200} Status", TEXT)
+    yield b"read "
+    if not environ["QUERY_STRING"]:
+        yield b"%d" % len(environ["wsgi.input"].read())
+
+
+def reply(environ, start):
+    status, *fields = unquote(environ["QUERY_STRING"]).split("|")
+    start(f"{status} Status", [tuple(field.split(":")) for field in fields])
+    return [b"body"]
+
+
+def transfer(environ, start):
+    import host
+
+    print("debited", flush=True)
+    host.await_leaving()
+    time.sleep(0.05)
+    print("credited", flush=True)
+    return hello(environ, start)
 
 
 def spin(environ, start):
@@ -93,6 +112,9 @@ def spin(environ, start):
 
 
 def app(environ, start):
+    if environ["PATH_INFO"] in ("*", "/"):
+        start("200 OK", TEXT)
+        return [environ["PATH_INFO"].encode()]
     return globals()[environ["PATH_INFO"].split("/")[1]](environ, start)
 
 

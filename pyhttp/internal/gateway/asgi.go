@@ -4,16 +4,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/subpy/subpy/internal/panics"
 )
+
+// halfCloseGrace delays http.disconnect for a client that may only have finished sending, since Django cancels its view at that.
+const halfCloseGrace = time.Second
 
 // A Task joins the two halves of an ASGI request: ServeHTTP, which talks to the client, and a task on a [Loop],
 // which must never block. Either may outlast the other.
 type Task struct {
 	number int64
+	sent   atomic.Int64  // messages of the response
 	parts  chan part     // has room for the one that isSending
 	ended  chan struct{} // closed by the task, after it sets the next two
 
@@ -27,6 +34,9 @@ type Task struct {
 	isAwaited  bool  // the task wants an event at the next change
 	isAnswered bool  // the task has given the whole response
 	isDetached bool  // ServeHTTP is done, and x is out of bounds
+	hasLeft    bool  // the client has closed its side, and may or may not be listening
+	isOrphan   bool  // ServeHTTP is done because the client is gone
+	isTold     bool  // the task has had http.disconnect, or an error from send
 }
 
 // A part is a piece of a response's body. The first comes with the status and headers.
@@ -45,25 +55,32 @@ func (x *Exchange) ServeASGI(ctx context.Context, run func(*Task) error) error {
 	outcome := make(chan error, 1)
 	go func() { outcome <- panics.Catch(func() error { return run(task) }) }()
 	err := task.relay(ctx, outcome)
-	var readErr error
-	task.change(func() { task.isDetached, x.hasRun, readErr = true, task.loop != nil, x.readErr })
-	if x.endTransfers(); ctx.Err() == nil || x.isCommitted {
-		x.readErr = readErr // the client is not to blame for a read that was broken off
-	}
+	isOrphan := err == ErrClientLeft || x.writeErr != nil && ctx.Err() == nil
+	task.change(func() { task.isDetached, task.isOrphan, x.hasRun = true, isOrphan, task.loop != nil })
+	x.endTransfers()
 	if x.readErr != nil && !x.isCommitted {
 		return x.readErr
-	}
-	if err == nil && x.isDuplex {
-		_ = interruptible(ctx, x.interruptRead, x.r.Body.Close) // as in Finish
 	}
 	return err
 }
 
-// IsAnswered reports whether the application has given the whole response.
-func (task *Task) IsAnswered() bool {
+// IsUnheard reports whether a failure of the task is news that ServeASGI cannot give: the response
+// was complete, or the client was gone and the task did not know.
+func (task *Task) IsUnheard() bool {
 	task.mu.Lock()
 	defer task.mu.Unlock()
-	return task.isAnswered
+	return task.isAnswered || task.isOrphan && !task.isTold
+}
+
+// progress counts the messages of an unfinished response, or is 0 while the task waits for the client to take one.
+// Once the response is complete, or the task knows that the client has left, ending is the task's own business.
+func (task *Task) progress() (sent int64, isOwnBusiness bool) {
+	task.mu.Lock()
+	defer task.mu.Unlock()
+	if !task.isSending || task.isDetached {
+		sent = task.sent.Load()
+	}
+	return sent, task.isAnswered || task.isTold
 }
 
 // Traceback is that of what the application raised, once the task has ended.
@@ -88,8 +105,17 @@ func (task *Task) change(f func()) {
 
 // relay sends the response as the task gives it.
 func (task *Task) relay(ctx context.Context, outcome <-chan error) error {
-	for {
+	x := task.x
+	var patience <-chan time.Time
+	for left := x.r.Context().Done(); ; {
 		select {
+		case <-left:
+			if left = nil; x.isGone() {
+				return ErrClientLeft
+			}
+			patience = time.After(halfCloseGrace)
+		case <-patience:
+			task.change(func() { task.hasLeft = x.hasLeft() })
 		case p := <-task.parts:
 			if err := task.write(ctx, p); err != nil || p.isLast {
 				return err
@@ -104,58 +130,83 @@ func (task *Task) relay(ctx context.Context, outcome <-chan error) error {
 			if err == context.DeadlineExceeded {
 				<-ctx.Done() // whose own timer is about to fire
 			}
-			task.x.traceback = task.Traceback()
-			return cmp.Or(err, errNoResponse)
+			x.traceback = task.Traceback()
+			return task.explain(cmp.Or(err, errNoResponse))
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
 	}
 }
 
+// explain puts the failure of a task down to its client, if the task knew that the client had left.
+func (task *Task) explain(err error) error {
+	task.mu.Lock()
+	defer task.mu.Unlock()
+	if task.hasLeft && task.isTold {
+		return fmt.Errorf("%w: %w", ErrClientLeft, err)
+	}
+	return err
+}
+
 func (task *Task) write(ctx context.Context, p part) error {
 	x := task.x
 	if p.start != nil {
-		x.response = *p.start
+		if x.response = *p.start; !p.isLast {
+			if err := task.askForBody(ctx); err != nil {
+				return err
+			}
+		}
 	}
 	x.add(p.data)
 	task.mu.Lock()
-	readErr, hasBodyLeft := x.readErr, x.body != nil
-	x.keepBody()
+	readErr, isEarly := x.readErr, x.awaitsClient()
 	task.mu.Unlock()
 	if readErr != nil && !x.isCommitted {
 		return readErr // rather than a framework's own response, which is usually a misleading 500
 	}
-	transmit := sendNow
-	if p.isLast && hasBodyLeft && !x.isCommitted && x.r.ProtoMajor == 1 {
-		x.w.Header().Set("Connection", "close") // the rest of the body may never come
-	}
-	if p.isLast && !hasBodyLeft {
-		transmit = send // net/http flushes at the end, so one packet can do
-	}
-	status, parts := x.takePending()
-	x.writeErr = interruptible(ctx, x.interruptAll, func() error { return transmit(x.w, status, parts) })
-	return x.writeErr
+	b := x.takePending(isEarly)
+	b.flushes = !p.isLast || isEarly // net/http flushes at the end, so one packet can do
+	return x.transmitWithin(ctx, b)
 }
 
-// read fetches the next piece of the request's body in the background. It needs mu.
+// askForBody waits for the start of a body that the client holds back until it is asked.
+func (task *Task) askForBody(ctx context.Context) error {
+	x := task.x
+	task.mu.Lock()
+	isOwed := x.owesContinue()
+	if isOwed {
+		task.read()
+	}
+	done := x.reading.done
+	task.mu.Unlock()
+	if !isOwed {
+		return nil
+	}
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// read fetches the next piece of the request's body in the background, unless that is under way. It needs mu.
 func (task *Task) read() {
 	x, body := task.x, task.x.body
-	if x.isReading.Swap(true) {
-		return
-	}
-	x.transfers.Go(func() {
+	x.reading.start(func() {
 		data := make([]byte, readSize)
 		n, err := readBody(body, data)
 		task.change(func() {
 			if task.isDetached {
 				return
 			}
-			x.isReading.Store(false)
+			x.reading.isBusy.Store(false)
+			x.hasBeenAsked = true
 			if x.unread = data[:n]; err == io.EOF {
 				x.body = nil
 			} else {
 				x.readErr = err
 			}
 		})
-	})
+	}, nil)
 }

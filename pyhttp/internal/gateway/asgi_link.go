@@ -57,11 +57,11 @@ func (l *link) scope(t *object.Thread) *object.Dict {
 	scope.SetStr(t, names.http_version, fromLatin1(t, version))
 	scope.SetStr(t, names.method, fromLatin1(t, r.Method))
 	scope.SetStr(t, names.scheme, scheme.Value())
-	scope.SetStr(t, names.path, fromUTF8(t, r.URL.Path))
-	scope.SetStr(t, names.raw_path, t.NewBytes(r.URL.EscapedPath()).Value())
+	scope.SetStr(t, names.path, fromUTF8(t, task.x.path()))
+	scope.SetStr(t, names.raw_path, t.NewBytes(task.x.rawPath()).Value())
 	scope.SetStr(t, names.query_string, t.NewBytes(r.URL.RawQuery).Value())
-	scope.SetStr(t, names.root_path, fromUTF8(t, task.x.prefix))
-	scope.SetStr(t, names.headers, headerPairs(t, r))
+	scope.SetStr(t, names.root_path, fromUTF8(t, task.x.site.Prefix))
+	scope.SetStr(t, names.headers, headerPairs(t, task.x))
 	scope.SetStr(t, names.client, addressPair(t, r.RemoteAddr))
 	scope.SetStr(t, names.server, server)
 	return scope
@@ -80,7 +80,8 @@ func addressPair(t *object.Thread, address string) object.Value {
 	return t.Pack(fromUTF8(t, host), object.Int(number))
 }
 
-func headerPairs(t *object.Thread, r *http.Request) object.Value {
+func headerPairs(t *object.Thread, x *Exchange) object.Value {
+	r := x.r
 	pairs := make([]object.Value, 0, len(r.Header)+2)
 	add := func(name string, values ...string) {
 		for _, value := range values {
@@ -90,10 +91,21 @@ func headerPairs(t *object.Thread, r *http.Request) object.Value {
 	if r.Host != "" {
 		add("host", r.Host)
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
-		add(name, r.Header[name]...)
+	sorted := slices.Collect(maps.Keys(r.Header))
+	if x.hasLength() {
+		sorted = append(sorted, "Content-Length")
 	}
-	add("transfer-encoding", r.TransferEncoding...)
+	slices.Sort(sorted)
+	for _, name := range slices.Compact(sorted) {
+		if name != "Content-Length" {
+			add(name, r.Header[name]...)
+		} else if x.hasLength() {
+			add(name, strconv.FormatInt(x.size, 10))
+		}
+	}
+	if x.size == unknownLength {
+		add("transfer-encoding", r.TransferEncoding...)
+	}
 	return t.NewList(pairs).Value()
 }
 
@@ -111,7 +123,8 @@ func (l *link) receive(t *object.Thread) *object.Dict {
 	defer task.mu.Unlock()
 	message := t.NewDict()
 	switch {
-	case task.isDetached || x.readErr != nil:
+	case task.isDetached || x.readErr != nil || task.hasLeft && l.isReceived:
+		task.isTold = true
 		message.SetStr(t, names.type_, typeDisconnect.Value())
 		return message
 	case l.isReceived:
@@ -172,7 +185,8 @@ func (l *link) sendStart(t *object.Thread, message object.Value) error {
 	}
 	h, err := parseHeaderPairs(t, headers.Or(t.Pack()))
 	if err == nil {
-		l.start = &response{status: status, fields: h.fields, length: h.length}
+		l.start = new(h.withStatus(status))
+		l.task.sent.Add(1)
 	}
 	return err
 }
@@ -197,10 +211,6 @@ func parseHeaderPairs(t *object.Thread, headers object.Value) (head, error) {
 				return h, t.TypeErrorf("a header's name and value must be bytes, not %s", v.TypeName())
 			}
 			texts[i] = data.Data()
-		}
-		// ASGI, unlike WSGI, allows these. They are the server's business, so they are dropped.
-		if name := texts[0]; strings.EqualFold(name, "connection") || strings.EqualFold(name, "keep-alive") || strings.EqualFold(name, "transfer-encoding") {
-			continue
 		}
 		if err := h.add(texts[0], texts[1]); err != nil {
 			return h, t.ValueErrorf("%s", err.Error())
@@ -252,13 +262,15 @@ func (l *link) sendBody(t *object.Thread, message object.Value) error {
 	task.mu.Lock()
 	defer task.mu.Unlock()
 	switch {
-	case task.isDetached:
+	case task.isDetached || task.hasLeft && task.isTold:
+		task.isTold = true
 		return t.Errorf(object.ConnectionError, "the client has left, or the request is over")
 	case task.isSending || task.isAnswered:
 		return t.Errorf(object.RuntimeError, "the connection is in use by another thread")
 	}
 	l.total, l.hasBegun, l.isComplete = total, true, p.isLast
 	task.isSending, task.isAnswered = !p.isLast || len(p.data) > maxDeferred, p.isLast
+	task.sent.Add(1)
 	task.parts <- p
 	return nil
 }

@@ -23,6 +23,8 @@ var asgiDriver string
 const (
 	// cancelGrace is how long a task may take to end once it is cancelled.
 	cancelGrace = time.Second
+	// idleGrace is how long a response that has begun may be silent once its client has left.
+	idleGrace = 2 * halfCloseGrace
 	// shutdownGrace is how long a lifespan may take to end.
 	shutdownGrace = 30 * time.Second
 )
@@ -64,7 +66,7 @@ type event struct {
 // It calls serve on a goroutine of its own, to give the loop to an [App]. That call lasts as long as the loop.
 func StartLoop(ctx context.Context, log *slog.Logger, serve func(context.Context, *Loop) error) (*Loop, error) {
 	life, stop := context.WithCancelCause(context.Background())
-	l := &Loop{log: log, stop: stop, ready: make(chan struct{}), ended: make(chan struct{})}
+	l := &Loop{log: panics.Logger(log), stop: stop, ready: make(chan struct{}), ended: make(chan struct{})}
 	go func() {
 		defer close(l.ended)
 		l.err = panics.Catch(func() error { return serve(life, l) })
@@ -149,7 +151,8 @@ func (l *Loop) ring(thread *ceval.Thread) error {
 }
 
 // Run runs the task of a request to its end, which may come after that of the response.
-// Of the context, only the deadline counts: a client that leaves does not cancel a task.
+// Of the context, only the deadline counts. A client that leaves cancels a task only if that is an idle stream,
+// which would otherwise never find out.
 func (l *Loop) Run(ctx context.Context, task *Task) error {
 	task.change(func() { task.loop, task.number = l, l.lastTask.Add(1) })
 	var late <-chan time.Time
@@ -159,14 +162,32 @@ func (l *Loop) Run(ctx context.Context, task *Task) error {
 		late = timer.C
 	}
 	l.post(names.start, task)
-	select {
-	case <-task.ended:
-		return task.failure
-	case <-l.ended:
-		return fmt.Errorf("the worker has ended: %w", l.err)
-	case <-late:
-		l.cancel(task)
-		return context.DeadlineExceeded
+	left := task.x.r.Context().Done()
+	var review <-chan time.Time
+	for seen, isDropped := int64(0), false; ; {
+		select {
+		case <-task.ended:
+			if isDropped {
+				return ErrClientLeft
+			}
+			return task.failure
+		case <-l.ended:
+			return fmt.Errorf("the worker has ended: %w", l.err)
+		case <-late:
+			l.cancel(task)
+			return context.DeadlineExceeded
+		case <-left:
+			left = nil
+		case <-review:
+		}
+		switch sent, isOwnBusiness := task.progress(); {
+		case isOwnBusiness:
+		case sent > 0 && sent == seen:
+			isDropped = true
+			l.post(names.cancel, task) // not l.cancel: a client must not be able to get the worker replaced
+		default:
+			seen, review = sent, time.After(idleGrace)
+		}
 	}
 }
 

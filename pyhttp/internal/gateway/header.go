@@ -3,6 +3,7 @@ package gateway
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,6 +15,7 @@ type field struct{ name, value string }
 type head struct {
 	fields []field
 	length int64
+	closes bool // Connection says so
 	size   int
 }
 
@@ -27,11 +29,19 @@ func (h *head) add(name, value string) error {
 	if hasControl(value) {
 		return fmt.Errorf("the value of the header %s has a control character", name)
 	}
+	value = strings.Trim(value, " \t")
 	switch name = http.CanonicalHeaderKey(name); name {
-	case "Connection", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Te", "Trailer", "Trailers", "Transfer-Encoding", "Upgrade":
-		return fmt.Errorf("the hop-by-hop header %s is not allowed", name)
+	case "Keep-Alive", "Proxy-Connection", "Te", "Trailer": // the connection is net/http's business
+	case "Connection":
+		for option := range strings.SplitSeq(value, ",") {
+			h.closes = h.closes || strings.EqualFold(strings.Trim(option, " \t"), "close")
+		}
+	case "Transfer-Encoding": // net/http frames the body, but cannot declare that it has another coding
+		if !strings.EqualFold(value, "chunked") && !strings.EqualFold(value, "identity") {
+			return fmt.Errorf("the Transfer-Encoding %q is not supported", value)
+		}
 	case "Content-Length":
-		n, err := strconv.ParseUint(strings.Trim(value, " \t"), 10, 63)
+		n, err := strconv.ParseUint(value, 10, 63)
 		if err != nil || h.length != unknownLength && h.length != int64(n) {
 			return fmt.Errorf("invalid or conflicting Content-Length %q", value)
 		}
@@ -40,6 +50,50 @@ func (h *head) add(name, value string) error {
 		h.fields = append(h.fields, field{name, value})
 	}
 	return nil
+}
+
+func (h *head) withStatus(status int) response {
+	return response{status: status, fields: h.fields, length: h.length, closes: h.closes}
+}
+
+// isCumulative reports whether each layer of a server adds to a header, rather than overrides it.
+func isCumulative(name string) bool {
+	switch name {
+	case "Set-Cookie", "Vary", "Link", "Via", "Server-Timing":
+		return true
+	}
+	return false
+}
+
+// setHeaders gives the ResponseWriter the application's headers, in place of any defaults that middleware has set.
+func (x *Exchange) setHeaders(mustClose bool) {
+	header := x.w.Header()
+	for _, f := range x.fields {
+		if !isCumulative(f.name) {
+			delete(header, f.name)
+		}
+	}
+	for _, f := range x.fields {
+		header[f.name] = append(slices.Clip(header[f.name]), f.value) // middleware may share its slices between requests
+	}
+	if _, ok := header["Content-Type"]; !ok {
+		header["Content-Type"] = nil // or net/http would guess, and might say HTML
+	}
+	if x.length != unknownLength && x.status != http.StatusNoContent {
+		header["Content-Length"] = []string{strconv.FormatInt(x.length, 10)}
+	} else {
+		delete(header, "Content-Length")
+	}
+	if x.r.ProtoMajor > 1 { // RFC 9113, section 8.2.2
+		delete(header, "Upgrade")
+		return
+	}
+	if x.closes || mustClose {
+		header.Set("Connection", "close")
+	}
+	if header["Upgrade"] != nil && x.r.ProtoAtLeast(1, 1) { // RFC 9110, section 7.8
+		header["Connection"] = append(slices.Clip(header["Connection"]), "upgrade")
+	}
 }
 
 // isToken follows RFC 9110, section 5.6.2.

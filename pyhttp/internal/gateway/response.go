@@ -1,11 +1,13 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
+	"net"
 	"net/http"
-	"strconv"
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/panics"
@@ -23,14 +25,15 @@ type response struct {
 	status int // 0 until there is one
 	fields []field
 	length int64 // as Content-Length declares it
+	closes bool  // the connection is not to be used again
 
-	pending      []string // parts of the body that are not yet sent
+	pending      []string  // parts of the body that are not yet sent
+	firstParts   [2]string // room for pending, which is enough for most responses
 	pendingBytes int
 	total        int64 // bytes of the body, sent or pending
 
 	isCommitted bool // the status has gone to the ResponseWriter
 	isComplete  bool // the application has given the whole body
-	isDuplex    bool
 }
 
 func (x *Exchange) hasNoBody() bool {
@@ -46,33 +49,39 @@ func (x *Exchange) add(data string) {
 		data = data[:min(int64(len(data)), x.length-x.total)]
 	}
 	if x.total += int64(len(data)); data != "" && !x.hasNoBody() {
+		if x.pending == nil && !x.isCommitted {
+			x.pending = x.firstParts[:0]
+		}
 		x.pending, x.pendingBytes = append(x.pending, data), x.pendingBytes+len(data)
 	}
 }
 
-// flush sends all that there is so far, while t waits.
+// flush sends a part of the response, after which the application may still read the request.
 func (x *Exchange) flush(t *object.Thread) error {
+	if x.owesContinue() && !x.reading.isBusy.Load() {
+		if err := x.receive(t); err != nil {
+			return err
+		}
+	}
+	return x.sendPending(t)
+}
+
+// sendPending sends all that there is so far, while t waits.
+func (x *Exchange) sendPending(t *object.Thread) error {
+	if x.writeErr == nil && x.isGone() {
+		x.writeErr = ErrClientLeft // a writer that only collects would never say so
+	}
 	if x.writeErr != nil {
 		return clientError(t, x.writeErr)
 	}
-	x.keepBody()
-	status, parts := x.takePending()
+	b := x.takePending(x.awaitsClient())
+	b.flushes = true
 	var failure error
-	err := x.transfer(t, &x.isWriting, func() {
-		failure = panics.Catch(func() error { return sendNow(x.w, status, parts) })
-	})
-	if err != nil || failure == nil {
+	if err := x.transfer(t, &x.writing, func() { failure = x.transmit(b) }); err != nil || failure == nil {
 		return err
 	}
 	x.writeErr = failure
 	return clientError(t, failure)
-}
-
-// keepBody stops the first write from discarding what is left of the request's body.
-func (x *Exchange) keepBody() {
-	if !x.isCommitted && x.body != nil {
-		x.isDuplex = http.NewResponseController(x.w).EnableFullDuplex() == nil
-	}
 }
 
 // complete marks the end of the body.
@@ -81,7 +90,7 @@ func (x *Exchange) complete(t *object.Thread) error {
 		return t.ValueErrorf("the body has %d bytes, but Content-Length is %d", x.total, x.length)
 	}
 	if x.pendingBytes > maxDeferred {
-		if err := x.flush(t); err != nil {
+		if err := x.sendPending(t); err != nil {
 			return err
 		}
 	}
@@ -89,74 +98,81 @@ func (x *Exchange) complete(t *object.Thread) error {
 	return nil
 }
 
-// takePending returns what there is to send. The first time, it sets the headers and returns the status too.
-func (x *Exchange) takePending() (status int, parts []string) {
-	parts, x.pending, x.pendingBytes = x.pending, nil, 0
-	if x.isCommitted {
-		return 0, parts
-	}
-	x.isCommitted = true
-	header := x.w.Header()
-	for _, f := range x.fields {
-		header[f.name] = append(header[f.name], f.value)
-	}
-	if _, ok := header["Content-Type"]; !ok {
-		header["Content-Type"] = nil // or net/http would guess, and might say HTML
-	}
-	if x.length != unknownLength {
-		header["Content-Length"] = []string{strconv.FormatInt(x.length, 10)}
-	}
-	return x.status, parts
+// A batch is what goes to the ResponseWriter at one time.
+type batch struct {
+	parts   []string
+	isFirst bool // the status and headers go too
+	isEarly bool // the request's body is still coming
+	flushes bool
 }
 
-func send(w http.ResponseWriter, status int, parts []string) error {
-	if status != 0 {
-		w.WriteHeader(status)
+func (x *Exchange) takePending(isEarly bool) batch {
+	b := batch{parts: x.pending, isFirst: !x.isCommitted, isEarly: isEarly}
+	if x.pending, x.pendingBytes = nil, 0; b.isFirst {
+		x.isCommitted, x.wasLeft = true, x.hasLeft()
 	}
-	for _, part := range parts {
-		if _, err := io.WriteString(w, part); err != nil {
+	return b
+}
+
+// transmit may run on any goroutine, since the status and headers do not change once they are committed.
+func (x *Exchange) transmit(b batch) error {
+	return panics.Catch(func() error {
+		if b.isFirst {
+			// Closing keeps net/http from waiting for the rest of the request and discarding it, even behind
+			// middleware that hides EnableFullDuplex.
+			if x.setHeaders(b.isEarly); b.isEarly {
+				x.control((*http.ResponseController).EnableFullDuplex)
+			}
+			x.w.WriteHeader(x.status)
+		}
+		for _, part := range b.parts {
+			if n, err := io.WriteString(x.w, part); err != nil || n < len(part) {
+				return cmp.Or(err, io.ErrShortWrite)
+			}
+		}
+		if !b.flushes {
+			return nil
+		}
+		if err := http.NewResponseController(x.w).Flush(); !errors.Is(err, http.ErrNotSupported) {
 			return err
 		}
-	}
-	return nil
-}
-
-func sendNow(w http.ResponseWriter, status int, parts []string) error {
-	if err := send(w, status, parts); err != nil {
-		return err
-	}
-	if err := http.NewResponseController(w).Flush(); !errors.Is(err, http.ErrNotSupported) {
-		return err
-	}
-	return nil
+		return nil
+	})
 }
 
 // Finish sends the rest of a complete response, which is usually all of it.
 func (x *Exchange) Finish(ctx context.Context) error {
-	status, parts := x.takePending()
-	x.writeErr = interruptible(ctx, x.interruptAll, func() error {
-		err := send(x.w, status, parts)
-		if err == nil && x.isDuplex {
-			// In full duplex, net/http drains the body too late to read the connection's next request safely.
-			_ = http.NewResponseController(x.w).Flush() // a failure shows when net/http flushes again
-			_ = x.r.Body.Close()
-		}
-		return err
-	})
-	return x.writeErr
+	return x.transmitWithin(ctx, x.takePending(x.awaitsClient()))
 }
 
-// Abandon answers with a bare status or, if it is too late for that, breaks the connection.
+// Abandon answers with a bare status. If it is too late for that, or middleware has asked for it, it breaks the connection.
 func (x *Exchange) Abandon(status int) {
-	if x.isCommitted {
-		x.interruptAll()
+	if x.isCommitted || x.Report().IsAborted {
+		if x.interruptAll(); !x.r.ProtoAtLeast(1, 1) {
+			x.control(resetConnection)
+		}
 		panic(http.ErrAbortHandler)
 	}
-	if x.body != nil && x.r.ProtoMajor == 1 {
+	if x.awaitsClient() && x.r.ProtoMajor == 1 {
 		x.w.Header().Set("Connection", "close") // or net/http would wait for the body before it answers
 	}
 	if status == http.StatusServiceUnavailable {
 		x.w.Header().Set("Retry-After", "1")
 	}
 	http.Error(x.w, http.StatusText(status), status)
+}
+
+// resetConnection is for HTTP/1.0, where an orderly close would pass for the end of the body.
+func resetConnection(c *http.ResponseController) error {
+	conn, _, err := c.Hijack()
+	if err != nil {
+		return err
+	}
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		err = tcp.SetLinger(0)
+	}
+	return errors.Join(err, conn.Close())
 }

@@ -24,7 +24,9 @@ func (x *Exchange) Fault() error { return x.fault }
 // Settle takes the outcome of the call that served a WSGI request. Unless it returns err, the response is ready
 // for [Exchange.Finish], and late is what the application raised after it had given the whole of it.
 func (x *Exchange) Settle(outcome error) (late, err error) {
-	x.endTransfers()
+	if x.endTransfers() {
+		x.readErr = errInterrupted
+	}
 	// A framework turns a failed read into a response of its own, which is usually a misleading 500.
 	if x.readErr != nil && !x.isCommitted {
 		return nil, x.readErr
@@ -32,7 +34,7 @@ func (x *Exchange) Settle(outcome error) (late, err error) {
 	if err = cmp.Or(x.failure, outcome); x.isComplete {
 		return err, nil
 	}
-	return nil, err
+	return nil, cmp.Or(err, x.writeErr)
 }
 
 // run leaves an exception in the exchange, and fails only if the request was stopped.
@@ -132,7 +134,7 @@ func (r *responder) startResponse(t *object.Thread, status *object.Str, headers,
 	if err != nil {
 		return object.Null, err
 	}
-	x.response = response{status: code, fields: h.fields, length: h.length}
+	x.response = h.withStatus(code)
 	return t.GetAttr(r.Value(), names.write)
 }
 

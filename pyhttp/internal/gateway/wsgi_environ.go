@@ -43,11 +43,15 @@ func newEnviron(t *object.Thread, x *Exchange) (*object.Dict, error) {
 		serverName, serverPort = local.IP.String(), strconv.Itoa(local.Port)
 	}
 	remoteName, remotePort := splitAddress(r.RemoteAddr)
+	target := r.RequestURI
+	if target == "" { // no server has read this request
+		target = r.URL.RequestURI()
+	}
 	set(names.REQUEST_METHOD, r.Method)
-	set(names.SCRIPT_NAME, x.prefix)
-	set(names.PATH_INFO, r.URL.Path[len(x.prefix):])
+	set(names.SCRIPT_NAME, x.site.Prefix)
+	set(names.PATH_INFO, x.path()[len(x.site.Prefix):])
 	set(names.QUERY_STRING, r.URL.RawQuery)
-	set(names.REQUEST_URI, r.RequestURI)
+	set(names.REQUEST_URI, target)
 	set(names.SERVER_PROTOCOL, r.Proto)
 	set(names.SERVER_NAME, cmp.Or(serverName, "localhost"))
 	set(names.SERVER_PORT, cmp.Or(serverPort, defaultPort))
@@ -56,6 +60,7 @@ func newEnviron(t *object.Thread, x *Exchange) (*object.Dict, error) {
 
 	for name, values := range r.Header {
 		switch {
+		case len(values) == 0:
 		case name == "Content-Type":
 			set(names.CONTENT_TYPE, strings.Join(values, ","))
 		case name == "Cookie":
@@ -68,8 +73,8 @@ func newEnviron(t *object.Thread, x *Exchange) (*object.Dict, error) {
 	if r.Host != "" {
 		set(names.HTTP_HOST, r.Host)
 	}
-	if r.ContentLength > 0 || r.ContentLength == 0 && r.Header["Content-Length"] != nil {
-		set(names.CONTENT_LENGTH, strconv.FormatInt(r.ContentLength, 10))
+	if x.hasLength() {
+		set(names.CONTENT_LENGTH, strconv.FormatInt(x.size, 10))
 	}
 
 	in := object.New[input](t, inputType)

@@ -35,7 +35,7 @@ func (in *input) take(t *object.Thread, size limit, isLine bool) (*object.Bytes,
 	if err := x.checkOpen(t); err != nil {
 		return nil, err
 	}
-	if x.isReading.Load() {
+	if x.reading.isBusy.Load() {
 		return nil, t.Errorf(object.RuntimeError, "wsgi.input is in use by another thread, or was interrupted")
 	}
 	n := 0

@@ -41,6 +41,7 @@ or many ASGI requests on one event loop. WebSocket is not implemented.
   --timeout TIME    the limit on a whole request, which then gets 504 (default: 30s)
   --memory SIZE     the limit on each worker's objects, such as 256M (default: 0)
   --max-body SIZE   the limit on a request's body; more gets 413 (default: 32M)
+  --stream-bodies   do not wait for the end of a chunked body before calling APP
   --max-uses N      replace a worker after N requests (default: 0)
   --prefix PATH     mount the application at PATH, which becomes SCRIPT_NAME
   --grace TIME      how long a shutdown waits for requests in hand (default: 30s)
@@ -80,6 +81,7 @@ func Define(flags *flag.FlagSet) *Command {
 	flags.DurationVar(&c.Timeout, "timeout", 30*time.Second, "")
 	flags.Func("memory", "", sizeParser(&c.memory))
 	flags.Func("max-body", "", sizeParser(&c.MaxBody))
+	flags.BoolVar(&c.StreamBodies, "stream-bodies", false, "")
 	flags.IntVar(&c.Pool.MaxUses, "max-uses", 0, "")
 	flags.StringVar(&c.Prefix, "prefix", "", "")
 	flags.DurationVar(&c.grace, "grace", 30*time.Second, "")
