@@ -76,6 +76,7 @@ func isZero(v reflect.Value) bool {
 type fieldSearch struct {
 	found     []field
 	hidesData bool // some field is unexported, and not tagged "-"
+	obstacle  string
 	within    []reflect.Type
 }
 
@@ -87,14 +88,19 @@ func (s *fieldSearch) visit(typ reflect.Type, path []int) {
 	for f := range typ.Fields() {
 		tag, index, inner := parseTag(f.Tag), slices.Concat(path, f.Index), indirect(f.Type)
 		embedsStruct := f.Anonymous && inner.Kind() == reflect.Struct
+		embedsMarshaler, known := f.Anonymous && hasOwnForm(inner), len(s.found)
 		switch {
 		case tag.isLeftOut:
-		case embedsStruct && tag.label == "" && !(f.IsExported() && hasOwnForm(inner)):
+			continue
+		case embedsStruct && tag.label == "" && (!embedsMarshaler || !f.IsExported()):
 			s.visit(inner, index)
 		case f.IsExported(), embedsStruct:
 			s.found = append(s.found, field{object.SharedStr(cmp.Or(tag.label, snakeCase(f.Name))), index, tag})
 		case f.Name != "_" && f.Type.Size() > 0:
 			s.hidesData = true
+		}
+		if embedsMarshaler && len(s.found) == known {
+			s.obstacle = unexported(f.Type).Error()
 		}
 	}
 	s.within = s.within[:len(s.within)-1]
@@ -113,6 +119,7 @@ func fieldsOf(typ reflect.Type) (fields []field, obstacle string) {
 	if s.visit(typ, nil); len(s.found) == 0 && s.hidesData {
 		return nil, fmt.Sprintf("%v has no exported fields", typ)
 	}
+	obstacle = s.obstacle
 	for i, f := range s.found {
 		order := 1 // against its strongest rival
 		for j, rival := range s.found {

@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"reflect"
 
 	"github.com/subpy/subpy/internal/actor"
@@ -69,6 +70,8 @@ func (d *decoder) unmarshal(v object.Value, into reflect.Value, f form) (bool, e
 	case !into.CanSet():
 		return true, unexported(into.Type())
 	case f.unmarshalsText && (isTextual(v.Type()) || v.IsA(object.StrType) && !f.unmarshalsJSON):
+		return true, d.unmarshalText(v, into)
+	case isNumber(v) && (into.Type() == reflect.TypeFor[big.Float]() || into.Type() == reflect.TypeFor[big.Rat]()):
 		return true, d.unmarshalText(v, into)
 	case !f.unmarshalsJSON:
 		return false, nil

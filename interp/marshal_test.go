@@ -99,6 +99,7 @@ func TestTextMarshalersWorkBothWays(t *testing.T) {
 	roundTrip(t, in, map[slog.Level]slog.Level{slog.LevelWarn: slog.LevelInfo}, "{'WARN': 'INFO'}")
 	wantRepr(t, in, big.NewFloat(1.5), "'1.5'")
 	wantValue(t, in, "1", grade(1))
+	wantValue(t, in, "[0.25, 3]", []*big.Rat{big.NewRat(1, 4), big.NewRat(3, 1)})
 	if r, err := interp.Eval[*big.Rat](t.Context(), in, "'2' * 5000 + '/' + '1' * 5000"); err != nil || r.RatString() != "2" {
 		t.Errorf("long text gave %v, %v", r, err)
 	}
@@ -188,6 +189,14 @@ func (b *Bill) MarshalJSON() ([]byte, error) {
 	return json.Marshal(fmt.Sprint(b.Payer, " owes ", b.cents))
 }
 
+// So does a tagged value, whose methods the compiler wraps.
+type tagged[T any] struct {
+	Money
+	Tag T
+}
+
+func (v tagged[T]) MarshalJSON() ([]byte, error) { return json.Marshal(v.Tag) }
+
 func TestPromotedMarshalerLosesNoField(t *testing.T) {
 	type stamped struct {
 		time.Time
@@ -202,6 +211,11 @@ func TestPromotedMarshalerLosesNoField(t *testing.T) {
 	roundTrip(t, in, priced{&Money{5}, "pen"}, "{'money': {'unit': 'EUR', 'cents': 5}, 'name': 'pen'}")
 	roundTrip(t, in, address{netip.IPv6Loopback()}, "'::1'")
 	wantRepr(t, in, Bill{Money{5}, "Al"}, "'Al owes 5'")
+	wantRepr(t, in, tagged[int]{Tag: 7}, "7")
+	wantUnsendable(t, in, struct {
+		grade
+		Name string
+	}{}, "unexported embedded interp_test.grade")
 	roundTrip(t, start(t, interp.Config{}, "def same(x): return x"), stamped{time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC), "x"},
 		"{'time': datetime.datetime(2020, 1, 2, 0, 0, tzinfo=datetime.timezone.utc), 'name': 'x'}")
 }

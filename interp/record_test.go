@@ -44,7 +44,7 @@ func TestTagsShapeAStruct(t *testing.T) {
 	type line struct {
 		SKU   string    `json:"code" py:",required"`
 		Count int64     `json:"count,string,omitempty"`
-		Dash  bool      `json:"-,"`
+		Dash  bool      `py:"-,"`
 		Tags  []string  `py:",omitempty"`
 		Due   time.Time `py:"due,omitzero"`
 		Skip  int       `json:"-"`
