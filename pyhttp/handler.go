@@ -186,7 +186,7 @@ func (h *Handler) serve(ctx context.Context, r *http.Request, x *gateway.Exchang
 	}
 	if late != nil {
 		h.failed.Add(1)
-		h.log(ctx, r, slog.LevelError, "closing the response failed", late, x.Report().Traceback)
+		h.log(ctx, r, slog.LevelError, "request failed after its response", late, x.Report().Traceback)
 	}
 	return x.Finish(ctx)
 }

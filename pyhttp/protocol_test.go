@@ -82,6 +82,15 @@ func TestResponseDoesNotWaitForAnUnwantedBody(t *testing.T) {
 	})
 }
 
+func TestGeneratorGoesOnAfterItsLastBlockIsSent(t *testing.T) {
+	s := newSite(t, pyhttp.Config{})
+	conn, from := s.ask("POST /trailing", "Content-Length: 100000")
+	s.expect(from, 200, "body")
+	must(io.WriteString(conn, "x"))
+	s.awaitLog("recorded b'x'")
+	s.check(s.get("/hello"), 200, "hello, world")
+}
+
 func TestEveryFormOfTargetIsServed(t *testing.T) {
 	forEachProtocol(t, pyhttp.Config{}, func(s *site) {
 		s.server.Config.DisableGeneralOptionsHandler = true

@@ -90,6 +90,14 @@ def eager(environ, start):
         yield b"%d" % len(environ["wsgi.input"].read())
 
 
+def trailing(environ, start):
+    start("200 OK", [("Content-Length", "4")])
+    yield b"body"
+    print("recorded", environ["wsgi.input"].read(1), flush=True)
+    while True:
+        yield b"excess"
+
+
 def reply(environ, start):
     status, *fields = unquote(environ["QUERY_STRING"]).split("|")
     start(f"{status} Status", [tuple(field.split(":")) for field in fields])

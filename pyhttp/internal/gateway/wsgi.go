@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/modules/sys"
 )
 
@@ -31,7 +32,7 @@ func (x *Exchange) Settle(outcome error) (late, err error) {
 	if x.readErr != nil && !x.isCommitted {
 		return nil, x.readErr
 	}
-	if err = cmp.Or(x.failure, outcome); x.isComplete {
+	if err = cmp.Or(x.failure, outcome); x.isComplete && x.writeErr == nil {
 		return err, nil
 	}
 	return nil, cmp.Or(err, x.writeErr)
@@ -231,8 +232,8 @@ func (r *responder) sendAll(t *object.Thread, blocks []object.Value) error {
 	return r.complete(t)
 }
 
-// stream sends each block before it asks for the next. The block that fills Content-Length is
-// known to be the last, so the usual response of a framework needs no flush.
+// stream sends each block before it asks for the next. It asks even when Content-Length is reached, since a generator
+// may have work left after its last yield. The usual response of a framework is one such block, and needs no flush.
 func (r *responder) stream(t *object.Thread, result object.Value) error {
 	x := r.x
 	blocks, err := t.Iter(result)
@@ -247,13 +248,18 @@ func (r *responder) stream(t *object.Thread, result object.Value) error {
 		if err != nil {
 			return err
 		}
-		if block.IsNull() || x.isFull() || x.hasNoBody() && x.total > 0 {
-			return r.complete(t)
+		data, _ := object.AsBytes(block.Or(object.None))
+		if data == nil || data.Data() != "" && (x.isComplete || x.hasNoBody()) {
+			return r.complete(t) // there is no more, or the rest is not wanted
 		}
-		if x.pendingBytes > 0 {
-			if err := x.flush(t); err != nil {
-				return err
-			}
+		if x.isFull() {
+			err = r.complete(t)
+		}
+		if err == nil && x.pendingBytes > 0 && (!x.isComplete || x.isCommitted || result.Is(vm.GeneratorType)) {
+			err = x.flush(t)
+		}
+		if err != nil {
+			return err
 		}
 	}
 }
