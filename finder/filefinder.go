@@ -25,6 +25,7 @@ type Options struct {
 
 // A FileFinder finds modules in one directory. It lists the directory again
 // only when its modification time changes or after [FileFinder.Invalidate].
+// If listing fails with [errors.ErrUnsupported], it asks for each name instead.
 type FileFinder struct {
 	fsys FS
 	dir  string
@@ -33,7 +34,7 @@ type FileFinder struct {
 
 	epoch   atomic.Uint64 // counts invalidations
 	current atomic.Pointer[snapshot]
-	listMu  sync.Mutex // held while listing, so that concurrent callers list once
+	listMu  atomic.Pointer[sync.Mutex] // held while listing, so that concurrent callers list once
 }
 
 // A snapshot is a listing and the conditions under which it holds.
@@ -57,6 +58,7 @@ func NewFileFinder(fsys FS, dir string, opts Options) *FileFinder {
 		opts.Suffixes = []Suffix{{".py", Source}, {".pyc", Bytecode}}
 	}
 	f := &FileFinder{fsys: fsys, dir: dir, opts: opts}
+	f.listMu.Store(new(sync.Mutex))
 	if trees, ok := fsys.(ImmutableFS); ok && !opts.FoldCase {
 		f.tree = trees.TreeID(dir)
 	}
@@ -79,8 +81,12 @@ func (f *FileFinder) Size() int {
 	return size
 }
 
-// Invalidate makes the next search list the directory again. It never blocks.
-func (f *FileFinder) Invalidate() { f.epoch.Add(1) }
+// Invalidate makes the next search list the directory again, without waiting for a listing that has begun.
+// It never blocks.
+func (f *FileFinder) Invalidate() {
+	f.epoch.Add(1)
+	f.listMu.Store(new(sync.Mutex))
+}
 
 // Listed returns the modification time that the directory had when it was
 // listed. If there is no listing, or it has been invalidated, ok is false.
@@ -130,7 +136,7 @@ func (f *FileFinder) findInit(dir string) (suffix Suffix, ok bool, err error) {
 		}
 		exists = func(s string) bool {
 			typ, ok := names["__init__"+s]
-			return ok && (typ == regularFile || f.hasType(dir+"/__init__"+s, regularFile))
+			return ok && typ == regularFile || (ok || names == nil) && f.hasType(dir+"/__init__"+s, regularFile)
 		}
 	}
 	suffix, ok = f.firstSuffix(exists)
@@ -155,10 +161,10 @@ func (f *FileFinder) has(names listing, stem, suffix string, want fs.FileMode) b
 		key = strings.ToLower(stem)
 	}
 	typ, ok := names[key+suffix]
-	if !ok {
+	if !ok && names != nil {
 		return false
 	}
-	if f.tree != "" && typ != fs.ModeSymlink {
+	if ok && f.tree != "" && typ != fs.ModeSymlink {
 		return typ == want
 	}
 	return f.hasType(join(f.dir, stem+suffix), want)
@@ -176,7 +182,7 @@ func (f *FileFinder) list() (listing, error) {
 		info, err := f.fsys.Stat(f.dir)
 		if err != nil {
 			f.current.Store(nil)
-			return nil, nil
+			return listing{}, nil
 		}
 		modTime = info.ModTime()
 	}
@@ -184,8 +190,9 @@ func (f *FileFinder) list() (listing, error) {
 		return s.names, nil
 	}
 
-	f.listMu.Lock()
-	defer f.listMu.Unlock()
+	mu := f.listMu.Load()
+	mu.Lock()
+	defer mu.Unlock()
 	epoch := f.epoch.Load() // read first, so that an invalidation during the listing counts
 	if s := f.current.Load(); s.holds(modTime, epoch) {
 		return s.names, nil

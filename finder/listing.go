@@ -10,12 +10,16 @@ import (
 )
 
 // A listing maps the names in a directory to their types. It is never changed.
+// It is nil for a directory that has no way to be listed.
 type listing map[string]fs.FileMode
 
 // readListing lists dir. What cannot be searched counts as empty, but a passing
 // failure, such as running out of descriptors, is an error so that it is not cached.
 func readListing(fsys FS, dir string, foldCase bool) (listing, error) {
 	entries, err := fsys.ReadDir(dir)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return nil, nil
+	}
 	if err != nil && !isUnsearchable(fsys, dir, err) {
 		return nil, err
 	}

@@ -3,7 +3,7 @@
 //
 // The parts follow the same rules. A method that takes a [ceval.Thread] needs the turn, gives it up while
 // it waits, and can fail as [ceval.Thread.Wait] does. Any goroutine may call the other methods; those that
-// touch the file system belong inside [ceval.Thread.Blocking]. Every other error is a bare [syscall.Errno].
+// touch the file system belong inside [filesys.Await]. Every other error is a bare [syscall.Errno].
 package host
 
 import (
@@ -61,12 +61,13 @@ func New(c Config) (*Host, error) {
 	}
 	h := &Host{Env: environ.New(c.Env)}
 	var err error
-	h.Files, err = filesys.New(filesys.Config{Mounts: c.Mounts, RealFS: c.RealFS, Dir: c.Dir, OwnsUmask: c.Process}, &f.descriptors)
+	h.Files, err = filesys.New(filesys.Config{Mounts: c.Mounts, RealFS: c.RealFS, Dir: c.Dir, OwnsProcess: c.Process}, &f.descriptors)
 	if err != nil {
 		return nil, err
 	}
 	if c.Process {
 		h.Signals = signals.NewReceiver(&f.descriptors)
+		f.descriptors.OwnProcess()
 		f.descriptors.AdoptInherited()
 	} else {
 		f.descriptors.SetStdio(c.Stdin, c.Stdout, c.Stderr, c.MaxOutput)
@@ -108,6 +109,7 @@ func (h *Host) Close() {
 	} else {
 		h.Process.KillChildren()
 	}
+	h.Files.Close()
 	if h.family.members.Add(-1) == 0 {
 		h.Descriptors.CloseAll()
 	}

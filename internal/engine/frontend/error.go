@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/compiler/syntax"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 // Error raises the exception for a *syntax.Error or a *bytecode.MarshalError. It returns any other error as it is.
@@ -55,8 +56,8 @@ func sourceLine(t *object.Thread, filename string, number int) (line string, ok 
 	if !ok {
 		return "", false
 	}
-	var data []byte
-	t.Sched.Blocking(func() { data, _ = t.Interp.Host.Files.FS().ReadFile(path) }) // most sources are not files
+	files := &t.Interp.Host.Files
+	data, _ := filesys.Await(files, t.Sched, func() ([]byte, error) { return files.FS().ReadFile(path) }) // most sources are not files
 	text, _ := syntax.Decode(data, syntax.Options{Decoder: decoder{t}})
 	for line := range strings.Lines(text) {
 		if number--; number == 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/filesys"
 )
 
 // A directory is the native part of a FileFinder, which keeps it as an attribute.
@@ -94,9 +95,12 @@ func findInDirectory(t *object.Thread, self object.Value, name *object.Str, targ
 	collector.FlushDropped(t)
 	before := search.Size()
 	err = collector.RetryIfShort(t, func() error {
-		t.Sched.Blocking(func() { found, err = search.Find(osName) })
+		found, err = filesys.Await(&t.Interp.Host.Files, t.Sched, func() (*finder.Spec, error) { return search.Find(osName) })
 		return err
 	})
+	if err != nil {
+		search.Invalidate() // so that the next search does not wait for a listing that has stalled
+	}
 	t.Charge(max(search.Size()-before, 0))
 	if !r.check(t.OSError(err, r.attr(self, names.path))) || found == nil {
 		return r.end(object.None)

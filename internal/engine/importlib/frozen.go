@@ -2,6 +2,7 @@ package importlib
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/subpy/subpy/internal/compiler/syntax"
@@ -94,8 +95,8 @@ func (r *run) frozenCode(name *object.Str) object.Value {
 	if !r.check(err) {
 		return object.None
 	}
-	body, err := r.loadLibrary(f.Name, func(l *sharedLoader) (*vm.Body, error) {
-		return l.LoadFrozen(r.t.Sched.Context(), f, r.t.Interp.Options.StdlibDir)
+	body, err := r.loadLibrary(f.Name, func(ctx context.Context, l *sharedLoader) (*vm.Body, error) {
+		return l.LoadFrozen(ctx, f, r.t.Interp.Options.StdlibDir)
 	})
 	file := "<frozen " + cmp.Or(strings.TrimPrefix(f.OriginalName(), "<"), f.Name) + ">"
 	switch {

@@ -2,12 +2,14 @@ package importlib
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"strings"
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
+	"github.com/subpy/subpy/internal/host/filesys"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -171,7 +173,7 @@ func writeFile(t *object.Thread, _, path, data object.Value, mode int) error {
 	r := begin(t)
 	dir, _ := splitPath(r.osPath(path))
 	if dir != "" {
-		t.Sched.Blocking(func() { _ = t.Interp.Host.Files.FS().MkdirAll(dir, 0o777) }) // the write reports it
+		_ = withFiles(t, func(files filesys.FS) error { return files.MkdirAll(dir, 0o777) }) // the write reports it
 	}
 	if r.attempt(func() error { return writeAtomic(t, path, data, mode) }) {
 		r.verbose(1, "created %s", path)
@@ -225,9 +227,9 @@ func sourcelessCode(t *object.Thread, self, name object.Value) (object.Value, er
 	}
 	// The cache is keyed by these bytes, whatever method gave them. They are copied for use without the turn.
 	file := fileContents(bytes.Clone(data))
-	body, err := r.loadShared(vm.Cached, func(l *sharedLoader) (*vm.Body, error) {
+	body, err := r.loadShared(vm.Cached, func(ctx context.Context, l *sharedLoader) (*vm.Body, error) {
 		l.FS = file
-		return l.LoadBytecode(t.Sched.Context(), "")
+		return l.LoadBytecode(ctx, "")
 	})
 	if err == nil {
 		r.verbose(1, "code object from %s", path)

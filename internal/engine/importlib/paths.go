@@ -7,6 +7,7 @@ import (
 
 	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/filesys"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -42,7 +43,8 @@ func (r *run) osPath(v object.Value) (path string) {
 }
 
 func (r *run) workingDir() string {
-	dir, err := r.t.Interp.Host.Files.Getwd()
+	files := &r.t.Interp.Host.Files
+	dir, err := filesys.Await(files, r.t.Sched, files.Getwd)
 	r.check(r.t.OSError(err))
 	return wtf8.FromOS(dir)
 }
@@ -54,12 +56,23 @@ func (r *run) absolute(path string) string {
 	return joinPath(r.workingDir(), strings.TrimPrefix(path, "./"))
 }
 
+// withFiles is [filesys.Await] for a change that has no result.
+func withFiles(t *object.Thread, change func(filesys.FS) error) error {
+	files := &t.Interp.Host.Files
+	_, err := filesys.Await(files, t.Sched, func() (struct{}, error) { return struct{}{}, change(files.FS()) })
+	return err
+}
+
 // hasType reports whether a path names a file of some type.
 func (r *run) hasType(path object.Value, want fs.FileMode) (has bool) {
 	if name := r.osPath(path); !r.failed() {
-		r.t.Sched.Blocking(func() {
-			info, err := r.files().Stat(name)
-			has = err == nil && info.Mode().Type() == want
+		files := r.files()
+		r.attempt(func() (err error) {
+			has, err = filesys.Await(&r.t.Interp.Host.Files, r.t.Sched, func() (bool, error) {
+				info, err := files.Stat(name)
+				return err == nil && info.Mode().Type() == want, nil
+			})
+			return err
 		})
 	}
 	return has

@@ -8,6 +8,7 @@ import (
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/engine/frontend"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/filesys"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -103,8 +104,11 @@ func hashPyc(t *object.Thread, code object.Value, hash []byte, checked bool) (ob
 //py:function external._calc_mode(path)
 func cacheMode(t *object.Thread, source object.Value) (object.Value, error) {
 	path, err := t.FSEncode(source)
-	var mode fs.FileMode
-	t.Sched.Blocking(func() { mode = loader.CachePerm(t.Interp.Host.Files.FS(), path) })
+	if err != nil {
+		return object.Null, err
+	}
+	files := &t.Interp.Host.Files
+	mode, err := filesys.Await(files, t.Sched, func() (fs.FileMode, error) { return loader.CachePerm(files.FS(), path), nil })
 	return object.Int(mode), err
 }
 
@@ -112,8 +116,8 @@ func cacheMode(t *object.Thread, source object.Value) (object.Value, error) {
 func writeAtomic(t *object.Thread, path, data object.Value, mode int) error {
 	r := begin(t)
 	if name, contents := r.osPath(path), r.bytes(data); !r.failed() {
-		var err error
-		t.Sched.Blocking(func() { err = loader.WriteAtomic(t.Interp.Host.Files.FS(), name, contents, fs.FileMode(mode)) })
+		contents := bytes.Clone(contents) // a stop may leave the write behind
+		err := withFiles(t, func(files filesys.FS) error { return loader.WriteAtomic(files, name, contents, fs.FileMode(mode)) })
 		r.check(t.OSError(err, path))
 	}
 	return r.finish()

@@ -2,6 +2,7 @@ package importlib
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/frontend"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
+	"github.com/subpy/subpy/internal/host/filesys"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -29,11 +31,11 @@ func sourceCode(t *object.Thread, self, name object.Value) (object.Value, error)
 	r := begin(t)
 	path := r.method(self, names.get_filename, name)
 	if source, ok := r.sharablePath(self, path); ok {
-		load := func(l *sharedLoader) (*vm.Body, error) {
+		load := func(ctx context.Context, l *sharedLoader) (*vm.Body, error) {
 			if r.ignoresPyc(source) {
 				l.Locate, l.Save = nowhere, nil
 			}
-			return l.LoadSource(t.Sched.Context(), source)
+			return l.LoadSource(ctx, source)
 		}
 		var body *vm.Body
 		var err error
@@ -116,9 +118,12 @@ func (r *run) writesBytecode() bool { return !r.isTrue(r.setting(names.dont_writ
 
 type sharedLoader = loader.Loader[*vm.Body]
 
+// A loadFunc runs without the turn, and perhaps on another goroutine.
+type loadFunc func(context.Context, *sharedLoader) (*vm.Body, error)
+
 // loadLibrary is loadShared for code that no script can write. That does not count as the interpreter's memory,
 // so an interpreter gets one copy at most, even if the cache drops it. key is a path, or the name of a frozen module.
-func (r *run) loadLibrary(key string, load func(*sharedLoader) (*vm.Body, error)) (*vm.Body, error) {
+func (r *run) loadLibrary(key string, load loadFunc) (*vm.Body, error) {
 	body, err := r.loadShared(vm.Library, load)
 	if err != nil {
 		return nil, err
@@ -131,7 +136,7 @@ func (r *run) loadLibrary(key string, load func(*sharedLoader) (*vm.Body, error)
 }
 
 // loadShared runs load without the turn, on a loader that uses the runtime's code cache.
-func (r *run) loadShared(origin vm.Origin, load func(*sharedLoader) (*vm.Body, error)) (body *vm.Body, err error) {
+func (r *run) loadShared(origin vm.Origin, load loadFunc) (_ *vm.Body, err error) {
 	in := r.t.Interp
 	l := sharedLoader{
 		FS: r.files(), Compiler: sharedCompiler{origin, in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
@@ -142,22 +147,30 @@ func (r *run) loadShared(origin vm.Origin, load func(*sharedLoader) (*vm.Body, e
 	if r.writesBytecode() {
 		l.Save = r.savePyc
 	}
-	var log []string
-	if in.Options.Verbose > 0 {
-		l.Log = func(message string) { log = append(log, message) }
-	}
 	if r.failed() {
 		return nil, r.err
 	}
+	type loaded struct {
+		body *vm.Body
+		log  []string
+	}
+	var got loaded
+	ctx, verbose := r.t.Sched.Context(), in.Options.Verbose > 0
 	collector.FlushDropped(r.t)
 	err = collector.RetryIfShort(r.t, func() error {
-		r.t.Sched.Blocking(func() { body, err = load(&l) })
+		got, err = filesys.Await(&in.Host.Files, r.t.Sched, func() (got loaded, err error) {
+			if verbose {
+				l.Log = func(message string) { got.log = append(got.log, message) }
+			}
+			got.body, err = load(ctx, &l)
+			return got, err
+		})
 		return err
 	})
-	for _, message := range log {
+	for _, message := range got.log {
 		r.verbose(1, "%s", wtf8.FromOS(message))
 	}
-	return body, err
+	return got.body, err
 }
 
 func (r *run) savePyc(source, pyc string, data []byte) error {

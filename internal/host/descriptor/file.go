@@ -18,8 +18,8 @@ type File interface {
 	State() *Description
 	Read(t *ceval.Thread, p []byte) (int, error)
 	Write(t *ceval.Thread, p []byte) (int, error)
-	ReadAt(p []byte, offset int64) (int, error)
-	Seek(offset int64, whence int) (int64, error)
+	ReadAt(t *ceval.Thread, p []byte, offset int64) (int, error)
+	Seek(t *ceval.Thread, offset int64, whence int) (int64, error)
 	Stat() (inode.Stat, error)
 	List() ([]inode.DirEntry, error)
 	// Poll returns the POLL bits that hold now. After a call, the description's Waiters are
@@ -33,17 +33,16 @@ type Description struct {
 	refs        atomic.Int32 // descriptors, and calls in progress
 	Nonblocking atomic.Bool
 	Waiters     ceval.WaitList
-	DirPath     string // where it was opened, if it is a directory
 }
 
-func (d *Description) State() *Description                    { return d }
-func (*Description) Read(*ceval.Thread, []byte) (int, error)  { return 0, syscall.EBADF }
-func (*Description) Write(*ceval.Thread, []byte) (int, error) { return 0, syscall.EBADF }
-func (*Description) ReadAt([]byte, int64) (int, error)        { return 0, syscall.ESPIPE }
-func (*Description) Seek(int64, int) (int64, error)           { return 0, syscall.ESPIPE }
-func (*Description) List() ([]inode.DirEntry, error)          { return nil, syscall.ENOTDIR }
-func (*Description) Poll(events int16) int16                  { return events & (unix.POLLIN | unix.POLLOUT) }
-func (*Description) Close() error                             { return nil }
+func (d *Description) State() *Description                            { return d }
+func (*Description) Read(*ceval.Thread, []byte) (int, error)          { return 0, syscall.EBADF }
+func (*Description) Write(*ceval.Thread, []byte) (int, error)         { return 0, syscall.EBADF }
+func (*Description) ReadAt(*ceval.Thread, []byte, int64) (int, error) { return 0, syscall.ESPIPE }
+func (*Description) Seek(*ceval.Thread, int64, int) (int64, error)    { return 0, syscall.ESPIPE }
+func (*Description) List() ([]inode.DirEntry, error)                  { return nil, syscall.ENOTDIR }
+func (*Description) Poll(events int16) int16                          { return events & (unix.POLLIN | unix.POLLOUT) }
+func (*Description) Close() error                                     { return nil }
 
 // Retain adds a reference to f, and returns it.
 func Retain(f File) File {
@@ -63,9 +62,9 @@ func Release(f File) error {
 // NullFile is the null device.
 type NullFile struct{ Description }
 
-func (*NullFile) Read(*ceval.Thread, []byte) (int, error)      { return 0, nil }
-func (*NullFile) Write(_ *ceval.Thread, p []byte) (int, error) { return len(p), nil }
-func (*NullFile) Seek(int64, int) (int64, error)               { return 0, nil }
+func (*NullFile) Read(*ceval.Thread, []byte) (int, error)       { return 0, nil }
+func (*NullFile) Write(_ *ceval.Thread, p []byte) (int, error)  { return len(p), nil }
+func (*NullFile) Seek(*ceval.Thread, int64, int) (int64, error) { return 0, nil }
 func (*NullFile) Stat() (inode.Stat, error) {
 	return inode.Virtual(syscall.S_IFCHR|0o666, os.DevNull), nil
 }

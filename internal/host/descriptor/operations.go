@@ -61,8 +61,8 @@ func (tb *Table) Write(t *ceval.Thread, fd int, p []byte) (int, error) {
 }
 
 // ReadAt reads at an offset, without moving the file's position.
-func (tb *Table) ReadAt(fd int, p []byte, offset int64) (int, error) {
-	return With(tb, fd, func(f File) (int, error) { return f.ReadAt(p, offset) })
+func (tb *Table) ReadAt(t *ceval.Thread, fd int, p []byte, offset int64) (int, error) {
+	return With(tb, fd, func(f File) (int, error) { return f.ReadAt(t, p, offset) })
 }
 
 // WriteAt writes at an offset, without moving the file's position.
@@ -75,8 +75,8 @@ func (tb *Table) WriteAt(fd int, p []byte, offset int64) (n int, err error) {
 }
 
 // Seek moves a file's position, as lseek(2) does.
-func (tb *Table) Seek(fd int, offset int64, whence int) (int64, error) {
-	return With(tb, fd, func(f File) (int64, error) { return f.Seek(offset, whence) })
+func (tb *Table) Seek(t *ceval.Thread, fd int, offset int64, whence int) (int64, error) {
+	return With(tb, fd, func(f File) (int64, error) { return f.Seek(t, offset, whence) })
 }
 
 // Fstat describes an open file.
@@ -141,7 +141,12 @@ func (tb *Table) DupAbove(fd, lowest int, inheritable bool) (int, error) {
 
 // Dup2 makes target refer to the file of fd, closing what it referred to.
 func (tb *Table) Dup2(fd, target int, inheritable bool) error {
-	return tb.Use(fd, func(f File) error { return tb.replace(target, f, inheritable) })
+	return tb.Use(fd, func(f File) error {
+		if fd == target {
+			return tb.SetInheritable(fd, inheritable) // nothing is closed, so its locks stay
+		}
+		return tb.replace(target, f, inheritable)
+	})
 }
 
 // Inheritable reports whether child processes get the descriptor.
@@ -186,22 +191,55 @@ func (tb *Table) Pipe() (r, w int, err error) {
 }
 
 // StatusFlags returns a descriptor's access mode and status flags, as F_GETFL does.
-func (tb *Table) StatusFlags(fd int) (int, error) {
-	return With(tb, fd, func(f File) (flags int, err error) {
-		switch f.(type) {
-		case *writerFile:
-			flags = unix.O_WRONLY
-		case *NullFile:
-			flags = unix.O_RDWR
+func (tb *Table) StatusFlags(fd int) (int, error) { return With(tb, fd, statusFlags) }
+
+func statusFlags(f File) (flags int, err error) {
+	switch f.(type) {
+	case *writerFile:
+		flags = unix.O_WRONLY
+	case *NullFile:
+		flags = unix.O_RDWR
+	}
+	if real, ok := AsOSFile(f); ok {
+		flags, err = real.statusFlags()
+	}
+	if flags &^= unix.O_NONBLOCK; f.State().Nonblocking.Load() {
+		flags |= unix.O_NONBLOCK
+	}
+	return flags, err
+}
+
+// Allows reports whether f is open for the access mode in flags.
+func Allows(f File, flags int) bool {
+	has, err := statusFlags(f)
+	return err == nil && (has&unix.O_ACCMODE == unix.O_RDWR || has&unix.O_ACCMODE == flags&unix.O_ACCMODE)
+}
+
+// SetStatusFlags changes a descriptor's status flags, as F_SETFL does. It refuses O_ASYNC, whose signal
+// would go to the whole process, and any change that the owner of a borrowed file would see.
+func (tb *Table) SetStatusFlags(fd, flags int) error {
+	err := tb.Use(fd, func(f File) error {
+		real, ok := AsOSFile(f)
+		if !ok {
+			return nil // it has no position to write at, and no device
 		}
-		if real, ok := AsOSFile(f); ok {
-			flags, err = real.statusFlags()
+		old, err := real.statusFlags()
+		changed := (old ^ flags) & (settableFlags | unix.O_ASYNC)
+		switch {
+		case err != nil || changed == 0:
+			return err
+		case real.Lent():
+			return syscall.EPERM
+		case changed&flags&unix.O_ASYNC != 0:
+			return syscall.EINVAL
 		}
-		if flags &^= unix.O_NONBLOCK; f.State().Nonblocking.Load() {
-			flags |= unix.O_NONBLOCK
-		}
-		return flags, err
+		_, err = unix.FcntlInt(uintptr(real.FD), unix.F_SETFL, old^changed)
+		return err
 	})
+	if err != nil {
+		return err
+	}
+	return tb.SetBlocking(fd, flags&unix.O_NONBLOCK == 0)
 }
 
 // Unread returns how many bytes a read would get at once.

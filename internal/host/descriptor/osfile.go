@@ -31,6 +31,7 @@ type OSFile struct {
 	// Only one thread at a time may act on the news that the file is ready: a second would block.
 	reading, writing atomic.Bool
 
+	listing  sync.Mutex // a listing moves the position
 	kindOnce sync.Once
 	fileType uint32
 }
@@ -95,8 +96,8 @@ func (f *OSFile) Kind() uint32 {
 	return f.fileType
 }
 
-// onDisk reports whether the file is always ready.
-func (f *OSFile) onDisk() bool {
+// OnDisk reports whether the file is always ready.
+func (f *OSFile) OnDisk() bool {
 	kind := f.Kind()
 	return kind == syscall.S_IFREG || kind == syscall.S_IFDIR || kind == syscall.S_IFBLK || kind == 0
 }
@@ -161,7 +162,7 @@ func (f *OSFile) statusFlags() (int, error) {
 }
 
 func (f *OSFile) Read(t *ceval.Thread, p []byte) (n int, err error) {
-	if f.onDisk() || len(p) == 0 || f.misdirected(unix.O_WRONLY) {
+	if f.OnDisk() || len(p) == 0 || f.misdirected(unix.O_WRONLY) {
 		t.Blocking(func() { n, err = f.ReadNow(p) })
 		return n, err
 	}
@@ -174,7 +175,7 @@ func (f *OSFile) ReadNow(p []byte) (int, error) {
 }
 
 func (f *OSFile) Write(t *ceval.Thread, p []byte) (n int, err error) {
-	if f.onDisk() || len(p) == 0 || f.misdirected(unix.O_RDONLY) {
+	if f.OnDisk() || len(p) == 0 || f.misdirected(unix.O_RDONLY) {
 		t.Blocking(func() { n, err = f.Call(func(fd int) (int, error) { return unix.Write(fd, p) }) })
 		return n, err
 	}
@@ -207,11 +208,12 @@ func (f *OSFile) WriteFully(t *ceval.Thread, p []byte, deadline time.Time, write
 	}
 }
 
-func (f *OSFile) ReadAt(p []byte, offset int64) (int, error) {
-	return f.Call(func(fd int) (int, error) { return unix.Pread(fd, p, offset) })
+func (f *OSFile) ReadAt(t *ceval.Thread, p []byte, offset int64) (n int, err error) {
+	t.Blocking(func() { n, err = f.Call(func(fd int) (int, error) { return unix.Pread(fd, p, offset) }) })
+	return n, err
 }
 
-func (f *OSFile) Seek(offset int64, whence int) (position int64, err error) {
+func (f *OSFile) Seek(_ *ceval.Thread, offset int64, whence int) (position int64, err error) {
 	err = f.Control(func(fd int) (err error) {
 		position, err = unix.Seek(fd, offset, whence)
 		return err
@@ -229,16 +231,21 @@ func (f *OSFile) List() ([]inode.DirEntry, error) {
 	if f.Kind() != syscall.S_IFDIR {
 		return nil, syscall.ENOTDIR
 	}
+	f.listing.Lock()
+	defer f.listing.Unlock()
 	fd, err := f.Call(Duplicate)
 	if err != nil {
 		return nil, err
 	}
-	dir := os.NewFile(uintptr(fd), f.DirPath)
+	dir := os.NewFile(uintptr(fd), KernelName(fd)) // by which it asks for a type that the listing lacks
 	defer dir.Close()
 	if _, err := dir.Seek(0, io.SeekStart); err != nil {
 		return nil, oscall.Errno(err)
 	}
 	entries, err := dir.ReadDir(-1)
+	if oscall.Errno(err) == syscall.ENOENT && len(entries) == 0 {
+		return nil, nil // it has been removed
+	}
 	return inode.DirEntries(entries), oscall.Errno(err)
 }
 

@@ -1,7 +1,10 @@
 package descriptor
 
 import (
+	"runtime"
+	"strconv"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -13,7 +16,55 @@ const (
 	UnreadRequest = 0x4004667f
 	// PipeBuf is how much a pipe that is ready for writing takes without blocking.
 	PipeBuf = 512
+
+	settableFlags = unix.O_APPEND
 )
+
+// The commands of fcntl(2) for locks that belong to an open file. Package unix lacks them.
+const (
+	SetOpenFileLock     = 90
+	SetOpenFileLockWait = 91
+	GetOpenFileLock     = 92
+)
+
+// KernelName returns the name by which this process can reach one of the kernel's descriptors.
+func KernelName(fd int) string { return "/dev/fd/" + strconv.Itoa(fd) }
+
+// KernelPath returns the path that the kernel has for an open file. It is wrong if the file has been removed.
+func KernelPath(fd int) (string, error) {
+	name := new([unix.PathMax]byte)
+	var pinner runtime.Pinner // its address travels as a number
+	pinner.Pin(name)
+	defer pinner.Unpin()
+	_, err := unix.FcntlInt(uintptr(fd), unix.F_GETPATH, int(uintptr(unsafe.Pointer(name))))
+	return unix.ByteSliceToString(name[:]), err
+}
+
+// Reopen opens a regular file again, with a position and flags of its own. ENOENT means that there is no way to.
+// It goes by name, so it truncates nothing until it knows that it has the same file.
+func Reopen(fd, flags int) (int, error) {
+	name, err := KernelPath(fd)
+	if err != nil {
+		return -1, syscall.ENOENT
+	}
+	again, err := unix.Open(name, flags&^unix.O_TRUNC|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return -1, err
+	}
+	was, _ := identify(&OSFile{FD: fd})
+	now, err := identify(&OSFile{FD: again})
+	if err == nil && now != was {
+		err = syscall.ENOENT
+	}
+	if err == nil && flags&unix.O_TRUNC != 0 {
+		err = unix.Ftruncate(again, 0)
+	}
+	if err != nil {
+		_ = unix.Close(again) // nothing was written
+		return -1, err
+	}
+	return again, nil
+}
 
 func futimes(fd int, times []unix.Timespec) error {
 	var coarse []unix.Timeval

@@ -6,6 +6,7 @@ package descriptor
 
 import (
 	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -18,6 +19,10 @@ type Table struct {
 	poller poller
 	relays relays
 	output outputMeter
+	locks  rangeLocks
+
+	ownsProcess bool
+	unnumbered  atomic.Int32
 
 	mu        sync.Mutex
 	slots     []slot
@@ -67,6 +72,20 @@ func (tb *Table) Count() int {
 	tb.mu.Lock()
 	defer tb.mu.Unlock()
 	return tb.count
+}
+
+// Numbers returns the descriptors in use.
+func (tb *Table) Numbers() []int { return tb.descriptors(func(int, slot) bool { return true }) }
+
+// CountUnnumbered counts a real descriptor that stays open for the table's users but has no number, until uncount
+// is called. There may be as many of those as there are numbers.
+func (tb *Table) CountUnnumbered() (uncount func(), err error) {
+	uncount = func() { tb.unnumbered.Add(-1) }
+	if int(tb.unnumbered.Add(1)) > tb.limit {
+		uncount()
+		return nil, syscall.EMFILE
+	}
+	return uncount, nil
 }
 
 // Full reports whether no number is free.
@@ -139,6 +158,12 @@ func (tb *Table) Close(fd int) error {
 	if err != nil {
 		return err
 	}
+	return tb.retire(f)
+}
+
+// retire lets go of the file of a descriptor that has been closed.
+func (tb *Table) retire(f File) error {
+	tb.locks.drop(f)
 	return Release(f)
 }
 
@@ -151,7 +176,7 @@ func (tb *Table) replace(fd int, f File, inheritable bool) error {
 	old := tb.put(fd, f, inheritable)
 	tb.mu.Unlock()
 	if old != nil {
-		_ = Release(old) // dup2 reports no error from closing
+		_ = tb.retire(old) // dup2 reports no error from closing
 	}
 	return nil
 }
@@ -177,7 +202,7 @@ func (tb *Table) CloseAll() {
 	tb.mu.Unlock()
 	for _, s := range slots {
 		if s.file != nil {
-			_ = Release(s.file) // nobody is left to tell
+			_ = tb.retire(s.file) // nobody is left to tell
 		}
 	}
 	tb.relays.close()

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -25,15 +26,14 @@ type FS struct{ view *View }
 func (v *View) FS() FS { return FS{v} }
 
 // TreeID identifies the immutable tree that holds name, and is empty if there is none.
+// It is empty too for a name that may mean another file in another view: a relative one, or one with "..".
 func (f FS) TreeID(name string) string {
-	name = f.view.absolute(name)
-	for _, m := range f.view.mounts {
-		if _, ok := below(m.at, name); ok {
-			if m.treeID == "" || len(f.view.mountsIn(name)) > 0 {
-				break
-			}
-			return m.at + "\x00" + m.treeID
-		}
+	if !path.IsAbs(name) || strings.Contains(name+"/", "/../") {
+		return ""
+	}
+	name = path.Clean(name)
+	if m := f.view.mountOf(name); m != nil && m.treeID != "" && len(f.view.mountsIn(name)) == 0 {
+		return m.at + "\x00" + m.treeID
 	}
 	return ""
 }
@@ -84,7 +84,7 @@ func (f FS) readFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer opened.Close() //nolint:errcheck // Nothing was written.
+	defer descriptor.Release(opened) //nolint:errcheck // Nothing was written.
 	st, err := opened.Stat()
 	r, readable := opened.(interface{ ReadNow([]byte) (int, error) })
 	switch {
@@ -94,6 +94,8 @@ func (f FS) readFile(name string) ([]byte, error) {
 		return nil, syscall.EISDIR
 	case !st.IsRegular() || !readable:
 		return nil, syscall.EINVAL
+	case st.Dev >= inode.VirtualDevice:
+		st.Size = min(st.Size, readChunk) // an fs.FS may be wrong about it
 	case st.Size > maxWholeFile:
 		return nil, syscall.EFBIG
 	}
@@ -101,8 +103,11 @@ func (f FS) readFile(name string) ([]byte, error) {
 	for len(data) <= maxWholeFile {
 		data = slices.Grow(data, 1)
 		n, err := r.ReadNow(data[len(data):cap(data)])
+		if err != nil {
+			return nil, err
+		}
 		if n == 0 {
-			return data, err
+			return data, nil
 		}
 		data = data[:len(data)+n]
 	}
@@ -132,7 +137,7 @@ func (f FS) WriteNew(name string, data []byte, perm fs.FileMode) error {
 		return err
 	}
 	err = descriptor.Control(opened, syscall.EROFS, func(fd int) error { return writeAll(fd, data) })
-	if closeErr := opened.Close(); err == nil {
+	if closeErr := descriptor.Release(opened); err == nil {
 		err = closeErr
 	}
 	return err
@@ -150,7 +155,7 @@ func writeAll(fd int, data []byte) error {
 }
 
 // Rename moves a file, replacing what is there.
-func (f FS) Rename(from, to string) error { return f.view.Rename(At(from), At(to)) }
+func (f FS) Rename(from, to string) error { return f.view.rename(At(from), At(to)) }
 
 // Remove removes a file.
 func (f FS) Remove(name string) error { return f.view.Unlink(At(name)) }

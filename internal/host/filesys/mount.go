@@ -26,8 +26,8 @@ type Mount struct {
 	Root *os.Root
 	// Writable lets scripts change what is under Root.
 	Writable bool
-	// TreeID, if set, promises that the tree never changes, and names it. Interpreters that mount
-	// one TreeID at one path share what import has learnt about it.
+	// TreeID, if set, promises that the tree never changes or stalls, and names it. Interpreters that
+	// mount one TreeID at one path share what import has learnt about it.
 	TreeID string
 }
 
@@ -37,10 +37,31 @@ type mount struct {
 	treeID string
 }
 
-// A volume is a tree of files that can be read. Only real directories can be changed: see [place.entry].
+// top returns the path of a mount. The nil mount stands for the real file system.
+func (m *mount) top() string {
+	if m == nil {
+		return "/"
+	}
+	return m.at
+}
+
+// root returns nil for a mount of an fs.FS.
+func (m *mount) root() *os.Root {
+	if rooted, ok := m.volume.(*rootVolume); ok {
+		return rooted.root
+	}
+	return nil
+}
+
+func (m mount) canStall() bool {
+	fsys, ok := m.volume.(*fsVolume)
+	return ok && fsys.canStall
+}
+
+// A volume is a tree of files that can be read. Only real directories can be changed: see [place.writable].
 type volume interface {
 	open(p place, flags int, perm uint32) (descriptor.File, error)
-	stat(p place, follow bool) (inode.Stat, error)
+	stat(p place) (inode.Stat, error)
 	readlink(p place) (string, error)
 }
 
@@ -63,7 +84,8 @@ func newMounts(config []Mount) ([]mount, error) {
 		case m.Root != nil:
 			mounts = append(mounts, mount{at, &rootVolume{root: m.Root, writable: m.Writable}, m.TreeID})
 		default:
-			mounts = append(mounts, mount{at, &fsVolume{fsys: m.FS, device: inode.VirtualDevice + uint64(i) + 1}, m.TreeID})
+			fsys := &fsVolume{fsys: m.FS, device: inode.VirtualDevice + uint64(i) + 1, canStall: m.TreeID == "" && !isPrompt(m.FS)}
+			mounts = append(mounts, mount{at, fsys, m.TreeID})
 		}
 		if err != nil {
 			return nil, fmt.Errorf("mount at %q: %w", m.At, err)
@@ -87,6 +109,16 @@ func below(dir, name string) (string, bool) {
 	return strings.CutPrefix(rest, "/")
 }
 
+// mountOf returns the mount that a clean path lies in, going by its text, or nil.
+func (v *View) mountOf(name string) *mount {
+	for i := range v.mounts {
+		if _, ok := below(v.mounts[i].at, name); ok {
+			return &v.mounts[i]
+		}
+	}
+	return nil
+}
+
 // mountsIn returns the entries of dir that are mount points or lead to one.
 func (v *View) mountsIn(dir string) []string {
 	var names []string
@@ -104,8 +136,10 @@ func (v *View) mountsIn(dir string) []string {
 // isScaffold reports whether p failed with err only because it is one of the
 // folders above a mount, which exist even if no volume has them.
 func (v *View) isScaffold(p place, err error) bool {
-	return err == syscall.ENOENT && (p.path == "/" || len(v.mountsIn(p.path)) > 0)
+	return err == syscall.ENOENT && v.leadsToMount(p.path)
 }
+
+func (v *View) leadsToMount(dir string) bool { return dir == "/" || len(v.mountsIn(dir)) > 0 }
 
 // noVolume lies wherever nothing is mounted.
 type noVolume struct{}
@@ -120,7 +154,7 @@ func (noVolume) open(p place, flags int, _ uint32) (descriptor.File, error) {
 	return nil, syscall.ENOENT
 }
 
-func (noVolume) stat(p place, _ bool) (inode.Stat, error) {
+func (noVolume) stat(p place) (inode.Stat, error) {
 	if p.path == os.DevNull {
 		return new(descriptor.NullFile).Stat()
 	}

@@ -71,7 +71,8 @@ func TestLongestMountWinsAndFoldersLeadToIt(t *testing.T) {
 	g.WantListing("/srv/app/lib", "util.py")
 	Check(t, g.Files.Chdir("/srv/app/lib"))
 	Want(t, g.Contents("../../application/other.py"), "other.py")
-	Want(t, g.Files.FS().TreeID("util.py"), "/srv/app/lib\x00inner")
+	Want(t, g.Files.FS().TreeID("/srv/app/lib/util.py"), "/srv/app/lib\x00inner")
+	Want(t, g.Files.FS().TreeID("/srv/link/../app/lib/util.py"), "")
 	Want(t, g.Files.FS().TreeID("/srv/app"), "") // its listing depends on the other mounts
 }
 

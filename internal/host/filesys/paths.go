@@ -2,6 +2,7 @@ package filesys
 
 import (
 	"slices"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -17,20 +18,27 @@ func (v *View) Open(t *ceval.Thread, name Path, flags int, perm uint32) (int, er
 	if v.fds.Full() {
 		return -1, syscall.EMFILE // before a file is created or truncated
 	}
+	release := func(f descriptor.File) {
+		if f != nil {
+			_ = descriptor.Release(f) // it closes only a file that was never used
+		}
+	}
 	for {
-		var f descriptor.File
-		var err error
-		var noReader bool
-		t.Blocking(func() {
-			if f, err = v.open(name, flags, perm); err == syscall.ENXIO && flags&syscall.O_NONBLOCK == 0 {
-				st, _ := v.Stat(name, true)
-				noReader = st.Type() == syscall.S_IFIFO
+		f, err := await(v, t, func() (descriptor.File, error) {
+			f, err := v.open(name, flags, perm)
+			if err == syscall.ENXIO && flags&syscall.O_NONBLOCK == 0 {
+				if st, _ := v.Stat(name, true); st.Type() == syscall.S_IFIFO {
+					return nil, nil // it has no reader yet
+				}
 			}
-		})
-		if noReader {
-			err = t.Sleep(oscall.RetryInterval)
-		} else if err == nil {
+			return f, err
+		}, release)
+		if f != nil {
+			defer release(f)
 			return v.fds.Add(f)
+		}
+		if err == nil {
+			err = t.Sleep(oscall.RetryInterval)
 		}
 		if err != nil {
 			return -1, err
@@ -38,49 +46,34 @@ func (v *View) Open(t *ceval.Thread, name Path, flags int, perm uint32) (int, er
 	}
 }
 
+// open returns a file that the caller must release.
 func (v *View) open(name Path, flags int, perm uint32) (descriptor.File, error) {
-	p, err := v.locate(name)
-	if err != nil {
-		return nil, err
+	end := following(flags&syscall.O_NOFOLLOW == 0)
+	if flags&syscall.O_CREAT != 0 && (flags&syscall.O_EXCL != 0 || strings.HasSuffix(name.Name, "/")) {
+		end = entryOnly
 	}
-	defer p.done()
-	f, err := p.volume.open(p, flags, perm&^v.currentUmask())
-	if v.isScaffold(p, err) {
-		if writes(flags) {
-			return nil, syscall.EISDIR
+	return lookUp(v, name, end, func(p place) (descriptor.File, error) {
+		f, err := p.volume.open(p, flags, perm&^v.CurrentUmask())
+		if v.isScaffold(p, err) {
+			if writes(flags) {
+				return nil, syscall.EISDIR
+			}
+			f, err = &virtualDir{path: p.path, info: scaffoldStat(p)}, nil
 		}
-		f, err = &virtualDir{info: scaffoldStat(p)}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	f.State().Nonblocking.Store(flags&syscall.O_NONBLOCK != 0)
-	if isDir(f) {
-		f.State().DirPath = p.path
-	}
-	return f, nil
-}
-
-func isDir(f descriptor.File) bool {
-	if f, ok := f.(*descriptor.OSFile); ok {
-		return f.Kind() == syscall.S_IFDIR
-	}
-	_, ok := f.(*virtualDir)
-	return ok
+		if err != nil {
+			return nil, err
+		}
+		return descriptor.Retain(f), nil
+	})
 }
 
 // Stat describes a file or, unless follow is set, a final symbolic link.
 func (v *View) Stat(name Path, follow bool) (inode.Stat, error) {
-	p, err := v.locate(name)
-	if err != nil {
-		return inode.Stat{}, err
-	}
-	defer p.done()
-	return v.stat(p, follow)
+	return lookUp(v, name, following(follow), v.stat)
 }
 
-func (v *View) stat(p place, follow bool) (inode.Stat, error) {
-	st, err := p.volume.stat(p, follow)
+func (v *View) stat(p place) (inode.Stat, error) {
+	st, err := p.volume.stat(p)
 	if v.isScaffold(p, err) {
 		return scaffoldStat(p), nil
 	}
@@ -89,41 +82,34 @@ func (v *View) stat(p place, follow bool) (inode.Stat, error) {
 
 // Readlink returns the target of a symbolic link.
 func (v *View) Readlink(name Path) (string, error) {
-	p, err := v.locate(name)
-	if err != nil {
-		return "", err
-	}
-	defer p.done()
-	target, err := p.volume.readlink(p)
-	if v.isScaffold(p, err) {
-		return "", syscall.EINVAL
-	}
-	return target, err
+	return lookUp(v, name, keepLink, func(p place) (string, error) {
+		target, err := p.volume.readlink(p)
+		if v.isScaffold(p, err) {
+			return "", syscall.EINVAL
+		}
+		return target, err
+	})
 }
 
 // Access checks the R_OK, W_OK and X_OK bits of mode, as faccessat(2) does.
 func (v *View) Access(name Path, mode uint32, flags int) error {
-	p, err := v.locate(name)
-	if err != nil {
-		return err
-	}
-	defer p.done()
-	if p.isReal() {
-		if err := unix.Faccessat(p.dirfd, p.name, mode, flags); !v.isScaffold(p, err) {
-			return err
+	return v.visit(name, following(flags&unix.AT_SYMLINK_NOFOLLOW == 0), func(p place) error {
+		if p.onDisk() && (mode&unix.W_OK == 0 || p.writable()) {
+			if err := unix.Faccessat(p.dirfd, p.name, mode, flags|p.linkFlag()); !v.isScaffold(p, err) {
+				return err
+			}
 		}
-	}
-	st, err := v.stat(p, flags&unix.AT_SYMLINK_NOFOLLOW == 0)
-	if err != nil {
-		return err
-	}
-	if rooted, ok := p.volume.(*rootVolume); mode&unix.W_OK != 0 && (!ok || !rooted.writable) {
-		return syscall.EROFS
-	}
-	if owner := st.Mode >> 6; mode&^owner != 0 {
-		return syscall.EACCES
-	}
-	return nil
+		st, err := v.stat(p)
+		switch {
+		case err != nil:
+			return err
+		case mode&unix.W_OK != 0 && (p.mount != nil || st.IsDir()):
+			return syscall.EROFS
+		case mode&^(st.Mode>>6) != 0:
+			return syscall.EACCES
+		}
+		return nil
+	})
 }
 
 // ReadDir lists a directory, in no particular order.
@@ -132,7 +118,7 @@ func (v *View) ReadDir(name Path) ([]inode.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer dir.Close() //nolint:errcheck // Nothing was written.
+	defer descriptor.Release(dir) //nolint:errcheck // Nothing was written.
 	return v.list(dir)
 }
 
@@ -141,10 +127,17 @@ func (v *View) ReadDirFD(fd int) ([]inode.DirEntry, error) { return descriptor.W
 
 func (v *View) list(dir descriptor.File) ([]inode.DirEntry, error) {
 	entries, err := dir.List()
-	if err != nil || dir.State().DirPath == "" {
-		return entries, err
+	if err != nil {
+		return nil, err
 	}
-	for _, name := range v.mountsIn(dir.State().DirPath) {
+	var mounted []string
+	switch d := v.asDirectory(dir).(type) {
+	case *diskDir:
+		mounted = v.mountsIn(v.routingPath(d))
+	case *virtualDir:
+		mounted = v.mountsIn(d.path)
+	}
+	for _, name := range mounted {
 		if !slices.ContainsFunc(entries, func(e inode.DirEntry) bool { return e.Name == name }) {
 			entries = append(entries, inode.DirEntry{Name: name, Type: syscall.S_IFDIR})
 		}

@@ -6,8 +6,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
 // CWD stands for the working directory where a directory descriptor is wanted.
@@ -25,26 +23,40 @@ type Path struct {
 // At returns the path of name, relative to the working directory.
 func At(name string) Path { return Path{Dir: CWD, Name: name} }
 
-// A place is a path that has been traced to its volume.
+// A place is where a path leads.
 type place struct {
 	volume volume
-	path   string // absolute and clean, as the interpreter sees it
+	mount  *mount // nil outside the mounts
+	path   string // absolute and clean, as the interpreter sees it; stale if it starts from a directory that has moved
 
-	// In a mount, name is clean and relative to the mount. On the real file system it is left as
-	// it was written, relative to dirfd, since only the kernel knows where ".." leads from a link.
-	name  string
-	dirfd int
-	dir   descriptor.File // keeps dirfd open
-}
-
-// done releases what the place holds.
-func (p place) done() {
-	if p.dir != nil {
-		_ = descriptor.Release(p.dir)
-	}
+	// On the real file system, name is relative to dirfd and the kernel resolves it. In a Root it is one
+	// entry of dirfd, and the kernel must not follow it. In an fs.FS it is relative to the top.
+	name   string
+	dirfd  int
+	follow bool // the kernel is to follow a final link
+	slash  bool // name had a slash after it, which has yet to be checked
 }
 
 func (p place) isReal() bool { return p.volume == realVolume{} }
+
+// onDisk reports whether the place has a dirfd.
+func (p place) onDisk() bool {
+	_, rooted := p.volume.(*rootVolume)
+	return rooted || p.isReal()
+}
+
+func (p place) writable() bool {
+	rooted, ok := p.volume.(*rootVolume)
+	return ok && rooted.writable || p.isReal()
+}
+
+// linkFlag returns the flag that says what a system call does with a final link.
+func (p place) linkFlag() int {
+	if p.follow {
+		return 0
+	}
+	return unix.AT_SYMLINK_NOFOLLOW
+}
 
 // join puts a relative name under dir, without cleaning it.
 func join(dir, name string) string {
@@ -54,93 +66,52 @@ func join(dir, name string) string {
 	return strings.TrimSuffix(dir, "/") + "/" + name
 }
 
-// locate finds the volume of a path. The caller must call done on the result.
-func (v *View) locate(p Path) (place, error) {
+// lookUp calls f with the place of name, which is valid until f returns.
+func lookUp[T any](v *View, name Path, end ending, f func(place) (T, error)) (result T, err error) {
 	switch {
-	case p.Name == "":
-		return place{}, syscall.ENOENT
-	case len(p.Name) >= maxPath:
-		return place{}, syscall.ENAMETOOLONG
-	case strings.Contains(p.Name, "\x00"):
-		return place{}, syscall.EINVAL
-	case p.Dir == CWD || path.IsAbs(p.Name):
-		return v.trace(join(v.WorkingDir(), p.Name))
+	case name.Name == "":
+		return result, syscall.ENOENT
+	case len(name.Name) >= maxPath:
+		return result, syscall.ENAMETOOLONG
+	case strings.Contains(name.Name, "\x00"):
+		return result, syscall.EINVAL
 	}
-	dir, err := v.fds.Get(p.Dir)
+	w := walk{view: v, end: end}
+	defer w.release()
+	p, err := w.run(name)
 	if err != nil {
-		return place{}, err
+		return result, err
 	}
-	defer descriptor.Release(dir) //nolint:errcheck // The table still holds it, or its closer gets no answer anyway.
-	if dir.State().DirPath == "" {
-		return place{}, syscall.ENOTDIR
-	}
-	found, err := v.trace(join(dir.State().DirPath, p.Name))
-	if f, ok := dir.(*descriptor.OSFile); ok && err == nil && f.Unconfined && found.isReal() {
-		found.name, found.dirfd, found.dir = p.Name, f.FD, descriptor.Retain(f)
-	}
-	return found, err
+	return f(p)
 }
 
-// trace finds the volume of an absolute path.
-func (v *View) trace(full string) (place, error) {
-	p := place{volume: noVolume{}, path: path.Clean(full), name: full, dirfd: CWD}
-	for _, m := range v.mounts {
-		name, ok := below(m.at, p.path)
-		if !ok {
-			continue
+// visit is lookUp for a call that has no result.
+func (v *View) visit(name Path, end ending, f func(place) error) error {
+	_, err := lookUp(v, name, end, func(p place) (struct{}, error) { return struct{}{}, f(p) })
+	return err
+}
+
+// visitReal calls f with the kernel's name for a file on the real file system. Mounts refuse what it does.
+func (v *View) visitReal(name Path, end ending, f func(name string) error) error {
+	return v.visit(name, end, func(p place) error {
+		if !p.isReal() {
+			return syscall.EPERM
 		}
-		p.volume, p.name = m.volume, name
-		// Cleaning has dropped an ending that only a directory may have.
-		if strings.HasSuffix(full, "/") || strings.HasSuffix(full, "/.") {
-			if st, err := p.volume.stat(p, true); err == nil && !st.IsDir() {
-				return place{}, syscall.ENOTDIR
-			}
+		if p.dirfd == CWD {
+			return f(p.name)
 		}
-		return p, nil
-	}
-	if v.realFS {
-		p.volume = realVolume{}
-	}
-	return p, nil
-}
-
-// entry calls change with a real directory and a name in it, or fails if p may not be changed.
-// In a mount the name has one component, so change stays inside as long as it follows no link.
-func (p place) entry(change func(dirfd int, name string) error) error {
-	if p.isReal() {
-		return change(p.dirfd, p.name)
-	}
-	rooted, ok := p.volume.(*rootVolume)
-	if !ok || !rooted.writable {
-		return syscall.EROFS
-	}
-	parent, err := rooted.root.OpenFile(path.Dir(p.name), syscall.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if err != nil {
-		return rootErrno(err)
-	}
-	defer parent.Close()
-	return change(int(parent.Fd()), path.Base(p.name))
-}
-
-// target is entry for a change that may follow a final link. It passes AT_SYMLINK_NOFOLLOW
-// to change unless the kernel may do the following.
-func (p place) target(follow bool, change func(dirfd int, name string, flags int) error) error {
-	flags := unix.AT_SYMLINK_NOFOLLOW
-	if follow && p.isReal() {
-		flags = 0
-	} else if rooted, ok := p.volume.(*rootVolume); ok && follow {
-		var err error
-		if p.name, err = resolveLinks(rooted.root, p.name, true); err != nil {
+		dir, err := realPathOf(p.dirfd, unknownPath("/"))
+		if err != nil {
 			return err
 		}
-	}
-	return p.entry(func(dirfd int, name string) error { return change(dirfd, name, flags) })
+		return f(join(dir, p.name))
+	})
 }
 
 // RealPath returns name as the kernel must be given it. A name that is not on the real file system gives EPERM.
 func (v *View) RealPath(name string) (real string, err error) {
-	err = v.visitReal(At(name), func(p place) error {
-		real = p.name
+	err = v.visitReal(At(name), followLink, func(full string) error {
+		real = full
 		return nil
 	})
 	return real, err

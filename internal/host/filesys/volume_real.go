@@ -1,7 +1,6 @@
 package filesys
 
 import (
-	"io/fs"
 	"os"
 	"syscall"
 
@@ -12,101 +11,73 @@ import (
 	"github.com/subpy/subpy/internal/host/oscall"
 )
 
-// realVolume is the machine's whole file system.
-type realVolume struct{}
+// onDisk is what the volumes that the kernel serves have in common.
+type onDisk struct{}
 
-func (realVolume) open(p place, flags int, perm uint32) (descriptor.File, error) {
-	fd, err := oscall.Restarting(func() (int, error) {
-		return unix.Openat(p.dirfd, p.name, flags|unix.O_CLOEXEC|unix.O_NONBLOCK, perm)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return opened(&descriptor.OSFile{FD: fd, Unconfined: true, Mutable: true}, flags), nil
-}
-
-// opened finishes a file that was opened with O_NONBLOCK, which keeps a FIFO or a device
-// from holding up the open beyond the reach of cancellation.
-func opened(f *descriptor.OSFile, flags int) *descriptor.OSFile {
-	if flags&unix.O_NONBLOCK == 0 {
-		_, _ = unix.FcntlInt(uintptr(f.FD), unix.F_SETFL, flags) // it ignores the flags that only open takes, and is refused only where there are no others
-	}
-	return f
-}
-
-func (realVolume) stat(p place, follow bool) (inode.Stat, error) {
-	flags := unix.AT_SYMLINK_NOFOLLOW
-	if follow {
-		flags = 0
-	}
+func (onDisk) stat(p place) (inode.Stat, error) {
 	var st unix.Stat_t
-	err := unix.Fstatat(p.dirfd, p.name, &st, flags)
+	err := unix.Fstatat(p.dirfd, p.name, &st, p.linkFlag())
 	return inode.FromUnix(&st), err
 }
 
-func (realVolume) readlink(p place) (string, error) {
-	buf := make([]byte, maxPath)
-	n, err := unix.Readlinkat(p.dirfd, p.name, buf)
+func (onDisk) readlink(p place) (string, error) { return readlinkAt(p.dirfd, p.name) }
+
+func readlinkAt(dirfd int, name string) (string, error) {
+	var buf [maxPath]byte
+	n, err := unix.Readlinkat(dirfd, name, buf[:])
 	if err != nil {
 		return "", err
 	}
 	return string(buf[:n]), nil
 }
 
-// rootVolume is a real directory, confined by os.Root.
+func openAt(dirfd int, name string, flags int, perm uint32) (int, error) {
+	return oscall.Restarting(func() (int, error) { return unix.Openat(dirfd, name, flags|unix.O_CLOEXEC, perm) })
+}
+
+// openOnDisk opens with O_NONBLOCK, which keeps a FIFO or a device from holding up the open beyond the reach of cancellation.
+func openOnDisk(p place, flags int, perm uint32) (descriptor.File, error) {
+	flags &^= unix.O_ASYNC // its signal would go to the whole process
+	fd, err := openAt(p.dirfd, p.name, flags|unix.O_NONBLOCK, perm)
+	if err != nil {
+		return nil, err
+	}
+	if flags&unix.O_NONBLOCK == 0 {
+		_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETFL, flags) // it ignores the flags that only open takes, and is refused only where there are no others
+	}
+	f := &descriptor.OSFile{FD: fd, Unconfined: p.isReal(), Mutable: p.writable()}
+	f.Nonblocking.Store(flags&unix.O_NONBLOCK != 0)
+	if f.Kind() == syscall.S_IFDIR {
+		return newDiskDir(f, p.mount, p.path), nil
+	}
+	return f, nil
+}
+
+// realVolume is the machine's whole file system.
+type realVolume struct{ onDisk }
+
+func (realVolume) open(p place, flags int, perm uint32) (descriptor.File, error) {
+	return openOnDisk(p, flags, perm)
+}
+
+// rootVolume is a real directory, to which a [walk] confines paths.
 type rootVolume struct {
+	onDisk
 	root     *os.Root
 	writable bool
 }
 
 func (v *rootVolume) open(p place, flags int, perm uint32) (descriptor.File, error) {
-	if !v.writable && writes(flags) {
+	switch {
+	case !v.writable && writes(flags):
 		return nil, syscall.EROFS
+	case p.slash:
+		return nil, syscall.EISDIR
 	}
-	// os.Root follows a final link whatever the flags say.
-	if flags&syscall.O_NOFOLLOW != 0 {
-		if st, err := v.stat(p, false); err == nil && st.IsLink() {
-			return nil, syscall.ELOOP
-		}
-	}
-	f, err := v.root.OpenFile(p.name, flags|syscall.O_NONBLOCK|syscall.O_NOCTTY, fs.FileMode(perm).Perm())
-	if err != nil {
-		return nil, rootErrno(err)
-	}
-	defer f.Close()
-	fd, err := descriptor.Duplicate(int(f.Fd()))
-	if err != nil {
-		return nil, err
-	}
-	return opened(&descriptor.OSFile{FD: fd, Mutable: v.writable}, flags), nil
+	return openOnDisk(p, flags|syscall.O_NOFOLLOW|syscall.O_NOCTTY, perm&0o777)
 }
 
 // writes reports whether opening with flags can change a file.
 func writes(flags int) bool {
 	return flags&syscall.O_ACCMODE != syscall.O_RDONLY || flags&(syscall.O_CREAT|syscall.O_TRUNC) != 0
-}
-
-func (v *rootVolume) stat(p place, follow bool) (inode.Stat, error) {
-	stat := v.root.Lstat
-	if follow {
-		stat = v.root.Stat
-	}
-	info, err := stat(p.name)
-	if err != nil {
-		return inode.Stat{}, rootErrno(err)
-	}
-	return inode.FromSyscall(info.Sys().(*syscall.Stat_t)), nil
-}
-
-func (v *rootVolume) readlink(p place) (string, error) {
-	target, err := v.root.Readlink(p.name)
-	return target, rootErrno(err)
-}
-
-// rootErrno is [oscall.Errno] for os.Root, whose refusal to leave the directory has no number.
-func rootErrno(err error) error {
-	if number := oscall.Errno(err); number != syscall.EIO {
-		return number
-	}
-	return syscall.EACCES
 }

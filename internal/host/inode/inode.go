@@ -75,7 +75,7 @@ func FromInfo(info fs.FileInfo, device uint64, name string) Stat {
 		perm = 0o555
 	}
 	st := Virtual(fileType(info.Mode())|perm, name)
-	st.Dev, st.Size, st.Blocks = device, info.Size(), (info.Size()+511)/512
+	st.Dev, st.Size, st.Blocks = device, info.Size(), (max(info.Size(), 0)+511)/512
 	if mtime := info.ModTime(); !mtime.IsZero() {
 		st.Atime, st.Mtime, st.Ctime = mtime, mtime, mtime
 	}

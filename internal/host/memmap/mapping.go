@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
@@ -66,7 +67,7 @@ func (p pages) unmap(address unsafe.Pointer) {
 
 // Map is mmap(2), with -1 for no file. Of the flags only sharing and MAP_ANON have an effect,
 // and the memory is never executable.
-func (mp *Mapper) Map(fd int, offset int64, size, protection, flags int) (m *Mapping, err error) {
+func (mp *Mapper) Map(t *ceval.Thread, fd int, offset int64, size, protection, flags int) (m *Mapping, err error) {
 	protection &= plainProtection
 	flags &= unix.MAP_SHARED | unix.MAP_PRIVATE | unix.MAP_ANON
 	if fd == -1 {
@@ -74,7 +75,7 @@ func (mp *Mapper) Map(fd int, offset int64, size, protection, flags int) (m *Map
 	}
 	err = mp.fds.Use(fd, func(f descriptor.File) error {
 		if _, ok := descriptor.AsOSFile(f); !ok && (flags&unix.MAP_SHARED == 0 || protection&unix.PROT_WRITE == 0) {
-			m, err = mp.mapCopy(f, offset, size)
+			m, err = mp.mapCopy(t, f, offset, size)
 			return err
 		}
 		return descriptor.Control(f, syscall.EACCES, func(fd int) (err error) {
@@ -86,14 +87,23 @@ func (mp *Mapper) Map(fd int, offset int64, size, protection, flags int) (m *Map
 }
 
 // mapCopy serves a file that the kernel does not have, and that therefore cannot be written.
-func (mp *Mapper) mapCopy(f descriptor.File, offset int64, size int) (*Mapping, error) {
+func (mp *Mapper) mapCopy(t *ceval.Thread, f descriptor.File, offset int64, size int) (*Mapping, error) {
 	m, err := mp.mapDescriptor(-1, 0, size, plainProtection, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := f.ReadAt(m.Data, offset); err != nil {
-		m.Close()
-		return nil, syscall.ENODEV
+	for done := 0; done < size; {
+		n, err := f.ReadAt(t, m.Data[done:size], offset+int64(done))
+		if err == syscall.ESPIPE {
+			err = syscall.ENODEV
+		} else if err == nil && n == 0 {
+			err = syscall.EIO // it is shorter than it claims to be
+		}
+		if err != nil {
+			m.Close()
+			return nil, err
+		}
+		done += n
 	}
 	return m, nil
 }

@@ -67,7 +67,7 @@ func (mp *Mapper) openSemaphore(t *ceval.Thread, name string, flags int) (*Semap
 	if err := mp.fds.Ftruncate(fd, int64(size)); err != nil {
 		return nil, err
 	}
-	memory, err := mp.Map(fd, 0, int(size), plainProtection, unix.MAP_SHARED)
+	memory, err := mp.Map(t, fd, 0, int(size), plainProtection, unix.MAP_SHARED)
 	if err != nil {
 		return nil, err
 	}

@@ -15,9 +15,6 @@ func (v *View) Exec(path string, args, env []string) error {
 	if env == nil {
 		env = v.env.All()
 	}
-	if err := syscall.Chdir(v.files.WorkingDir()); err != nil {
-		return err
-	}
 	handover := v.fds.Handover()
 	defer handover.Close()
 	fds, err := handover.Arrange(nil, false)

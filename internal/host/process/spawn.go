@@ -72,7 +72,7 @@ func (v *View) spawn(c *Command) (int, error) {
 // so from there a child starts where the process is.
 func (v *View) childDir(dir string) (string, error) {
 	if dir == "" {
-		if real, err := v.files.RealPath(v.files.WorkingDir()); err == nil {
+		if real, err := v.files.RealPath("."); err == nil {
 			if info, err := os.Stat(real); err == nil && info.IsDir() {
 				return real, nil
 			}

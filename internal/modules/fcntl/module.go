@@ -124,5 +124,9 @@ func lockf(t *object.Thread, fd object.Descriptor, command int32, length, start 
 	default:
 		return t.ValueErrorf("unrecognized lockf argument")
 	}
-	return t.OSError(t.Interp.Host.Descriptors.LockRange(t.Sched, int(fd), lock, command&unix.LOCK_NB == 0))
+	request := unix.F_SETLKW
+	if command&unix.LOCK_NB != 0 {
+		request = unix.F_SETLK
+	}
+	return t.OSError(t.Interp.Host.Descriptors.LockRange(t.Sched, int(fd), request, lock))
 }

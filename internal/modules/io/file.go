@@ -181,7 +181,7 @@ func (f *fileIO) inspect(t *object.Thread, name object.Value) error {
 	if err := t.SetAttr(f.Value(), names.name, name); err != nil || f.mode.action != 'a' {
 		return err
 	}
-	if _, err := t.Interp.Host.Descriptors.Seek(f.fd, 0, seekEnd); err != syscall.ESPIPE {
+	if _, err := t.Interp.Host.Descriptors.Seek(t.Sched, f.fd, 0, seekEnd); err != syscall.ESPIPE {
 		return t.OSErrorOr(err)
 	}
 	return nil
@@ -260,7 +260,7 @@ func (f *fileIO) seekable(t *object.Thread) (bool, error) {
 	if err := f.check(t); err != nil {
 		return false, err
 	}
-	_, err := t.Interp.Host.Descriptors.Seek(f.fd, 0, seekCurrent)
+	_, err := t.Interp.Host.Descriptors.Seek(t.Sched, f.fd, 0, seekCurrent)
 	return err == nil, nil
 }
 
@@ -321,7 +321,7 @@ func (f *fileIO) remaining(t *object.Thread) int {
 	if err != nil || !st.IsRegular() {
 		return 0
 	}
-	position, _ := t.Interp.Host.Descriptors.Seek(f.fd, 0, seekCurrent) // it is only an estimate
+	position, _ := t.Interp.Host.Descriptors.Seek(t.Sched, f.fd, 0, seekCurrent) // it is only an estimate
 	return int(max(st.Size-position, 0))
 }
 
@@ -383,7 +383,7 @@ func (f *fileIO) seek(t *object.Thread, offset int64, whence int32) (int64, erro
 	if whence == seekEnd {
 		collector.FlushDropped(t)
 	}
-	position, err := t.Interp.Host.Descriptors.Seek(f.fd, offset, int(whence))
+	position, err := t.Interp.Host.Descriptors.Seek(t.Sched, f.fd, offset, int(whence))
 	return position, t.OSErrorOr(err)
 }
 

@@ -108,10 +108,10 @@ func (m *mapping) mapFile(t *object.Thread, fd, size int) (*memmap.Mapping, erro
 	if err := t.Reserve(size); err != nil {
 		return nil, err
 	}
-	memory, err := t.Interp.Host.Memory.Map(fd, m.offset, size, m.protection, m.flags)
+	memory, err := t.Interp.Host.Memory.Map(t.Sched, fd, m.offset, size, m.protection, m.flags)
 	if err == syscall.ENOMEM { // forgotten mappings may have used up the allowance
 		collector.Collect(t)
-		memory, err = t.Interp.Host.Memory.Map(fd, m.offset, size, m.protection, m.flags)
+		memory, err = t.Interp.Host.Memory.Map(t.Sched, fd, m.offset, size, m.protection, m.flags)
 	}
 	if err == nil {
 		t.Charge(memmap.Footprint(size))

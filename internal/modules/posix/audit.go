@@ -13,7 +13,7 @@ type event struct {
 
 func audit(name string, args ...object.Value) event { return event{name, args} }
 
-// audited makes apply raise an event once it has converted the path.
+// audited makes query raise an event once it has converted the path.
 func (p parameter) audited(name string, args ...object.Value) parameter {
 	p.event = audit(name, args...)
 	return p

@@ -61,12 +61,9 @@ func pipe(t *object.Thread) (object.Value, error) {
 }
 
 //py:function lseek(fd, position, whence, /)
-func lseek(t *object.Thread, fd int32, offset int64, whence int32) (position int64, err error) {
-	err = blocking(t, func(h *host.Host) (err error) {
-		position, err = h.Descriptors.Seek(int(fd), offset, int(whence))
-		return err
-	})
-	return position, err
+func lseek(t *object.Thread, fd int32, offset int64, whence int32) (int64, error) {
+	position, err := t.Interp.Host.Descriptors.Seek(t.Sched, int(fd), offset, int(whence))
+	return position, t.OSErrorOr(err)
 }
 
 // readBytes returns what fill puts in a buffer of the given size.
@@ -95,9 +92,8 @@ func read(t *object.Thread, fd int32, length int) ([]byte, error) {
 
 //py:function pread(fd, length, offset, /)
 func pread(t *object.Thread, fd int32, length int, offset int64) ([]byte, error) {
-	return readBytes(t, length, func(buffer []byte) (n int, err error) {
-		t.Sched.Blocking(func() { n, err = t.Interp.Host.Descriptors.ReadAt(int(fd), buffer, offset) })
-		return n, err
+	return readBytes(t, length, func(buffer []byte) (int, error) {
+		return t.Interp.Host.Descriptors.ReadAt(t.Sched, int(fd), buffer, offset)
 	})
 }
 

@@ -11,17 +11,14 @@ import (
 	"github.com/subpy/subpy/internal/host/inode"
 )
 
-func readDirectory(t *object.Thread, function string, v object.Value) (dir path, entries []inode.DirEntry, err error) {
+func readDirectory(t *object.Thread, function string, v object.Value) (path, []inode.DirEntry, error) {
 	p := parameter{function: function, name: "path", takesFD: true, takesNone: true, event: audit("os." + function)}
-	dir, err = p.apply(t, v, filesys.CWD, func(h *host.Host, dir *path) (err error) {
+	return query(t, p, v, filesys.CWD, func(h *host.Host, dir *path) ([]inode.DirEntry, error) {
 		if dir.isFD {
-			entries, err = h.Files.ReadDirFD(dir.fd)
-		} else {
-			entries, err = h.Files.ReadDir(dir.Path)
+			return h.Files.ReadDirFD(dir.fd)
 		}
-		return err
+		return h.Files.ReadDir(dir.Path)
 	})
-	return dir, entries, err
 }
 
 //py:function listdir(path=None)

@@ -19,8 +19,7 @@ func getcwd(t *object.Thread) (object.Value, error) {
 
 //py:function getcwdb()
 func getcwdb(t *object.Thread) ([]byte, error) {
-	var dir string
-	err := blocking(t, func(h *host.Host) (err error) { dir, err = h.Files.Getwd(); return err })
+	dir, err := await(t, func(h *host.Host) (string, error) { return h.Files.Getwd() })
 	return []byte(dir), err
 }
 
@@ -39,7 +38,8 @@ func fchdir(t *object.Thread, fd openFile) error {
 	if err := t.Audit("os.chdir", object.Int(int(fd))); err != nil {
 		return err
 	}
-	return blocking(t, func(h *host.Host) error { return h.Files.Fchdir(int(fd)) })
+	_, err := await(t, func(h *host.Host) (struct{}, error) { return struct{}{}, h.Files.Fchdir(int(fd)) })
+	return err
 }
 
 //py:function mkdir(path, mode=511, *, dir_fd=None)
@@ -79,7 +79,8 @@ func onPair(t *object.Thread, e event, src, dst object.Value, srcDir, dstDir dir
 	if err := e.raise(t, from.given, to.given); err != nil {
 		return err
 	}
-	return observing(t, func(h *host.Host) error { return op(h, from.Path, to.Path) }, from.given, to.given)
+	_, err = observe(t, func(h *host.Host) (struct{}, error) { return struct{}{}, op(h, from.Path, to.Path) }, from.given, to.given)
+	return err
 }
 
 //py:function rename(src, dst, *, src_dir_fd=None, dst_dir_fd=None)
@@ -100,11 +101,7 @@ func symlink(t *object.Thread, src, dst object.Value, _ bool, dir dirFD) error {
 
 //py:function readlink(path, *, dir_fd=None)
 func readlink(t *object.Thread, v object.Value, dir dirFD) (object.Value, error) {
-	var target string
-	file, err := byName("readlink").apply(t, v, dir, func(h *host.Host, file *path) (err error) {
-		target, err = h.Files.Readlink(file.Path)
-		return err
-	})
+	file, target, err := query(t, byName("readlink"), v, dir, func(h *host.Host, file *path) (string, error) { return h.Files.Readlink(file.Path) })
 	return file.text(t, target), err
 }
 
@@ -123,14 +120,13 @@ func umask(t *object.Thread, mask int32) uint32 { return t.Interp.Host.Files.Uma
 
 //py:function chmod(path, mode, *, dir_fd=None, follow_symlinks=True)
 func chmod(t *object.Thread, v object.Value, mode int32, dir dirFD, follow bool) error {
-	unsupported := false
-	err := byNameOrFD("chmod").audited("os.chmod", object.Int(mode), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
+	p := byNameOrFD("chmod").audited("os.chmod", object.Int(mode), dir.value())
+	_, unsupported, err := query(t, p, v, dir, func(h *host.Host, file *path) (bool, error) {
 		if file.isFD {
-			return h.Descriptors.Fchmod(file.fd, uint32(mode))
+			return false, h.Descriptors.Fchmod(file.fd, uint32(mode))
 		}
 		err := h.Files.Chmod(file.Path, uint32(mode), follow)
-		unsupported = !follow && (err == unix.ENOTSUP || err == unix.EOPNOTSUPP)
-		return err
+		return !follow && (err == unix.ENOTSUP || err == unix.EOPNOTSUPP), err
 	})
 	if unsupported {
 		return t.Errorf(object.NotImplementedError, "chmod: follow_symlinks unavailable on this platform")

@@ -63,29 +63,43 @@ func byNameOrFD(function string) parameter {
 	return parameter{function: function, name: "path", takesFD: true}
 }
 
-// apply converts v and runs op without the turn. A failure becomes an OSError that names the file.
-func (p parameter) apply(t *object.Thread, v object.Value, dir dirFD, op func(*host.Host, *path) error) (path, error) {
+// query converts v and runs op as [observe] does.
+func query[T any](t *object.Thread, p parameter, v object.Value, dir dirFD, op func(*host.Host, *path) (T, error)) (path, T, error) {
+	var none T
 	file, err := p.convert(t, v, dir)
 	if err != nil {
-		return file, err
+		return file, none, err
 	}
 	defer t.Release(t.Hold(file.given))
 	if err := p.event.raise(t, file.given.Or(object.None)); err != nil {
-		return file, err
+		return file, none, err
 	}
-	return file, observing(t, func(h *host.Host) error { return op(h, &file) }, file.given.Or(object.None))
+	result, err := observe(t, func(h *host.Host) (T, error) { return op(h, &file) }, file.given.Or(object.None))
+	return file, result, err
 }
 
-// do is apply for a caller that has no more use for the path.
+// do is query for an operation that has no result.
 func (p parameter) do(t *object.Thread, v object.Value, dir dirFD, op func(*host.Host, *path) error) error {
-	_, err := p.apply(t, v, dir, op)
+	_, _, err := query(t, p, v, dir, func(h *host.Host, file *path) (struct{}, error) { return struct{}{}, op(h, file) })
 	return err
 }
 
-// observing is blocking for an operation that could tell whether a dropped object has ended.
-func observing(t *object.Thread, op func(*host.Host) error, filenames ...object.Value) error {
+// observe is await for an operation that could tell whether a dropped object has ended.
+func observe[T any](t *object.Thread, op func(*host.Host) (T, error), filenames ...object.Value) (T, error) {
 	collector.BeforeObserving(t)
-	return blocking(t, op, filenames...)
+	return await(t, op, filenames...)
+}
+
+// await is blocking for an operation on paths. A stop can leave op behind in a stalled mount,
+// so it must not write to its caller's variables.
+func await[T any](t *object.Thread, op func(*host.Host) (T, error), filenames ...object.Value) (result T, err error) {
+	defer t.Release(t.Hold(filenames...))
+	h := t.Interp.Host
+	err = collector.RetryIfShort(t, func() (err error) {
+		result, err = filesys.Await(&h.Files, t.Sched, func() (T, error) { return op(h) })
+		return err
+	})
+	return result, t.OSErrorOr(err, filenames...)
 }
 
 // blocking runs op without the turn. A failure becomes an OSError that names the files.

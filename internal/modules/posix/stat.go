@@ -45,14 +45,11 @@ func statPath(t *object.Thread, p parameter, v object.Value, dir dirFD, follow b
 	if !follow && p.takesFD && v.HasIndex() {
 		return object.Null, t.ValueErrorf("stat: cannot use fd and follow_symlinks together")
 	}
-	var st inode.Stat
-	err := p.do(t, v, dir, func(h *host.Host, file *path) (err error) {
+	_, st, err := query(t, p, v, dir, func(h *host.Host, file *path) (inode.Stat, error) {
 		if file.isFD {
-			st, err = h.Descriptors.Fstat(file.fd)
-		} else {
-			st, err = h.Files.Stat(file.Path, follow)
+			return h.Descriptors.Fstat(file.fd)
 		}
-		return err
+		return h.Files.Stat(file.Path, follow)
 	})
 	if err != nil {
 		return object.Null, err
@@ -89,9 +86,8 @@ func access(t *object.Thread, v object.Value, mode int32, dir dirFD, effective, 
 	if !follow {
 		flags |= unix.AT_SYMLINK_NOFOLLOW
 	}
-	err = byName("access").do(t, v, dir, func(h *host.Host, file *path) error {
-		allowed = h.Files.Access(file.Path, uint32(mode), flags) == nil
-		return nil
+	_, allowed, err = query(t, byName("access"), v, dir, func(h *host.Host, file *path) (bool, error) {
+		return h.Files.Access(file.Path, uint32(mode), flags) == nil, nil
 	})
 	return allowed, err
 }
@@ -103,14 +99,11 @@ var statVFSResultType = object.NewStructSequence("os.statvfs_result", []string{
 //py:function statvfs(path)
 //py:function fstatvfs(fd, /)
 func statVFS(t *object.Thread, v object.Value) (object.Value, error) {
-	var st unix.Statfs_t
-	err := byNameOrFD("statvfs").do(t, v, filesys.CWD, func(h *host.Host, file *path) (err error) {
+	_, st, err := query(t, byNameOrFD("statvfs"), v, filesys.CWD, func(h *host.Host, file *path) (unix.Statfs_t, error) {
 		if file.isFD {
-			st, err = h.Descriptors.Fstatfs(file.fd)
-		} else {
-			st, err = h.Files.Statfs(file.Name)
+			return h.Descriptors.Fstatfs(file.fd)
 		}
-		return err
+		return h.Files.Statfs(file.Name)
 	})
 	if err != nil {
 		return object.Null, err
