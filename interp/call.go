@@ -66,7 +66,9 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 		err = exportError(t, err)
 		t.Release(held)
 		collector.BeforeObserving(t) // the caller may read what the call wrote
-		sys.Flush(t)
+		if failure := t.Interp.Host.Descriptors.CatchOutputFailure(func() { sys.Flush(t) }); err == nil {
+			err = exportError(t, t.OSError(failure))
+		}
 		if err == nil && t.Interp.Host.Descriptors.OutputWasCut() {
 			err = exportError(t, host.ErrOutputLimit)
 		}

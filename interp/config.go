@@ -13,7 +13,7 @@ import (
 // standard library, and has no files, environment, network, subprocesses or standard streams.
 type Config struct {
 	// Stdin, Stdout and Stderr stand behind the standard streams, and are never closed. Nil acts as
-	// the null device. Output is flushed at the end of each call.
+	// the null device. Output is flushed at the end of each call, which fails if a writer then refuses it.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 
@@ -93,6 +93,7 @@ type Network struct {
 	Direct bool
 	// Dial gets "tcp" and "host:port". If Lookup is nil, the host is the name or address that the
 	// script asked for, except that "localhost" is 127.0.0.1. Otherwise it is always an address.
+	// A script can shut down the sending half alone only if the connection has a CloseWrite method.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Listen gets "tcp" and "address:port".
 	Listen func(ctx context.Context, network, address string) (net.Listener, error)

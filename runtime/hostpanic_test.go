@@ -51,7 +51,7 @@ func TestPanicInTheHostsCodeFailsOnlyTheOperation(t *testing.T) {
 		"writer":            {interp.Config{Stdout: brokenStream{}}, "os.write(1, b'a')", true},
 		"dial":              {dialing(func() net.Conn { panic("bug") }), connect, true},
 		"nil connection":    {dialing(func() net.Conn { return nil }), connect, true},
-		"connection":        {dialing(func() net.Conn { return brokenConn{} }), connect + "; s.send(b'a'); assert s.recv(1) == b''", false},
+		"connection":        {dialing(func() net.Conn { return brokenConn{} }), connect + "; s.recv(1)", true},
 		"listener":          {interp.Config{Network: interp.Network{Listen: listen}}, "s = socket.create_server(('127.0.0.1', 0))", false},
 		"file left open": {
 			interp.Config{Mounts: []interp.Mount{{At: "/data", FS: brokenFS{fstest.MapFS{"a": {}}}}}}, "os.open('/data/a', os.O_RDONLY)", false,

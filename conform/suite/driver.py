@@ -38,6 +38,8 @@ def level_the_field() -> None:
     support.open_urlresource = unittest.skip("needs the network")(lambda: None)
     if MODULE in ("test_bz2", "test_lzma"):  # 3.14 moved a module that they import
         sys.modules["_compression"] = importlib.import_module("compression._common._streams")
+    if MODULE.startswith("test_asyncio."):  # 3.14 has no child watchers, for which their clean-up would ask the policy
+        support.maybe_get_event_loop_policy = lambda: None
     if MODULE in CHILDREN_NEED_ENVIRONMENT:
         script_helper: Any = importlib.import_module("test.support.script_helper")
         script_helper.interpreter_requires_environment = lambda: True

@@ -55,6 +55,7 @@ func closeAll(actors []*Actor) error {
 func (a *Actor) Shutdown(ctx context.Context) error {
 	err := a.Do(ctx, func(t *object.Thread) error {
 		Drain(t)
+		awaitDelivery(t)
 		return nil
 	})
 	if err == ErrClosed {
@@ -77,8 +78,12 @@ func (a *Actor) Retire(ctx context.Context) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errors.Join(fmt.Errorf("%w: the atexit handlers or finalizers took more than %v", ErrUnfinished, handlersGrace), a.Close())
 	}
+	_ = within(handlersGrace, awaitDelivery)
 	return a.Close()
 }
+
+// awaitDelivery waits for what sockets have sent to reach the embedding program. If it is stopped, Close reports the loss.
+func awaitDelivery(t *object.Thread) { _ = t.Interp.Host.Descriptors.AwaitDelivery(t.Sched) }
 
 // Drain ends an interpreter as Python does, on its main thread, and reports whether its output could all be written.
 func Drain(t *object.Thread) (flushed bool) {
@@ -121,7 +126,6 @@ func (a *Actor) finish() {
 	}
 	a.meter.stop()
 	faulthandler.Stop(a.main)
-	a.unfinished = a.losses.err(in.ID)
 	a.contain(func() { resumable.CloseAll(a.main) })
 	a.contain(in.Heap.Close)
 	a.runtime.actors.Delete(in.ID)
@@ -129,6 +133,10 @@ func (a *Actor) finish() {
 		a.family.leave(a)
 	}
 	a.contain(in.Host.Close)
+	if in.Host.Descriptors.HasLostData() {
+		a.losses.add("data that a socket had sent was not delivered")
+	}
+	a.unfinished = a.losses.err(in.ID)
 	a.logEvent("interpreter closed")
 	close(a.finished)
 }

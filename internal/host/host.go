@@ -3,7 +3,8 @@
 //
 // The parts follow the same rules. A method that takes a [ceval.Thread] needs the turn, gives it up while
 // it waits, and can fail as [ceval.Thread.Wait] does. Any goroutine may call the other methods; those that
-// touch the file system belong inside [filesys.Await]. Every other error is a bare [syscall.Errno].
+// touch the file system belong inside [filesys.Await]. Every other error is a bare [syscall.Errno],
+// or a Failure of package oscall if it came from the embedding program.
 package host
 
 import (

@@ -49,7 +49,7 @@ func (c *Collector) limitDropped(t *object.Thread, needsLowNumber bool) {
 // RetryIfBusy runs an operation that takes an address or a file's lock. If that is in use, it ends the dropped objects, and tries once more.
 func RetryIfBusy(t *object.Thread, operation func() error) error {
 	err := operation()
-	if (err == syscall.EADDRINUSE || err == syscall.EWOULDBLOCK) && Of(t).free(t, everyConcern...) {
+	if (errors.Is(err, syscall.EADDRINUSE) || err == syscall.EWOULDBLOCK) && Of(t).free(t, everyConcern...) {
 		err = operation()
 	}
 	return err

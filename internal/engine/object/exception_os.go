@@ -94,11 +94,13 @@ func osErrorNew(t *Thread, cls *Type, args Args) (*OSErrorObject, error) {
 	if cls.parsesInInit() {
 		return New[OSErrorObject](t, cls), nil
 	}
+	var cause error
 	if values := args.Positional(); cls == OSError && len(values) >= 2 && len(values) <= 5 && values[0].IsInt() {
 		number, _ := values[0].IntParts()
-		cls = osErrorClass(syscall.Errno(number))
+		cls, cause = osErrorClass(syscall.Errno(number)), t.causeOfNumber(syscall.Errno(number))
 	}
 	e := New[OSErrorObject](t, cls)
+	e.goError = cause
 	return e, e.parse(t, args)
 }
 
@@ -186,10 +188,8 @@ func (e *OSErrorObject) setWritten(t *Thread, v Value) error {
 
 // OSErrorOr is OSError for a system error. It returns nil, an exception and any other error as they are.
 func (t *Thread) OSErrorOr(err error, filenames ...Value) error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		if _, raised := err.(*Exception); !raised {
-			return t.OSError(errno, filenames...)
-		}
+	if _, ok := errors.AsType[syscall.Errno](err); ok {
+		return t.OSError(err, filenames...)
 	}
 	return err
 }

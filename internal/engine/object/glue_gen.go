@@ -15352,6 +15352,9 @@ func (x *codecState) Walk(w *Walker) {
 	x.walkMore(w)
 }
 
+// Walk reports nothing, since the state holds no objects.
+func (*reportedError) Walk(*Walker) {}
+
 // Walk reports what x refers to.
 func (x *Interp) Walk(w *Walker) {
 	if x.Modules != nil {

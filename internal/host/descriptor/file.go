@@ -33,6 +33,7 @@ type Description struct {
 	refs        atomic.Int32 // descriptors, and calls in progress
 	Nonblocking atomic.Bool
 	Waiters     ceval.WaitList
+	observers   observers
 }
 
 func (d *Description) State() *Description                            { return d }
@@ -54,6 +55,7 @@ func Retain(f File) File {
 // holds one, so a real descriptor is never reused under it.
 func Release(f File) error {
 	if f.State().refs.Add(-1) == 0 {
+		f.State().observers.tell(observer.fileClosing)
 		return f.Close()
 	}
 	return nil

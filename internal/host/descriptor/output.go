@@ -12,6 +12,19 @@ const ErrOutputLimit = syscall.EDQUOT
 type outputMeter struct {
 	limit   int64 // zero for none
 	offered atomic.Int64
+	failure atomic.Pointer[error]
+}
+
+func (m *outputMeter) noteFailure(err error) { m.failure.Store(&err) }
+
+// CatchOutputFailure calls flush, and returns the error with which a Go writer refused new output meanwhile, if one did.
+func (tb *Table) CatchOutputFailure(flush func()) error {
+	tb.output.failure.Store(nil)
+	flush()
+	if failure := tb.output.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
 }
 
 // admit counts p, and returns the part of it that is within the limit.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -24,6 +25,8 @@ type poller struct {
 	queueFD int
 	files   map[int][]*OSFile // by descriptor; a lent one may serve as several streams
 	done    chan struct{}
+
+	interests atomic.Int64 // the registrations of all the epolls that scripts have made
 }
 
 func (p *poller) watch(f *OSFile) error {

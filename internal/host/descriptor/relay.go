@@ -15,7 +15,8 @@ const relayGrace = 50 * time.Millisecond
 // relays are the goroutines that carry data between a real descriptor and a Go value:
 // a child process's output to an io.Writer, or a socket's to a net.Conn.
 type relays struct {
-	mu      sync.Mutex
+	unfinished
+
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -60,11 +61,12 @@ func (r *relays) close() {
 		r.running.Wait()
 		close(finished)
 	}()
-	for range 2 {
-		select {
-		case <-finished:
-		case <-time.After(relayGrace):
-		}
-		cancel()
+	if !finished.Await(relayGrace) && !r.isDelivered() {
+		finished.Await(LingerGrace - relayGrace)
 	}
+	if !r.isDelivered() {
+		r.change(func() { r.isAwaited, r.hasLost = true, true })
+	}
+	cancel()
+	finished.Await(relayGrace)
 }

@@ -32,8 +32,9 @@ type readerFile struct {
 	mu       sync.Mutex
 	fetching bool
 	buffer   []byte
-	unread   []byte // the part of buffer that is yet to be delivered
-	err      error  // delivered after it
+	unread   []byte            // the part of buffer that is yet to be delivered
+	err      error             // delivered after it
+	empty    oscall.EmptyReads // belongs to the fetch in progress
 }
 
 func newReaderFile(r io.Reader) File { return &readerFile{reader: r} }
@@ -42,8 +43,8 @@ func (f *readerFile) Stat() (inode.Stat, error) {
 	return inode.Virtual(syscall.S_IFIFO|0o400, "reader"), nil
 }
 
-// fetch reports whether there is something to deliver, and otherwise asks for it. The caller holds mu.
-func (f *readerFile) fetch() bool {
+// fetch reports whether there is something to deliver, and otherwise asks for up to size bytes. The caller holds mu.
+func (f *readerFile) fetch(size int) bool {
 	if len(f.unread) > 0 || f.err != nil {
 		return true
 	}
@@ -52,40 +53,46 @@ func (f *readerFile) fetch() bool {
 		if f.buffer == nil {
 			f.buffer = make([]byte, streamBuffer)
 		}
-		go f.fill()
+		go f.fill(f.buffer[:min(size, streamBuffer)])
 	}
 	return false
 }
 
-func (f *readerFile) fill() {
-	n, err := oscall.GuardTransfer(f.reader.Read, f.buffer)
+func (f *readerFile) fill(space []byte) {
+	n, err := oscall.GuardTransfer(f.reader.Read, space)
+	f.empty.Note(n, err)
+	if err != io.EOF {
+		err = oscall.Fail(err, syscall.EIO)
+	}
 	f.mu.Lock()
-	f.fetching, f.unread, f.err = false, f.buffer[:n], err
+	f.fetching, f.unread, f.err = false, space[:n], err
 	f.mu.Unlock()
-	f.Waiters.WakeAll()
+	f.Announce()
 }
 
 func (f *readerFile) Poll(events int16) int16 {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if events&unix.POLLIN != 0 && f.fetch() {
+	if events&unix.POLLIN != 0 && f.fetch(streamBuffer) {
 		return unix.POLLIN
 	}
 	return 0
 }
 
 func (f *readerFile) Read(t *ceval.Thread, p []byte) (n int, err error) {
+	defer f.observers.tell(observer.fileChanged)
 	deliver := func() bool {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if !f.fetch() {
+		if !f.fetch(len(p)) {
 			return false
 		}
 		n = copy(p, f.unread)
 		f.unread = f.unread[n:]
 		if n == 0 {
-			_, err = EndOfFile(0, f.err)
-			f.err = nil
+			if err, f.err = f.err, nil; err == io.EOF {
+				err = nil
+			}
 		}
 		return true
 	}
@@ -104,9 +111,10 @@ func (f *readerFile) Read(t *ceval.Thread, p []byte) (n int, err error) {
 // A writerFile is an io.Writer that acts as a pipe which is always ready.
 type writerFile struct {
 	Description
-	writer io.Writer
-	meter  *outputMeter
-	busy   chan struct{} // holds a token during each Write
+	writer  io.Writer
+	meter   *outputMeter
+	busy    chan struct{} // holds a token during each Write
+	refused int           // how many bytes the last Write failed to take
 }
 
 func newWriterFile(w io.Writer, meter *outputMeter) File {
@@ -136,15 +144,18 @@ func (f *writerFile) claim() bool {
 
 func (f *writerFile) writeClaimed(p []byte) (n int, err error) {
 	admitted := f.meter.admit(p)
-	if len(admitted) > 0 {
-		n, err = oscall.GuardTransfer(f.writer.Write, admitted)
+	n, err = oscall.WriteAll(f.writer, admitted)
+	err = oscall.Fail(err, syscall.EIO)
+	if err != nil && len(p) != f.refused { // otherwise a buffer is only trying again
+		f.meter.noteFailure(err)
 	}
 	if err == nil && len(admitted) < len(p) {
 		n, err = len(p), ErrOutputLimit // the rest is dropped, or a buffer would bring it to the next call
 	}
+	f.refused = len(p) - n
 	<-f.busy
 	f.Waiters.WakeAll()
-	return n, oscall.Guard(func() error { return oscall.Errno(err) }) // which calls the methods of the writer's error
+	return n, err
 }
 
 func (f *writerFile) Write(t *ceval.Thread, p []byte) (int, error) {
@@ -167,12 +178,7 @@ func (f *writerFile) writeAside(t *ceval.Thread, p []byte) (int, error) {
 	if waitErr == nil {
 		return n, err
 	}
-	t.Blocking(func() {
-		select {
-		case <-done:
-		case <-time.After(writeGrace):
-		}
-	})
+	t.Blocking(func() { done.Await(writeGrace) })
 	// The data is on its way, so it must not be written again.
 	return len(p), waitErr
 }

@@ -2,6 +2,7 @@ package memmap
 
 import (
 	"cmp"
+	"path"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -29,6 +30,12 @@ type semaphoreState struct{ count, waiters atomic.Int32 }
 func (mp *Mapper) semaphorePaths(name string) (counter, bell filesys.Path, err error) {
 	counter, err = mp.SharedPath(name + ".count")
 	return counter, filesys.At(strings.TrimSuffix(counter.Name, "count") + "bell"), err
+}
+
+// CanShareSemaphores reports whether the interpreter has a folder to keep named semaphores in.
+func (mp *Mapper) CanShareSemaphores() bool {
+	counter, _, err := mp.semaphorePaths("any")
+	return err == nil && mp.files.Access(filesys.At(path.Dir(counter.Name)), unix.W_OK, 0) == nil
 }
 
 // NewSemaphore makes a semaphore under a name that is not in use.

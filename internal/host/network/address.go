@@ -3,6 +3,7 @@ package network
 import (
 	"net"
 	"net/netip"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -12,7 +13,11 @@ func addrPort(addr net.Addr) netip.AddrPort {
 	if addr == nil {
 		return netip.AddrPort{}
 	}
-	ap, _ := netip.ParseAddrPort(addr.String())
+	text := addr.String()
+	if strings.HasPrefix(text, ":") { // as a net.TCPAddr with no IP
+		text = "0.0.0.0" + text
+	}
+	ap, _ := netip.ParseAddrPort(text)
 	return ap
 }
 

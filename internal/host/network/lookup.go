@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/netip"
 	"syscall"
@@ -17,14 +18,10 @@ func (st *Stack) LookupHost(t *ceval.Thread, name string) ([]netip.Addr, error) 
 	}
 	switch {
 	case st.config.Lookup != nil:
-		return lookup(t, name, st.config.Lookup)
+		return lookupAddresses(t, name, st.config.Lookup)
 	case st.config.Direct:
-		return lookup(t, name, func(ctx context.Context, name string) ([]netip.Addr, error) {
-			addrs, err := net.DefaultResolver.LookupNetIP(ctx, "ip", name)
-			for i, addr := range addrs {
-				addrs[i] = addr.Unmap()
-			}
-			return addrs, err
+		return lookupAddresses(t, name, func(ctx context.Context, name string) ([]netip.Addr, error) {
+			return net.DefaultResolver.LookupNetIP(ctx, "ip", name)
 		})
 	case name == "localhost":
 		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
@@ -32,6 +29,17 @@ func (st *Stack) LookupHost(t *ceval.Thread, name string) ([]netip.Addr, error) 
 		return []netip.Addr{st.aliases.addressOf(name)}, nil
 	}
 	return nil, &net.DNSError{Name: name, Err: syscall.EACCES.Error(), IsNotFound: true}
+}
+
+// lookupAddresses gives IPv4 addresses as such, where Go's resolver maps them into IPv6.
+func lookupAddresses(t *ceval.Thread, name string, resolve func(context.Context, string) ([]netip.Addr, error)) (addrs []netip.Addr, _ error) {
+	found, err := lookup(t, name, resolve)
+	for _, addr := range found {
+		if addr.IsValid() {
+			addrs = append(addrs, addr.Unmap())
+		}
+	}
+	return addrs, err
 }
 
 // LookupAddr returns the names of an address. A failure to resolve it is a *net.DNSError.
@@ -66,10 +74,9 @@ func lookup[T any](t *ceval.Thread, name string, resolve func(context.Context, s
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	if dnsErr, ok := err.(*net.DNSError); ok {
-		return nil, dnsErr
-	}
-	return nil, &net.DNSError{Name: name, Err: "no such host", UnwrapErr: err, IsNotFound: true}
+	failure := oscall.Fail(err, syscall.EHOSTUNREACH)
+	temporary := isTemporary(err) || errors.Is(failure, syscall.ETIMEDOUT)
+	return nil, &net.DNSError{Name: name, Err: "no such host", UnwrapErr: failure, IsTemporary: temporary, IsNotFound: !temporary}
 }
 
 // LookupPort returns the port of a well-known service, for "tcp" or "udp". It needs no right.

@@ -60,10 +60,10 @@ func (st *Stack) Send(t *ceval.Thread, fd int, m Message, deadline time.Time) (i
 		n, err := f.Call(func(fd int) (int, error) { return send(fd, m.Data) })
 		partial := err == nil && n < len(m.Data) && !f.Nonblocking.Load()
 		if m.Flags&unix.MSG_DONTWAIT != 0 || !partial && err != syscall.EAGAIN {
-			return n, err
+			return n, s.sendFailure(err)
 		}
 		rest, err := f.WriteFully(t, m.Data[n:], deadline, send)
-		return n + rest, err
+		return n + rest, s.sendFailure(err)
 	})
 }
 
@@ -89,6 +89,9 @@ func (st *Stack) Receive(t *ceval.Thread, fd int, m *Message, deadline time.Time
 			n, err := f.Call(receive)
 			if err == syscall.EAGAIN && flags&unix.MSG_DONTWAIT == 0 {
 				n, err = f.WhenReady(t, unix.POLLIN, deadline, receive)
+			}
+			if n == 0 && err == nil && total == 0 && len(buffer) > 0 {
+				err = s.endOfStream()
 			}
 			if err != nil && total == 0 {
 				return 0, err

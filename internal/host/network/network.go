@@ -6,6 +6,7 @@ import (
 	"context"
 	"net"
 	"net/netip"
+	"time"
 
 	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/filesys"
@@ -31,10 +32,12 @@ type Stack struct {
 	aliases *Aliases
 	fds     *descriptor.Table
 	files   *filesys.View
+
+	stallLimit time.Duration
 }
 
 // New returns a stack whose sockets are in fds. The paths of local sockets are those of files.
 // Stacks that share a table must share their aliases.
 func New(c *Config, aliases *Aliases, fds *descriptor.Table, files *filesys.View) Stack {
-	return Stack{c, aliases, fds, files}
+	return Stack{c, aliases, fds, files, stallLimit}
 }

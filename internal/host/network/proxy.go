@@ -3,6 +3,7 @@ package network
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"net"
 	"net/netip"
@@ -28,12 +29,14 @@ const (
 	idle proxyState = iota
 	connecting
 	connected
+	binding
+	bound
 	listening
 )
 
 // A proxySocket is a TCP socket that stands on the embedding program's Dial and Listen.
 //
-// The script holds one end of a real socket pair, and a relay joins the other to the net.Conn.
+// The script holds one end of a real socket pair, and a link joins the other to the net.Conn.
 // So the kernel supplies buffering, readiness, peeking and shutdown, and a child process can inherit it.
 type proxySocket struct {
 	descriptor.OSFile
@@ -42,14 +45,19 @@ type proxySocket struct {
 	family int
 	ctx    context.Context // done once the socket is closed
 	cancel context.CancelFunc
+	busy   sync.WaitGroup // the goroutines that call the embedding program for it
 
 	mu          sync.Mutex
 	phase       proxyState
-	failure     error // of the last connect, until it is reported
+	failure     error // of the last connect or bind, until it is reported
 	local, peer netip.AddrPort
-	listener    net.Listener
-	arrivals    chan *guardedConn
 	options     map[[2]int]uint32
+
+	// Each of these is set on entering a phase that the socket never leaves.
+	link     *link
+	listener *guardedListener
+	unbound  oscall.Latch // set once the listener is closed
+	arrivals chan arrival
 }
 
 func newProxySocket(st *Stack, family int) (*proxySocket, error) {
@@ -63,128 +71,39 @@ func newProxySocket(st *Stack, family int) (*proxySocket, error) {
 	return s, nil
 }
 
-// attach relays between the socket and conn. The caller holds mu, or is the only one to know s.
-func (s *proxySocket) attach(conn *guardedConn) {
-	s.phase, s.local, s.peer = connected, conn.local, conn.peer
+// work calls the embedding program on another goroutine. A closed socket counts as open until that is done.
+func (s *proxySocket) work(job func(), ends ...io.Closer) {
+	s.busy.Add(1)
 	s.stack.fds.Relay(func() {
-		var inbound sync.WaitGroup
-		inbound.Go(func() {
-			_, _ = io.Copy(s.far, conn) // the script sees any failure as the end of the stream
-			shutdown(s.far, unix.SHUT_WR)
-		})
-		_, _ = io.Copy(conn, s.far)
-		shutdown(s.far, unix.SHUT_RD)
-		conn.closeWrite()
-		<-s.ctx.Done()
-		_ = conn.Close()
-		inbound.Wait()
-	}, conn, s.far)
+		defer s.busy.Done()
+		job()
+	}, ends...)
 }
 
-func shutdown(f *os.File, how int) {
-	if conn, err := f.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) { _ = unix.Shutdown(int(fd), how) })
-	}
-}
-
-func (s *proxySocket) bind(t *ceval.Thread, addr unix.Sockaddr) error {
-	listen := s.stack.config.Listen
-	if listen == nil {
-		return syscall.EACCES
-	}
-	address, err := s.address(addr)
-	if err != nil {
-		return err
-	}
-	// Listening starts here, since the script may ask for the port before it listens.
-	var listener net.Listener
-	ctx := t.Context()
-	t.Blocking(func() {
-		err = oscall.Guard(func() (err error) {
-			listener, err = listen(ctx, "tcp", address)
-			return err
-		})
-	})
-	if err != nil {
-		return refusal(err)
-	}
+// settle ends the phase of connecting or binding. It calls record with mu held.
+func (s *proxySocket) settle(next proxyState, failure error, record func()) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.listener != nil || s.phase != idle {
-		_ = listener.Close()
-		return syscall.EINVAL
-	}
-	s.listener, s.local = listener, addrPort(listener.Addr())
-	return nil
-}
-
-// refusal is [oscall.Errno] for Dial and Listen, whose own errors are taken to mean "not allowed".
-func refusal(err error) error {
-	if number := oscall.Errno(err); number != syscall.EIO {
-		return number
-	}
-	return syscall.EACCES
-}
-
-func (s *proxySocket) listen(*ceval.Thread, int) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case s.phase == listening:
-		return nil
-	case s.listener == nil:
-		return syscall.EDESTADDRREQ
-	}
-	listener, arrivals := s.listener, make(chan *guardedConn, 1)
-	s.phase, s.arrivals = listening, arrivals
-	s.stack.fds.Relay(func() {
-		defer func() {
-			<-s.ctx.Done()
-			for len(arrivals) > 0 {
-				_ = (<-arrivals).Close()
-			}
-		}()
-		for {
-			conn, err := guardConn(listener.Accept)
-			if err != nil {
-				return
-			}
-			select {
-			case arrivals <- conn:
-				s.Waiters.WakeAll()
-			case <-s.ctx.Done():
-				_ = conn.Close()
-				return
-			}
-		}
-	})
-	return nil
-}
-
-func (s *proxySocket) accept(t *ceval.Thread, deadline time.Time) (descriptor.File, unix.Sockaddr, error) {
-	s.mu.Lock()
-	arrivals := s.arrivals
+	s.phase, s.failure = next, failure
+	record()
 	s.mu.Unlock()
-	if arrivals == nil {
-		return nil, nil, syscall.EINVAL
+	s.Announce()
+}
+
+// attach joins the socket to conn. The caller holds mu, or is the only one to know s.
+func (s *proxySocket) attach(conn *guardedConn) {
+	l := newLink(conn, s.far, s.stack)
+	s.phase, s.link, s.local = connected, l, conn.local
+	if ip := conn.peer.Addr(); ip.IsValid() && (s.family == unix.AF_INET6 || ip.Unmap().Is4()) || !s.peer.IsValid() {
+		s.peer = conn.peer // otherwise the address that was dialled says more
 	}
-	var conn *guardedConn
-	if err := s.await(t, deadline, syscall.EAGAIN, func() bool {
-		select {
-		case conn = <-arrivals:
-		default:
-		}
-		return conn != nil
-	}); err != nil {
-		return nil, nil, err
+	if s.ctx.Err() != nil {
+		l.release()
 	}
-	accepted, err := newProxySocket(s.stack, s.family)
-	if err != nil {
-		_ = conn.Close()
-		return nil, nil, err
-	}
-	accepted.attach(conn)
-	return accepted, Sockaddr(s.family, accepted.peer), nil
+	remove := s.stack.fds.AddSender(l)
+	s.work(func() {
+		defer remove()
+		l.run()
+	}, s.far, conn)
 }
 
 // await waits for ready as the socket's mode says, and returns otherwise if that is not at all.
@@ -199,10 +118,7 @@ func (s *proxySocket) await(t *ceval.Thread, deadline time.Time, otherwise error
 }
 
 func (s *proxySocket) connect(t *ceval.Thread, addr unix.Sockaddr, deadline time.Time) error {
-	address, err := s.address(addr)
-	if err == nil {
-		err = s.startDial(t.Context(), address)
-	}
+	err := s.startDial(t.Context(), addr)
 	if err == nil {
 		err = s.await(t, deadline, syscall.EINPROGRESS, func() bool { return s.currentPhase() != connecting })
 	}
@@ -212,40 +128,47 @@ func (s *proxySocket) connect(t *ceval.Thread, addr unix.Sockaddr, deadline time
 	return s.takeFailure()
 }
 
-// startDial dials with the values of ctx, for as long as the socket is open.
-func (s *proxySocket) startDial(ctx context.Context, address string) error {
+// startDial dials with the values of ctx. Closing the socket cancels a dial in progress. A connection may depend on
+// the dial's context, so that then lasts as long as the connection does.
+func (s *proxySocket) startDial(ctx context.Context, addr unix.Sockaddr) error {
 	dial := s.stack.config.Dial
+	address, err := s.address(addr)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
+	case err != nil:
+		return err
 	case dial == nil:
 		return syscall.EACCES
 	case s.phase == connecting:
 		return syscall.EALREADY
 	case s.phase == connected:
 		return syscall.EISCONN
-	case s.listener != nil:
+	case s.phase != idle:
 		return syscall.EINVAL
+	case s.failure != nil: // a script may learn how it went by connecting again
+		err, s.failure = s.failure, nil
+		return err
 	}
 	s.phase = connecting
+	s.peer, _ = AddrPort(addr)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	context.AfterFunc(s.ctx, cancel)
-	s.stack.fds.Relay(func() {
+	detach := context.AfterFunc(s.ctx, cancel)
+	s.work(func() {
 		conn, err := guardConn(func() (net.Conn, error) { return dial(ctx, "tcp", address) })
-		if err != nil {
-			err = oscall.Guard(func() error { return refusal(err) }) // which calls the methods of Dial's error
-		}
-		defer s.Waiters.WakeAll()
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if err != nil {
-			s.phase, s.failure = idle, err
+		if detach(); err != nil {
+			cancel()
+			s.settle(idle, refusal(err), func() {})
 			return
 		}
-		s.attach(conn)
+		conn.afterClose = cancel
+		s.settle(connected, nil, func() { s.attach(conn) })
 	})
 	return nil
 }
+
+// IsTransparent implements [descriptor.Proxy].
+func (s *proxySocket) IsTransparent() bool { return s.currentPhase() == connected }
 
 func (s *proxySocket) currentPhase() proxyState {
 	s.mu.Lock()
@@ -258,6 +181,14 @@ func (s *proxySocket) takeFailure() (err error) {
 	defer s.mu.Unlock()
 	err, s.failure = s.failure, nil
 	return err
+}
+
+// takePending returns the failure that SO_ERROR stands for.
+func (s *proxySocket) takePending() error {
+	if s.currentPhase() == connected {
+		return s.link.takeFailure(&s.link.forWriter, nil)
+	}
+	return s.takeFailure()
 }
 
 func (s *proxySocket) localAddr() (unix.Sockaddr, error) {
@@ -281,8 +212,12 @@ func (s *proxySocket) option(level, name int, value []byte) (int, error) {
 	case [2]int{unix.SOL_SOCKET, unix.SO_TYPE}:
 		result = unix.SOCK_STREAM
 	case [2]int{unix.SOL_SOCKET, unix.SO_ERROR}:
-		number, _ := s.takeFailure().(syscall.Errno)
+		number, _ := errors.AsType[syscall.Errno](s.takePending())
 		result = uint32(number)
+	case [2]int{unix.SOL_SOCKET, unix.SO_ACCEPTCONN}:
+		if s.currentPhase() == listening {
+			result = 1
+		}
 	default:
 		s.mu.Lock()
 		result = s.options[key]
@@ -312,12 +247,36 @@ func (s *proxySocket) stream() (*descriptor.OSFile, error) {
 	return &s.OSFile, nil
 }
 
+func (s *proxySocket) shutdown(how int) error {
+	f, err := s.stream()
+	if err != nil {
+		return err
+	}
+	if how == unix.SHUT_WR && !s.link.conn.canCloseWrite() {
+		return syscall.EOPNOTSUPP // the peer would wait for the end for ever
+	}
+	return f.Control(func(fd int) error { return unix.Shutdown(fd, how) })
+}
+
+func (s *proxySocket) endOfStream() error { return s.link.takeFailure(&s.link.forReader, nil) }
+
+func (s *proxySocket) sendFailure(err error) error {
+	if err == syscall.EPIPE {
+		return s.link.takeFailure(&s.link.forWriter, err)
+	}
+	return err
+}
+
 func (s *proxySocket) Read(t *ceval.Thread, p []byte) (int, error) {
 	f, err := s.stream()
 	if err != nil {
 		return 0, err
 	}
-	return f.Read(t, p)
+	n, err := f.Read(t, p)
+	if n == 0 && err == nil && len(p) > 0 {
+		err = s.endOfStream()
+	}
+	return n, err
 }
 
 func (s *proxySocket) Write(t *ceval.Thread, p []byte) (int, error) {
@@ -325,14 +284,15 @@ func (s *proxySocket) Write(t *ceval.Thread, p []byte) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return f.Write(t, p)
+	n, err := f.Write(t, p)
+	return n, s.sendFailure(err)
 }
 
 func (s *proxySocket) Poll(events int16) int16 {
 	switch s.currentPhase() {
 	case connected:
 		return s.OSFile.Poll(events)
-	case idle:
+	case idle, bound:
 		return events&unix.POLLOUT | unix.POLLHUP
 	case listening:
 		if len(s.arrivals) > 0 {
@@ -343,15 +303,23 @@ func (s *proxySocket) Poll(events int16) int16 {
 }
 
 func (s *proxySocket) Close() error {
-	s.cancel()
 	s.mu.Lock()
-	if s.listener != nil {
-		_ = oscall.Guard(s.listener.Close)
-	}
-	if s.phase != connected { // otherwise the relay has data to deliver first
+	s.cancel()
+	if s.link != nil {
+		s.link.release() // it has data to deliver first
+	} else {
 		_ = s.far.Close()
 	}
+	unbound := s.unbound
 	s.mu.Unlock()
+	end := s.stack.fds.Linger()
+	s.stack.fds.Relay(func() {
+		s.busy.Wait()
+		end()
+	})
+	if unbound != nil { // the script may want the port again at once
+		unbound.Await(descriptor.LingerGrace)
+	}
 	return s.OSFile.Close()
 }
 

@@ -26,6 +26,11 @@ type socket interface {
 	setOption(level, name int, value []byte) error
 	// stream returns the real socket that carries the data.
 	stream() (*descriptor.OSFile, error)
+	shutdown(how int) error
+	// endOfStream returns the failure, if any, that made a read of the stream give nothing.
+	endOfStream() error
+	// sendFailure returns the failure behind the error of a write to the stream.
+	sendFailure(err error) error
 }
 
 func withSocket[T any](st *Stack, fd int, call func(socket) (T, error)) (T, error) {
@@ -48,7 +53,7 @@ func (st *Stack) useSocket(fd int, call func(socket) error) error {
 }
 
 // Socket makes a blocking socket that is not inheritable.
-func (st *Stack) Socket(family, kind, protocol int) (int, error) {
+func (st *Stack) Socket(t *ceval.Thread, family, kind, protocol int) (int, error) {
 	var f descriptor.File
 	var err error
 	switch {
@@ -62,7 +67,9 @@ func (st *Stack) Socket(family, kind, protocol int) (int, error) {
 		protocol != 0 && protocol != unix.IPPROTO_TCP:
 		err = syscall.EACCES
 	default:
-		f, err = newProxySocket(st, family)
+		if err = st.fds.AwaitRoom(t); err == nil {
+			f, err = newProxySocket(st, family)
+		}
 	}
 	if err != nil {
 		return -1, err
@@ -126,6 +133,17 @@ func (st *Stack) SocketOption(fd, level, name int, value []byte) (int, error) {
 	return withSocket(st, fd, func(s socket) (int, error) { return s.option(level, name, value) })
 }
 
+// TakeFailure returns, and forgets, the error of the embedding program's that SO_ERROR would give as a number.
+func (st *Stack) TakeFailure(fd int) (failure error) {
+	_ = st.useSocket(fd, func(s socket) error { // what is no socket has none
+		if s, ok := s.(*proxySocket); ok {
+			failure = s.takePending()
+		}
+		return nil
+	})
+	return failure
+}
+
 // SetSocketOption sets an option.
 func (st *Stack) SetSocketOption(fd, level, name int, value []byte) error {
 	return st.useSocket(fd, func(s socket) error { return s.setOption(level, name, value) })
@@ -133,13 +151,7 @@ func (st *Stack) SetSocketOption(fd, level, name int, value []byte) error {
 
 // Shutdown ends one or both directions of a connection.
 func (st *Stack) Shutdown(fd, how int) error {
-	return st.useSocket(fd, func(s socket) error {
-		f, err := s.stream()
-		if err != nil {
-			return err
-		}
-		return f.Control(func(fd int) error { return unix.Shutdown(fd, how) })
-	})
+	return st.useSocket(fd, func(s socket) error { return s.shutdown(how) })
 }
 
 // realSocket is a socket of the kernel's. Without [Config.Direct] it is half of a pair, or was
@@ -163,6 +175,12 @@ func (st *Stack) reach(addr unix.Sockaddr) (unix.Sockaddr, error) {
 }
 
 func (s realSocket) stream() (*descriptor.OSFile, error) { return s.OSFile, nil }
+func (realSocket) endOfStream() error                    { return nil }
+func (realSocket) sendFailure(err error) error           { return err }
+
+func (s realSocket) shutdown(how int) error {
+	return s.Control(func(fd int) error { return unix.Shutdown(fd, how) })
+}
 
 func (s realSocket) bind(_ *ceval.Thread, addr unix.Sockaddr) error {
 	addr, err := s.stack.reach(addr)

@@ -43,7 +43,7 @@ func echoServer(t *testing.T) unix.Sockaddr {
 
 func socket(g Guest) int {
 	g.T.Helper()
-	fd, err := g.Network.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	fd, err := g.Network.Socket(g.Thread, unix.AF_INET, unix.SOCK_STREAM, 0)
 	Check(g.T, err)
 	return fd
 }
@@ -110,8 +110,8 @@ func TestDialDecidesWhatCanBeReached(t *testing.T) {
 	g := NewGuest(t, host.Config{Network: host.Network{Dial: refuse}})
 	WantErr(t, g.Network.Connect(g.Thread, socket(g), echoServer(t), Never), syscall.EACCES)
 	WantErr(t, g.Network.Bind(g.Thread, socket(g), sockaddr(anyLoopbackPort)), syscall.EACCES)
-	WantErr(t, ErrorOf(g.Network.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)), syscall.EACCES)
-	WantErr(t, ErrorOf(g.Network.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)), syscall.EACCES)
+	WantErr(t, ErrorOf(g.Network.Socket(g.Thread, unix.AF_INET, unix.SOCK_DGRAM, 0)), syscall.EACCES)
+	WantErr(t, ErrorOf(g.Network.Socket(g.Thread, unix.AF_UNIX, unix.SOCK_STREAM, 0)), syscall.EACCES)
 }
 
 func TestSocketPairReachesOnlyItself(t *testing.T) {

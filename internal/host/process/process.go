@@ -32,6 +32,9 @@ func New(maySpawn bool, receiver *signals.Receiver, fds *descriptor.Table, files
 // Owned reports whether the interpreter was given the process, so that it may end or replace it.
 func (v *View) Owned() bool { return v.signals != nil }
 
+// MaySpawn reports whether the interpreter may start programs.
+func (v *View) MaySpawn() bool { return v.maySpawn }
+
 // AsOwner makes a system call that reads or changes the state of the whole process, if the
 // interpreter owns it. The call may take no path or descriptor, since those are not the kernel's.
 func (v *View) AsOwner(call func() error) error {

@@ -30,6 +30,10 @@ func (b *buffered) writeRaw(t *object.Thread, data []byte, keep int) ([]byte, er
 	for len(data) > keep {
 		b.position = unknownPosition // a file that appends moves to its end
 		n, err := b.transfer(t, names.write, data)
+		if err != nil && b.raw.Is(fileIOType) { // what has gone must not be written again
+			raw := object.Unchecked[fileIO](b.raw)
+			data, raw.takenBeforeFailure = data[min(raw.takenBeforeFailure, len(data)):], 0
+		}
 		if errors.Is(err, host.ErrOutputLimit) && t.Interp.Host.Descriptors.OutputWasCut() {
 			return nil, err // what was cut must not come out in the next call
 		}

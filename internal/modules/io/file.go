@@ -21,6 +21,8 @@ type fileIO struct {
 	ownsFD    bool `py:"closefd"`
 	blockSize int  `py:"_blksize"`
 	regular   bool // so it is no terminal
+
+	takenBeforeFailure int // bytes of a buffer's write that failed
 }
 
 // A fileMode is the part of a mode string that concerns the file.
@@ -312,6 +314,9 @@ func (f *fileIO) write(t *object.Thread, data []byte) (object.Value, error) {
 		collector.FlushDropped(t)
 	}
 	n, err := t.Interp.Host.Descriptors.Write(t.Sched, f.fd, data)
+	if err != nil && t.Writing > 0 {
+		f.takenBeforeFailure = n
+	}
 	return countOrNone(transferred(t, n, err))
 }
 

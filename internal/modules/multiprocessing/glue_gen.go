@@ -7,9 +7,11 @@ import (
 )
 
 var names = struct {
-	flags *object.Str
+	flags          *object.Str
+	get_executable *object.Str
 }{
 	object.WellKnownName("flags"),
+	object.WellKnownName("get_executable"),
 }
 
 func glue_semLockType_get_kind(t *object.Thread, self object.Value) (object.Value, error) {

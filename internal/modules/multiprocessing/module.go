@@ -34,24 +34,28 @@ const recursiveMutex = 0
 //py:type _multiprocessing.SemLock subclassable attrs=addLimit
 type semLock struct {
 	object.Header
-	semaphore *memmap.Semaphore `walk:"opaque"`
-	owner     *ceval.Thread     `walk:"shared"`
-	held      int               // acquisitions less releases, in this process
-	kind      int32             `py:"kind"`
-	limit     int32             `py:"maxvalue"`
-	name      object.Value      `py:"name"`
+	semaphore semaphore     `walk:"opaque"`
+	owner     *ceval.Thread `walk:"shared"`
+	held      int           // acquisitions less releases, in this process
+	kind      int32         `py:"kind"`
+	limit     int32         `py:"maxvalue"`
+	name      object.Value  `py:"name"`
 }
 
 func addLimit(add func(string, object.Value)) { add("SEM_VALUE_MAX", object.Int(math.MaxInt32)) }
 
 func openLock(t *object.Thread, cls *object.Type, kind, limit int32, open func() (*memmap.Semaphore, error)) (*semLock, error) {
-	var semaphore *memmap.Semaphore
-	if _, err := collector.NewDescriptor(t, func() (_ int, err error) { semaphore, err = open(); return 0, err }); err != nil {
+	var shared *memmap.Semaphore
+	if _, err := collector.NewDescriptor(t, func() (_ int, err error) { shared, err = open(); return 0, err }); err != nil {
 		return nil, err
 	}
+	return newLock(t, cls, kind, limit, shared), nil
+}
+
+func newLock(t *object.Thread, cls *object.Type, kind, limit int32, s semaphore) *semLock {
 	l := object.New[semLock](t, cls)
-	l.semaphore, l.kind, l.limit = semaphore, kind, limit
-	return l, nil
+	l.semaphore, l.kind, l.limit = s, kind, limit
+	return l
 }
 
 //py:new SemLock(kind, value, maxvalue, name, unlink)
@@ -61,13 +65,14 @@ func newSemLock(t *object.Thread, cls *object.Type, kind, value, limit int32, na
 		return nil, t.ValueErrorf("unrecognized kind")
 	case value < 0:
 		return nil, t.OSError(syscall.EINVAL)
+	case unlinkNow || !canShare(t): // with no name, the library starts no program to track it
+		l := newLock(t, cls, kind, limit, &privateSemaphore{count: value})
+		t.Untrack(l.Value())
+		return l, nil
 	}
 	l, err := openLock(t, cls, kind, limit, func() (*memmap.Semaphore, error) { return t.Interp.Host.Memory.NewSemaphore(t.Sched, name, value) })
 	if err != nil {
 		return nil, err
-	}
-	if unlinkNow {
-		return l, unlink(t, name)
 	}
 	l.name = t.Text(name)
 	return l, nil

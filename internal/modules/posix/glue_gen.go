@@ -2325,6 +2325,40 @@ func glue_functions_register_at_fork(t *object.Thread, self object.Value, args [
 	return object.None, nil
 }
 
+var glue_functions_sendfile_signature = object.Signature{Name: "sendfile", Owner: "", Params: []string{"out_fd", "in_fd", "offset", "count"}, PositionalOnly: 0, Positional: 4, Required: 0b1111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sendfile(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) == 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		a[3] = args[3]
+	} else {
+		var err error
+		if _, _, err = glue_functions_sendfile_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	p4, err := t.ToInt(a[3])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := sendfile(t, p1, p2, a[2], p4)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
 var glue_functions_getsid_signature = object.Signature{Name: "getsid", Owner: "", Params: []string{"pid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_getsid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -3343,6 +3377,7 @@ var functions = []object.FuncDef{
 	{Name: "wait4", Signature: "($module, /, pid, options)", Kind: object.KindFunction, Call: glue_functions_wait4},
 	{Name: "wait3", Signature: "($module, /, options)", Kind: object.KindFunction, Call: glue_functions_wait3},
 	{Name: "register_at_fork", Signature: "($module, /, *, before=<unrepresentable>, after_in_child=<unrepresentable>, after_in_parent=<unrepresentable>)", Doc: "Accept functions to call around a fork, which never happens.", Kind: object.KindFunction, Call: glue_functions_register_at_fork},
+	{Name: "sendfile", Signature: "($module, /, out_fd, in_fd, offset, count)", Doc: "Copy up to count bytes of a file to a descriptor, from offset or, if that is None, from the file's position.", Kind: object.KindFunction, Call: glue_functions_sendfile},
 	{Name: "getsid", Signature: "($module, pid, /)", Kind: object.KindFunction, Call: glue_functions_getsid},
 	{Name: "getpgid", Signature: "($module, /, pid)", Kind: object.KindFunction, Call: glue_functions_getpgid},
 	{Name: "getpgrp", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getpgrp},

@@ -6,6 +6,288 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+var glue_epollType_New_signature = object.Signature{Name: "epoll", Owner: "", Params: []string{"sizehint", "flags"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_epollType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p2 int32 = -1
+	if !a[0].IsNull() {
+		given, err := t.ToInt32(a[0])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	var p3 int32 = 0
+	if !a[1].IsNull() {
+		given, err := t.ToInt32(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	r, err := newEpoll(t, cls, p2, p3)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_epollType_fromfd_signature = object.Signature{Name: "fromfd", Owner: "epoll", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_fromfd(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_epollType_fromfd_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p2, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r := adoptEpoll(t, object.Unchecked[object.Type](self), p2)
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_epollType_get_closed(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[epoll](self).isClosed()
+	return object.Bool(r), nil
+}
+
+var glue_epollType_fileno_signature = object.Signature{Name: "fileno", Owner: "epoll", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_fileno(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_epollType_fileno_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := object.Unchecked[epoll](self).fileno(t)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_epollType_close_signature = object.Signature{Name: "close", Owner: "epoll", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_close(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_epollType_close_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	object.Unchecked[epoll](self).close(t)
+	return object.None, nil
+}
+
+func glue_epollType_Finalize(t *object.Thread, self object.Value) error {
+	return object.Unchecked[epoll](self).finalize(t)
+}
+
+var glue_epollType___enter___signature = object.Signature{Name: "__enter__", Owner: "epoll", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_epollType___enter__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_epollType___enter___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := object.Unchecked[epoll](self).enter(t)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_epollType___exit___signature = object.Signature{Name: "__exit__", Owner: "epoll", Params: []string{"exc_type", "exc_value", "exc_tb"}, PositionalOnly: 3, Positional: 3, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_epollType___exit__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) <= 3 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_epollType___exit___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = object.None
+	}
+	if a[1].IsNull() {
+		a[1] = object.None
+	}
+	if a[2].IsNull() {
+		a[2] = object.None
+	}
+	object.Unchecked[epoll](self).exit(t, a[0], a[1], a[2])
+	return object.None, nil
+}
+
+var glue_epollType_register_signature = object.Signature{Name: "register", Owner: "epoll", Params: []string{"fd", "eventmask"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_register(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_epollType_register_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := object.ToDescriptor(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	var p2 int64 = 7
+	if !a[1].IsNull() {
+		given, err := t.ToInt64(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	if err := object.Unchecked[epoll](self).register(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_epollType_modify_signature = object.Signature{Name: "modify", Owner: "epoll", Params: []string{"fd", "eventmask"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_modify(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_epollType_modify_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := object.ToDescriptor(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt64(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := object.Unchecked[epoll](self).modify(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_epollType_unregister_signature = object.Signature{Name: "unregister", Owner: "epoll", Params: []string{"fd"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_unregister(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_epollType_unregister_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := object.ToDescriptor(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := object.Unchecked[epoll](self).unregister(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_epollType_poll_signature = object.Signature{Name: "poll", Owner: "epoll", Params: []string{"timeout", "maxevents"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_epollType_poll(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_epollType_poll_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = object.None
+	}
+	var p2 int32 = -1
+	if !a[1].IsNull() {
+		given, err := t.ToInt32(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	r, err := object.Unchecked[epoll](self).poll(t, a[0], p2)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
 var glue_functions_select_signature = object.Signature{Name: "select", Owner: "", Params: []string{"rlist", "wlist", "xlist", "timeout"}, PositionalOnly: 4, Positional: 4, Required: 0b111, VarArgs: false, VarKeywords: false}
 
 func glue_functions_select(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -160,6 +442,36 @@ var functions = []object.FuncDef{
 	{Name: "poll", Signature: "($module, /)", Doc: "Return an object with which descriptors can be registered and then waited for.", Kind: object.KindFunction, Call: glue_functions_poll},
 }
 
+// epollType is the type select.epoll.
+var epollType = &object.Type{}
+
+// asEpoll returns v as an instance of select.epoll or of a subclass.
+func asEpoll(v object.Value) (*epoll, bool) { return object.Cast[epoll](v, epollType) }
+
+var glue_epollTypeSpec = object.TypeSpec{
+	Name:      "select.epoll",
+	Doc:       "A set of descriptors to wait for, at a cost that does not grow with those that are idle.",
+	Signature: "(sizehint=-1, flags=0)",
+	Slots: func(s *object.Slots) {
+		s.New = glue_epollType_New
+		s.Finalize = glue_epollType_Finalize
+	},
+	Methods: []object.FuncDef{
+		{Name: "fromfd", Signature: "($type, fd, /)", Doc: "Return an epoll that owns a descriptor.", Kind: object.KindClassMethod, Call: glue_epollType_fromfd},
+		{Name: "fileno", Signature: "($self, /)", Doc: "Return the epoll's own descriptor.", Kind: object.KindMethod, Call: glue_epollType_fileno},
+		{Name: "close", Signature: "($self, /)", Doc: "Close the epoll's own descriptor.", Kind: object.KindMethod, Call: glue_epollType_close},
+		{Name: "__enter__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_epollType___enter__},
+		{Name: "__exit__", Signature: "($self, exc_type=None, exc_value=None, exc_tb=None, /)", Kind: object.KindMethod, Call: glue_epollType___exit__},
+		{Name: "register", Signature: "($self, /, fd, eventmask=7)", Doc: "Wait for some events on a descriptor.", Kind: object.KindMethod, Call: glue_epollType_register},
+		{Name: "modify", Signature: "($self, /, fd, eventmask)", Doc: "Change the events of a registered descriptor.", Kind: object.KindMethod, Call: glue_epollType_modify},
+		{Name: "unregister", Signature: "($self, /, fd)", Doc: "Stop waiting for a descriptor.", Kind: object.KindMethod, Call: glue_epollType_unregister},
+		{Name: "poll", Signature: "($self, /, timeout=None, maxevents=-1)", Doc: "Wait for at most timeout seconds, and return a (descriptor, events) pair for up to maxevents that are ready.", Kind: object.KindMethod, Call: glue_epollType_poll},
+	},
+	Getters: []object.GetterDef{
+		{Name: "closed", Get: glue_epollType_get_closed, Set: nil, IsField: false},
+	},
+}
+
 // pollType is the type select.poll.
 var pollType = &object.Type{}
 
@@ -184,6 +496,8 @@ func (x *poll) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.fds))
 }
 func init() {
+	glue_epollTypeSpec.Layout = object.LayoutOf[epoll](nil)
+	epollType.Define(&glue_epollTypeSpec)
 	glue_pollTypeSpec.Layout = object.LayoutOf[poll](func(v object.Value, w *object.Walker) { object.Unchecked[poll](v).Walk(w) })
 	pollType.Define(&glue_pollTypeSpec)
 }

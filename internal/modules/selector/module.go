@@ -31,6 +31,7 @@ func addConstants(add func(string, object.Value)) {
 	add("POLLERR", object.Int(unix.POLLERR))
 	add("POLLHUP", object.Int(unix.POLLHUP))
 	add("POLLNVAL", object.Int(unix.POLLNVAL))
+	addSystemConstants(add)
 }
 
 // selectSets gives, for each of select's three lists, the event to wait for and those that count as ready.

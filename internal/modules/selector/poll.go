@@ -68,7 +68,7 @@ func (p *poll) unregister(t *object.Thread, fd object.Descriptor) error {
 //py:method poll(timeout=None, /)
 //py:doc Wait for at most timeout milliseconds, and return a (descriptor, events) pair for each that is ready.
 func (p *poll) poll(t *object.Thread, timeout object.Value) (*object.List, error) {
-	deadline, err := pollDeadline(t, timeout)
+	deadline, err := pollDeadline(t, timeout, time.Millisecond)
 	if err != nil {
 		return nil, err
 	}
@@ -98,11 +98,12 @@ func (p *poll) poll(t *object.Thread, timeout object.Value) (*object.List, error
 	return t.NewList(ready), nil
 }
 
-func pollDeadline(t *object.Thread, timeout object.Value) (time.Time, error) {
+func pollDeadline(t *object.Thread, timeout object.Value, unit time.Duration) (time.Time, error) {
 	if timeout.IsNone() {
 		return time.Time{}, nil
 	}
 	ms, err := t.ToFloat(timeout)
+	ms *= float64(unit / time.Millisecond)
 	switch {
 	case object.Matches(err, object.TypeError):
 		err = t.TypeErrorf("timeout must be an integer or None")

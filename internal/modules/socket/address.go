@@ -91,7 +91,7 @@ func ipAddress(t *object.Thread, method string, family int32, v object.Value) (u
 	if err != nil {
 		return nil, err
 	}
-	return sockaddr(family, ip, port, scope), nil
+	return sockaddr(t, family, ip, port, scope), nil
 }
 
 // addressNumbers checks the port, flow label and scope of an address. Package unix has no place for the label.
@@ -110,13 +110,16 @@ func addressNumbers(t *object.Thread, function string, items []object.Value) (po
 	return uint16(numbers[0]), uint32(numbers[2]), nil
 }
 
-// sockaddr prefers a numeric zone of ip to scope.
-func sockaddr(family int32, ip netip.Addr, port uint16, scope uint32) unix.Sockaddr {
+// sockaddr prefers the zone of ip, a number or the name of an interface, to scope.
+func sockaddr(t *object.Thread, family int32, ip netip.Addr, port uint16, scope uint32) unix.Sockaddr {
 	addr := network.Sockaddr(int(family), netip.AddrPortFrom(ip, port))
 	if addr, ok := addr.(*unix.SockaddrInet6); ok {
 		addr.ZoneId = scope
 		if zone, err := strconv.ParseUint(ip.Zone(), 10, 32); err == nil {
 			addr.ZoneId = uint32(zone)
+		} else if ip.Zone() != "" {
+			index, _ := indexOfInterface(t, ip.Zone()) // the kernel refuses an address that needs a zone and has none
+			addr.ZoneId = uint32(index)
 		}
 	}
 	return addr

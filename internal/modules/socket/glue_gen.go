@@ -131,6 +131,61 @@ func glue_functions_inet_ntop(t *object.Thread, self object.Value, args []object
 	return t.Text(r), nil
 }
 
+var glue_functions_if_nameindex_signature = object.Signature{Name: "if_nameindex", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_if_nameindex(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_if_nameindex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := listInterfaces(t)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_if_nametoindex_signature = object.Signature{Name: "if_nametoindex", Owner: "", Params: []string{"oname"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_if_nametoindex(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_if_nametoindex_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := interfaceIndex(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_if_indextoname_signature = object.Signature{Name: "if_indextoname", Owner: "", Params: []string{"if_index"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_if_indextoname(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_if_indextoname_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return interfaceName(t, a[0])
+}
+
 var glue_functions_getdefaulttimeout_signature = object.Signature{Name: "getdefaulttimeout", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions_getdefaulttimeout(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1398,6 +1453,9 @@ var functions = []object.FuncDef{
 	{Name: "inet_ntoa", Signature: "($module, packed_ip, /)", Doc: "Return the text of a four-byte IPv4 address.", Kind: object.KindFunction, Call: glue_functions_inet_ntoa},
 	{Name: "inet_pton", Signature: "($module, af, ip, /)", Doc: "Return the bytes of an IP address.", Kind: object.KindFunction, Call: glue_functions_inet_pton},
 	{Name: "inet_ntop", Signature: "($module, af, packed_ip, /)", Doc: "Return the text of an IP address.", Kind: object.KindFunction, Call: glue_functions_inet_ntop},
+	{Name: "if_nameindex", Signature: "($module, /)", Doc: "Return an (index, name) pair for each network interface.", Kind: object.KindFunction, Call: glue_functions_if_nameindex},
+	{Name: "if_nametoindex", Signature: "($module, oname, /)", Doc: "Return the index of the network interface that has a name.", Kind: object.KindFunction, Call: glue_functions_if_nametoindex},
+	{Name: "if_indextoname", Signature: "($module, if_index, /)", Doc: "Return the name of the network interface that has an index.", Kind: object.KindFunction, Call: glue_functions_if_indextoname},
 	{Name: "getdefaulttimeout", Signature: "($module, /)", Doc: "Return the time-out that new sockets get, in seconds, or None.", Kind: object.KindFunction, Call: glue_functions_getdefaulttimeout},
 	{Name: "setdefaulttimeout", Signature: "($module, timeout, /)", Doc: "Set the time-out that new sockets get.", Kind: object.KindFunction, Call: glue_functions_setdefaulttimeout},
 	{Name: "close", Signature: "($module, integer, /)", Doc: "Close a socket's descriptor.", Kind: object.KindFunction, Call: glue_functions_close},

@@ -44,7 +44,17 @@ const (
 	errAddressFamily resolverError = -9
 )
 
-func (e resolverError) raise(t *object.Thread) error {
+func resolverErrorOf(err *net.DNSError) resolverError {
+	if err.Temporary() {
+		return errTryAgain
+	}
+	return errNoName
+}
+
+func (e resolverError) raise(t *object.Thread) error { return e.raiseFrom(t, nil) }
+
+// raiseFrom keeps cause, which may be nil, for the Go caller.
+func (e resolverError) raiseFrom(t *object.Thread, cause error) error {
 	message := [...]string{
 		-errNoName:        "Name or service not known",
 		-errTryAgain:      "Temporary failure in name resolution",
@@ -53,7 +63,7 @@ func (e resolverError) raise(t *object.Thread) error {
 		-errService:       "Servname not supported for ai_socktype",
 		-errAddressFamily: "Address family for hostname not supported",
 	}[-e]
-	return t.Raise(t.NewException(addressError, object.Int(e), t.Text(message)))
+	return t.Raise(t.NewException(addressError, object.Int(e), t.Text(message)).Wrapping(cause))
 }
 
 // resolve returns the addresses of a name in a family, which may be AF_UNSPEC. There is at least one.
@@ -69,9 +79,9 @@ func resolve(t *object.Thread, name string, family int32, flags int32) (ips []ne
 		ips, missing = []netip.Addr{ip}, errAddressFamily
 	case flags&aiNumericHost == 0:
 		ips, err = t.Interp.Host.Network.LookupHost(t.Sched, name)
-		if dnsErr, ok := err.(*net.DNSError); ok && dnsErr.IsTemporary {
-			missing = errTryAgain
-		} else if !ok && err != nil {
+		if dnsErr, ok := err.(*net.DNSError); ok {
+			return nil, resolverErrorOf(dnsErr).raiseFrom(t, err)
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -153,7 +163,7 @@ func getAddrInfo(t *object.Thread, node, port object.Value, family, kind, protoc
 			if flags&aiCanonName != 0 && len(results.Items) == 0 {
 				canonical = name
 			}
-			address := addressValue(t, sockaddr(familyOfIP(ip), ip, number, 0))
+			address := addressValue(t, sockaddr(t, familyOfIP(ip), ip, number, 0))
 			results.Append(t, t.Pack(object.Int(familyOfIP(ip)), object.Int(transport.kind), object.Int(transport.protocol), t.FSDecode(canonical), address))
 		}
 	}

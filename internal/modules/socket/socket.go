@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"net"
 	"syscall"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/oscall"
 )
 
 //py:type _socket.socket subclassable
@@ -42,7 +44,7 @@ func (s *socket) init(t *object.Thread, family, kind, protocol int32, fileno obj
 	}
 	family, kind, protocol = orDefault(family, unix.AF_INET), orDefault(kind, unix.SOCK_STREAM), orDefault(protocol, 0)
 	fd, err := collector.NewDescriptor(t, func() (int, error) {
-		return t.Interp.Host.Network.Socket(int(family), int(kind&^typeFlags), int(protocol))
+		return t.Interp.Host.Network.Socket(t.Sched, int(family), int(kind&^typeFlags), int(protocol))
 	})
 	if err != nil {
 		return err
@@ -205,7 +207,13 @@ func (s *socket) connect(t *object.Thread, address object.Value) error {
 	if err != nil {
 		return err
 	}
-	return failure(t, t.Interp.Host.Network.Connect(t.Sched, s.fd, addr, s.deadline(t)))
+	err = t.Interp.Host.Network.Connect(t.Sched, s.fd, addr, s.deadline(t))
+	if dialErr, ok := err.(*oscall.Failure); ok {
+		if dnsErr, ok := errors.AsType[*net.DNSError](dialErr); ok { // the name was left to Dial
+			return resolverErrorOf(dnsErr).raiseFrom(t, err)
+		}
+	}
+	return failure(t, err)
 }
 
 //py:method connect_ex(address, /)
@@ -218,6 +226,10 @@ func (s *socket) connectQuietly(t *object.Thread, address object.Value) (int, er
 	err = t.Interp.Host.Network.Connect(t.Sched, s.fd, addr, s.deadline(t))
 	if errors.Is(err, ceval.ErrTimeout) {
 		err = syscall.EAGAIN
+	}
+	if dialErr, ok := err.(*oscall.Failure); ok {
+		t.NoteReportedError(dialErr)
+		err = dialErr.Number
 	}
 	if number, ok := err.(syscall.Errno); ok {
 		return int(number), nil
@@ -249,6 +261,13 @@ const maxOptionSize = 1024
 //py:method getsockopt(level, option, buffersize=0, /)
 //py:doc Return an option as an integer or, given a size, as bytes.
 func (s *socket) option(t *object.Thread, level, name, size int32) (object.Value, error) {
+	if size == 0 && level == unix.SOL_SOCKET && name == unix.SO_ERROR {
+		pending := t.Interp.Host.Network.TakeFailure(s.fd)
+		t.NoteReportedError(pending)
+		if number, ok := errors.AsType[syscall.Errno](pending); ok {
+			return object.Int(int(number)), nil
+		}
+	}
 	if size == 0 {
 		n, err := intOption(t, s.fd, int(level), int(name))
 		return object.Int(n), err

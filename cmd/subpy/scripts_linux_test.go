@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestLinuxCasesPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput(), "linux") }
