@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"stress"},
 	{"pyhttp"},
 	{"internal/tools/explain", "internal/tools/freeze", "internal/tools/schedule"},
+	{"internal/tools/pth"},
 	{"stdlib"},
 	{"runtime"},
 	{"interp"},
@@ -42,7 +43,7 @@ var layers = [][]string{
 	{"internal/host/accounts", "internal/host/memmap", "internal/host/network", "internal/host/process", "internal/host/terminal"},
 	{"internal/host/filesys", "internal/host/signals"},
 	{"internal/host/descriptor"},
-	{"internal/host/clocks", "internal/host/environ", "internal/host/inode", "internal/host/machine"},
+	{"internal/host/clocks", "internal/host/environ", "internal/host/inode", "internal/host/machine", "internal/host/zones"},
 	{"internal/host/oscall"},
 
 	{"finder"},
@@ -58,8 +59,8 @@ var layers = [][]string{
 	{"internal/compiler/bytecode"},
 
 	{
-		"internal/algo/binfmt", "internal/algo/blake2", "internal/algo/expat", "internal/algo/numfmt",
-		"internal/algo/sre", "internal/algo/suggest", "internal/algo/termtext",
+		"internal/algo/binfmt", "internal/algo/blake2", "internal/algo/expat", "internal/algo/inflate",
+		"internal/algo/numfmt", "internal/algo/sre", "internal/algo/suggest", "internal/algo/termtext",
 	},
 	{"internal/algo/decnum"},
 	{"internal/algo/arith", "internal/algo/textops"},

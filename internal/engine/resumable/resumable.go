@@ -67,9 +67,6 @@ func (d *Decoder) Step(input []byte, limit int) (output []byte, used int, err er
 // HasOutput reports whether output is waiting to be taken.
 func (d *Decoder) HasOutput() bool { return len(d.output) > 0 }
 
-// EndInput says that no more input will come, which makes some readers give up what they hold.
-func (d *Decoder) EndInput() { d.source.ended = true }
-
 // Close ends the coroutine.
 func (d *Decoder) Close() {
 	if d.stop != nil {
@@ -136,6 +133,12 @@ func (s *Source) ReadByte() (byte, error) {
 	s.data = s.data[1:]
 	return c, nil
 }
+
+// Arrived returns the input that can be read without waiting. It is valid until the reader returns or waits.
+func (s *Source) Arrived() []byte { return s.data }
+
+// Skip passes over some of what has arrived.
+func (s *Source) Skip(n int) { s.data = s.data[n:] }
 
 // Claim announces an allocation whose size the stream chose, and ends the step. The Decoder's owner
 // agrees by taking another step, or refuses by closing it.

@@ -47,11 +47,19 @@ func (s *Sink) Size() int {
 	return s.size + s.Output.Cap()
 }
 
+// CheckIdle fails during a step, when a signal handler or another thread could call in.
+func (s *Sink) CheckIdle(t *object.Thread) error {
+	if s.busy {
+		return reentered(t)
+	}
+	return nil
+}
+
 // Step runs an operation of the writer, which may compress a whole block. So it runs on another
 // goroutine, which a thread that must stop abandons along with the stream.
 func (s *Sink) Step(t *object.Thread, operation func() error) error {
-	if s.busy {
-		return reentered(t)
+	if err := s.CheckIdle(t); err != nil {
+		return err
 	}
 	before, done := s.Output.Cap(), make(chan error, 1)
 	writer, output := s.Writer, s.Output

@@ -114,6 +114,8 @@ func (d *Decompressor) run(t *object.Thread, limit int) (output []byte, err erro
 		case errors.Is(state, resumable.ErrNeedInput):
 			d.input, d.needsInput = nil, true
 			return output, nil
+		case state != nil && len(output) == limit && limit > 0:
+			return output, nil // the damage lies beyond what was asked for, and the next call meets it
 		case state != nil:
 			return nil, d.format.Complaint(t, state)
 		case len(output) == limit && d.decoder.HasOutput():

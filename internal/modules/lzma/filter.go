@@ -25,7 +25,7 @@ const (
 	largestDictionaryCode   = 40
 	coderStateSize          = 128 << 10
 
-	unknownSize = "\xff\xff\xff\xff\xff\xff\xff\xff" // ends the header of a .lzma file
+	unknownSize = math.MaxUint64 // in the header of a .lzma file
 )
 
 // A filter is one stage of a stream's coding.
@@ -133,9 +133,9 @@ func (c chain) writer(output io.Writer) (w io.WriteCloser, err error) {
 
 func (c chain) reader(in *input) (r io.Reader, err error) {
 	if f := c.coder(); f.id == filterLZMA1 {
-		r, err = in.openAlone(append(f.properties(), unknownSize...))
-	} else if err = in.claim(uint64(f.capacity())); err == nil {
-		r, err = lzma.Reader2Config{DictCap: f.capacity()}.NewReader2(in)
+		r, err = newLZMA1Reader(in, f, unknownSize)
+	} else {
+		r, err = newLZMA2Reader(in, f)
 	}
 	for _, f := range slices.Backward(c[:len(c)-1]) {
 		r = &convertingReader{source: r, convert: f.converter(false)}

@@ -30,24 +30,12 @@ func (in *input) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-// ReadByte serves the LZMA1 coder, once its header has been read.
-func (in *input) ReadByte() (byte, error) { return in.source.ReadByte() }
-
 func (in *input) take(n int) ([]byte, error) {
 	p := make([]byte, n)
 	if _, err := io.ReadFull(in, p); err != nil {
 		return nil, errCorrupt
 	}
 	return p, nil
-}
-
-// claim asks for the memory of a coder with a dictionary of some size.
-func (in *input) claim(dictionary uint64) error {
-	size := dictionary + coderStateSize
-	if size > in.memoryLimit {
-		return errMemory
-	}
-	return in.source.Claim(int(size))
 }
 
 func (in *input) openContainer(container int32) (io.Reader, error) {
@@ -69,21 +57,16 @@ func (in *input) openContainer(container int32) (io.Reader, error) {
 		return nil, errFormat
 	}
 	in.check = checkNone
-	return in.openAlone(header)
+	f, err := parseFilter(filterLZMA1, header[:5])
+	if err != nil {
+		return nil, err
+	}
+	return newLZMA1Reader(in, &f, binary.LittleEndian.Uint64(header[5:]))
 }
 
 // isPlausible reports whether a header has the sizes that tools write, since .lzma has no magic number.
 func isPlausible(header []byte) bool {
 	dictionary, size := binary.LittleEndian.Uint32(header[1:]), binary.LittleEndian.Uint64(header[5:])
 	lowest := dictionary & -dictionary
-	return (dictionary == lowest || dictionary == 3*lowest || dictionary == math.MaxUint32) && (size < 1<<38 || size == math.MaxUint64)
-}
-
-func (in *input) openAlone(header []byte) (io.Reader, error) {
-	dictionary, size := binary.LittleEndian.Uint32(header[1:]), binary.LittleEndian.Uint64(header[5:])
-	if err := in.claim(min(uint64(dictionary), size)); err != nil {
-		return nil, err
-	}
-	in.unread = header
-	return lzma.NewReader(in)
+	return (dictionary == lowest || dictionary == 3*lowest || dictionary == math.MaxUint32) && (size < 1<<38 || size == unknownSize)
 }

@@ -30,6 +30,7 @@ type compressor struct {
 	summary     summary
 	written     int64
 	flushed     bool // nothing has been written since the last flush
+	lastFlush   int  // the strength of the last call, if that was a flush
 }
 
 func (c *compressor) walkMore(w *object.Walker) {
@@ -123,10 +124,10 @@ func (c *compressor) write(t *object.Thread, data []byte) error {
 	return nil
 }
 
+// flushStrengths ranks the modes. A flush does nothing straight after one that was as strong.
+var flushStrengths = [...]int{blockFlush: 1, partialFlush: 2, syncFlush: 3, fullFlush: 4, finishFlush: 5}
+
 func (c *compressor) sync(t *object.Thread) error {
-	if c.flushed {
-		return nil
-	}
 	c.flushed = true
 	return c.step(t, (*flate.Writer).Flush)
 }
@@ -179,6 +180,7 @@ func newCompressor(t *object.Thread, level, method, wbits, memoryLevel, strategy
 //py:method compress(data, /)
 //py:doc Compress data, and return the output that is ready.
 func (c *compressor) compress(t *object.Thread, data []byte) ([]byte, error) {
+	c.lastFlush = 0
 	if err := c.write(t, data); err != nil {
 		return nil, raise(t, err, "compressing data")
 	}
@@ -193,6 +195,7 @@ func (c *compressor) flush(t *object.Thread, mode int32) (output []byte, err err
 		return nil, nil
 	case c.writer == nil || mode < 0 || mode > blockFlush:
 		return nil, raise(t, errState, "flushing")
+	case flushStrengths[mode] <= c.lastFlush:
 	case mode == finishFlush:
 		if err := c.step(t, (*flate.Writer).Close); err != nil {
 			return nil, err
@@ -211,6 +214,7 @@ func (c *compressor) flush(t *object.Thread, mode int32) (output []byte, err err
 	default:
 		err = c.sync(t)
 	}
+	c.lastFlush = flushStrengths[mode]
 	return c.takeOutput(), err
 }
 
@@ -222,12 +226,14 @@ func (c *compressor) clone(t *object.Thread) (*compressor, error) {
 		return nil, t.ValueErrorf("Inconsistent stream state")
 	}
 	// A writer cannot be copied, but after a flush its window is all the state that matters.
-	if err := c.sync(t); err != nil {
-		return nil, err
+	if !c.flushed {
+		if err := c.sync(t); err != nil {
+			return nil, err
+		}
 	}
 	twin := object.New[compressor](t, compressorType)
 	twin.level, twin.bits, twin.summary, twin.flushed = c.level, c.bits, c.summary, true
-	twin.history = slices.Clone(c.history)
+	twin.history, twin.lastFlush = slices.Clone(c.history), c.lastFlush
 	twin.output, twin.written = bytes.NewBuffer(slices.Clone(c.output.Bytes())), c.written
 	return twin, twin.openWriter(t)
 }

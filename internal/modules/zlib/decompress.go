@@ -16,7 +16,6 @@ func decompressAll(t *object.Thread, data []byte, wbits int32, bufferSize int) (
 	if !ok {
 		return nil, raise(t, errState, "preparing to decompress data")
 	}
-	defer f.close()
 	output, _, err := f.inflate(t, data, math.MaxInt)
 	if err == nil && f.phase != finished {
 		err = errTruncated
@@ -42,13 +41,10 @@ func inflaterFor(t *object.Thread, wbits int32, zdict object.Value) (*inflater, 
 //py:doc Decompresses data that arrives in pieces.
 type decompressor struct {
 	object.Header
-	stream *inflater     `walk:"more"`
-	unused *object.Bytes `py:"unused_data"`
-	tail   *object.Bytes `py:"unconsumed_tail"`
-	// lent means that the byte in tail has been read already. The reader runs ahead of the output,
-	// but callers take an empty tail to mean that max_length cut nothing off.
-	lent    bool
-	flushed bool // at the end of the stream, after which it cannot be copied
+	stream  *inflater     `walk:"more"`
+	unused  *object.Bytes `py:"unused_data"`
+	tail    *object.Bytes `py:"unconsumed_tail"`
+	flushed bool          // at the end of the stream, after which it cannot be copied
 }
 
 func (d *decompressor) walkMore(w *object.Walker) { w.Charge(d.stream.size()) }
@@ -62,35 +58,21 @@ func newDecompressor(t *object.Thread, wbits int32, zdict object.Value) (*decomp
 	if err != nil {
 		return nil, err
 	}
-	stream.journal = new(journal)
 	d := object.New[decompressor](t, decompressorType)
 	d.stream, d.unused, d.tail = stream, t.NewBytes(""), t.NewBytes("")
 	return d, nil
-}
-
-//py:slot Finalize
-func (d *decompressor) finalize(*object.Thread) error {
-	d.stream.close()
-	return nil
 }
 
 //py:getter eof
 func (d *decompressor) eof() bool { return d.stream.phase == finished }
 
 func (d *decompressor) feed(t *object.Thread, data []byte, limit int) ([]byte, error) {
-	input := data
-	if d.lent && len(data) > 0 {
-		input, d.lent = data[1:], false
-	}
-	output, rest, err := d.stream.inflate(t, input, limit)
+	output, rest, err := d.stream.inflate(t, data, limit)
 	if err := t.ReserveItems(len(rest)+len(d.unused.Data()), 1); err != nil {
 		return nil, err
 	}
-	switch {
-	case d.eof():
+	if d.eof() {
 		d.unused, rest = t.NewBytes(d.unused.Data()+string(rest)), nil
-	case len(rest) == 0 && len(data) > 0 && d.stream.hasOutput():
-		rest, d.lent = data[len(data)-1:], true
 	}
 	d.tail = t.NewBytes(object.ViewString(rest))
 	return output, err
@@ -115,17 +97,6 @@ func (d *decompressor) flush(t *object.Thread, length int) ([]byte, error) {
 		return nil, t.ValueErrorf("length must be greater than zero")
 	}
 	output, err := d.feed(t, object.ViewBytes(d.tail.Data()), math.MaxInt)
-	if err == nil && d.stream.body != nil {
-		// The reader gives up an unfinished block only when its input ends. A copy can go on from there.
-		ended := d.stream
-		defer ended.close()
-		d.stream = ended.clone()
-		ended.body.EndInput()
-		var more []byte
-		more, _, err = ended.inflate(t, nil, math.MaxInt)
-		d.stream.summary.add(more)
-		output = append(output, more...)
-	}
 	if _, isFault := err.(fault); isFault {
 		err = nil // as in CPython
 	}
@@ -146,7 +117,7 @@ func (d *decompressor) clone(t *object.Thread) (*decompressor, error) {
 		return nil, err
 	}
 	twin := object.New[decompressor](t, decompressorType)
-	twin.stream, twin.unused, twin.tail, twin.lent = d.stream.clone(), d.unused, d.tail, d.lent
+	twin.stream, twin.unused, twin.tail = d.stream.clone(), d.unused, d.tail
 	return twin, nil
 }
 
@@ -178,12 +149,6 @@ func newBufferedDecompressor(t *object.Thread, cls *object.Type, wbits int32, zd
 	d := object.New[bufferedDecompressor](t, cls)
 	d.stream, d.unused, d.needsInput = stream, t.NewBytes(""), true
 	return d, nil
-}
-
-//py:slot Finalize
-func (d *bufferedDecompressor) finalize(*object.Thread) error {
-	d.stream.close()
-	return nil
 }
 
 //py:getter eof

@@ -356,10 +356,6 @@ func glue_functions_decompressobj(t *object.Thread, self object.Value, args []ob
 	return r.Value(), nil
 }
 
-func glue_decompressorType_Finalize(t *object.Thread, self object.Value) error {
-	return object.Unchecked[decompressor](self).finalize(t)
-}
-
 func glue_decompressorType_get_eof(t *object.Thread, self object.Value) (object.Value, error) {
 	r := object.Unchecked[decompressor](self).eof()
 	return object.Bool(r), nil
@@ -527,10 +523,6 @@ func glue_bufferedDecompressorType_New(t *object.Thread, cls *object.Type, args 
 	return r.Value(), nil
 }
 
-func glue_bufferedDecompressorType_Finalize(t *object.Thread, self object.Value) error {
-	return object.Unchecked[bufferedDecompressor](self).finalize(t)
-}
-
 func glue_bufferedDecompressorType_get_eof(t *object.Thread, self object.Value) (object.Value, error) {
 	r := object.Unchecked[bufferedDecompressor](self).eof()
 	return object.Bool(r), nil
@@ -670,9 +662,6 @@ func asDecompressor(v object.Value) (*decompressor, bool) {
 var glue_decompressorTypeSpec = object.TypeSpec{
 	Name: "zlib.Decompress",
 	Doc:  "Decompresses data that arrives in pieces.",
-	Slots: func(s *object.Slots) {
-		s.Finalize = glue_decompressorType_Finalize
-	},
 	Methods: []object.FuncDef{
 		{Name: "decompress", Signature: "($self, data, /, max_length=0)", Doc: "Decompress data. Input that is left when the output reaches max_length goes to unconsumed_tail.", Kind: object.KindMethod, Call: glue_decompressorType_decompress},
 		{Name: "flush", Signature: "($self, length=16384, /)", Doc: "Return the remaining output.", Kind: object.KindMethod, Call: glue_decompressorType_flush},
@@ -701,7 +690,6 @@ var glue_bufferedDecompressorTypeSpec = object.TypeSpec{
 	Signature: "(wbits=15, zdict=<unrepresentable>)",
 	Slots: func(s *object.Slots) {
 		s.New = glue_bufferedDecompressorType_New
-		s.Finalize = glue_bufferedDecompressorType_Finalize
 	},
 	Methods: []object.FuncDef{
 		{Name: "decompress", Signature: "($self, /, data, max_length=-1)", Doc: "Decompress data, and return at most max_length bytes unless that is negative.", Kind: object.KindMethod, Call: glue_bufferedDecompressorType_decompress},

@@ -6,13 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/flate"
-
+	"github.com/subpy/subpy/internal/algo/inflate"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/engine/resumable"
 )
-
-const readerSize = 160 << 10 // about what a flate reader and its coroutine take
 
 type phase uint8
 
@@ -23,17 +19,16 @@ const (
 	finished
 )
 
-// An inflater reads one stream. The header and trailer are parsed here, and the body by a coroutine.
+// An inflater reads one stream.
 type inflater struct {
 	phase      phase
 	bits       int
 	dictionary []byte
 	partial    []byte // the start of a header or trailer
 	summary    summary
-	body       *resumable.Decoder
-	journal    *journal // nil unless the inflater can be copied
-	failure    error    // a fault, which every later call repeats
-	busy       bool     // a signal handler could call in again
+	body       *inflate.Decoder
+	failure    error // a fault, which every later call repeats
+	busy       bool  // a signal handler could call in again
 }
 
 func newInflater(wbits int32, dictionary []byte) (*inflater, bool) {
@@ -51,19 +46,9 @@ func (f *inflater) size() int {
 	}
 	size := cap(f.dictionary) + cap(f.partial)
 	if f.body != nil {
-		size += readerSize
-	}
-	if f.journal != nil {
-		size += cap(f.journal.input) + cap(f.journal.start.Window) + cap(f.journal.latest.Window)
+		size += f.body.Size()
 	}
 	return size
-}
-
-// close ends the coroutine.
-func (f *inflater) close() {
-	if f != nil && f.body != nil {
-		f.body.Close()
-	}
 }
 
 func (f *inflater) hasOutput() bool { return f.body != nil && f.body.HasOutput() }
@@ -83,7 +68,7 @@ func (f *inflater) inflate(t *object.Thread, input []byte, limit int) (output, r
 		case inHeader:
 			used, err = f.readHeader(input)
 		case inBody:
-			piece, used, err = f.readBody(t, input, limit-len(output))
+			piece, used, err = f.readBody(input, limit-len(output))
 		default:
 			used, err = f.readTrailer(input)
 		}
@@ -101,7 +86,7 @@ func (f *inflater) inflate(t *object.Thread, input []byte, limit int) (output, r
 			break
 		}
 	}
-	if err == resumable.ErrNeedInput {
+	if err == inflate.ErrNeedInput {
 		return output, input, nil
 	}
 	f.failure = err
@@ -112,7 +97,7 @@ func (f *inflater) readHeader(input []byte) (used int, err error) {
 	before := len(f.partial)
 	used = min(len(input), max(before, 64))
 	if f.partial = append(f.partial, input[:used]...); used == 0 || len(f.partial) < 2 {
-		return used, resumable.ErrNeedInput
+		return used, inflate.ErrNeedInput
 	}
 	kind, size := f.summary.container, 0
 	if kind == gzipContainer || kind == eitherContainer && bytes.HasPrefix(f.partial, []byte(gzipMagic)) {
@@ -132,29 +117,16 @@ func (f *inflater) readHeader(input []byte) (used int, err error) {
 	return size - before, nil
 }
 
-func (f *inflater) readBody(t *object.Thread, input []byte, limit int) (output []byte, used int, err error) {
+func (f *inflater) readBody(input []byte, limit int) (output []byte, used int, err error) {
 	if f.body == nil {
-		options := []flate.ReaderOpt{flate.WithPartialBlock(), flate.WithDict(f.dictionary)}
-		if f.journal != nil {
-			options = append(options, f.journal.options()...)
-		}
-		f.body = resumable.New(t, func(s *resumable.Source) (io.Reader, error) { return flate.NewReaderOpts(s, options...), nil })
+		f.body, f.dictionary = inflate.New(f.dictionary), nil
 	}
-	if f.journal != nil {
-		output, used, err = f.journal.step(f.body, input, limit, f.summary.size)
-	} else {
-		output, used, err = f.body.Step(input, limit)
-	}
+	output, used, err = f.body.Step(input, limit)
 	f.summary.add(output)
-	switch {
-	case err == io.EOF:
-		f.phase, f.body, f.journal, err = inTrailer, nil, nil, nil
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		err = errTruncated
-	case err == resumable.ErrClosed:
-		err = errState
-	case err != nil && err != resumable.ErrNeedInput:
-		err = badData("invalid input data")
+	if damage, ok := errors.AsType[inflate.Error](err); ok {
+		err = badData(string(damage))
+	} else if err == io.EOF {
+		f.phase, f.body, err = inTrailer, nil, nil
 	}
 	return output, used, err
 }
@@ -168,7 +140,7 @@ func (f *inflater) readTrailer(input []byte) (used int, err error) {
 	case len(f.partial) >= checksumSize && !bytes.HasPrefix(f.partial, want[:checksumSize]):
 		return used, badData("incorrect data check")
 	case len(f.partial) < len(want):
-		return used, resumable.ErrNeedInput
+		return used, inflate.ErrNeedInput
 	case !bytes.Equal(f.partial, want):
 		return used, badData("incorrect length check")
 	}
@@ -178,59 +150,8 @@ func (f *inflater) readTrailer(input []byte) (used int, err error) {
 
 func (f *inflater) clone() *inflater {
 	twin := *f
-	twin.partial, twin.body, twin.busy = slices.Clone(f.partial), nil, false
-	if j := f.journal; j != nil {
-		twin.journal = &journal{start: j.start, input: slices.Clone(j.input), made: j.start.UncompressedOffset}
-		twin.journal.start.Window = slices.Clone(j.start.Window)
+	if twin.partial, twin.busy = slices.Clone(f.partial), false; f.body != nil {
+		twin.body = f.body.Clone()
 	}
 	return &twin
-}
-
-// A journal makes an inflater copyable, although a coroutine is not. It keeps the state at the end
-// of a recent block and the input since then, which the copy decompresses again.
-type journal struct {
-	start  flate.InflateCheckpoint
-	latest flate.InflateCheckpoint // becomes start once its output has been taken
-	input  []byte                  // from start on
-	used   int                     // how much of input the coroutine has read
-	made   int64                   // how much output has been taken from it
-}
-
-func (j *journal) options() []flate.ReaderOpt {
-	options := []flate.ReaderOpt{flate.WithEobCallback(func(c flate.InflateCheckpoint) {
-		c.Window = append(j.latest.Window[:0], c.Window...)
-		j.latest = c
-	})}
-	if j.start.CompressedOffset > 0 {
-		options = append(options, flate.WithResumeFrom(j.start))
-	}
-	return options
-}
-
-// step is body.Step, except that a copy first reads the journal and drops the output already delivered.
-func (j *journal) step(body *resumable.Decoder, input []byte, limit int, delivered int64) (output []byte, used int, err error) {
-	repeating := j.made < delivered
-	if repeating {
-		limit = int(min(delivered-j.made, resumable.StepSize))
-	}
-	if j.used < len(j.input) {
-		var again int
-		output, again, err = body.Step(j.input[j.used:], limit)
-		if j.used += again; err == resumable.ErrNeedInput {
-			err = nil
-		}
-	} else {
-		output, used, err = body.Step(input, limit)
-		j.input = append(j.input, input[:used]...)
-		j.used += used
-	}
-	j.made += int64(len(output))
-	if n := int(j.latest.CompressedOffset - j.start.CompressedOffset); n > 0 && j.latest.UncompressedOffset <= j.made {
-		j.input, j.used = j.input[n:], j.used-n
-		j.start, j.latest = j.latest, j.start
-	}
-	if repeating {
-		output = nil
-	}
-	return output, used, err
 }

@@ -26,10 +26,12 @@ const (
 	maxWindowBits = 15
 	methodDeflate = 8
 
-	noFlush     = 0
-	fullFlush   = 3
-	finishFlush = 4
-	blockFlush  = 5
+	noFlush      = 0
+	partialFlush = 1
+	syncFlush    = 2
+	fullFlush    = 3
+	finishFlush  = 4
+	blockFlush   = 5
 
 	huffmanOnlyStrategy = 2
 	lastStrategy        = 4
@@ -46,7 +48,7 @@ func addConstants(add func(string, object.Value)) {
 		{"MAX_WBITS", maxWindowBits}, {"DEFLATED", methodDeflate}, {"DEF_MEM_LEVEL", 8}, {"DEF_BUF_SIZE", 16 << 10},
 		{"Z_NO_COMPRESSION", 0}, {"Z_BEST_SPEED", 1}, {"Z_BEST_COMPRESSION", 9}, {"Z_DEFAULT_COMPRESSION", -1},
 		{"Z_DEFAULT_STRATEGY", 0}, {"Z_FILTERED", 1}, {"Z_HUFFMAN_ONLY", huffmanOnlyStrategy}, {"Z_RLE", 3}, {"Z_FIXED", lastStrategy},
-		{"Z_NO_FLUSH", noFlush}, {"Z_PARTIAL_FLUSH", 1}, {"Z_SYNC_FLUSH", 2}, {"Z_FULL_FLUSH", fullFlush},
+		{"Z_NO_FLUSH", noFlush}, {"Z_PARTIAL_FLUSH", partialFlush}, {"Z_SYNC_FLUSH", syncFlush}, {"Z_FULL_FLUSH", fullFlush},
 		{"Z_FINISH", finishFlush}, {"Z_BLOCK", blockFlush}, {"Z_TREES", 6},
 	} {
 		add(c.name, object.Int(c.value))

@@ -3,6 +3,7 @@ package zstd
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -15,6 +16,7 @@ const (
 	flushBlockMode
 	flushFrameMode
 
+	unknownSize   = -1
 	defaultWindow = 21
 	largestWindow = 27 // what a decompressor accepts by default
 )
@@ -25,10 +27,18 @@ type compressor struct {
 	object.Header
 	sink     compression.Sink `walk:"more"`
 	lastMode int              `py:"last_mode"`
-	pledged  bool             // the size of the coming frame has been given
+
+	shared                                          history `walk:"more"`
+	speed                                           zstd.EncoderLevel
+	window                                          int
+	recordsChecksum, recordsSize, recordsDictionary bool
+
+	// Of the frame in hand, or the next.
+	size, written int64
+	isHeaderOut   bool
 }
 
-func (c *compressor) walkMore(w *object.Walker) { w.Charge(c.sink.Size()) }
+func (c *compressor) walkMore(w *object.Walker) { w.Charge(c.sink.Size() + len(c.shared.content)) }
 
 func modes(add func(string, object.Value)) {
 	add("CONTINUE", object.Int(continueMode))
@@ -52,24 +62,25 @@ func newCompressor(t *object.Thread, cls *object.Type, level, given object.Value
 	default:
 		options[levelParameter] = int(level.SmallInt())
 	}
-	speed := zstd.EncoderLevelFromZstd(cmp.Or(options[levelParameter], defaultLevel))
-	window := 1 << min(cmp.Or(options[windowParameter], defaultWindow), largestWindow)
-	tables := 128 << 10 << (2 * speed) // each speed has about four times the tables of the one before
+	isOn := func(parameter int) bool {
+		value, isGiven := options[parameter]
+		return value != 0 || !isGiven
+	}
 	c := object.New[compressor](t, cls)
-	c.lastMode = flushFrameMode
-	return c, c.sink.Open(t, format, 2*window+tables+len(shared.content), func(w io.Writer) (io.WriteCloser, error) {
-		return zstd.NewWriter(w, append(shared.encoderOptions(), zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(speed),
-			zstd.WithWindowSize(window), zstd.WithEncoderCRC(options[checksumParameter] != 0), zstd.WithZeroFrames(true),
-			zstd.WithSingleSegment(true))...)
-	})
+	c.lastMode, c.size, c.shared = flushFrameMode, unknownSize, shared
+	c.speed = zstd.EncoderLevelFromZstd(cmp.Or(options[levelParameter], defaultLevel))
+	c.window = 1 << min(cmp.Or(options[windowParameter], defaultWindow), largestWindow)
+	c.recordsChecksum, c.recordsSize, c.recordsDictionary = options[checksumParameter] != 0, isOn(sizeParameter), isOn(dictionaryIDParameter)
+	return c, c.open(t)
 }
 
-func (c *compressor) encoder(t *object.Thread) (*zstd.Encoder, error) {
-	encoder, ok := c.sink.Writer.(*zstd.Encoder)
-	if !ok {
-		return nil, t.Errorf(zstdError, "The compressor cannot go on after an error")
-	}
-	return encoder, nil
+func (c *compressor) open(t *object.Thread) error {
+	tables := 128 << 10 << (2 * c.speed) // each speed has about four times the tables of the one before
+	return c.sink.Open(t, format, 2*c.window+tables+len(c.shared.content), func(w io.Writer) (io.WriteCloser, error) {
+		return zstd.NewWriter(w, append(c.shared.encoderOptions(), zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(c.speed),
+			zstd.WithWindowSize(c.window), zstd.WithEncoderCRC(c.recordsChecksum), zstd.WithZeroFrames(true),
+			zstd.WithSingleSegment(true))...)
+	})
 }
 
 //py:method compress(data, mode=0)
@@ -79,18 +90,35 @@ func (c *compressor) compress(t *object.Thread, data []byte, mode int) ([]byte, 
 		return nil, t.ValueErrorf("mode argument wrong value, it should be one of ZstdCompressor.CONTINUE, " +
 			"ZstdCompressor.FLUSH_BLOCK, ZstdCompressor.FLUSH_FRAME.")
 	}
-	encoder, err := c.encoder(t)
-	if err != nil {
+	if err := c.sink.CheckIdle(t); err != nil {
 		return nil, err
 	}
-	if c.lastMode == flushFrameMode && !c.pledged {
-		if mode == flushFrameMode {
-			encoder.ResetContentSize(c.sink.Output, int64(len(data)))
-		} else {
-			encoder.Reset(c.sink.Output)
+	output, err := c.write(t, data, mode)
+	if c.lastMode = mode; err != nil || mode == flushFrameMode { // a frame that has failed is dropped
+		c.lastMode, c.size, c.written, c.isHeaderOut = flushFrameMode, unknownSize, 0, false
+		if c.shared.isPrefix {
+			c.shared, c.sink.Writer = history{}, nil
 		}
 	}
-	c.lastMode, c.pledged = mode, false
+	return output, err
+}
+
+func (c *compressor) write(t *object.Thread, data []byte, mode int) (_ []byte, err error) {
+	if c.sink.Writer == nil {
+		if err := c.open(t); err != nil {
+			return nil, err
+		}
+	}
+	encoder := c.sink.Writer.(*zstd.Encoder)
+	if c.lastMode == flushFrameMode {
+		if c.sink.Take(); mode == flushFrameMode {
+			c.size = int64(len(data))
+		}
+		encoder.ResetContentSize(c.sink.Output, c.size)
+	}
+	if c.written += int64(len(data)); c.size != unknownSize && (c.written > c.size || c.written < c.size && mode == flushFrameMode) {
+		return nil, t.Errorf(zstdError, "Unable to compress Zstandard data: Src size is incorrect")
+	}
 	switch err = c.sink.Write(t, data); {
 	case err != nil:
 	case mode == flushBlockMode:
@@ -98,7 +126,41 @@ func (c *compressor) compress(t *object.Thread, data []byte, mode int) ([]byte, 
 	case mode == flushFrameMode:
 		err = c.sink.Step(t, encoder.Close)
 	}
-	return c.sink.Take(), err
+	if err != nil {
+		return nil, err
+	}
+	output := c.sink.Take()
+	if c.isHeaderOut || len(output) == 0 {
+		return output, nil
+	}
+	c.isHeaderOut = true
+	return c.withOwnHeader(t, output)
+}
+
+// withOwnHeader replaces the library's header, which always names a dictionary and has its own view of when to give a size.
+func (c *compressor) withOwnHeader(t *object.Thread, output []byte) ([]byte, error) {
+	const smallestWindow, smallestSizeBesideWindow = 1 << 10, 256
+	var h zstd.Header
+	blocks, err := h.DecodeAndStrip(output)
+	if err != nil {
+		return nil, format.Complaint(t, err)
+	}
+	if c.recordsSize && c.size != unknownSize {
+		h.FrameContentSize, h.SingleSegment = uint64(c.size), h.SingleSegment || c.size < smallestSizeBesideWindow
+	} else {
+		if h.SingleSegment {
+			h.WindowSize = max(h.FrameContentSize, smallestWindow)
+		}
+		h.FrameContentSize, h.SingleSegment = 0, false
+	}
+	if !c.recordsDictionary {
+		h.DictionaryID = 0
+	}
+	header, err := h.AppendTo(nil)
+	if err != nil {
+		return nil, format.Complaint(t, err)
+	}
+	return slices.Replace(output, 0, len(output)-len(blocks), header...), nil
 }
 
 //py:method flush(mode=2)
@@ -113,22 +175,20 @@ func (c *compressor) flush(t *object.Thread, mode int) ([]byte, error) {
 //py:method set_pledged_input_size(size, /)
 //py:doc Give the decompressed size of the next frame, to be recorded in its header.
 func (c *compressor) pledge(t *object.Thread, size object.Value) (err error) {
-	var n int64
+	n := int64(unknownSize)
 	if !size.IsNone() {
 		if n, err = t.ToInt64(size); err != nil {
 			return err
 		}
 	}
-	encoder, err := c.encoder(t)
 	switch {
-	case err != nil:
-		return err
-	case n < 0:
+	case n < 0 && !size.IsNone():
 		return t.ValueErrorf("size argument should be a positive int")
 	case c.lastMode != flushFrameMode:
 		return t.ValueErrorf("set_pledged_input_size() method must be called when last_mode == FLUSH_FRAME")
 	}
-	encoder.ResetContentSize(c.sink.Output, n)
-	c.pledged = true
-	return nil
+	if err = c.sink.CheckIdle(t); err == nil {
+		c.size = n
+	}
+	return err
 }

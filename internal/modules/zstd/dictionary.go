@@ -75,8 +75,9 @@ func (d *dictionary) asPrefix(t *object.Thread) object.Value {
 
 // history is the argument zstd_dict.
 type history struct {
-	content []byte
-	raw     bool
+	content  []byte
+	id       uint32 // 0 if the content is only text to refer to
+	isPrefix bool   // it is for one frame
 }
 
 func toHistory(t *object.Thread, v object.Value) (history, error) {
@@ -91,14 +92,18 @@ func toHistory(t *object.Thread, v object.Value) (history, error) {
 	if !ok || use < digested || use > prefix {
 		return history{}, t.TypeErrorf("zstd_dict argument should be a ZstdDict object.")
 	}
-	return history{object.ViewBytes(d.content.Data()), use == prefix || d.id() == 0}, nil
+	h := history{content: object.ViewBytes(d.content.Data()), isPrefix: use == prefix}
+	if !h.isPrefix {
+		h.id = d.id()
+	}
+	return h, nil
 }
 
 func (h history) encoderOptions() []zstd.EOption {
 	switch {
 	case h.content == nil:
 		return nil
-	case h.raw:
+	case h.id == 0:
 		return []zstd.EOption{zstd.WithEncoderDictRaw(0, h.content)}
 	}
 	return []zstd.EOption{zstd.WithEncoderDict(h.content)}
@@ -108,7 +113,7 @@ func (h history) decoderOptions() []zstd.DOption {
 	switch {
 	case h.content == nil:
 		return nil
-	case h.raw:
+	case h.id == 0:
 		return []zstd.DOption{zstd.WithDecoderDictRaw(0, h.content)}
 	}
 	return []zstd.DOption{zstd.WithDecoderDicts(h.content)}

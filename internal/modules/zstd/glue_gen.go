@@ -144,29 +144,6 @@ func glue_compressorType_set_pledged_input_size(t *object.Thread, self object.Va
 	return object.None, nil
 }
 
-var glue_functions_get_frame_size_signature = object.Signature{Name: "get_frame_size", Owner: "", Params: []string{"frame_buffer"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions_get_frame_size(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_functions_get_frame_size_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1, err := t.ToBytes(a[0])
-	if err != nil {
-		return object.Null, err
-	}
-	r, err := frameSize(t, p1)
-	if err != nil {
-		return object.Null, err
-	}
-	return object.Int(r), nil
-}
-
 var glue_decompressorType_New_signature = object.Signature{Name: "ZstdDecompressor", Owner: "", Params: []string{"zstd_dict", "options"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_decompressorType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -302,6 +279,29 @@ func glue_functions_finalize_dict(t *object.Thread, self object.Value, args []ob
 	return object.None, nil
 }
 
+var glue_functions_get_frame_size_signature = object.Signature{Name: "get_frame_size", Owner: "", Params: []string{"frame_buffer"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_get_frame_size(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_get_frame_size_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToBytes(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := frameSize(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
 var glue_functions_get_param_bounds_signature = object.Signature{Name: "get_param_bounds", Owner: "", Params: []string{"parameter", "is_compress"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_functions_get_param_bounds(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -371,9 +371,9 @@ func glue_functions_get_frame_info(t *object.Thread, self object.Value, args []o
 }
 
 var functions = []object.FuncDef{
-	{Name: "get_frame_size", Signature: "($module, /, frame_buffer)", Doc: "Return the compressed size of the frame that starts a buffer.", Kind: object.KindFunction, Call: glue_functions_get_frame_size},
 	{Name: "train_dict", Signature: "($module, /, *args)", Doc: "Not supported.", Kind: object.KindFunction, Call: glue_functions_train_dict},
 	{Name: "finalize_dict", Signature: "($module, /, *args)", Doc: "Not supported.", Kind: object.KindFunction, Call: glue_functions_finalize_dict},
+	{Name: "get_frame_size", Signature: "($module, /, frame_buffer)", Doc: "Return the compressed size of the frame that starts a buffer.", Kind: object.KindFunction, Call: glue_functions_get_frame_size},
 	{Name: "get_param_bounds", Signature: "($module, /, parameter, is_compress)", Doc: "Return the least and the greatest value of a parameter.", Kind: object.KindFunction, Call: glue_functions_get_param_bounds},
 	{Name: "set_parameter_types", Signature: "($module, /, c_parameter_type, d_parameter_type)", Doc: "Name the enumerations of parameters, so that one is not taken for the other.", Kind: object.KindFunction, Call: glue_functions_set_parameter_types},
 	{Name: "get_frame_info", Signature: "($module, /, frame_buffer)", Doc: "Return a frame's decompressed size, or None if it is not recorded, and the ID of its dictionary.", Kind: object.KindFunction, Call: glue_functions_get_frame_info},

@@ -27,10 +27,12 @@ const (
 	defaultLevel = 3
 	blockSize    = 128 << 10
 
-	levelParameter       = 100
-	windowParameter      = 101
-	checksumParameter    = 201
-	windowLimitParameter = 100
+	levelParameter        = 100
+	windowParameter       = 101
+	sizeParameter         = 200
+	dictionaryIDParameter = 202
+	checksumParameter     = 201
+	windowLimitParameter  = 100
 )
 
 var format = &compression.Format{
@@ -49,8 +51,8 @@ var compressionParameters = []parameter{
 	{"compressionLevel", levelParameter, -blockSize, 22}, {"windowLog", windowParameter, 10, 31}, {"hashLog", 102, 6, 30},
 	{"chainLog", 103, 6, 30}, {"searchLog", 104, 1, 30}, {"minMatch", 105, 3, 7}, {"targetLength", 106, 0, blockSize},
 	{"strategy", 107, 1, 9}, {"enableLongDistanceMatching", 160, 0, 2}, {"ldmHashLog", 161, 6, 30}, {"ldmMinMatch", 162, 4, 4096},
-	{"ldmBucketSizeLog", 163, 1, 8}, {"ldmHashRateLog", 164, 0, 25}, {"contentSizeFlag", 200, 0, 1},
-	{"checksumFlag", checksumParameter, 0, 1}, {"dictIDFlag", 202, 0, 1}, {"nbWorkers", 400, 0, 256}, {"jobSize", 401, 0, 1 << 30},
+	{"ldmBucketSizeLog", 163, 1, 8}, {"ldmHashRateLog", 164, 0, 25}, {"contentSizeFlag", sizeParameter, 0, 1},
+	{"checksumFlag", checksumParameter, 0, 1}, {"dictIDFlag", dictionaryIDParameter, 0, 1}, {"nbWorkers", 400, 0, 256}, {"jobSize", 401, 0, 1 << 30},
 	{"overlapLog", 402, 0, 9},
 }
 
