@@ -18,6 +18,7 @@ func Prepare(t *object.Thread, prefix string) error {
 	if prefix != "" {
 		t.Interp.Sys.Set(t, names.prefix, t.FSDecode(prefix))
 		t.Interp.Sys.Set(t, names.exec_prefix, t.FSDecode(prefix))
+		t.Interp.Sys.Set(t, names._base_executable, t.FSDecode(baseExecutable(prefix, options.Executable)))
 	}
 	importer, err := t.ImportAttr("_frozen_importlib", names.BuiltinImporter)
 	if err != nil {
@@ -60,11 +61,6 @@ func addSitePackages(t *object.Thread, prefix string) error {
 	if prefix != "" && !strings.HasPrefix(executable, prefix+"/") {
 		t.Interp.Sys.Set(t, names.executable, t.FSDecode(filepath.Join(prefix, "bin", "python")))
 		defer func() { t.Interp.Sys.Set(t, names.executable, t.FSDecode(executable)) }()
-	}
-	if prefix != "" && executable != "" { // an environment made from this one must outlive it
-		if base, err := filepath.EvalSymlinks(executable); err == nil {
-			t.Interp.Sys.Set(t, names._base_executable, t.FSDecode(base))
-		}
 	}
 	_, err := t.Import("site")
 	return err
