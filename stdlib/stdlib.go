@@ -5,72 +5,87 @@
 package stdlib
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/user"
-	"path/filepath"
-	"runtime"
-	"strconv"
-
-	"github.com/kluctl/go-embed-python/python"
 )
 
-// release is the version of go-embed-python in go.mod. It names the folder in
-// the cache, so that an upgrade never sees an older library.
-const release = "3.14.6-20260610-1"
-
-// libDir is where the library is in an installation of Python.
-const libDir = "lib/python3.14"
-
-// A Library is the standard library, in a folder on disk. It is an [fs.FS] whose
-// root holds os.py. Any goroutine may use it.
+// A Library is the standard library: an [fs.FS] whose root holds os.py. Any goroutine may use it.
+//
+// The program holds the original. A copy on disk lets compiled modules outlast the process, and lets
+// scripts that see the real file system find the library there. What that copy loses is put back when it is next used.
 type Library struct {
-	dir string
+	original fs.FS
+	copy     *diskCopy // nil if no folder would do
 }
 
-// Load returns the standard library. The first call on a machine unpacks it into
-// the folder subpy of [os.UserCacheDir], which takes a second or two; later calls
-// cost one stat. Any number of processes may make that first call at once.
+// Load returns the standard library. It keeps a copy in the folder subpy of [os.UserCacheDir], or else in
+// subpy-UID of [os.TempDir], and passes over a folder that it cannot write or that another user could change.
+// With neither, the library is read from memory. Any number of processes may call it at once.
 func Load() (*Library, error) {
-	cache, err := cacheDir()
+	original, err := embeddedLibrary()
 	if err != nil {
 		return nil, fmt.Errorf("stdlib: %w", err)
 	}
-	lib, err := load(filepath.Join(cache, "subpy"), extract)
-	if err != nil {
-		return nil, fmt.Errorf("stdlib: cannot unpack the standard library into the user's cache folder: %w", err)
-	}
-	return lib, nil
+	return load(original, userCache, temporaryCache), nil
 }
 
-// cacheDir finds the user's cache folder even in an empty environment, such as a service or a child process may have.
-func cacheDir() (string, error) {
-	dir, err := os.UserCacheDir()
-	if err == nil {
-		return dir, nil
+// load keeps the copy in the first of the caches that will do.
+func load(original fs.FS, caches ...func() (string, error)) *Library {
+	for _, locate := range caches {
+		cache, err := locate()
+		if err != nil {
+			continue
+		}
+		if c, err := openCopy(original, cache); err == nil {
+			return &Library{original, c}
+		}
 	}
-	account, lookupErr := user.LookupId(strconv.Itoa(os.Getuid()))
+	return &Library{original: original}
+}
+
+// Dir returns the folder that holds the copy, or "" if there is none.
+func (l *Library) Dir() string {
+	if l.copy == nil {
+		return ""
+	}
+	return l.copy.dir
+}
+
+// Mend readies a file of the library, or a folder and all below it, to be read from [Library.Dir]. It replaces what is
+// missing, cut short or open to other users, and ignores a name that the library does not have. Interpreters
+// call it as they import, and Open and Stat do not need it.
+func (l *Library) Mend(name string) error {
+	info, err := fs.Stat(l.original, name)
 	switch {
-	case lookupErr != nil || !filepath.IsAbs(account.HomeDir):
-		return "", err
-	case runtime.GOOS == "darwin":
-		return filepath.Join(account.HomeDir, "Library", "Caches"), nil
+	case err != nil:
+		return nil
+	case l.copy == nil:
+		return errors.New("stdlib: the standard library has no folder: neither the user's cache folder nor the temporary folder is both writable and safe from other users")
+	case info.IsDir():
+		err = l.copy.mendTree(name)
+	default:
+		err = l.copy.mendModule(name)
 	}
-	return filepath.Join(account.HomeDir, ".cache"), nil
+	if err != nil {
+		return fmt.Errorf("stdlib: cannot restore the standard library: %w", err)
+	}
+	return nil
 }
-
-// extract writes a whole installation of CPython to dir.
-func extract(dir string) error {
-	_, err := python.NewEmbeddedPythonWithTmpDir(dir, false)
-	return err
-}
-
-// Dir returns the folder that holds the library.
-func (l *Library) Dir() string { return l.dir }
 
 // Open implements [fs.FS].
-func (l *Library) Open(name string) (fs.File, error) { return os.DirFS(l.dir).Open(name) }
+func (l *Library) Open(name string) (fs.File, error) { return read(l, name, fs.FS.Open) }
 
 // Stat implements [fs.StatFS].
-func (l *Library) Stat(name string) (fs.FileInfo, error) { return fs.Stat(os.DirFS(l.dir), name) }
+func (l *Library) Stat(name string) (fs.FileInfo, error) { return read(l, name, fs.Stat) }
+
+// read uses the copy if that is sound or can be made so, and otherwise the original.
+func read[T any](l *Library, name string, operation func(fs.FS, string) (T, error)) (T, error) {
+	if l.copy != nil && fs.ValidPath(name) && l.copy.mend(name) == nil {
+		if result, err := operation(os.DirFS(l.copy.dir), name); !errors.Is(err, fs.ErrNotExist) {
+			return result, err
+		}
+	}
+	return operation(l.original, name)
+}

@@ -28,11 +28,7 @@ type diskLibrary interface {
 func (inv *invocation) library() (diskLibrary, error) {
 	home, _, _ := strings.Cut(inv.config.Variable("PYTHONHOME"), ":")
 	if home == "" {
-		lib, err := stdlib.Load()
-		if err != nil {
-			return nil, fmt.Errorf("%w\nMake that folder writable, or set PYTHONHOME to an installation of Python 3.14.", err)
-		}
-		return lib, nil
+		return stdlib.Load()
 	}
 	dir, err := filepath.Abs(filepath.Join(home, "lib", "python3.14"))
 	if err == nil {

@@ -2,15 +2,17 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/subpy/subpy/finder"
 	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/tools/explain"
+	"github.com/subpy/subpy/internal/tools/pth"
+	"github.com/subpy/subpy/stdlib"
 )
 
 // A searchPath is the sys.path of "subpy -c", worked out without running Python.
@@ -29,6 +31,11 @@ func (inv *invocation) searchPath() (*searchPath, error) {
 	library, err := inv.library()
 	if err = errors.Join(err, inv.readEnvironment()); err != nil {
 		return nil, err
+	}
+	if cached, ok := library.(*stdlib.Library); ok {
+		if err := cached.Mend("."); err != nil {
+			return nil, fmt.Errorf("%w\nSet XDG_CACHE_HOME to a folder of your own, or PYTHONHOME to an installation of Python 3.14.", err)
+		}
 	}
 	p, o := &searchPath{library: library.Dir()}, &inv.config.Options
 	if !o.SafePath {
@@ -73,32 +80,17 @@ func (p *searchPath) add(entry, why string) {
 
 // addSite adds a folder, if it exists, and those that its .pth files name.
 func (p *searchPath) addSite(dir, why string) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
+	if _, err := os.ReadDir(dir); err != nil {
 		return
 	}
 	p.add(dir, why)
-	for _, entry := range entries {
-		if name := entry.Name(); filepath.Ext(name) == ".pth" && name[0] != '.' {
-			p.addListed(filepath.Join(dir, name))
+	for _, file := range pth.Files(dir) {
+		entries, code := pth.Read(file)
+		for _, entry := range entries {
+			p.add(entry, filepath.Base(file))
 		}
-	}
-}
-
-func (p *searchPath) addListed(pth string) {
-	text, _ := os.ReadFile(pth) // site, too, ignores one that it cannot read
-	for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
-		switch line = strings.TrimRight(line, " \t\r\n"); {
-		case line == "" || line[0] == '#':
-		case strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t"):
-			p.unrun = slices.Compact(append(p.unrun, pth))
-		default:
-			if !filepath.IsAbs(line) {
-				line = filepath.Join(filepath.Dir(pth), line)
-			}
-			if _, err := os.Stat(line); err == nil {
-				p.add(line, filepath.Base(pth))
-			}
+		if code != nil {
+			p.unrun = append(p.unrun, file)
 		}
 	}
 }

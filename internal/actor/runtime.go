@@ -18,6 +18,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/zones"
 	"github.com/subpy/subpy/internal/modules"
 	"github.com/subpy/subpy/internal/panics"
 	"github.com/subpy/subpy/loader"
@@ -34,7 +35,8 @@ const DefaultCodeCache = 64 << 20
 
 // RuntimeConfig describes a Runtime.
 type RuntimeConfig struct {
-	// Library is the standard library, or nil. If it has a method Dir, that names its folder on disk.
+	// Library is the standard library, or nil. If it has a method Dir, that names its folder on disk,
+	// and a method Mend readies a part of that folder to be read.
 	Library fs.FS
 	// Archive is a frozen application, or nil. Its library stands in for a nil Library.
 	Archive   *loader.Archive
@@ -54,6 +56,7 @@ type Runtime struct {
 	app           fs.FS
 	library       fs.FS
 	libraryOnDisk string
+	mendLibrary   func(name string) error
 
 	actors *xsync.MapOf[int64, *Actor]
 	lastID atomic.Int64
@@ -97,6 +100,9 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 	if onDisk, ok := c.Library.(interface{ Dir() string }); ok {
 		rt.libraryOnDisk = onDisk.Dir()
 	}
+	if mender, ok := c.Library.(interface{ Mend(string) error }); ok && rt.libraryOnDisk != "" {
+		rt.mendLibrary = mender.Mend
+	}
 	return rt, nil
 }
 
@@ -112,6 +118,10 @@ func (rt *Runtime) addLibrary(c *Config) {
 		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: LibraryDir, FS: rt.library, TreeID: "stdlib"})
 	}
 	c.Options.Path = append(slices.Clip(c.Options.Path), c.Options.StdlibDir)
+	c.Imports.MendLibrary = rt.mendLibrary
+	if !c.Host.RealFS || !zones.AreOnMachine() {
+		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: zones.Mount, FS: zones.FS()})
+	}
 }
 
 // Start returns a new actor. It runs no Python code.

@@ -95,6 +95,9 @@ func (r *run) frozenCode(name *object.Str) object.Value {
 	if !r.check(err) {
 		return object.None
 	}
+	if r.mendLibrary(f.File); r.failed() {
+		return object.None
+	}
 	body, err := r.loadLibrary(f.Name, func(ctx context.Context, l *sharedLoader) (*vm.Body, error) {
 		return l.LoadFrozen(ctx, f, r.t.Interp.Options.StdlibDir)
 	})

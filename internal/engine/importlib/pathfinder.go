@@ -42,7 +42,8 @@ func searchPath(t *object.Thread, cls, name, path, target object.Value) (object.
 	// Scripts can edit the hooks and the cache, so each entry's finder comes from those.
 	spec := object.None
 	search := finder.PathFinder{
-		FindIn: func(entry, _ string) (*finder.Spec, error) {
+		FindIn: func(entry, module string) (*finder.Spec, error) {
+			r.mendModule(entry, module)
 			entryFinder := r.method(cls, names._path_importer_cache, r.str(entry))
 			if entryFinder.IsNone() {
 				return nil, r.err

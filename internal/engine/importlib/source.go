@@ -180,7 +180,7 @@ func (r *run) savePyc(source, pyc string, data []byte) error {
 	}
 	// A script can choose the layout, but not where the runtime writes on its behalf.
 	standard := sharedLoader{Optimize: r.t.Interp.Options.Optimize}
-	if pyc != standard.CachePath(source) {
+	if mend := r.sys.config.MendLibrary; pyc != standard.CachePath(source) || mend != nil && mend(inLibrary) != nil {
 		return nil
 	}
 	source = r.sys.config.LibraryOnDisk + "/" + inLibrary

@@ -92,6 +92,8 @@ type Config struct {
 	HashCheck loader.HashCheck
 	// LibraryOnDisk, if set, is the real folder of a standard library that scripts see read-only. Its .pyc files go there.
 	LibraryOnDisk string
+	// MendLibrary, if set, puts back a file or folder that the real folder of the standard library has lost.
+	MendLibrary func(name string) error
 	// PreferSource ignores the cached .pyc files of source that may change, since their headers
 	// miss an edit that keeps the size within one second. The code cache goes by contents.
 	PreferSource bool

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/zones"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -27,7 +28,7 @@ var (
 		{"SHLIB_SUFFIX", ".so"},
 		{"SOABI", "subpy-314-" + runtime.GOOS},
 		{"TEST_MODULES", "no"},
-		{"TZPATH", "/usr/share/zoneinfo:/usr/lib/zoneinfo:/usr/share/lib/zoneinfo:/etc/zoneinfo"},
+		{"TZPATH", zones.MachineFolders + ":" + zones.Mount},
 		{"VERSION", "3.14"},
 	}
 	numbers = []struct {

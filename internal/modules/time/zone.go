@@ -1,13 +1,17 @@
 package time
 
 import (
+	"cmp"
 	"encoding/binary"
+	"io/fs"
+	"path"
 	"strings"
 	"time"
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/host/clocks"
+	"github.com/subpy/subpy/internal/host/zones"
 )
 
 //py:state
@@ -21,24 +25,43 @@ var stateKey = object.NewStateKey[state]()
 func LocalZone(t *object.Thread) *time.Location {
 	s := stateKey.Get(t)
 	if s.zone == nil {
-		s.zone = findZone(t.Interp.Host)
+		var zone *time.Location
+		t.Sched.Blocking(func() { zone = findZone(t.Interp.Host) })
+		s.zone = zone
 	}
 	return s.zone
 }
 
+// findZone reads TZ as tzset(3) describes. A path is one of the interpreter's files, so with no TZ and no /etc/localtime the zone is UTC.
 func findZone(h *host.Host) *time.Location {
 	name, isSet := h.Env.Get("TZ")
-	if !isSet && h.Process.Owned() {
-		return time.Local
+	if name = strings.TrimPrefix(name, ":"); !isSet {
+		name = "/etc/localtime"
 	}
-	name = strings.TrimPrefix(name, ":")
-	if zone, err := time.LoadLocation(name); err == nil && name != "Local" {
-		return zone
-	}
-	if zone, err := time.LoadLocationFromTZData(name, zoneFileOfRule(name)); err == nil {
-		return zone
+	folder, _ := h.Env.Get("TZDIR")
+	for _, read := range []func() ([]byte, error){
+		func() ([]byte, error) { return readZoneFile(h, folder, name) },
+		func() ([]byte, error) { return fs.ReadFile(zones.FS(), name) },
+		func() ([]byte, error) { return zoneFileOfRule(name), nil },
+	} {
+		if data, err := read(); err == nil {
+			if zone, err := time.LoadLocationFromTZData(name, data); err == nil {
+				return zone
+			}
+		}
 	}
 	return time.UTC
+}
+
+func readZoneFile(h *host.Host, folder, name string) ([]byte, error) {
+	const largestZoneFile = 1 << 20
+	if !path.IsAbs(name) {
+		name = path.Join(cmp.Or(folder, "/usr/share/zoneinfo"), name)
+	}
+	if info, err := h.Files.FS().Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > largestZoneFile {
+		return nil, fs.ErrNotExist
+	}
+	return h.Files.FS().ReadFile(name)
 }
 
 // zoneFileOfRule wraps a POSIX rule such as EST5EDT,M3.2.0,M11.1.0 in a zone file, since package time parses rules nowhere else.
