@@ -15,9 +15,10 @@ import (
 
 const freezeHelp = `usage: subpy freeze -o FILE [option] ... [MODULE] ...
 
-Writes one reproducible archive of the modules, all that they import, their packages'
-data and metadata, and licences. Modules are found as "subpy -c" would find them.
-None of them is run. PACKAGE.* means a package and everything below it.
+Writes one reproducible archive of the modules and all that they import: whole packages
+and distributions with their data, metadata and licences, and the standard library.
+Modules are found as "subpy -c" would find them. None of them is run.
+PACKAGE.* means a package and everything below it.
 
   -o FILE          the archive to write
   --path DIR       look for modules in DIR first
@@ -25,10 +26,11 @@ None of them is run. PACKAGE.* means a package and everything below it.
   --include MODULE take a module that is imported by a computed name
   --exclude MODULE leave out a module and everything below it
   --license FILE   add a licence
-  --stdlib needed|all|none
-                   how much of the standard library to take (default: needed)
+  --trim           take only the modules that import statements name
+  --stdlib all|needed|none
+                   how much of the standard library to take (default: all; with --trim, needed)
   --sources        keep the sources, so that tracebacks and inspect can show them
-  --strict         fail if an imported module is not found
+  --strict         fail if an imported module is not found, or a module does not compile
   -O, -OO          drop assertions, and docstrings too
 
 --path, --tree, --include, --exclude and --license may be repeated.
@@ -46,12 +48,14 @@ type freezeCommand struct {
 	freeze.Options
 	output   string
 	isStrict bool
+	hasShare bool // --stdlib was given
 }
 
 func defineFreeze(flags *flag.FlagSet) func([]string) error {
 	c := &freezeCommand{}
 	flags.StringVar(&c.output, "o", "", "")
 	flags.BoolVar(&c.Sources, "sources", false, "")
+	flags.BoolVar(&c.Trim, "trim", false, "")
 	flags.BoolVar(&c.isStrict, "strict", false, "")
 	repeated(flags, "path", &c.Path)
 	repeated(flags, "tree", &c.Trees)
@@ -66,8 +70,8 @@ func defineFreeze(flags *flag.FlagSet) func([]string) error {
 	}
 	flags.Func("stdlib", "", func(value string) error {
 		share, ok := map[string]freeze.LibraryShare{"needed": freeze.NeededLibrary, "all": freeze.WholeLibrary, "none": freeze.NoLibrary}[value]
-		if c.Share = share; !ok {
-			return errors.New("expected needed, all or none")
+		if c.Share, c.hasShare = share, true; !ok {
+			return errors.New("expected all, needed or none")
 		}
 		return nil
 	})
@@ -79,6 +83,9 @@ func (c *freezeCommand) run(modules []string) error {
 	if err := c.check(); err != nil {
 		return usageError{err}
 	}
+	if !c.hasShare && !c.Trim {
+		c.Share = freeze.WholeLibrary
+	}
 	if err := c.locate(); err != nil {
 		return err
 	}
@@ -89,13 +96,19 @@ func (c *freezeCommand) run(modules []string) error {
 	for _, m := range result.Missing {
 		fmt.Fprintf(os.Stderr, "subpy freeze: %s imports %s: %s\n", m.Importer, m.Module, m.Reason)
 	}
-	if c.isStrict && len(result.Missing) > 0 {
-		return errors.New("modules are missing; name those that may be with --exclude")
+	for _, fault := range result.Faults {
+		fmt.Fprintln(os.Stderr, "subpy freeze:", fault)
+	}
+	if c.isStrict && len(result.Missing)+len(result.Faults) > 0 {
+		return errors.New("modules are missing or do not compile; leave out those that are not needed with --exclude")
 	}
 	if err := loader.WriteAtomic(finder.OS{}, c.output, result.Data, 0o666); err != nil {
 		return fmt.Errorf("writing %s: %w", c.output, err)
 	}
 	fmt.Printf("%s: %d modules, %d bytes\n", c.output, len(result.Modules), len(result.Data))
+	if len(result.WithSources) > 0 {
+		fmt.Printf("kept the sources, which may be read as files, of: %s\n", strings.Join(result.WithSources, " "))
+	}
 	for _, e := range result.Extensions {
 		fmt.Printf("for module %s, the Go program needs: import _ %q\n", e.Module.Name, e.GoPackage)
 	}

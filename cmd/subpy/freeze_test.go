@@ -66,7 +66,7 @@ func frozen(t *testing.T, args ...string) (*loader.Archive, []byte) {
 
 func TestFrozenApplicationHasItsDataMetadataAndLibrary(t *testing.T) {
 	for flag, line := range map[string]string{"--sources": "raise KeyError('no such item')", "-OO": ""} {
-		archive, _ := frozen(t, "probe", flag)
+		archive, _ := frozen(t, "probe", "--stdlib=needed", flag)
 		rt, err := runtime.New(runtime.Config{Archive: archive})
 		if err != nil {
 			t.Fatal(err)
@@ -89,14 +89,14 @@ func TestFrozenApplicationHasItsDataMetadataAndLibrary(t *testing.T) {
 	}
 }
 
-func TestFreezeTakesOnlyWhatIsAskedFor(t *testing.T) {
+func TestTrimmedArchiveHasOnlyWhatIsAskedFor(t *testing.T) {
 	for _, c := range []struct{ args, has, lacks string }{
 		{"shop", "app/shop/parts/wheel.pyc app/space/inner.pyc", "app/shop/plugin.pyc app/shop/.secret app/unused.pyc app/other-1.0.dist-info lib"},
 		{"shop --include shop.plugin --exclude dep", "app/shop/plugin.pyc", "app/dep.pyc app/dep-1.5.dist-info"},
 		{"shop.* --exclude shop.parts --exclude shop.data", "app/shop/plugin.pyc", "app/shop/parts app/shop/data"},
 		{"--tree . --license unused.py", "app/unused.pyc app/shop/data/rate.txt licenses/unused.py", "app/unused.py"},
 	} {
-		archive, _ := frozen(t, strings.Fields("--stdlib none "+c.args)...)
+		archive, _ := frozen(t, strings.Fields("--trim --stdlib none "+c.args)...)
 		for names, want := range map[string]bool{c.has: true, c.lacks: false} {
 			for name := range strings.FieldsSeq(names) {
 				if _, err := fs.Stat(archive, name); (err == nil) != want {
@@ -118,8 +118,8 @@ func TestFreezeReportsWhatItCannotTake(t *testing.T) {
 	freeze := func(args ...string) call { return subpy(append([]string{"freeze", "-o", "a.zip"}, args...)...) }
 	freeze("app", "--strict", "--stdlib=none").with("app.py", "import os.path, collections.abc, fast, gone").with("fast.so", "").
 		check(t, outcome{status: 1, stderr: "fast.so is a C extension, which subpy cannot load\nsubpy freeze: app imports gone: not found\n"})
-	freeze("app").check(t, outcome{status: 1, stderr: "module app: not found"})
-	freeze("app").with("app.py", "\ndef f(:").check(t, outcome{status: 1, stderr: "app.py:2: invalid syntax"})
+	freeze("app", "--stdlib=none").check(t, outcome{status: 1, stderr: "module app: not found"})
+	freeze("app", "--stdlib=none").with("app.py", "\ndef f(:").check(t, outcome{status: 1, stderr: "app.py:2: invalid syntax"})
 	freeze("app", "--stdlib=none").with("app/__init__.py", "").with(`app/a\b`, "").check(t, outcome{status: 1, stderr: "is invalid"})
 	freeze("app.py").with("app.py", "").check(t, outcome{status: 2, stderr: "not the name of a module"})
 	freeze().check(t, outcome{status: 2, stderr: "nothing to freeze"})

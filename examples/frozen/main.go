@@ -1,5 +1,5 @@
-// Command frozen carries a Python application, and the part of the standard library that it needs,
-// in its own binary. It does not import package stdlib, and neither reads nor writes the disk.
+// Command frozen carries a Python application and the standard library in its own binary.
+// It does not import package stdlib, and needs no disk.
 //
 //	go generate ./examples/frozen && go run ./examples/frozen
 package main

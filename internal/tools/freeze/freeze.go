@@ -1,4 +1,4 @@
-// Package freeze gathers an application, and the library that it needs, into an archive.
+// Package freeze gathers an application, its dependencies and the library into an archive.
 // It runs none of the code that it reads.
 package freeze
 
@@ -41,6 +41,7 @@ type Options struct {
 	Output   fs.FileInfo // an earlier archive, which is not data; may be nil
 
 	Share    LibraryShare
+	Trim     bool // take only what import statements name, and not whole packages and distributions
 	Sources  bool
 	Optimize int
 }
@@ -50,12 +51,13 @@ type Result struct {
 	Data    []byte
 	Modules []string
 	Missing []Missing
+	// Faults are why modules of the application, which no statement imports, do not compile.
+	Faults []error
+	// WithSources are the packages that keep their sources unasked, since those may be read as files.
+	WithSources []string
 	// Extensions must be linked into the program that runs the archive.
 	Extensions []modules.Extension
 }
-
-// Missing is a module that the application imports, and that could not be frozen.
-type Missing struct{ Module, Importer, Reason string }
 
 type freezer struct {
 	Options
@@ -68,8 +70,13 @@ type freezer struct {
 	added    map[string]*module
 	pending  []*module       // added, but not yet read
 	natives  map[string]bool // the built-in modules and extensions that are imported
-	missing  map[string]Missing
 	files    map[string][]byte
+
+	mapped               []mapping
+	distributions, taken []*distribution
+	strings              map[string]bool // the constants of the code that was read
+	mentioned            map[string]bool // those that may name a module, and are yet to be looked up
+	readsSource          map[string]bool // by top-level name
 }
 
 // Freeze makes an archive. The same files give the same bytes, wherever and whenever they were written.
@@ -80,24 +87,34 @@ func Freeze(o Options) (*Result, error) {
 		finder:   finder.NewPathFinder(finder.OS{}, finder.Options{Suffixes: o.Suffixes}),
 		frozen:   loader.NewFrozenTable(),
 		builtins: modules.Names(), extensions: modules.Extensions(), natives: map[string]bool{},
-		resolved: map[string]*module{}, added: map[string]*module{}, missing: map[string]Missing{}, files: map[string][]byte{},
+		resolved: map[string]*module{}, added: map[string]*module{}, files: map[string][]byte{},
+		strings: map[string]bool{}, mentioned: map[string]bool{}, readsSource: map[string]bool{},
 	}
 	f.finder.IsNative = func(name string) bool { return f.extensions[name].Module != nil }
-	for _, step := range []func() error{f.addEntries, f.addTrees, f.addLibrary, f.readPending, f.addDistributions, f.addLicenses} {
+	f.followLinks()
+	f.distributions = findDistributions(f.Path)
+	for _, step := range []func() error{
+		f.addEntries, f.addTrees, f.addLibrary, f.readPending, f.checkEntries, f.widen, f.copyRest, f.copyMetadata, f.addLicenses,
+	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	result := &Result{Modules: slices.Sorted(maps.Keys(f.added))}
-	for _, name := range slices.Sorted(maps.Keys(f.missing)) {
-		result.Missing = append(result.Missing, f.missing[name])
+	missing, err := f.findMissing()
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Modules: slices.Sorted(maps.Keys(f.added)), Missing: missing, WithSources: f.keepReadSources()}
+	for _, m := range f.applicationModules() {
+		if m.isOwn && m.fault != nil {
+			result.Faults = append(result.Faults, m.fault)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.natives)) {
 		if e, ok := f.extensions[name]; ok {
 			result.Extensions = append(result.Extensions, e)
 		}
 	}
-	var err error
 	result.Data, err = archive.Write(archive.Manifest{
 		Format: archive.Format, Magic: loader.Magic, Optimize: o.Optimize,
 		Entries: slices.Sorted(slices.Values(o.Entries)), Modules: result.Modules, Licenses: f.licenses(),
@@ -111,18 +128,11 @@ func Freeze(o Options) (*Result, error) {
 	return result, nil
 }
 
-func (f *freezer) addEntries() error {
-	for _, entry := range f.Entries {
-		if err := f.addEntry(entry); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (f *freezer) addEntries() error { return f.addPatterns(f.Entries) }
 
 func (f *freezer) addTrees() error {
 	for _, tree := range f.Trees {
-		if err := errors.Join(f.addBelow("", []string{tree}, true), f.copyData(tree, archive.AppDir)); err != nil {
+		if err := errors.Join(f.addBelow("", []string{tree}, true), f.copyData(tree, archive.AppDir, false)); err != nil {
 			return err
 		}
 	}
@@ -157,6 +167,7 @@ func (f *freezer) readPending() error {
 	for len(f.pending) > 0 {
 		m := f.pending[0]
 		f.pending = f.pending[1:]
+		f.takeOwner(m)
 		code, err := f.store(m)
 		if err == nil && code != nil {
 			err = f.follow(m, code)

@@ -46,6 +46,8 @@ type statement struct {
 	module string
 	level  int
 	from   []string
+	// isCertain means that it runs whenever its module does, and that nothing catches its failure.
+	isCertain bool
 }
 
 // statements returns the imports of code and of all the code within it, whether or not they would run.
@@ -57,10 +59,19 @@ func statements(code *bytecode.Code) (found []statement, err error) {
 	if err != nil {
 		return nil, err
 	}
+	handlers, err := code.Handlers()
+	if err != nil {
+		return nil, err
+	}
+	certainFrom := 0 // a branch may skip what comes before
 	for i, in := range instructions {
+		if certainFrom = max(certainFrom, in.Target); in.Op.ExitsScope() {
+			certainFrom = len(code.Instructions)
+		}
 		if in.Op == bytecode.ImportName && i >= 2 && in.Arg < len(code.Names) {
 			level, _ := constant(code, instructions[i-2]).(bytecode.Int)
 			s := statement{module: code.Names[in.Arg], level: int(level)}
+			s.isCertain = in.Offset >= certainFrom && !slices.ContainsFunc(handlers, func(h bytecode.Handler) bool { return h.Start <= in.Offset && in.Offset < h.End })
 			from, _ := constant(code, instructions[i-1]).(bytecode.Tuple)
 			for _, item := range from {
 				if name, ok := item.(bytecode.Str); ok {
@@ -76,7 +87,10 @@ func statements(code *bytecode.Code) (found []statement, err error) {
 			if err != nil {
 				return nil, err
 			}
-			found = append(found, more...)
+			for _, s := range more {
+				s.isCertain = false
+				found = append(found, s)
+			}
 		}
 	}
 	return found, nil
@@ -126,12 +140,11 @@ func (f *freezer) follow(importer *module, code *bytecode.Code) error {
 		if err := f.addImport(name, s.from); err != nil {
 			return err
 		}
-		// The library's own misses are modules of other platforms, and optional C modules.
-		if _, isKnown := f.missing[name]; !isKnown && !importer.inLibrary {
-			if reason := f.whyMissing(name); reason != "" {
-				f.missing[name] = Missing{name, importer.Name, reason}
-			}
-		}
+		s.module, s.level = name, 0
+		importer.imports = append(importer.imports, s)
+	}
+	if !importer.inLibrary {
+		f.noteStrings(importer, code)
 	}
 	return f.addPatterns(hiddenImports[importer.Name])
 }

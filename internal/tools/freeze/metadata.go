@@ -12,35 +12,54 @@ import (
 	"github.com/subpy/subpy/internal/archive"
 )
 
-// addDistributions copies the .dist-info folder of each installed distribution that gave a module.
-func (f *freezer) addDistributions() error {
-	origins := map[string]bool{}
-	for _, m := range f.added {
-		origins[m.Origin] = true
+// takeOwner takes the distribution that a module belongs to, and works out whether the module is the application's own.
+func (f *freezer) takeOwner(m *module) {
+	if m.inLibrary || m.Origin == "" {
+		return
 	}
-	for _, folder := range f.Path {
-		entries, _ := os.ReadDir(folder) // as for import, an entry of the path need not exist
-		for _, entry := range entries {
-			info := filepath.Join(folder, entry.Name())
-			if filepath.Ext(info) == ".dist-info" && recordsAny(info, origins) {
-				if err := f.copyData(info, path.Join(archive.AppDir, entry.Name())); err != nil {
-					return err
-				}
-			}
+	m.isOwn = true
+	for _, d := range f.distributions {
+		if d.owns(m) {
+			f.take(d)
+			m.isOwn = m.isOwn && (d.isCheckout() || !d.installed(m))
 		}
+	}
+	if slices.ContainsFunc(f.Entries, func(entry string) bool { return strings.TrimSuffix(entry, ".*") == m.Name }) {
+		m.isOwn = true
+	}
+}
+
+// take adds a distribution, unless another of its name is there already.
+func (f *freezer) take(d *distribution) {
+	isExcluded := !slices.ContainsFunc(d.tops, func(top string) bool { return !f.isExcluded(top) })
+	if !isExcluded && !slices.ContainsFunc(f.taken, func(other *distribution) bool { return other.name == d.name }) {
+		f.taken = append(f.taken, d)
+	}
+}
+
+func (f *freezer) distributionNamed(name string) *distribution {
+	if i := slices.IndexFunc(f.distributions, func(d *distribution) bool { return d.name == name }); i >= 0 {
+		return f.distributions[i]
 	}
 	return nil
 }
 
-// recordsAny reports whether a .dist-info folder lists any of the files.
-func recordsAny(info string, files map[string]bool) bool {
-	record, _ := os.ReadFile(filepath.Join(info, "RECORD")) // without one, it claims nothing
-	for line := range strings.Lines(string(record)) {
-		if name, _, _ := strings.Cut(line, ","); files[filepath.Join(filepath.Dir(info), name)] {
-			return true
+func (f *freezer) copyMetadata() error {
+	for _, d := range f.taken {
+		to := path.Join(archive.AppDir, filepath.Base(d.info))
+		info, err := os.Stat(d.info)
+		switch {
+		case err != nil:
+		case info.IsDir():
+			err = f.copyData(d.info, to, false)
+		default:
+			err = f.copyFile(d.info, to)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return false
+	return nil
 }
 
 func (f *freezer) addLicenses() error {

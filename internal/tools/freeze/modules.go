@@ -2,7 +2,6 @@ package freeze
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -18,6 +17,13 @@ import (
 type module struct {
 	*finder.Spec
 	inLibrary bool
+	isOwn     bool // it is the application's, and not an installed distribution's
+	isWhole   bool // all below it has been added
+
+	stored  string // the name of its source in the archive
+	source  []byte
+	imports []statement // with absolute names
+	fault   error       // why it does not compile
 }
 
 func topName(name string) string {
@@ -27,32 +33,14 @@ func topName(name string) string {
 
 func parentName(name string) string { return name[:max(strings.LastIndexByte(name, '.'), 0)] }
 
+func lastName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
 func joinName(parent, child string) string { return strings.Trim(parent+"."+child, ".") }
 
 func (f *freezer) isExcluded(name string) bool {
 	return slices.ContainsFunc(f.Exclude, func(excluded string) bool {
 		return strings.HasPrefix(name+".", strings.TrimSuffix(excluded, ".*")+".")
 	})
-}
-
-// resolve finds a module as import would. It returns nil if the module is built in, or there is none.
-func (f *freezer) resolve(name string) (*module, error) {
-	if m, ok := f.resolved[name]; ok || slices.Contains(f.builtins, topName(name)) {
-		return m, nil
-	}
-	search := f.Path
-	if f.frozen.Find(topName(name), true) != nil {
-		search = []string{f.Library}
-	}
-	spec, err := f.finder.Resolve(name, search)
-	if spec != nil {
-		top, _ := f.finder.Find(topName(name), search) // Resolve has just found it
-		inLibrary := top.Origin == filepath.Join(f.Library, top.Name+top.Suffix) || slices.Contains(top.Locations, filepath.Join(f.Library, top.Name))
-		f.resolved[name] = &module{spec, inLibrary}
-	} else {
-		f.resolved[name] = nil
-	}
-	return f.resolved[name], err
 }
 
 // add freezes a module and the packages above it, as far as they exist and are wanted.
@@ -103,33 +91,13 @@ func (f *freezer) addPattern(pattern string) error {
 	return err
 }
 
-func (f *freezer) addEntry(pattern string) error {
-	if err := f.addPattern(pattern); err != nil {
-		return err
-	}
-	name := strings.TrimSuffix(pattern, ".*")
-	if reason := f.whyMissing(name); reason != "" {
-		return fmt.Errorf("module %s: %s", name, reason)
-	}
-	return nil
-}
-
-// whyMissing explains why a name that was given to add will fail to import, or returns "".
-func (f *freezer) whyMissing(name string) string {
-	switch m, parent := f.resolved[name], f.resolved[parentName(name)]; {
-	case m != nil && m.Kind == finder.Extension:
-		return m.Origin + " is a C extension, which subpy cannot load"
-	case m != nil, f.isExcluded(name), slices.Contains(f.builtins, topName(name)), slices.Contains(madeAtRunTime, name):
-		return ""
-	case parent != nil && parent.Locations == nil:
-		return "" // a plain module can only have put it in sys.modules, as os does with os.path
-	}
-	return "not found"
-}
-
 // addBelow adds the modules in the folders of a package, or of the path if pkg is "".
 func (f *freezer) addBelow(pkg string, folders []string, isDeep bool) error {
-	for _, name := range slices.Sorted(maps.Keys(f.extensions)) { // which may have no file to be listed
+	unlisted := slices.Sorted(maps.Keys(f.extensions)) // modules that need have no file in the folders
+	for _, to := range f.mapped {
+		unlisted = append(unlisted, to.module)
+	}
+	for _, name := range unlisted {
 		if pkg != "" && parentName(name) == pkg {
 			if _, err := f.add(name); err != nil {
 				return err

@@ -3,6 +3,7 @@ package freeze
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,7 +28,7 @@ func (f *freezer) store(m *module) (*bytecode.Code, error) {
 	}
 	stem := strings.ReplaceAll(m.Name, ".", "/")
 	for _, folder := range m.Locations {
-		if err := f.copyData(folder, path.Join(root, stem)); err != nil {
+		if err := f.copyData(folder, path.Join(root, stem), false); err != nil {
 			return nil, err
 		}
 	}
@@ -45,7 +46,8 @@ func (f *freezer) store(m *module) (*bytecode.Code, error) {
 	name := path.Join(root, stem) + ".py"
 	if m.Kind == finder.Bytecode {
 		if _, err := loader.ParseHeader(data); err != nil {
-			return nil, fmt.Errorf("%s: %w", m.Origin, err)
+			m.fault = fmt.Errorf("module %s: %s: %w", m.Name, m.Origin, err)
+			return nil, nil
 		}
 		f.files[name+"c"] = data
 		return bytecode.Unmarshal(data[loader.HeaderSize:])
@@ -54,59 +56,75 @@ func (f *freezer) store(m *module) (*bytecode.Code, error) {
 	options.Filename = path.Join(mount, stem) + ".py"
 	code, err := compile.Bytes(data, options)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, fmt.Errorf("%s:%d: %s", m.Origin, fault.Line, fault.Msg)
-	} else if err != nil {
-		return nil, err
+		err = fmt.Errorf("module %s: %s:%d: %s", m.Name, m.Origin, fault.Line, fault.Msg)
 	}
-	return code, f.storeCode(name, data, code)
+	if err != nil { // it may be a template, or for another Python; that matters only if it is imported
+		f.files[name], m.fault = data, err
+		return nil, nil
+	}
+	m.stored, m.source = name, data
+	return code, f.storeCode(m, code)
 }
 
-// storeCode writes the .pyc file of a source file: beside it if sources are kept, and otherwise in its place.
-func (f *freezer) storeCode(name string, source []byte, code *bytecode.Code) error {
+// storeCode writes the .pyc file of a source file, in its place unless sources are kept.
+func (f *freezer) storeCode(m *module, code *bytecode.Code) error {
 	body, err := bytecode.Marshal(code)
 	if err != nil {
 		return err
 	}
-	pyc := name + "c"
-	if f.Sources {
-		f.files[name], pyc = source, loader.Layout{}.CachePath(name, "")
+	header := loader.Header{Flags: loader.HashBased, Hash: loader.SourceHash(uint64(loader.Magic), m.source)}
+	if f.files[m.stored+"c"] = append(header.Append(nil), body...); f.Sources {
+		f.keepSource(m)
 	}
-	header := loader.Header{Flags: loader.HashBased, Hash: loader.SourceHash(uint64(loader.Magic), source)}
-	f.files[pyc] = append(header.Append(nil), body...)
 	return nil
+}
+
+// keepSource stores a module's source, and moves its code to where import looks beside that.
+func (f *freezer) keepSource(m *module) {
+	f.files[m.stored], f.files[loader.Layout{}.CachePath(m.stored, "")] = m.source, f.files[m.stored+"c"]
+	delete(f.files, m.stored+"c")
 }
 
 // notData are the endings of code, and of what only type checkers read.
 var notData = []string{".py", ".pyc", ".pyi", ".so"}
 
-// copyData copies the files of a folder that are not code. It leaves out hidden files, virtual
-// environments, and the packages within, whose data goes in only if they do.
-func (f *freezer) copyData(folder, to string) error {
+// copyData copies the files of a folder that are not code. It leaves out hidden files, virtual environments, and
+// the packages within, whose data goes in only if they do. With withStrays it also copies .py files that are no module.
+func (f *freezer) copyData(folder, to string, withStrays bool) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasPrefix(name, ".") || name == cacheFolder || slices.Contains(notData, path.Ext(name)) {
+		from, to := filepath.Join(folder, name), path.Join(to, name)
+		isStray := withStrays && f.isStray(to)
+		if strings.HasPrefix(name, ".") || name == cacheFolder || slices.Contains(notData, path.Ext(name)) && (path.Ext(name) != ".py" || !isStray) {
 			continue
 		}
-		from := filepath.Join(folder, name)
 		holds := func(name string) bool { return exists(filepath.Join(from, name)) }
 		info, err := os.Stat(from) // a loop of links ends in ELOOP
 		switch {
+		case errors.Is(err, fs.ErrNotExist): // a link to nothing is as good in the archive as it is here
+			err = nil
 		case err != nil:
 		case f.Output != nil && os.SameFile(info, f.Output):
 		case info.Mode().IsRegular():
-			err = f.copyFile(from, path.Join(to, name))
-		case info.IsDir() && !holds("__init__.py") && !holds("__init__.pyc") && !holds("pyvenv.cfg") && !f.isExcluded(moduleAt(path.Join(to, name))):
-			err = f.copyData(from, path.Join(to, name))
+			err = f.copyFile(from, to)
+		case info.IsDir() && (isStray || !holds("__init__.py") && !holds("__init__.pyc")) && !holds("pyvenv.cfg") && !f.isExcluded(moduleAt(to)):
+			err = f.copyData(from, to, withStrays)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isStray reports whether a .py file or a folder would be in the archive at a name that no module has claimed or given up.
+func (f *freezer) isStray(name string) bool {
+	module := strings.TrimSuffix(moduleAt(strings.TrimSuffix(name, ".py")), ".__init__")
+	return f.added[module] == nil && !f.isExcluded(module)
 }
 
 // moduleAt returns the name that a folder of the archive would have as a package.
