@@ -13,7 +13,8 @@ type Handler interface {
 }
 
 // A StopError says that a thread must unwind, because its context is done or its
-// interpreter was aborted. It is returned again at every later checkpoint and wait.
+// interpreter was aborted. It is returned again at every later checkpoint and wait, except
+// that after a context's end a [Cleaner] has 40 ms to clean up.
 type StopError struct {
 	// Cause is the context's cause, or the argument of [Turn.Abort].
 	Cause error
@@ -40,6 +41,10 @@ type Thread struct {
 
 	ctx     context.Context
 	unwatch func() bool // stops watching ctx
+	grace   grace
+
+	served *Caller // the call whose context ctx is, if any
+	caller *Caller // whom the work in hand is for
 
 	granted   chan struct{}          // receives the turn; made on first contention
 	parker    atomic.Pointer[parker] // made on first wait
@@ -89,8 +94,13 @@ func (t *Thread) Blocking(f func()) {
 	f()
 }
 
-// Context returns the thread's current context.
-func (t *Thread) Context() context.Context { return t.ctx }
+// Context returns the context whose end stops t. While t cleans up, it lasts until the time for that is over.
+func (t *Thread) Context() context.Context {
+	if t.grace.isOpen() {
+		return t.grace.context(t.ctx)
+	}
+	return t.ctx
+}
 
 // SetContext makes t stop when ctx is done, in place of the context that it returns.
 // Set that one again afterwards, or ctx keeps the thread alive.
@@ -100,6 +110,7 @@ func (t *Thread) SetContext(ctx context.Context) (previous context.Context) {
 		t.unwatch = nil
 	}
 	previous, t.ctx = t.ctx, ctx
+	t.grace.reset()
 	switch {
 	case ctx.Done() == nil:
 	case ctx.Err() != nil:
@@ -147,8 +158,9 @@ func (t *Thread) Err() error {
 	}
 	// The event may be left over from an earlier context.
 	if t.events.take(cancel) && t.ctx.Err() != nil {
-		t.direct(cancel)
-		return &StopError{Cause: context.Cause(t.ctx)}
+		if t.direct(cancel); !t.mayGoOn() {
+			return &StopError{Cause: context.Cause(t.ctx)}
+		}
 	}
 	return nil
 }
@@ -159,7 +171,7 @@ func (t *Thread) Checkpoint() error {
 	tn := t.turn
 	if tn.scheduler != nil {
 		t.Step("checkpoint", nil)
-	} else if tn.take(yield) {
+	} else if !t.grace.isOpen() && tn.take(yield) { // other threads must not use up the time to clean up
 		t.Release()
 		t.Acquire()
 	}
@@ -193,6 +205,9 @@ func (t *Thread) handle(wanted Event) error {
 				return err
 			}
 		}
+	}
+	if t.grace.isOpen() {
+		return nil // a pending call would be stopped with t
 	}
 	return t.RunPendingCalls()
 }

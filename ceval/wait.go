@@ -56,8 +56,16 @@ func (t *Thread) Wait(w Wait, ready func() bool) error {
 		if !w.Deadline.IsZero() && !t.turn.Now().Before(w.Deadline) {
 			return ErrTimeout
 		}
-		t.park(w)
+		t.park(t.withinGrace(w))
 	}
+}
+
+// withinGrace shortens a wait, so that a thread that is cleaning up wakes when the time for that is over.
+func (t *Thread) withinGrace(w Wait) Wait {
+	if g := &t.grace; g.isOpen() && (w.Deadline.IsZero() || g.ends().Before(w.Deadline)) {
+		w.Deadline = g.ends()
+	}
+	return w
 }
 
 func (t *Thread) interruption(w Wait) error {
@@ -67,7 +75,8 @@ func (t *Thread) interruption(w Wait) error {
 	wasWaiting := t.isWaiting
 	t.isWaiting = true
 	err := t.handle(wakingEvents)
-	if t.isWaiting = wasWaiting; err == nil && (t.events.has(wakingEvents|cancel) || t.turn.has(abort)) {
+	isCancelled := t.events.has(cancel) && !t.grace.isOpen()
+	if t.isWaiting = wasWaiting; err == nil && (isCancelled || t.events.has(wakingEvents) || t.turn.has(abort)) {
 		t.Wake() // it arrived during a handler, which may have used up its wake
 	}
 	return err

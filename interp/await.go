@@ -10,8 +10,9 @@ import (
 //
 //py:state
 type awaiter struct {
-	loop    object.Value
-	stopped bool // a call was stopped, so whatever loop it ran could not clean up
+	loop      object.Value
+	stopped   bool // a call was stopped, so whatever loop it ran may not have cleaned up
+	isSpoiled bool // loop is to be closed
 }
 
 var awaiterKey = object.NewStateKey[awaiter]()
@@ -23,7 +24,18 @@ func (a *awaiter) await(t *object.Thread, coroutine object.Value) (_ object.Valu
 			return object.Null, err
 		}
 	}
-	return t.CallMethod(a.loop, names.run_until_complete, coroutine)
+	result, err := t.CallMethod(a.loop, names.run_until_complete, coroutine)
+	if err != nil && t.Sched.Stopped() != nil {
+		t.HoldError(err)
+		t.Sched.CleanUp(func() { a.cancelTasks(t) })
+	}
+	return result, err
+}
+
+// cancelTasks lets the tasks of a stopped call clean up. The stop may have come inside the loop's own code, so that is given up.
+func (a *awaiter) cancelTasks(t *object.Thread) {
+	a.isSpoiled = true
+	_, _ = t.CallImported("asyncio.runners", names._cancel_all_tasks, a.loop) // the caller gets the stop, whatever happens here
 }
 
 // noteStop is called as a request ends.
@@ -31,7 +43,7 @@ func (a *awaiter) noteStop(t *object.Thread) {
 	a.stopped = a.stopped || vm.Depth(t) == 0 && t.Sched.Err() != nil
 }
 
-// recover closes the loop that a stopped call left running, with its tasks. It is called as a request begins.
+// recover closes the loop of a stopped call, with any tasks that are left. It is called as a request begins.
 func (a *awaiter) recover(t *object.Thread) {
 	if !a.stopped || vm.Depth(t) > 0 || t != t.Interp.Threads[0] {
 		return
@@ -42,13 +54,19 @@ func (a *awaiter) recover(t *object.Thread) {
 		return
 	}
 	loop, err := t.CallMethod(asyncio, names._get_running_loop)
-	if err != nil || loop.IsNone() {
-		return
+	if err == nil && !loop.IsNone() {
+		t.Hold(loop)
+		_, err = t.CallMethod(loop, names._run_forever_cleanup)
+		closeLoop(t, loop, err)
 	}
-	if t.Hold(loop); loop == a.loop {
-		a.loop = object.Null
+	if a.isSpoiled || loop == a.loop && !loop.IsNull() {
+		closeLoop(t, a.loop, nil)
+		a.loop, a.isSpoiled = object.Null, false
 	}
-	if _, err = t.CallMethod(loop, names._run_forever_cleanup); err == nil {
+}
+
+func closeLoop(t *object.Thread, loop object.Value, err error) {
+	if err == nil {
 		_, err = t.CallMethod(loop, names.close)
 	}
 	if err != nil {

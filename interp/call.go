@@ -60,6 +60,9 @@ func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) er
 		held := t.Hold()
 		v, err := compute(t)
 		if err == nil {
+			err = t.Sched.Stopped() // the script may have caught it
+		}
+		if err == nil {
 			err = decodeResult(t, v, reflect.ValueOf(&result).Elem())
 		}
 		loops.noteStop(t)

@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -158,8 +157,8 @@ func asTypeError(t *object.Thread, err error) error {
 
 // importError returns the exception for the error of a Go function.
 func importError(t *object.Thread, err error) error {
-	if ctx := t.Sched.Context(); ctx.Err() != nil {
-		return &ceval.StopError{Cause: context.Cause(ctx)}
+	if stop := t.Sched.Stop(); stop != nil {
+		return stop
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
 		if exc := e.instantiate(t); exc != nil {

@@ -12,6 +12,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,8 +51,13 @@ func run(names []string) error {
 	if err := errors.Join(err1, err2, err3, err4); err != nil {
 		return err
 	}
+	fixtures, err := copyExtensionFixture(os.Getenv("CPYTHON"))
+	defer os.RemoveAll(fixtures)
+	if err != nil {
+		return err
+	}
 	j := judge{
-		subpy:       python{executable, tests, *patience},
+		subpy:       python{executable, tests + string(filepath.ListSeparator) + fixtures, *patience},
 		cpython:     python{os.Getenv("CPYTHON"), tests, 10 * time.Minute},
 		cache:       filepath.Join(cache, "subpy-dev", "suite"),
 		detailLines: *lines,
@@ -69,6 +75,19 @@ func run(names []string) error {
 		return fmt.Errorf("%d results differ from %s", all.surprises, *known)
 	}
 	return nil
+}
+
+// copyExtensionFixture returns a new folder with the extension that test_importlib looks for on the path. CPython has it in its own library.
+func copyExtensionFixture(cpython string) (string, error) {
+	dir, err := os.MkdirTemp("", "fixtures")
+	if err != nil {
+		return "", err
+	}
+	const script = "import importlib.util, shutil, sys; shutil.copy(importlib.util.find_spec('_testsinglephase').origin, sys.argv[1])"
+	if output, err := exec.Command(cpython, "-c", script, dir).CombinedOutput(); err != nil {
+		return dir, fmt.Errorf("copying _testsinglephase: %w\n%s", err, output)
+	}
+	return dir, nil
 }
 
 // choose cuts the groups down to the named groups and modules. Modules of no group make one of their own.

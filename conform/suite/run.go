@@ -39,7 +39,7 @@ type results map[string]record
 // A python is an interpreter that can run the suite.
 type python struct {
 	executable string
-	tests      string        // the folder that holds package test
+	tests      string        // the search path, with the folder that holds package test
 	patience   time.Duration // how long one test may take
 }
 

@@ -43,8 +43,11 @@ func callerOf(ctx context.Context) *caller {
 // f has a goroutine of its own, so that t can be stopped whatever f does. If there is an error, f may still be running.
 // If f panics, the interpreter is retired.
 func CallOut(t *object.Thread, f func(context.Context)) (err error) {
+	if err := t.Sched.Err(); err != nil {
+		return err
+	}
 	c := &caller{actor: Owning(t), thread: t, outer: callerOf(t.Sched.Context())}
-	ctx, cancel := context.WithCancelCause(context.WithValue(t.Sched.Context(), callerKey{}, c))
+	ctx, cancel := context.WithCancelCause(context.WithValue(t.Sched.CallerContext(), callerKey{}, c))
 	defer func() {
 		cause := context.Canceled
 		if stop, ok := err.(*ceval.StopError); ok {

@@ -153,7 +153,7 @@ func (a *Actor) review() {
 // perform calls run with the turn. A panic retires the interpreter.
 func (a *Actor) perform(ctx context.Context, run Job) (err error) {
 	t := a.main
-	idle := t.Sched.SetContext(ctx) // first, since another thread may be slow to give up the turn
+	service := t.Sched.Serve(ctx) // first, since another thread may be slow to give up the turn
 	t.Sched.Acquire()
 	mark := t.Hold()
 	defer func() {
@@ -161,7 +161,7 @@ func (a *Actor) perform(ctx context.Context, run Job) (err error) {
 			err = a.Panicked(bug, debug.Stack())
 		}
 		t.Release(mark)
-		t.Sched.SetContext(idle)
+		service.End()
 		a.meter.note(t.Interp)
 		t.Sched.Release()
 	}()
@@ -178,12 +178,12 @@ func (r *request) performInside(t *object.Thread) {
 	outer := t.Sched.Context()
 	ctx, cancel := context.WithCancelCause(r.ctx)
 	unlink := context.AfterFunc(outer, func() { cancel(context.Cause(outer)) })
-	t.Sched.SetContext(ctx)
+	service := t.Sched.Serve(ctx)
 	mark := t.Hold()
 	err := ErrClosed // if run panics
 	defer func() {
 		t.Release(mark)
-		t.Sched.SetContext(outer)
+		service.End()
 		unlink()
 		cancel(nil)
 		r.reply <- err

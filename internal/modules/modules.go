@@ -82,6 +82,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/modules/time"
 	"github.com/subpy/subpy/internal/modules/tokenize"
+	"github.com/subpy/subpy/internal/modules/tracemalloc"
 	"github.com/subpy/subpy/internal/modules/typing"
 	"github.com/subpy/subpy/internal/modules/unicodedata"
 	"github.com/subpy/subpy/internal/modules/warnings"
@@ -170,6 +171,7 @@ func All() []*object.ModuleDef {
 		termios.Module,
 		thread.Module,
 		time.Module,
+		tracemalloc.Module,
 		tokenize.Module,
 		typing.Module,
 		unicodedata.Module,

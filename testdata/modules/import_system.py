@@ -220,3 +220,22 @@ def test_source_encoding_comes_from_a_cookie_or_a_bom():
         assert (fresh().x, fresh("sample2").x) == ("€", "é")
     with on_path({"sample.py": b"\xef\xbb\xbf# coding: latin-1\n"}), raises(SyntaxError, "with BOM"):
         fresh()
+
+
+def test_wrappers_of_the_import_machinery_see_each_import():
+    import importlib._bootstrap as bootstrap
+
+    for name in "_find_and_load", "_find_and_load_unlocked", "_find_spec", "_load_unlocked":
+        original, seen = getattr(bootstrap, name), []
+        sys.modules.pop("colorsys", None)
+
+        def wrapper(first, *rest, original=original, seen=seen):
+            seen.append(getattr(first, "name", first))
+            return original(first, *rest)
+
+        setattr(bootstrap, name, wrapper)
+        try:
+            __import__("colorsys")
+        finally:
+            setattr(bootstrap, name, original)
+        assert seen == ["colorsys"], name

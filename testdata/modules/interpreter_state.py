@@ -55,3 +55,18 @@ def test_exit_handlers_run_newest_first_and_once():
     assert calls == [2, 1]
     with raises(TypeError, "callable"):
         atexit.register(1)
+
+
+def test_references_are_counted():
+    item = []
+    before = sys.getrefcount(item)
+    holder = [item, item, {"key": item}]
+    assert sys.getrefcount(item) == before + 3
+    holder.clear()
+    assert sys.getrefcount(item) == before
+
+
+def test_platform_names_the_implementation():
+    import platform
+
+    assert platform.python_implementation().lower() == sys.implementation.name

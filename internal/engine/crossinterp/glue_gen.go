@@ -84,6 +84,10 @@ func glue_ChannelIDType_get_recv(t *object.Thread, self object.Value) (object.Va
 	return r.Value(), nil
 }
 
+func glue_BufferViewType_Finalize(t *object.Thread, self object.Value) error {
+	return object.Unchecked[BufferView](self).finalize(t)
+}
+
 func glue_BufferViewType_Buffer(t *object.Thread, self object.Value, writable bool) (object.Buffer, error) {
 	return object.Unchecked[BufferView](self).buffer(t, writable)
 }
@@ -125,6 +129,7 @@ var glue_BufferViewTypeSpec = object.TypeSpec{
 	Name: "_interpreters.CrossInterpreterBufferView",
 	Doc:  "Memory that another interpreter shares.",
 	Slots: func(s *object.Slots) {
+		s.Finalize = glue_BufferViewType_Finalize
 		s.Buffer = glue_BufferViewType_Buffer
 	},
 }

@@ -1,18 +1,22 @@
 package crossinterp
 
 import (
+	"runtime"
+
 	"github.com/subpy/subpy/internal/algo/binfmt"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
 // sharedMemory is what a memoryview shows. It is a Go slice, so it stays valid whatever becomes of
-// the view, its object or its interpreter. An object that moves its memory just stops sharing it.
+// the view, its object or its interpreter.
 type sharedMemory struct {
 	data     []byte
 	readOnly bool
 	item     binfmt.Item
 	shape    []int // nil in one dimension
 	retained int   // the size of the whole object, all of which data keeps alive
+
+	claim *object.Claim // keeps the object from being resized while this is in transit
 }
 
 // A BufferView is the object behind a memoryview that came from another interpreter.
@@ -21,7 +25,15 @@ type sharedMemory struct {
 //py:doc Memory that another interpreter shares.
 type BufferView struct {
 	object.Header
-	memory *sharedMemory `walk:"more"`
+	memory  *sharedMemory `walk:"more"`
+	claim   *object.Claim `walk:"shared"`
+	exports object.Exports
+}
+
+//py:slot Finalize
+func (b *BufferView) finalize(*object.Thread) error {
+	b.claim.End()
+	return nil
 }
 
 func (b *BufferView) walkMore(w *object.Walker) { w.Charge(b.memory.retained) }
@@ -30,9 +42,9 @@ func (b *BufferView) walkMore(w *object.Walker) { w.Charge(b.memory.retained) }
 func (b *BufferView) buffer(*object.Thread, bool) (object.Buffer, error) {
 	m := b.memory
 	if m.shape != nil {
-		return object.Buffer{Data: m.data, ReadOnly: m.readOnly}, nil // as bytes, for cast
+		return object.Buffer{Data: m.data, ReadOnly: m.readOnly, Exports: &b.exports}, nil // as bytes, for cast
 	}
-	return object.Buffer{Data: m.data, ReadOnly: m.readOnly, Item: m.item}, nil
+	return object.Buffer{Data: m.data, ReadOnly: m.readOnly, Item: m.item, Exports: &b.exports}, nil
 }
 
 func (p *packer) memory(v object.Value) (piece, error) {
@@ -74,13 +86,19 @@ func shareMemory(t *object.Thread, view object.Value) (*sharedMemory, error) {
 		whole, _ := t.ToBytes(owner) // at worst, only the view's part is counted
 		m.retained = max(m.retained, cap(whole))
 	}
+	if m.claim = buffer.View.Claim(); m.claim != nil {
+		runtime.AddCleanup(m, (*object.Claim).End, m.claim) // for one that is never received
+	}
 	return m, nil
 }
 
 func (m *sharedMemory) open(o *opener) (object.Value, error) {
 	t := o.t
 	owner := object.New[BufferView](t, BufferViewType)
-	owner.memory = m
+	if owner.memory, owner.claim = m, m.claim.Another(); owner.claim != nil {
+		m.claim.End()
+		owner.exports.EndWithLastView(t, owner.claim)
+	}
 	t.Charge(m.retained)
 	view, err := t.NewMemoryView(owner.Value())
 	if err != nil {
@@ -89,6 +107,7 @@ func (m *sharedMemory) open(o *opener) (object.Value, error) {
 	if m.shape == nil {
 		return view.Value(), nil
 	}
+	defer view.Release(t)
 	shape := t.MakeTuple(len(m.shape))
 	for i, n := range m.shape {
 		shape.Items[i] = object.Int(n)

@@ -4,8 +4,30 @@ import "github.com/subpy/subpy/internal/engine/object"
 
 // adjust corrects a library module that has just run, where it assumes what subpy lacks.
 func (r *run) adjust(spec, module object.Value) {
-	if text, ok := object.AsStr(r.optional(spec, names.name)); ok && !r.failed() && text.Text() == "multiprocessing.context" {
+	text, ok := object.AsStr(r.optional(spec, names.name))
+	if !ok || r.failed() {
+		return
+	}
+	switch text.Text() {
+	case "multiprocessing.context":
 		r.spawnOnly(module)
+	case "platform":
+		r.nameImplementation(module)
+	}
+}
+
+// nameImplementation has platform give the name of sys.implementation. It takes all that it does not know for
+// CPython, and packages then expect C extensions.
+func (r *run) nameImplementation(module object.Value) {
+	cache, ok := object.AsDict(r.optional(module, names._sys_version_cache))
+	if !ok {
+		return
+	}
+	r.t.Hold(cache.Value())
+	if parsed, ok := object.AsTuple(r.method(module, names._sys_version)); ok && len(parsed.Items) > 0 {
+		name := r.attr(r.setting(names.implementation), names.name)
+		renamed := r.keep(r.t.Pack(append([]object.Value{name}, parsed.Items[1:]...)...), nil)
+		r.store(cache.Value(), r.setting(names.version), renamed)
 	}
 }
 

@@ -63,11 +63,16 @@ var names = struct {
 	_default_context            *object.Str
 	_directory                  *object.Str
 	_epoch                      *object.Str
+	_find_and_load              *object.Str
+	_find_and_load_unlocked     *object.Str
+	_find_spec                  *object.Str
+	_gcd_import                 *object.Str
 	_get_spec                   *object.Str
 	_initializing               *object.Str
 	_io                         *object.Str
 	_last_epoch                 *object.Str
 	_last_parent_path           *object.Str
+	_load_unlocked              *object.Str
 	_loaders                    *object.Str
 	_mode                       *object.Str
 	_name                       *object.Str
@@ -78,6 +83,8 @@ var names = struct {
 	_path_isfile                *object.Str
 	_set_fileattr               *object.Str
 	_stdlib_dir                 *object.Str
+	_sys_version                *object.Str
+	_sys_version_cache          *object.Str
 	_uninitialized_submodules   *object.Str
 	always                      *object.Str
 	append                      *object.Str
@@ -145,6 +152,7 @@ var names = struct {
 	stat                        *object.Str
 	stderr                      *object.Str
 	submodule_search_locations  *object.Str
+	version                     *object.Str
 	write                       *object.Str
 	zipimporter                 *object.Str
 }{
@@ -203,11 +211,16 @@ var names = struct {
 	object.WellKnownName("_default_context"),
 	object.WellKnownName("_directory"),
 	object.WellKnownName("_epoch"),
+	object.WellKnownName("_find_and_load"),
+	object.WellKnownName("_find_and_load_unlocked"),
+	object.WellKnownName("_find_spec"),
+	object.WellKnownName("_gcd_import"),
 	object.WellKnownName("_get_spec"),
 	object.WellKnownName("_initializing"),
 	object.WellKnownName("_io"),
 	object.WellKnownName("_last_epoch"),
 	object.WellKnownName("_last_parent_path"),
+	object.WellKnownName("_load_unlocked"),
 	object.WellKnownName("_loaders"),
 	object.WellKnownName("_mode"),
 	object.WellKnownName("_name"),
@@ -218,6 +231,8 @@ var names = struct {
 	object.WellKnownName("_path_isfile"),
 	object.WellKnownName("_set_fileattr"),
 	object.WellKnownName("_stdlib_dir"),
+	object.WellKnownName("_sys_version"),
+	object.WellKnownName("_sys_version_cache"),
 	object.WellKnownName("_uninitialized_submodules"),
 	object.WellKnownName("always"),
 	object.WellKnownName("append"),
@@ -285,6 +300,7 @@ var names = struct {
 	object.WellKnownName("stat"),
 	object.WellKnownName("stderr"),
 	object.WellKnownName("submodule_search_locations"),
+	object.WellKnownName("version"),
 	object.WellKnownName("write"),
 	object.WellKnownName("zipimporter"),
 }
@@ -1081,6 +1097,26 @@ func glue_bootstrapFunctions__find_and_load(t *object.Thread, self object.Value,
 		return object.Null, glue_bootstrapFunctions__find_and_load_signature.Mismatch(t, 0, "str", a[0])
 	}
 	return findAndLoad(t, p1, a[1])
+}
+
+var glue_bootstrapFunctions__find_and_load_unlocked_signature = object.Signature{Name: "_find_and_load_unlocked", Owner: "", Params: []string{"name", "import_"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_bootstrapFunctions__find_and_load_unlocked(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_bootstrapFunctions__find_and_load_unlocked_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_bootstrapFunctions__find_and_load_unlocked_signature.Mismatch(t, 0, "str", a[0])
+	}
+	return findAndLoadUnlocked(t, p1, a[1])
 }
 
 var glue_bootstrapFunctions__find_spec_signature = object.Signature{Name: "_find_spec", Owner: "", Params: []string{"name", "path", "target"}, PositionalOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
@@ -1963,11 +1999,7 @@ func glue_bootstrapFunctions__get_module_lock(t *object.Thread, self object.Valu
 	if !ok {
 		return object.Null, glue_bootstrapFunctions__get_module_lock_signature.Mismatch(t, 0, "str", a[0])
 	}
-	r := newLockManager(t, p1)
-	if r == nil {
-		return object.None, nil
-	}
-	return r.Value(), nil
+	return getModuleLock(t, p1)
 }
 
 var glue_lockManagerType_acquire_signature = object.Signature{Name: "acquire", Owner: "_ModuleLockManager", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -3355,6 +3387,7 @@ var basicsFunctions = []object.FuncDef{
 
 var bootstrapFunctions = []object.FuncDef{
 	{Name: "_find_and_load", Signature: "($module, /, name, import_)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__find_and_load},
+	{Name: "_find_and_load_unlocked", Signature: "($module, /, name, import_)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__find_and_load_unlocked},
 	{Name: "_find_spec", Signature: "($module, /, name, path, target=None)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__find_spec},
 	{Name: "_load_unlocked", Signature: "($module, /, spec)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__load_unlocked},
 	{Name: "_load", Signature: "($module, /, spec)", Kind: object.KindFunction, Call: glue_bootstrapFunctions__load},
@@ -3690,6 +3723,9 @@ func (x *machinery) Walk(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(x.fileMethods))
 	w.Value(x.cacheFromSource)
+	if x.lockRefs != nil {
+		w.Value(x.lockRefs.Value())
+	}
 }
 
 // Walk reports what x refers to.

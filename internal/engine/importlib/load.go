@@ -2,8 +2,31 @@ package importlib
 
 import "github.com/subpy/subpy/internal/engine/object"
 
+// replacement returns what a script has put in the place of a function of importlib._bootstrap, or null.
+// Profilers of imports wrap these.
+func (r *run) replacement(name *object.Str) object.Value {
+	bootstrap := r.classes().bootstrap
+	current := bootstrap.Get(name)
+	if native, ok := object.AsBuiltin(current.Or(object.None)); ok && native.Self == bootstrap.Value() {
+		return object.Null
+	}
+	return current
+}
+
+// callWithImporter calls a replacement that takes a name and the function that imports parents.
+func (r *run) callWithImporter(replacement object.Value, name *object.Str) object.Value {
+	return r.call(replacement, name.Value(), r.attr(r.classes().bootstrap.Value(), names._gcd_import))
+}
+
 // importOnce returns a module from sys.modules, or else finds and loads it under its lock.
 func (r *run) importOnce(name *object.Str, step importStep) object.Value {
+	if replacement := r.replacement(names._find_and_load); !replacement.IsNull() {
+		return r.callWithImporter(replacement, name)
+	}
+	return r.lockAndLoad(name, step)
+}
+
+func (r *run) lockAndLoad(name *object.Str, step importStep) object.Value {
 	if !r.attempt(r.t.Enter) {
 		return object.None
 	}
@@ -13,7 +36,12 @@ func (r *run) importOnce(name *object.Str, step importStep) object.Value {
 	module := r.find(r.modules(), name.Value())
 	if module.IsNull() || r.isInitializing(module) {
 		r.withModuleLock(name.Text(), func() {
-			if module = r.find(r.modules(), name.Value()); module.IsNull() {
+			if module = r.find(r.modules(), name.Value()); !module.IsNull() {
+				return
+			}
+			if replacement := r.replacement(names._find_and_load_unlocked); !replacement.IsNull() {
+				module = r.callWithImporter(replacement, name)
+			} else {
 				module = r.findAndLoad(name, step)
 			}
 		})
@@ -27,13 +55,19 @@ func (r *run) importOnce(name *object.Str, step importStep) object.Value {
 //py:function bootstrap._find_and_load(name, import_)
 func findAndLoad(t *object.Thread, name *object.Str, importer object.Value) (object.Value, error) {
 	r := begin(t)
-	return r.end(r.importOnce(name, calling(importer)))
+	return r.end(r.lockAndLoad(name, calling(importer)))
+}
+
+//py:function bootstrap._find_and_load_unlocked(name, import_)
+func findAndLoadUnlocked(t *object.Thread, name *object.Str, importer object.Value) (object.Value, error) {
+	r := begin(t)
+	return r.end(r.findAndLoad(name, calling(importer)))
 }
 
 func (r *run) findAndLoad(name *object.Str, step importStep) object.Value {
 	parent, child := splitName(name.Text())
 	if parent == "" {
-		return r.load(r.requireSpec(name, object.None))
+		return r.loadFound(r.requireSpec(name, object.None))
 	}
 	parentName := r.t.NewStr(parent)
 	r.t.Hold(parentName.Value())
@@ -65,7 +99,7 @@ func (r *run) loadSubmodule(spec, pkg object.Value, parent, child *object.Str) o
 	if isListed {
 		loading.Append(r.t, child.Value())
 	}
-	module := r.load(spec)
+	module := r.loadFound(spec)
 	if isListed {
 		_, _ = loading.Pop(r.t, -1) // it is empty only if a script emptied it
 	}
@@ -79,8 +113,19 @@ func (r *run) loadSubmodule(spec, pkg object.Value, parent, child *object.Str) o
 	return module
 }
 
-func (r *run) requireSpec(name *object.Str, path object.Value) object.Value {
-	spec := r.findSpec(name.Value(), path, object.None)
+func (r *run) loadFound(spec object.Value) object.Value {
+	if replacement := r.replacement(names._load_unlocked); !replacement.IsNull() {
+		return r.call(replacement, spec)
+	}
+	return r.load(spec)
+}
+
+func (r *run) requireSpec(name *object.Str, path object.Value) (spec object.Value) {
+	if replacement := r.replacement(names._find_spec); !replacement.IsNull() {
+		spec = r.call(replacement, name.Value(), path)
+	} else {
+		spec = r.findSpec(name.Value(), path, object.None)
+	}
 	if spec.IsNone() {
 		r.raiseAbout(object.ModuleNotFoundError, name.Value(), object.Null, "No module named %s", name.Value())
 	}

@@ -53,11 +53,14 @@ func isImportLockHeld(t *object.Thread) bool { return Locks(t).Import.Owner() !=
 //py:function bootstrap._lock_unlock_module(name)
 func awaitModule(t *object.Thread, name string) error { return Locks(t).Await(t.Sched, name) }
 
-// bootstrapAttribute gives _blocking_on: a snapshot of the locks that threads wait for, by thread identifier.
+// bootstrapAttribute gives _module_locks, and _blocking_on: a snapshot of the locks that threads wait for, by thread identifier.
 //
 //py:function bootstrap.__getattr__(name)
 func bootstrapAttribute(t *object.Thread, name *object.Str) (object.Value, error) {
 	r := begin(t)
+	if name.Text() == "_module_locks" {
+		return r.end(r.liveLocks().Value())
+	}
 	if name.Text() != "_blocking_on" {
 		module := r.classes().bootstrap.Get(names.__name__).Or(object.None)
 		return r.end(r.raise(object.AttributeError, "module %s has no attribute %s", module, name.Value()))
@@ -118,7 +121,35 @@ func constructLockManager(t *object.Thread, _ *object.Type, name *object.Str) *l
 	return newLockManager(t, name)
 }
 
+// liveLocks returns the table of the locks that scripts have asked for and still have.
+func (r *run) liveLocks() *object.Dict {
+	m, live := r.classes(), r.t.NewDict()
+	if m.lockRefs != nil {
+		for name, v := range m.lockRefs.All() {
+			if ref, ok := object.AsWeakRef(v); ok && name.Is(object.StrType) && !ref.Target().IsAbsent() {
+				live.SetStr(r.t, object.Unchecked[object.Str](name), v)
+			}
+		}
+	}
+	m.lockRefs = live
+	return live
+}
+
 //py:function bootstrap._get_module_lock(name)
+func getModuleLock(t *object.Thread, name *object.Str) (object.Value, error) {
+	r := begin(t)
+	locks := r.liveLocks()
+	if ref := locks.GetStr(name); !ref.IsNull() {
+		return r.end(object.Unchecked[object.WeakRef](ref).Target())
+	}
+	lock := r.keep(newLockManager(t, name).Value(), nil)
+	ref, err := t.NewWeakRef(lock, object.None)
+	if r.check(err); err == nil {
+		locks.SetStr(t, name, ref.Value())
+	}
+	return r.end(lock)
+}
+
 func newLockManager(t *object.Thread, name *object.Str) *lockManager {
 	return &lockManager{t.Header(lockManagerType), name}
 }

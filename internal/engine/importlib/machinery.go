@@ -12,15 +12,17 @@ import (
 // The two modules that hold the machinery. They pose as frozen, which they are in CPython.
 var (
 	bootstrapModule = &object.ModuleDef{
-		Name:      "_frozen_importlib",
-		Doc:       "The core of the import system. Use it through module importlib.",
-		Functions: bootstrapFunctions,
-		Types:     []*object.Type{moduleLockType, lockManagerType, deadlockError},
+		Name:           "_frozen_importlib",
+		Doc:            "The core of the import system. Use it through module importlib.",
+		Functions:      bootstrapFunctions,
+		ReplacesSource: true,
+		Types:          []*object.Type{moduleLockType, lockManagerType, deadlockError},
 	}
 	externalModule = &object.ModuleDef{
-		Name:      "_frozen_importlib_external",
-		Doc:       "The part of the import system that uses files. Use it through module importlib.",
-		Functions: externalFunctions,
+		Name:           "_frozen_importlib_external",
+		Doc:            "The part of the import system that uses files. Use it through module importlib.",
+		Functions:      externalFunctions,
+		ReplacesSource: true,
 		Constants: func(add func(string, object.Value)) {
 			add("MAGIC_NUMBER", object.SharedBytes(string(binary.LittleEndian.AppendUint32(nil, loader.Magic))).Value())
 			add("path_sep", object.SharedStr("/").Value())
@@ -42,6 +44,8 @@ type machinery struct {
 	directoryHook   *pathHook
 	fileMethods     []object.Value // those named by overridable, as SourceFileLoader first had them
 	cacheFromSource object.Value   // as the module first had it
+
+	lockRefs *object.Dict // weak references to what _get_module_lock has returned, by name; made on demand
 }
 
 // classes returns the machinery, which it makes if need be. That runs no Python code.

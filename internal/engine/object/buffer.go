@@ -3,7 +3,7 @@ package object
 import "github.com/subpy/subpy/internal/algo/binfmt"
 
 // Buffer is the memory that an object exports. Go keeps it valid whatever becomes of the object,
-// so native code borrows it without ceremony; only a memoryview holds its exporter to its size.
+// so native code reads it without ceremony; a memoryview or a writer holds its exporter to its size.
 type Buffer struct {
 	Data     []byte
 	ReadOnly bool
@@ -36,11 +36,17 @@ func (t *Thread) ToBytes(v Value) ([]byte, error) {
 // Writable is the borrowed memory of a bytes-like object that may be written.
 type Writable []byte
 
-// ToWritable borrows the memory of a bytes-like object for writing.
+// ToWritable borrows the memory of a bytes-like object for writing. So that nothing is written to memory
+// that the object has given up, it cannot be resized until the caller releases what it holds.
 func ToWritable(t *Thread, v Value) (Writable, error) {
 	buffer, err := t.borrow(v, true)
 	if buffer.ReadOnly || Matches(err, TypeError) || Matches(err, BufferError) {
 		return nil, t.TypeErrorf("argument must be read-write bytes-like object, not %s", v.TypeName())
+	}
+	if buffer.Exports != nil {
+		pin := buffer.Exports.sharedPin(t)
+		pin.mayBeHeld = true
+		t.Hold(pin.Value())
 	}
 	return buffer.Data, err
 }
@@ -170,47 +176,6 @@ func ReleaseBuffer(t *Thread, self Value, buffer Value) error {
 	}
 	m.Release(t)
 	return nil
-}
-
-// Exports records whether memoryviews rely on the size of an object. Its zero value is ready.
-type Exports struct {
-	pin *bufferPin `walk:"weak"` // a heap walk reaches it only through a view
-}
-
-// A bufferPin is what all the views of one resizable object refer to.
-//
-//py:type managedbuffer
-type bufferPin struct {
-	Header
-	views int // not yet released, though perhaps unreachable
-}
-
-// InUse reports whether a memoryview of the object is still alive, as far as the collector will find out. If it misses one,
-// that view keeps the old memory. It runs no Python code.
-func (e *Exports) InUse(t *Thread) bool { return e.pin != nil && e.isPinned(t) }
-
-func (e *Exports) isPinned(t *Thread) bool {
-	if e.pin.views > 0 && t.Interp.Collector.MayBeReachable(t, e.pin.Value()) {
-		return true
-	}
-	e.pin = nil
-	return false
-}
-
-// MayBeInUse is InUse for memory that Go does not keep for a view. It misses none, whatever that costs.
-func (e *Exports) MayBeInUse(t *Thread) bool {
-	if e.pin == nil || e.pin.views == 0 {
-		return false
-	}
-	garbage, _, _ := t.Unreachable([]Value{e.pin.Value()}) // a stopped thread finds none
-	return len(garbage) == 0
-}
-
-func (e *Exports) sharedPin(t *Thread) *bufferPin {
-	if e.pin == nil {
-		e.pin = &bufferPin{Header: t.Header(bufferPinType)}
-	}
-	return e.pin
 }
 
 // UnpackItem returns the value of the item that data starts with.

@@ -171,7 +171,7 @@ package object
 //py:doc Source code ends before its statement does.
 
 // Cancelled unwinds a thread whose context is done or whose interpreter is closing. Catching it does
-// not help: it is raised again at the next checkpoint.
+// not help: it is raised again at the first checkpoint that is not part of a short clean-up.
 //
 //py:exception subpy.Cancelled base=BaseException
 //py:doc The host has told this thread to stop.

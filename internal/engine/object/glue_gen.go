@@ -58,6 +58,7 @@ var names = struct {
 	__getnewargs__                      *Str
 	__getnewargs_ex__                   *Str
 	__getstate__                        *Str
+	__globals__                         *Str
 	__gt__                              *Str
 	__hash__                            *Str
 	__iadd__                            *Str
@@ -249,6 +250,7 @@ var names = struct {
 	WellKnownName("__getnewargs__"),
 	WellKnownName("__getnewargs_ex__"),
 	WellKnownName("__getstate__"),
+	WellKnownName("__globals__"),
 	WellKnownName("__gt__"),
 	WellKnownName("__hash__"),
 	WellKnownName("__iadd__"),
@@ -7380,6 +7382,10 @@ func glue_MappingProxyType___reversed__(t *Thread, self Value, args []Value, key
 	return Unchecked[mappingProxy](self).reversed(t)
 }
 
+func glue_bufferLoanType_Finalize(t *Thread, self Value) error {
+	return Unchecked[bufferLoan](self).giveBack(t)
+}
+
 var glue_MemoryViewType_New_signature = Signature{Name: "memoryview", Owner: "", Params: []string{"object"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_MemoryViewType_New(t *Thread, cls *Type, args []Value, keywords *Tuple) (Value, error) {
@@ -7904,6 +7910,10 @@ func glue_NamespaceType___replace__(t *Thread, self Value, args []Value, keyword
 
 func glue_BuiltinType_Call(t *Thread, self Value, args []Value, keywords *Tuple) (Value, error) {
 	return Unchecked[Builtin](self).call(t, Args{Values: args, Keywords: keywords})
+}
+
+func glue_BuiltinType_get___globals__(t *Thread, self Value) (Value, error) {
+	return Unchecked[Builtin](self).globals(t)
 }
 
 func glue_BuiltinType_get___self__(t *Thread, self Value) (Value, error) {
@@ -13674,6 +13684,19 @@ var glue_MemoryViewTypeSpec = TypeSpec{
 	},
 }
 
+// bufferLoanType is the type bufferloan.
+var bufferLoanType = &Type{}
+
+// asBufferLoan returns v as an instance of bufferloan or of a subclass.
+func asBufferLoan(v Value) (*bufferLoan, bool) { return Cast[bufferLoan](v, bufferLoanType) }
+
+var glue_bufferLoanTypeSpec = TypeSpec{
+	Name: "bufferloan",
+	Slots: func(s *Slots) {
+		s.Finalize = glue_bufferLoanType_Finalize
+	},
+}
+
 // memoryIteratorType is the type memory_iterator.
 var memoryIteratorType = &Type{}
 
@@ -13756,6 +13779,7 @@ var glue_BuiltinTypeSpec = TypeSpec{
 		{Name: "__reduce__", Signature: "($self, /)", Kind: KindMethod, Call: glue_BuiltinType___reduce__},
 	},
 	Getters: []GetterDef{
+		{Name: "__globals__", Get: glue_BuiltinType_get___globals__, Set: nil, IsField: false},
 		{Name: "__self__", Get: glue_BuiltinType_get___self__, Set: nil, IsField: false},
 		{Name: "__module__", Get: glue_BuiltinType_get___module__, Set: glue_BuiltinType_set___module__, IsField: false},
 		{Name: "__name__", Get: glue_BuiltinType_get___name__, Set: nil, IsField: false},
@@ -15005,23 +15029,23 @@ func (x *mappingProxy) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
-func (x *bufferLoan) Walk(w *Walker) {
-	if x.lent != nil {
-		w.Value(x.lent.Value())
-	}
-}
-
-// Walk reports what x refers to.
 func (x *MemoryView) Walk(w *Walker) {
 	w.Value(x.owner)
 	if x.pin != nil {
 		w.Value(x.pin.Value())
 	}
 	if x.loan != nil {
-		x.loan.Walk(w)
-		w.Charge(SizeOf(x.loan))
+		w.Value(x.loan.Value())
 	}
 	w.Charge(SliceSize(x.inner))
+}
+
+// Walk reports what x refers to.
+func (x *bufferLoan) Walk(w *Walker) {
+	w.Value(x.owner)
+	if x.lent != nil {
+		w.Value(x.lent.Value())
+	}
 }
 
 // Walk reports what x refers to.
@@ -15564,6 +15588,8 @@ func init() {
 	MappingProxyType.Define(&glue_MappingProxyTypeSpec)
 	glue_MemoryViewTypeSpec.Layout = LayoutOf[MemoryView](func(v Value, w *Walker) { Unchecked[MemoryView](v).Walk(w) })
 	MemoryViewType.Define(&glue_MemoryViewTypeSpec)
+	glue_bufferLoanTypeSpec.Layout = LayoutOf[bufferLoan](func(v Value, w *Walker) { Unchecked[bufferLoan](v).Walk(w) })
+	bufferLoanType.Define(&glue_bufferLoanTypeSpec)
 	glue_memoryIteratorTypeSpec.Layout = LayoutOf[memoryIterator](func(v Value, w *Walker) { Unchecked[memoryIterator](v).Walk(w) })
 	memoryIteratorType.Define(&glue_memoryIteratorTypeSpec)
 	glue_ModuleTypeSpec.Layout = LayoutOf[Module](func(v Value, w *Walker) { Unchecked[Module](v).Walk(w) })

@@ -191,6 +191,15 @@ func (t *Thread) Objects() []Value {
 	return w.finishWithValues()
 }
 
+// CountReferences returns the number of references to v from all that is reachable. It takes a whole walk.
+func (t *Thread) CountReferences(v Value) int {
+	w := &Walker{isSearch: true, counted: v.head}
+	t.Interp.Walk(w)
+	w.scan()
+	w.finish()
+	return 1 + w.repeats
+}
+
 // Referents returns the objects, other than shared ones, that v refers to directly.
 func Referents(v Value) []Value {
 	w := new(Walker)

@@ -33,9 +33,31 @@ type MemoryView struct {
 }
 
 // A bufferLoan is a view that a __buffer__ method returned, shared by the views made from it.
+//
+//py:type bufferloan
 type bufferLoan struct {
+	Header
+	owner Value
 	lent  *MemoryView
 	views int
+}
+
+func newBufferLoan(t *Thread, owner Value, lent *MemoryView) *bufferLoan {
+	loan := &bufferLoan{t.Header(bufferLoanType), owner, lent, 1}
+	if !owner.Type().Lookup(names.__release_buffer__).IsNull() {
+		t.Track(loan.Value())
+	}
+	return loan
+}
+
+// giveBack runs when the last view is released or dropped.
+//
+//py:slot Finalize
+func (loan *bufferLoan) giveBack(t *Thread) error {
+	t.Untrack(loan.Value())
+	defer t.Release(t.Hold(loan.Value()))
+	t.returnBuffer(loan.owner, loan.lent)
+	return nil
 }
 
 var unsignedByte = binfmt.Item{Code: 'B', Kind: binfmt.Unsigned, Size: 1}
@@ -72,9 +94,17 @@ func (t *Thread) requestView(v Value, writable bool) (*MemoryView, error) {
 		if m.loan != nil {
 			m.loan.views--
 		}
-		m.owner, m.loan = v, &bufferLoan{buffer.View, 1}
+		m.owner, m.loan = v, newBufferLoan(t, v, buffer.View)
 	}
+	m.watchIfNoticed(t)
 	return m, nil
+}
+
+// watchIfNoticed has the view end in time if its exporter, or another interpreter, would notice.
+func (m *MemoryView) watchIfNoticed(t *Thread) {
+	if m.loan != nil && m.loan.flags&flagTracked != 0 || m.pin != nil && m.pin.passedOn != nil {
+		t.Watch(m.Value(), RunsCode)
+	}
 }
 
 func (t *Thread) viewOf(owner Value, buffer Buffer) *MemoryView {
@@ -103,6 +133,7 @@ func (m *MemoryView) derive(t *Thread) *MemoryView {
 	if m.loan != nil {
 		m.loan.views++
 	}
+	view.watchIfNoticed(t)
 	return &view
 }
 
@@ -111,14 +142,19 @@ func (m *MemoryView) derive(t *Thread) *MemoryView {
 //py:method release()
 //py:doc End the view, so that its object can be resized again.
 func (m *MemoryView) Release(t *Thread) {
-	owner, pin, loan := m.owner, m.pin, m.loan
+	pin, loan := m.pin, m.loan
 	m.owner, m.pin, m.loan, m.memory = Null, nil, nil, nil
+	if m.Value().IsWatched() {
+		t.Unwatch(m.Value())
+	}
 	if pin != nil {
-		pin.views--
+		if pin.views--; pin.views == 0 {
+			pin.passedOn.End()
+		}
 	}
 	if loan != nil {
 		if loan.views--; loan.views == 0 {
-			t.returnBuffer(owner, loan.lent)
+			_ = loan.giveBack(t) // it reports its own failure
 		}
 	}
 }

@@ -49,6 +49,8 @@ type ModuleDef struct {
 	Constants func(add func(name string, v Value))
 	// Init adds what belongs to one interpreter.
 	Init func(t *Thread, m *Module) error
+	// ReplacesSource says that CPython writes the module in Python, so that its functions have __globals__.
+	ReplacesSource bool
 
 	once     sync.Once
 	pristine *Dict // shared; the functions' entries come right after moduleAttributes

@@ -89,6 +89,14 @@ func (b *Builtin) module() (*Module, bool) {
 	return AsModule(b.Self)
 }
 
+//py:getter __globals__
+func (b *Builtin) globals(t *Thread) (Value, error) {
+	if m, ok := AsModule(b.Self.Or(None)); ok && m.def != nil && m.def.ReplacesSource {
+		return m.Dict(t).Value(), nil
+	}
+	return Null, t.NoAttribute(b.Value(), names.__globals__)
+}
+
 //py:getter __self__
 func (b *Builtin) receiver() Value {
 	if b.Def.Kind == KindStaticMethod {

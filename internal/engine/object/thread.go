@@ -45,6 +45,8 @@ type CallStack interface {
 	Globals() *Dict
 	// Site returns a number that stands for the instruction in hand.
 	Site() uintptr
+	// IsCleaningUp reports whether some frame is in an except clause or a finally block, or is entering or leaving a with statement.
+	IsCleaningUp() bool
 	// SuperArgs returns the arguments that super() takes from the innermost frame.
 	SuperArgs(t *Thread) (class *Type, self Value, err error)
 }
@@ -170,6 +172,9 @@ func (t *Thread) handleSignals() error {
 	}
 	return nil
 }
+
+// IsCleaningUp implements ceval.Cleaner.
+func (t *Thread) IsCleaningUp() bool { return t.Stack != nil && t.Stack.IsCleaningUp() }
 
 // HandleEvent implements ceval.Handler.
 func (t *Thread) HandleEvent(event ceval.Event) error {

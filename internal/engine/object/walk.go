@@ -30,6 +30,9 @@ type Walker struct {
 	isSearch    bool
 	isRough     bool // it finds every object, but not the size
 	isAudited   bool
+
+	counted *Header // see CountReferences
+	repeats int     // the references to counted after the first
 }
 
 // rootFinds says that the objects from a position in reached on were first found through a thread or a module's state.
@@ -52,6 +55,8 @@ func (w *Walker) Value(v Value) {
 		w.reached = append(w.reached, h)
 	case h.flags&flagsWeighed == flagsWeighed && w.Measures():
 		w.constants = append(w.constants, h)
+	case h == w.counted:
+		w.repeats++
 	}
 }
 

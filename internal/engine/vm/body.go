@@ -25,6 +25,7 @@ type Body struct {
 	sizes    bodySizes
 
 	program atomic.Pointer[lower.Program]
+	cleanup atomic.Pointer[[]bool] // found when a thread is first stopped here
 
 	loweredTraced sync.Once
 	traced        *lower.Traced

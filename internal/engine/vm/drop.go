@@ -27,6 +27,14 @@ func (f *Frame) drop(t *object.Thread, v object.Value) {
 }
 
 func endPrivate(t *object.Thread, v object.Value) {
+	if t.Sched.Err() != nil {
+		t.Sched.CleanUp(func() { closePrivate(t, v) })
+	} else {
+		closePrivate(t, v)
+	}
+}
+
+func closePrivate(t *object.Thread, v object.Value) {
 	defer t.Release(t.Hold(v))
 	if t.Sched.Err() != nil || t.Enter() != nil {
 		return // a sweep will end it

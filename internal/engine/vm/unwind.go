@@ -22,9 +22,6 @@ func badOperand(t *object.Thread, want string, got object.Value) error {
 	return t.Errorf(object.SystemError, "invalid bytecode: expected %s, not %s", want, got.TypeName())
 }
 
-// maxStopsCaught lets cleanup code run after a thread is told to stop, without letting it run for ever.
-const maxStopsCaught = 10_000
-
 // unwind raises err in the innermost frame. It returns the frame that handles it, ready to run, or nil and the
 // exception once that has left a frame called from Go.
 func (s *stack) unwind(t *object.Thread, err error) (*Frame, error) {
@@ -73,15 +70,6 @@ func (s *stack) unwind(t *object.Thread, err error) (*Frame, error) {
 		}
 		f, recorded = s.top(), false
 	}
-}
-
-func (s *stack) mayHandle(t *object.Thread) bool {
-	if !t.Turn.Tripped() || t.Sched.Err() == nil {
-		s.stopsCaught = 0
-		return true
-	}
-	s.stopsCaught++
-	return s.stopsCaught <= maxStopsCaught
 }
 
 // restoreRaisePoint moves f from a Reraise back to the instruction that first raised.

@@ -1260,6 +1260,9 @@ func (x *state) Walk(w *object.Walker) {
 func (x *running) Walk(w *object.Walker) {
 	w.Value(x.loop)
 	w.Value(x.task)
+	if x.stopped != nil {
+		w.Value(x.stopped.Value())
+	}
 }
 func init() {
 	glue_futureTypeSpec.Layout = object.LayoutOf[future](func(v object.Value, w *object.Walker) { object.Unchecked[future](v).Walk(w) })

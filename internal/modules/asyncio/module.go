@@ -1,7 +1,10 @@
 // Package asyncio is the module _asyncio: futures, tasks, and the record of which loop and task each thread is running.
 package asyncio
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/object"
+)
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
@@ -27,10 +30,14 @@ type state struct {
 
 var stateKey = object.NewStateKey[state]()
 
-// running is what a thread is in the middle of. Either may be null.
+// running is what a thread is in the middle of.
 //
 //py:state
-type running struct{ loop, task object.Value }
+type running struct {
+	loop, task object.Value      // either may be null
+	starter    *ceval.Caller     `walk:"shared"` // whom the thread was working for when the loop began
+	stopped    *object.Exception // the stop that ended a task of the loop
+}
 
 var runningKey = object.NewStateKey[running]()
 
@@ -83,7 +90,19 @@ func peekRunningLoop(t *object.Thread) object.Value {
 
 //py:function _set_running_loop(loop, /)
 //py:doc Record the event loop that this thread is running, or None.
-func setRunningLoop(t *object.Thread, loop object.Value) { runningKey.OfThread(t).loop = loop }
+func setRunningLoop(t *object.Thread, loop object.Value) {
+	// The loop itself works for nobody, so that a callback runs for the caller that scheduled it, and for no other.
+	switch r := runningKey.OfThread(t); {
+	case r.loop.IsAbsent() && !loop.IsNone():
+		r.starter = t.Sched.SetCaller(nil)
+	case !r.loop.IsAbsent() && loop.IsNone():
+		if r.explainStop(t); t.Sched.Caller() == nil {
+			t.Sched.SetCaller(r.starter)
+		}
+		r.starter = nil
+	}
+	runningKey.OfThread(t).loop = loop
+}
 
 //py:function get_running_loop()
 //py:doc Return the event loop that this thread is running, or raise RuntimeError.

@@ -103,16 +103,21 @@ func (k *task) advance(t *object.Thread, thrown *object.Exception) error {
 		return invalidState(t, "__step(): already done")
 	}
 	defer t.Release(t.Hold())
+	defer t.Sched.SetCaller(t.Sched.SetCaller(k.caller))
+	wasStopped := t.Sched.Stopped() != nil
 	yielded, err := k.resume(t, thrown)
 	if err == nil {
 		t.Hold(yielded)
+		if !wasStopped && t.Sched.Stopped() != nil {
+			return k.suspendStopping(t, yielded)
+		}
 		return k.suspend(t, yielded)
-	}
-	if t.Sched.Err() != nil {
-		return err // the thread is being stopped, which is no outcome of the task's
 	}
 	exc := t.Exception(err)
 	t.Hold(exc.Value())
+	if t.Sched.Err() != nil || t.Sched.Stopped() != nil && exc.Type() == object.Cancelled {
+		return k.concludeStopped(t, exc)
+	}
 	return k.conclude(t, exc)
 }
 

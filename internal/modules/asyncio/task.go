@@ -3,6 +3,7 @@ package asyncio
 import (
 	"strconv"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/modules/contextvars"
@@ -17,9 +18,11 @@ type task struct {
 	name      object.Value // a number stands for Task-N
 	waiter    object.Value `py:"_fut_waiter"` // the future that it is waiting for
 	waker     *waker
+	caller    *ceval.Caller `walk:"shared"` // whose work made it
 
 	cancelRequests int
 	mustCancel     bool `py:"_must_cancel"` // the next step is to throw CancelledError
+	isStopping     bool // it is cleaning up after the thread was stopped, which a cancellation would cut short
 	warnsIfLost    bool
 
 	isListed bool // all_tasks is to consider it
@@ -43,6 +46,7 @@ func (k *task) init(t *object.Thread, coroutine, loop, name, context object.Valu
 	if context.IsNone() {
 		context = contextvars.CopyContext(t)
 	}
+	k.caller = t.Sched.Caller()
 	k.coroutine, k.context, k.waiter, k.cancelRequests, k.mustCancel = coroutine, context, object.Null, 0, false
 	if s := stateKey.Get(t); name.IsNone() {
 		s.lastTask++
@@ -84,7 +88,9 @@ func (k *task) requestCancel(t *object.Thread, message object.Value) (bool, erro
 	if k.isUnseen = false; k.phase != pending {
 		return false, nil
 	}
-	k.cancelRequests++
+	if k.cancelRequests++; k.isStopping {
+		return true, nil
+	}
 	if isPassedOn, err := k.cancelWaiter(t, message); isPassedOn || err != nil {
 		return true, err
 	}

@@ -1,6 +1,9 @@
 package contextvars
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/object"
+)
 
 // context maps variables to values. Copies and iterators share the dictionary until it is written.
 //
@@ -11,6 +14,7 @@ type context struct {
 	values  *object.Dict
 	lent    bool // something else may be reading values
 	entered bool
+	caller  *ceval.Caller `walk:"shared"` // whose work made this copy
 }
 
 func emptyContext(t *object.Thread) *context {
@@ -40,7 +44,7 @@ func (c *context) writable(t *object.Thread) *object.Dict {
 //py:method copy()
 //py:doc Return a context with the same values.
 func (c *context) copy(t *object.Thread) *context {
-	return &context{Header: t.Header(contextType), values: c.lend(), lent: true}
+	return &context{Header: t.Header(contextType), values: c.lend(), lent: true, caller: t.Sched.Caller()}
 }
 
 //py:method run(*args, **kwargs)
@@ -54,6 +58,10 @@ func (c *context) run(t *object.Thread, args object.Args) (object.Value, error) 
 	}
 	state, outer := threadKey.OfThread(t), currentContext(t)
 	defer t.Release(t.Hold(outer.Value()))
+	// A copy brings its caller to an event loop or a worker. A call may also run, itself, a copy that an earlier call left.
+	if !c.caller.HasEnded() || c.caller != nil && !t.Sched.IsServing() {
+		defer t.Sched.SetCaller(t.Sched.SetCaller(c.caller))
+	}
 	state.current, c.entered = c, true
 	result, err := t.CallVector(args.Values[0], args.Values[1:], args.Keywords)
 	state.current, c.entered = outer, false

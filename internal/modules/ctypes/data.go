@@ -7,13 +7,17 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//py:type _ctypes._CData var=dataType subclassable
+//py:type _ctypes._CData var=dataType subclassable weakref
 type data struct {
 	object.Header
 	layout *layout
 	memory []byte             `walk:"more"`
 	owner  object.Value       `py:"_b_base_"` // null if the memory is its own
 	pin    *object.MemoryView // of a buffer that has the memory; no script can release it
+
+	start uint64       // its address, once that has been taken
+	kept  *object.Dict // what the pointers in its memory point to, by their place
+	boxed object.Value // what a py_object that points here stands for
 }
 
 //py:type _ctypes.Simple var=simpleType base=dataType subclassable
@@ -88,7 +92,6 @@ func fromBufferCopy(t *object.Thread, cls *object.Type, source []byte, offset in
 }
 
 //py:classmethod _CData.from_param(*args)
-//py:classmethod _CData.from_address(*args)
 //py:classmethod _CData.in_dll(*args)
 func foreignData(t *object.Thread, _ *object.Type, _ []object.Value) error {
 	return unsupported(t, "foreign data")
@@ -99,27 +102,6 @@ func (d *data) buffer(bool) object.Buffer { return object.Buffer{Data: d.memory}
 
 //py:slot Simple.Bool Pointer.Bool Function.Bool
 func (d *data) isSet() bool { return bytes.Count(d.memory, []byte{0}) < len(d.memory) }
-
-//py:init Pointer(*args)
-func (*data) initPointer(t *object.Thread, args []object.Value) error {
-	if len(args) > 0 {
-		return unsupported(t, "pointers other than null")
-	}
-	return nil
-}
-
-//py:init Function(target=None, flags=None, /)
-func (*data) initFunction(t *object.Thread, target, _ object.Value) error {
-	if symbol, ok := target.ExactItems(); ok && len(symbol) > 0 {
-		return t.Errorf(object.AttributeError, "undefined symbol %s: subpy has no foreign functions", symbol[0])
-	}
-	return nil
-}
-
-//py:slot Function.Call
-func callFunction(t *object.Thread, _ object.Value, _ object.Args) (object.Value, error) {
-	return object.Null, unsupported(t, "foreign calls")
-}
 
 //py:init Simple(value=?, /)
 func (d *data) initSimple(t *object.Thread, v object.Value) error {
@@ -141,7 +123,9 @@ func (d *data) repr(t *object.Thread) (string, error) {
 //py:getter Simple.value
 func (d *data) get(t *object.Thread) (object.Value, error) {
 	switch item := d.layout.item; d.layout.code {
-	case 0, 'g', 'O':
+	case 0, 'g':
+	case 'O':
+		return d.getObject(t)
 	case 'z', 'Z', 'P':
 		if !d.isSet() {
 			return object.None, nil
@@ -170,7 +154,9 @@ func (d *data) set(t *object.Thread, v object.Value) error {
 	item := d.layout.item
 	switch code := d.layout.code; {
 	case v.IsNone() && (code == 'z' || code == 'Z' || code == 'P'):
-	case code == 0 || code == 'g' || code == 'O' || code == 'z' || code == 'Z':
+	case code == 'O':
+		return d.setObject(t, v)
+	case code == 0 || code == 'g' || code == 'z' || code == 'Z':
 		err = unsupported(t, "this value of "+d.Type().Name)
 	case code == 'f' || code == 'd':
 		var f float64
@@ -226,7 +212,11 @@ func (d *data) assign(t *object.Thread, v object.Value) (err error) {
 	}
 	switch {
 	case v.IsA(d.Type()):
-		copy(d.memory, object.Unchecked[data](v).memory)
+		source := object.Unchecked[data](v)
+		copy(d.memory, source.memory)
+		if root, _ := source.root(); root.kept != nil {
+			return d.keep(t, root.kept.Copy(t).Value())
+		}
 	case d.layout.code != 0:
 		return d.set(t, v)
 	case v.IsNone() && d.Type().IsSubtype(pointerType):

@@ -7,32 +7,37 @@ import (
 )
 
 var names = struct {
-	Array         *object.Str
-	RTLD_GLOBAL   *object.Str
-	SIZEOF_TIME_T *object.Str
-	__ctype_be__  *object.Str
-	__ctype_le__  *object.Str
-	__layout__    *object.Str
-	__module__    *object.Str
-	__version__   *object.Str
-	_anonymous_   *object.Str
-	_fields_      *object.Str
-	_length_      *object.Str
-	_type_        *object.Str
-	align         *object.Str
-	fields        *object.Str
-	get_layout    *object.Str
-	join          *object.Str
-	size          *object.Str
-	value         *object.Str
+	Array            *object.Str
+	RTLD_GLOBAL      *object.Str
+	RTLD_LOCAL       *object.Str
+	SIZEOF_TIME_T    *object.Str
+	__ctype_be__     *object.Str
+	__ctype_le__     *object.Str
+	__layout__       *object.Str
+	__module__       *object.Str
+	__pointer_type__ *object.Str
+	__version__      *object.Str
+	_anonymous_      *object.Str
+	_fields_         *object.Str
+	_length_         *object.Str
+	_type_           *object.Str
+	align            *object.Str
+	fields           *object.Str
+	get_layout       *object.Str
+	join             *object.Str
+	size             *object.Str
+	toreadonly       *object.Str
+	value            *object.Str
 }{
 	object.WellKnownName("Array"),
 	object.WellKnownName("RTLD_GLOBAL"),
+	object.WellKnownName("RTLD_LOCAL"),
 	object.WellKnownName("SIZEOF_TIME_T"),
 	object.WellKnownName("__ctype_be__"),
 	object.WellKnownName("__ctype_le__"),
 	object.WellKnownName("__layout__"),
 	object.WellKnownName("__module__"),
+	object.WellKnownName("__pointer_type__"),
 	object.WellKnownName("__version__"),
 	object.WellKnownName("_anonymous_"),
 	object.WellKnownName("_fields_"),
@@ -43,6 +48,7 @@ var names = struct {
 	object.WellKnownName("get_layout"),
 	object.WellKnownName("join"),
 	object.WellKnownName("size"),
+	object.WellKnownName("toreadonly"),
 	object.WellKnownName("value"),
 }
 
@@ -80,6 +86,88 @@ func glue_fieldType_get_byte_offset(t *object.Thread, self object.Value) (object
 func glue_fieldType_get_bit_offset(t *object.Thread, self object.Value) (object.Value, error) {
 	r := object.Unchecked[field](self).shift
 	return object.Int(r), nil
+}
+
+var glue_functions_addressof_signature = object.Signature{Name: "addressof", Owner: "", Params: []string{"obj"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_addressof(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_addressof_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, ok := asData(a[0])
+	if !ok {
+		return object.Null, glue_functions_addressof_signature.Mismatch(t, 0, "_ctypes._CData", a[0])
+	}
+	return addressOf(t, p1)
+}
+
+var glue_functions_byref_signature = object.Signature{Name: "byref", Owner: "", Params: []string{"obj", "offset"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_byref(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_byref_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, ok := asData(a[0])
+	if !ok {
+		return object.Null, glue_functions_byref_signature.Mismatch(t, 0, "_ctypes._CData", a[0])
+	}
+	var p2 int = 0
+	if !a[1].IsNull() {
+		given, err := t.ToInt(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	r, err := byReference(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_dataType_from_address_signature = object.Signature{Name: "from_address", Owner: "_CData", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_dataType_from_address(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_dataType_from_address_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p2, err := t.ToInt64(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := fromAddress(t, object.Unchecked[object.Type](self), p2)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 func glue_dataType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -182,25 +270,6 @@ func glue_dataType_from_param(t *object.Thread, self object.Value, args []object
 	return object.None, nil
 }
 
-var glue_dataType_from_address_signature = object.Signature{Name: "from_address", Owner: "_CData", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
-
-func glue_dataType_from_address(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
-	} else {
-		var err error
-		if rest, _, err = glue_dataType_from_address_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := foreignData(t, object.Unchecked[object.Type](self), rest); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
 var glue_dataType_in_dll_signature = object.Signature{Name: "in_dll", Owner: "_CData", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
 
 func glue_dataType_in_dll(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -236,52 +305,6 @@ func glue_functionType_Bool(t *object.Thread, self object.Value) (bool, error) {
 	return object.Unchecked[data](self).isSet(), nil
 }
 
-var glue_pointerType_Init_signature = object.Signature{Name: "Pointer", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
-
-func glue_pointerType_Init(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) error {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
-	} else {
-		var err error
-		if rest, _, err = glue_pointerType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
-			return err
-		}
-	}
-	return object.Unchecked[data](self).initPointer(t, rest)
-}
-
-var glue_functionType_Init_signature = object.Signature{Name: "Function", Owner: "", Params: []string{"target", "flags"}, PositionalOnly: 2, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functionType_Init(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) error {
-	var a [2]object.Value
-	if keywords == nil && len(args) <= 2 {
-		if len(args) > 0 {
-			a[0] = args[0]
-		}
-		if len(args) > 1 {
-			a[1] = args[1]
-		}
-	} else {
-		var err error
-		if _, _, err = glue_functionType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
-			return err
-		}
-	}
-	if a[0].IsNull() {
-		a[0] = object.None
-	}
-	if a[1].IsNull() {
-		a[1] = object.None
-	}
-	return object.Unchecked[data](self).initFunction(t, a[0], a[1])
-}
-
-func glue_functionType_Call(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	return callFunction(t, self, object.Args{Values: args, Keywords: keywords})
-}
-
 var glue_simpleType_Init_signature = object.Signature{Name: "Simple", Owner: "", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_simpleType_Init(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) error {
@@ -313,6 +336,36 @@ func glue_simpleType_get_value(t *object.Thread, self object.Value) (object.Valu
 
 func glue_simpleType_set_value(t *object.Thread, self object.Value, value object.Value) error {
 	return object.Unchecked[data](self).set(t, value)
+}
+
+var glue_functionType_Init_signature = object.Signature{Name: "Function", Owner: "", Params: []string{"target", "flags"}, PositionalOnly: 2, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functionType_Init(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) error {
+	var a [2]object.Value
+	if keywords == nil && len(args) <= 2 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functionType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = object.None
+	}
+	if a[1].IsNull() {
+		a[1] = object.None
+	}
+	return object.Unchecked[data](self).initFunction(t, a[0], a[1])
+}
+
+func glue_functionType_Call(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	return object.Unchecked[data](self).call(t, object.Args{Values: args, Keywords: keywords})
 }
 
 func glue_metaType_Init(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) error {
@@ -496,44 +549,6 @@ func glue_functions_dlopen(t *object.Thread, self object.Value, args []object.Va
 	return object.Int(r), nil
 }
 
-var glue_functions_byref_signature = object.Signature{Name: "byref", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
-
-func glue_functions_byref(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
-	} else {
-		var err error
-		if rest, _, err = glue_functions_byref_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := needsAddresses(t, rest); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
-var glue_functions_addressof_signature = object.Signature{Name: "addressof", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
-
-func glue_functions_addressof(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	var rest []object.Value
-	if keywords == nil {
-		rest = args[min(0, len(args)):]
-	} else {
-		var err error
-		if rest, _, err = glue_functions_addressof_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := needsAddresses(t, rest); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
-}
-
 var glue_functions_resize_signature = object.Signature{Name: "resize", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
 
 func glue_functions_resize(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -547,7 +562,7 @@ func glue_functions_resize(t *object.Thread, self object.Value, args []object.Va
 			return object.Null, err
 		}
 	}
-	if err := needsAddresses(t, rest); err != nil {
+	if err := resize(t, rest); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
@@ -644,10 +659,54 @@ func glue_functions_buffer_info(t *object.Thread, self object.Value, args []obje
 	return bufferInfo(t, a[0]), nil
 }
 
+func glue_metaType_get___pointer_type__(t *object.Thread, self object.Value) (object.Value, error) {
+	return pointerTypeOf(t, self)
+}
+
+var glue_pointerType_Init_signature = object.Signature{Name: "Pointer", Owner: "", Params: []string{"target"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_pointerType_Init(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) error {
+	var a [1]object.Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_pointerType_Init_signature.Bind(t, a[:], args, keywords); err != nil {
+			return err
+		}
+	}
+	return object.Unchecked[data](self).initPointer(t, a[0])
+}
+
+func glue_pointerType_get_contents(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := object.Unchecked[data](self).contents(t)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_pointerType_set_contents(t *object.Thread, self object.Value, value object.Value) error {
+	return object.Unchecked[data](self).setContents(t, value)
+}
+
+func glue_pointerType_GetItem(t *object.Thread, self object.Value, other object.Value) (object.Value, error) {
+	return object.Unchecked[data](self).getPointed(t, other)
+}
+
+func glue_pointerType_SetItem(t *object.Thread, self object.Value, key object.Value, value object.Value) error {
+	return object.Unchecked[data](self).setPointed(t, key, value)
+}
+
 var functions = []object.FuncDef{
+	{Name: "addressof", Signature: "($module, obj, /)", Kind: object.KindFunction, Call: glue_functions_addressof},
+	{Name: "byref", Signature: "($module, obj, offset=0, /)", Kind: object.KindFunction, Call: glue_functions_byref},
 	{Name: "dlopen", Signature: "($module, name, flag=0, /)", Kind: object.KindFunction, Call: glue_functions_dlopen},
-	{Name: "byref", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_functions_byref},
-	{Name: "addressof", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_functions_addressof},
 	{Name: "resize", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_functions_resize},
 	{Name: "get_errno", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_functions_get_errno},
 	{Name: "set_errno", Signature: "($module, /, *args)", Kind: object.KindFunction, Call: glue_functions_set_errno},
@@ -665,16 +724,16 @@ func asData(v object.Value) (*data, bool) { return object.Cast[data](v, dataType
 var glue_dataTypeSpec = object.TypeSpec{
 	Name:      "_ctypes._CData",
 	Signature: "(*args, **kwargs)",
-	Flags:     object.FlagSubclassable,
+	Flags:     object.FlagSubclassable | object.FlagWeakRef,
 	Slots: func(s *object.Slots) {
 		s.New = glue_dataType_New
 		s.Buffer = glue_dataType_Buffer
 	},
 	Methods: []object.FuncDef{
+		{Name: "from_address", Signature: "($type, value, /)", Kind: object.KindClassMethod, Call: glue_dataType_from_address},
 		{Name: "from_buffer", Signature: "($type, obj, offset=0, /)", Kind: object.KindClassMethod, Call: glue_dataType_from_buffer},
 		{Name: "from_buffer_copy", Signature: "($type, buffer, offset=0, /)", Kind: object.KindClassMethod, Call: glue_dataType_from_buffer_copy},
 		{Name: "from_param", Signature: "($type, /, *args)", Kind: object.KindClassMethod, Call: glue_dataType_from_param},
-		{Name: "from_address", Signature: "($type, /, *args)", Kind: object.KindClassMethod, Call: glue_dataType_from_address},
 		{Name: "in_dll", Signature: "($type, /, *args)", Kind: object.KindClassMethod, Call: glue_dataType_in_dll},
 	},
 	Getters: []object.GetterDef{
@@ -746,14 +805,19 @@ var pointerType = &object.Type{}
 
 var glue_pointerTypeSpec = object.TypeSpec{
 	Name:      "_ctypes.Pointer",
-	Signature: "(*args)",
+	Signature: "(target=<unrepresentable>, /)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Bool = glue_pointerType_Bool
 		s.Init = glue_pointerType_Init
+		s.GetItem = glue_pointerType_GetItem
+		s.SetItem = glue_pointerType_SetItem
 	},
 	Methods: []object.FuncDef{
 		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: object.KindClassMethod, Call: object.ClassGetItem},
+	},
+	Getters: []object.GetterDef{
+		{Name: "contents", Get: glue_pointerType_get_contents, Set: glue_pointerType_set_contents, IsField: false},
 	},
 }
 
@@ -782,6 +846,9 @@ var glue_metaTypeSpec = object.TypeSpec{
 		s.Init = glue_metaType_Init
 		s.Repeat = arrayOf
 		s.SetAttr = setClassAttr
+	},
+	Getters: []object.GetterDef{
+		{Name: "__pointer_type__", Get: glue_metaType_get___pointer_type__, Set: nil, IsField: false},
 	},
 }
 
@@ -845,6 +912,10 @@ func (x *data) Walk(w *object.Walker) {
 	if x.pin != nil {
 		w.Value(x.pin.Value())
 	}
+	if x.kept != nil {
+		w.Value(x.kept.Value())
+	}
+	w.Value(x.boxed)
 	x.walkMore(w)
 }
 
@@ -860,6 +931,9 @@ func (x *layout) Walk(w *object.Walker) {
 	if x.arrays != nil {
 		w.Value(x.arrays.Value())
 	}
+	if x.pointer != nil {
+		w.Value(x.pointer.Value())
+	}
 }
 
 // Walk reports what x refers to.
@@ -870,6 +944,21 @@ func (x *field) Walk(w *object.Walker) {
 	if x.class != nil {
 		w.Value(x.class.Value())
 	}
+}
+
+// Walk reports what x refers to.
+func (x *region) Walk(w *object.Walker) {
+	if x.root != nil {
+		w.Value(x.root.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *addressSpace) Walk(w *object.Walker) {
+	for e9 := range x.regions {
+		x.regions[e9].Walk(w)
+	}
+	w.Charge(object.SliceSize(x.regions))
 }
 func init() {
 	glue_dataTypeSpec.Layout = object.LayoutOf[data](func(v object.Value, w *object.Walker) { object.Unchecked[data](v).Walk(w) })

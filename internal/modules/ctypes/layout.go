@@ -27,6 +27,7 @@ type layout struct {
 	fields      []object.Value // names
 	final       bool
 	arrays      *object.Dict // array classes by length
+	pointer     *object.Type // the class of pointers to it
 }
 
 func layoutOf(v object.Value) *layout {
@@ -61,6 +62,9 @@ func initClass(t *object.Thread, self object.Value, _ object.Args) (err error) {
 		}
 	default:
 		l.size, l.align = 8, 8
+		if target := cls.Dict().GetStr(names._type_); cls.IsSubtype(pointerType) && !target.IsNull() {
+			err = notePointerType(t, target, cls)
+		}
 	}
 	if err == nil {
 		err = store(t, self, names.__layout__, l.Value())

@@ -1,8 +1,13 @@
 // Package ctypes is the module _ctypes, with its data types and no foreign calls.
-// All memory is Go slices, and no address is ever followed: pointers can only be null.
+// All memory is Go slices, and addresses are numbers that stand for places in them.
 package ctypes
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"maps"
+	"slices"
+
+	"github.com/subpy/subpy/internal/engine/object"
+)
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
 
@@ -23,9 +28,10 @@ func initModule(t *object.Thread, m *object.Module) error {
 			m.Set(t, t.InternText(name), object.Int(1<<i))
 		}
 	}
-	for _, name := range [...]string{"RTLD_LOCAL", "_memmove_addr", "_memset_addr", "_string_at_addr", "_cast_addr", "_memoryview_at_addr"} {
-		m.Set(t, t.InternText(name), object.Int(0))
+	for _, name := range slices.Sorted(maps.Keys(functionAddresses)) {
+		m.Set(t, t.InternText(name), object.Int(functionAddresses[name]))
 	}
+	m.Set(t, names.RTLD_LOCAL, object.Int(0))
 	m.Set(t, names.RTLD_GLOBAL, object.Int(0x100))
 	m.Set(t, names.SIZEOF_TIME_T, object.Int(8))
 	m.Set(t, names.__version__, t.Text("1.1.0"))
@@ -51,7 +57,7 @@ func unsupported(t *object.Thread, what string) error {
 	return t.Errorf(object.NotImplementedError, "subpy's ctypes does not support %s", what)
 }
 
-// Importing ctypes opens the program itself, so that succeeds, and has no symbols.
+// Importing ctypes opens the program itself, so that succeeds.
 //
 //py:function dlopen(name, flag=0, /)
 func openLibrary(t *object.Thread, name object.Value, _ int) (int, error) {
@@ -61,10 +67,8 @@ func openLibrary(t *object.Thread, name object.Value, _ int) (int, error) {
 	return 0, t.Errorf(object.OSError, "%s: subpy cannot load shared libraries", name)
 }
 
-//py:function byref(*args)
-//py:function addressof(*args)
 //py:function resize(*args)
-func needsAddresses(t *object.Thread, _ []object.Value) error { return unsupported(t, "addresses") }
+func resize(t *object.Thread, _ []object.Value) error { return unsupported(t, "resize") }
 
 //py:function get_errno(*args)
 //py:function set_errno(*args)

@@ -785,6 +785,7 @@ func glue_bufferedIOBaseType_readinto(t *object.Thread, self object.Value, args 
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p2, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -808,6 +809,7 @@ func glue_bufferedIOBaseType_readinto1(t *object.Thread, self object.Value, args
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p2, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -1690,6 +1692,7 @@ func glue_bufferedReaderType_readinto(t *object.Thread, self object.Value, args 
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -1709,6 +1712,7 @@ func glue_bufferedRandomType_readinto(t *object.Thread, self object.Value, args 
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -1728,6 +1732,7 @@ func glue_bufferedReaderType_readinto1(t *object.Thread, self object.Value, args
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -1747,6 +1752,7 @@ func glue_bufferedRandomType_readinto1(t *object.Thread, self object.Value, args
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -2241,6 +2247,7 @@ func glue_bytesIOType_readinto(t *object.Thread, self object.Value, args []objec
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -2563,6 +2570,7 @@ func glue_fileIOType_readinto(t *object.Thread, self object.Value, args []object
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err

@@ -302,6 +302,7 @@ func glue_functions_readinto(t *object.Thread, self object.Value, args []object.
 	if err != nil {
 		return object.Null, err
 	}
+	defer t.Release(t.Hold())
 	p2, err := object.ToWritable(t, a[1])
 	if err != nil {
 		return object.Null, err

@@ -6,6 +6,12 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+var names = struct {
+	__name__ *object.Str
+}{
+	object.WellKnownName("__name__"),
+}
+
 var glue_simpleQueueType_New_signature = object.Signature{Name: "SimpleQueue", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: true}
 
 func glue_simpleQueueType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -195,9 +201,14 @@ var glue_simpleQueueTypeSpec = object.TypeSpec{
 }
 
 // Walk reports what x refers to.
+func (x *entry) Walk(w *object.Walker) {
+	w.Value(x.item)
+}
+
+// Walk reports what x refers to.
 func (x *simpleQueue) Walk(w *object.Walker) {
 	for e7 := range x.items {
-		w.Value(x.items[e7])
+		x.items[e7].Walk(w)
 	}
 	w.Charge(object.SliceSize(x.items))
 }

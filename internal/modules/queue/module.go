@@ -7,6 +7,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -27,8 +28,14 @@ var Module = &object.ModuleDef{
 //py:doc An unbounded first-in, first-out queue, which finalizers and signal handlers may use.
 type simpleQueue struct {
 	object.Header
-	items   []object.Value
+	items   []entry
 	getters []*ceval.Thread `walk:"shared"` // longest wait first
+}
+
+//py:state
+type entry struct {
+	item   object.Value
+	caller *ceval.Caller `walk:"shared"` // whose work put it
 }
 
 //py:new SimpleQueue(*args, **kwargs)
@@ -54,7 +61,7 @@ func (q *simpleQueue) put(t *object.Thread, item object.Value, _ bool, _ object.
 func (q *simpleQueue) putNowait(t *object.Thread, item object.Value) error {
 	items, err := object.Grow(t, q.items, 1)
 	if err == nil {
-		q.items = append(items, item)
+		q.items = append(items, entry{item, t.Sched.Caller()})
 		q.wakeGetter(len(items))
 	}
 	return err
@@ -106,9 +113,28 @@ func (q *simpleQueue) getNowait(t *object.Thread) (object.Value, error) {
 	if q.empty() {
 		return object.Null, t.Raise(t.NewException(emptyError))
 	}
-	item := q.items[0]
+	first := q.items[0]
 	q.items = object.DropFront(q.items, 1)
-	return item, nil
+	if first.caller != t.Sched.Caller() && isPoolWorker(t) {
+		t.Sched.SetCaller(first.caller)
+	}
+	return first.item, nil
+}
+
+// poolWorkers are the loops of the library's thread pools, by module. They serve many calls, so each job is done for
+// whoever queued it. Any other getter may be taking a connection or a message for its own ends.
+var poolWorkers = map[string][]string{
+	"concurrent.futures.thread": {"_worker"},
+	"multiprocessing.pool":      {"worker", "_handle_tasks", "_handle_results"},
+}
+
+func isPoolWorker(t *object.Thread) bool {
+	f := vm.PeekFrame(t, 0)
+	if f == nil {
+		return false
+	}
+	module, ok := object.AsStr(f.Globals().GetStr(names.__name__).Or(object.None))
+	return ok && slices.Contains(poolWorkers[module.Text()], f.Code().Name().Text())
 }
 
 //py:method empty()

@@ -1302,6 +1302,7 @@ func glue_socketType_recv_into(t *object.Thread, self object.Value, args []objec
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err
@@ -1347,6 +1348,7 @@ func glue_socketType_recvfrom_into(t *object.Thread, self object.Value, args []o
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold())
 	p1, err := object.ToWritable(t, a[0])
 	if err != nil {
 		return object.Null, err

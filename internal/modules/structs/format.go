@@ -64,6 +64,7 @@ func (f *format) packInto(t *object.Thread, args []object.Value) error {
 	case len(args)-2 != f.Values:
 		return errorf(t, "pack_into expected %d items for packing (got %d)", f.Values, len(args)-2)
 	}
+	defer t.Release(t.Hold())
 	buffer, err := object.ToWritable(t, args[0])
 	if err != nil {
 		return err

@@ -35,6 +35,16 @@ func intern(t *object.Thread, s *object.Str) (*object.Str, error) {
 //py:function _is_interned(string, /)
 func isInterned(t *object.Thread, s *object.Str) bool { return t.IsInterned(s) }
 
+//py:function getrefcount(object, /)
+//py:doc Return the number of references to an object. They are counted by a walk of the whole heap.
+func getRefCount(t *object.Thread, v object.Value) int64 {
+	const immortal = 3 << 30 // what CPython gives for an object that it never frees
+	if v.IsShared() {
+		return immortal
+	}
+	return int64(t.CountReferences(v))
+}
+
 //py:function getsizeof(object, default=?)
 //py:doc Return the size of an object in bytes, without what it refers to.
 func getSizeOf(t *object.Thread, v, fallback object.Value) (object.Value, error) {

@@ -345,6 +345,22 @@ func glue_functions__is_interned(t *object.Thread, self object.Value, args []obj
 	return object.Bool(r), nil
 }
 
+var glue_functions_getrefcount_signature = object.Signature{Name: "getrefcount", Owner: "", Params: []string{"object"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_getrefcount(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_getrefcount_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := getRefCount(t, a[0])
+	return object.Int(r), nil
+}
+
 var glue_functions_getsizeof_signature = object.Signature{Name: "getsizeof", Owner: "", Params: []string{"object", "default"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_getsizeof(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1186,6 +1202,7 @@ var functions = []object.FuncDef{
 	{Name: "is_finalizing", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_is_finalizing},
 	{Name: "intern", Signature: "($module, string, /)", Doc: "Return the interpreter's one canonical str with this text.", Kind: object.KindFunction, Call: glue_functions_intern},
 	{Name: "_is_interned", Signature: "($module, string, /)", Kind: object.KindFunction, Call: glue_functions__is_interned},
+	{Name: "getrefcount", Signature: "($module, object, /)", Doc: "Return the number of references to an object. They are counted by a walk of the whole heap.", Kind: object.KindFunction, Call: glue_functions_getrefcount},
 	{Name: "getsizeof", Signature: "($module, /, object, default=<unrepresentable>)", Doc: "Return the size of an object in bytes, without what it refers to.", Kind: object.KindFunction, Call: glue_functions_getsizeof},
 	{Name: "get_int_max_str_digits", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_get_int_max_str_digits},
 	{Name: "set_int_max_str_digits", Signature: "($module, /, maxdigits)", Kind: object.KindFunction, Call: glue_functions_set_int_max_str_digits},

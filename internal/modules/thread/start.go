@@ -178,6 +178,7 @@ func (call *start) launch(parent *object.Thread) error {
 	}
 	parent.Charge(object.ThreadSize)
 	t := in.NewThread()
+	t.Sched.SetCaller(parent.Sched.Caller())
 	call.handle.ident, call.handle.started = identOf(t), true
 	s.starting = append(s.starting, call)
 	in.Goroutines.Go(func() { call.run(t) })

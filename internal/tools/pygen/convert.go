@@ -103,7 +103,11 @@ func (g *generator) unbox(t goType, target, value, fail string, wrong mismatch) 
 	case converter == "" && t.name == "":
 		g.fail(g.pos, "cannot convert an argument to %s", t.text)
 	case converter == "":
-		return fmt.Sprintf("%s, err := %s(t, %s)\nif err != nil {\n%serr\n}\n", target, g.qualify(t, prefixed("to", t.name)), value, fail)
+		var release string
+		if t.is("Writable") { // converting it holds the object to its size
+			release = "defer t.Release(t.Hold())\n"
+		}
+		return release + fmt.Sprintf("%s, err := %s(t, %s)\nif err != nil {\n%serr\n}\n", target, g.qualify(t, prefixed("to", t.name)), value, fail)
 	}
 	return fmt.Sprintf("%s, err := %s(%s)\nif err != nil {\n%serr\n}\n", target, converter, value, fail)
 }
