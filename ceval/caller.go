@@ -120,6 +120,7 @@ func (s *Service) End() {
 	if s.ctx.Err() != nil { // nested calls that stop together share one grace
 		began = t.grace.began
 	}
+	t.grace.reset()
 	t.SetContext(s.ctx)
 	if t.grace, t.served, t.caller = s.grace, s.served, s.caller; t.grace.began.IsZero() {
 		t.grace.began = began

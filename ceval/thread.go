@@ -110,7 +110,9 @@ func (t *Thread) SetContext(ctx context.Context) (previous context.Context) {
 		t.unwatch = nil
 	}
 	previous, t.ctx = t.ctx, ctx
-	t.grace.reset()
+	if ctx.Err() == nil { // going from one done context to another gives no more time
+		t.grace.reset()
+	}
 	switch {
 	case ctx.Done() == nil:
 	case ctx.Err() != nil:

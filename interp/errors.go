@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -181,7 +182,7 @@ func exportError(t *object.Thread, err error) error {
 	}
 	exported := exportException(t, t.Exception(err))
 	// A script may turn the stop into an exception of its own, but the caller must still see it.
-	if stop, ok := errors.AsType[*ceval.StopError](t.Sched.Err()); ok && !errors.Is(exported, stop.Cause) {
+	if stop, ok := errors.AsType[*ceval.StopError](cmp.Or(t.Sched.Err(), t.Sched.Stopped())); ok && !errors.Is(exported, stop.Cause) {
 		exported.Cause = stop.Cause
 	}
 	return exported

@@ -8,6 +8,7 @@ import (
 
 var names = struct {
 	__dataclass_fields__       *object.Str
+	_cancel_all_tasks          *object.Str
 	_get_running_loop          *object.Str
 	_run_forever_cleanup       *object.Str
 	_value_                    *object.Str
@@ -38,6 +39,7 @@ var names = struct {
 	year                       *object.Str
 }{
 	object.WellKnownName("__dataclass_fields__"),
+	object.WellKnownName("_cancel_all_tasks"),
 	object.WellKnownName("_get_running_loop"),
 	object.WellKnownName("_run_forever_cleanup"),
 	object.WellKnownName("_value_"),

@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"errors"
+	"net"
 	"testing"
 	"time"
 
@@ -55,6 +56,10 @@ threading.Thread(target=work, daemon=True).start()
 def ask():
     jobs.put(contextvars.copy_context())
     return answers.get()`,
+		"lasting thread pool": `
+from multiprocessing.pool import ThreadPool
+pool = ThreadPool(2)
+def ask(): return pool.map(lambda _: host.user(), range(4))[3]`,
 		"to_thread": `
 async def ask(): return await asyncio.to_thread(host.user)`,
 		"timer": `
@@ -167,5 +172,17 @@ func TestGoFunctionInThreadEndsWithItsCallOnlyIfThatIsStopped(t *testing.T) {
 	}
 	if err := outliving.Err(); err != nil {
 		t.Errorf("cancelling a call that had ended reached its thread: %v", err)
+	}
+}
+
+func TestDialGetsTheContextOfTheCallInAnyThread(t *testing.T) {
+	refusals := map[string]error{"ada": errors.New("ada may not dial"), "": errors.New("nobody may not dial")}
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) { return nil, refusals[callerName(ctx)] }
+	in := newInterpreter(t, newRuntime(t), interp.Config{Network: interp.Network{Dial: dial}})
+	err := in.Exec(asCaller(t.Context(), "ada"), `
+import socket, concurrent.futures
+concurrent.futures.ThreadPoolExecutor().submit(socket.create_connection, ("localhost", 80)).result()`)
+	if !errors.Is(err, refusals["ada"]) {
+		t.Errorf("got %v; want a refusal of ada", err)
 	}
 }

@@ -33,7 +33,7 @@ func (a arrival) discard() {
 func (s *proxySocket) bind(t *ceval.Thread, addr unix.Sockaddr) error {
 	address, err := s.address(addr)
 	if err == nil {
-		err = s.startListen(t.Context(), address)
+		err = s.startListen(t.CallerContext(), address)
 	}
 	if err == nil {
 		err = s.Waiters.Wait(t, ceval.Wait{What: "io"}, func() bool { return s.currentPhase() != binding })

@@ -55,7 +55,7 @@ func (st *Stack) LookupAddr(t *ceval.Thread, addr netip.Addr) ([]string, error) 
 
 // lookup runs a resolver on another goroutine, so that t can be interrupted.
 func lookup[T any](t *ceval.Thread, name string, resolve func(context.Context, string) ([]T, error)) ([]T, error) {
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel := context.WithCancel(t.CallerContext())
 	defer cancel()
 	var found []T
 	var err error

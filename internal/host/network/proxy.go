@@ -118,7 +118,7 @@ func (s *proxySocket) await(t *ceval.Thread, deadline time.Time, otherwise error
 }
 
 func (s *proxySocket) connect(t *ceval.Thread, addr unix.Sockaddr, deadline time.Time) error {
-	err := s.startDial(t.Context(), addr)
+	err := s.startDial(t.CallerContext(), addr)
 	if err == nil {
 		err = s.await(t, deadline, syscall.EINPROGRESS, func() bool { return s.currentPhase() != connecting })
 	}

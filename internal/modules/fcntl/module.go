@@ -74,6 +74,7 @@ func ioctl(t *object.Thread, fd object.Descriptor, request int64, arg object.Val
 	if arg.IsNull() || arg.HasIndex() {
 		return object.Null, t.OSError(syscall.EFAULT)
 	}
+	defer t.Release(t.Hold())
 	if buffer, err := object.ToWritable(t, arg); err == nil && mutate {
 		copy(buffer, answer)
 		return object.Int(0), nil

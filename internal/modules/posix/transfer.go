@@ -12,17 +12,19 @@ import (
 )
 
 // buffersOf borrows the memory of each item of a sequence, and reserves room for it all in one piece.
+// The caller releases what it holds.
 func buffersOf[B ~[]byte](t *object.Thread, sequence object.Value, borrow func(*object.Thread, object.Value) (B, error)) (buffers []B, size int, err error) {
 	if !sequence.IsSequence() {
 		return nil, 0, t.TypeErrorf("buffers must be a sequence")
 	}
-	for item, err := range t.Items(sequence) {
-		if err != nil {
-			return nil, 0, err
-		}
-		if len(buffers) == maxBuffers {
-			return nil, 0, t.OSError(syscall.EINVAL)
-		}
+	items, err := t.TupleOf(sequence)
+	if err != nil {
+		return nil, 0, err
+	}
+	if t.Hold(items.Value()); len(items.Items) > maxBuffers {
+		return nil, 0, t.OSError(syscall.EINVAL)
+	}
+	for _, item := range items.Items {
 		buffer, err := borrow(t, item)
 		if err != nil {
 			return nil, 0, err
@@ -36,6 +38,7 @@ const maxBuffers = 1024
 
 //py:function readv(fd, buffers, /)
 func readv(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+	defer t.Release(t.Hold())
 	buffers, size, err := buffersOf(t, sequence, object.ToWritable)
 	if err != nil {
 		return 0, err
@@ -50,6 +53,7 @@ func readv(t *object.Thread, fd int32, sequence object.Value) (int, error) {
 
 //py:function writev(fd, buffers, /)
 func writev(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+	defer t.Release(t.Hold())
 	buffers, _, err := buffersOf(t, sequence, (*object.Thread).ToBytes)
 	if err != nil {
 		return 0, err

@@ -264,11 +264,13 @@ func (s *socket) recvMessageInto(t *object.Thread, buffers object.Value, control
 	}
 	var parts []object.Writable
 	size := 0
-	for buffer, err := range t.Items(buffers) {
-		var part object.Writable
-		if err == nil {
-			part, err = object.ToWritable(t, buffer)
-		}
+	items, err := t.TupleOf(buffers)
+	if err != nil {
+		return object.Null, err
+	}
+	defer t.Release(t.Hold(items.Value()))
+	for _, buffer := range items.Items {
+		part, err := object.ToWritable(t, buffer)
 		if err != nil {
 			return object.Null, err
 		}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/panics"
 )
 
@@ -20,6 +21,7 @@ const halfCloseGrace = time.Second
 // which must never block. Either may outlast the other.
 type Task struct {
 	number int64
+	caller *ceval.Caller
 	sent   atomic.Int64  // messages of the response
 	parts  chan part     // has room for the one that isSending
 	ended  chan struct{} // closed by the task, after it sets the next two

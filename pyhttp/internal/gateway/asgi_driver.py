@@ -13,6 +13,7 @@ type Application = Callable[[Message, Receive, Send], Awaitable[None]]
 class Link(Protocol):
     """One request, in Go. After an answer of "not yet", an event says when to ask again."""
 
+    def begin[A, R](self, function: Callable[[A], R], argument: A, /) -> R: ...
     def scope(self) -> Message | None: ...
     def receive(self) -> Message | None: ...
     def is_drained(self) -> bool: ...
@@ -148,7 +149,7 @@ class Worker:
             del self.requests[number]
             request.link.end(request.error)
 
-        task = asyncio.create_task(request.run(self.app, self.state))
+        task = request.link.begin(asyncio.create_task, request.run(self.app, self.state))
         self.requests[number] = request, task
         task.add_done_callback(end)
 

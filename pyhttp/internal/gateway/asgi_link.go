@@ -29,6 +29,14 @@ type link struct {
 	hasEnded   bool
 }
 
+// begin calls a function for the request, so that the work that it starts has the request's context.
+//
+//py:method begin(function, argument, /)
+func (l *link) begin(t *object.Thread, function, argument object.Value) (object.Value, error) {
+	defer t.Sched.SetCaller(t.Sched.SetCaller(l.task.caller))
+	return t.Call(function, argument)
+}
+
 // scope returns None if the request is already over.
 //
 //py:method scope()

@@ -151,16 +151,18 @@ func (l *Loop) ring(thread *ceval.Thread) error {
 }
 
 // Run runs the task of a request to its end, which may come after that of the response.
-// Of the context, only the deadline counts. A client that leaves cancels a task only if that is an idle stream,
+// Of the context, only the values and the deadline count. A client that leaves cancels a task only if that is an idle stream,
 // which would otherwise never find out.
 func (l *Loop) Run(ctx context.Context, task *Task) error {
-	task.change(func() { task.loop, task.number = l, l.lastTask.Add(1) })
-	var late <-chan time.Time
+	work := context.WithoutCancel(ctx)
 	if deadline, ok := ctx.Deadline(); ok {
-		timer := time.NewTimer(time.Until(deadline))
-		defer timer.Stop()
-		late = timer.C
+		var cancel context.CancelFunc
+		work, cancel = context.WithDeadline(work, deadline)
+		defer cancel()
 	}
+	task.caller = ceval.NewCaller(work)
+	defer task.caller.End()
+	task.change(func() { task.loop, task.number = l, l.lastTask.Add(1) })
 	l.post(names.start, task)
 	left := task.x.r.Context().Done()
 	var review <-chan time.Time
@@ -173,7 +175,7 @@ func (l *Loop) Run(ctx context.Context, task *Task) error {
 			return task.failure
 		case <-l.ended:
 			return fmt.Errorf("the worker has ended: %w", l.err)
-		case <-late:
+		case <-work.Done():
 			l.cancel(task)
 			return context.DeadlineExceeded
 		case <-left:

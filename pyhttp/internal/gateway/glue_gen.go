@@ -124,6 +124,22 @@ func glue_applicationType_serve(t *object.Thread, self object.Value, args []obje
 	return object.None, nil
 }
 
+var glue_linkType_begin_signature = object.Signature{Name: "begin", Owner: "Link", Params: []string{"function", "argument"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_linkType_begin(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_linkType_begin_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return object.Unchecked[link](self).begin(t, a[0], a[1])
+}
+
 var glue_linkType_scope_signature = object.Signature{Name: "scope", Owner: "Link", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_linkType_scope(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -461,6 +477,7 @@ func asLink(v object.Value) (*link, bool) { return object.Cast[link](v, linkType
 var glue_linkTypeSpec = object.TypeSpec{
 	Name: "pyhttp.Link",
 	Methods: []object.FuncDef{
+		{Name: "begin", Signature: "($self, function, argument, /)", Kind: object.KindMethod, Call: glue_linkType_begin},
 		{Name: "scope", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_linkType_scope},
 		{Name: "receive", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_linkType_receive},
 		{Name: "is_drained", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_linkType_is_drained},
