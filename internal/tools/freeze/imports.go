@@ -25,6 +25,7 @@ var hiddenImports = map[string][]string{
 	"_interpqueues":       {"pickle", "runpy", "concurrent.interpreters._queues"},
 	"_interpreters":       {"pickle", "runpy", "site"},
 	"_json":               {"json.decoder"},
+	"_multiprocessing":    {"multiprocessing.spawn"},
 	"_pickle":             {"_compat_pickle", "codecs"},
 	"dbm":                 {"dbm.*"},
 	"importlib.resources": {"importlib.readers"},
