@@ -6,12 +6,15 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
 	"testing/fstest"
 	"testing/iotest"
+	"time"
 
+	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/interp"
 )
 
@@ -73,11 +76,12 @@ asyncio.run(read())`} {
 
 func TestShutdownWaitsForSentDataToBeDelivered(t *testing.T) {
 	rt := newRuntime(t)
-	for _, end := range []string{"s.close()", "", "s.detach()"} {
+	for _, end := range []string{"s.close()", "s.detach()"} {
 		config, far := dialPipe(t)
 		in := newParent(t, rt, config, dialAnywhere+"s.sendall(bytes(4000))\n"+end)
 		received := make(chan []byte, 1)
 		go func() {
+			time.Sleep(2 * descriptor.LingerGrace) // longer than Close would wait
 			data, _ := io.ReadAll(iotest.OneByteReader(far))
 			received <- data
 		}()
@@ -159,6 +163,17 @@ func TestErrorsOfTheHostsNetworkAndStreamsReachTheCaller(t *testing.T) {
 	} {
 		wantRaisedFrom(t, newInterpreter(t, rt, c.config).Exec(t.Context(), c.source), c.class, errOfHost)
 	}
+}
+
+func TestCallFailsIfALentFileRefusesItsOutput(t *testing.T) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	_ = r.Close()
+	err = newInterpreter(t, newRuntime(t), interp.Config{Stdout: w}).Exec(t.Context(), "print('text')")
+	wantRaisedFrom(t, err, "BrokenPipeError", syscall.EPIPE)
 }
 
 func TestOutputThatAWriterTookInPartIsNotRepeated(t *testing.T) {

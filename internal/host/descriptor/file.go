@@ -1,7 +1,6 @@
 package descriptor
 
 import (
-	"io"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/host/inode"
-	"github.com/subpy/subpy/internal/host/oscall"
 )
 
 // A File is what a descriptor refers to. Duplicates of a descriptor share one.
@@ -69,12 +67,4 @@ func (*NullFile) Write(_ *ceval.Thread, p []byte) (int, error)  { return len(p),
 func (*NullFile) Seek(*ceval.Thread, int64, int) (int64, error) { return 0, nil }
 func (*NullFile) Stat() (inode.Stat, error) {
 	return inode.Virtual(syscall.S_IFCHR|0o666, os.DevNull), nil
-}
-
-// EndOfFile turns the results of an io.Reader into those of read(2).
-func EndOfFile(n int, err error) (int, error) {
-	if n > 0 || err == io.EOF {
-		return n, nil
-	}
-	return 0, oscall.Errno(err)
 }

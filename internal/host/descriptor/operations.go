@@ -57,7 +57,9 @@ func (tb *Table) Read(t *ceval.Thread, fd int, p []byte) (int, error) {
 // Write writes up to len(p) bytes. A blocking descriptor takes them all, unless the wait
 // fails: then both the count and the error are returned.
 func (tb *Table) Write(t *ceval.Thread, fd int, p []byte) (int, error) {
-	return With(tb, fd, func(f File) (int, error) { return f.Write(t, p) })
+	n, err := With(tb, fd, func(f File) (int, error) { return f.Write(t, p) })
+	tb.output.noteWrite(fd, len(p), n, err)
+	return n, err
 }
 
 // ReadAt reads at an offset, without moving the file's position.

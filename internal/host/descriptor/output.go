@@ -1,6 +1,7 @@
 package descriptor
 
 import (
+	"errors"
 	"sync/atomic"
 	"syscall"
 )
@@ -13,11 +14,21 @@ type outputMeter struct {
 	limit   int64 // zero for none
 	offered atomic.Int64
 	failure atomic.Pointer[error]
+	refused [3]atomic.Int64 // how many bytes the last write to each standard descriptor left
 }
 
-func (m *outputMeter) noteFailure(err error) { m.failure.Store(&err) }
+// noteWrite keeps the failure of a write to a standard stream, unless a buffer is only trying the same bytes again.
+func (m *outputMeter) noteWrite(fd, offered, taken int, err error) {
+	if fd != syscall.Stdout && fd != syscall.Stderr {
+		return
+	}
+	isRetry := m.refused[fd].Swap(int64(offered-taken)) == int64(offered)
+	if _, isRefusal := errors.AsType[syscall.Errno](err); isRefusal && !isRetry {
+		m.failure.Store(new(err))
+	}
+}
 
-// CatchOutputFailure calls flush, and returns the error with which a Go writer refused new output meanwhile, if one did.
+// CatchOutputFailure calls flush, and returns the error with which a standard stream refused new output meanwhile, if one did.
 func (tb *Table) CatchOutputFailure(flush func()) error {
 	tb.output.failure.Store(nil)
 	flush()

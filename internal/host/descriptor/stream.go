@@ -111,10 +111,9 @@ func (f *readerFile) Read(t *ceval.Thread, p []byte) (n int, err error) {
 // A writerFile is an io.Writer that acts as a pipe which is always ready.
 type writerFile struct {
 	Description
-	writer  io.Writer
-	meter   *outputMeter
-	busy    chan struct{} // holds a token during each Write
-	refused int           // how many bytes the last Write failed to take
+	writer io.Writer
+	meter  *outputMeter
+	busy   chan struct{} // holds a token during each Write
 }
 
 func newWriterFile(w io.Writer, meter *outputMeter) File {
@@ -146,13 +145,9 @@ func (f *writerFile) writeClaimed(p []byte) (n int, err error) {
 	admitted := f.meter.admit(p)
 	n, err = oscall.WriteAll(f.writer, admitted)
 	err = oscall.Fail(err, syscall.EIO)
-	if err != nil && len(p) != f.refused { // otherwise a buffer is only trying again
-		f.meter.noteFailure(err)
-	}
 	if err == nil && len(admitted) < len(p) {
 		n, err = len(p), ErrOutputLimit // the rest is dropped, or a buffer would bring it to the next call
 	}
-	f.refused = len(p) - n
 	<-f.busy
 	f.Waiters.WakeAll()
 	return n, err
