@@ -48,6 +48,7 @@ type Thread struct {
 
 	granted   chan struct{}          // receives the turn; made on first contention
 	parker    atomic.Pointer[parker] // made on first wait
+	onRunning func(bool)             // see OnRunning
 	isWaiting bool                   // it is handling an event in the middle of a wait
 }
 
@@ -62,17 +63,20 @@ func (t *Thread) Handler() Handler { return t.handler }
 
 // Acquire blocks until t holds the turn.
 func (t *Thread) Acquire() {
+	t.noteRunning(false)
 	tn := t.turn
 	if tn.scheduler != nil {
 		tn.scheduler.Enter(t)
 	} else if !tn.state.CompareAndSwap(free, held) {
 		tn.acquireSlow(t)
 	}
+	t.noteRunning(true)
 	t.showEvents()
 }
 
 // Release gives up the turn.
 func (t *Thread) Release() {
+	t.noteRunning(false)
 	tn := t.turn
 	if tn.scheduler != nil {
 		tn.scheduler.Leave(t)
@@ -91,7 +95,17 @@ func (t *Thread) Blocking(f func()) {
 	}
 	t.Release()
 	defer t.Acquire()
+	t.noteRunning(true)
 	f()
+}
+
+// OnRunning has f told when t starts or stops running, that is, holding the turn or being inside Blocking.
+func (t *Thread) OnRunning(f func(isRunning bool)) { t.onRunning = f }
+
+func (t *Thread) noteRunning(isRunning bool) {
+	if t.onRunning != nil {
+		t.onRunning(isRunning)
+	}
 }
 
 // Context returns the context whose end stops t. While t cleans up, it lasts until the time for that is over.

@@ -50,7 +50,10 @@ func runPython(args []string) int {
 		fmt.Println("Python 3.14.6 (subpy)")
 		return 0
 	}
-	status, err := inv.run()
+	status, err := 0, inv.settleHashSeed()
+	if err == nil {
+		status, err = inv.run()
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "subpy:", err)
 		return exitFailure

@@ -29,6 +29,7 @@ Runs a Python 3.14 program: a file, a folder or zip file with a __main__.py, or 
   -O      drop assertions (-OO: and docstrings) (PYTHONOPTIMIZE)
   -P      do not put the script's folder on sys.path (PYTHONSAFEPATH)
   -q      print no banner at the prompt
+  -R      randomize the hashes of strings, whatever PYTHONHASHSEED says
   -s      leave out the user's site-packages (PYTHONNOUSERSITE)
   -S      do not import site
   -u      do not buffer stdout and stderr (PYTHONUNBUFFERED)
@@ -61,7 +62,7 @@ type invocation struct {
 	kind   sourceKind
 	source string // the file, text or module name
 
-	skipsFirstLine, wantsHelp, wantsVersion bool
+	skipsFirstLine, wantsHelp, wantsVersion, wantsRandomHashes bool
 }
 
 // maxFiles is far above the usual limit of a process, which then applies.
@@ -165,6 +166,8 @@ func (inv *invocation) setFlag(letter rune) (known bool) {
 		o.BytesWarning++
 	case 'B':
 		o.DontWriteBytecode = true
+	case 'd':
+		o.Debug = true
 	case 'E':
 		o.IgnoreEnvironment = true
 	case 'h', '?':
@@ -179,6 +182,8 @@ func (inv *invocation) setFlag(letter rune) (known bool) {
 		o.SafePath = true
 	case 'q':
 		o.Quiet = true
+	case 'R':
+		inv.wantsRandomHashes = true
 	case 's':
 		o.NoUserSite = true
 	case 'S':
@@ -191,7 +196,7 @@ func (inv *invocation) setFlag(letter rune) (known bool) {
 		inv.wantsVersion = true
 	case 'x':
 		inv.skipsFirstLine = true
-	case 'd', 'R', 't': // accepted and ignored, as by a release build of CPython
+	case 't': // accepted and ignored, as by CPython
 	default:
 		return false
 	}

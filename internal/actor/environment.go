@@ -50,6 +50,7 @@ func (c *Config) ReadEnvironment() error {
 	o := &c.Options
 	o.Optimize, o.Verbose = max(o.Optimize, c.level("PYTHONOPTIMIZE")), max(o.Verbose, c.level("PYTHONVERBOSE"))
 	o.DontWriteBytecode = o.DontWriteBytecode || c.level("PYTHONDONTWRITEBYTECODE") > 0
+	o.Debug = o.Debug || c.level("PYTHONDEBUG") > 0
 	o.NoUserSite = o.NoUserSite || c.level("PYTHONNOUSERSITE") > 0
 	o.Unbuffered = o.Unbuffered || c.level("PYTHONUNBUFFERED") > 0
 	o.Inspect = o.Inspect || c.level("PYTHONINSPECT") > 0

@@ -31,7 +31,7 @@ type Host struct {
 	Env         environ.Vars
 	Network     network.Stack
 	Process     process.View
-	Signals     *signals.Receiver // nil unless the interpreter owns the process
+	Signals     *signals.Receiver
 	Terminals   terminal.Controller
 	Memory      memmap.Mapper
 	Accounts    accounts.Database
@@ -67,13 +67,12 @@ func New(c Config) (*Host, error) {
 		return nil, err
 	}
 	if c.Process {
-		h.Signals = signals.NewReceiver(&f.descriptors)
 		f.descriptors.OwnProcess()
 		f.descriptors.AdoptInherited()
 	} else {
 		f.descriptors.SetStdio(c.Stdin, c.Stdout, c.Stderr, c.MaxOutput)
 	}
-	h.join(f)
+	h.join(f, c.Process)
 	return h, nil
 }
 
@@ -81,14 +80,15 @@ func New(c Config) (*Host, error) {
 // over the process, a copy of the working directory, umask and environment, and the same descriptors.
 func (h *Host) Child() *Host {
 	child := &Host{Files: h.Files.Child(), Env: environ.New(h.Env.All())}
-	child.join(h.family)
+	child.join(h.family, false)
 	return child
 }
 
-// join makes h a member of f, and builds its other parts on its Files, Env and Signals.
-func (h *Host) join(f *family) {
+// join makes h a member of f, and builds its other parts on its Files and Env.
+func (h *Host) join(f *family, ownsProcess bool) {
 	f.members.Add(1)
 	h.family, h.Descriptors = f, &f.descriptors
+	h.Signals = signals.NewReceiver(h.Descriptors, ownsProcess)
 	h.Network = network.New(&f.network, &f.aliases, h.Descriptors, &h.Files)
 	h.Process = process.New(f.subprocesses, h.Signals, h.Descriptors, &h.Files, &h.Env)
 	h.Terminals = terminal.New(h.Descriptors, &h.Files, h.Process.Owned())
@@ -105,9 +105,8 @@ func (h *Host) Close() {
 	if h.closed.Swap(true) {
 		return
 	}
-	if h.Process.Owned() {
-		h.Signals.Close()
-	} else {
+	h.Signals.Close()
+	if !h.Process.Owned() {
 		h.Process.KillChildren()
 	}
 	h.Files.Close()

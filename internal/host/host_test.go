@@ -9,7 +9,6 @@ import (
 
 	"github.com/subpy/subpy/internal/host"
 	. "github.com/subpy/subpy/internal/host/hosttest"
-	"github.com/subpy/subpy/internal/host/process"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -21,7 +20,7 @@ func TestZeroConfigGrantsNothing(t *testing.T) {
 	WantErr(t, g.OpenError(dir+"/file", os.O_RDONLY), syscall.ENOENT)
 	WantErr(t, g.OpenError(dir+"/new", os.O_WRONLY|os.O_CREATE), syscall.EROFS)
 	WantErr(t, ErrorOf(g.Network.Socket(g.Thread, syscall.AF_INET, syscall.SOCK_STREAM, 0)), syscall.EACCES)
-	WantErr(t, ErrorOf(g.Process.Spawn(g.Thread, &process.Command{Paths: []string{dir + "/file"}})), syscall.EPERM)
+	WantErr(t, ErrorOf(g.Process.NewCommand(0)), syscall.EPERM)
 	Want(t, len(g.Env.All()), 0)
 	Want(t, g.ReadAll(0), "")
 	g.Write(1, "discarded")

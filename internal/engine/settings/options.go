@@ -30,6 +30,7 @@ type Options struct {
 	// IsChild says that Python code made the interpreter. Any other is the main one, as far as its scripts can tell.
 	IsChild bool
 
+	Debug, NoHashRandomization            bool // only sys.flags shows them
 	NoDaemonThreads                       bool
 	DontWriteBytecode, NoSite, NoUserSite bool
 	IgnoreEnvironment, Isolated, SafePath bool

@@ -1,71 +1,158 @@
 package descriptor
 
 import (
+	"cmp"
 	"io"
 	"os"
-	"slices"
 	"syscall"
 	"time"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/host/oscall"
 )
 
 // A Handover makes real descriptors for another program out of those of a table.
 type Handover struct {
-	table   *Table
+	// Feeds lets the program take input from a Go reader. Without it the program gets the null
+	// device, since feeding one that runs in the background would starve the script.
+	Feeds bool
+
+	parent *Table
+	files  Table
+	newer  map[int]File // for each number that was free at the start, the parent's file that files got later
+	had    []bool       // whether each number was in use at the start
+
 	real    map[File]int
+	made    []int          // the real descriptors that are the handover's to close
 	drained []oscall.Latch // set when the program's output has reached its writer
+	feeders []*feeder
 }
 
-// Handover starts a handover, which the caller must close.
-func (tb *Table) Handover() *Handover { return &Handover{table: tb} }
-
-// Arrange returns the real descriptor for each of the program's numbers. Chosen maps those numbers
-// to the table's. Where it is silent the program gets the inheritable descriptors: all of them, or
-// with closeOthers only 0 to 2.
-func (h *Handover) Arrange(chosen map[int]int, closeOthers bool) ([]uintptr, error) {
-	sources := map[int]int{}
-	for _, fd := range h.table.descriptors(func(fd int, s slot) bool {
-		return s.inheritable && (fd <= syscall.Stderr || !closeOthers)
-	}) {
-		sources[fd] = fd
-	}
-	for child, fd := range chosen {
-		if child < 0 || child >= h.table.limit {
-			return nil, syscall.EBADF
+// Handover starts a handover, which the caller must close. It copies the table, as a fork would.
+func (tb *Table) Handover() *Handover {
+	h := &Handover{parent: tb, files: NewTable(tb.limit), newer: map[int]File{}, real: map[File]int{}}
+	tb.mu.Lock()
+	defer tb.mu.Unlock()
+	h.had = make([]bool, len(tb.slots))
+	for fd, s := range tb.slots {
+		if h.had[fd] = s.file != nil; h.had[fd] {
+			h.files.put(fd, s.file, s.inheritable)
 		}
-		sources[child] = fd
 	}
-	const closed = ^uintptr(0)
-	fds := []uintptr{closed, closed, closed}
-	h.real = map[File]int{}
-	for child, fd := range sources {
-		real, err := With(h.table, fd, h.realDescriptor)
+	return h
+}
+
+// Files returns the program's table, for the caller to change. The program gets those that end up inheritable.
+func (h *Handover) Files() *Table { return &h.files }
+
+// Give puts a file of the parent's table at one of the program's numbers.
+func (h *Handover) Give(fd, target int) error {
+	return h.parent.Use(fd, func(f File) error { return h.files.replace(target, f, true) })
+}
+
+// CatchUp shows the program's table the files that have been opened in the parent's since the start.
+func (h *Handover) CatchUp() {
+	for _, fd := range h.parent.descriptors(func(fd int, s slot) bool {
+		return (fd >= len(h.had) || !h.had[fd]) && h.newer[fd] != s.file
+	}) {
+		_ = h.parent.Use(fd, func(f File) error { // it may have been closed again
+			current, _ := With(&h.files, fd, func(f File) (File, error) { return f, nil })
+			if current != nil && current != h.newer[fd] {
+				return nil // the program has put the number to a use of its own
+			}
+			h.newer[fd] = f
+			return h.files.replace(fd, f, false)
+		})
+	}
+}
+
+// Adopt moves a file from the parent's table to the program's lowest free number.
+func (h *Handover) Adopt(fd int) (int, error) {
+	defer h.parent.Close(fd) //nolint:errcheck // It was never used.
+	return With(h.parent, fd, h.files.Add)
+}
+
+// Withhold keeps from the program each descriptor that is not wanted.
+func (h *Handover) Withhold(isWanted func(fd int) bool) {
+	for _, fd := range h.files.descriptors(func(fd int, s slot) bool { return s.inheritable && !isWanted(fd) }) {
+		_ = h.files.SetInheritable(fd, false) // it is open
+	}
+}
+
+// Arrange returns the real descriptor for each of the program's numbers. They are valid until Close.
+func (h *Handover) Arrange(t *ceval.Thread) (map[int]int, error) {
+	fds := map[int]int{}
+	for _, fd := range h.files.descriptors(func(_ int, s slot) bool { return s.inheritable }) {
+		real, err := h.Real(t, fd)
 		if err != nil {
 			return nil, err
 		}
-		fds = append(fds, slices.Repeat([]uintptr{closed}, max(child+1-len(fds), 0))...)
-		fds[child] = uintptr(real)
+		fds[fd] = real
 	}
 	return fds, nil
 }
 
-func (h *Handover) realDescriptor(f File) (fd int, err error) {
-	if fd, ok := h.real[f]; ok {
-		return fd, nil
+// Real returns the real descriptor for one of the program's numbers. It is valid until Close.
+func (h *Handover) Real(t *ceval.Thread, fd int) (int, error) {
+	return With(&h.files, fd, func(f File) (real int, err error) {
+		real, ok := h.real[f]
+		if ok {
+			return real, nil
+		}
+		if own, ok := AsOSFile(f); ok && !own.Lent() {
+			real = own.FD // closing a duplicate would release the process's locks on the file
+		} else if real, err = h.standIn(t, f); err != nil {
+			return -1, err
+		} else {
+			h.made = append(h.made, real)
+		}
+		h.real[Retain(f)] = real
+		return real, nil
+	})
+}
+
+// standIn makes a real descriptor that acts as f does.
+func (h *Handover) standIn(t *ceval.Thread, f File) (int, error) {
+	if lent, ok := AsOSFile(f); ok {
+		return lent.Call(Duplicate)
 	}
-	if real, ok := AsOSFile(f); ok {
-		fd, err = real.Call(Duplicate)
-	} else if w, ok := f.(*writerFile); ok {
-		fd, err = h.pipeTo(writerFunc(w.forward))
-	} else {
-		// A child cannot share the position of a Go reader, and might take input meant for the script.
-		fd, err = syscall.Open(os.DevNull, syscall.O_RDWR|syscall.O_CLOEXEC, 0)
+	switch f := f.(type) {
+	case *writerFile:
+		return h.pipeTo(writerFunc(f.forward))
+	case *readerFile:
+		if h.Feeds {
+			return h.pipeFrom(f)
+		}
+	case *NullFile:
+	default:
+		return spool(t, f)
 	}
-	if err == nil {
-		h.real[f] = fd
+	return syscall.Open(os.DevNull, syscall.O_RDWR|syscall.O_CLOEXEC, 0)
+}
+
+// spool reads the rest of f into a file that has no name. Unlike a pipe it can seek, and a failure is reported.
+func spool(t *ceval.Thread, f File) (int, error) {
+	copied, err := os.CreateTemp("", "subpy")
+	if err != nil {
+		return -1, oscall.Errno(err)
 	}
-	return fd, err
+	defer copied.Close()
+	fd, err := syscall.Open(copied.Name(), syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	_ = os.Remove(copied.Name())
+	if err != nil {
+		return -1, err
+	}
+	for buffer, n := make([]byte, streamBuffer), 0; err == nil; {
+		if n, err = f.Read(t, buffer); n == 0 && err == nil {
+			return fd, nil
+		}
+		if err == nil {
+			t.Blocking(func() { _, err = copied.Write(buffer[:n]) })
+			err = cmp.Or(oscall.Errno(err), t.Err())
+		}
+	}
+	_ = syscall.Close(fd)
+	return -1, err
 }
 
 // pipeTo returns the writing end of a pipe that empties into w.
@@ -77,30 +164,50 @@ func (h *Handover) pipeTo(w io.Writer) (int, error) {
 	_ = syscall.SetNonblock(fds[0], true) // so that closing it ends a Read
 	r, drained := os.NewFile(uintptr(fds[0]), "output"), make(oscall.Latch)
 	h.drained = append(h.drained, drained)
-	h.table.Relay(func() {
+	h.parent.Relay(func() {
 		defer close(drained)
 		_, _ = io.Copy(w, r) // after a failure the child sees a broken pipe
 	}, r)
 	return fds[1], nil
 }
 
-// Close closes the real descriptors. Call it once the program has them, or has failed to start.
-func (h *Handover) Close() {
-	for _, fd := range h.real {
-		_ = syscall.Close(fd)
+// Started says that the program has its descriptors. The result must be called when the program has ended.
+func (h *Handover) Started() (ended func()) {
+	drained, feeders := h.drained, h.feeders
+	h.feeders = nil
+	for _, f := range feeders {
+		f.start(h.parent)
 	}
-}
-
-// AwaitOutput lets a child's last words come before whatever its parent says next.
-// It does not insist, since a grandchild may be keeping the pipe open.
-func (h *Handover) AwaitOutput() {
-	for _, drained := range h.drained {
-		select {
-		case <-drained:
-		case <-time.After(relayGrace):
+	return func() {
+		for _, f := range feeders {
+			f.stop()
+		}
+		// A child's last words come before whatever its parent says next, unless a grandchild keeps the pipe open.
+		for _, latch := range drained {
+			select {
+			case <-latch:
+			case <-time.After(relayGrace):
+			}
 		}
 	}
 }
+
+// Close releases the program's table and the real descriptors.
+func (h *Handover) Close() {
+	for _, fd := range h.made {
+		_ = syscall.Close(fd)
+	}
+	for _, f := range h.feeders {
+		f.close()
+	}
+	for f := range h.real {
+		_ = Release(f) // whoever closed its last descriptor has had an answer
+	}
+	h.files.CloseAll()
+}
+
+// Inheritable returns the process's own descriptors that a program would get unless they were closed.
+func Inheritable() []int { return inheritedDescriptors() }
 
 type writerFunc func([]byte) (int, error)
 

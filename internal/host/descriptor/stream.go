@@ -65,7 +65,10 @@ func (f *readerFile) fill(space []byte) {
 		err = oscall.Fail(err, syscall.EIO)
 	}
 	f.mu.Lock()
-	f.fetching, f.unread, f.err = false, space[:n], err
+	if space = space[:n]; len(f.unread) > 0 { // a program has left input unread meanwhile
+		space = append(f.unread, space...)
+	}
+	f.fetching, f.unread, f.err = false, space, err
 	f.mu.Unlock()
 	f.Announce()
 }

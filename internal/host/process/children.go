@@ -1,32 +1,39 @@
 package process
 
 import (
+	"context"
 	"os"
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/subpy/subpy/ceval"
-	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/oscall"
 	"github.com/subpy/subpy/internal/host/signals"
 )
 
-// children are the processes that one interpreter started and has not yet waited for.
+// children are the processes that one interpreter started.
 // It can wait for no others, since they belong to the embedding program or to its neighbours.
 type children struct {
 	waiters ceval.WaitList
 	reapers sync.WaitGroup
 
-	mu   sync.Mutex
-	list []*child
+	mu     sync.Mutex
+	list   []*child     // not yet waited for
+	living []*child     // running, or their groups are
+	closed oscall.Latch // made with the first child
 }
 
 type child struct {
-	pid    int
-	reaped bool // the id may belong to another process by now
+	pid, group int  // the group is -1 if it is the process's
+	ownsGroup  bool // the group was made for it, and still has members
+	reaped     bool // the id may belong to another process by now
 	// news is the last change of state that nobody has been told of.
 	news *ChildStatus
+
+	work    context.Context // if set, its end kills the child
+	unwatch func() bool
 }
 
 // A ChildStatus is what wait4(2) says about a child.
@@ -38,16 +45,25 @@ type ChildStatus struct {
 
 func (s *ChildStatus) ended() bool { return s.Status.Exited() || s.Status.Signaled() }
 
-func (cs *children) add(pid int, handover *descriptor.Handover) {
-	c := &child{pid: pid}
+// add follows a child that has started, and calls onEnd before anyone learns of its end.
+func (cs *children) add(c *child, onEnd func()) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	cs.list = append(cs.list, c)
-	cs.reapers.Go(func() { cs.reap(c, handover) })
+	if cs.closed == nil {
+		cs.closed = make(oscall.Latch)
+	}
+	cs.list, cs.living = append(cs.list, c), append(cs.living, c)
+	if c.work != nil {
+		c.unwatch = context.AfterFunc(c.work, func() { cs.kill(c) })
+	}
+	cs.reapers.Go(func() {
+		cs.reap(c, onEnd)
+		cs.outlive(c)
+	})
 }
 
 // reap follows a child until it ends.
-func (cs *children) reap(c *child, handover *descriptor.Handover) {
+func (cs *children) reap(c *child, onEnd func()) {
 	for ended := false; !ended; {
 		news := &ChildStatus{PID: c.pid}
 		// If something else in the process has waited for the child, it counts as a success.
@@ -58,7 +74,7 @@ func (cs *children) reap(c *child, handover *descriptor.Handover) {
 			cs.mu.Lock()
 			c.reaped = true
 			cs.mu.Unlock()
-			handover.AwaitOutput()
+			onEnd()
 		}
 		cs.mu.Lock()
 		c.news = news
@@ -67,20 +83,90 @@ func (cs *children) reap(c *child, handover *descriptor.Handover) {
 	}
 }
 
+// outlive forgets the group of a child that has ended, once the group is empty and its number can be reused.
+func (cs *children) outlive(c *child) {
+	for c.ownsGroup && !cs.closed.IsSet() && syscall.Kill(-c.group, 0) == nil {
+		select {
+		case <-cs.closed:
+		case <-time.After(time.Second):
+		}
+	}
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	c.ownsGroup = false
+	cs.living = slices.DeleteFunc(cs.living, func(other *child) bool { return other == c })
+}
+
+// kill ends children, with their groups and all that they have started.
+func (cs *children) kill(doomed ...*child) {
+	var roots, groups []int
+	cs.mu.Lock()
+	for _, c := range doomed {
+		if !c.reaped {
+			roots = append(roots, c.pid)
+		}
+		if c.ownsGroup {
+			groups = append(groups, c.group)
+		}
+	}
+	cs.mu.Unlock()
+	killTrees(roots)
+	for _, group := range groups {
+		_ = syscall.Kill(-group, syscall.SIGKILL)
+	}
+}
+
+// forget takes a child off the list. The caller holds mu.
+func (cs *children) forget(index int) *child {
+	c := cs.list[index]
+	if cs.list = slices.Delete(cs.list, index, index+1); c.unwatch != nil {
+		c.unwatch()
+	}
+	return c
+}
+
+// abandon kills a child that nobody will wait for.
+func (cs *children) abandon(pid int) {
+	var doomed []*child
+	cs.mu.Lock()
+	if i := cs.index(pid); i >= 0 {
+		doomed = append(doomed, cs.forget(i))
+	}
+	cs.mu.Unlock()
+	cs.kill(doomed...)
+}
+
+func (cs *children) index(pid int) int {
+	return slices.IndexFunc(cs.list, func(c *child) bool { return c.pid == pid })
+}
+
+func (cs *children) has(pid int) bool {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	return cs.index(pid) >= 0
+}
+
+// isSelected reports whether the first argument of wait4(2) covers c.
+func (c *child) isSelected(pid int) bool {
+	return pid == -1 || pid == c.pid || pid < -1 && (-pid == c.pid || -pid == c.group) || pid == 0 && (c.group != c.pid)
+}
+
 // take returns news of a child that pid selects, or nil if there is none yet.
-func (cs *children) take(pid, options int) (*ChildStatus, error) {
+func (cs *children) take(t *ceval.Thread, pid, options int) (*ChildStatus, error) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	var err error = syscall.ECHILD
 	for i, c := range cs.list {
-		if pid > 0 && pid != c.pid || pid < -1 && -pid != c.pid {
+		if !c.isSelected(pid) {
 			continue
 		}
 		err = nil
 		switch news := c.news; {
 		case news == nil:
+		case c.work != nil && c.work.Err() != nil && c.work.Done() == t.Context().Done():
+			// The thread is about to be stopped, and must not take the killing for the program's result.
 		case news.ended():
-			cs.list = slices.Delete(cs.list, i, i+1)
+			cs.forget(i)
 			return news, nil
 		case news.Status.Stopped() && options&syscall.WUNTRACED != 0,
 			news.Status.Continued() && options&syscall.WCONTINUED != 0:
@@ -91,28 +177,29 @@ func (cs *children) take(pid, options int) (*ChildStatus, error) {
 	return nil, err
 }
 
-// signal sends a signal to a child or the group it leads, and reports whether pid names one.
+// signal sends a signal to a child or its group, and reports whether pid names one.
 func (cs *children) signal(pid int, sig syscall.Signal) (bool, error) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	for _, c := range cs.list {
-		if c.pid == pid && c.reaped {
-			return true, nil // to the script it is a zombie
-		}
-		if c.pid == pid || c.pid == -pid {
-			return true, syscall.Kill(pid, sig)
-		}
+	if i := cs.index(pid); i >= 0 && cs.list[i].reaped {
+		return true, nil // to the script it is a zombie
+	}
+	if cs.index(max(pid, -pid)) >= 0 || slices.ContainsFunc(cs.living, func(c *child) bool { return c.ownsGroup && c.group == -pid }) {
+		return true, syscall.Kill(pid, sig)
 	}
 	return false, nil
 }
 
 // Wait waits for a child to change state, as wait4(2) does. With WNOHANG, a zero PID says that none has.
-// A process group stands for its leader.
 func (v *View) Wait(t *ceval.Thread, pid, options int) (ChildStatus, error) {
+	return v.wait(t, pid, options, ceval.Wait{What: "child"})
+}
+
+func (v *View) wait(t *ceval.Thread, pid, options int, w ceval.Wait) (ChildStatus, error) {
 	var news *ChildStatus
 	var err error
-	if waitErr := v.children.waiters.Wait(t, ceval.Wait{What: "child"}, func() bool {
-		news, err = v.children.take(pid, options)
+	if waitErr := v.children.waiters.Wait(t, w, func() bool {
+		news, err = v.children.take(t, pid, options)
 		return news != nil || err != nil || options&syscall.WNOHANG != 0
 	}); waitErr != nil {
 		return ChildStatus{}, waitErr
@@ -123,7 +210,8 @@ func (v *View) Wait(t *ceval.Thread, pid, options int) (ChildStatus, error) {
 	return *news, nil
 }
 
-// Kill sends a signal, as kill(2) does. Only the owner of the process can reach more than its own children.
+// Kill sends a signal, as kill(2) does. Only the owner of the process can reach more than its own
+// children. What any other interpreter sends to the process goes to itself alone.
 func (v *View) Kill(pid int, sig syscall.Signal) error {
 	if sig < 0 || sig >= signals.Limit {
 		return syscall.EINVAL
@@ -132,24 +220,28 @@ func (v *View) Kill(pid int, sig syscall.Signal) error {
 		return err
 	}
 	switch {
-	case !v.Owned():
-		return syscall.EPERM
-	case pid == os.Getpid() && sig != 0:
+	case pid == os.Getpid() && sig != 0 && v.signals.MayRaise(sig):
 		v.signals.Raise(sig)
 		return nil
+	case !v.Owned():
+		return syscall.EPERM
 	}
 	return syscall.Kill(pid, sig)
 }
 
-// KillChildren kills the programs that are still running, and waits until they are gone.
+// KillChildren kills the programs that are still running, and those that they started.
+// It waits until its own children are gone.
 func (v *View) KillChildren() {
 	cs := &v.children
 	cs.mu.Lock()
-	for _, c := range cs.list {
-		if !c.reaped {
-			_ = syscall.Kill(c.pid, syscall.SIGKILL)
-		}
+	living := slices.Clone(cs.living)
+	for len(cs.list) > 0 {
+		cs.forget(len(cs.list) - 1)
 	}
 	cs.mu.Unlock()
-	cs.reapers.Wait()
+	if cs.closed != nil {
+		cs.kill(living...)
+		close(cs.closed)
+		cs.reapers.Wait()
+	}
 }

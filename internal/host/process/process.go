@@ -16,7 +16,7 @@ import (
 // A View is what one interpreter sees of the process and of the programs that it has started.
 type View struct {
 	maySpawn bool
-	signals  *signals.Receiver // nil unless the interpreter owns the process
+	signals  *signals.Receiver
 	fds      *descriptor.Table
 	files    *filesys.View
 	env      *environ.Vars
@@ -24,13 +24,13 @@ type View struct {
 }
 
 // New returns a view that, with maySpawn, can start programs. They get their descriptors, working
-// directory and environment from fds, files and env. Whoever has the receiver of signals owns the process.
+// directory and environment from fds, files and env. The receiver says whether it owns the process.
 func New(maySpawn bool, receiver *signals.Receiver, fds *descriptor.Table, files *filesys.View, env *environ.Vars) View {
 	return View{maySpawn: maySpawn, signals: receiver, fds: fds, files: files, env: env}
 }
 
 // Owned reports whether the interpreter was given the process, so that it may end or replace it.
-func (v *View) Owned() bool { return v.signals != nil }
+func (v *View) Owned() bool { return v.signals.OwnsProcess() }
 
 // MaySpawn reports whether the interpreter may start programs.
 func (v *View) MaySpawn() bool { return v.maySpawn }

@@ -6,9 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Session returns the session of a process. This and the rest of job control are for the owner of the process.
+// Session returns the session of a process. Job control is for the owner of the process,
+// but any interpreter may ask about its own children.
 func (v *View) Session(pid int) (int, error) {
-	if !v.Owned() {
+	if !v.Owned() && !v.children.has(pid) {
 		return 0, syscall.EPERM
 	}
 	return unix.Getsid(pid)
@@ -25,7 +26,7 @@ func (v *View) NewSession() error {
 
 // ProcessGroup returns the group of a process.
 func (v *View) ProcessGroup(pid int) (int, error) {
-	if !v.Owned() {
+	if !v.Owned() && !v.children.has(pid) {
 		return 0, syscall.EPERM
 	}
 	return unix.Getpgid(pid)

@@ -17,7 +17,14 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func shell(g Guest, script string, files map[int]int) int {
 	g.T.Helper()
-	pid, err := g.Process.Spawn(g.Thread, &process.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", script}, Files: files})
+	c, err := g.Process.NewCommand(0)
+	Check(g.T, err)
+	defer c.Close()
+	c.Paths, c.Args = []string{process.Shell}, []string{"sh", "-c", script}
+	for target, fd := range files {
+		Check(g.T, c.Handover.Give(fd, target))
+	}
+	pid, err := g.Process.Spawn(g.Thread, c)
 	Check(g.T, err)
 	return pid
 }

@@ -1,15 +1,24 @@
 package signals
 
-import (
-	"syscall"
-	"unsafe"
-)
+import "syscall"
 
 // Limit is one more than the highest signal number.
 const Limit = 32
 
-// restoreDefaultAction takes a signal away from Go's runtime, which package signal cannot do.
-func restoreDefaultAction(sig syscall.Signal) {
-	var action [4]uint64 // a zero struct sigaction is SIG_DFL
-	_, _, _ = syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(sig), uintptr(unsafe.Pointer(&action)), 0)
-}
+const (
+	reserved       Set = 0
+	systemHarmless Set = 1<<(syscall.SIGIO-1) | 1<<(syscall.SIGINFO-1)
+	systemFaults   Set = 1 << (syscall.SIGEMT - 1)
+)
+
+// The ways to change a mask.
+const (
+	Block   = 1
+	Unblock = 2
+	SetMask = 3
+)
+
+const (
+	sysAction = syscall.SYS_SIGACTION
+	sysMask   = syscall.SYS___PTHREAD_SIGMASK
+)

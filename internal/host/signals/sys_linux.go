@@ -1,18 +1,24 @@
 package signals
 
-import (
-	"syscall"
-	"unsafe"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 // Limit is one more than the highest signal number.
 const Limit = 65
 
-// restoreDefaultAction takes a signal away from Go's runtime, which package signal cannot do.
-func restoreDefaultAction(sig syscall.Signal) {
-	var action [4]uint64 // a zero struct sigaction is SIG_DFL
-	const maskSize = 8
-	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(sig), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0)
-}
+const (
+	reserved       Set = 1<<(32-1) | 1<<(33-1) // for the threads of the C library, or of Go
+	systemHarmless Set = 0
+	systemFaults   Set = 1 << (unix.SIGSTKFLT - 1)
+)
+
+// The ways to change a mask.
+const (
+	Block   = unix.SIG_BLOCK
+	Unblock = unix.SIG_UNBLOCK
+	SetMask = unix.SIG_SETMASK
+)
+
+const (
+	sysAction = unix.SYS_RT_SIGACTION
+	sysMask   = unix.SYS_RT_SIGPROCMASK
+)

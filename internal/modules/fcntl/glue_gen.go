@@ -6,6 +6,87 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+var glue_childFunctions_ioctl_signature = object.Signature{Name: "ioctl", Owner: "", Params: []string{"fd", "request", "arg", "mutate_flag"}, PositionalOnly: 4, Positional: 4, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_ioctl(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_ioctl_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := object.ToDescriptor(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt64(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	var p4 bool = true
+	if !a[3].IsNull() {
+		given, err := t.Truth(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p4 = given
+	}
+	r, err := childIoctl(t, p1, p2, a[2], p4)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_fcntl_signature = object.Signature{Name: "fcntl", Owner: "", Params: []string{"fd", "cmd", "arg"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_fcntl(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_fcntl_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := object.ToDescriptor(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	var p3 int32 = 0
+	if !a[2].IsNull() {
+		given, err := t.ToInt32(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	r, err := childFcntl(t, p1, p2, p3)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
 var glue_functions_fcntl_signature = object.Signature{Name: "fcntl", Owner: "", Params: []string{"fd", "cmd", "arg"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_functions_fcntl(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -168,6 +249,11 @@ func glue_functions_lockf(t *object.Thread, self object.Value, args []object.Val
 		return object.Null, err
 	}
 	return object.None, nil
+}
+
+var childFunctions = []object.FuncDef{
+	{Name: "ioctl", Signature: "($module, fd, request, arg=<unrepresentable>, mutate_flag=True, /)", Kind: object.KindFunction, Call: glue_childFunctions_ioctl},
+	{Name: "fcntl", Signature: "($module, fd, cmd, arg=0, /)", Kind: object.KindFunction, Call: glue_childFunctions_fcntl},
 }
 
 var functions = []object.FuncDef{

@@ -12,6 +12,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/host/descriptor"
+	"github.com/subpy/subpy/internal/modules/preexec"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -20,7 +21,7 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "fcntl",
 	Doc:       "Flags and locks of open files.",
-	Functions: functions,
+	Functions: preexec.Guard("fcntl", functions, childFunctions, ""),
 	Constants: addConstants,
 }
 

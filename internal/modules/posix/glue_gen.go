@@ -26,6 +26,753 @@ func glue_dirEntryType_get_path(t *object.Thread, self object.Value) (object.Val
 	return r.Or(object.None), nil
 }
 
+var glue_childFunctions_setsid_signature = object.Signature{Name: "setsid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setsid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setsid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := childSetsid(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_setpgid_signature = object.Signature{Name: "setpgid", Owner: "", Params: []string{"pid", "pgrp"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setpgid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setpgid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childSetpgid(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_setpgrp_signature = object.Signature{Name: "setpgrp", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setpgrp(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setpgrp_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := childSetpgrp(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_login_tty_signature = object.Signature{Name: "login_tty", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_login_tty(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_login_tty_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOpenFile(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childLoginTerminal(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_umask_signature = object.Signature{Name: "umask", Owner: "", Params: []string{"mask"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_umask(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_umask_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r := childUmask(t, p1)
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_chdir_signature = object.Signature{Name: "chdir", Owner: "", Params: []string{"path"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_chdir(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_chdir_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := childChdir(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_getcwd_signature = object.Signature{Name: "getcwd", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getcwd(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getcwd_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return childGetcwd(t)
+}
+
+var glue_childFunctions_putenv_signature = object.Signature{Name: "putenv", Owner: "", Params: []string{"name", "value"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_putenv(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_putenv_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOsString(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toOsString(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childPutenv(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_unsetenv_signature = object.Signature{Name: "unsetenv", Owner: "", Params: []string{"name"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_unsetenv(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_unsetenv_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOsString(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childUnsetenv(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_open_signature = object.Signature{Name: "open", Owner: "", Params: []string{"path", "flags", "mode"}, PositionalOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_open(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_open_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOsString(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	var p3 int32 = 0o777
+	if !a[2].IsNull() {
+		given, err := t.ToInt32(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	r, err := childOpen(t, p1, p2, p3)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_close_signature = object.Signature{Name: "close", Owner: "", Params: []string{"fd"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_close(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_close_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childClose(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_closerange_signature = object.Signature{Name: "closerange", Owner: "", Params: []string{"fd_low", "fd_high"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_closerange(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_closerange_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	childCloseRange(t, p1, p2)
+	return object.None, nil
+}
+
+var glue_childFunctions_dup_signature = object.Signature{Name: "dup", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_dup(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_dup_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := childDup(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_dup2_signature = object.Signature{Name: "dup2", Owner: "", Params: []string{"fd", "fd2", "inheritable"}, PositionalOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_dup2(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_dup2_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	var p3 bool = true
+	if !a[2].IsNull() {
+		given, err := t.Truth(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	r, err := childDup2(t, p1, p2, p3)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_get_inheritable_signature = object.Signature{Name: "get_inheritable", Owner: "", Params: []string{"fd"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_get_inheritable(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_get_inheritable_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := childInheritable(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Bool(r), nil
+}
+
+var glue_childFunctions_set_inheritable_signature = object.Signature{Name: "set_inheritable", Owner: "", Params: []string{"fd", "inheritable"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_set_inheritable(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_set_inheritable_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.Truth(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childSetInheritable(t, p1, p2); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_write_signature = object.Signature{Name: "write", Owner: "", Params: []string{"fd", "data"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_write(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_write_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToBytes(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := childWrite(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_getpriority_signature = object.Signature{Name: "getpriority", Owner: "", Params: []string{"which", "who"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getpriority(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getpriority_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := childGetpriority(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_setpriority_signature = object.Signature{Name: "setpriority", Owner: "", Params: []string{"which", "who", "priority"}, PositionalOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setpriority(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setpriority_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt32(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childSetpriority(t, p1, p2, p3); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_nice_signature = object.Signature{Name: "nice", Owner: "", Params: []string{"increment"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_nice(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_nice_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := childNice(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_getppid_signature = object.Signature{Name: "getppid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getppid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getppid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := childGetppid(t)
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_getuid_signature = object.Signature{Name: "getuid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := childGetuid(t)
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_geteuid_signature = object.Signature{Name: "geteuid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_geteuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_geteuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := childGeteuid(t)
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_getgid_signature = object.Signature{Name: "getgid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getgid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getgid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := childGetgid(t)
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_getegid_signature = object.Signature{Name: "getegid", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getegid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getegid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := childGetegid(t)
+	return object.Int(r), nil
+}
+
+var glue_childFunctions_setuid_signature = object.Signature{Name: "setuid", Owner: "", Params: []string{"uid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childSetuid(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_setgid_signature = object.Signature{Name: "setgid", Owner: "", Params: []string{"gid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setgid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setgid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := childSetgid(t, p1); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_childFunctions_seteuid_signature = object.Signature{Name: "seteuid", Owner: "", Params: []string{"euid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_seteuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_seteuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	childSeteuid(t, p1)
+	return object.None, nil
+}
+
+var glue_childFunctions_setegid_signature = object.Signature{Name: "setegid", Owner: "", Params: []string{"egid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setegid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setegid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	childSetegid(t, p1)
+	return object.None, nil
+}
+
+var glue_childFunctions_setreuid_signature = object.Signature{Name: "setreuid", Owner: "", Params: []string{"ruid", "euid"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setreuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setreuid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toAccount(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	childSetreuid(t, p1, p2)
+	return object.None, nil
+}
+
+var glue_childFunctions_setregid_signature = object.Signature{Name: "setregid", Owner: "", Params: []string{"rgid", "egid"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setregid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setregid_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toAccount(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toAccount(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	childSetregid(t, p1, p2)
+	return object.None, nil
+}
+
+var glue_childFunctions_setgroups_signature = object.Signature{Name: "setgroups", Owner: "", Params: []string{"groups"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setgroups(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setgroups_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toGroupList(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	childSetgroups(t, p1)
+	return object.None, nil
+}
+
+var glue_childFunctions_initgroups_signature = object.Signature{Name: "initgroups", Owner: "", Params: []string{"username", "gid"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_initgroups(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_initgroups_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOsString(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toAccount(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	childInitgroups(t, p1, p2)
+	return object.None, nil
+}
+
 var glue_functions_open_signature = object.Signature{Name: "open", Owner: "", Params: []string{"path", "flags", "mode", "dir_fd"}, PositionalOnly: 0, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_functions_open(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1661,7 +2408,11 @@ func glue_functions_setgroups(t *object.Thread, self object.Value, args []object
 			return object.Null, err
 		}
 	}
-	if err := setgroups(t, a[0]); err != nil {
+	p1, err := toGroupList(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setgroups(t, p1); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
@@ -1843,29 +2594,6 @@ func glue_functions_killpg(t *object.Thread, self object.Value, args []object.Va
 		return object.Null, err
 	}
 	return object.None, nil
-}
-
-var glue_functions_system_signature = object.Signature{Name: "system", Owner: "", Params: []string{"command"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions_system(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_functions_system_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1, err := toOsString(t, a[0])
-	if err != nil {
-		return object.Null, err
-	}
-	r, err := system(t, p1)
-	if err != nil {
-		return object.Null, err
-	}
-	return object.Int(r), nil
 }
 
 var glue_functions_execv_signature = object.Signature{Name: "execv", Owner: "", Params: []string{"path", "argv"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
@@ -2483,6 +3211,227 @@ func glue_functions_setpgrp(t *object.Thread, self object.Value, args []object.V
 		return object.Null, err
 	}
 	return object.None, nil
+}
+
+var glue_functions_system_signature = object.Signature{Name: "system", Owner: "", Params: []string{"command"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_system(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_system_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOsString(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := system(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_posix_spawn_signature = object.Signature{Name: "posix_spawn", Owner: "", Params: []string{"path", "argv", "env", "file_actions", "setpgroup", "resetids", "setsid", "setsigmask", "setsigdef", "scheduler"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_posix_spawn(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [10]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_functions_posix_spawn_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if a[3].IsNull() {
+		a[3] = object.EmptyTuple.Value()
+	}
+	var p6 bool = false
+	if !a[5].IsNull() {
+		given, err := t.Truth(a[5])
+		if err != nil {
+			return object.Null, err
+		}
+		p6 = given
+	}
+	var p7 bool = false
+	if !a[6].IsNull() {
+		given, err := t.Truth(a[6])
+		if err != nil {
+			return object.Null, err
+		}
+		p7 = given
+	}
+	r, err := posixSpawn(t, a[0], a[1], a[2], a[3], a[4], p6, p7, a[7], a[8], a[9])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_posix_spawnp_signature = object.Signature{Name: "posix_spawnp", Owner: "", Params: []string{"path", "argv", "env", "file_actions", "setpgroup", "resetids", "setsid", "setsigmask", "setsigdef", "scheduler"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_posix_spawnp(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [10]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_functions_posix_spawnp_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if a[3].IsNull() {
+		a[3] = object.EmptyTuple.Value()
+	}
+	var p6 bool = false
+	if !a[5].IsNull() {
+		given, err := t.Truth(a[5])
+		if err != nil {
+			return object.Null, err
+		}
+		p6 = given
+	}
+	var p7 bool = false
+	if !a[6].IsNull() {
+		given, err := t.Truth(a[6])
+		if err != nil {
+			return object.Null, err
+		}
+		p7 = given
+	}
+	r, err := posixSpawnp(t, a[0], a[1], a[2], a[3], a[4], p6, p7, a[7], a[8], a[9])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_spawnv_signature = object.Signature{Name: "spawnv", Owner: "", Params: []string{"mode", "file", "args"}, PositionalOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_spawnv(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_functions_spawnv_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toOsString(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := spawnv(t, p1, p2, a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_spawnve_signature = object.Signature{Name: "spawnve", Owner: "", Params: []string{"mode", "file", "args", "env"}, PositionalOnly: 0, Positional: 4, Required: 0b1111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_spawnve(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) == 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		a[3] = args[3]
+	} else {
+		var err error
+		if _, _, err = glue_functions_spawnve_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toOsString(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := spawnve(t, p1, p2, a[2], a[3])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_spawnvp_signature = object.Signature{Name: "spawnvp", Owner: "", Params: []string{"mode", "file", "args"}, PositionalOnly: 0, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_spawnvp(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_functions_spawnvp_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toOsString(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := spawnvp(t, p1, p2, a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_spawnvpe_signature = object.Signature{Name: "spawnvpe", Owner: "", Params: []string{"mode", "file", "args", "env"}, PositionalOnly: 0, Positional: 4, Required: 0b1111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_spawnvpe(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) == 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		a[3] = args[3]
+	} else {
+		var err error
+		if _, _, err = glue_functions_spawnvpe_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := toOsString(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := spawnvpe(t, p1, p2, a[2], a[3])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
 }
 
 var glue_functions_stat_signature = object.Signature{Name: "stat", Owner: "", Params: []string{"path", "dir_fd", "follow_symlinks"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -3293,6 +4242,42 @@ func glue_functions_makedev(t *object.Thread, self object.Value, args []object.V
 	return makedev(t, p1, p2), nil
 }
 
+var childFunctions = []object.FuncDef{
+	{Name: "setsid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_setsid},
+	{Name: "setpgid", Signature: "($module, pid, pgrp, /)", Kind: object.KindFunction, Call: glue_childFunctions_setpgid},
+	{Name: "setpgrp", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_setpgrp},
+	{Name: "login_tty", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_childFunctions_login_tty},
+	{Name: "umask", Signature: "($module, mask, /)", Kind: object.KindFunction, Call: glue_childFunctions_umask},
+	{Name: "chdir", Signature: "($module, /, path)", Kind: object.KindFunction, Call: glue_childFunctions_chdir},
+	{Name: "getcwd", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_getcwd},
+	{Name: "putenv", Signature: "($module, name, value, /)", Kind: object.KindFunction, Call: glue_childFunctions_putenv},
+	{Name: "unsetenv", Signature: "($module, name, /)", Kind: object.KindFunction, Call: glue_childFunctions_unsetenv},
+	{Name: "open", Signature: "($module, /, path, flags, mode=0o777)", Kind: object.KindFunction, Call: glue_childFunctions_open},
+	{Name: "close", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_childFunctions_close},
+	{Name: "closerange", Signature: "($module, fd_low, fd_high, /)", Kind: object.KindFunction, Call: glue_childFunctions_closerange},
+	{Name: "dup", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_childFunctions_dup},
+	{Name: "dup2", Signature: "($module, /, fd, fd2, inheritable=True)", Kind: object.KindFunction, Call: glue_childFunctions_dup2},
+	{Name: "get_inheritable", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_childFunctions_get_inheritable},
+	{Name: "set_inheritable", Signature: "($module, fd, inheritable, /)", Kind: object.KindFunction, Call: glue_childFunctions_set_inheritable},
+	{Name: "write", Signature: "($module, fd, data, /)", Kind: object.KindFunction, Call: glue_childFunctions_write},
+	{Name: "getpriority", Signature: "($module, /, which, who)", Kind: object.KindFunction, Call: glue_childFunctions_getpriority},
+	{Name: "setpriority", Signature: "($module, /, which, who, priority)", Kind: object.KindFunction, Call: glue_childFunctions_setpriority},
+	{Name: "nice", Signature: "($module, increment, /)", Kind: object.KindFunction, Call: glue_childFunctions_nice},
+	{Name: "getppid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_getppid},
+	{Name: "getuid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_getuid},
+	{Name: "geteuid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_geteuid},
+	{Name: "getgid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_getgid},
+	{Name: "getegid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_getegid},
+	{Name: "setuid", Signature: "($module, uid, /)", Kind: object.KindFunction, Call: glue_childFunctions_setuid},
+	{Name: "setgid", Signature: "($module, gid, /)", Kind: object.KindFunction, Call: glue_childFunctions_setgid},
+	{Name: "seteuid", Signature: "($module, euid, /)", Kind: object.KindFunction, Call: glue_childFunctions_seteuid},
+	{Name: "setegid", Signature: "($module, egid, /)", Kind: object.KindFunction, Call: glue_childFunctions_setegid},
+	{Name: "setreuid", Signature: "($module, ruid, euid, /)", Kind: object.KindFunction, Call: glue_childFunctions_setreuid},
+	{Name: "setregid", Signature: "($module, rgid, egid, /)", Kind: object.KindFunction, Call: glue_childFunctions_setregid},
+	{Name: "setgroups", Signature: "($module, groups, /)", Kind: object.KindFunction, Call: glue_childFunctions_setgroups},
+	{Name: "initgroups", Signature: "($module, username, gid, /)", Kind: object.KindFunction, Call: glue_childFunctions_initgroups},
+}
+
 var functions = []object.FuncDef{
 	{Name: "open", Signature: "($module, /, path, flags, mode=511, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_open},
 	{Name: "close", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_functions_close},
@@ -3356,7 +4341,6 @@ var functions = []object.FuncDef{
 	{Name: "abort", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_abort},
 	{Name: "kill", Signature: "($module, pid, signal, /)", Kind: object.KindFunction, Call: glue_functions_kill},
 	{Name: "killpg", Signature: "($module, pgid, signal, /)", Kind: object.KindFunction, Call: glue_functions_killpg},
-	{Name: "system", Signature: "($module, /, command)", Kind: object.KindFunction, Call: glue_functions_system},
 	{Name: "execv", Signature: "($module, path, argv, /)", Kind: object.KindFunction, Call: glue_functions_execv},
 	{Name: "execve", Signature: "($module, /, path, argv, env)", Kind: object.KindFunction, Call: glue_functions_execve},
 	{Name: "waitpid", Signature: "($module, pid, options, /)", Kind: object.KindFunction, Call: glue_functions_waitpid},
@@ -3385,6 +4369,13 @@ var functions = []object.FuncDef{
 	{Name: "setsid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_setsid},
 	{Name: "setpgid", Signature: "($module, pid, pgrp, /)", Kind: object.KindFunction, Call: glue_functions_setpgid},
 	{Name: "setpgrp", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_setpgrp},
+	{Name: "system", Signature: "($module, /, command)", Kind: object.KindFunction, Call: glue_functions_system},
+	{Name: "posix_spawn", Signature: "($module, path, argv, env, /, *, file_actions=(), setpgroup=<unrepresentable>, resetids=False, setsid=False, setsigmask=<unrepresentable>, setsigdef=<unrepresentable>, scheduler=<unrepresentable>)", Doc: "Start a program, and return its process id.", Kind: object.KindFunction, Call: glue_functions_posix_spawn},
+	{Name: "posix_spawnp", Signature: "($module, path, argv, env, /, *, file_actions=(), setpgroup=<unrepresentable>, resetids=False, setsid=False, setsigmask=<unrepresentable>, setsigdef=<unrepresentable>, scheduler=<unrepresentable>)", Doc: "Start a program that is found on PATH, and return its process id.", Kind: object.KindFunction, Call: glue_functions_posix_spawnp},
+	{Name: "spawnv", Signature: "($module, /, mode, file, args)", Doc: "Start a program. Return its process id with P_NOWAIT, and with P_WAIT its exit code.", Kind: object.KindFunction, Call: glue_functions_spawnv},
+	{Name: "spawnve", Signature: "($module, /, mode, file, args, env)", Doc: "Like spawnv, with an environment.", Kind: object.KindFunction, Call: glue_functions_spawnve},
+	{Name: "spawnvp", Signature: "($module, /, mode, file, args)", Doc: "Like spawnv, for a program that is found on PATH.", Kind: object.KindFunction, Call: glue_functions_spawnvp},
+	{Name: "spawnvpe", Signature: "($module, /, mode, file, args, env)", Doc: "Like spawnvp, with an environment.", Kind: object.KindFunction, Call: glue_functions_spawnvpe},
 	{Name: "stat", Signature: "($module, /, path, *, dir_fd=None, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_functions_stat},
 	{Name: "lstat", Signature: "($module, /, path, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_lstat},
 	{Name: "fstat", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_functions_fstat},

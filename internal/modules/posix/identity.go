@@ -70,21 +70,28 @@ func getgroups(t *object.Thread) (*object.List, error) {
 	return intList(t, groups), err
 }
 
-//py:function setgroups(groups, /)
-func setgroups(t *object.Thread, sequence object.Value) error {
+// A groupList is a sequence of the ids of groups.
+type groupList []int
+
+func toGroupList(t *object.Thread, sequence object.Value) (groupList, error) {
 	items, err := t.TupleOf(sequence)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer t.Release(t.Hold(items.Value()))
-	groups := make([]int, len(items.Items))
+	groups := make(groupList, len(items.Items))
 	for i, item := range items.Items {
 		id, err := toAccount(t, item)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		groups[i] = int(id)
 	}
+	return groups, nil
+}
+
+//py:function setgroups(groups, /)
+func setgroups(t *object.Thread, groups groupList) error {
 	return asOwner(t, func() error { return syscall.Setgroups(groups) })
 }
 

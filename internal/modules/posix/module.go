@@ -2,9 +2,12 @@
 package posix
 
 import (
+	"slices"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/preexec"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -13,7 +16,7 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "posix",
 	Doc:       "The system calls that the module os is built on.",
-	Functions: append(functions, systemFunctions...),
+	Functions: preexec.Guard("os", append(functions, systemFunctions...), childFunctions, sameInChild),
 	Types:     []*object.Type{statResultType, statVFSResultType, terminalSizeType, timesResultType, unameResultType, dirEntryType},
 	Constants: addConstants,
 	Init:      initModule,
@@ -48,7 +51,7 @@ var features = []string{
 }
 
 func addConstants(add func(string, object.Value)) {
-	for _, c := range append(constants, systemConstants...) {
+	for _, c := range slices.Concat(constants, spawnConstants, systemConstants) {
 		add(c.name, object.Int(c.value))
 	}
 	add("error", object.OSError.Value())

@@ -9,10 +9,9 @@ import (
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/host/filesys"
-	"github.com/subpy/subpy/internal/host/process"
 	"github.com/subpy/subpy/internal/modules/faulthandler"
+	"github.com/subpy/subpy/internal/modules/signal"
 )
 
 // endInterpreter is what ending the process comes to for an interpreter that does not own it.
@@ -34,7 +33,7 @@ func exit(t *object.Thread, status int32) error {
 func abort(t *object.Thread) error {
 	collector.BeforeLeaving(t)
 	faulthandler.ReportAbort(t)
-	if receiver := t.Interp.Host.Signals; receiver != nil {
+	if receiver := t.Interp.Host.Signals; receiver.OwnsProcess() {
 		receiver.Die(syscall.SIGABRT)
 	}
 	return endInterpreter(t, errors.New("os.abort was called"))
@@ -48,11 +47,12 @@ func kill(t *object.Thread, pid, signal int32) error {
 	return sendSignal(t, pid, signal)
 }
 
-func sendSignal(t *object.Thread, pid, signal int32) error {
+func sendSignal(t *object.Thread, pid, sig int32) error {
 	collector.BeforeObserving(t)
-	if err := t.Interp.Host.Process.Kill(int(pid), syscall.Signal(signal)); err != nil {
+	if err := t.Interp.Host.Process.Kill(int(pid), syscall.Signal(sig)); err != nil {
 		return t.OSErrorOr(err)
 	}
+	signal.Settle(t)
 	return t.Poll()
 }
 
@@ -65,21 +65,6 @@ func killpg(t *object.Thread, group, signal int32) error {
 		return t.OSError(syscall.EINVAL)
 	}
 	return sendSignal(t, -group, signal)
-}
-
-//py:function system(command)
-func system(t *object.Thread, command osString) (int, error) {
-	if err := t.Audit("os.system", command.value(t)); err != nil {
-		return 0, err
-	}
-	collector.BeforeObserving(t)
-	h := t.Interp.Host
-	pid, err := h.Process.Spawn(t.Sched, &process.Command{Paths: []string{"/bin/sh"}, Args: []string{"sh", "-c", string(command)}})
-	if err != nil {
-		return 0, t.OSErrorOr(err)
-	}
-	child, err := h.Process.Wait(t.Sched, pid, 0)
-	return int(child.Status), t.OSErrorOr(err)
 }
 
 //py:function execv(path, argv, /)
@@ -100,28 +85,45 @@ func replaceProcess(t *object.Thread, function string, program, argv, givenEnv o
 	if !crossinterp.AllowsExec(t) {
 		return t.Errorf(object.RuntimeError, "exec not supported for isolated subinterpreters")
 	}
+	args, err := argumentsOf(t, function, argv)
+	if err != nil {
+		return err
+	}
+	file, err := byName(function).convert(t, program, filesys.CWD)
+	if err != nil {
+		return err
+	}
+	defer t.Release(t.Hold(file.given))
+	if err := t.Audit("os.exec", file.given, argv, givenEnv); err != nil {
+		return err
+	}
+	collector.BeforeLeaving(t)
+	return t.OSErrorOr(t.Interp.Host.Process.Exec(t.Sched, file.Name, args, env, signal.Mask(t)), file.given)
+}
+
+func argumentsOf(t *object.Thread, function string, argv object.Value) ([]string, error) {
 	if !argv.IsA(object.ListType) && !argv.IsA(object.TupleType) {
-		return t.TypeErrorf("%s() arg 2 must be a tuple or list", function)
+		return nil, t.TypeErrorf("%s() arg 2 must be a tuple or list", function)
 	}
 	var args []string
 	for item, err := range t.Items(argv) {
 		if err != nil {
-			return err
+			return nil, err
 		}
 		arg, err := t.FSEncode(item)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		t.Charge(object.ValueSize + len(arg))
 		args = append(args, arg)
 	}
 	switch {
 	case len(args) == 0:
-		return t.ValueErrorf("%s() arg 2 must not be empty", function)
+		return nil, t.ValueErrorf("%s() arg 2 must not be empty", function)
 	case args[0] == "":
-		return t.ValueErrorf("%s() arg 2 first element cannot be empty", function)
+		return nil, t.ValueErrorf("%s() arg 2 first element cannot be empty", function)
 	}
-	collector.BeforeLeaving(t)
-	return byName(function).audited("os.exec", argv, givenEnv).do(t, program, filesys.CWD, func(h *host.Host, file *path) error { return h.Process.Exec(file.Name, args, env) })
+	return args, nil
 }
 
 func environmentOf(t *object.Thread, mapping object.Value) ([]string, error) {

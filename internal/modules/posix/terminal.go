@@ -6,6 +6,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/filesys"
 )
 
@@ -80,12 +81,19 @@ func setForegroundGroup(t *object.Thread, fd, group int32) error {
 func loginTerminal(t *object.Thread, fd openFile) error {
 	h := t.Interp.Host
 	_ = h.Process.NewSession() // a leader has one already
-	err := h.Terminals.Adopt(int(fd))
+	if err := h.Terminals.Adopt(int(fd)); err != nil {
+		return t.OSErrorOr(err)
+	}
+	return t.OSErrorOr(makeStandard(h.Descriptors, int(fd)))
+}
+
+// makeStandard moves a descriptor to all three standard ones.
+func makeStandard(files *descriptor.Table, fd int) (err error) {
 	for standard := 0; standard <= unix.Stderr && err == nil; standard++ {
-		err = h.Descriptors.Dup2(int(fd), standard, true)
+		err = files.Dup2(fd, standard, true)
 	}
-	if err == nil && int(fd) > unix.Stderr {
-		err = h.Descriptors.Close(int(fd))
+	if err == nil && fd > unix.Stderr {
+		err = files.Close(fd)
 	}
-	return t.OSErrorOr(err)
+	return err
 }

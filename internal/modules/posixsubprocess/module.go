@@ -2,14 +2,20 @@
 package posixsubprocess
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"syscall"
 
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host/process"
+	"github.com/subpy/subpy/internal/host/signals"
+	"github.com/subpy/subpy/internal/modules/preexec"
+	"github.com/subpy/subpy/internal/modules/signal"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -18,7 +24,7 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "_posixsubprocess",
 	Doc:       "Starting programs, for the module subprocess.",
-	Functions: functions,
+	Functions: preexec.Guard("_posixsubprocess", functions, nil, ""),
 }
 
 // noChild is the id returned when nothing was started. Waiting for it gives ECHILD, which subprocess expects.
@@ -28,47 +34,163 @@ const noChild = math.MaxInt32
 //
 //py:function fork_exec(args, executable_list, close_fds, pass_fds, cwd, env, p2cread, p2cwrite, c2pread, c2pwrite, errread, errwrite, errpipe_read, errpipe_write, restore_signals, call_setsid, pgid_to_set, gid, extra_groups, uid, child_umask, preexec_fn, /)
 func forkExec(t *object.Thread, args, paths fsStrings, closeOthers bool, keep *object.Tuple, dir object.Value, env fsStrings,
-	stdin, _, _, stdout, _, stderr, _, errorPipe int32, _, newSession bool, group int32,
-	gid, groups, uid object.Value, umask int32, preexec object.Value,
+	stdin, _, _, stdout, _, stderr, _, errorPipe int32, restoreSignals, newSession bool, group int32,
+	gid, groups, uid object.Value, umask int32, function object.Value,
 ) (int, error) {
-	if !preexec.IsNone() {
-		return 0, t.Errorf(object.NotImplementedError, "preexec_fn is not supported: no Python code can run between fork and exec")
+	r := &request{
+		standard: [3]int32{stdin, stdout, stderr}, closeOthers: closeOthers, restoreSignals: restoreSignals,
+		newSession: newSession, group: int(group), umask: umask, preexec: function,
 	}
-	c := &process.Command{Paths: paths, Args: args, Env: env, CloseOthers: closeOthers}
-	c.Sys.Setsid, c.Sys.Setpgid, c.Sys.Pgid = newSession, group >= 0, int(max(group, 0))
-	if umask >= 0 {
-		c.Umask = new(uint32(umask))
-	}
-	var err error
-	if c.Files, err = childFiles(t, keep, errorPipe, stdin, stdout, stderr); err != nil {
+	if err := r.parse(t, keep, errorPipe, dir, gid, groups, uid); err != nil {
 		return 0, err
-	}
-	if c.Sys.Credential, err = credential(t, uid, gid, groups); err != nil {
-		return 0, err
-	}
-	if !dir.IsNone() {
-		if c.Dir, err = t.FSEncode(dir); err != nil {
-			return 0, err
-		}
 	}
 	collector.BeforeObserving(t)
-	var pid int
+	pid, err := r.start(t, paths, args, env)
+	var report string
+	if failure, ok := err.(process.StartError); err == errPreexec || ok && failure.Stage == process.Preexec {
+		report = "SubprocessError:0:Exception occurred in preexec_fn."
+	} else if ok {
+		stages := [...]string{process.Setup: "noexec", process.Directory: "noexec:chdir", process.Exec: ""}
+		report = fmt.Sprintf("OSError:%x:%s", int(failure.Errno), stages[failure.Stage])
+	} else {
+		return pid, t.OSErrorOr(err)
+	}
+	_, err = t.Interp.Host.Descriptors.Write(t.Sched, int(errorPipe), []byte(report))
+	return noChild, t.OSErrorOr(err)
+}
+
+var errPreexec = errors.New("preexec_fn raised an exception")
+
+// A request is what fork_exec asks of a child.
+type request struct {
+	standard                                [3]int32 // -1 for the parent's
+	keep                                    []int    // in order
+	dir                                     *string
+	closeOthers, restoreSignals, newSession bool
+	group, uid, gid                         int // -1 for the parent's
+	umask                                   int32
+	groups                                  []int // nil for the parent's
+	preexec                                 object.Value
+}
+
+func (r *request) parse(t *object.Thread, keep *object.Tuple, errorPipe int32, dir, gid, groups, uid object.Value) (err error) {
+	switch {
+	case r.preexec.IsNone():
+	case t.Interp.Finalizing:
+		return t.Errorf(object.PythonFinalizationError, "preexec_fn not supported at interpreter shutdown")
+	case t.Interp.Options.IsChild:
+		return t.Errorf(object.RuntimeError, "preexec_fn not supported within subinterpreters")
+	}
+	previous := int64(-1)
+	for _, v := range keep.Items {
+		if !v.IsSmallInt() || v.SmallInt() <= previous || v.SmallInt() > math.MaxInt32 {
+			return t.ValueErrorf("bad value(s) in fds_to_keep")
+		}
+		if previous = v.SmallInt(); previous != int64(errorPipe) {
+			r.keep = append(r.keep, int(previous))
+		}
+	}
+	if !dir.IsNone() {
+		r.dir = new(string)
+		if *r.dir, err = t.FSEncode(dir); err != nil {
+			return err
+		}
+	}
+	if r.uid, err = toID(t, "uid", uid); err != nil {
+		return err
+	}
+	if r.gid, err = toID(t, "gid", gid); err != nil {
+		return err
+	}
+	r.groups, err = toGroups(t, groups)
+	return err
+}
+
+func (r *request) start(t *object.Thread, paths, args, env []string) (pid int, err error) {
+	programs := &t.Interp.Host.Process
+	c, err := programs.NewCommand(signal.Mask(t))
+	if err != nil {
+		return 0, err
+	}
+	defer c.Close()
+	c.Paths, c.Args, c.Env, c.IsAwaited = paths, args, env, isAwaited(t)
+	if err := r.prepare(t, c); err != nil {
+		return 0, err
+	}
+	if !r.preexec.IsNone() {
+		if succeeded, err := preexec.Run(t, r.preexec, c); !succeeded {
+			return 0, cmp.Or(err, errPreexec)
+		}
+	}
+	if r.closeOthers {
+		c.Handover.Withhold(func(fd int) bool {
+			_, isKept := slices.BinarySearch(r.keep, fd)
+			return isKept || fd <= syscall.Stderr
+		})
+	}
 	err = collector.RetryIfShort(t, func() (err error) {
-		pid, err = t.Interp.Host.Process.Spawn(t.Sched, c)
+		pid, err = programs.Spawn(t.Sched, c)
 		return err
 	})
-	number, failed := errors.AsType[syscall.Errno](err)
-	if !failed {
-		return pid, err
+	return pid, err
+}
+
+// prepare does what comes before preexec_fn.
+func (r *request) prepare(t *object.Thread, c *process.Command) (err error) {
+	for _, fd := range r.keep {
+		err = cmp.Or(err, c.Handover.Files().SetInheritable(fd, true))
 	}
-	stage := ""
-	if _, ok := err.(process.DirError); ok {
-		stage = "noexec:chdir"
-	} else if number == syscall.EPERM {
-		stage = "noexec"
+	for target, fd := range r.standard {
+		if fd >= 0 {
+			err = cmp.Or(err, c.Handover.Give(int(fd), target))
+		}
 	}
-	_, err = t.Interp.Host.Descriptors.Write(t.Sched, int(errorPipe), fmt.Appendf(nil, "OSError:%x:%s", int(number), stage))
-	return noChild, t.OSError(err)
+	c.Handover.Feeds = r.standard[syscall.Stdin] >= 0
+	if r.newSession {
+		err = cmp.Or(err, c.NewSession())
+	}
+	if r.group >= 0 {
+		err = cmp.Or(err, c.SetGroup(r.group))
+	}
+	if err != nil {
+		return process.During(process.Setup, err)
+	}
+	if r.umask >= 0 {
+		c.Umask(uint32(r.umask))
+	}
+	if r.restoreSignals {
+		c.Ignored &^= signals.WriteErrors
+	}
+	if r.groups != nil {
+		c.SetGroups(r.groups)
+	}
+	if r.gid >= 0 {
+		c.SetGroupIDs(r.gid, r.gid)
+	}
+	if r.uid >= 0 {
+		c.SetUserIDs(r.uid, r.uid)
+	}
+	if r.dir == nil {
+		return nil
+	}
+	return process.During(process.Directory, c.Chdir(t.Sched, *r.dir))
+}
+
+// isAwaited reports whether subprocess.run or subprocess.call is starting the child. They kill it when any exception
+// interrupts them, but a stop does not wait for that code.
+func isAwaited(t *object.Thread) bool {
+	const deepest = 8 // Popen has two frames, and a subclass or a wrapper may add some
+	first := vm.PeekFrame(t, 0)
+	for depth := 1; depth < deepest; depth++ {
+		f := vm.PeekFrame(t, depth)
+		if f == nil {
+			break
+		}
+		if name := f.Code().Name().String(); f.Globals() == first.Globals() && (name == "run" || name == "call") {
+			return true
+		}
+	}
+	return false
 }
 
 // fsStrings is a sequence of paths or arguments. It is nil for None.
@@ -93,42 +215,15 @@ func toFsStrings(t *object.Thread, v object.Value) (fsStrings, error) {
 	return list, nil
 }
 
-func childFiles(t *object.Thread, keep *object.Tuple, errorPipe int32, standard ...int32) (map[int]int, error) {
-	files := map[int]int{}
-	previous := int64(-1)
-	for _, v := range keep.Items {
-		if !v.IsSmallInt() || v.SmallInt() <= previous || v.SmallInt() > math.MaxInt32 {
-			return nil, t.ValueErrorf("bad value(s) in fds_to_keep")
-		}
-		if previous = v.SmallInt(); previous != int64(errorPipe) {
-			files[int(previous)] = int(previous)
-		}
-	}
-	for target, fd := range standard {
-		if fd >= 0 {
-			files[target] = int(fd)
-		}
-	}
-	return files, nil
-}
-
-// credential returns the identity for the child, or nil to keep the process's.
-func credential(t *object.Thread, uid, gid, groups object.Value) (_ *syscall.Credential, err error) {
-	if uid.IsNone() && gid.IsNone() && groups.IsNone() {
+func toGroups(t *object.Thread, v object.Value) ([]int, error) {
+	if v.IsNone() {
 		return nil, nil
 	}
-	own := t.Interp.Host.Process.Identity()
-	c := &syscall.Credential{NoSetGroups: groups.IsNone()}
-	if c.Uid, err = toID(t, "uid", uid, own.EUID); err != nil {
-		return nil, err
-	}
-	if c.Gid, err = toID(t, "gid", gid, own.EGID); err != nil || c.NoSetGroups {
-		return c, err
-	}
-	list, ok := object.AsList(groups)
+	list, ok := object.AsList(v)
 	if !ok {
 		return nil, t.TypeErrorf("setgroups argument must be a list")
 	}
+	groups := []int{}
 	for group, err := range t.Items(list.Value()) {
 		if err != nil {
 			return nil, err
@@ -136,18 +231,19 @@ func credential(t *object.Thread, uid, gid, groups object.Value) (_ *syscall.Cre
 		if !group.IsInt() {
 			return nil, t.TypeErrorf("extra_groups must be integers")
 		}
-		id, err := toID(t, "gid", group, 0)
+		id, err := toID(t, "gid", group)
 		if err != nil {
 			return nil, t.ValueErrorf("invalid group id")
 		}
-		c.Groups = append(c.Groups, id)
+		groups = append(groups, id)
 	}
-	return c, nil
+	return groups, nil
 }
 
-func toID(t *object.Thread, kind string, v object.Value, otherwise int) (uint32, error) {
+// toID gives -1 for None.
+func toID(t *object.Thread, kind string, v object.Value) (int, error) {
 	if v.IsNone() {
-		return uint32(otherwise), nil
+		return -1, nil
 	}
 	n, err := t.ToSize(v, nil)
 	switch {
@@ -157,5 +253,5 @@ func toID(t *object.Thread, kind string, v object.Value, otherwise int) (uint32,
 	case n >= math.MaxUint32:
 		err = t.Errorf(object.OverflowError, "%s is greater than maximum", kind)
 	}
-	return uint32(n), err
+	return n, err
 }

@@ -6,6 +6,48 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+var glue_childFunctions_getrlimit_signature = object.Signature{Name: "getrlimit", Owner: "", Params: []string{"resource"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getrlimit(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getrlimit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toKind(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return getChildLimit(t, p1)
+}
+
+var glue_childFunctions_setrlimit_signature = object.Signature{Name: "setrlimit", Owner: "", Params: []string{"resource", "limits"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_setrlimit(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_setrlimit_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toKind(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := setChildLimit(t, p1, a[1]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 var glue_functions_getrusage_signature = object.Signature{Name: "getrusage", Owner: "", Params: []string{"who"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_getrusage(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -110,6 +152,11 @@ func glue_linuxFunctions_prlimit(t *object.Thread, self object.Value, args []obj
 		a[2] = object.None
 	}
 	return processLimit(t, p1, p2, a[2])
+}
+
+var childFunctions = []object.FuncDef{
+	{Name: "getrlimit", Signature: "($module, resource, /)", Kind: object.KindFunction, Call: glue_childFunctions_getrlimit},
+	{Name: "setrlimit", Signature: "($module, resource, limits, /)", Kind: object.KindFunction, Call: glue_childFunctions_setrlimit},
 }
 
 var functions = []object.FuncDef{

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/preexec"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -15,7 +16,7 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "resource",
 	Doc:       "The limits of the process, and what it has used.",
-	Functions: append(functions, systemFunctions...),
+	Functions: preexec.Guard("resource", append(functions, systemFunctions...), childFunctions, "getpagesize"),
 	Types:     []*object.Type{usageType},
 	Constants: addConstants,
 }
@@ -118,8 +119,15 @@ func setLimit(t *object.Thread, resource kind, pair object.Value) error {
 	if err != nil {
 		return err
 	}
-	err = t.Interp.Host.Process.AsOwner(func() error { return unix.Setrlimit(int(resource), limit) })
-	if err == syscall.EPERM && t.Interp.Host.Process.Owned() {
+	if !t.Interp.Host.Process.Owned() {
+		return t.OSError(syscall.EPERM)
+	}
+	return ownLimitError(t, unix.Setrlimit(int(resource), limit))
+}
+
+// ownLimitError is limitError for a process that sets a limit of its own.
+func ownLimitError(t *object.Thread, err error) error {
+	if err == syscall.EPERM {
 		return t.ValueErrorf("not allowed to raise maximum limit")
 	}
 	return limitError(t, err)

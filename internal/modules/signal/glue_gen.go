@@ -12,6 +12,194 @@ var names = struct {
 	object.WellKnownName("default_int_handler"),
 }
 
+var glue_childFunctions_getsignal_signature = object.Signature{Name: "getsignal", Owner: "", Params: []string{"signalnum"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_getsignal(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_getsignal_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toNumber(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return getChildSignal(t, p1), nil
+}
+
+var glue_childFunctions_signal_signature = object.Signature{Name: "signal", Owner: "", Params: []string{"signalnum", "handler"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_signal(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_signal_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toNumber(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return setChildSignal(t, p1, a[1])
+}
+
+var glue_childFunctions_pthread_sigmask_signature = object.Signature{Name: "pthread_sigmask", Owner: "", Params: []string{"how", "mask"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_childFunctions_pthread_sigmask(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_childFunctions_pthread_sigmask_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := ToSet(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := setChildMask(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_pthread_sigmask_signature = object.Signature{Name: "pthread_sigmask", Owner: "", Params: []string{"how", "mask"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_pthread_sigmask(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_pthread_sigmask_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := ToSet(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := setMask(t, p1, p2)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_sigpending_signature = object.Signature{Name: "sigpending", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sigpending(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_sigpending_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := pending(t)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_functions_sigwait_signature = object.Signature{Name: "sigwait", Owner: "", Params: []string{"sigset"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sigwait(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_sigwait_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := ToSet(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := waitForNumber(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_sigwaitinfo_signature = object.Signature{Name: "sigwaitinfo", Owner: "", Params: []string{"sigset"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sigwaitinfo(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_sigwaitinfo_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := ToSet(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return waitForInfo(t, p1)
+}
+
+var glue_functions_sigtimedwait_signature = object.Signature{Name: "sigtimedwait", Owner: "", Params: []string{"sigset", "timeout"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_sigtimedwait(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_sigtimedwait_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := ToSet(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := object.ToSeconds(t, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return waitInTime(t, p1, p2)
+}
+
 var glue_interruptFunctions_default_int_handler_signature = object.Signature{Name: "default_int_handler", Owner: "", Params: []string{"signalnum", "frame"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_interruptFunctions_default_int_handler(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -308,10 +496,21 @@ func glue_functions_alarm(t *object.Thread, self object.Value, args []object.Val
 	return object.Int(r), nil
 }
 
+var childFunctions = []object.FuncDef{
+	{Name: "getsignal", Signature: "($module, signalnum, /)", Kind: object.KindFunction, Call: glue_childFunctions_getsignal},
+	{Name: "signal", Signature: "($module, signalnum, handler, /)", Kind: object.KindFunction, Call: glue_childFunctions_signal},
+	{Name: "pthread_sigmask", Signature: "($module, how, mask, /)", Kind: object.KindFunction, Call: glue_childFunctions_pthread_sigmask},
+}
+
 var functions = []object.FuncDef{
+	{Name: "pthread_sigmask", Signature: "($module, how, mask, /)", Doc: "Change the set of signals that the calling thread blocks, and return the old one.", Kind: object.KindFunction, Call: glue_functions_pthread_sigmask},
+	{Name: "sigpending", Signature: "($module, /)", Doc: "Return the signals that have arrived and that the calling thread blocks.", Kind: object.KindFunction, Call: glue_functions_sigpending},
+	{Name: "sigwait", Signature: "($module, sigset, /)", Doc: "Wait for one of some signals, and return its number.", Kind: object.KindFunction, Call: glue_functions_sigwait},
+	{Name: "sigwaitinfo", Signature: "($module, sigset, /)", Doc: "Wait for one of some signals, and describe it.", Kind: object.KindFunction, Call: glue_functions_sigwaitinfo},
+	{Name: "sigtimedwait", Signature: "($module, sigset, timeout, /)", Doc: "Wait for one of some signals, and describe it. Return None if none comes in time.", Kind: object.KindFunction, Call: glue_functions_sigtimedwait},
 	{Name: "getsignal", Signature: "($module, signalnum, /)", Doc: "Return the handler of a signal: a callable, SIG_DFL or SIG_IGN.", Kind: object.KindFunction, Call: glue_functions_getsignal},
 	{Name: "signal", Signature: "($module, signalnum, handler, /)", Doc: "Set the handler of a signal, and return the old one. A handler is called with the number and a frame.", Kind: object.KindFunction, Call: glue_functions_signal},
-	{Name: "raise_signal", Signature: "($module, signalnum, /)", Doc: "Send a signal to this process.", Kind: object.KindFunction, Call: glue_functions_raise_signal},
+	{Name: "raise_signal", Signature: "($module, signalnum, /)", Doc: "Send a signal to the calling thread.", Kind: object.KindFunction, Call: glue_functions_raise_signal},
 	{Name: "pthread_kill", Signature: "($module, thread_id, signalnum, /)", Doc: "Send a signal to a thread.", Kind: object.KindFunction, Call: glue_functions_pthread_kill},
 	{Name: "pause", Signature: "($module, /)", Doc: "Wait until a signal has been handled.", Kind: object.KindFunction, Call: glue_functions_pause},
 	{Name: "siginterrupt", Signature: "($module, signalnum, flag, /)", Kind: object.KindFunction, Call: glue_functions_siginterrupt},
@@ -319,7 +518,7 @@ var functions = []object.FuncDef{
 	{Name: "strsignal", Signature: "($module, signalnum, /)", Doc: "Return the description of a signal, or None if it has none.", Kind: object.KindFunction, Call: glue_functions_strsignal},
 	{Name: "valid_signals", Signature: "($module, /)", Doc: "Return the set of signal numbers.", Kind: object.KindFunction, Call: glue_functions_valid_signals},
 	{Name: "getitimer", Signature: "($module, which, /)", Doc: "Return the delay and the interval of a timer.", Kind: object.KindFunction, Call: glue_functions_getitimer},
-	{Name: "setitimer", Signature: "($module, which, seconds, interval=0.0, /)", Doc: "Raise SIGALRM after some seconds and then at each interval. Return the old settings.", Kind: object.KindFunction, Call: glue_functions_setitimer},
+	{Name: "setitimer", Signature: "($module, which, seconds, interval=0.0, /)", Doc: "Raise a timer's signal after some seconds and then at each interval. Return the old settings.", Kind: object.KindFunction, Call: glue_functions_setitimer},
 	{Name: "alarm", Signature: "($module, seconds, /)", Doc: "Raise SIGALRM after some seconds. Return the seconds that the previous alarm had left.", Kind: object.KindFunction, Call: glue_functions_alarm},
 }
 
@@ -334,6 +533,9 @@ var glue_ItimerErrorSpec = object.TypeSpec{
 	Name:  "signal.ItimerError",
 	Flags: object.FlagSubclassable,
 }
+
+// Walk reports nothing, since the state holds no objects.
+func (*threadState) Walk(*object.Walker) {}
 
 // Walk reports what x refers to.
 func (x *state) Walk(w *object.Walker) {

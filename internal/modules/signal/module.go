@@ -1,5 +1,5 @@
-// Package signal is the module _signal. Only the interpreter that owns the process has signals;
-// to any other, each seems to have its default action.
+// Package signal is the module _signal. Only the interpreter that owns the process gets the process's signals.
+// One that Go has started may set handlers too, which run for the signals that it sends itself.
 package signal
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host/signals"
+	"github.com/subpy/subpy/internal/modules/preexec"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -21,7 +22,8 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "_signal",
 	Doc:       "Signal handlers, which the module signal exports.",
-	Functions: functions,
+	Functions: preexec.Guard("signal", functions, childFunctions, "strsignal valid_signals siginterrupt"),
+	Types:     []*object.Type{infoType},
 	Constants: addConstants,
 	Init:      initModule,
 }
@@ -42,7 +44,12 @@ func addConstants(add func(string, object.Value)) {
 	add("NSIG", object.Int(signals.Limit))
 	add("SIG_DFL", defaultAction)
 	add("SIG_IGN", ignoreAction)
-	add("ITIMER_REAL", object.Int(realTimer))
+	add("SIG_BLOCK", object.Int(signals.Block))
+	add("SIG_UNBLOCK", object.Int(signals.Unblock))
+	add("SIG_SETMASK", object.Int(signals.SetMask))
+	add("ITIMER_REAL", object.Int(int(signals.RealTimer)))
+	add("ITIMER_VIRTUAL", object.Int(int(signals.VirtualTimer)))
+	add("ITIMER_PROF", object.Int(int(signals.ProfileTimer)))
 	add("ItimerError", ItimerError.Value())
 }
 
@@ -59,18 +66,42 @@ var stateKey = object.NewStateKey[state]()
 // It does nothing unless the interpreter owns the process.
 func Install(t *object.Thread) {
 	receiver := t.Interp.Host.Signals
-	if receiver == nil {
+	if !receiver.OwnsProcess() {
 		return
 	}
-	s := stateKey.Get(t)
-	s.handlers = make([]object.Value, signals.Limit)
-	t.OnSignal = s
-	receiver.SetMain(t.Sched)
-	// As in CPython, a broken pipe is an error from write. Go's runtime already sees to that.
-	s.handlers[syscall.SIGPIPE] = ignoreAction
-	if !receiver.Ignored(syscall.SIGINT) && receiver.SetAction(syscall.SIGINT, signals.Catch) == nil {
+	s := becomeMain(t)
+	receiver.TakeOver()
+	threadKey.OfThread(t).mask = signals.KernelMask()
+	settle(t)
+	if receiver.Action(syscall.SIGINT) != signals.Ignore && receiver.SetAction(syscall.SIGINT, signals.Catch) == nil {
 		s.handlers[syscall.SIGINT] = s.interruptHandler(t)
 	}
+}
+
+func becomeMain(t *object.Thread) *state {
+	s := stateKey.Get(t)
+	if s.handlers == nil {
+		s.handlers = make([]object.Value, signals.Limit)
+		t.OnSignal = s
+		t.Interp.Host.Signals.SetMain(t.Sched)
+	}
+	return s
+}
+
+// requireMain fails unless t may set handlers.
+func requireMain(t *object.Thread, function string) (*state, error) {
+	if t.Interp.Options.IsChild || t != t.Interp.Threads[0] {
+		return nil, t.ValueErrorf("%s only works in main thread of the main interpreter", function)
+	}
+	return becomeMain(t), nil
+}
+
+// runHandlers runs those that are due, if t is the thread for that.
+func runHandlers(t *object.Thread) error {
+	if t.OnSignal == nil {
+		return nil
+	}
+	return t.OnSignal.HandleSignals(t)
 }
 
 // interruptHandler exists before the module does, and must be the very function that the module has.
@@ -94,6 +125,7 @@ func defaultIntHandler(t *object.Thread, _ int32, _ object.Value) error {
 
 // HandleSignals implements object.SignalHandler.
 func (s *state) HandleSignals(t *object.Thread) error {
+	Settle(t)
 	for {
 		sig, ok := t.Interp.Host.Signals.Next()
 		if !ok {
@@ -130,69 +162,93 @@ func toNumber(t *object.Thread, v object.Value) (number, error) {
 func getSignal(t *object.Thread, sig number) object.Value {
 	handlers := stateKey.Get(t).handlers
 	switch {
-	case handlers == nil:
-		return defaultAction
-	case !handlers[sig].IsNull():
+	case handlers != nil && !handlers[sig].IsNull():
 		return handlers[sig]
-	case t.Interp.Host.Signals.Ignored(syscall.Signal(sig)):
+	case t.Interp.Host.Signals.Action(syscall.Signal(sig)) == signals.Ignore:
 		return ignoreAction
 	}
 	return defaultAction
 }
 
+func actionOf(t *object.Thread, handler object.Value) (signals.Action, error) {
+	switch {
+	case handler == defaultAction:
+		return signals.Default, nil
+	case handler == ignoreAction:
+		return signals.Ignore, nil
+	case handler.IsCallable():
+		return signals.Catch, nil
+	}
+	return 0, t.TypeErrorf("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
+}
+
 //py:function signal(signalnum, handler, /)
 //py:doc Set the handler of a signal, and return the old one. A handler is called with the number and a frame.
 func setSignal(t *object.Thread, signum, handler object.Value) (object.Value, error) {
-	if t.OnSignal == nil {
-		return object.Null, t.ValueErrorf("signal only works in main thread of the main interpreter")
+	s, err := requireMain(t, "signal")
+	if err != nil {
+		return object.Null, err
 	}
 	sig, err := toNumber(t, signum)
 	if err != nil {
 		return object.Null, err
 	}
-	action := signals.Catch
-	switch {
-	case handler == defaultAction:
-		action = signals.Default
-	case handler == ignoreAction:
-		action = signals.Ignore
-	case !handler.IsCallable():
-		return object.Null, t.TypeErrorf("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
+	action, err := actionOf(t, handler)
+	if err != nil {
+		return object.Null, err
 	}
-	if err := t.OnSignal.HandleSignals(t); err != nil {
+	if err := runHandlers(t); err != nil {
 		return object.Null, err
 	}
 	old := getSignal(t, sig)
 	if err := t.Interp.Host.Signals.SetAction(syscall.Signal(sig), action); err != nil {
 		return object.Null, t.OSError(err)
 	}
-	stateKey.Get(t).handlers[sig] = handler
+	s.handlers[sig] = handler
 	return old, nil
 }
 
 //py:function raise_signal(signalnum, /)
-//py:doc Send a signal to this process.
-func raiseSignal(t *object.Thread, sig int32) error {
-	collector.BeforeObserving(t)
-	h := t.Interp.Host
-	if err := h.Process.Kill(h.Process.PID(), syscall.Signal(sig)); err != nil || t.OnSignal == nil {
-		return t.OSError(err)
-	}
-	return t.OnSignal.HandleSignals(t)
-}
+//py:doc Send a signal to the calling thread.
+func raiseSignal(t *object.Thread, sig int32) error { return send(t, t, syscall.Signal(sig)) }
 
-// killThread sends to the process, which comes to the same since handlers run in the main thread.
-//
 //py:function pthread_kill(thread_id, signalnum, /)
 //py:doc Send a signal to a thread.
 func killThread(t *object.Thread, ident int64, sig int32) error {
 	if err := t.Audit("signal.pthread_kill", object.Int(ident), object.Int(sig)); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(t.Interp.Threads, func(other *object.Thread) bool { return t.Interp.ThreadIdent(other.Sched) == ident }) {
+	at := slices.IndexFunc(t.Interp.Threads, func(other *object.Thread) bool { return t.Interp.ThreadIdent(other.Sched) == ident })
+	if at < 0 {
 		return t.OSError(syscall.ESRCH)
 	}
-	return raiseSignal(t, sig)
+	return send(t, t.Interp.Threads[at], syscall.Signal(sig))
+}
+
+// send sends a signal to a thread. Unless that blocks or awaits it, the handler runs in the main thread.
+func send(t, target *object.Thread, sig syscall.Signal) error {
+	collector.BeforeObserving(t)
+	receiver, s := t.Interp.Host.Signals, threadKey.OfThread(target)
+	switch {
+	case sig < 0 || sig >= signals.Limit:
+		return t.OSError(syscall.EINVAL)
+	case sig == 0:
+	case (s.mask | s.awaited).Has(sig):
+		s.pending |= signals.Only(sig)
+		target.Sched.Wake()
+	case receiver.MayRaise(sig):
+		receiver.Deliver(sig)
+	default:
+		return t.OSError(syscall.EPERM)
+	}
+	return runHandlers(t)
+}
+
+// Settle delivers a signal that the process has just been sent, unless every thread blocks it.
+func Settle(t *object.Thread) {
+	if t.Interp.Host.Signals.Held() != 0 {
+		settle(t)
+	}
 }
 
 //py:function pause()
@@ -211,8 +267,8 @@ func siginterrupt(_ number, _ int32) {}
 //py:function set_wakeup_fd(fd, /, *, warn_on_full_buffer=True)
 //py:doc Have the number of each signal written to a non-blocking descriptor, and return the old one.
 func setWakeupFD(t *object.Thread, fd int32, _ bool) (int, error) {
-	if t.OnSignal == nil {
-		return 0, t.ValueErrorf("set_wakeup_fd only works in main thread of the main interpreter")
+	if _, err := requireMain(t, "set_wakeup_fd"); err != nil {
+		return 0, err
 	}
 	if fd != -1 {
 		if blocking, err := t.Interp.Host.Descriptors.Blocking(int(fd)); err != nil {
@@ -237,12 +293,4 @@ func strsignal(t *object.Thread, sig number) object.Value {
 
 //py:function valid_signals()
 //py:doc Return the set of signal numbers.
-func validSignals(t *object.Thread) (*object.Set, error) {
-	set := t.NewSet()
-	for sig := 1; sig < signals.Limit; sig++ {
-		if err := set.Add(t, object.Int(sig)); err != nil {
-			return nil, err
-		}
-	}
-	return set, nil
-}
+func validSignals(t *object.Thread) (*object.Set, error) { return setValue(t, signals.Valid) }

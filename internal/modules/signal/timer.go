@@ -8,16 +8,13 @@ import (
 	"github.com/subpy/subpy/internal/host/signals"
 )
 
-// realTimer is the only interval timer. The others count processor time with signals that Go's runtime keeps.
-const realTimer = 0
-
 //py:exception signal.ItimerError base=object.OSError
 
 func timerOf(t *object.Thread, which int32) (*signals.Receiver, error) {
-	if which != realTimer {
+	if !signals.Timer(which).IsValid() {
 		return nil, invalidTimer(t)
 	}
-	if receiver := t.Interp.Host.Signals; receiver != nil {
+	if receiver := t.Interp.Host.Signals; receiver.OwnsProcess() {
 		return receiver, nil
 	}
 	return nil, t.OSError(syscall.EPERM)
@@ -34,19 +31,19 @@ func getTimer(t *object.Thread, which int32) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	}
-	delay, interval := receiver.Timer()
+	delay, interval := receiver.Timer(signals.Timer(which))
 	return t.Pack(object.Float(delay.Seconds()), object.Float(interval.Seconds())), nil
 }
 
 //py:function setitimer(which, seconds, interval=0.0, /)
-//py:doc Raise SIGALRM after some seconds and then at each interval. Return the old settings.
+//py:doc Raise a timer's signal after some seconds and then at each interval. Return the old settings.
 func setTimer(t *object.Thread, which int32, delay, interval object.Seconds) (object.Value, error) {
 	if delay < 0 || interval < 0 {
 		return object.Null, invalidTimer(t)
 	}
 	old, err := getTimer(t, which)
 	if err == nil {
-		t.Interp.Host.Signals.SetTimer(time.Duration(delay), time.Duration(interval))
+		t.Interp.Host.Signals.SetTimer(signals.Timer(which), time.Duration(delay), time.Duration(interval))
 	}
 	return old, err
 }
@@ -54,12 +51,12 @@ func setTimer(t *object.Thread, which int32, delay, interval object.Seconds) (ob
 //py:function alarm(seconds, /)
 //py:doc Raise SIGALRM after some seconds. Return the seconds that the previous alarm had left.
 func alarm(t *object.Thread, seconds int32) (int64, error) {
-	receiver, err := timerOf(t, realTimer)
+	receiver, err := timerOf(t, int32(signals.RealTimer))
 	if err != nil {
 		return 0, err
 	}
-	left, _ := receiver.Timer()
-	receiver.SetTimer(time.Duration(uint32(seconds))*time.Second, 0)
+	left, _ := receiver.Timer(signals.RealTimer)
+	receiver.SetTimer(signals.RealTimer, time.Duration(uint32(seconds))*time.Second, 0)
 	if left == 0 {
 		return 0, nil
 	}

@@ -25,7 +25,7 @@ const (
 const minIntMaxStrDigits = 640
 
 var (
-	versionInfoType = object.NewStructSequence("sys.version_info", []string{"major", "minor", "micro", "releaselevel", "serial"}, 5)
+	versionInfoType = sealed(object.NewStructSequence("sys.version_info", []string{"major", "minor", "micro", "releaselevel", "serial"}, 5))
 	floatInfoType   = object.NewStructSequence("sys.float_info", []string{
 		"max", "max_exp", "max_10_exp", "min", "min_exp", "min_10_exp", "dig", "mant_dig", "epsilon", "radix", "rounds",
 	}, 11)
@@ -120,3 +120,11 @@ func encoding() string { return "utf-8" }
 
 //py:function getfilesystemencodeerrors()
 func filesystemErrors() string { return "surrogateescape" }
+
+// sealed keeps scripts from making instances of a struct sequence type.
+func sealed(typ *object.Type) *object.Type {
+	typ.Slots.New = func(t *object.Thread, cls *object.Type, _ []object.Value, _ *object.Tuple) (object.Value, error) {
+		return object.Null, t.TypeErrorf("cannot create '%s' instances", cls.Name)
+	}
+	return typ
+}

@@ -116,19 +116,19 @@ func buildXOptions(t *object.Thread, _ *object.Module) (object.Value, error) {
 	return options.Value(), nil
 }
 
-var flagsType = object.NewStructSequence("sys.flags", []string{
+var flagsType = sealed(object.NewStructSequence("sys.flags", []string{
 	"debug", "inspect", "interactive", "optimize", "dont_write_bytecode", "no_user_site", "no_site",
 	"ignore_environment", "verbose", "bytes_warning", "quiet", "hash_randomization", "isolated", "dev_mode",
 	"utf8_mode", "warn_default_encoding", "safe_path", "int_max_str_digits",
 	"gil", "thread_inherit_context", "context_aware_warnings",
-}, 18)
+}, 18))
 
 func buildFlags(t *object.Thread, _ *object.Module) (object.Value, error) {
 	o := &t.Interp.Options
 	bit := func(on bool) object.Value { return object.Int(object.Bool(on).SmallInt()) }
 	return t.NewStructSequence(flagsType,
-		bit(false), bit(o.Inspect), bit(o.Interactive), object.Int(o.Optimize), bit(o.DontWriteBytecode), bit(o.NoUserSite), bit(o.NoSite),
-		bit(o.IgnoreEnvironment), object.Int(o.Verbose), object.Int(o.BytesWarning), bit(o.Quiet), bit(true), bit(o.Isolated), object.Bool(o.DevMode),
+		bit(o.Debug), bit(o.Inspect), bit(o.Interactive), object.Int(o.Optimize), bit(o.DontWriteBytecode), bit(o.NoUserSite), bit(o.NoSite),
+		bit(o.IgnoreEnvironment), object.Int(o.Verbose), object.Int(o.BytesWarning), bit(o.Quiet), bit(!o.NoHashRandomization), bit(o.Isolated), object.Bool(o.DevMode),
 		bit(true), bit(o.XFlag("warn_default_encoding")), object.Bool(o.SafePath), object.Int(o.IntMaxStrDigits),
 		object.Int(1), bit(o.XFlag("thread_inherit_context")), bit(o.XFlag("context_aware_warnings")),
 	), nil

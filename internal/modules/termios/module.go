@@ -10,6 +10,7 @@ import (
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host/descriptor"
+	"github.com/subpy/subpy/internal/modules/preexec"
 )
 
 //go:generate go run github.com/subpy/subpy/internal/tools/pygen
@@ -18,7 +19,7 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "termios",
 	Doc:       "The settings of terminals.",
-	Functions: functions,
+	Functions: preexec.Guard("termios", functions, nil, ""),
 	Types:     []*object.Type{termiosError},
 	Constants: addConstants,
 }

@@ -87,7 +87,7 @@ func interruptMain(t *object.Thread, signal int32) error {
 	if signal < 1 || signal >= signals.Limit {
 		return t.ValueErrorf("signal number out of range")
 	}
-	if receiver := t.Interp.Host.Signals; receiver != nil {
+	if receiver := t.Interp.Host.Signals; receiver.OwnsProcess() || receiver.Action(syscall.Signal(signal)) == signals.Catch {
 		receiver.Post(syscall.Signal(signal))
 	} else if syscall.Signal(signal) == syscall.SIGINT {
 		t.Interp.Threads[0].Interrupt()

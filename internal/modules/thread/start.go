@@ -11,6 +11,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/limits"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/signal"
 )
 
 // handle is how a thread is joined.
@@ -179,6 +180,7 @@ func (call *start) launch(parent *object.Thread) error {
 	parent.Charge(object.ThreadSize)
 	t := in.NewThread()
 	t.Sched.SetCaller(parent.Sched.Caller())
+	signal.InheritMask(t, parent)
 	call.handle.ident, call.handle.started = identOf(t), true
 	s.starting = append(s.starting, call)
 	in.Goroutines.Go(func() { call.run(t) })

@@ -37,6 +37,8 @@ func readClockNS(t *object.Thread, id int32) (int64, error) {
 		return timeNS(t), nil
 	case unix.CLOCK_MONOTONIC:
 		return monotonicNS(t), nil
+	case unix.CLOCK_THREAD_CPUTIME_ID:
+		return threadTimeNS(t), nil
 	}
 	reading, err := clocks.Read(id)
 	return int64(reading), err
@@ -56,21 +58,40 @@ func resolution(t *object.Thread, id int32) (float64, error) {
 	return seconds(1), err
 }
 
-// A goroutine has no clock of its own, so a thread's time is the process's.
-//
 //py:function process_time_ns()
-//py:function thread_time_ns()
 //py:doc Return the CPU time of the whole process, in nanoseconds.
 func processTimeNS(t *object.Thread) (int64, error) {
 	return readClockNS(t, unix.CLOCK_PROCESS_CPUTIME_ID)
 }
 
 //py:function process_time()
-//py:function thread_time()
 //py:doc Return the CPU time of the whole process, in seconds.
 func processTime(t *object.Thread) (float64, error) {
 	return readClock(t, unix.CLOCK_PROCESS_CPUTIME_ID)
 }
+
+//py:state
+type threadTimer struct {
+	clock *clocks.ThreadClock `walk:"opaque"` // nil until the thread first asks, so that others pay nothing
+}
+
+var threadTimerKey = object.NewStateKey[threadTimer]()
+
+//py:function thread_time_ns()
+//py:doc Return the CPU time of the calling thread, in nanoseconds.
+func threadTimeNS(t *object.Thread) int64 {
+	timer := threadTimerKey.OfThread(t)
+	if timer.clock == nil {
+		timer.clock = new(clocks.ThreadClock)
+		t.Sched.OnRunning(timer.clock.SetRunning)
+		timer.clock.SetRunning(true)
+	}
+	return int64(timer.clock.Read())
+}
+
+//py:function thread_time()
+//py:doc Return the CPU time of the calling thread, in seconds.
+func threadTime(t *object.Thread) float64 { return seconds(threadTimeNS(t)) }
 
 //py:function get_clock_info(name, /)
 //py:doc Describe the clock behind one of this module's functions.
@@ -81,7 +102,9 @@ func clockInfo(t *object.Thread, name string) (object.Value, error) {
 		clock = "CLOCK_REALTIME"
 	case "monotonic", "perf_counter":
 		clock = "CLOCK_MONOTONIC"
-	case "process_time", "thread_time":
+	case "thread_time":
+		clock = "CLOCK_THREAD_CPUTIME_ID"
+	case "process_time":
 		clock = "CLOCK_PROCESS_CPUTIME_ID"
 	default:
 		return object.Null, t.ValueErrorf("unknown clock")

@@ -336,24 +336,6 @@ func glue_functions_process_time_ns(t *object.Thread, self object.Value, args []
 	return object.Int(r), nil
 }
 
-var glue_functions_thread_time_ns_signature = object.Signature{Name: "thread_time_ns", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_thread_time_ns(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [0]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_thread_time_ns_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	r, err := processTimeNS(t)
-	if err != nil {
-		return object.Null, err
-	}
-	return object.Int(r), nil
-}
-
 var glue_functions_process_time_signature = object.Signature{Name: "process_time", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions_process_time(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -372,6 +354,21 @@ func glue_functions_process_time(t *object.Thread, self object.Value, args []obj
 	return object.Float(r), nil
 }
 
+var glue_functions_thread_time_ns_signature = object.Signature{Name: "thread_time_ns", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_thread_time_ns(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_thread_time_ns_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := threadTimeNS(t)
+	return object.Int(r), nil
+}
+
 var glue_functions_thread_time_signature = object.Signature{Name: "thread_time", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions_thread_time(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -383,10 +380,7 @@ func glue_functions_thread_time(t *object.Thread, self object.Value, args []obje
 			return object.Null, err
 		}
 	}
-	r, err := processTime(t)
-	if err != nil {
-		return object.Null, err
-	}
+	r := threadTime(t)
 	return object.Float(r), nil
 }
 
@@ -494,14 +488,17 @@ var functions = []object.FuncDef{
 	{Name: "clock_gettime", Signature: "($module, clk_id, /)", Doc: "Read one of the system's clocks, in seconds.", Kind: object.KindFunction, Call: glue_functions_clock_gettime},
 	{Name: "clock_getres", Signature: "($module, clk_id, /)", Doc: "Return the resolution of one of the system's clocks, in seconds.", Kind: object.KindFunction, Call: glue_functions_clock_getres},
 	{Name: "process_time_ns", Signature: "($module, /)", Doc: "Return the CPU time of the whole process, in nanoseconds.", Kind: object.KindFunction, Call: glue_functions_process_time_ns},
-	{Name: "thread_time_ns", Signature: "($module, /)", Doc: "Return the CPU time of the whole process, in nanoseconds.", Kind: object.KindFunction, Call: glue_functions_thread_time_ns},
 	{Name: "process_time", Signature: "($module, /)", Doc: "Return the CPU time of the whole process, in seconds.", Kind: object.KindFunction, Call: glue_functions_process_time},
-	{Name: "thread_time", Signature: "($module, /)", Doc: "Return the CPU time of the whole process, in seconds.", Kind: object.KindFunction, Call: glue_functions_thread_time},
+	{Name: "thread_time_ns", Signature: "($module, /)", Doc: "Return the CPU time of the calling thread, in nanoseconds.", Kind: object.KindFunction, Call: glue_functions_thread_time_ns},
+	{Name: "thread_time", Signature: "($module, /)", Doc: "Return the CPU time of the calling thread, in seconds.", Kind: object.KindFunction, Call: glue_functions_thread_time},
 	{Name: "get_clock_info", Signature: "($module, name, /)", Doc: "Describe the clock behind one of this module's functions.", Kind: object.KindFunction, Call: glue_functions_get_clock_info},
 	{Name: "sleep", Signature: "($module, seconds, /)", Doc: "Suspend the calling thread for some seconds.", Kind: object.KindFunction, Call: glue_functions_sleep},
 	{Name: "strftime", Signature: "($module, format, tuple=<unrepresentable>, /)", Doc: "Format a time tuple, by default now, by the % directives in format.", Kind: object.KindFunction, Call: glue_functions_strftime},
 	{Name: "tzset", Signature: "($module, /)", Doc: "Read the time zone from the variable TZ again.", Kind: object.KindFunction, Call: glue_functions_tzset},
 }
+
+// Walk reports nothing, since the state holds no objects.
+func (*threadTimer) Walk(*object.Walker) {}
 
 // Walk reports nothing, since the state holds no objects.
 func (*state) Walk(*object.Walker) {}
