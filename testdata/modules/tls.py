@@ -5,10 +5,13 @@ import contextlib
 import gc
 import http.server
 import os
+import shutil
 import socket
 import ssl
+import tempfile
 import threading
 import urllib.request
+from pathlib import Path
 
 from checks import raises, subpy_only
 
@@ -135,13 +138,80 @@ def test_authorities_come_from_folders_and_data():
         ssl.create_default_context(cafile=pem("encrypted"))
 
 
+@contextlib.contextmanager
+def client_with_lists_in_a_folder():
+    with tempfile.TemporaryDirectory() as folder:
+        client = client_context()
+        client.verify_flags |= ssl.VERIFY_CRL_CHECK_LEAF
+        client.load_verify_locations(capath=folder)
+        yield client, os.path.join(folder, "1ffabf85.r")
+
+
+def test_lists_that_come_to_a_folder_later_count():
+    with client_with_lists_in_a_folder() as (client, prefix):
+        assert refusal(client, server_context("revoked")) == 3
+        shutil.copy(pem("crl"), prefix + "0")
+        assert refusal(client, server_context("revoked")) == 23
+
+
+@subpy_only
+def test_a_damaged_list_in_a_folder_is_not_passed_over():
+    with client_with_lists_in_a_folder() as (client, prefix):
+        for suffix in "01":
+            shutil.copy(pem("crl"), prefix + suffix)
+        assert connect(client)[0].version()
+        for size in 100, 0:
+            os.truncate(prefix + "1", size)
+            assert refusal(client) == 3
+
+
+def test_authorities_in_a_folder_are_loaded_when_needed():
+    client = ssl.create_default_context(capath=FOLDER)
+    assert client.get_ca_certs() == []
+    connect(client)
+    assert client.get_ca_certs() == client_context().get_ca_certs() != []
+
+
+@subpy_only
+def test_two_threads_may_drive_one_handshake():
+    a, b = socket.socketpair()
+    context, received = ssl.create_default_context(capath=FOLDER), []
+    with context.wrap_socket(a, server_hostname="localhost", do_handshake_on_connect=False) as client:
+        client.setblocking(False)
+
+        def drive():
+            while not received:
+                with contextlib.suppress(ssl.SSLWantReadError):
+                    client.do_handshake()
+                    received.append(client.version())
+
+        threads = [threading.Thread(target=drive) for _ in range(2)]
+        for thread in threads:
+            thread.start()
+        with server_context().wrap_socket(b, server_side=True):
+            for thread in threads:
+                thread.join()
+    assert set(received) == {"TLSv1.3"}
+
+
+def test_a_key_may_come_through_a_pipe():
+    server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    with tempfile.TemporaryDirectory() as folder:
+        os.mkfifo(pipe := Path(folder, "key"))
+        thread = threading.Thread(target=pipe.write_bytes, args=[Path(pem("server")).read_bytes()])
+        thread.start()
+        server.load_cert_chain(pem("server"), pipe)
+        thread.join()
+    assert connect(server=server)[0].version()
+
+
 def test_client_certificates():
     client, server = client_context(), server_context()
     server.verify_mode = ssl.CERT_REQUIRED
     with raises(ssl.SSLError, "PEER_DID_NOT_RETURN_A_CERTIFICATE"):
         connect(client, server)
     client.load_cert_chain(pem("client"))
-    assert refusal(client, server) in (19, 20)  # OpenSSL sends the authority too
+    assert refusal(client, server) == 19  # it sends the authority that it trusts too
     server.load_verify_locations(pem("ca"))
     assert connect(client, server)[1].getpeercert()["subject"] == ((("commonName", "client"),),)
 
@@ -153,6 +223,8 @@ def test_encrypted_and_mismatched_keys():
     with raises(ssl.SSLError, "KEY_VALUES_MISMATCH"):
         server.load_cert_chain(pem("server"), pem("client"))
     server.load_cert_chain(pem("server"), pem("encrypted"), lambda: b"secret")
+    assert connect(server=server)[0].version()
+    server.load_cert_chain(pem("server"), pem("triple-des"), "secret")
     assert connect(server=server)[0].version()
 
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/subpy/subpy/internal/algo/pki"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -97,7 +98,7 @@ func (p *policy) selectCiphers(text string) bool {
 			if len(digit) != 1 || digit < "0" || digit > "3" {
 				return false
 			}
-			level = int(digit[0] - '0')
+			level = pki.Level(digit[0] - '0')
 		}
 		words := strings.Split(strings.TrimLeft(rule, "!-+"), "+")
 		for i, s := range selectableSuites {

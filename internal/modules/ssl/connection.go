@@ -3,7 +3,6 @@ package ssl
 import (
 	"bytes"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"io"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/subpy/subpy/internal/algo/pki"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -35,7 +35,7 @@ type connection struct {
 	handshake *handshake           `walk:"more"`
 	fault     error                // why the handshake failed
 	state     *tls.ConnectionState `walk:"opaque"` // set once it has succeeded
-	verified  []*x509.Certificate  `walk:"opaque"`
+	verified  []*pki.Certificate   `walk:"more"`
 	offered   []uint16             // the client's cipher suites
 	keyLog    bytes.Buffer         `walk:"opaque"`
 
@@ -48,6 +48,9 @@ type connection struct {
 
 func (c *connection) walkMore(w *object.Walker) {
 	w.Charge(connectionSize + c.wire.out.Cap())
+	for _, cert := range c.verified {
+		w.Charge(cert.Size)
+	}
 	if c.handshake != nil {
 		w.Charge(handshakeSize)
 	}
@@ -353,11 +356,15 @@ func (c *connection) peerCertificate(t *object.Thread, der bool) (object.Value, 
 }
 
 //py:method get_unverified_chain()
-func (c *connection) unverifiedChain(t *object.Thread) *object.List {
+func (c *connection) unverifiedChain(t *object.Thread) (*object.List, error) {
 	if c.state == nil {
-		return nil
+		return nil, nil
 	}
-	return certificateList(t, c.state.PeerCertificates)
+	chain, err := reparse(c.state.PeerCertificates)
+	if err != nil {
+		return nil, protocolError(t, err)
+	}
+	return certificateList(t, chain), nil
 }
 
 //py:method get_verified_chain()

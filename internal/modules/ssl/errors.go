@@ -59,6 +59,10 @@ func failure(t *object.Thread, library, reason string) error {
 	return t.Raise(newError(t, sslError, codeSSL, library, reason, spelledOut(reason)))
 }
 
+func badPEM(t *object.Thread, library string, cause error) error {
+	return t.Raise(newError(t, sslError, codeSSL, library, "", "["+library+"] PEM lib: "+cause.Error()))
+}
+
 func spelledOut(reason string) string { return strings.ToLower(strings.ReplaceAll(reason, "_", " ")) }
 
 func unexpectedEOF(t *object.Thread) error {
@@ -72,12 +76,6 @@ func (r refusal) Error() string { return spelledOut(string(r)) }
 
 // protocolError raises the exception for an error of crypto/tls.
 func protocolError(t *object.Thread, err error) error {
-	if fault, ok := errors.AsType[*verifyFault](err); ok {
-		e := newError(t, verificationError, codeSSL, "SSL", "CERTIFICATE_VERIFY_FAILED", "certificate verify failed: "+fault.message)
-		t.SetOwnAttr(e.Value(), names.verify_code, object.Int(fault.code))
-		t.SetOwnAttr(e.Value(), names.verify_message, t.FSDecode(fault.message))
-		return t.Raise(e)
-	}
 	if reason := reasonFor(err); reason != "" {
 		return failure(t, "SSL", reason)
 	}

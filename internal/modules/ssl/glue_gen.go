@@ -210,56 +210,6 @@ func glue_functions__test_decode_cert(t *object.Thread, self object.Value, args 
 	return decodeFile(t, a[0])
 }
 
-var glue_functions_txt2obj_signature = object.Signature{Name: "txt2obj", Owner: "", Params: []string{"txt", "name"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions_txt2obj(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [2]object.Value
-	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
-		a[0] = args[0]
-		if len(args) > 1 {
-			a[1] = args[1]
-		}
-	} else {
-		var err error
-		if _, _, err = glue_functions_txt2obj_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1Str, ok := object.AsStr(a[0])
-	if !ok {
-		return object.Null, glue_functions_txt2obj_signature.Mismatch(t, 0, "str", a[0])
-	}
-	p1 := p1Str.Text()
-	var p2 bool = false
-	if !a[1].IsNull() {
-		given, err := t.Truth(a[1])
-		if err != nil {
-			return object.Null, err
-		}
-		p2 = given
-	}
-	return identifierByText(t, p1, p2)
-}
-
-var glue_functions_nid2obj_signature = object.Signature{Name: "nid2obj", Owner: "", Params: []string{"nid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
-
-func glue_functions_nid2obj(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [1]object.Value
-	if keywords == nil && len(args) == 1 {
-		a[0] = args[0]
-	} else {
-		var err error
-		if _, _, err = glue_functions_nid2obj_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1, err := t.ToInt(a[0])
-	if err != nil {
-		return object.Null, err
-	}
-	return identifierByNumber(t, p1)
-}
-
 var glue_contextType_set_ciphers_signature = object.Signature{Name: "set_ciphers", Owner: "_SSLContext", Params: []string{"cipherlist"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_contextType_set_ciphers(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -640,7 +590,10 @@ func glue_connectionType_get_unverified_chain(t *object.Thread, self object.Valu
 			return object.Null, err
 		}
 	}
-	r := object.Unchecked[connection](self).unverifiedChain(t)
+	r, err := object.Unchecked[connection](self).unverifiedChain(t)
+	if err != nil {
+		return object.Null, err
+	}
 	if r == nil {
 		return object.None, nil
 	}
@@ -933,6 +886,56 @@ func glue_connectionType_do_handshake(t *object.Thread, self object.Value, args 
 
 func glue_connectionType_Finalize(t *object.Thread, self object.Value) error {
 	return object.Unchecked[connection](self).finalize(t)
+}
+
+var glue_functions_txt2obj_signature = object.Signature{Name: "txt2obj", Owner: "", Params: []string{"txt", "name"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_txt2obj(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_txt2obj_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1Str, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_functions_txt2obj_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p1 := p1Str.Text()
+	var p2 bool = false
+	if !a[1].IsNull() {
+		given, err := t.Truth(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	return identifierByText(t, p1, p2)
+}
+
+var glue_functions_nid2obj_signature = object.Signature{Name: "nid2obj", Owner: "", Params: []string{"nid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_nid2obj(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_functions_nid2obj_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	return identifierByNumber(t, p1)
 }
 
 var glue_contextType_load_cert_chain_signature = object.Signature{Name: "load_cert_chain", Owner: "_SSLContext", Params: []string{"certfile", "keyfile", "password"}, PositionalOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}

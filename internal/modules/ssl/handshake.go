@@ -6,9 +6,9 @@ import (
 	"net"
 	"slices"
 
+	"github.com/subpy/subpy/internal/algo/pki"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/resumable"
-	"github.com/subpy/subpy/internal/host/clocks"
 )
 
 // handshakeSize is roughly what a suspended handshake holds, with its goroutine.
@@ -17,10 +17,32 @@ const handshakeSize = 64 << 10
 // A handshake is one in progress. Until it ends, every method of the tls.Conn would deadlock.
 type handshake struct {
 	*resumable.Coroutine
-	hello      *tls.ClientHelloInfo // set while a server waits for its configuration
+	errand     *errand // set while it waits for one
 	inCallback bool
-	config     *tls.Config // the answer to hello; nil refuses the client
-	alert      byte        // why it is refused
+	alert      byte // why a client is refused
+}
+
+// An errand is work that a handshake needs a Python thread for. It may give up the turn, and another thread
+// may then run it too. The first to finish resumes the handshake.
+type errand struct {
+	run func(t *object.Thread) (deliver func(), err error)
+}
+
+// onThread suspends the handshake that calls it until the work is done. A refusal or a pki.Fault comes back
+// to the handshake. Any other error is raised on the thread, and ends the handshake.
+func onThread[T any](c *connection, work func(*object.Thread) (T, error)) (result T, verdict error) {
+	c.handshake.errand = &errand{func(t *object.Thread) (func(), error) {
+		value, err := work(t)
+		switch err.(type) {
+		case nil, refusal, pki.Fault:
+			return func() { result, verdict = value, err }, nil
+		}
+		return nil, err
+	}}
+	if !c.wire.suspend() {
+		return result, net.ErrClosed
+	}
+	return result, verdict
 }
 
 //py:method do_handshake()
@@ -74,14 +96,21 @@ func (c *connection) advance(t *object.Thread) error {
 	if h.inCallback {
 		return condition(t, sslError, codeSSL, "the handshake is waiting for the server name callback")
 	}
-	for h.Resume() {
-		if h.hello == nil {
+	for h.errand != nil || h.Resume() {
+		e := h.errand
+		if e == nil {
 			return nil
 		}
-		if err := c.answerHello(t, h); err != nil {
+		deliver, err := e.run(t)
+		if c.handshake != h || h.errand != e {
+			return err // another thread has been quicker
+		}
+		if err != nil {
 			c.abandon()
 			return err
 		}
+		deliver()
+		h.errand = nil
 	}
 	c.handshake, c.wire.suspend = nil, nil
 	t.Untrack(c.Value())
@@ -102,13 +131,10 @@ func (c *connection) start(t *object.Thread) error {
 	h := &handshake{}
 	if c.isServer {
 		c.conn = tls.Server(c.wire, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-			if h.hello = hello; !c.wire.suspend() || h.config == nil {
-				return nil, refusal("CALLBACK_FAILED")
-			}
-			return h.config, nil
+			return onThread(c, func(t *object.Thread) (*tls.Config, error) { return c.answerHello(t, h, hello) })
 		}})
 	} else {
-		config, err := c.configure(t)
+		config, err := c.configure()
 		if err != nil {
 			c.fault = err
 			return nil //nolint:nilerr // establish reports the fault
@@ -143,27 +169,30 @@ func (c *connection) abandon() {
 }
 
 // answerHello lets the server name callback choose a context, and configures the server from that.
-func (c *connection) answerHello(t *object.Thread, h *handshake) error {
-	hello := h.hello
-	h.hello, c.offered = nil, hello.CipherSuites
+func (c *connection) answerHello(t *object.Thread, h *handshake, hello *tls.ClientHelloInfo) (*tls.Config, error) {
+	c.offered = hello.CipherSuites
 	if !c.context.onServerName.IsNull() {
 		h.inCallback = true
 		h.alert = c.askAboutName(t, hello.ServerName)
 		h.inCallback = false
-		if err := t.Poll(); err != nil || h.alert != 0 {
-			return err
+		if err := t.Poll(); err != nil {
+			return nil, err
+		}
+		if h.alert != 0 {
+			return nil, refusal("CALLBACK_FAILED")
 		}
 	}
-	if h.config, c.fault = c.configure(t); c.fault != nil {
+	config, err := c.configure()
+	if err == nil && len(c.context.identities) == 0 {
+		err = refusal("NO_SHARED_CIPHER")
+	}
+	if err != nil {
 		h.alert = alertHandshakeFailure
-		return nil
+		return nil, err
 	}
 	// Go refuses a client with which it shares no protocol, where OpenSSL goes on without one.
-	h.config.NextProtos = slices.DeleteFunc(h.config.NextProtos, func(p string) bool { return !slices.Contains(hello.SupportedProtos, p) })
-	if len(h.config.Certificates) == 0 {
-		c.fault, h.config, h.alert = refusal("NO_SHARED_CIPHER"), nil, alertHandshakeFailure
-	}
-	return nil
+	config.NextProtos = slices.DeleteFunc(config.NextProtos, func(p string) bool { return !slices.Contains(hello.SupportedProtos, p) })
+	return config, nil
 }
 
 // askAboutName returns the alert with which the callback refuses the client, or 0.
@@ -196,28 +225,22 @@ func (c *connection) askAboutName(t *object.Thread, serverName string) byte {
 }
 
 // configure joins the policy that the connection was made with to the credentials of its present context.
-func (c *connection) configure(t *object.Thread) (*tls.Config, error) {
+func (c *connection) configure() (*tls.Config, error) {
 	low, high := c.policy.versions()
 	if low > high {
 		return nil, refusal("NO_PROTOCOLS_AVAILABLE")
 	}
-	now := clocks.Now(t.Sched)
-	v := verifier{policy: c.policy, trust: c.context.trust, files: t.Interp.Host.Files.FS(), now: now, ofClient: c.isServer, hostname: c.hostname}
 	config := &tls.Config{
 		MinVersion:                  low,
 		MaxVersion:                  high,
 		CipherSuites:                make([]uint16, len(c.policy.suites)),
 		CurvePreferences:            c.policy.curves,
-		Certificates:                c.context.identities,
 		NextProtos:                  slices.Clone(c.context.protocols),
 		ServerName:                  c.hostname,
 		SessionTicketsDisabled:      true,
 		DynamicRecordSizingDisabled: true,
 		InsecureSkipVerify:          true, // VerifyConnection does it, by the context's rules
-		VerifyConnection: func(state tls.ConnectionState) (err error) {
-			c.verified, err = v.verify(state.PeerCertificates)
-			return err
-		},
+		VerifyConnection:            c.verifyPeer,
 	}
 	for i, s := range c.policy.suites {
 		config.CipherSuites[i] = s.id
@@ -231,9 +254,17 @@ func (c *connection) configure(t *object.Thread) (*tls.Config, error) {
 	case certRequired:
 		config.ClientAuth = tls.RequireAnyClientCert
 	}
-	if own := config.Certificates; len(own) > 0 {
-		// OpenSSL offers its certificate whichever authorities the server names.
-		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &own[0], nil }
+	if own := c.context.identities; len(own) > 0 {
+		// OpenSSL offers a certificate whichever name the client asks for, and whichever authorities the server names.
+		config.GetCertificate = func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+			nameless := *hello
+			nameless.ServerName = ""
+			return c.present(own, nameless.SupportsCertificate)
+		}
+		config.GetClientCertificate = func(request *tls.CertificateRequestInfo) (*tls.Certificate, error) {
+			request.AcceptableCAs = nil
+			return c.present(own, request.SupportsCertificate)
+		}
 	}
 	return config, nil
 }

@@ -1,23 +1,21 @@
 package ssl
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
-	"crypto/pbkdf2"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
+	"crypto"
 	"crypto/tls"
 	"crypto/x509"
-	"crypto/x509/pkix"
-	"encoding/asn1"
-	"encoding/pem"
-	"errors"
-	"hash"
-	"strings"
+	"reflect"
+	"slices"
 
+	"github.com/subpy/subpy/internal/algo/pki"
 	"github.com/subpy/subpy/internal/engine/object"
 )
+
+// An identity is a certificate of this end's, the chain behind it, and its private key.
+type identity struct {
+	chain []*pki.Certificate
+	key   crypto.Signer
+}
 
 //py:method load_cert_chain(certfile, keyfile=None, password=None)
 //py:doc Load this end's certificate, the chain behind it, and its private key.
@@ -30,7 +28,7 @@ func (ctx *context) loadChain(t *object.Thread, certFile, keyFile, password obje
 			return err
 		}
 	}
-	chain, err := readArgument(t, certFile, "certfile")
+	chain, err := ctx.readChain(t, certFile)
 	if err != nil {
 		return err
 	}
@@ -42,145 +40,58 @@ func (ctx *context) loadChain(t *object.Thread, certFile, keyFile, password obje
 	if err != nil {
 		return err
 	}
-	identity, err := tls.X509KeyPair(chain, pem.EncodeToMemory(key))
-	switch {
-	case err != nil && strings.Contains(err.Error(), "does not match"):
+	if !key.Public().(interface{ Equal(crypto.PublicKey) bool }).Equal(chain[0].PublicKey()) {
 		return failure(t, "X509", "KEY_VALUES_MISMATCH")
-	case err != nil:
-		return badPEM(t, err)
 	}
-	if identity.Leaf, err = x509.ParseCertificate(identity.Certificate[0]); err != nil {
-		return badPEM(t, err)
-	}
-	if ctx.policy.isWeak(identity.Leaf) {
-		return failure(t, "SSL", "EE_KEY_TOO_SMALL")
-	}
-	identities := []tls.Certificate{identity}
-	for _, other := range ctx.identities {
-		if other.Leaf.PublicKeyAlgorithm != identity.Leaf.PublicKeyAlgorithm {
-			identities = append(identities, other)
-		}
-	}
-	ctx.identities = identities
+	others := slices.DeleteFunc(slices.Clone(ctx.identities), func(other identity) bool { return reflect.TypeOf(other.key) == reflect.TypeOf(key) })
+	ctx.identities = append([]identity{{chain, key}}, others...)
 	return nil
 }
 
-func readArgument(t *object.Thread, v object.Value, role string) ([]byte, error) {
-	name, err := pathArgument(t, v, role)
+func (ctx *context) readChain(t *object.Thread, name object.Value) ([]*pki.Certificate, error) {
+	text, err := readArgument(t, name, "certfile")
 	if err != nil {
 		return nil, err
 	}
-	return readFile(t, name)
+	b, err := parsePEM(t, text, pki.Certificates|pki.TrustedCertificates)
+	if err == pki.ErrMalformed || err == nil && b.IsEmpty() {
+		return nil, badPEM(t, "SSL", pki.ErrMalformed)
+	}
+	for i, c := range b.Certificates {
+		switch level := ctx.policy.securityLevel; {
+		case !level.AllowsKey(c) && i == 0:
+			return nil, failure(t, "SSL", "EE_KEY_TOO_SMALL")
+		case !level.AllowsKey(c):
+			return nil, failure(t, "SSL", "CA_KEY_TOO_SMALL")
+		case !level.AllowsSignature(c):
+			return nil, failure(t, "SSL", "CA_MD_TOO_WEAK")
+		}
+		t.Charge(c.Size)
+	}
+	return b.Certificates, err
 }
 
-func badPEM(t *object.Thread, cause error) error {
-	return t.Raise(newError(t, sslError, codeSSL, "SSL", "", "[SSL] PEM lib: "+cause.Error()))
+func (own identity) certificate() *tls.Certificate {
+	// Go would parse the leaf again, by stricter rules, only to learn its key.
+	result := &tls.Certificate{PrivateKey: own.key, Leaf: &x509.Certificate{Raw: own.chain[0].Raw, PublicKey: own.key.Public()}}
+	for _, c := range own.chain {
+		result.Certificate = append(result.Certificate, c.Raw)
+	}
+	return result
 }
 
-// privateKey returns the first key in a file, decrypted.
-func privateKey(t *object.Thread, text []byte, password object.Value) (*pem.Block, error) {
-	block, rest := pem.Decode(text)
-	for block != nil && !strings.HasSuffix(block.Type, "PRIVATE KEY") {
-		block, rest = pem.Decode(rest)
+// present runs within the handshake. It returns the first identity that the peer can use, or else the newest.
+// A certificate that was loaded alone is sent with those of its issuers that the context trusts.
+func (c *connection) present(identities []identity, check func(*tls.Certificate) error) (*tls.Certificate, error) {
+	own := identities[max(0, slices.IndexFunc(identities, func(own identity) bool { return check(own.certificate()) == nil }))]
+	if len(own.chain) > 1 {
+		return own.certificate(), nil
 	}
-	if block == nil {
-		return nil, badPEM(t, errors.New("no private key"))
-	}
-	isPKCS8 := block.Type == "ENCRYPTED PRIVATE KEY"
-	if !isPKCS8 && block.Headers["DEK-Info"] == "" {
-		return block, nil
-	}
-	if password.IsNone() {
-		return nil, badPEM(t, errors.New("the private key needs a password"))
-	}
-	var err error
-	if password.IsCallable() {
-		if password, err = t.Call(password); err != nil {
+	return onThread(c, func(t *object.Thread) (*tls.Certificate, error) {
+		chain, err := c.verifier(t).Complete(own.chain[0])
+		if err != nil {
 			return nil, err
 		}
-	}
-	secret, err := passwordText(t, password, "password callback must return a string")
-	if err != nil {
-		return nil, err
-	}
-	var der []byte
-	if isPKCS8 {
-		t.Sched.Blocking(func() { der, err = decryptPKCS8(block.Bytes, secret) })
-	} else {
-		der, err = x509.DecryptPEMBlock(block, []byte(secret)) //nolint:staticcheck // such keys exist, and OpenSSL reads them
-	}
-	if err != nil {
-		return nil, badPEM(t, err)
-	}
-	return &pem.Block{Type: "PRIVATE KEY", Bytes: der}, nil
-}
-
-func passwordText(t *object.Thread, v object.Value, complaint string) (text string, err error) {
-	const longest = 1024
-	if s, ok := object.AsStr(v); ok {
-		text = s.Text()
-	} else if v.IsA(object.BytesType) || v.IsA(object.ByteArrayType) {
-		var data []byte
-		data, err = t.ToBytes(v)
-		text = string(data)
-	} else {
-		err = t.TypeErrorf("%s", complaint)
-	}
-	if len(text) > longest {
-		err = t.ValueErrorf("password cannot be longer than %d bytes", longest)
-	}
-	return text, err
-}
-
-// maxIterations bounds the key derivation, which cannot be interrupted.
-const maxIterations = 2_000_000
-
-// decryptPKCS8 opens a key that is encrypted as in RFC 8018, with PBKDF2 and AES-CBC.
-func decryptPKCS8(der []byte, password string) ([]byte, error) {
-	var key struct {
-		Scheme struct {
-			ID         asn1.ObjectIdentifier
-			Parameters struct {
-				Derivation struct {
-					ID         asn1.ObjectIdentifier
-					Parameters struct {
-						Salt       []byte
-						Iterations int
-						Length     int                      `asn1:"optional"`
-						Function   pkix.AlgorithmIdentifier `asn1:"optional"`
-					}
-				}
-				Cipher struct {
-					ID asn1.ObjectIdentifier
-					IV []byte
-				}
-			}
-		}
-		Data []byte
-	}
-	_, err := asn1.Unmarshal(der, &key)
-	derivation, encryption := key.Scheme.Parameters.Derivation.Parameters, key.Scheme.Parameters.Cipher
-	digest := map[string]func() hash.Hash{
-		"": sha1.New, "1.2.840.113549.2.7": sha1.New, "1.2.840.113549.2.9": sha256.New,
-		"1.2.840.113549.2.10": sha512.New384, "1.2.840.113549.2.11": sha512.New,
-	}[derivation.Function.Algorithm.String()]
-	size := map[string]int{"2.16.840.1.101.3.4.1.2": 16, "2.16.840.1.101.3.4.1.22": 24, "2.16.840.1.101.3.4.1.42": 32}[encryption.ID.String()]
-	if err != nil || digest == nil || size == 0 || derivation.Iterations > maxIterations ||
-		len(encryption.IV) != aes.BlockSize || len(key.Data) == 0 || len(key.Data)%aes.BlockSize != 0 {
-		return nil, errors.New("the private key is not encrypted with PBKDF2 and AES-CBC")
-	}
-	secret, err := pbkdf2.Key(digest, password, derivation.Salt, derivation.Iterations, size)
-	if err != nil {
-		return nil, err
-	}
-	block, err := aes.NewCipher(secret)
-	if err != nil {
-		return nil, err
-	}
-	cipher.NewCBCDecrypter(block, encryption.IV).CryptBlocks(key.Data, key.Data)
-	padding := int(key.Data[len(key.Data)-1])
-	if padding == 0 || padding > aes.BlockSize {
-		return nil, x509.IncorrectPasswordError
-	}
-	return key.Data[:len(key.Data)-padding], nil
+		return identity{chain, own.key}.certificate(), nil
+	})
 }

@@ -1,6 +1,7 @@
 package ssl
 
 import (
+	"errors"
 	"io"
 	"syscall"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/algo/pki"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/network"
@@ -124,5 +126,8 @@ func (x *transfer) wait(event int16) error {
 // fail raises an error of crypto/tls, and tries to send the alert that goes with it.
 func (x *transfer) fail(err error) error {
 	_ = x.send() // the first error is the one to report
+	if fault, ok := errors.AsType[pki.Fault](err); ok {
+		return verificationFailure(x.t, fault, x.hostname)
+	}
 	return protocolError(x.t, err)
 }

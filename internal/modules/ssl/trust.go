@@ -1,149 +1,113 @@
 package ssl
 
 import (
-	"crypto/x509"
-	"encoding/asn1"
-	"encoding/pem"
-	"errors"
+	"cmp"
+	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
-	"github.com/subpy/subpy/internal/engine/collector"
+	"github.com/subpy/subpy/internal/algo/pki"
 	"github.com/subpy/subpy/internal/engine/object"
-	"github.com/subpy/subpy/internal/host/filesys"
 )
 
-// parsedSize is roughly how many bytes of memory one byte of DER takes once parsed.
-const parsedSize = 4
-
-// A bundle is some certificates and revocation lists.
-type bundle struct {
-	certificates []*x509.Certificate
-	revocations  []*x509.RevocationList
-}
-
-// addPEM reports whether text has anything to add, and nothing malformed.
-func (b *bundle) addPEM(text []byte) (found, wellFormed bool) {
-	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
-		switch block.Type {
-		case "CERTIFICATE", "X509 CERTIFICATE":
-			// Public bundles have certificates that Go rejects, such as one with a negative serial number.
-			// Leaving them out only trusts less.
-			if cert, err := x509.ParseCertificate(block.Bytes); err == nil {
-				b.certificates, found = append(b.certificates, cert), true
-			} else if len(elements(block.Bytes)) == 0 {
-				return found, false
-			}
-		case "X509 CRL":
-			list, err := x509.ParseRevocationList(block.Bytes)
-			if err != nil {
-				return found, false
-			}
-			b.revocations, found = append(b.revocations, list), true
-		}
-	}
-	return found, true
-}
-
-// A trustStore is the authorities that a context trusts.
+// A trustStore is the authorities and revocation lists that a context trusts.
 type trustStore struct {
-	loaded  bundle
-	known   map[string]bool // the encodings of what is loaded
-	folders []string        // read only when what is loaded does not suffice
-	size    int
+	pki.Store
+	folders []string
+	read    map[string]stamp // the files in folders whose contents are in the store
 }
 
-func (s *trustStore) add(t *object.Thread, b *bundle) {
-	if s.known == nil {
-		s.known = map[string]bool{}
-	}
-	isNew := func(der []byte) bool {
-		if s.known[string(der)] {
-			return false
-		}
-		s.known[string(der)] = true
-		s.size += parsedSize * len(der)
-		t.Charge(parsedSize * len(der))
-		return true
-	}
-	for _, cert := range b.certificates {
-		if isNew(cert.Raw) {
-			s.loaded.certificates = append(s.loaded.certificates, cert)
-		}
-	}
-	for _, list := range b.revocations {
-		if isNew(list.Raw) {
-			s.loaded.revocations = append(s.loaded.revocations, list)
-		}
-	}
+// A stamp changes when a file does.
+type stamp struct{ size, modified int64 }
+
+func (s *trustStore) add(t *object.Thread, b pki.Bundle) {
+	before := s.Size
+	s.Add(b)
+	t.Charge(s.Size - before)
 }
 
 func (s *trustStore) addFolders(t *object.Thread, list string) {
 	for folder := range strings.SplitSeq(list, ":") {
 		if folder != "" && !slices.Contains(s.folders, folder) {
-			s.folders, s.size = append(s.folders, folder), s.size+len(folder)
+			s.folders, s.Size = append(s.folders, folder), s.Size+len(folder)
 			t.Charge(len(folder))
 		}
 	}
 }
 
-// withFolders returns what is loaded, and the files of the folders that are named as by "openssl rehash".
-func (s *trustStore) withFolders(files filesys.FS) *bundle {
-	all := &bundle{slices.Clone(s.loaded.certificates), slices.Clone(s.loaded.revocations)}
-	for _, folder := range s.folders {
-		entries, _ := files.ReadDir(folder) // as in OpenSSL, what cannot be read is not trusted
-		for _, entry := range entries {
-			hash, suffix, _ := strings.Cut(entry.Name(), ".")
-			if len(hash) != 8 || strings.Trim(hash, "0123456789abcdef") != "" || suffix == "" || strings.Trim(suffix, "r0123456789") != "" {
-				continue
+// A lookup is a pki.Source that adds to a store what it finds in the store's folders.
+type lookup struct {
+	*trustStore
+	t *object.Thread
+}
+
+func (l lookup) Certificates(subject pki.Name) ([]*pki.Certificate, error) {
+	if known, _ := l.Store.Certificates(subject); known != nil {
+		return known, nil
+	}
+	// Leaving out a damaged certificate only trusts less.
+	if _, err := l.search(subject.Hash()+".", pki.Certificates|pki.TrustedCertificates); err != nil {
+		return nil, err
+	}
+	return l.Store.Certificates(subject)
+}
+
+// Lists searches every time, since a newer list may have come.
+func (l lookup) Lists(issuer pki.Name) ([]*pki.List, error) {
+	damaged, err := l.search(issuer.Hash()+".r", pki.Lists)
+	if err != nil {
+		return nil, err
+	}
+	if damaged {
+		return nil, pki.NoList // the others may be out of date
+	}
+	return l.Store.Lists(issuer)
+}
+
+// search loads the files that "openssl rehash" names with a prefix and 0, 1 and so on. It reports whether any was of no use.
+func (l lookup) search(prefix string, wanted pki.Contents) (damaged bool, err error) {
+	for _, folder := range l.folders {
+		for n := 0; ; n++ {
+			name := path.Join(folder, fmt.Sprint(prefix, n))
+			var info fs.FileInfo
+			l.t.Sched.Blocking(func() { info, _ = l.t.Interp.Host.Files.FS().Stat(name) })
+			if info == nil {
+				break
 			}
-			if text, err := readLimited(files, path.Join(folder, entry.Name())); err == nil {
-				all.addPEM(text)
+			if err = l.load(name, info, wanted); err == pki.ErrMalformed || object.Matches(err, object.OSError) {
+				damaged = true
+			} else if err != nil {
+				return false, err
 			}
 		}
 	}
-	return all
+	return damaged, nil
 }
 
-// maxFileSize bounds a file of certificates or keys.
-const maxFileSize = 32 << 20
-
-// readLimited refuses devices and pipes, which could fill memory or never answer.
-func readLimited(files filesys.FS, name string) ([]byte, error) {
-	info, err := files.Stat(name)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, syscall.EISDIR
-	case !info.Mode().IsRegular():
-		return nil, nil
-	case info.Size() > maxFileSize:
-		return nil, syscall.EFBIG
+func (l lookup) load(name string, info fs.FileInfo, wanted pki.Contents) error {
+	now := stamp{info.Size(), info.ModTime().UnixNano()}
+	if before, ok := l.read[name]; ok && before == now {
+		return l.t.Poll()
 	}
-	return files.ReadFile(name)
-}
-
-func readFile(t *object.Thread, name string) (data []byte, err error) {
-	collector.FlushDropped(t)
-	t.Sched.Blocking(func() { data, err = readLimited(t.Interp.Host.Files.FS(), name) })
-	if number, ok := errors.AsType[syscall.Errno](err); ok {
-		err = number
-	}
+	text, err := readFile(l.t, name)
 	if err != nil {
-		return nil, t.OSError(err)
+		return err
 	}
-	return data, t.Reserve(len(data))
-}
-
-func pathArgument(t *object.Thread, v object.Value, role string) (string, error) {
-	name, err := t.FSEncode(v)
-	if object.Matches(err, object.TypeError) {
-		err = t.TypeErrorf("%s should be a valid filesystem path", role)
+	b, err := parsePEM(l.t, text, wanted)
+	if err != nil {
+		return err
 	}
-	return name, err
+	if b.IsEmpty() {
+		return pki.ErrMalformed
+	}
+	if l.read == nil {
+		l.read = map[string]stamp{}
+	}
+	l.add(l.t, b)
+	l.read[name] = now
+	return nil
 }
 
 //py:method load_verify_locations(cafile=None, capath=None, cadata=None)
@@ -181,47 +145,65 @@ func (ctx *context) trustFile(t *object.Thread, name string) error {
 	if err != nil {
 		return err
 	}
-	var b bundle
-	switch found, wellFormed := b.addPEM(text); {
-	case !wellFormed:
-		return failure(t, "X509", "PEM_LIB")
-	case !found:
+	b, err := parsePEM(t, text, pki.Certificates|pki.TrustedCertificates|pki.Lists)
+	switch {
+	case err == pki.ErrMalformed:
+		return badPEM(t, "X509", err)
+	case err != nil:
+		return err
+	case b.IsEmpty():
 		return failure(t, "X509", "NO_CERTIFICATE_OR_CRL_FOUND")
 	}
-	ctx.trust.add(t, &b)
+	ctx.trust.add(t, b)
 	return nil
 }
 
-func (ctx *context) trustData(t *object.Thread, data object.Value) error {
-	var b bundle
-	text, isText := object.AsStr(data)
-	switch {
+func (ctx *context) trustData(t *object.Thread, data object.Value) (err error) {
+	var b pki.Bundle
+	complaint := "not enough data"
+	switch text, isText := object.AsStr(data); {
+	case isText && text.IsASCII() && text.Len() == 0:
+		return t.ValueErrorf("Empty certificate data")
 	case isText && text.IsASCII():
-		if err := t.Reserve(parsedSize * text.Len()); err != nil {
-			return err
-		}
-		if _, wellFormed := b.addPEM([]byte(text.Text())); !wellFormed || b.certificates == nil {
-			return condition(t, sslError, codeSSL, "no start line: cadata does not contain a certificate")
+		complaint = "no start line"
+		if err = t.Reserve(2 * text.Len()); err == nil {
+			b, err = parsePEM(t, []byte(text.Text()), pki.Certificates)
 		}
 	case isText || !data.HasBuffer():
 		return t.TypeErrorf("cadata should be an ASCII string or a bytes-like object")
 	default:
-		der, err := t.ToBytes(data)
-		if err == nil && len(der) == 0 {
-			err = t.ValueErrorf("Empty certificate data")
-		}
-		if err == nil {
-			err = t.Reserve(parsedSize * len(der))
-		}
-		if err != nil {
-			return err
-		}
-		if b.certificates, err = x509.ParseCertificates(slices.Clone(der)); err != nil {
-			return condition(t, sslError, codeSSL, "not enough data: cadata does not contain a certificate")
-		}
+		b, err = parseDER(t, data)
 	}
-	ctx.trust.add(t, &b)
-	return nil
+	if err == pki.ErrMalformed || err == nil && b.IsEmpty() {
+		return condition(t, sslError, codeSSL, complaint+": cadata does not contain a certificate")
+	}
+	if err == nil {
+		ctx.trust.add(t, b)
+	}
+	return err
+}
+
+// parseDER parses certificates that follow one another in a buffer.
+func parseDER(t *object.Thread, data object.Value) (b pki.Bundle, err error) {
+	der, err := t.ToBytes(data)
+	if err == nil && len(der) == 0 {
+		err = t.ValueErrorf("Empty certificate data")
+	}
+	if err == nil {
+		err = t.Reserve(len(der))
+	}
+	if err != nil {
+		return b, err
+	}
+	size := 0
+	for der = slices.Clone(der); len(der) > 0 && err == nil; err = cmp.Or(t.Poll(), t.Reserve(size)) {
+		c, err := pki.ParseCertificate(der)
+		if err != nil {
+			return b, err
+		}
+		b.Certificates, der, size = append(b.Certificates, c), der[len(c.Raw):], size+c.Size
+	}
+	return b, err
 }
 
 const (
@@ -263,15 +245,11 @@ func (ctx *context) setDefaultVerifyPaths(t *object.Thread) error {
 	return nil
 }
 
-func isAuthority(cert *x509.Certificate) bool {
-	return cert.IsCA || cert.Version == 1 && isSelfIssued(cert)
-}
-
 //py:method cert_store_stats()
 func (ctx *context) storeStats(t *object.Thread) *object.Dict {
-	loaded, stats := ctx.trust.loaded, t.NewDict()
-	put(t, stats, "x509", object.Int(len(loaded.certificates)))
-	put(t, stats, "crl", object.Int(len(loaded.revocations)))
+	loaded, stats := ctx.trust.All, t.NewDict()
+	put(t, stats, "x509", object.Int(len(loaded.Certificates)))
+	put(t, stats, "crl", object.Int(len(loaded.Lists)))
 	put(t, stats, "x509_ca", object.Int(len(ctx.authorities(t, true).Items)))
 	return stats
 }
@@ -279,9 +257,9 @@ func (ctx *context) storeStats(t *object.Thread) *object.Dict {
 //py:method get_ca_certs(binary_form=False)
 func (ctx *context) authorities(t *object.Thread, der bool) *object.List {
 	list := t.NewList(nil)
-	for _, cert := range ctx.trust.loaded.certificates {
+	for _, cert := range ctx.trust.All.Certificates {
 		switch {
-		case !isAuthority(cert):
+		case !cert.IsAuthority():
 		case der:
 			list.Append(t, t.NewBytes(string(cert.Raw)).Value())
 		default:
@@ -289,13 +267,4 @@ func (ctx *context) authorities(t *object.Thread, der bool) *object.List {
 		}
 	}
 	return list
-}
-
-// elements returns the parts of a DER sequence, or nil if it is malformed.
-func elements(der []byte) []asn1.RawValue {
-	var parts []asn1.RawValue
-	if _, err := asn1.Unmarshal(der, &parts); err != nil {
-		return nil
-	}
-	return parts
 }

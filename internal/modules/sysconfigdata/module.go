@@ -38,6 +38,7 @@ var (
 		{"Py_DEBUG", 0},
 		{"Py_ENABLE_SHARED", 0},
 		{"Py_GIL_DISABLED", 0},
+		{"PY_SSL_DEFAULT_CIPHERS", 1},
 		{"SIZEOF_LONG", 8},
 		{"SIZEOF_SIZE_T", 8},
 		{"SIZEOF_VOID_P", 8},

@@ -18,6 +18,7 @@ leaf client /CN=client -addext extendedKeyUsage=clientAuth
 leaf common /CN=common.test
 leaf revoked /CN=localhost
 openssl pkcs8 -topk8 -in server.key -passout pass:secret -out encrypted.pem
+openssl pkcs8 -topk8 -in server.key -v2 des3 -passout pass:secret -out triple-des.pem
 : >index
 printf '[ca]\ndefault_ca=test\n[test]\ndatabase=index\ndefault_md=sha256\ncrl_extensions=more\n[more]\nauthorityKeyIdentifier=keyid\n' >config
 openssl ca -config config -cert ca.crt -keyfile ca.key -revoke revoked.crt
