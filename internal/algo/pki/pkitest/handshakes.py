@@ -1,0 +1,55 @@
+"""Tries each case in cases.json over memory, and prints what the end that verifies makes of its peer."""
+
+import contextlib
+import json
+import os
+import ssl
+import tempfile
+import zlib
+from pathlib import Path
+
+
+def write(name, text):
+    Path(name).write_text(text, encoding="ascii")
+    return name
+
+
+def attempt(case):
+    client, server = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    judge, peer = (server, client) if case["IsClient"] else (client, server)
+    if case["IsClient"]:
+        client.check_hostname, client.verify_mode = False, ssl.CERT_NONE
+        server.load_cert_chain("server.pem")
+    peer.set_ciphers("DEFAULT:@SECLEVEL=0")
+    peer.load_cert_chain(write("peer.pem", case["Peer"]))
+    judge.set_ciphers(f"DEFAULT:@SECLEVEL={case['Level']}")
+    judge.verify_mode, judge.verify_flags = ssl.CERT_REQUIRED, case["Flags"]
+    judge.hostname_checks_common_name = not case["NoCommonName"]
+    if case["TLS12"]:
+        judge.maximum_version = ssl.TLSVersion.TLSv1_2
+    if case["Folder"]:
+        folder = tempfile.mkdtemp(dir=".")
+        for name, text in case["Folder"].items():
+            write(os.path.join(folder, name), text)
+        judge.load_verify_locations(capath=folder)
+    else:
+        judge.load_verify_locations(write("trusted.pem", case["Trusted"]))
+
+    up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
+    ends = client.wrap_bio(down, up, server_hostname=case["Host"]), server.wrap_bio(up, down, server_side=True)
+    for end in ends * 4:
+        with contextlib.suppress(ssl.SSLWantReadError):
+            end.do_handshake()
+    end = ends[case["IsClient"]]
+    return [zlib.crc32(der) for der in end.get_verified_chain()], sorted(end.getpeercert().items())
+
+
+job = json.loads(Path("cases.json").read_text(encoding="utf-8"))
+write("server.pem", job["Server"])
+for case in job["Cases"]:
+    try:
+        print(0, ascii(attempt(case)))
+    except ssl.SSLCertVerificationError as error:
+        print(error.verify_code, ascii(error.verify_message))
+    except ssl.SSLError as error:
+        print("error", error.reason, ascii(error.args[-1]))
