@@ -227,7 +227,11 @@ func (l *Loader[C]) rebuild(ctx context.Context, source *sourceFile, pyc string,
 	if err != nil {
 		return entry[C]{}, err
 	}
-	h := Header{Flags: flags, ModTime: uint32(source.info.ModTime().Unix()), Size: uint32(len(text))}
+	modTime := source.info.ModTime()
+	if flags&HashBased == 0 && (modTime.IsZero() || modTime.Unix() == 0) {
+		flags = HashBased | CheckSource // the file system keeps no times, so an edit would go unseen
+	}
+	h := Header{Flags: flags, ModTime: uint32(modTime.Unix()), Size: uint32(len(text))}
 	if flags&HashBased != 0 {
 		h.Hash = SourceHash(uint64(Magic), text)
 	}

@@ -120,7 +120,7 @@ func (rt *Runtime) addLibrary(c *Config) {
 	c.Options.Path = append(slices.Clip(c.Options.Path), c.Options.StdlibDir)
 	c.Imports.MendLibrary = rt.mendLibrary
 	if !c.Host.RealFS || !zones.AreOnMachine() {
-		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: zones.Mount, FS: zones.FS()})
+		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: zones.Mount, FS: zones.FS(), Prompt: true})
 	}
 }
 

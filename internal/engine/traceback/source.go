@@ -59,7 +59,7 @@ func (c *capturer) locate(code *vm.Code) *source {
 	if !path.IsAbs(file) {
 		file = view.WorkingDir() + "/" + file
 	}
-	return &source{files: view.FS(), path: file}
+	return &source{files: view.ImpatientFS(), path: file}
 }
 
 // registeredSource returns the lines that a generator of code has put in linecache, as entries with no time.

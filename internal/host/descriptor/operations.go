@@ -117,10 +117,25 @@ func (tb *Table) Futimes(fd int, times []unix.Timespec) error {
 	return tb.Alter(fd, func(f *OSFile) error { return futimes(f.FD, times) })
 }
 
-// Fstatfs describes the real file system that holds an open file.
-func (tb *Table) Fstatfs(fd int) (st unix.Statfs_t, err error) {
-	err = tb.Control(fd, syscall.EPERM, func(fd int) error { return unix.Fstatfs(fd, &st) })
+// Statfs describes the real file system that holds a file.
+func Statfs(f File) (st unix.Statfs_t, err error) {
+	err = Control(f, syscall.EPERM, func(fd int) error { return unix.Fstatfs(fd, &st) })
 	return st, err
+}
+
+// Allocate makes sure that a part of a file has room on its device.
+func (tb *Table) Allocate(fd int, offset, length int64) error {
+	return tb.Control(fd, syscall.EBADF, func(fd int) error { return allocate(fd, offset, length) })
+}
+
+// Advise tells the kernel how a part of a file will be used. A file that the kernel does not have needs no advice.
+func (tb *Table) Advise(fd int, offset, length int64, advice int) error {
+	return tb.Use(fd, func(f File) error {
+		if real, ok := AsOSFile(f); ok {
+			return real.Control(func(fd int) error { return advise(fd, offset, length, advice) })
+		}
+		return nil
+	})
 }
 
 // CloseRange closes the descriptors from low up to, but not including, high.

@@ -1,7 +1,6 @@
 package descriptor
 
 import (
-	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -225,28 +224,6 @@ func (f *OSFile) Stat() (inode.Stat, error) {
 	var st unix.Stat_t
 	err := f.Control(func(fd int) error { return unix.Fstat(fd, &st) })
 	return inode.FromUnix(&st), err
-}
-
-func (f *OSFile) List() ([]inode.DirEntry, error) {
-	if f.Kind() != syscall.S_IFDIR {
-		return nil, syscall.ENOTDIR
-	}
-	f.listing.Lock()
-	defer f.listing.Unlock()
-	fd, err := f.Call(Duplicate)
-	if err != nil {
-		return nil, err
-	}
-	dir := os.NewFile(uintptr(fd), KernelName(fd)) // by which it asks for a type that the listing lacks
-	defer dir.Close()
-	if _, err := dir.Seek(0, io.SeekStart); err != nil {
-		return nil, oscall.Errno(err)
-	}
-	entries, err := dir.ReadDir(-1)
-	if oscall.Errno(err) == syscall.ENOENT && len(entries) == 0 {
-		return nil, nil // it has been removed
-	}
-	return inode.DirEntries(entries), oscall.Errno(err)
 }
 
 func (f *OSFile) Poll(events int16) int16 {

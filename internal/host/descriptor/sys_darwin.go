@@ -66,6 +66,9 @@ func Reopen(fd, flags int) (int, error) {
 	return again, nil
 }
 
+func allocate(int, int64, int64) error    { return syscall.ENOSYS }
+func advise(int, int64, int64, int) error { return syscall.ENOSYS }
+
 func futimes(fd int, times []unix.Timespec) error {
 	var coarse []unix.Timeval
 	for _, ts := range times {

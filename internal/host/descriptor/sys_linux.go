@@ -65,6 +65,12 @@ func (tb *Table) SetPipeSize(fd, size int) (int, error) {
 	})
 }
 
+func allocate(fd int, offset, length int64) error { return unix.Fallocate(fd, 0, offset, length) }
+
+func advise(fd int, offset, length int64, advice int) error {
+	return unix.Fadvise(fd, offset, length, advice)
+}
+
 func futimes(fd int, times []unix.Timespec) error {
 	return unix.UtimesNanoAt(fd, "", times, unix.AT_EMPTY_PATH)
 }

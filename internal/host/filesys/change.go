@@ -149,19 +149,35 @@ func (v *View) Utimes(name Path, times []unix.Timespec, follow bool) error {
 	return v.change(name, following(follow), func(p place) error { return unix.UtimesNanoAt(p.dirfd, p.name, times, p.linkFlag()) })
 }
 
-// control opens a file and calls f with the kernel's descriptor, or returns otherwise if it has none.
-func (v *View) control(name string, flags int, otherwise syscall.Errno, f func(fd int) error) error {
-	opened, err := v.open(At(name), flags, 0)
-	if err != nil {
-		return err
+// With calls f with a file that is open only to stand for it: it may not be fit to read.
+func With[T any](v *View, name Path, follow bool, f func(descriptor.File) (T, error)) (result T, err error) {
+	flags := statOnly
+	if !follow {
+		flags |= syscall.O_NOFOLLOW
+	}
+	opened, err := v.open(name, flags, 0)
+	if err == syscall.ELOOP && !follow {
+		return result, syscall.ENOTSUP // a link that cannot be opened
+	} else if err != nil {
+		return result, err
 	}
 	defer descriptor.Release(opened) //nolint:errcheck // The call has its own result.
-	return descriptor.Control(opened, otherwise, f)
+	return f(opened)
 }
 
 // Truncate sets a file's size.
 func (v *View) Truncate(name string, size int64) error {
-	return v.control(name, syscall.O_WRONLY, syscall.EINVAL, func(fd int) error { return unix.Ftruncate(fd, size) })
+	return v.change(At(name), followLink, func(p place) error {
+		if p.isReal() { // by name, since closing a descriptor would drop the process's locks on the file
+			return p.withKernelName(func(name string) error { return unix.Truncate(name, size) })
+		}
+		f, err := p.volume.open(p, syscall.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer f.Close() //nolint:errcheck // The truncation has its own result.
+		return descriptor.Control(f, syscall.EINVAL, func(fd int) error { return unix.Ftruncate(fd, size) })
+	})
 }
 
 // Mkfifo makes a named pipe on the real file system.
@@ -177,10 +193,4 @@ func (v *View) Mknod(name Path, mode uint32, device int) error {
 		}
 		return unix.Mknod(name, mode, device)
 	})
-}
-
-// Statfs describes the real file system that holds a file.
-func (v *View) Statfs(name string) (st unix.Statfs_t, err error) {
-	err = v.control(name, statOnly, syscall.EPERM, func(fd int) error { return unix.Fstatfs(fd, &st) })
-	return st, err
 }

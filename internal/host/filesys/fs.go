@@ -20,10 +20,38 @@ const maxWholeFile = 256 << 20
 
 // FS is a view in the shape that packages finder and loader ask for.
 // Its methods act as those of package os do, and use no descriptor of the interpreter's.
-type FS struct{ view *View }
+type FS struct {
+	view      *View
+	impatient bool
+}
 
 // FS returns the files of v.
-func (v *View) FS() FS { return FS{v} }
+func (v *View) FS() FS { return FS{view: v} }
+
+// ImpatientFS is FS for a caller that nothing can stop, and that can do without a file.
+// Its Stat and ReadFile fail with ETIMEDOUT if a mount is slow to answer.
+func (v *View) ImpatientFS() FS { return FS{view: v, impatient: v.canStall()} }
+
+func attempt[T any](f FS, work func() (T, error)) (T, error) {
+	if !f.impatient {
+		return work()
+	}
+	const patience = 250 * time.Millisecond
+	var result, none T
+	var err error
+	done := make(oscall.Latch)
+	go func() {
+		defer close(done)
+		err = oscall.Guard(func() (err error) {
+			result, err = work()
+			return err
+		})
+	}()
+	if !done.Await(patience) {
+		return none, syscall.ETIMEDOUT
+	}
+	return result, err
+}
 
 // TreeID identifies the immutable tree that holds name, and is empty if there is none.
 // It is empty too for a name that may mean another file in another view: a relative one, or one with "..".
@@ -40,7 +68,7 @@ func (f FS) TreeID(name string) string {
 
 // Stat describes a file, following links.
 func (f FS) Stat(name string) (fs.FileInfo, error) {
-	info, err := f.stat(name, true)
+	info, err := attempt(f, func() (fs.FileInfo, error) { return f.stat(name, true) })
 	return info, pathError("stat", name, err)
 }
 
@@ -75,7 +103,7 @@ func (f FS) ReadDir(name string) ([]fs.DirEntry, error) {
 
 // ReadFile returns the contents of a regular file.
 func (f FS) ReadFile(name string) ([]byte, error) {
-	data, err := f.readFile(name)
+	data, err := attempt(f, func() ([]byte, error) { return f.readFile(name) })
 	return data, pathError("read", name, err)
 }
 

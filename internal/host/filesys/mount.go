@@ -26,6 +26,8 @@ type Mount struct {
 	Root *os.Root
 	// Writable lets scripts change what is under Root.
 	Writable bool
+	// Prompt promises that FS waits for nothing but memory or a disk, which makes its calls cheaper.
+	Prompt bool
 	// TreeID, if set, promises that the tree never changes or stalls, and names it. Interpreters that
 	// mount one TreeID at one path share what import has learnt about it.
 	TreeID string
@@ -53,9 +55,11 @@ func (m *mount) root() *os.Root {
 	return nil
 }
 
-func (m mount) canStall() bool {
-	fsys, ok := m.volume.(*fsVolume)
-	return ok && fsys.canStall
+func (v *View) canStall() bool {
+	return slices.ContainsFunc(v.mounts, func(m mount) bool {
+		fsys, ok := m.volume.(*fsVolume)
+		return ok && fsys.canStall
+	})
 }
 
 // A volume is a tree of files that can be read. Only real directories can be changed: see [place.writable].
@@ -65,7 +69,7 @@ type volume interface {
 	readlink(p place) (string, error)
 }
 
-func newMounts(config []Mount) ([]mount, error) {
+func newMounts(config []Mount, maxFiles int) ([]mount, error) {
 	mounts := make([]mount, 0, len(config))
 	for i, m := range config {
 		at := path.Clean(m.At)
@@ -84,7 +88,8 @@ func newMounts(config []Mount) ([]mount, error) {
 		case m.Root != nil:
 			mounts = append(mounts, mount{at, &rootVolume{root: m.Root, writable: m.Writable}, m.TreeID})
 		default:
-			fsys := &fsVolume{fsys: m.FS, device: inode.VirtualDevice + uint64(i) + 1, canStall: m.TreeID == "" && !isPrompt(m.FS)}
+			fsys := &fsVolume{fsys: m.FS, device: inode.VirtualDevice + uint64(i) + 1, maxFiles: maxFiles}
+			fsys.canStall = !m.Prompt && m.TreeID == "" && !isPrompt(m.FS)
 			mounts = append(mounts, mount{at, fsys, m.TreeID})
 		}
 		if err != nil {

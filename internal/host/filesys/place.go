@@ -33,8 +33,9 @@ type place struct {
 	// entry of dirfd, and the kernel must not follow it. In an fs.FS it is relative to the top.
 	name   string
 	dirfd  int
-	follow bool // the kernel is to follow a final link
-	slash  bool // name had a slash after it, which has yet to be checked
+	from   string // a guess at the path of dirfd, on the real file system
+	follow bool   // the kernel is to follow a final link
+	slash  bool   // name had a slash after it, which has yet to be checked
 }
 
 func (p place) isReal() bool { return p.volume == realVolume{} }
@@ -97,15 +98,20 @@ func (v *View) visitReal(name Path, end ending, f func(name string) error) error
 		if !p.isReal() {
 			return syscall.EPERM
 		}
-		if p.dirfd == CWD {
-			return f(p.name)
-		}
-		dir, err := realPathOf(p.dirfd, unknownPath("/"))
-		if err != nil {
-			return err
-		}
-		return f(join(dir, p.name))
+		return p.withKernelName(f)
 	})
+}
+
+// withKernelName serves a system call that takes no directory.
+func (p place) withKernelName(f func(name string) error) error {
+	if p.dirfd == CWD {
+		return f(p.name)
+	}
+	dir, err := realPathOf(p.dirfd, p.from)
+	if err != nil {
+		return err
+	}
+	return f(join(dir, p.name))
 }
 
 // RealPath returns name as the kernel must be given it. A name that is not on the real file system gives EPERM.

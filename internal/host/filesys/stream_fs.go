@@ -20,9 +20,7 @@ const (
 	maxEmptyReads = 2 * eagerReads
 
 	// closePatience is how long closing waits for the file's Close, which nothing can interrupt.
-	closePatience = 50 * time.Millisecond
-	// maxLateCloses is how many files may be left to close before the next open waits for them.
-	maxLateCloses = 64
+	closePatience = 25 * time.Millisecond
 )
 
 // An fsStream reads any part of a file of an fs.FS, although an fs.File promises only to read on.
@@ -42,7 +40,7 @@ type fsStream struct {
 }
 
 func (s *fsStream) open() error {
-	for s.volume.lateCloses.Load() >= maxLateCloses {
+	for int(s.volume.lateCloses.Load()) >= s.volume.maxFiles { // or closed files would escape the limit
 		time.Sleep(oscall.RetryInterval)
 	}
 	f, err := s.volume.fsys.Open(s.name)

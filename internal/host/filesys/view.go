@@ -7,7 +7,6 @@ package filesys
 import (
 	"fmt"
 	"path"
-	"slices"
 	"sync"
 	"syscall"
 
@@ -46,7 +45,7 @@ type View struct {
 
 // New returns a view that opens files into fds. It must be closed.
 func New(c Config, fds *descriptor.Table) (View, error) {
-	mounts, err := newMounts(c.Mounts)
+	mounts, err := newMounts(c.Mounts, fds.MaxFiles())
 	if err != nil {
 		return View{}, err
 	}
@@ -95,7 +94,7 @@ func Await[T any](v *View, t *ceval.Thread, work func() (T, error)) (T, error) {
 }
 
 func await[T any](v *View, t *ceval.Thread, work func() (T, error), discard func(T)) (result T, err error) {
-	if slices.ContainsFunc(v.mounts, mount.canStall) {
+	if v.canStall() {
 		return oscall.Aside(t, work, discard)
 	}
 	t.Blocking(func() { result, err = work() })

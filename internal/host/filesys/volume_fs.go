@@ -19,7 +19,8 @@ import (
 type fsVolume struct {
 	fsys       fs.FS
 	device     uint64
-	canStall   bool         // its calls may wait for anything, such as a network
+	canStall   bool // its calls may wait for anything, such as a network
+	maxFiles   int
 	lateCloses atomic.Int32 // files that were closed, but whose Close has yet to return
 }
 
@@ -54,7 +55,7 @@ func (v *fsVolume) examine(name, rest string) (target string, err error) {
 		return "", fsErrno(err)
 	}
 	if target == "" {
-		return "", syscall.ENOENT
+		return "", syscall.EIO
 	}
 	return target, nil
 }

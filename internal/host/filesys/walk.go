@@ -177,7 +177,7 @@ func (w *walk) advanceOutside() (place, error) {
 }
 
 func (w *walk) arriveOutside() place {
-	p := place{volume: noVolume{}, path: path.Join(w.path, w.rest), name: w.kernelName, dirfd: w.heldFD, follow: w.end == followLink}
+	p := place{volume: noVolume{}, path: path.Join(w.path, w.rest), name: w.kernelName, dirfd: w.heldFD, from: w.anchor, follow: w.end == followLink}
 	if p.name == "" {
 		p.name, p.dirfd = join(w.path, w.rest), CWD
 	}
@@ -207,8 +207,8 @@ func (w *walk) advanceInside() (place, error) {
 		switch {
 		case target != "":
 			return place{}, w.followLink(target, rest)
-		case rest == "":
-			return w.arriveInside(name, false) // the operation meets any error itself
+		case rest == "" && (err == nil || err == syscall.ENOENT || err == syscall.ENOTDIR):
+			return w.arriveInside(name, false) // it is not a link, and need not exist or be a directory
 		case err != nil && (err != syscall.ENOENT || !w.view.leadsToMount(next)):
 			return place{}, err
 		}

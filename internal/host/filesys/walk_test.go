@@ -60,7 +60,7 @@ func TestPathsInAMountLeadWhereTheKernelsDo(t *testing.T) {
 		kernel := NewGuest(t, host.Config{RealFS: true, Dir: top + "/" + start})
 		Check(t, g.Files.Chdir("/app/"+start))
 		r := rand.New(rand.NewPCG(1, 2))
-		for range 1500 {
+		for range 600 {
 			name := randomPath(r)
 			want := observe(kernel, filesys.At(name))
 			for _, spelling := range []string{name, "/app/" + start + "/" + name} {

@@ -41,6 +41,8 @@ type DirEntry struct {
 	Name string
 	// Type holds the S_IFMT bits of the entry itself, not of what it links to.
 	Type uint32
+	// Inode is zero if the listing does not give it.
+	Inode uint64
 }
 
 // FromUnix converts what package unix reports.

@@ -10,7 +10,7 @@ import (
 
 // asideGrace is how long a thread that must stop still waits for its work. Work that is not stalled
 // thus has its effect, and its result, before the thread goes on.
-const asideGrace = 20 * time.Millisecond
+const asideGrace = 10 * time.Millisecond
 
 // Aside is [ceval.Thread.Blocking] for work that may never end. It runs on a goroutine of its own, which
 // a thread that must stop leaves behind. The late result then goes to discard, unless that is nil.

@@ -87,83 +87,6 @@ func glue_childFunctions_fcntl(t *object.Thread, self object.Value, args []objec
 	return object.Int(r), nil
 }
 
-var glue_functions_fcntl_signature = object.Signature{Name: "fcntl", Owner: "", Params: []string{"fd", "cmd", "arg"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
-
-func glue_functions_fcntl(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [3]object.Value
-	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
-		a[0] = args[0]
-		a[1] = args[1]
-		if len(args) > 2 {
-			a[2] = args[2]
-		}
-	} else {
-		var err error
-		if _, _, err = glue_functions_fcntl_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1, err := object.ToDescriptor(t, a[0])
-	if err != nil {
-		return object.Null, err
-	}
-	p2, err := t.ToInt32(a[1])
-	if err != nil {
-		return object.Null, err
-	}
-	var p3 int32 = 0
-	if !a[2].IsNull() {
-		given, err := t.ToInt32(a[2])
-		if err != nil {
-			return object.Null, err
-		}
-		p3 = given
-	}
-	r, err := fcntl(t, p1, p2, p3)
-	if err != nil {
-		return object.Null, err
-	}
-	return object.Int(r), nil
-}
-
-var glue_functions_ioctl_signature = object.Signature{Name: "ioctl", Owner: "", Params: []string{"fd", "request", "arg", "mutate_flag"}, PositionalOnly: 4, Positional: 4, Required: 0b11, VarArgs: false, VarKeywords: false}
-
-func glue_functions_ioctl(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [4]object.Value
-	if keywords == nil && len(args) >= 2 && len(args) <= 4 {
-		a[0] = args[0]
-		a[1] = args[1]
-		if len(args) > 2 {
-			a[2] = args[2]
-		}
-		if len(args) > 3 {
-			a[3] = args[3]
-		}
-	} else {
-		var err error
-		if _, _, err = glue_functions_ioctl_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	p1, err := object.ToDescriptor(t, a[0])
-	if err != nil {
-		return object.Null, err
-	}
-	p2, err := t.ToInt64(a[1])
-	if err != nil {
-		return object.Null, err
-	}
-	var p4 bool = true
-	if !a[3].IsNull() {
-		given, err := t.Truth(a[3])
-		if err != nil {
-			return object.Null, err
-		}
-		p4 = given
-	}
-	return ioctl(t, p1, p2, a[2], p4)
-}
-
 var glue_functions_flock_signature = object.Signature{Name: "flock", Owner: "", Params: []string{"fd", "operation"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_functions_flock(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -251,14 +174,79 @@ func glue_functions_lockf(t *object.Thread, self object.Value, args []object.Val
 	return object.None, nil
 }
 
+var glue_functions_fcntl_signature = object.Signature{Name: "fcntl", Owner: "", Params: []string{"fd", "cmd", "arg"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_fcntl(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_fcntl_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := object.ToDescriptor(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return fcntl(t, p1, p2, a[2])
+}
+
+var glue_functions_ioctl_signature = object.Signature{Name: "ioctl", Owner: "", Params: []string{"fd", "request", "arg", "mutate_flag"}, PositionalOnly: 4, Positional: 4, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_ioctl(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_ioctl_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := object.ToDescriptor(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt64(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	var p4 bool = true
+	if !a[3].IsNull() {
+		given, err := t.Truth(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p4 = given
+	}
+	return ioctl(t, p1, p2, a[2], p4)
+}
+
 var childFunctions = []object.FuncDef{
 	{Name: "ioctl", Signature: "($module, fd, request, arg=<unrepresentable>, mutate_flag=True, /)", Kind: object.KindFunction, Call: glue_childFunctions_ioctl},
 	{Name: "fcntl", Signature: "($module, fd, cmd, arg=0, /)", Kind: object.KindFunction, Call: glue_childFunctions_fcntl},
 }
 
 var functions = []object.FuncDef{
-	{Name: "fcntl", Signature: "($module, fd, cmd, arg=0, /)", Doc: "Duplicate a descriptor, or get or set its flags. Of the status flags, only O_NONBLOCK can be changed.", Kind: object.KindFunction, Call: glue_functions_fcntl},
-	{Name: "ioctl", Signature: "($module, fd, request, arg=<unrepresentable>, mutate_flag=True, /)", Doc: "Ask for a terminal's size (TIOCGWINSZ) or for the number of unread bytes (FIONREAD).", Kind: object.KindFunction, Call: glue_functions_ioctl},
 	{Name: "flock", Signature: "($module, fd, operation, /)", Doc: "Lock or unlock a whole file.", Kind: object.KindFunction, Call: glue_functions_flock},
 	{Name: "lockf", Signature: "($module, fd, cmd, len=0, start=0, whence=0, /)", Doc: "Lock or unlock a part of a file. A length of 0 reaches to its end.", Kind: object.KindFunction, Call: glue_functions_lockf},
+	{Name: "fcntl", Signature: "($module, fd, cmd, arg=<unrepresentable>, /)", Doc: "Duplicate a descriptor, get or set its flags or the size of its pipe, or lock a part of its file.", Kind: object.KindFunction, Call: glue_functions_fcntl},
+	{Name: "ioctl", Signature: "($module, fd, request, arg=<unrepresentable>, mutate_flag=True, /)", Doc: "Ask for a terminal's size (TIOCGWINSZ) or for the number of unread bytes (FIONREAD).", Kind: object.KindFunction, Call: glue_functions_ioctl},
 }

@@ -4,11 +4,11 @@ package fcntl
 
 import (
 	"encoding/binary"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
-	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
 	"github.com/subpy/subpy/internal/host/descriptor"
@@ -25,25 +25,61 @@ var Module = &object.ModuleDef{
 	Constants: addConstants,
 }
 
-func addConstants(add func(string, object.Value)) {
-	add("FD_CLOEXEC", object.Int(unix.FD_CLOEXEC))
-	add("F_DUPFD", object.Int(unix.F_DUPFD))
-	add("F_DUPFD_CLOEXEC", object.Int(unix.F_DUPFD_CLOEXEC))
-	add("F_GETFD", object.Int(unix.F_GETFD))
-	add("F_SETFD", object.Int(unix.F_SETFD))
-	add("F_GETFL", object.Int(unix.F_GETFL))
-	add("F_SETFL", object.Int(unix.F_SETFL))
-	add("LOCK_SH", object.Int(unix.LOCK_SH))
-	add("LOCK_EX", object.Int(unix.LOCK_EX))
-	add("LOCK_NB", object.Int(unix.LOCK_NB))
-	add("LOCK_UN", object.Int(unix.LOCK_UN))
+type constant struct {
+	name  string
+	value int
 }
 
-//py:function fcntl(fd, cmd, arg=0, /)
-//py:doc Duplicate a descriptor, or get or set its flags. Of the status flags, only O_NONBLOCK can be changed.
-func fcntl(t *object.Thread, fd object.Descriptor, command, arg int32) (int, error) {
-	result, err := control(t.Interp.Host, int(fd), command, int(arg))
-	return result, t.OSError(err)
+var constants = []constant{
+	{"FD_CLOEXEC", unix.FD_CLOEXEC}, {"F_DUPFD", unix.F_DUPFD}, {"F_DUPFD_CLOEXEC", unix.F_DUPFD_CLOEXEC},
+	{"F_GETFD", unix.F_GETFD}, {"F_SETFD", unix.F_SETFD}, {"F_GETFL", unix.F_GETFL}, {"F_SETFL", unix.F_SETFL},
+	{"F_GETLK", unix.F_GETLK}, {"F_SETLK", unix.F_SETLK}, {"F_SETLKW", unix.F_SETLKW},
+	{"F_OFD_GETLK", descriptor.GetOpenFileLock}, {"F_OFD_SETLK", descriptor.SetOpenFileLock}, {"F_OFD_SETLKW", descriptor.SetOpenFileLockWait},
+	{"F_RDLCK", unix.F_RDLCK}, {"F_WRLCK", unix.F_WRLCK}, {"F_UNLCK", unix.F_UNLCK},
+	{"LOCK_SH", unix.LOCK_SH}, {"LOCK_EX", unix.LOCK_EX}, {"LOCK_NB", unix.LOCK_NB}, {"LOCK_UN", unix.LOCK_UN},
+}
+
+func addConstants(add func(string, object.Value)) {
+	for _, c := range slices.Concat(constants, systemConstants) {
+		add(c.name, object.Int(c.value))
+	}
+}
+
+// maxArgument is the longest buffer that CPython passes on.
+const maxArgument = 1024
+
+// copyArgument returns a copy of the bytes of a str or a buffer.
+func copyArgument(t *object.Thread, function string, arg object.Value) (given []byte, err error) {
+	if text, ok := object.AsStr(arg); ok {
+		given = object.ViewBytes(text.Text())
+	} else if given, err = t.ToBytes(arg); err != nil {
+		return nil, err
+	}
+	if len(given) > maxArgument {
+		return nil, t.ValueErrorf("%s argument 3 is too long", function)
+	}
+	return slices.Clone(given), nil
+}
+
+//py:function fcntl(fd, cmd, arg=?, /)
+//py:doc Duplicate a descriptor, get or set its flags or the size of its pipe, or lock a part of its file.
+func fcntl(t *object.Thread, fd object.Descriptor, command int32, arg object.Value) (object.Value, error) {
+	if err := t.Audit("fcntl.fcntl", object.Int(int(fd)), object.Int(command), arg.Or(object.None)); err != nil {
+		return object.Null, err
+	}
+	if arg = arg.Or(object.Int(0)); !arg.HasIndex() {
+		packed, err := copyArgument(t, "fcntl", arg)
+		if err == nil {
+			err = t.OSError(lockPacked(t, int(fd), int(command), packed))
+		}
+		return t.AdoptBytes(packed).Value(), err
+	}
+	number, err := t.ToInt64(arg)
+	if err != nil {
+		return object.Null, err
+	}
+	result, err := control(t.Interp.Host, int(fd), command, int(int32(number)))
+	return object.Int(result), t.OSError(err)
 }
 
 func control(h *host.Host, fd int, command int32, arg int) (int, error) {
@@ -58,16 +94,21 @@ func control(h *host.Host, fd int, command int32, arg int) (int, error) {
 	case unix.F_GETFL:
 		return h.Descriptors.StatusFlags(fd)
 	case unix.F_SETFL:
-		return 0, h.Descriptors.SetBlocking(fd, arg&unix.O_NONBLOCK == 0)
+		return 0, h.Descriptors.SetStatusFlags(fd, arg)
 	case unix.F_DUPFD, unix.F_DUPFD_CLOEXEC:
 		return h.Descriptors.DupAbove(fd, arg, command == unix.F_DUPFD)
+	case unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW, descriptor.GetOpenFileLock, descriptor.SetOpenFileLock, descriptor.SetOpenFileLockWait:
+		return 0, syscall.EFAULT // the number would be an address
 	}
-	return 0, syscall.EINVAL
+	return systemControl(h.Descriptors, fd, int(command), arg)
 }
 
 //py:function ioctl(fd, request, arg=?, mutate_flag=True, /)
 //py:doc Ask for a terminal's size (TIOCGWINSZ) or for the number of unread bytes (FIONREAD).
 func ioctl(t *object.Thread, fd object.Descriptor, request int64, arg object.Value, mutate bool) (object.Value, error) {
+	if err := t.Audit("fcntl.ioctl", object.Int(int(fd)), object.Int(request), arg.Or(object.None)); err != nil {
+		return object.Null, err
+	}
 	answer, err := ask(t.Interp.Host, int(fd), request)
 	if err != nil {
 		return object.Null, t.OSError(err)
@@ -80,15 +121,9 @@ func ioctl(t *object.Thread, fd object.Descriptor, request int64, arg object.Val
 		copy(buffer, answer)
 		return object.Int(0), nil
 	}
-	var given []byte
-	if text, ok := object.AsStr(arg); ok {
-		given = object.ViewBytes(text.Text())
-	} else if given, err = t.ToBytes(arg); err != nil {
-		return object.Null, err
-	}
-	result := append([]byte(nil), given...)
+	result, err := copyArgument(t, "ioctl", arg)
 	copy(result, answer)
-	return t.AdoptBytes(result).Value(), nil
+	return t.AdoptBytes(result).Value(), err
 }
 
 func ask(h *host.Host, fd int, request int64) ([]byte, error) {
@@ -104,31 +139,4 @@ func ask(h *host.Host, fd int, request int64) ([]byte, error) {
 		return binary.NativeEndian.AppendUint32(nil, uint32(n)), err
 	}
 	return nil, syscall.ENOTTY
-}
-
-//py:function flock(fd, operation, /)
-//py:doc Lock or unlock a whole file.
-func flock(t *object.Thread, fd object.Descriptor, operation int32) error {
-	return t.OSError(collector.RetryIfBusy(t, func() error { return t.Interp.Host.Descriptors.Flock(t.Sched, int(fd), int(operation)) }))
-}
-
-//py:function lockf(fd, cmd, len=0, start=0, whence=0, /)
-//py:doc Lock or unlock a part of a file. A length of 0 reaches to its end.
-func lockf(t *object.Thread, fd object.Descriptor, command int32, length, start int64, whence int32) error {
-	lock := &unix.Flock_t{Start: start, Len: length, Whence: int16(whence)}
-	switch {
-	case command == unix.LOCK_UN:
-		lock.Type = unix.F_UNLCK
-	case command&unix.LOCK_SH != 0:
-		lock.Type = unix.F_RDLCK
-	case command&unix.LOCK_EX != 0:
-		lock.Type = unix.F_WRLCK
-	default:
-		return t.ValueErrorf("unrecognized lockf argument")
-	}
-	request := unix.F_SETLKW
-	if command&unix.LOCK_NB != 0 {
-		request = unix.F_SETLK
-	}
-	return t.OSError(t.Interp.Host.Descriptors.LockRange(t.Sched, int(fd), request, lock))
 }

@@ -1,7 +1,10 @@
 package posix
 
 import (
+	"io"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -124,6 +127,48 @@ func ftruncate(t *object.Thread, fd int32, length int64) error {
 		return err
 	}
 	return blocking(t, func(h *host.Host) error { return h.Descriptors.Ftruncate(int(fd), length) })
+}
+
+//py:function linux.posix_fallocate(fd, offset, length, /)
+func allocate(t *object.Thread, fd int32, offset, length int64) error {
+	return blocking(t, func(h *host.Host) error { return h.Descriptors.Allocate(int(fd), offset, length) })
+}
+
+//py:function linux.posix_fadvise(fd, offset, length, advice, /)
+func advise(t *object.Thread, fd int32, offset, length int64, advice int32) error {
+	return blocking(t, func(h *host.Host) error { return h.Descriptors.Advise(int(fd), offset, length, int(advice)) })
+}
+
+// The commands of lockf(3).
+const (
+	lockRelease = iota
+	lockWait
+	lockTry
+	lockTest
+)
+
+//py:function lockf(fd, command, length, /)
+func lockf(t *object.Thread, fd, command int32, length int64) error {
+	if err := t.Audit("os.lockf", object.Int(fd), object.Int(command), object.Int(length)); err != nil {
+		return err
+	}
+	request, lock := unix.F_SETLK, unix.Flock_t{Type: unix.F_WRLCK, Whence: io.SeekCurrent, Len: length}
+	switch command {
+	case lockRelease:
+		lock.Type = unix.F_UNLCK
+	case lockWait:
+		request = unix.F_SETLKW
+	case lockTry:
+	case lockTest:
+		request, lock.Type = unix.F_GETLK, unix.F_RDLCK
+	default:
+		return t.OSError(syscall.EINVAL)
+	}
+	err := collector.LockRange(t, int(fd), request, &lock)
+	if err == nil && command == lockTest && lock.Type != unix.F_UNLCK {
+		err = syscall.EACCES
+	}
+	return t.OSErrorOr(err)
 }
 
 //py:function fsync(fd)

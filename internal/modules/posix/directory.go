@@ -50,7 +50,7 @@ func scandir(t *object.Thread, v object.Value) (*scanner, error) {
 	for i, entry := range entries {
 		s.entries[i] = &dirEntry{
 			Header: t.Header(dirEntryType), name: dir.text(t, entry.Name), path: dir.text(t, prefix+entry.Name),
-			dir: dirFD(base), kind: entry.Type,
+			dir: dirFD(base), kind: entry.Type, number: entry.Inode,
 		}
 	}
 	return s, err
@@ -78,10 +78,11 @@ func (s *scanner) exit(_ []object.Value) { s.close() }
 //py:type posix.DirEntry generic
 type dirEntry struct {
 	object.Header
-	name object.Value `py:"name"`
-	path object.Value `py:"path"`
-	dir  dirFD
-	kind uint32 // the S_IFMT bits of the entry itself
+	name   object.Value `py:"name"`
+	path   object.Value `py:"path"`
+	dir    dirFD
+	kind   uint32 // the S_IFMT bits of the entry itself
+	number uint64 // of the inode; zero if the listing does not give it
 
 	ownStat, targetStat object.Value // null until asked for
 }
@@ -130,6 +131,9 @@ func (e *dirEntry) isJunction() bool { return false }
 
 //py:method inode()
 func (e *dirEntry) inode(t *object.Thread) (object.Value, error) {
+	if e.number != 0 {
+		return t.Uint(e.number), nil
+	}
 	st, err := e.stat(t, false)
 	if err != nil {
 		return object.Null, err

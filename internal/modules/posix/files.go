@@ -47,9 +47,14 @@ func mkdir(t *object.Thread, v object.Value, mode int32, dir dirFD) error {
 	return byName("mkdir").audited("os.mkdir", object.Int(mode), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error { return h.Files.Mkdir(file.Path, uint32(mode)) })
 }
 
-//py:function mkfifo(path, mode=438)
-func mkfifo(t *object.Thread, v object.Value, mode int32) error {
-	return byName("mkfifo").do(t, v, filesys.CWD, func(h *host.Host, file *path) error { return h.Files.Mkfifo(file.Name, uint32(mode)) })
+//py:function mkfifo(path, mode=438, *, dir_fd=None)
+func mkfifo(t *object.Thread, v object.Value, mode int32, dir dirFD) error {
+	return byName("mkfifo").do(t, v, dir, func(h *host.Host, file *path) error { return h.Files.Mknod(file.Path, unix.S_IFIFO|uint32(mode), 0) })
+}
+
+//py:function mknod(path, mode=384, device=0, *, dir_fd=None)
+func mknod(t *object.Thread, v object.Value, mode int32, device int, dir dirFD) error {
+	return byName("mknod").do(t, v, dir, func(h *host.Host, file *path) error { return h.Files.Mknod(file.Path, uint32(mode), device) })
 }
 
 //py:function rmdir(path, *, dir_fd=None)
@@ -155,7 +160,11 @@ func toOwner(t *object.Thread, v object.Value) (owner, error) {
 
 //py:function chown(path, uid, gid, *, dir_fd=None, follow_symlinks=True)
 func chown(t *object.Thread, v object.Value, uid, gid owner, dir dirFD, follow bool) error {
-	return byNameOrFD("chown").audited("os.chown", object.Int(int(uid)), object.Int(int(gid)), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
+	p := byNameOrFD("chown").audited("os.chown", object.Int(int(uid)), object.Int(int(gid)), dir.value())
+	if err := p.refuseFD(t, v, follow); err != nil {
+		return err
+	}
+	return p.do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
 			return h.Descriptors.Fchown(file.fd, int(uid), int(gid))
 		}
@@ -187,10 +196,14 @@ func utime(t *object.Thread, v, times, ns object.Value, dir dirFD, follow bool) 
 	case !ns.IsNull():
 		specs, err = timePair(t, ns, timespecFromNanoseconds, "'ns' must be a tuple of two ints")
 	}
+	p := byNameOrFD("utime").audited("os.utime", times, ns.Or(object.None), dir.value())
+	if err == nil {
+		err = p.refuseFD(t, v, follow)
+	}
 	if err != nil {
 		return err
 	}
-	return byNameOrFD("utime").audited("os.utime", times, ns.Or(object.None), dir.value()).do(t, v, dir, func(h *host.Host, file *path) error {
+	return p.do(t, v, dir, func(h *host.Host, file *path) error {
 		if file.isFD {
 			return h.Descriptors.Futimes(file.fd, specs)
 		}

@@ -7,11 +7,13 @@ import (
 )
 
 var names = struct {
-	environ       *object.Str
-	strerror      *object.Str
-	sysconf_names *object.Str
+	environ        *object.Str
+	pathconf_names *object.Str
+	strerror       *object.Str
+	sysconf_names  *object.Str
 }{
 	object.WellKnownName("environ"),
+	object.WellKnownName("pathconf_names"),
 	object.WellKnownName("strerror"),
 	object.WellKnownName("sysconf_names"),
 }
@@ -1149,6 +1151,107 @@ func glue_functions_ftruncate(t *object.Thread, self object.Value, args []object
 	return object.None, nil
 }
 
+var glue_linuxFunctions_posix_fallocate_signature = object.Signature{Name: "posix_fallocate", Owner: "", Params: []string{"fd", "offset", "length"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_posix_fallocate(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_posix_fallocate_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt64(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt64(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := allocate(t, p1, p2, p3); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_linuxFunctions_posix_fadvise_signature = object.Signature{Name: "posix_fadvise", Owner: "", Params: []string{"fd", "offset", "length", "advice"}, PositionalOnly: 4, Positional: 4, Required: 0b1111, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_posix_fadvise(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) == 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		a[3] = args[3]
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_posix_fadvise_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt64(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt64(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	p4, err := t.ToInt32(a[3])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := advise(t, p1, p2, p3, p4); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_lockf_signature = object.Signature{Name: "lockf", Owner: "", Params: []string{"fd", "command", "length"}, PositionalOnly: 3, Positional: 3, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_lockf(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+	} else {
+		var err error
+		if _, _, err = glue_functions_lockf_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p2, err := t.ToInt32(a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt64(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := lockf(t, p1, p2, p3); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 var glue_functions_fsync_signature = object.Signature{Name: "fsync", Owner: "", Params: []string{"fd"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_fsync(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1713,10 +1816,10 @@ func glue_functions_mkdir(t *object.Thread, self object.Value, args []object.Val
 	return object.None, nil
 }
 
-var glue_functions_mkfifo_signature = object.Signature{Name: "mkfifo", Owner: "", Params: []string{"path", "mode"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+var glue_functions_mkfifo_signature = object.Signature{Name: "mkfifo", Owner: "", Params: []string{"path", "mode", "dir_fd"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_mkfifo(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [2]object.Value
+	var a [3]object.Value
 	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
 		a[0] = args[0]
 		if len(args) > 1 {
@@ -1736,7 +1839,61 @@ func glue_functions_mkfifo(t *object.Thread, self object.Value, args []object.Va
 		}
 		p2 = given
 	}
-	if err := mkfifo(t, a[0], p2); err != nil {
+	if a[2].IsNull() {
+		a[2] = object.None
+	}
+	p3, err := toDirFD(t, a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := mkfifo(t, a[0], p2, p3); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_functions_mknod_signature = object.Signature{Name: "mknod", Owner: "", Params: []string{"path", "mode", "device", "dir_fd"}, PositionalOnly: 0, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_functions_mknod(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_mknod_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p2 int32 = 384
+	if !a[1].IsNull() {
+		given, err := t.ToInt32(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	var p3 int = 0
+	if !a[2].IsNull() {
+		given, err := t.ToInt(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	if a[3].IsNull() {
+		a[3] = object.None
+	}
+	p4, err := toDirFD(t, a[3])
+	if err != nil {
+		return object.Null, err
+	}
+	if err := mknod(t, a[0], p2, p3, p4); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
@@ -3605,6 +3762,50 @@ func glue_functions_sysconf(t *object.Thread, self object.Value, args []object.V
 	return object.Int(r), nil
 }
 
+var glue_functions_fpathconf_signature = object.Signature{Name: "fpathconf", Owner: "", Params: []string{"fd", "name"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_fpathconf(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_fpathconf_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := toOpenFile(t, a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := fpathconf(t, p1, a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_pathconf_signature = object.Signature{Name: "pathconf", Owner: "", Params: []string{"path", "name"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_pathconf(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_pathconf_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := pathconf(t, a[0], a[1])
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
 var glue_functions__create_environ_signature = object.Signature{Name: "_create_environ", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions__create_environ(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -4108,6 +4309,86 @@ func glue_functions_writev(t *object.Thread, self object.Value, args []object.Va
 	return object.Int(r), nil
 }
 
+var glue_functions_preadv_signature = object.Signature{Name: "preadv", Owner: "", Params: []string{"fd", "buffers", "offset", "flags"}, PositionalOnly: 4, Positional: 4, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_preadv(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) >= 3 && len(args) <= 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_preadv_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt64(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	var p4 int32 = 0
+	if !a[3].IsNull() {
+		given, err := t.ToInt32(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p4 = given
+	}
+	r, err := preadv(t, p1, a[1], p3, p4)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_functions_pwritev_signature = object.Signature{Name: "pwritev", Owner: "", Params: []string{"fd", "buffers", "offset", "flags"}, PositionalOnly: 4, Positional: 4, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_functions_pwritev(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) >= 3 && len(args) <= 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_functions_pwritev_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt32(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	p3, err := t.ToInt64(a[2])
+	if err != nil {
+		return object.Null, err
+	}
+	var p4 int32 = 0
+	if !a[3].IsNull() {
+		given, err := t.ToInt32(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p4 = given
+	}
+	r, err := pwritev(t, p1, a[1], p3, p4)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
 var glue_linuxFunctions_pipe2_signature = object.Signature{Name: "pipe2", Owner: "", Params: []string{"flags"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_linuxFunctions_pipe2(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -4242,6 +4523,135 @@ func glue_functions_makedev(t *object.Thread, self object.Value, args []object.V
 	return makedev(t, p1, p2), nil
 }
 
+var glue_linuxFunctions_listxattr_signature = object.Signature{Name: "listxattr", Owner: "", Params: []string{"path", "follow_symlinks"}, PositionalOnly: 0, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_listxattr(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) <= 1 {
+		if len(args) > 0 {
+			a[0] = args[0]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_listxattr_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = object.None
+	}
+	var p2 bool = true
+	if !a[1].IsNull() {
+		given, err := t.Truth(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	r, err := listAttributes(t, a[0], p2)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_linuxFunctions_getxattr_signature = object.Signature{Name: "getxattr", Owner: "", Params: []string{"path", "attribute", "follow_symlinks"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_getxattr(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_getxattr_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p3 bool = true
+	if !a[2].IsNull() {
+		given, err := t.Truth(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	r, err := getAttribute(t, a[0], a[1], p3)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.AdoptBytes(r).Value(), nil
+}
+
+var glue_linuxFunctions_setxattr_signature = object.Signature{Name: "setxattr", Owner: "", Params: []string{"path", "attribute", "value", "flags", "follow_symlinks"}, PositionalOnly: 0, Positional: 4, Required: 0b111, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_setxattr(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [5]object.Value
+	if keywords == nil && len(args) >= 3 && len(args) <= 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		a[2] = args[2]
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_setxattr_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p4 int32 = 0
+	if !a[3].IsNull() {
+		given, err := t.ToInt32(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p4 = given
+	}
+	var p5 bool = true
+	if !a[4].IsNull() {
+		given, err := t.Truth(a[4])
+		if err != nil {
+			return object.Null, err
+		}
+		p5 = given
+	}
+	if err := setAttribute(t, a[0], a[1], a[2], p4, p5); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_linuxFunctions_removexattr_signature = object.Signature{Name: "removexattr", Owner: "", Params: []string{"path", "attribute", "follow_symlinks"}, PositionalOnly: 0, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_linuxFunctions_removexattr(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_linuxFunctions_removexattr_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p3 bool = true
+	if !a[2].IsNull() {
+		given, err := t.Truth(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	if err := removeAttribute(t, a[0], a[1], p3); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 var childFunctions = []object.FuncDef{
 	{Name: "setsid", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_childFunctions_setsid},
 	{Name: "setpgid", Signature: "($module, pid, pgrp, /)", Kind: object.KindFunction, Call: glue_childFunctions_setpgid},
@@ -4292,6 +4702,7 @@ var functions = []object.FuncDef{
 	{Name: "write", Signature: "($module, fd, data, /)", Kind: object.KindFunction, Call: glue_functions_write},
 	{Name: "pwrite", Signature: "($module, fd, data, offset, /)", Kind: object.KindFunction, Call: glue_functions_pwrite},
 	{Name: "ftruncate", Signature: "($module, fd, length, /)", Kind: object.KindFunction, Call: glue_functions_ftruncate},
+	{Name: "lockf", Signature: "($module, fd, command, length, /)", Kind: object.KindFunction, Call: glue_functions_lockf},
 	{Name: "fsync", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_functions_fsync},
 	{Name: "fdatasync", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_functions_fdatasync},
 	{Name: "get_inheritable", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_get_inheritable},
@@ -4308,7 +4719,8 @@ var functions = []object.FuncDef{
 	{Name: "chdir", Signature: "($module, /, path)", Kind: object.KindFunction, Call: glue_functions_chdir},
 	{Name: "fchdir", Signature: "($module, /, fd)", Kind: object.KindFunction, Call: glue_functions_fchdir},
 	{Name: "mkdir", Signature: "($module, /, path, mode=511, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_mkdir},
-	{Name: "mkfifo", Signature: "($module, /, path, mode=438)", Kind: object.KindFunction, Call: glue_functions_mkfifo},
+	{Name: "mkfifo", Signature: "($module, /, path, mode=438, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_mkfifo},
+	{Name: "mknod", Signature: "($module, /, path, mode=384, device=0, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_mknod},
 	{Name: "rmdir", Signature: "($module, /, path, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_rmdir},
 	{Name: "unlink", Signature: "($module, /, path, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_unlink},
 	{Name: "remove", Signature: "($module, /, path, *, dir_fd=None)", Kind: object.KindFunction, Call: glue_functions_remove},
@@ -4383,6 +4795,8 @@ var functions = []object.FuncDef{
 	{Name: "statvfs", Signature: "($module, /, path)", Kind: object.KindFunction, Call: glue_functions_statvfs},
 	{Name: "fstatvfs", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_fstatvfs},
 	{Name: "sysconf", Signature: "($module, name, /)", Kind: object.KindFunction, Call: glue_functions_sysconf},
+	{Name: "fpathconf", Signature: "($module, fd, name, /)", Kind: object.KindFunction, Call: glue_functions_fpathconf},
+	{Name: "pathconf", Signature: "($module, /, path, name)", Kind: object.KindFunction, Call: glue_functions_pathconf},
 	{Name: "_create_environ", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions__create_environ},
 	{Name: "putenv", Signature: "($module, name, value, /)", Kind: object.KindFunction, Call: glue_functions_putenv},
 	{Name: "unsetenv", Signature: "($module, name, /)", Kind: object.KindFunction, Call: glue_functions_unsetenv},
@@ -4409,6 +4823,8 @@ var functions = []object.FuncDef{
 	{Name: "login_tty", Signature: "($module, fd, /)", Kind: object.KindFunction, Call: glue_functions_login_tty},
 	{Name: "readv", Signature: "($module, fd, buffers, /)", Kind: object.KindFunction, Call: glue_functions_readv},
 	{Name: "writev", Signature: "($module, fd, buffers, /)", Kind: object.KindFunction, Call: glue_functions_writev},
+	{Name: "preadv", Signature: "($module, fd, buffers, offset, flags=0, /)", Kind: object.KindFunction, Call: glue_functions_preadv},
+	{Name: "pwritev", Signature: "($module, fd, buffers, offset, flags=0, /)", Kind: object.KindFunction, Call: glue_functions_pwritev},
 	{Name: "sync", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_sync},
 	{Name: "major", Signature: "($module, device, /)", Kind: object.KindFunction, Call: glue_functions_major},
 	{Name: "minor", Signature: "($module, device, /)", Kind: object.KindFunction, Call: glue_functions_minor},
@@ -4416,9 +4832,15 @@ var functions = []object.FuncDef{
 }
 
 var linuxFunctions = []object.FuncDef{
+	{Name: "posix_fallocate", Signature: "($module, fd, offset, length, /)", Kind: object.KindFunction, Call: glue_linuxFunctions_posix_fallocate},
+	{Name: "posix_fadvise", Signature: "($module, fd, offset, length, advice, /)", Kind: object.KindFunction, Call: glue_linuxFunctions_posix_fadvise},
 	{Name: "sched_getaffinity", Signature: "($module, pid, /)", Kind: object.KindFunction, Call: glue_linuxFunctions_sched_getaffinity},
 	{Name: "pipe2", Signature: "($module, flags, /)", Kind: object.KindFunction, Call: glue_linuxFunctions_pipe2},
 	{Name: "getrandom", Signature: "($module, /, size, flags=0)", Kind: object.KindFunction, Call: glue_linuxFunctions_getrandom},
+	{Name: "listxattr", Signature: "($module, /, path=None, *, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_linuxFunctions_listxattr},
+	{Name: "getxattr", Signature: "($module, /, path, attribute, *, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_linuxFunctions_getxattr},
+	{Name: "setxattr", Signature: "($module, /, path, attribute, value, flags=0, *, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_linuxFunctions_setxattr},
+	{Name: "removexattr", Signature: "($module, /, path, attribute, *, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_linuxFunctions_removexattr},
 }
 
 // scannerType is the type posix.ScandirIterator.

@@ -35,6 +35,7 @@ var constants = []constant{
 	{"O_SYNC", unix.O_SYNC}, {"O_DSYNC", unix.O_DSYNC}, {"O_DIRECTORY", unix.O_DIRECTORY}, {"O_NOFOLLOW", unix.O_NOFOLLOW},
 	{"SEEK_DATA", unix.SEEK_DATA}, {"SEEK_HOLE", unix.SEEK_HOLE},
 	{"WNOHANG", unix.WNOHANG}, {"WUNTRACED", unix.WUNTRACED}, {"WCONTINUED", unix.WCONTINUED},
+	{"F_ULOCK", lockRelease}, {"F_LOCK", lockWait}, {"F_TLOCK", lockTry}, {"F_TEST", lockTest},
 	{"ST_RDONLY", 1}, {"ST_NOSUID", 2},
 	{"PRIO_PROCESS", unix.PRIO_PROCESS}, {"PRIO_PGRP", unix.PRIO_PGRP}, {"PRIO_USER", unix.PRIO_USER},
 	{"O_FSYNC", unix.O_FSYNC}, {"RTLD_LAZY", 1}, {"RTLD_NOW", 2},
@@ -48,6 +49,7 @@ var features = []string{
 	"HAVE_FACCESSAT", "HAVE_FCHDIR", "HAVE_FCHMOD", "HAVE_FCHMODAT", "HAVE_FCHOWN", "HAVE_FCHOWNAT", "HAVE_FDOPENDIR",
 	"HAVE_FSTATAT", "HAVE_FSTATVFS", "HAVE_FTRUNCATE", "HAVE_FUTIMENS", "HAVE_LCHOWN", "HAVE_LINKAT", "HAVE_LSTAT",
 	"HAVE_MKDIRAT", "HAVE_OPENAT", "HAVE_READLINKAT", "HAVE_RENAMEAT", "HAVE_SYMLINKAT", "HAVE_UNLINKAT", "HAVE_UTIMENSAT",
+	"HAVE_FPATHCONF", "HAVE_MKFIFOAT", "HAVE_MKNODAT",
 }
 
 func addConstants(add func(string, object.Value)) {
@@ -63,7 +65,8 @@ func addConstants(add func(string, object.Value)) {
 }
 
 func initModule(t *object.Thread, m *object.Module) error {
-	m.Defer(t, names.sysconf_names, buildSysconfNames)
+	m.Defer(t, names.sysconf_names, namesOf(sysconfNames))
+	m.Defer(t, names.pathconf_names, namesOf(pathconfNames))
 	environ, err := createEnviron(t)
 	if err == nil {
 		m.Set(t, names.environ, environ.Value())

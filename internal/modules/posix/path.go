@@ -4,6 +4,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/filesys"
 )
 
@@ -82,6 +83,28 @@ func query[T any](t *object.Thread, p parameter, v object.Value, dir dirFD, op f
 func (p parameter) do(t *object.Thread, v object.Value, dir dirFD, op func(*host.Host, *path) error) error {
 	_, _, err := query(t, p, v, dir, func(h *host.Host, file *path) (struct{}, error) { return struct{}{}, op(h, file) })
 	return err
+}
+
+// withFile is query for an operation on the file that a path or a descriptor stands for.
+func withFile[T any](t *object.Thread, p parameter, v object.Value, follow bool, op func(descriptor.File) (T, error)) (result T, err error) {
+	if err := p.refuseFD(t, v, follow); err != nil {
+		return result, err
+	}
+	_, result, err = query(t, p, v, filesys.CWD, func(h *host.Host, file *path) (T, error) {
+		if file.isFD {
+			return descriptor.With(h.Descriptors, file.fd, op)
+		}
+		return filesys.With(&h.Files, file.Path, follow, op)
+	})
+	return result, err
+}
+
+// refuseFD fails for a descriptor where a link is not to be followed.
+func (p parameter) refuseFD(t *object.Thread, v object.Value, follow bool) error {
+	if !follow && p.takesFD && v.HasIndex() {
+		return t.ValueErrorf("%s: cannot use fd and follow_symlinks together", p.function)
+	}
+	return nil
 }
 
 // observe is await for an operation that could tell whether a dropped object has ended.

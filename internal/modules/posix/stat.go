@@ -10,7 +10,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/host/filesys"
+	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/inode"
 )
 
@@ -42,8 +42,8 @@ func nanoseconds(t *object.Thread, when time.Time) object.Value {
 }
 
 func statPath(t *object.Thread, p parameter, v object.Value, dir dirFD, follow bool) (object.Value, error) {
-	if !follow && p.takesFD && v.HasIndex() {
-		return object.Null, t.ValueErrorf("stat: cannot use fd and follow_symlinks together")
+	if err := p.refuseFD(t, v, follow); err != nil {
+		return object.Null, err
 	}
 	_, st, err := query(t, p, v, dir, func(h *host.Host, file *path) (inode.Stat, error) {
 		if file.isFD {
@@ -99,12 +99,7 @@ var statVFSResultType = object.NewStructSequence("os.statvfs_result", []string{
 //py:function statvfs(path)
 //py:function fstatvfs(fd, /)
 func statVFS(t *object.Thread, v object.Value) (object.Value, error) {
-	_, st, err := query(t, byNameOrFD("statvfs"), v, filesys.CWD, func(h *host.Host, file *path) (unix.Statfs_t, error) {
-		if file.isFD {
-			return h.Descriptors.Fstatfs(file.fd)
-		}
-		return h.Files.Statfs(file.Name)
-	})
+	st, err := withFile(t, byNameOrFD("statvfs"), v, true, descriptor.Statfs)
 	if err != nil {
 		return object.Null, err
 	}

@@ -6,12 +6,20 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
 var systemFunctions = linuxFunctions
 
 var systemConstants = []constant{
 	{"O_DIRECT", unix.O_DIRECT}, {"O_LARGEFILE", unix.O_LARGEFILE}, {"O_NOATIME", unix.O_NOATIME}, {"O_RSYNC", unix.O_RSYNC},
+	{"O_PATH", unix.O_PATH}, {"O_TMPFILE", unix.O_TMPFILE},
+	{"POSIX_FADV_NORMAL", unix.FADV_NORMAL}, {"POSIX_FADV_RANDOM", unix.FADV_RANDOM}, {"POSIX_FADV_SEQUENTIAL", unix.FADV_SEQUENTIAL},
+	{"POSIX_FADV_WILLNEED", unix.FADV_WILLNEED}, {"POSIX_FADV_DONTNEED", unix.FADV_DONTNEED}, {"POSIX_FADV_NOREUSE", unix.FADV_NOREUSE},
+	{"ST_NODEV", unix.ST_NODEV}, {"ST_NOEXEC", unix.ST_NOEXEC}, {"ST_SYNCHRONOUS", unix.ST_SYNCHRONOUS}, {"ST_MANDLOCK", unix.ST_MANDLOCK},
+	{"ST_NOATIME", unix.ST_NOATIME}, {"ST_NODIRATIME", unix.ST_NODIRATIME}, {"ST_RELATIME", unix.ST_RELATIME},
+	{"XATTR_CREATE", unix.XATTR_CREATE}, {"XATTR_REPLACE", unix.XATTR_REPLACE}, {"XATTR_SIZE_MAX", descriptor.MaxAttribute},
 	{"GRND_NONBLOCK", unix.GRND_NONBLOCK}, {"GRND_RANDOM", unix.GRND_RANDOM},
 	{"RTLD_GLOBAL", 0x100}, {"RTLD_LOCAL", 0}, {"NGROUPS_MAX", 65536},
 }

@@ -36,14 +36,14 @@ func buffersOf[B ~[]byte](t *object.Thread, sequence object.Value, borrow func(*
 
 const maxBuffers = 1024
 
-//py:function readv(fd, buffers, /)
-func readv(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+// scatter fills a sequence of buffers with what one read gives.
+func scatter(t *object.Thread, sequence object.Value, read func(size int) ([]byte, error)) (int, error) {
 	defer t.Release(t.Hold())
 	buffers, size, err := buffersOf(t, sequence, object.ToWritable)
 	if err != nil {
 		return 0, err
 	}
-	data, err := read(t, fd, size)
+	data, err := read(size)
 	rest := data
 	for _, buffer := range buffers {
 		rest = rest[copy(buffer, rest):]
@@ -51,14 +51,47 @@ func readv(t *object.Thread, fd int32, sequence object.Value) (int, error) {
 	return len(data), err
 }
 
-//py:function writev(fd, buffers, /)
-func writev(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+// gather writes a sequence of buffers as one.
+func gather(t *object.Thread, sequence object.Value, write func([]byte) (int, error)) (int, error) {
 	defer t.Release(t.Hold())
 	buffers, _, err := buffersOf(t, sequence, (*object.Thread).ToBytes)
 	if err != nil {
 		return 0, err
 	}
-	return write(t, fd, slices.Concat(buffers...))
+	return write(slices.Concat(buffers...))
+}
+
+//py:function readv(fd, buffers, /)
+func readv(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+	return scatter(t, sequence, func(size int) ([]byte, error) { return read(t, fd, size) })
+}
+
+//py:function writev(fd, buffers, /)
+func writev(t *object.Thread, fd int32, sequence object.Value) (int, error) {
+	return gather(t, sequence, func(data []byte) (int, error) { return write(t, fd, data) })
+}
+
+func refuseFlags(t *object.Thread, function string, flags int32) error {
+	if flags != 0 {
+		return t.Errorf(object.NotImplementedError, "%s: flags unavailable on this platform", function)
+	}
+	return nil
+}
+
+//py:function preadv(fd, buffers, offset, flags=0, /)
+func preadv(t *object.Thread, fd int32, sequence object.Value, offset int64, flags int32) (int, error) {
+	if err := refuseFlags(t, "preadv2", flags); err != nil {
+		return 0, err
+	}
+	return scatter(t, sequence, func(size int) ([]byte, error) { return pread(t, fd, size, offset) })
+}
+
+//py:function pwritev(fd, buffers, offset, flags=0, /)
+func pwritev(t *object.Thread, fd int32, sequence object.Value, offset int64, flags int32) (int, error) {
+	if err := refuseFlags(t, "pwritev2", flags); err != nil {
+		return 0, err
+	}
+	return gather(t, sequence, func(data []byte) (int, error) { return pwrite(t, fd, data, offset) })
 }
 
 //py:function linux.pipe2(flags, /)
