@@ -69,7 +69,7 @@ type volume interface {
 	readlink(p place) (string, error)
 }
 
-func newMounts(config []Mount, maxFiles int) ([]mount, error) {
+func newMounts(config []Mount, fds *descriptor.Table) ([]mount, error) {
 	mounts := make([]mount, 0, len(config))
 	for i, m := range config {
 		at := path.Clean(m.At)
@@ -88,7 +88,7 @@ func newMounts(config []Mount, maxFiles int) ([]mount, error) {
 		case m.Root != nil:
 			mounts = append(mounts, mount{at, &rootVolume{root: m.Root, writable: m.Writable}, m.TreeID})
 		default:
-			fsys := &fsVolume{fsys: m.FS, device: inode.VirtualDevice + uint64(i) + 1, maxFiles: maxFiles}
+			fsys := &fsVolume{fsys: m.FS, device: inode.VirtualDevice + uint64(i) + 1, maxFiles: fds.MaxFiles()}
 			fsys.canStall = !m.Prompt && m.TreeID == "" && !isPrompt(m.FS)
 			mounts = append(mounts, mount{at, fsys, m.TreeID})
 		}

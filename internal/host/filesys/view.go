@@ -44,8 +44,9 @@ type View struct {
 }
 
 // New returns a view that opens files into fds. It must be closed.
+// A view that has no mounts and is given only absolute paths, for [View.RealDir], needs no table.
 func New(c Config, fds *descriptor.Table) (View, error) {
-	mounts, err := newMounts(c.Mounts, fds.MaxFiles())
+	mounts, err := newMounts(c.Mounts, fds)
 	if err != nil {
 		return View{}, err
 	}
