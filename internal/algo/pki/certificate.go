@@ -45,15 +45,17 @@ type Certificate struct {
 	trustedFor, rejectedFor []string // the owner's settings in a TRUSTED CERTIFICATE; nil if there are none
 }
 
-// ParseCertificate parses the certificate that der starts with, and keeps a reference to it. Raw tells where it ends.
+// ParseCertificate parses the certificate that der starts with. Raw tells where it ends.
 func ParseCertificate(der []byte) (*Certificate, error) { return parseCertificate(der, false) }
 
 func parseCertificate(der []byte, withSettings bool) (*Certificate, error) {
 	r := newReader(der)
 	whole := r.take(asn1.SEQUENCE)
-	r.require(len(whole.raw) <= maxCertificateSize)
-	c := &Certificate{Raw: whole.raw, Version: 1, pathLength: -1}
-	body := c.signature.read(r.inside(whole))
+	if r.failed || len(whole.raw) > maxCertificateSize {
+		return nil, ErrMalformed
+	}
+	c := &Certificate{Raw: slices.Clone(whole.raw), Version: 1, pathLength: -1} // so as not to keep what follows it
+	body := c.signature.read(r.inside(element{content: c.Raw}).sequence())
 	if body.has(constructed(0)) {
 		c.Version += body.enter(constructed(0)).count(asn1.INTEGER)
 	}

@@ -52,6 +52,9 @@ func (v *Verifier) checkConstraints(chain []*Certificate) error {
 			if !authority.has(oidNameConstraints) {
 				continue
 			}
+			if !meter.Spend(c.Size) {
+				return meter.Err
+			}
 			names, err := v.constrainedNames(c, i == 0)
 			if err == nil {
 				err = authority.constraints.check(names, meter)

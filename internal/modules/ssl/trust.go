@@ -189,14 +189,7 @@ func parseDER(t *object.Thread, data object.Value) (b pki.Bundle, err error) {
 	if err == nil && len(der) == 0 {
 		err = t.ValueErrorf("Empty certificate data")
 	}
-	if err == nil {
-		err = t.Reserve(len(der))
-	}
-	if err != nil {
-		return b, err
-	}
-	size := 0
-	for der = slices.Clone(der); len(der) > 0 && err == nil; err = cmp.Or(t.Poll(), t.Reserve(size)) {
+	for size := 0; len(der) > 0 && err == nil; err = cmp.Or(t.Poll(), t.Reserve(size)) {
 		c, err := pki.ParseCertificate(der)
 		if err != nil {
 			return b, err
