@@ -106,6 +106,24 @@ def test_unknown_authority_and_wrong_purpose_are_refused():
     assert refusal(server=server_context("client"), name="client") == 26
 
 
+def test_a_refused_peer_is_told_why():
+    for version in ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3:
+        for client_judges in True, False:
+            client, server = client_context(), server_context()
+            if client_judges:
+                client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            client.load_cert_chain(pem("client"))
+            server.verify_mode, server.maximum_version = ssl.CERT_REQUIRED, version
+            up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
+            ends = client.wrap_bio(down, up, server_hostname="localhost"), server.wrap_bio(up, down, server_side=True)
+            with raises(ssl.SSLCertVerificationError):
+                for end in ends * 3:
+                    with contextlib.suppress(ssl.SSLWantReadError):
+                        end.do_handshake()
+            with raises(ssl.SSLError, "TLSV1_ALERT_UNKNOWN_CA"):
+                ends[client_judges].read()
+
+
 def test_host_names_are_checked():
     for name in "LOCALHOST", "a.wild.test", "127.0.0.1":
         assert connect(name=name)[0].version()

@@ -66,6 +66,9 @@ func (c *Certificate) readExtensions(extensions []extension) (size int) {
 		c.critical[e.id] = c.critical[e.id] || e.critical
 		size += elementSize * r.elements
 	}
+	if c.has(oidProxy) && (c.isCA || c.has(oidAltNames)) { // RFC 3820 forbids both
+		c.malformed = true
+	}
 	return size
 }
 

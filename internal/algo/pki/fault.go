@@ -61,6 +61,28 @@ const (
 
 func (f Fault) Error() string { return faultMessages[f] }
 
+// Alert returns the number of the TLS alert that tells the peer of the fault.
+func (f Fault) Alert() uint8 {
+	switch f {
+	case unusableIssuerKey, notYetValid, listNotYetValid, badNotBefore, badNotAfter, badLastUpdate, badNextUpdate,
+		rejectedByOwner, HostMismatch, AddressMismatch, weakPeerKey, weakAuthorityKey, weakHash:
+		return 42 // bad_certificate
+	case wrongPurpose:
+		return 43 // unsupported_certificate
+	case revoked:
+		return 44 // certificate_revoked
+	case expired, listExpired:
+		return 45 // certificate_expired
+	case noIssuer, noIssuerOfTrusted, NoList, selfSigned, selfSignedInChain, chainTooLong, pathTooLong, notAuthority:
+		return 48 // unknown_ca
+	case badSignature, badListSignature:
+		return 51 // decrypt_error
+	case unspecified:
+		return 80 // internal_error
+	}
+	return 46 // certificate_unknown
+}
+
 var faultMessages = [...]string{
 	unspecified:              "unspecified certificate verification error",
 	noIssuerOfTrusted:        "unable to get issuer certificate",

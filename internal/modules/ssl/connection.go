@@ -37,7 +37,7 @@ type connection struct {
 	state     *tls.ConnectionState `walk:"opaque"` // set once it has succeeded
 	verified  []*pki.Certificate   `walk:"more"`
 	offered   []uint16             // the client's cipher suites
-	keyLog    bytes.Buffer         `walk:"opaque"`
+	keyLog    bytes.Buffer         `walk:"opaque"` // the secrets of a handshake in progress
 
 	record     []byte // room for the plaintext of one record
 	unread     []byte `walk:"shared"`

@@ -1,7 +1,6 @@
 package ssl
 
 import (
-	"bytes"
 	"crypto/tls"
 
 	"github.com/subpy/subpy/internal/algo/pki"
@@ -369,9 +368,9 @@ func (ctx *context) setKeyLogFilename(t *object.Thread, name object.Value) error
 	return err
 }
 
-func (ctx *context) logKeys(t *object.Thread, lines *bytes.Buffer) error {
-	if lines.Len() == 0 || ctx.keyLogName.IsNull() {
+func (ctx *context) logKeys(t *object.Thread, lines []byte) error {
+	if len(lines) == 0 || ctx.keyLogName.IsNull() {
 		return nil
 	}
-	return appendToFile(t, ctx.keyLogName, keyLogHeading, lines.Next(lines.Len()))
+	return appendToFile(t, ctx.keyLogName, keyLogHeading, lines)
 }

@@ -1,7 +1,9 @@
 package ssl
 
 import (
+	"bytes"
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"slices"
@@ -19,7 +21,8 @@ type handshake struct {
 	*resumable.Coroutine
 	errand     *errand // set while it waits for one
 	inCallback bool
-	alert      byte // why a client is refused
+	alert      byte   // why a client's hello is refused
+	suite      uint16 // known by the time that the peer is verified
 }
 
 // An errand is work that a handshake needs a Python thread for. It may give up the turn, and another thread
@@ -116,12 +119,16 @@ func (c *connection) advance(t *object.Thread) error {
 	t.Untrack(c.Value())
 	if h.alert != 0 {
 		c.wire.replaceOutput(h.alert)
+	} else if fault, ok := errors.AsType[pki.Fault](c.fault); ok {
+		c.rewordAlert(h.suite, fault.Alert())
 	}
 	if c.fault == nil {
 		c.state = new(c.conn.ConnectionState())
 		c.context.count(c.isServer, true)
 	}
-	return c.context.logKeys(t, &c.keyLog)
+	keys := c.keyLog.Bytes()
+	c.keyLog = bytes.Buffer{}
+	return c.context.logKeys(t, keys)
 }
 
 func (c *connection) start(t *object.Thread) error {
@@ -237,6 +244,7 @@ func (c *connection) configure() (*tls.Config, error) {
 		CurvePreferences:            c.policy.curves,
 		NextProtos:                  slices.Clone(c.context.protocols),
 		ServerName:                  c.hostname,
+		KeyLogWriter:                &c.keyLog,
 		SessionTicketsDisabled:      true,
 		DynamicRecordSizingDisabled: true,
 		InsecureSkipVerify:          true, // VerifyConnection does it, by the context's rules
@@ -244,9 +252,6 @@ func (c *connection) configure() (*tls.Config, error) {
 	}
 	for i, s := range c.policy.suites {
 		config.CipherSuites[i] = s.id
-	}
-	if !c.context.keyLogName.IsNull() {
-		config.KeyLogWriter = &c.keyLog
 	}
 	switch c.policy.verifyMode {
 	case certOptional:

@@ -48,6 +48,7 @@ func (c *connection) verifyPeer(state tls.ConnectionState) error {
 	if len(state.PeerCertificates) == 0 {
 		return refusal("PEER_DID_NOT_RETURN_A_CERTIFICATE")
 	}
+	c.handshake.suite = state.CipherSuite
 	chain, err := onThread(c, func(t *object.Thread) ([]*pki.Certificate, error) {
 		presented, err := reparse(state.PeerCertificates)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 
 const (
 	recordHeaderSize = 5
+	recordAlert      = 21
 	maxPlaintext     = 16 << 10
 )
 
@@ -47,7 +48,7 @@ func (w *wire) fill(data []byte) {
 // replaceOutput sends a fatal alert in place of the one that crypto/tls chose. It must come before any encryption.
 func (w *wire) replaceOutput(alert byte) {
 	w.out.Reset()
-	w.out.Write([]byte{21, 3, 3, 0, 2, 2, alert})
+	w.out.Write([]byte{recordAlert, 3, 3, 0, 2, 2, alert})
 }
 
 func (w *wire) Read(p []byte) (int, error) {

@@ -37,19 +37,28 @@ def attempt(case):
 
     up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
     ends = client.wrap_bio(down, up, server_hostname=case["Host"]), server.wrap_bio(up, down, server_side=True)
-    for end in ends * 4:
-        with contextlib.suppress(ssl.SSLWantReadError):
-            end.do_handshake()
-    end = ends[case["IsClient"]]
-    return [zlib.crc32(der) for der in end.get_verified_chain()], sorted(end.getpeercert().items())
+    judging, judged = reversed(ends) if case["IsClient"] else ends
+    try:
+        for end in ends * 4:
+            with contextlib.suppress(ssl.SSLWantReadError):
+                end.do_handshake()
+    except ssl.SSLCertVerificationError as error:
+        return error.verify_code, (error.verify_message, alert_seen_by(judged))
+    return 0, ([zlib.crc32(der) for der in judging.get_verified_chain()], sorted(judging.getpeercert().items()))
+
+
+def alert_seen_by(end):
+    try:
+        end.read()
+    except ssl.SSLError as error:
+        return error.reason
 
 
 job = json.loads(Path("cases.json").read_text(encoding="utf-8"))
 write("server.pem", job["Server"])
 for case in job["Cases"]:
     try:
-        print(0, ascii(attempt(case)))
-    except ssl.SSLCertVerificationError as error:
-        print(error.verify_code, ascii(error.verify_message))
+        verdict, details = attempt(case)
+        print(verdict, ascii(details))
     except ssl.SSLError as error:
         print("error", error.reason, ascii(error.args[-1]))
