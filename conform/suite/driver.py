@@ -40,9 +40,23 @@ def level_the_field() -> None:
         sys.modules["_compression"] = importlib.import_module("compression._common._streams")
     if MODULE.startswith("test_asyncio."):  # 3.14 has no child watchers, for which their clean-up would ask the policy
         support.maybe_get_event_loop_policy = lambda: None
+    if MODULE == "test_asyncio.test_subprocess":
+        add_class_without_watcher(importlib.import_module("test." + MODULE))
     if MODULE in CHILDREN_NEED_ENVIRONMENT:
         script_helper: Any = importlib.import_module("test.support.script_helper")
         script_helper.interpreter_requires_environment = lambda: True
+
+
+def add_class_without_watcher(module: Any) -> None:
+    """Lets the tests of subprocesses run on 3.14. Each of the module's own classes sets up a child watcher."""
+
+    def set_up(self: Any) -> None:
+        module.test_utils.TestCase.setUp(self)
+        self.loop = module.asyncio.new_event_loop()
+        self.set_event_loop(self.loop)
+
+    bases = module.SubprocessMixin, module.test_utils.TestCase
+    module.SubprocessTests = type("SubprocessTests", bases, {"setUp": set_up, "__module__": module.__name__})
 
 
 def report(test_id: str, outcome: str, detail: str = "") -> None:

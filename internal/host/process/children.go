@@ -230,8 +230,9 @@ func (v *View) Kill(pid int, sig syscall.Signal) error {
 }
 
 // KillChildren kills the programs that are still running, and those that they started.
-// It waits until its own children are gone.
+// It waits until its own children are gone, but not for long, since one that has changed its user may survive.
 func (v *View) KillChildren() {
+	const patience = 5 * time.Second
 	cs := &v.children
 	cs.mu.Lock()
 	living := slices.Clone(cs.living)
@@ -242,6 +243,11 @@ func (v *View) KillChildren() {
 	if cs.closed != nil {
 		cs.kill(living...)
 		close(cs.closed)
-		cs.reapers.Wait()
+		gone := make(oscall.Latch)
+		go func() {
+			cs.reapers.Wait()
+			close(gone)
+		}()
+		gone.Await(patience)
 	}
 }

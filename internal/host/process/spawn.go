@@ -19,10 +19,10 @@ type launch struct {
 	*Command
 	env    []string
 	dir    filesys.RealDir // AT_FDCWD, with no name, for the process's
-	fds    map[int]int // the real descriptor for each of the child's numbers
-	strays []int       // the process's inheritable descriptors, which are not the interpreter's to give
-	umask  int         // -1 for the process's
-	group  int         // as in Command
+	fds    map[int]int     // the real descriptor for each of the child's numbers
+	strays []int           // the process's inheritable descriptors, which are not the interpreter's to give
+	umask  int             // -1 for the process's
+	group  int             // as in Command
 }
 
 // Spawn starts a program, closes its command and returns its process id. A failure to start it is a [StartError].

@@ -110,9 +110,9 @@ func (r *Receiver) takeDefaultAction(sig syscall.Signal, isMasked bool) {
 	case !stopping.Has(sig):
 		r.Die(sig)
 	case isMasked:
-		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // sig itself would come back to the receiver
+		raise(syscall.SIGSTOP) // sig itself would come back to the receiver
 	default:
-		_ = syscall.Kill(os.Getpid(), sig) // a process may always signal itself
+		raise(sig)
 	}
 }
 
@@ -121,7 +121,7 @@ func (r *Receiver) Die(sig syscall.Signal) {
 	runtime.LockOSThread()
 	do(ActionCall(sig, false))
 	do(MaskCall(Unblock, new(Only(sig)), nil))
-	_ = syscall.Kill(os.Getpid(), sig)
+	raise(sig)
 	time.Sleep(time.Second) // another OS thread may be the one to receive it
 	os.Exit(128 + int(sig))
 }

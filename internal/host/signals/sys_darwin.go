@@ -22,3 +22,6 @@ const (
 	sysAction = syscall.SYS_SIGACTION
 	sysMask   = syscall.SYS___PTHREAD_SIGMASK
 )
+
+// raise sends a signal to the process, which may always signal itself.
+func raise(sig syscall.Signal) { _ = syscall.Kill(syscall.Getpid(), sig) }

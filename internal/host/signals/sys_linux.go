@@ -1,6 +1,11 @@
 package signals
 
-import "golang.org/x/sys/unix"
+import (
+	"runtime"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
 
 // Limit is one more than the highest signal number.
 const Limit = 65
@@ -22,3 +27,10 @@ const (
 	sysAction = unix.SYS_RT_SIGACTION
 	sysMask   = unix.SYS_RT_SIGPROCMASK
 )
+
+// raise sends a signal to the calling OS thread, so that it has acted before the caller goes on.
+func raise(sig syscall.Signal) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	_ = unix.Tgkill(unix.Getpid(), unix.Gettid(), sig) // a process may always signal itself
+}

@@ -17,6 +17,8 @@ import (
 // sameInChild are the functions that need no stand-in.
 const sameInChild = "fspath strerror urandom getrandom cpu_count uname sysconf getgrouplist major minor makedev"
 
+var standIns = append(childFunctions, preexec.Queries("os", functions, "stat lstat access readlink listdir")...)
+
 func childFiles(t *object.Thread) *descriptor.Table { return preexec.Child(t).Handover.Files() }
 
 //py:function child.setsid()

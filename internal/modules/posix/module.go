@@ -16,7 +16,7 @@ import (
 var Module = &object.ModuleDef{
 	Name:      "posix",
 	Doc:       "The system calls that the module os is built on.",
-	Functions: preexec.Guard("os", append(functions, systemFunctions...), childFunctions, sameInChild),
+	Functions: preexec.Guard("os", append(functions, systemFunctions...), standIns, sameInChild),
 	Types:     []*object.Type{statResultType, statVFSResultType, terminalSizeType, timesResultType, unameResultType, dirEntryType},
 	Constants: addConstants,
 	Init:      initModule,

@@ -4,6 +4,7 @@
 package preexec
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func Guard(module string, functions, forChild []object.FuncDef, harmless string)
 			if child == nil {
 				return usual.Call(t, self, args, keywords)
 			}
-			at := slices.IndexFunc(forChild, func(def object.FuncDef) bool { return def.Name == usual.Name })
+			at := indexOf(forChild, usual.Name)
 			if at < 0 {
 				return object.Null, Refuse(t, module+"."+usual.Name)
 			}
@@ -62,6 +63,32 @@ func Guard(module string, functions, forChild []object.FuncDef, harmless string)
 		}
 	}
 	return guarded
+}
+
+// Queries returns stand-ins for those of functions that only ask about a path, and whose names spaces separate.
+// Each asks in the parent, if the path means the same there. Importing a module needs them.
+func Queries(module string, functions []object.FuncDef, queries string) (standIns []object.FuncDef) {
+	for _, name := range strings.Fields(queries) {
+		usual := functions[indexOf(functions, name)].Call
+		ask := func(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+			if len(args) == 0 || !meansTheSame(t, args[0]) {
+				return object.Null, Refuse(t, module+"."+name+" of this file")
+			}
+			return usual(t, self, args, keywords)
+		}
+		standIns = append(standIns, object.FuncDef{Name: name, Call: ask})
+	}
+	return standIns
+}
+
+func indexOf(functions []object.FuncDef, name string) int {
+	return slices.IndexFunc(functions, func(def object.FuncDef) bool { return def.Name == name })
+}
+
+// meansTheSame reports whether v is a path that leads to the same file in the parent as in the child.
+func meansTheSame(t *object.Thread, v object.Value) bool {
+	name, err := t.FSEncode(v)
+	return err == nil && !process.NamesOwnProcess(name) && (path.IsAbs(name) || !Child(t).HasMoved())
 }
 
 // Run calls function for a child, and reports whether it returned. The error is for the parent to raise.
@@ -146,11 +173,11 @@ func screen(t *object.Thread, event string, args *object.Tuple) error {
 
 // opensAlike reports whether it comes to the same if the parent opens a file.
 func opensAlike(t *object.Thread, child *process.Command, file, flags object.Value) bool {
-	h := t.Interp.Host
-	name, err := t.FSEncode(file)
-	if err != nil || !flags.IsSmallInt() || process.NamesOwnProcess(name) {
+	if !flags.IsSmallInt() || !meansTheSame(t, file) {
 		return false
 	}
-	return name == "/dev/null" || (path.IsAbs(name) || !child.HasMoved()) && child.Identity == h.Process.Identity() &&
+	h := t.Interp.Host
+	name, _ := t.FSEncode(file) // it has just been
+	return name == os.DevNull || child.Identity == h.Process.Identity() &&
 		(flags.SmallInt()&unix.O_CREAT == 0 || child.View.CurrentUmask() == h.Files.CurrentUmask())
 }
