@@ -10,7 +10,8 @@ func TestOptionsOverruleTheHashSeed(t *testing.T) {
 		if got := run(option, "import os, sys; print(sys.flags.hash_randomization, os.environ['PYTHONHASHSEED'])"); got != want {
 			t.Errorf("with %s the flag and the variable are %q, want %q", option, got, want)
 		}
-		if isFixed := run(option, "print(hash('a'))") == run(option, "print(hash('a'))"); isFixed != (option == "-B") {
+		first := run(option, "print(hash('a'))")
+		if isFixed := run(option, "print(hash('a'))") == first; isFixed != (option == "-B") {
 			t.Errorf("with %s hashes are fixed: %v", option, isFixed)
 		}
 	}
