@@ -7,14 +7,15 @@ import ssl
 import tempfile
 import zlib
 from pathlib import Path
+from typing import Any
 
 
-def write(name, text):
+def write(name: str, text: str) -> str:
     Path(name).write_text(text, encoding="ascii")
     return name
 
 
-def attempt(case):
+def attempt(case: dict[str, Any]) -> tuple[int, object]:
     client, server = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     judge, peer = (server, client) if case["IsClient"] else (client, server)
     if case["IsClient"]:
@@ -44,14 +45,16 @@ def attempt(case):
                 end.do_handshake()
     except ssl.SSLCertVerificationError as error:
         return error.verify_code, (error.verify_message, alert_seen_by(judged))
-    return 0, ([zlib.crc32(der) for der in judging.get_verified_chain()], sorted(judging.getpeercert().items()))
+    chain = [zlib.crc32(der) for der in judging.get_verified_chain()]
+    return 0, (chain, sorted((judging.getpeercert() or {}).items()))
 
 
-def alert_seen_by(end):
+def alert_seen_by(end: ssl.SSLObject) -> str | None:
     try:
         end.read()
     except ssl.SSLError as error:
         return error.reason
+    return None
 
 
 job = json.loads(Path("cases.json").read_text(encoding="utf-8"))
