@@ -53,6 +53,9 @@ func (v *View) open(name Path, flags int, perm uint32) (descriptor.File, error) 
 		end = entryOnly
 	}
 	return lookUp(v, name, end, func(p place) (descriptor.File, error) {
+		if target, ok := linkToDescriptor(p); ok {
+			return v.open(At(target), flags, perm)
+		}
 		f, err := p.volume.open(p, flags, perm&^v.CurrentUmask())
 		if v.isScaffold(p, err) {
 			if writes(flags) {

@@ -2,7 +2,9 @@ package filesys
 
 import (
 	"os"
+	"path"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/subpy/subpy/internal/host/descriptor"
@@ -55,6 +57,21 @@ func (w *walk) enterDescriptor(number, rest string) (place, error) {
 		}
 	}
 	return p, nil
+}
+
+// linkToDescriptor returns the target of a real link to /dev/stdout or the like, as containers have for their logs.
+// The kernel would follow it to the process's descriptor.
+func linkToDescriptor(p place) (target string, ok bool) {
+	if !p.isReal() || !p.follow || strings.HasPrefix(p.path, "/dev/fd/") { // that has been through here
+		return "", false
+	}
+	target, _ = readlinkAt(p.dirfd, p.name) // most files are not links
+	if !path.IsAbs(target) {
+		return "", false
+	}
+	probe := walk{view: &View{realFS: true}, path: "/", rest: target}
+	number, rest, ok := probe.descriptorAhead()
+	return target, ok && number != "" && rest == ""
 }
 
 // descriptorVolume is the file of one descriptor.

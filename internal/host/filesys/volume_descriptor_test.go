@@ -33,6 +33,15 @@ func TestDevStreamsAreTheInterpreters(t *testing.T) {
 	}
 }
 
+func TestRealLinkToDevStdoutLeadsToTheInterpreters(t *testing.T) {
+	var out bytes.Buffer
+	dir := TempTree(t)
+	Check(t, os.Symlink("/dev/stdout", dir+"/log"))
+	g := NewGuest(t, host.Config{RealFS: true, Dir: dir, Stdout: &out})
+	g.Write(g.Open("log", os.O_WRONLY|os.O_CREATE|os.O_APPEND), "line")
+	Want(t, out.String(), "line")
+}
+
 func TestDevStdoutDoesNotEmptyTheHostsFile(t *testing.T) {
 	dir := TempTree(t, "log")
 	log, err := os.OpenFile(dir+"/log", os.O_WRONLY|os.O_APPEND, 0)
