@@ -1,5 +1,6 @@
 """Scattered reads and writes at an offset, nodes made through dir_fd, and what an entry keeps of a removed file."""
-import os, stat
+import os
+import stat
 
 fd = os.open("file", os.O_RDWR | os.O_CREAT)
 print(os.pwritev(fd, [b"ab", b"cde"], 2), os.lseek(fd, 0, os.SEEK_CUR))

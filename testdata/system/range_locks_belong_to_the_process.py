@@ -1,5 +1,9 @@
 """A lock on part of a file keeps other processes out, until any descriptor of that file is closed."""
-import fcntl, gc, os, subprocess, sys
+import fcntl
+import gc
+import os
+import subprocess
+import sys
 
 PROBE = """
 import os, sys
