@@ -44,12 +44,12 @@ var constants = []constant{
 	{"EX_IOERR", 74}, {"EX_TEMPFAIL", 75}, {"EX_PROTOCOL", 76}, {"EX_NOPERM", 77}, {"EX_CONFIG", 78},
 }
 
-// features tells os which functions take a descriptor, a dir_fd or follow_symlinks.
+// features tells os which functions take a descriptor, a dir_fd or follow_symlinks. It leaves out mkfifo, mknod and
+// pathconf: os gives each function here an id, and saved schedules rest on the ids that come after.
 var features = []string{
 	"HAVE_FACCESSAT", "HAVE_FCHDIR", "HAVE_FCHMOD", "HAVE_FCHMODAT", "HAVE_FCHOWN", "HAVE_FCHOWNAT", "HAVE_FDOPENDIR",
 	"HAVE_FSTATAT", "HAVE_FSTATVFS", "HAVE_FTRUNCATE", "HAVE_FUTIMENS", "HAVE_LCHOWN", "HAVE_LINKAT", "HAVE_LSTAT",
 	"HAVE_MKDIRAT", "HAVE_OPENAT", "HAVE_READLINKAT", "HAVE_RENAMEAT", "HAVE_SYMLINKAT", "HAVE_UNLINKAT", "HAVE_UTIMENSAT",
-	"HAVE_FPATHCONF", "HAVE_MKFIFOAT", "HAVE_MKNODAT",
 }
 
 func addConstants(add func(string, object.Value)) {
