@@ -66,6 +66,7 @@ func fromBuffer(t *object.Thread, cls *object.Type, source object.Value, offset 
 	if err != nil {
 		return nil, err
 	}
+	defer t.Release(t.Hold(pin.Value()))
 	memory, err := object.ToWritable(t, pin.Value())
 	if err != nil {
 		return nil, err

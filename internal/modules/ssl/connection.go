@@ -180,6 +180,7 @@ func (c *connection) read(t *object.Thread, size int, into object.Value) (object
 		data, err := c.take(t, size)
 		return t.NewBytes(object.ViewString(data)).Value(), err
 	}
+	defer t.Release(t.Hold())
 	buffer, err := object.ToWritable(t, into)
 	if err != nil {
 		return object.Null, err
