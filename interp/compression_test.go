@@ -40,10 +40,19 @@ packed = b"".join(c.compress(bytes(1 << 20)) for _ in range(32)) + c.flush()
 }
 
 func TestHugeDictionariesAndWindowsCountAgainstTheMemoryLimit(t *testing.T) {
-	in := start(t, interp.Config{Limits: interp.Limits{Memory: 16 << 20}}, "import _lzma, _zstd")
+	in := start(t, interp.Config{Limits: interp.Limits{Memory: 16 << 20}}, `
+import _lzma, _zstd
+def lzma2(size): return {"format": _lzma.FORMAT_RAW, "filters": [{"id": _lzma.FILTER_LZMA2, "dict_size": size}]}
+c = _lzma.LZMACompressor(**lzma2(1 << 16))
+packed = b"".join(c.compress(bytes(1 << 20)) for _ in range(20)) + c.flush()
+def discard(size):
+    d = _lzma.LZMADecompressor(**lzma2(size))
+    d.decompress(packed, 1 << 16)
+    while not d.eof: d.decompress(b"", 1 << 16)
+discard(1 << 16)
+`)
 	for _, header := range []string{
-		`_lzma.LZMADecompressor().decompress(b"\x5d\x00\x00\x00\x40" + b"\xff" * 8)`,
-		`_lzma.LZMADecompressor(_lzma.FORMAT_RAW, filters=[{"id": _lzma.FILTER_LZMA2, "dict_size": 1 << 30}]).decompress(b"\x01")`,
+		`discard(1 << 30)`, // the dictionary grows with the stream
 		`_zstd.ZstdDecompressor().decompress(b"\x28\xb5\x2f\xfd\x00\x88\x09\x00\x00a")`,
 	} {
 		_ = wantException(t, in.Exec(t.Context(), header), "MemoryError")

@@ -110,6 +110,7 @@ func (d *data) pointTo(t *object.Thread, target *data) error {
 
 // keep has the object that d is part of hold on to v, in place of what it kept for d before.
 func (d *data) keep(t *object.Thread, v object.Value) error {
+	defer t.Release(t.Hold(d.Value(), v))
 	root, offset := d.root()
 	if root.kept == nil {
 		root.kept = t.NewDict()

@@ -18,7 +18,7 @@ var engineImports = []string{
 
 // hiddenImports are what a module imports with no import statement: from Go, or by a computed name.
 var hiddenImports = map[string][]string{
-	"_asyncio":            {"asyncio", "asyncio.base_futures", "asyncio.base_tasks", "asyncio.coroutines", "asyncio.events", "asyncio.exceptions", "weakref"},
+	"_asyncio":            {"asyncio", "asyncio.base_futures", "asyncio.base_tasks", "asyncio.coroutines", "asyncio.events", "asyncio.exceptions", "asyncio.runners", "weakref"},
 	"_ctypes":             {"ctypes._layout"},
 	"_datetime":           {"_strptime"},
 	"_decimal":            {"_collections_abc", "collections", "locale", "numbers"},
