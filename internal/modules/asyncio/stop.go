@@ -20,7 +20,7 @@ func (k *task) concludeStopped(t *object.Thread, exc *object.Exception) (err err
 		r.stopped = exc
 	}
 	k.isListed = false
-	t.Sched.CleanUp(func() { _, err = k.future.cancel(t, object.None) })
+	t.Sched.CleanUp(func() { _, err = k.cancel(t, object.None) })
 	return err
 }
 
