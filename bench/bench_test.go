@@ -26,6 +26,18 @@ geometric mean                                0.50       3.00
 	}
 }
 
+func TestLibraryProgramsHaveAMeanOfTheirOwn(t *testing.T) {
+	var out strings.Builder
+	table := report{out: &out, names: []string{"loop", "lib_a", "lib_b"}, wallRatios: []float64{0.125, 1, 1}, cpuRatios: []float64{2, 1, 4}}
+	table.finish()
+	const want = `geometric mean                                0.50       2.00
+geometric mean of lib_*                       1.00       2.00
+`
+	if out.String() != want {
+		t.Errorf("got:\n%swant:\n%s", &out, want)
+	}
+}
+
 func TestOnlyAgreeingProgramsAreReported(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "sample.py"), []byte("text"), 0o666); err != nil {

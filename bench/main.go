@@ -6,10 +6,11 @@
 //
 // It runs each program in bench/programs on both in turn, and fails if their outputs differ. A time is
 // the best of the repeats, for the whole process. A ratio is subpy's time over CPython's, so lower is
-// faster. CPU time has a ratio of its own, because Go collects garbage on other cores.
+// faster. CPU time has a ratio of its own, because Go collects garbage on other cores. The programs
+// named lib_* spend their time in the library and in packages, and also have a mean of their own.
 //
 // Then come the programs that use packages, the figures of hosting, and how costs grow, under the name
-// scaling. Those need Flask, gunicorn and the other packages on PYTHONPATH, and wrk on PATH.
+// scaling. Put Flask, Django, sympy, gunicorn and the other packages on PYTHONPATH, and wrk on PATH.
 package main
 
 import (
