@@ -5,20 +5,21 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-// context maps variables to values. Copies and iterators share the dictionary until it is written.
+// context maps variables to values. Copies and iterators share its trie.
 //
 //py:type _contextvars.Context weakref
 //py:doc A set of values for context variables.
 type context struct {
 	object.Header
-	values  *object.Dict
-	lent    bool // something else may be reading values
+	values  *node
+	size    int
+	lent    bool // something else may be reading the root of values
 	entered bool
 	caller  *ceval.Caller `walk:"shared"` // whose work made this copy
 }
 
 func emptyContext(t *object.Thread) *context {
-	return &context{Header: t.Header(contextType), values: t.NewDict()}
+	return &context{Header: t.Header(contextType)}
 }
 
 //py:new Context(*args, **kwargs)
@@ -29,22 +30,33 @@ func newContext(t *object.Thread, _ *object.Type, args object.Args) (*context, e
 	return emptyContext(t), nil
 }
 
-func (c *context) lend() *object.Dict {
+func (c *context) lend() *node {
 	c.lent = true
 	return c.values
 }
 
-func (c *context) writable(t *object.Thread) *object.Dict {
-	if c.lent {
-		c.values, c.lent = c.values.Copy(t), false
+// put gives a variable a value, or with null removes it, and returns the one that it had, or null.
+func (c *context) put(t *object.Thread, v *Variable, value object.Value) object.Value {
+	old := c.values.get(v)
+	switch {
+	case old == value:
+		return old
+	case old.IsNull():
+		c.size++
+	case value.IsNull():
+		c.size--
 	}
-	return c.values
+	if c.lent || c.values == nil {
+		c.values, c.lent = c.values.clone(t), false
+	}
+	c.values.put(t, v, value, 0)
+	return old
 }
 
 //py:method copy()
 //py:doc Return a context with the same values.
 func (c *context) copy(t *object.Thread) *context {
-	return &context{Header: t.Header(contextType), values: c.lend(), lent: true, caller: t.Sched.Caller()}
+	return &context{Header: t.Header(contextType), values: c.lend(), size: c.size, lent: true, caller: t.Sched.Caller()}
 }
 
 //py:method run(*args, **kwargs)
@@ -70,10 +82,11 @@ func (c *context) run(t *object.Thread, args object.Args) (object.Value, error) 
 
 // lookup returns the value of a variable, or null.
 func (c *context) lookup(t *object.Thread, key object.Value) (object.Value, error) {
-	if !key.Is(VariableType) {
+	v, ok := AsVariable(key)
+	if !ok {
 		return object.Null, t.TypeErrorf("a ContextVar key was expected, got %s", key)
 	}
-	return c.values.Get(t, key)
+	return c.values.get(v), nil
 }
 
 //py:method get(key, default=None, /)
@@ -99,7 +112,7 @@ func (c *context) contains(t *object.Thread, key object.Value) (bool, error) {
 }
 
 //py:slot Len
-func (c *context) length() int { return c.values.Len() }
+func (c *context) length() int { return c.size }
 
 //py:slot Compare
 func (c *context) compare(t *object.Thread, other object.Value, op object.CompareOp) (object.Value, error) {
@@ -107,10 +120,26 @@ func (c *context) compare(t *object.Thread, other object.Value, op object.Compar
 	if !ok || !op.IsEquality() {
 		return object.NotImplemented, nil
 	}
-	a, b := c.lend(), right.lend()
-	defer t.Release(t.Hold(a.Value(), b.Value()))
-	equal, err := a.Equal(t, b)
+	equal, err := c.equal(t, right)
 	return object.Bool(equal == (op == object.OpEq)), err
+}
+
+func (c *context) equal(t *object.Thread, other *context) (bool, error) {
+	if c.size != other.size || c.size == 0 {
+		return c.size == other.size, nil
+	}
+	left, right := traversal{current: c.lend()}, other.lend()
+	defer t.Release(t.Hold(c.values.Value(), right.Value()))
+	for e := left.next(); e.variable != nil; e = left.next() {
+		value := right.get(e.variable)
+		if err := t.Poll(); err != nil || value.IsNull() {
+			return false, err
+		}
+		if equal, err := t.Equal(e.value, value); !equal || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 //py:slot Iter
@@ -131,24 +160,23 @@ func (c *context) items(t *object.Thread) *contextIterator { return c.iterate(t,
 //py:type _contextvars.context_iterator iterator
 type contextIterator struct {
 	object.Header
-	values   *object.Dict
-	part     object.DictPart
-	position int
+	entries traversal
+	size    int
+	part    object.DictPart
 }
 
 func (c *context) iterate(t *object.Thread, part object.DictPart) *contextIterator {
-	return &contextIterator{Header: t.Header(contextIteratorType), values: c.lend(), part: part}
+	return &contextIterator{Header: t.Header(contextIteratorType), entries: traversal{current: c.lend()}, size: c.size, part: part}
 }
 
 //py:slot Len
-func (it *contextIterator) length() int { return it.values.Len() }
+func (it *contextIterator) length() int { return it.size }
 
 //py:slot Next
 func (it *contextIterator) next(t *object.Thread) object.Value {
-	key, value, next := it.values.NextEntry(it.position)
-	if key.IsNull() {
+	e := it.entries.next()
+	if e.variable == nil {
 		return object.Null
 	}
-	it.position = next
-	return it.part.Of(t, key, value)
+	return it.part.Of(t, e.variable.Value(), e.value)
 }

@@ -228,10 +228,7 @@ func glue_VariableType_set(t *object.Thread, self object.Value, args []object.Va
 			return object.Null, err
 		}
 	}
-	r, err := object.Unchecked[Variable](self).set(t, a[0])
-	if err != nil {
-		return object.Null, err
-	}
+	r := object.Unchecked[Variable](self).set(t, a[0])
 	if r == nil {
 		return object.None, nil
 	}
@@ -384,6 +381,16 @@ var glue_contextIteratorTypeSpec = object.TypeSpec{
 	},
 }
 
+// nodeType is the type _contextvars.context_node.
+var nodeType = &object.Type{}
+
+// asNode returns v as an instance of _contextvars.context_node or of a subclass.
+func asNode(v object.Value) (*node, bool) { return object.Cast[node](v, nodeType) }
+
+var glue_nodeTypeSpec = object.TypeSpec{
+	Name: "_contextvars.context_node",
+}
+
 // VariableType is the type _contextvars.ContextVar.
 var VariableType = &object.Type{}
 
@@ -459,10 +466,37 @@ func (x *context) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
-func (x *contextIterator) Walk(w *object.Walker) {
-	if x.values != nil {
-		w.Value(x.values.Value())
+func (x *traversal) Walk(w *object.Walker) {
+	if x.current != nil {
+		w.Value(x.current.Value())
 	}
+	for e7 := range x.later {
+		if x.later[e7] != nil {
+			w.Value(x.later[e7].Value())
+		}
+	}
+	w.Charge(object.SliceSize(x.later))
+}
+
+// Walk reports what x refers to.
+func (x *contextIterator) Walk(w *object.Walker) {
+	x.entries.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *entry) Walk(w *object.Walker) {
+	if x.variable != nil {
+		w.Value(x.variable.Value())
+	}
+	w.Value(x.value)
+}
+
+// Walk reports what x refers to.
+func (x *node) Walk(w *object.Walker) {
+	for e9 := range x.entries {
+		x.entries[e9].Walk(w)
+	}
+	w.Charge(object.SliceSize(x.entries))
 }
 
 // Walk reports what x refers to.
@@ -482,6 +516,9 @@ func (x *token) Walk(w *object.Walker) {
 	w.Value(x.old)
 }
 
+// Walk reports nothing, since the state holds no objects.
+func (*state) Walk(*object.Walker) {}
+
 // Walk reports what x refers to.
 func (x *threadState) Walk(w *object.Walker) {
 	if x.current != nil {
@@ -493,6 +530,8 @@ func init() {
 	contextType.Define(&glue_contextTypeSpec)
 	glue_contextIteratorTypeSpec.Layout = object.LayoutOf[contextIterator](func(v object.Value, w *object.Walker) { object.Unchecked[contextIterator](v).Walk(w) })
 	contextIteratorType.Define(&glue_contextIteratorTypeSpec)
+	glue_nodeTypeSpec.Layout = object.LayoutOf[node](func(v object.Value, w *object.Walker) { object.Unchecked[node](v).Walk(w) })
+	nodeType.Define(&glue_nodeTypeSpec)
 	glue_VariableTypeSpec.Layout = object.LayoutOf[Variable](func(v object.Value, w *object.Walker) { object.Unchecked[Variable](v).Walk(w) })
 	VariableType.Define(&glue_VariableTypeSpec)
 	glue_tokenTypeSpec.Layout = object.LayoutOf[token](func(v object.Value, w *object.Walker) { object.Unchecked[token](v).Walk(w) })

@@ -14,6 +14,13 @@ var Module = &object.ModuleDef{
 }
 
 //py:state
+type state struct {
+	variables uint64 // how many have been made
+}
+
+var stateKey = object.NewStateKey[state]()
+
+//py:state
 type threadState struct{ current *context }
 
 var threadKey = object.NewStateKey[threadState]()

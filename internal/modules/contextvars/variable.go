@@ -10,12 +10,14 @@ type Variable struct {
 	object.Header
 	name     object.Value `py:"name"`
 	fallback object.Value // null if there is none
-	position int          // where it was last found among the values of a context
+	serial   uint64       // its key in a trie
 }
 
 // NewVariable returns a variable with no default.
 func NewVariable(t *object.Thread, name *object.Str) *Variable {
-	return &Variable{Header: t.Header(VariableType), name: name.Value()}
+	s := stateKey.Get(t)
+	s.variables++
+	return &Variable{Header: t.Header(VariableType), name: name.Value(), serial: s.variables}
 }
 
 //py:new ContextVar(name, /, *, default=?)
@@ -31,45 +33,26 @@ func constructVariable(t *object.Thread, _ *object.Type, name, fallback object.V
 }
 
 // Current returns the value in the current context, or null.
-func (v *Variable) Current(t *object.Thread) (object.Value, error) {
-	values := currentContext(t).values
-	if slot := values.SlotIfKey(v.position, v.Value()); slot != nil {
-		return *slot, nil
-	}
-	position, err := values.Find(t, v.Value())
-	if position < 0 || err != nil {
-		return object.Null, err
-	}
-	v.position = position
-	return *values.ValueSlot(position), nil
-}
+func (v *Variable) Current(t *object.Thread) object.Value { return currentContext(t).values.get(v) }
 
 // Assign sets the value in the current context.
-func (v *Variable) Assign(t *object.Thread, value object.Value) error {
-	defer t.Release(t.Hold(value))
-	return currentContext(t).writable(t).Set(t, v.Value(), value)
-}
+func (v *Variable) Assign(t *object.Thread, value object.Value) { currentContext(t).put(t, v, value) }
 
 //py:method get(default=?, /)
 //py:doc Return the value in the current context, or else the default given here or to the variable.
 func (v *Variable) get(t *object.Thread, fallback object.Value) (object.Value, error) {
-	value, err := v.Current(t)
-	if value = value.Or(fallback).Or(v.fallback); value.IsNull() && err == nil {
-		err = t.Raise(t.NewException(object.LookupError, v.Value()))
+	value := v.Current(t).Or(fallback).Or(v.fallback)
+	if value.IsNull() {
+		return value, t.Raise(t.NewException(object.LookupError, v.Value()))
 	}
-	return value, err
+	return value, nil
 }
 
 //py:method set(value, /)
 //py:doc Set the value in the current context, and return a token that can undo that.
-func (v *Variable) set(t *object.Thread, value object.Value) (*token, error) {
-	old, err := v.Current(t)
-	if err != nil {
-		return nil, err
-	}
+func (v *Variable) set(t *object.Thread, value object.Value) *token {
 	c := currentContext(t)
-	err = c.writable(t).Set(t, v.Value(), value)
-	return &token{Header: t.Header(tokenType), context: c, variable: v, old: old}, err
+	return &token{Header: t.Header(tokenType), context: c, variable: v, old: c.put(t, v, value)}
 }
 
 //py:method reset(token, /)
@@ -87,11 +70,8 @@ func (v *Variable) reset(t *object.Thread, arg object.Value) error {
 		return t.ValueErrorf("%s was created in a different Context", arg)
 	}
 	tok.used = true
-	if tok.old.IsNull() {
-		_, err := tok.context.writable(t).Pop(t, v.Value())
-		return err
-	}
-	return tok.context.writable(t).Set(t, v.Value(), tok.old)
+	tok.context.put(t, v, tok.old)
+	return nil
 }
 
 //py:slot Repr

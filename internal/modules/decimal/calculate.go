@@ -165,9 +165,5 @@ func operator(t *object.Thread, op binaryOp, a, b object.Value) (object.Value, e
 	if !xOK || !yOK {
 		return object.NotImplemented, nil
 	}
-	c, err := currentContext(t)
-	if err != nil {
-		return object.Value{}, err
-	}
-	return c.binary(t, op, x, y)
+	return currentContext(t).binary(t, op, x, y)
 }

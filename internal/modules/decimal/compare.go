@@ -39,9 +39,9 @@ func (d *decimal) richCompare(t *object.Thread, other object.Value, op object.Co
 		order, err := evaluate(t, func(k *calc) int { return k.Order(x, y) })
 		return object.Bool(op.Holds(order)), err
 	}
-	c, err := currentContext(t)
-	if err == nil && (!op.IsEquality() || x.Kind() == decnum.SignalingNaN || y.Kind() == decnum.SignalingNaN) {
-		err = c.signal(t, decnum.InvalidOperation)
+	var err error
+	if !op.IsEquality() || x.Kind() == decnum.SignalingNaN || y.Kind() == decnum.SignalingNaN {
+		err = currentContext(t).signal(t, decnum.InvalidOperation)
 	}
 	return object.Bool(op.IsEquality() && op.Holds(1)), err
 }
@@ -52,10 +52,7 @@ func mixedOperands(t *object.Thread, d number, other object.Value, op object.Com
 		other = object.Float(real(z.Number()))
 	}
 	if other.IsA(object.FloatType) {
-		c, err := currentContext(t)
-		if err != nil {
-			return x, y, false, err
-		}
+		c := currentContext(t)
 		if c.flags |= decnum.FloatOperation; !op.IsEquality() {
 			if err := c.signal(t, decnum.FloatOperation); err != nil {
 				return x, y, false, err

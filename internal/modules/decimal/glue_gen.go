@@ -2996,10 +2996,7 @@ func glue_functions_getcontext(t *object.Thread, self object.Value, args []objec
 			return object.Null, err
 		}
 	}
-	r, err := currentContext(t)
-	if err != nil {
-		return object.Null, err
-	}
+	r := currentContext(t)
 	if r == nil {
 		return object.None, nil
 	}

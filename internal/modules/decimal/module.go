@@ -113,19 +113,16 @@ func (s *state) makeClasses(t *object.Thread) error {
 
 //py:function getcontext()
 //py:doc Return the current context.
-func currentContext(t *object.Thread) (*context, error) {
+func currentContext(t *object.Thread) *context {
 	s := stateOf(t)
-	v, err := s.current.Current(t)
-	if err != nil {
-		return nil, err
-	}
-	if !v.IsNull() {
+	if v := s.current.Current(t); !v.IsNull() {
 		if c, ok := asContext(v); ok {
-			return c, nil
+			return c
 		}
 	}
 	c := s.defaults.fresh(t)
-	return c, s.current.Assign(t, c.Value())
+	s.current.Assign(t, c.Value())
+	return c
 }
 
 //py:function setcontext(context, /)
@@ -139,13 +136,14 @@ func setContext(t *object.Thread, v object.Value) error {
 	if c == s.defaults || c == s.basic || c == s.extended {
 		c = c.fresh(t)
 	}
-	return s.current.Assign(t, c.Value())
+	s.current.Assign(t, c.Value())
+	return nil
 }
 
 // contextOr returns the context given as an optional argument, or else the current one.
 func contextOr(t *object.Thread, v object.Value) (*context, error) {
 	if v.IsNone() {
-		return currentContext(t)
+		return currentContext(t), nil
 	}
 	if c, ok := asContext(v); ok {
 		return c, nil
@@ -164,10 +162,7 @@ type manager struct {
 //py:doc --
 //py:doc Return a context manager that makes a changed copy of ctx, or of the current context, current.
 func localContext(t *object.Thread, ctx, prec, rounding, emin, emax, capitals, clamp, flags, traps object.Value) (*manager, error) {
-	outer, err := currentContext(t)
-	if err != nil {
-		return nil, err
-	}
+	outer := currentContext(t)
 	model, err := contextOr(t, ctx)
 	if err != nil {
 		return nil, err

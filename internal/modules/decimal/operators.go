@@ -56,11 +56,10 @@ func (d *decimal) abs(t *object.Thread) (object.Value, error) {
 func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 	x, xOK := operand(a)
 	y, yOK := operand(b)
-	c, err := currentContext(t)
-	if !xOK || !yOK || err != nil {
-		return object.NotImplemented, err
+	if !xOK || !yOK {
+		return object.NotImplemented, nil
 	}
-	return c.divmod(t, x, y)
+	return currentContext(t).divmod(t, x, y)
 }
 
 //py:slot Decimal.PowMod

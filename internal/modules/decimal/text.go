@@ -63,10 +63,7 @@ func (d *decimal) format(t *object.Thread, spec, conventions object.Value) (text
 	if !ok {
 		return "", t.TypeErrorf("format arg must be str")
 	}
-	c, err := currentContext(t)
-	if err != nil {
-		return "", err
-	}
+	c := currentContext(t)
 	f, ok := decnum.ParseFormat(s.Text(), c.capitals)
 	if !ok {
 		return "", t.ValueErrorf("invalid format string")

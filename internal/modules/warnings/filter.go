@@ -86,12 +86,11 @@ func isFirst(t *object.Thread, registry, key object.Value) (bool, error) {
 // currentFilters returns those of the context, if catch_warnings has put any there, or else the global ones.
 func currentFilters(t *object.Thread) (*object.List, error) {
 	s := stateOf(t)
-	filters, err := s.context.Current(t)
-	switch {
-	case err != nil:
-	case filters.IsAbsent():
+	var err error
+	filters := s.context.Current(t)
+	if filters.IsAbsent() {
 		filters, err = setting(t, names.filters, &s.filters)
-	default:
+	} else {
 		filters, err = t.GetAttr(filters, names._filters)
 	}
 	if err != nil {
