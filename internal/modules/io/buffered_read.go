@@ -31,7 +31,7 @@ func (b *buffered) readRaw(t *object.Thread, space []byte) (int, error) {
 }
 
 // fill reads once into the buffer, in which nothing may be unread.
-func (b *buffered) fill(t *object.Thread) (n int, err error) {
+func (b *buffered) fill(t *object.Thread) (int, error) {
 	size := b.size
 	if b.file != nil && b.file.regular && b.ahead == nil { // many files are smaller than the buffer
 		const least = 4096
@@ -40,12 +40,47 @@ func (b *buffered) fill(t *object.Thread) (n int, err error) {
 		size = min(size, cap(b.ahead))
 	}
 	b.discardAhead()
+	if size == defaultBufferSize && cap(b.ahead) < size {
+		return b.fillBySpare(t)
+	}
+	return b.fillTo(t, size)
+}
+
+func (b *buffered) fillTo(t *object.Thread, size int) (n int, err error) {
 	if b.ahead, err = object.Grow(t, b.ahead, size); err != nil {
 		return 0, err
 	}
 	space := b.ahead[:size]
 	if n, err = b.readRaw(t, space); err == nil && n > 0 {
 		b.ahead = space[:n]
+	}
+	return n, err
+}
+
+// spareBuffer is a buffer of the default size, for streams that have so far been given little at a time.
+//
+//py:state
+type spareBuffer struct {
+	data []byte `walk:"more"`
+}
+
+var spareKey = object.NewStateKey[spareBuffer]()
+
+func (s *spareBuffer) walkMore(w *object.Walker) {
+	if !w.IsSearch() {
+		s.data = nil
+	}
+}
+
+// fillBySpare offers raw a whole buffer, but keeps that only if much arrives. Making one for each
+// short stream, such as a response on a socket, would take longer than reading it.
+func (b *buffered) fillBySpare(t *object.Thread) (int, error) {
+	own, spare := b.ahead, spareKey.Get(t)
+	b.ahead, spare.data = spare.data, nil
+	n, err := b.fillTo(t, b.size)
+	if err == nil && n <= b.size/8 {
+		b.ahead, spare.data = append(own, b.ahead...), b.ahead[:0]
+		t.Charge(cap(b.ahead) - cap(own))
 	}
 	return n, err
 }
@@ -197,20 +232,24 @@ func (b *buffered) readIntoLocking(t *object.Thread, space []byte, once bool) (o
 //py:method BufferedReader.readline(size=-1, /)
 //py:method BufferedRandom.readline(size=-1, /)
 //py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
-func (b *buffered) readLine(t *object.Thread, size limit) (line []byte, err error) {
+func (b *buffered) readLine(t *object.Thread, size limit) (_ *object.Bytes, err error) {
 	if err := b.begin(t, "readline of"); err != nil {
 		return nil, err
 	}
 	defer b.lock.Unlock()
+	var line []byte
 	for {
 		unread := b.unread()
 		piece := b.take(lineLength(unread[:(size - limit(len(line))).of(len(unread))]))
-		line, err = appendChecked(t, line, piece)
-		if err != nil || len(line) == int(size) || len(piece) > 0 && piece[len(piece)-1] == '\n' {
-			return line, err
+		isEnded := len(line)+len(piece) == int(size) || len(piece) > 0 && piece[len(piece)-1] == '\n'
+		if isEnded && len(line) == 0 {
+			return t.CopyBytes(piece)
+		}
+		if line, err = appendChecked(t, line, piece); err != nil || isEnded {
+			return t.AdoptBytes(line), err
 		}
 		if n, err := b.fill(t); err != nil || n <= 0 {
-			return line, err
+			return t.AdoptBytes(line), err
 		}
 	}
 }
@@ -222,8 +261,8 @@ func (b *buffered) next(t *object.Thread) (object.Value, error) {
 		return b.nextLine(t)
 	}
 	line, err := b.readLine(t, -1)
-	if err != nil || len(line) == 0 {
+	if err != nil || line.Data() == "" {
 		return object.Null, err
 	}
-	return t.AdoptBytes(line).Value(), nil
+	return line.Value(), nil
 }

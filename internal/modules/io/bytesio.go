@@ -17,7 +17,18 @@ type bytesIO struct {
 	frozen   int  // this much of data's array is shared with bytes objects, so is copied before a write
 	lent     bool // a memoryview may write to data
 	exports  object.Exports
+	whole    *object.Bytes `walk:"more"` // the result of getvalue, until the data changes
 }
+
+// walkMore drops what would be counted twice, or is a second copy.
+func (s *bytesIO) walkMore(w *object.Walker) {
+	if !w.IsSearch() {
+		s.whole = nil
+	}
+}
+
+// firstCapacity is the least that a stream in memory makes room for.
+const firstCapacity = 64
 
 //py:method __sizeof__()
 func (s *bytesIO) sizeof() int { return int(reflect.TypeFor[bytesIO]().Size()) + cap(s.data) }
@@ -27,7 +38,7 @@ func (s *bytesIO) init(t *object.Thread, initial object.Value) error {
 	if err := s.checkResizable(t); err != nil {
 		return err
 	}
-	s.data, s.position, s.frozen, s.lent = nil, 0, 0, false
+	s.data, s.position, s.frozen, s.lent, s.whole = nil, 0, 0, false, nil
 	if initial.Is(object.BytesType) {
 		s.data = object.ViewBytes(object.Unchecked[object.Bytes](initial).Data())
 		s.frozen = len(s.data)
@@ -66,7 +77,7 @@ func (s *bytesIO) close(t *object.Thread) error {
 	if err := s.checkResizable(t); err != nil && !s.finalizing {
 		return err
 	}
-	s.data, s.closed = nil, true
+	s.data, s.whole, s.closed = nil, nil, true
 	return nil
 }
 
@@ -103,16 +114,22 @@ func (s *bytesIO) contents(t *object.Thread) (*object.Bytes, error) {
 	if err := s.check(t); err != nil {
 		return nil, err
 	}
-	if s.lent || !object.IsAdoptable(s.data) {
+	var err error
+	switch {
+	case s.lent:
 		return t.CopyBytes(s.data)
+	case s.whole != nil:
+	case object.IsAdoptable(s.data):
+		s.whole, s.frozen = t.AdoptBytes(s.data), max(s.frozen, len(s.data))
+	default:
+		s.whole, err = t.CopyBytes(s.data)
 	}
-	s.frozen = max(s.frozen, len(s.data))
-	return t.AdoptBytes(s.data), nil
+	return s.whole, err
 }
 
 // thaw makes data safe to write from an offset on.
 func (s *bytesIO) thaw(t *object.Thread, offset int) error {
-	if offset >= s.frozen {
+	if s.whole = nil; offset >= s.frozen {
 		return nil
 	}
 	data, err := appendChecked(t, nil, s.data)
@@ -189,7 +206,10 @@ func (s *bytesIO) write(t *object.Thread, data []byte) (_ int, err error) {
 	if err := s.thaw(t, min(s.position, len(s.data))); err != nil {
 		return 0, err
 	}
-	if err := cmp.Or(s.check(t), s.checkResizable(t)); err != nil || len(data) == 0 {
+	if err := s.check(t); err != nil {
+		return 0, err
+	}
+	if err := s.checkResizable(t); err != nil || len(data) == 0 {
 		return 0, err
 	}
 	end, size := s.position+len(data), len(s.data)
@@ -197,15 +217,38 @@ func (s *bytesIO) write(t *object.Thread, data []byte) (_ int, err error) {
 		return 0, t.Errorf(object.OverflowError, "new buffer size too large")
 	}
 	if end > size {
-		if s.data, err = object.Grow(t, s.data, end-size); err != nil {
+		if s.data, err = object.Grow(t, s.data, max(end, firstCapacity)-size); err != nil {
 			return 0, err
 		}
 		s.data = s.data[:end]
-		clear(s.data[size:max(size, s.position)])
+		if s.position > size {
+			clear(s.data[size:s.position])
+		}
 	}
 	copy(s.data[s.position:], data)
 	s.position = end
 	return len(data), nil
+}
+
+//py:method writelines(lines, /)
+//py:doc Write each item of an iterable, adding no line endings.
+func (s *bytesIO) writeLines(t *object.Thread, lines object.Value) error {
+	if err := s.check(t); err != nil {
+		return err
+	}
+	for line, err := range t.Items(lines) {
+		if err != nil {
+			return err
+		}
+		data, err := t.ToBytes(line)
+		if err != nil {
+			return err
+		}
+		if _, err := s.write(t, data); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // truncationSize converts the argument of truncate, which defaults to the position.
@@ -227,7 +270,7 @@ func (s *bytesIO) truncate(t *object.Thread, size object.Value) (int, error) {
 	if err := cmp.Or(err, s.check(t), s.checkResizable(t)); err != nil {
 		return 0, err
 	}
-	s.data = object.Fitted(s.data[:min(n, len(s.data))])
+	s.data, s.whole = object.Fitted(s.data[:min(n, len(s.data))]), nil
 	return n, nil
 }
 

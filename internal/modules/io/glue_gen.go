@@ -1785,7 +1785,10 @@ func glue_bufferedReaderType_readline(t *object.Thread, self object.Value, args 
 	if err != nil {
 		return object.Null, err
 	}
-	return t.AdoptBytes(r).Value(), nil
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 var glue_bufferedRandomType_readline_signature = object.Signature{Name: "readline", Owner: "BufferedRandom", Params: []string{"size"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -1813,7 +1816,10 @@ func glue_bufferedRandomType_readline(t *object.Thread, self object.Value, args 
 	if err != nil {
 		return object.Null, err
 	}
-	return t.AdoptBytes(r).Value(), nil
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 func glue_bufferedReaderType_Next(t *object.Thread, self object.Value) (object.Value, error) {
@@ -2280,6 +2286,24 @@ func glue_bytesIOType_write(t *object.Thread, self object.Value, args []object.V
 		return object.Null, err
 	}
 	return object.Int(r), nil
+}
+
+var glue_bytesIOType_writelines_signature = object.Signature{Name: "writelines", Owner: "BytesIO", Params: []string{"lines"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_bytesIOType_writelines(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_bytesIOType_writelines_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := object.Unchecked[bytesIO](self).writeLines(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
 }
 
 var glue_bytesIOType_truncate_signature = object.Signature{Name: "truncate", Owner: "BytesIO", Params: []string{"size"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -3944,7 +3968,10 @@ func glue_textWrapperType_read(t *object.Thread, self object.Value, args []objec
 	if err != nil {
 		return object.Null, err
 	}
-	return t.Text(r), nil
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 var glue_textWrapperType_readline_signature = object.Signature{Name: "readline", Owner: "TextIOWrapper", Params: []string{"size"}, PositionalOnly: 1, Positional: 1, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -3973,7 +4000,10 @@ func glue_textWrapperType_readline(t *object.Thread, self object.Value, args []o
 	if err != nil {
 		return object.Null, err
 	}
-	return t.Text(r), nil
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 func glue_textWrapperType_Next(t *object.Thread, self object.Value) (object.Value, error) {
@@ -4290,6 +4320,7 @@ var glue_bytesIOTypeSpec = object.TypeSpec{
 		{Name: "readlines", Signature: "($self, size=None, /)", Doc: "Read a list of lines, stopping once their total size passes the argument, if that is positive.", Kind: object.KindMethod, Call: glue_bytesIOType_readlines},
 		{Name: "readinto", Signature: "($self, buffer, /)", Doc: "Read into a writable buffer, and return the number of bytes.", Kind: object.KindMethod, Call: glue_bytesIOType_readinto},
 		{Name: "write", Signature: "($self, b, /)", Doc: "Write the argument, and return how much of it was taken.", Kind: object.KindMethod, Call: glue_bytesIOType_write},
+		{Name: "writelines", Signature: "($self, lines, /)", Doc: "Write each item of an iterable, adding no line endings.", Kind: object.KindMethod, Call: glue_bytesIOType_writelines},
 		{Name: "truncate", Signature: "($self, size=None, /)", Doc: "Resize the stream, by default to the current position, and return the new size.", Kind: object.KindMethod, Call: glue_bytesIOType_truncate},
 		{Name: "getbuffer", Signature: "($self, /)", Doc: "Return a writable view of the contents, which cannot be resized while it lasts.", Kind: object.KindMethod, Call: glue_bytesIOType_getbuffer},
 		{Name: "__getstate__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_bytesIOType___getstate__},
@@ -4539,6 +4570,7 @@ func (x *bufferedRandom) Walk(w *object.Walker) {
 // Walk reports what x refers to.
 func (x *bytesIO) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.data))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -4567,8 +4599,14 @@ func (x *bufferedPair) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
-func (x *stringIO) Walk(w *object.Walker) {
+func (x *charBuffer) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.text))
+	w.Charge(object.SliceSize(x.wide))
+}
+
+// Walk reports what x refers to.
+func (x *stringIO) Walk(w *object.Walker) {
+	x.chars.Walk(w)
 }
 
 // Walk reports what x refers to.
@@ -4607,6 +4645,11 @@ func (x *textWrapper) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.pending))
 	w.Charge(len(x.decoded))
 	x.snapshot.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *spareBuffer) Walk(w *object.Walker) {
+	x.walkMore(w)
 }
 func init() {
 	glue_ioBaseTypeSpec.Layout = object.LayoutOf[ioBase](nil)

@@ -58,7 +58,7 @@ func (m newlineMode) lineEnd(text string) int {
 	var i int
 	switch m {
 	case keepNewlines:
-		if i = strings.IndexAny(text, "\r\n"); i >= 0 && strings.HasPrefix(text[i:], "\r\n") {
+		if i = indexBreak(text); i >= 0 && strings.HasPrefix(text[i:], "\r\n") {
 			i++
 		}
 	case onlyCR:
@@ -74,6 +74,24 @@ func (m newlineMode) lineEnd(text string) int {
 		return -1
 	}
 	return i + 1
+}
+
+// indexBreak is strings.IndexAny for "\r\n", without the set that that builds on each call.
+func indexBreak(text string) int {
+	for i, c := range []byte(text) {
+		if c <= '\r' && (c == '\r' || c == '\n') {
+			return i
+		}
+	}
+	return -1
+}
+
+// firstLine returns text up to and with its first line ending, if it has one.
+func (m newlineMode) firstLine(text string) string {
+	if end := m.lineEnd(text); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 // A newlineFilter notes the line endings in text that arrives in pieces, and never splits \r\n.

@@ -2,10 +2,7 @@ package io
 
 import (
 	"cmp"
-	"slices"
-	"unicode/utf8"
 
-	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -14,10 +11,8 @@ import (
 type stringIO struct {
 	ioBase
 	ready    bool
-	text     []byte
-	length   int // of text, in code points
+	chars    charBuffer
 	position int // in code points; may lie beyond the end
-	offset   int // the position in bytes, or the end of text
 	newline  newlineMode
 	newlines newlineFilter
 }
@@ -30,12 +25,12 @@ func (s *stringIO) init(t *object.Thread, initial object.Value, newline newlineM
 	}
 	s.ready, s.closed, s.newline = true, false, newline
 	s.newlines = newlineFilter{translate: newline == translateNewlines}
-	s.text, s.length, s.position, s.offset = nil, 0, 0, 0
+	s.chars, s.position = charBuffer{}, 0
 	if !isText {
 		return nil
 	}
 	_, err := s.write(t, text.Value())
-	s.position, s.offset = 0, 0
+	s.position = 0
 	return err
 }
 
@@ -73,58 +68,20 @@ func (s *stringIO) getClosed(t *object.Thread) (bool, error) {
 
 //py:method close()
 //py:doc Flush and close the stream. Closing it again does nothing.
-func (s *stringIO) close() { s.closed, s.text, s.length, s.position, s.offset = true, nil, 0, 0, 0 }
+func (s *stringIO) close() { s.closed, s.chars, s.position = true, charBuffer{}, 0 }
 
 //py:method getvalue()
 //py:doc Return the whole contents.
 func (s *stringIO) contents(t *object.Thread) (*object.Str, error) {
-	if err := cmp.Or(s.check(t), t.Reserve(len(s.text))); err != nil {
+	if err := s.check(t); err != nil {
 		return nil, err
 	}
-	return t.CopyStr(object.ViewString(s.text), s.length), nil
+	return s.chars.all(t)
 }
 
 //py:method tell()
 //py:doc Return the current position.
 func (s *stringIO) tell(t *object.Thread) (int, error) { return s.position, s.check(t) }
-
-// offsetOf finds a position by stepping from the present one, so that sequential use is linear.
-func (s *stringIO) offsetOf(position int) int {
-	switch {
-	case position >= s.length:
-		return len(s.text)
-	case s.length == len(s.text):
-		return position
-	case position < s.position/2 || s.position > s.length:
-		return prefixSize(object.ViewString(s.text), limit(position))
-	case position >= s.position:
-		return s.offset + prefixSize(object.ViewString(s.text[s.offset:]), limit(position-s.position))
-	}
-	offset := s.offset
-	for range s.position - position {
-		_, size := wtf8.DecodeLastRune(object.ViewString(s.text[:offset]))
-		offset -= size
-	}
-	return offset
-}
-
-// prefixSize returns the size in bytes of the first n code points of text.
-func prefixSize(text string, n limit) int {
-	if n < 0 || int(n) >= len(text) {
-		return len(text)
-	}
-	if wtf8.IsASCII(text[:n]) {
-		return int(n)
-	}
-	for i := range wtf8.Runes(text) {
-		if n--; n < 0 {
-			return i
-		}
-	}
-	return len(text)
-}
-
-func (s *stringIO) moveTo(position int) { s.position, s.offset = position, s.offsetOf(position) }
 
 //py:method seek(pos, whence=0, /)
 //py:doc Move to a position counted from the start (whence 0), the current position (1) or the end (2), and return it.
@@ -137,45 +94,36 @@ func (s *stringIO) seek(t *object.Thread, position int, whence int32) (int, erro
 	case whence == seekStart && position < 0:
 		return 0, t.ValueErrorf("Negative seek position %d", position)
 	case whence == seekStart:
-		s.moveTo(position)
+		s.position = position
 	case position != 0:
 		return 0, t.Errorf(object.OSError, "Can't do nonzero cur-relative seeks")
 	case whence == seekEnd:
-		s.moveTo(s.length)
+		s.position = s.chars.length
 	}
 	return s.position, nil
 }
 
-// unread returns up to size code points from the position on.
-func (s *stringIO) unread(size limit) string {
-	rest := object.ViewString(s.text[s.offset:])
-	return rest[:prefixSize(rest, size)]
-}
-
-func (s *stringIO) take(t *object.Thread, piece string) (*object.Str, error) {
-	if err := cmp.Or(s.check(t), t.Reserve(len(piece))); err != nil {
+func (s *stringIO) take(t *object.Thread, size limit, ending *newlineMode) (*object.Str, error) {
+	if err := s.check(t); err != nil {
 		return nil, err
 	}
-	result := t.NewStr(piece)
-	s.position, s.offset = s.position+result.Len(), s.offset+len(piece)
-	return result, nil
+	result, err := s.chars.read(t, s.position, size, ending)
+	if err == nil {
+		s.position += result.Len()
+	}
+	return result, err
 }
 
 //py:method read(size=-1, /)
 //py:doc Read at most size characters or bytes, or all that remain if size is negative.
 func (s *stringIO) read(t *object.Thread, size limit) (*object.Str, error) {
-	return s.take(t, s.unread(size))
+	return s.take(t, size, nil)
 }
 
 //py:method readline(size=-1, /)
 //py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
 func (s *stringIO) readLine(t *object.Thread, size limit) (*object.Str, error) {
-	line := object.ViewString(s.text[s.offset:])
-	line = line[:(min(size, object.MaxSize) * utf8.UTFMax).of(len(line))]
-	if end := s.newline.lineEnd(line); end >= 0 {
-		line = line[:end]
-	}
-	return s.take(t, line[:prefixSize(line, size)])
+	return s.take(t, size, &s.newline)
 }
 
 //py:slot Next
@@ -228,22 +176,15 @@ func (s *stringIO) write(t *object.Thread, v object.Value) (int, error) {
 }
 
 // overwrite puts text, which has length code points, at the position.
-func (s *stringIO) overwrite(t *object.Thread, text string, length int) (err error) {
-	gap := max(s.position-s.length, 0)
+func (s *stringIO) overwrite(t *object.Thread, text string, length int) error {
 	if s.position+len(text) < 0 {
 		return t.Errorf(object.OverflowError, "new position too large")
 	}
-	if s.text, err = object.Grow(t, s.text, gap+len(text)); err != nil {
-		return err
+	err := s.chars.write(t, s.position, text, length)
+	if err == nil {
+		s.position += length
 	}
-	if s.offset == len(s.text) {
-		s.text = append(append(s.text, make([]byte, gap)...), text...)
-	} else {
-		s.text = slices.Replace(s.text, s.offset, s.offsetOf(s.position+length), object.ViewBytes(text)...)
-	}
-	s.position, s.offset = s.position+length, s.offset+gap+len(text)
-	s.length = max(s.length, s.position)
-	return nil
+	return err
 }
 
 //py:method truncate(pos=None, /)
@@ -253,9 +194,7 @@ func (s *stringIO) truncate(t *object.Thread, size object.Value) (int, error) {
 	if err := cmp.Or(err, s.check(t)); err != nil {
 		return 0, err
 	}
-	s.text, s.length = object.Fitted(s.text[:s.offsetOf(n)]), min(n, s.length)
-	s.offset = min(s.offset, len(s.text))
-	return n, nil
+	return n, s.chars.truncate(t, n)
 }
 
 //py:method __getstate__()
@@ -284,9 +223,8 @@ func (s *stringIO) setState(t *object.Thread, state object.Value) error {
 		return err
 	}
 	if text, ok := object.AsStr(items[0]); ok { // it was translated when first written
-		s.text, s.length = append(s.text[:0], text.Text()...), text.Len()
+		s.chars = charBuffer{text: append(s.chars.text[:0], text.Text()...), length: text.Len()}
 	}
-	position, err := t.ToInt(items[2])
-	s.moveTo(position)
+	s.position, err = t.ToInt(items[2])
 	return err
 }

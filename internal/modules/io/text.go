@@ -172,6 +172,9 @@ func (w *textWrapper) check(t *object.Thread) error {
 	if err := w.checkAttached(t); err != nil {
 		return err
 	}
+	if w.Type().IsShared() && w.buffer.Is(bytesIOType) {
+		return object.Unchecked[bytesIO](w.buffer).check(t)
+	}
 	return w.checkClosed(t)
 }
 

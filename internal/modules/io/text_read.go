@@ -22,6 +22,14 @@ func (w *textWrapper) take(size int) string {
 	return piece
 }
 
+// copyText returns a str that does not keep the rest of its text's memory.
+func copyText(t *object.Thread, text string) (*object.Str, error) {
+	if err := t.Reserve(len(text)); err != nil {
+		return nil, err
+	}
+	return t.NewStr(text), nil
+}
+
 func (w *textWrapper) beginRead(t *object.Thread) error {
 	if err := w.settle(t); err != nil || w.codec.reads {
 		return err
@@ -78,23 +86,26 @@ func (w *textWrapper) readChunk(t *object.Thread, wanted int) (more bool, err er
 
 //py:method read(size=-1, /)
 //py:doc Read at most size characters or bytes, or all that remain if size is negative.
-func (w *textWrapper) read(t *object.Thread, size limit) (string, error) {
+func (w *textWrapper) read(t *object.Thread, size limit) (*object.Str, error) {
 	if err := w.beginRead(t); err != nil {
-		return "", err
+		return nil, err
 	}
 	if size < 0 {
-		return w.readAll(t)
+		all, err := w.readAll(t)
+		return t.NewStr(all), err
 	}
 	var text []byte
 	for {
 		piece := w.take(prefixSize(w.unread(), size))
-		size -= limit(wtf8.RuneCount(piece))
+		if size -= limit(wtf8.RuneCount(piece)); size == 0 && len(text) == 0 {
+			return copyText(t, piece)
+		}
 		var err error
 		if text, err = appendChecked(t, text, object.ViewBytes(piece)); err != nil || size == 0 {
-			return object.ViewString(text), err
+			return t.BuiltStr(text), err
 		}
 		if more, err := w.readChunk(t, int(size)); !more {
-			return object.ViewString(text), err
+			return t.BuiltStr(text), err
 		}
 	}
 }
@@ -117,9 +128,9 @@ func (w *textWrapper) readAll(t *object.Thread) (string, error) {
 
 //py:method readline(size=-1, /)
 //py:doc Read one line, or at most size of it. The result is empty at the end of the stream.
-func (w *textWrapper) readLine(t *object.Thread, size int) (string, error) {
+func (w *textWrapper) readLine(t *object.Thread, size int) (*object.Str, error) {
 	if err := w.beginRead(t); err != nil {
-		return "", err
+		return nil, err
 	}
 	var line []byte
 	for left := limit(size); ; {
@@ -134,15 +145,18 @@ func (w *textWrapper) readLine(t *object.Thread, size int) (string, error) {
 		if piece = w.take(prefixSize(piece, left)); left > 0 {
 			left -= limit(wtf8.RuneCount(piece))
 		}
+		if len(line) == 0 && (end >= 0 || left == 0) {
+			return copyText(t, piece)
+		}
 		var err error
 		if line, err = appendChecked(t, line, object.ViewBytes(piece)); err != nil || end >= 0 || left == 0 {
-			return object.ViewString(line), err
+			return t.BuiltStr(line), err
 		}
 		if more, err := w.readChunk(t, 0); err != nil {
-			return "", err
+			return nil, err
 		} else if !more {
 			w.forgetInput()
-			return object.ViewString(line), nil
+			return t.BuiltStr(line), nil
 		}
 	}
 }
@@ -157,8 +171,8 @@ func (w *textWrapper) next(t *object.Thread) (line object.Value, err error) {
 		line, err = nextTextLine(t, w.Value())
 	} else if text, err := w.readLine(t, -1); err != nil {
 		return object.Null, err
-	} else if text != "" {
-		line = t.Text(text)
+	} else if text.Len() > 0 {
+		line = text.Value()
 	}
 	if line.IsNull() && err == nil {
 		w.hasSnapshot, w.telling = false, w.canSeek
