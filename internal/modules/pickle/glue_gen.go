@@ -882,8 +882,10 @@ func (x *unpickler) Walk(w *object.Walker) {
 	x.stack.Walk(w)
 }
 
-// Walk reports nothing, since the state holds no objects.
-func (*state) Walk(*object.Walker) {}
+// Walk reports what x refers to.
+func (x *state) Walk(w *object.Walker) {
+	x.walkMore(w)
+}
 func init() {
 	glue_pickleBufferTypeSpec.Layout = object.LayoutOf[pickleBuffer](func(v object.Value, w *object.Walker) { object.Unchecked[pickleBuffer](v).Walk(w) })
 	pickleBufferType.Define(&glue_pickleBufferTypeSpec)

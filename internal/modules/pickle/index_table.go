@@ -56,6 +56,16 @@ func (m *indexTable) put(v object.Value, index int) {
 // neededSize returns the fewest slots that would have held the entries.
 func (m *indexTable) neededSize() int { return 1 << bits.Len(uint(m.count*3/2)) }
 
+// surrender empties the table, and returns its slots if they were well enough used to be worth clearing.
+func (m *indexTable) surrender() []indexEntry {
+	var slots []indexEntry
+	if len(m.slots) <= 8*m.neededSize() {
+		slots = emptied(m.slots)
+	}
+	*m = indexTable{}
+	return slots[:cap(slots)]
+}
+
 func (m *indexTable) grow() {
 	const smallest, small, large = 16, 256, 1 << 16
 	old, factor := m.slots, 4

@@ -2,12 +2,15 @@ package pickle
 
 import (
 	"bytes"
+	"encoding/binary"
 
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
 const (
 	peekSize = 128 << 10
+	// fillsBeforePeeking lets a short pickle be read without a peek, which copies all that its file has buffered.
+	fillsBeforePeeking = 32
 	// firstChunkSize bounds the first request to a file. Each further one asks for no more than has
 	// arrived, so a false length cannot claim memory.
 	firstChunkSize = 1 << 20
@@ -19,6 +22,7 @@ type input struct {
 	data                 []byte
 	at                   int
 	peeked               bool // data is still in the file
+	fills                int  // during this load
 }
 
 func truncated(t *object.Thread) error { return t.Errorf(unpicklingError, "pickle data was truncated") }
@@ -55,7 +59,7 @@ func (in *input) fill(t *object.Thread, n int) error {
 	if err := in.dropUsed(t); err != nil {
 		return err
 	}
-	if !in.peek.IsNull() && len(in.data) == 0 && n < peekSize {
+	if in.fills++; in.fills > fillsBeforePeeking && !in.peek.IsNull() && len(in.data) == 0 && n < peekSize {
 		switch ahead, err := callForBytes(t, in.peek, object.Int(peekSize)); {
 		case object.Matches(err, object.NotImplementedError):
 			in.peek = object.Null
@@ -123,6 +127,17 @@ func (in *input) line(t *object.Thread) (string, error) {
 	}
 	in.at += len(line) + 1
 	return string(line), nil
+}
+
+// nearInstruction is instruction, if data has enough left for the widest.
+func (in *input) nearInstruction() (code byte, argument uint64, ok bool) {
+	rest := in.data[in.at:]
+	if len(rest) <= 8 {
+		return 0, 0, false
+	}
+	width := argumentWidth[rest[0]]
+	in.at += 1 + int(width)
+	return rest[0], binary.LittleEndian.Uint64(rest[1:]) & (1<<(8*width) - 1), true
 }
 
 // instruction returns the next opcode, and its binary argument if it has one.

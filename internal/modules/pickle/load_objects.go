@@ -28,7 +28,7 @@ func (u *unpickler) combine(t *object.Thread, code byte, count int) (v object.Va
 // create runs an instruction that makes a value, or for POP_MARK nothing, of its operands.
 func (u *unpickler) create(t *object.Thread, code byte, operands []object.Value) (object.Value, error) {
 	switch code {
-	case opTuple, opTuple1, opTuple2, opTuple3:
+	case opTuple:
 		return t.Pack(operands...), nil
 	case opList:
 		return t.NewListCopy(operands).Value(), nil
@@ -164,6 +164,7 @@ func setItems(t *object.Thread, target object.Value, operands []object.Value, op
 	}
 	if target.Is(object.DictType) && len(operands) <= 2*batchSize {
 		d := object.Unchecked[object.Dict](target)
+		d.Expect(t, len(operands)/2)
 		for i := 0; i < len(operands) && err == nil; i += 2 {
 			err = d.Set(t, operands[i], operands[i+1])
 		}

@@ -19,9 +19,39 @@ var Module = &object.ModuleDef{
 
 //py:exception _pickle.UnpicklingError var=unpicklingError base=pickleError
 
+// state keeps the working memory of dumps and loads, which costs a small pickle more than the work.
+// Whoever uses a spare takes it away, since hooks can reenter.
+//
 //py:state
 type state struct {
 	lastMemoSize int // of dumps: a program tends to pickle similar things
+	spares       `walk:"more"`
+}
+
+// spares are empty, and refer to no object.
+type spares struct {
+	output []byte
+	slots  []indexEntry
+	stack  stack
+	memo   []object.Value
+}
+
+// maxSpareSize is the size in bytes of the largest array that is kept.
+const maxSpareSize = 128 << 10
+
+func (s *state) walkMore(w *object.Walker) {
+	if !w.IsSearch() {
+		s.spares = spares{}
+	}
+}
+
+// emptied returns an array for reuse, of which only items has been written, or nil if it is too large.
+func emptied[E any](items []E) []E {
+	if object.SliceSize(items) > maxSpareSize {
+		return nil
+	}
+	clear(items)
+	return items[:0]
 }
 
 var stateKey = object.NewStateKey[state]()
@@ -46,12 +76,15 @@ func dumps(t *object.Thread, obj, protocol object.Value, fixImports bool, buffer
 		return nil, err
 	}
 	s := stateKey.Get(t)
-	p.memo.likelySize = s.lastMemoSize
+	p.memo, p.out.data = indexTable{slots: s.slots, likelySize: s.lastMemoSize}, s.output
+	s.slots, s.output = nil, nil
 	if err := p.run(t, obj); err != nil {
 		return nil, err
 	}
-	s.lastMemoSize = p.memo.neededSize()
-	return t.CopyBytes(p.out.data)
+	result, err := t.CopyBytes(p.out.data)
+	s.lastMemoSize, s.slots, s.output = p.memo.neededSize(), p.memo.surrender(), emptied(p.out.data[:0])
+	p.out.data = nil
+	return result, err
 }
 
 //py:function load(file, *, fix_imports=True, encoding="ASCII", errors="strict", buffers=())
@@ -74,7 +107,11 @@ func loads(t *object.Thread, data []byte, fixImports bool, encoding, errors stri
 	if err := u.configure(t, fixImports, encoding, errors, buffers); err != nil {
 		return object.Null, err
 	}
-	return u.run(t)
+	s := stateKey.Get(t)
+	u.memo.dense, s.memo = s.memo, nil
+	result, err := u.run(t)
+	u.memo, s.memo = memoTable{}, emptied(u.memo.dense)
+	return result, err
 }
 
 // typeName returns the qualified name of v's class.

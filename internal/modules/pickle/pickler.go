@@ -2,6 +2,7 @@ package pickle
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/subpy/subpy/internal/engine/object"
@@ -104,7 +105,7 @@ func (p *pickler) dump(t *object.Thread, obj object.Value) (err error) {
 }
 
 func (p *pickler) run(t *object.Thread, obj object.Value) error {
-	p.out = output{write: p.out.write, data: make([]byte, 0, 256)}
+	p.out = output{write: p.out.write, data: slices.Grow(p.out.data[:0], 256)}
 	if p.protocol >= 2 {
 		p.out.number(opProto, uint64(p.protocol))
 	}

@@ -31,6 +31,9 @@ func (p *pickler) saveObject(t *object.Thread, v object.Value) (err error) {
 }
 
 func (p *pickler) reduce(t *object.Thread, v object.Value) (object.Value, error) {
+	if typ := v.Type(); typ.HasPlainGetAttr() && typ.Lookup(names.__reduce_ex__) == object.ObjectType.Lookup(names.__reduce_ex__) {
+		return t.CallMethod(v, names.__reduce_ex__, object.Int(p.protocol)) // which makes no bound method
+	}
 	method, err := t.LookupAttr(v, names.__reduce_ex__)
 	if err != nil {
 		return object.Null, err

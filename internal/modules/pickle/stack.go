@@ -9,29 +9,57 @@ import (
 // A stack holds an unpickler's operands. Those below the latest mark are out of reach.
 type stack struct {
 	items []object.Value
-	marks []int
+	floor int   // the latest mark, or 0
+	marks []int // the floor from before each mark
+}
+
+// emptied returns the stack's memory for reuse, if there is so little that clearing it all is quick.
+func (s *stack) emptied() stack {
+	const few = 256
+	if cap(s.items) > few || cap(s.marks) > few {
+		return stack{}
+	}
+	return stack{items: emptied(s.items[:cap(s.items)]), marks: s.marks[:0]}
 }
 
 func (s *stack) push(t *object.Thread, v object.Value) error {
-	if len(s.items) == cap(s.items) {
-		if err := t.Reserve(object.SliceSize(s.items)); err != nil {
-			return err
-		}
-		s.items = slices.Grow(s.items, len(s.items))
+	if s.items = append(s.items, v); len(s.items) < cap(s.items) {
+		return nil
 	}
-	s.items = append(s.items, v)
+	return s.grow(t)
+}
+
+func (s *stack) grow(t *object.Thread) error {
+	if err := t.Reserve(object.SliceSize(s.items)); err != nil {
+		return err
+	}
+	s.items = slices.Grow(s.items, max(len(s.items), 15))
 	return nil
 }
 
 // require fails unless count items are within reach.
 func (s *stack) require(t *object.Thread, count int) error {
-	switch marks := len(s.marks); {
-	case marks > 0 && len(s.items)-count < s.marks[marks-1]:
-		return t.Errorf(unpicklingError, "unexpected MARK found")
-	case len(s.items) < count:
-		return t.Errorf(unpicklingError, "unpickling stack underflow")
+	if len(s.items)-count >= s.floor {
+		return nil
 	}
-	return nil
+	return s.underflow(t)
+}
+
+func (s *stack) underflow(t *object.Thread) error {
+	if len(s.marks) > 0 {
+		return t.Errorf(unpicklingError, "unexpected MARK found")
+	}
+	return t.Errorf(unpicklingError, "unpickling stack underflow")
+}
+
+func (s *stack) popTuple(t *object.Thread, count int) (object.Value, error) {
+	if err := s.require(t, count); err != nil {
+		return object.Null, err
+	}
+	base := len(s.items) - count
+	tuple := t.Pack(s.items[base:]...)
+	s.items = s.items[:base]
+	return tuple, nil
 }
 
 func (s *stack) top(t *object.Thread) (object.Value, error) {
@@ -43,9 +71,9 @@ func (s *stack) top(t *object.Thread) (object.Value, error) {
 
 // pop drops an item or a mark, whichever is on top.
 func (s *stack) pop(t *object.Thread) error {
-	if last := len(s.marks) - 1; last >= 0 && s.marks[last] == len(s.items) {
-		s.marks = s.marks[:last]
-		return nil
+	if len(s.marks) > 0 && s.floor == len(s.items) {
+		_, err := s.unmark(t)
+		return err
 	}
 	if err := s.require(t, 1); err != nil {
 		return err
@@ -58,7 +86,7 @@ func (s *stack) mark(t *object.Thread) {
 	if len(s.marks) == cap(s.marks) {
 		t.Charge(object.SliceSize(s.marks))
 	}
-	s.marks = append(s.marks, len(s.items))
+	s.marks, s.floor = append(s.marks, s.floor), len(s.items)
 }
 
 // unmark drops the latest mark, and returns how many items are above it.
@@ -67,7 +95,7 @@ func (s *stack) unmark(t *object.Thread) (int, error) {
 	if last < 0 {
 		return 0, t.Errorf(unpicklingError, "could not find MARK")
 	}
-	count := len(s.items) - s.marks[last]
-	s.marks = s.marks[:last]
+	count := len(s.items) - s.floor
+	s.marks, s.floor = s.marks[:last], s.marks[last]
 	return count, nil
 }

@@ -20,6 +20,9 @@ type unpickler struct {
 	running  bool
 	protocol int
 	stack    stack
+
+	// A list or dict is made before its items are known. It gets room for as many as the last one had, if that was few.
+	listSize, dictSize int
 }
 
 func (u *unpickler) checkIdle(t *object.Thread) error {
@@ -80,12 +83,17 @@ func (u *unpickler) load(t *object.Thread) (object.Value, error) {
 }
 
 func (u *unpickler) run(t *object.Thread) (object.Value, error) {
-	u.running, u.protocol, u.stack = true, 0, stack{items: make([]object.Value, 0, 16)}
-	defer func() { u.running, u.stack = false, stack{} }()
+	s := stateKey.Get(t)
+	u.running, u.protocol, u.in.fills = true, 0, 0
+	u.stack, s.stack = s.stack, stack{}
+	defer func() { u.running, u.stack, s.stack = false, stack{}, u.stack.emptied() }()
 	for {
-		code, argument, err := u.in.instruction(t)
-		if err != nil {
-			return object.Null, err
+		code, argument, ok := u.in.nearInstruction()
+		if !ok {
+			var err error
+			if code, argument, err = u.in.instruction(t); err != nil {
+				return object.Null, err
+			}
 		}
 		if code == opStop {
 			if err := u.in.dropUsed(t); err != nil {
@@ -125,9 +133,11 @@ func (u *unpickler) execute(t *object.Thread, code byte, argument uint64) (objec
 	case opEmptyTuple:
 		return t.Pack(), nil
 	case opEmptyList:
-		return t.NewList(nil).Value(), nil
+		list := t.MakeList(u.listSize)
+		list.Items = list.Items[:0]
+		return list.Value(), nil
 	case opEmptyDict:
-		return t.NewDictSized(4).Value(), nil // entries nearly always follow
+		return t.NewDictSized(u.dictSize).Value(), nil
 	case opEmptySet:
 		return t.NewSet().Value(), nil
 	case opMark:
@@ -144,7 +154,7 @@ func (u *unpickler) execute(t *object.Thread, code byte, argument uint64) (objec
 	case opBinGet, opLongBinGet:
 		return u.recall(t, int(argument))
 	case opTuple1, opTuple2, opTuple3:
-		return u.combine(t, code, int(code-opTuple1)+1)
+		return u.stack.popTuple(t, int(code-opTuple1)+1)
 	case opAppend, opBuild, opBinPersID, opReadOnlyBuffer:
 		return u.combine(t, code, 1)
 	case opSetItem, opReduce, opNewObj, opStackGlobal:
@@ -156,6 +166,7 @@ func (u *unpickler) execute(t *object.Thread, code byte, argument uint64) (objec
 		if err != nil {
 			return object.Null, err
 		}
+		u.noteSize(code, count)
 		return u.combine(t, code, count)
 	case opGlobal:
 		return u.loadGlobal(t, "utf-8")
@@ -179,6 +190,20 @@ func (u *unpickler) execute(t *object.Thread, code byte, argument uint64) (objec
 		return object.Null, t.Errorf(unpicklingError, `invalid load key, '\x%02x'.`, code)
 	}
 	return object.Null, t.Errorf(unpicklingError, "invalid load key, '%c'.", code)
+}
+
+func (u *unpickler) noteSize(code byte, count int) {
+	const fewItems, fewEntries = 4, 8
+	switch {
+	case code == opAppends && count <= fewItems:
+		u.listSize = count
+	case code == opAppends:
+		u.listSize = 0
+	case code == opSetItems && count/2 <= fewEntries:
+		u.dictSize = count / 2
+	case code == opSetItems:
+		u.dictSize = 0
+	}
 }
 
 func (u *unpickler) remember(t *object.Thread, index int) error {
