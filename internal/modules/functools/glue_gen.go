@@ -411,12 +411,25 @@ var glue_partialTypeSpec = object.TypeSpec{
 }
 
 // Walk reports what x refers to.
+func (x *lruEntry) Walk(w *object.Walker) {
+	w.Value(x.key)
+	w.Value(x.result)
+}
+
+// Walk reports what x refers to.
+func (x *lruTable) Walk(w *object.Walker) {
+	for e9 := range x.entries {
+		x.entries[e9].Walk(w)
+	}
+	w.Charge(object.SliceSize(x.entries))
+	w.Charge(object.SliceSize(x.chains))
+}
+
+// Walk reports what x refers to.
 func (x *lruCache) Walk(w *object.Walker) {
 	w.Value(x.function)
 	w.Value(x.infoType)
-	if x.results != nil {
-		w.Value(x.results.Value())
-	}
+	x.results.Walk(w)
 }
 
 // Walk reports what x refers to.

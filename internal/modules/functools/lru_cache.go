@@ -8,8 +8,8 @@ type lruCache struct {
 	object.Header
 	function     object.Value
 	infoType     object.Value
-	results      *object.Dict // least recently used first
-	capacity     int          // or unbounded
+	results      lruTable
+	capacity     int // or unbounded
 	typed        bool
 	hits, misses int
 }
@@ -35,20 +35,30 @@ func newLRUCache(t *object.Thread, cls *object.Type, function, maxSize object.Va
 		return nil, t.TypeErrorf("maxsize should be integer or None")
 	}
 	c := object.New[lruCache](t, cls)
-	c.function, c.infoType, c.results, c.capacity, c.typed = function, infoType, t.NewDict(), capacity, typed
+	c.function, c.infoType, c.capacity, c.typed = function, infoType, capacity, typed
 	return c, nil
 }
 
-func (c *lruCache) keyFor(t *object.Thread, args object.Args) object.Value {
-	positional := args.Positional()
-	if args.Keywords == nil && !c.typed {
-		if len(positional) == 1 && (positional[0].Is(object.IntType) || positional[0].Is(object.StrType)) {
-			return positional[0]
-		}
-		return t.Pack(positional...)
+//py:slot Call
+func (c *lruCache) call(t *object.Thread, args object.Args) (object.Value, error) {
+	switch parts := args.Values; {
+	case c.capacity == 0:
+		c.misses++
+		return t.CallVector(c.function, args.Values, args.Keywords)
+	case args.Keywords == nil && !c.typed:
+		isBare := len(parts) == 1 && (parts[0].Is(object.IntType) || parts[0].Is(object.StrType))
+		return c.recall(t, &key{parts: parts, isBare: isBare}, args)
 	}
 	var room [16]object.Value
-	parts := append(room[:0], positional...)
+	parts := c.appendParts(room[:0], args)
+	defer t.Release(t.Hold(parts[len(args.Positional()):]...))
+	return c.recall(t, &key{parts: parts}, args)
+}
+
+// appendParts spells out a key that has keywords or types.
+func (c *lruCache) appendParts(parts []object.Value, args object.Args) []object.Value {
+	positional := args.Positional()
+	parts = append(parts, positional...)
 	for i, value := range args.Values[len(positional):] {
 		if i == 0 {
 			parts = append(parts, keywordMark)
@@ -60,39 +70,42 @@ func (c *lruCache) keyFor(t *object.Thread, args object.Args) object.Value {
 			parts = append(parts, value.Type().Value())
 		}
 	}
-	return t.Pack(parts...)
+	return parts
 }
 
-//py:slot Call
-func (c *lruCache) call(t *object.Thread, args object.Args) (object.Value, error) {
-	if c.capacity == 0 {
-		c.misses++
-		return t.CallVector(c.function, args.Values, args.Keywords)
-	}
-	key := c.keyFor(t, args)
-	defer t.Release(t.Hold(key))
-	hash, err := t.Hash(key)
-	if err != nil {
+func (c *lruCache) recall(t *object.Thread, k *key, args object.Args) (object.Value, error) {
+	if err := k.computeHash(t); err != nil {
 		return object.Null, err
 	}
-	result, err := c.results.GetHashed(t, key, hash, c.capacity != unbounded)
-	if err != nil {
+	i, err := c.results.find(t, k)
+	switch {
+	case err != nil:
 		return object.Null, err
+	case i == 0:
+		return c.compute(t, k, args)
+	case c.capacity != unbounded:
+		c.results.renew(i)
 	}
-	if !result.IsNull() {
-		c.hits++
-		return result, nil
-	}
+	c.hits++
+	return c.results.entries[i].result, nil
+}
+
+func (c *lruCache) compute(t *object.Thread, k *key, args object.Args) (object.Value, error) {
 	c.misses++
-	if result, err = t.CallVector(c.function, args.Values, args.Keywords); err != nil {
+	changes := c.results.changes
+	result, err := t.CallVector(c.function, args.Values, args.Keywords)
+	if err != nil {
 		return object.Null, err
 	}
-	t.Hold(result)
-	err = c.results.AddHashed(t, key, hash, result)
-	if c.capacity != unbounded && c.results.Len() > c.capacity {
-		c.results.PopEnd(false)
+	defer t.Release(t.Hold(result))
+	if c.results.changes != changes { // a nested call may have had the same key
+		if i, err := c.results.find(t, k); i != 0 || err != nil {
+			return result, err
+		}
 	}
-	return result, err
+	kept := k.value(t)
+	t.Hold(kept)
+	return result, c.results.add(t, kept, k.hash, result, c.capacity)
 }
 
 //py:method cache_info()
@@ -102,13 +115,13 @@ func (c *lruCache) info(t *object.Thread) (object.Value, error) {
 	if c.capacity != unbounded {
 		capacity = object.Int(c.capacity)
 	}
-	return t.Call(c.infoType, object.Int(c.hits), object.Int(c.misses), capacity, object.Int(c.results.Len()))
+	return t.Call(c.infoType, object.Int(c.hits), object.Int(c.misses), capacity, object.Int(c.results.size()))
 }
 
 //py:method cache_clear()
 //py:doc Forget every result, and the statistics.
 func (c *lruCache) clear() {
-	c.results.Clear()
+	c.results.clear()
 	c.hits, c.misses = 0, 0
 }
 

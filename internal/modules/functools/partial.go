@@ -56,7 +56,8 @@ func newPartial(t *object.Thread, cls *object.Type, function object.Value, args 
 	if err := t.ReserveItems(len(p.args.Items)+len(positional), object.ValueSize); err != nil {
 		return nil, err
 	}
-	p.setArgs(t.NewTuple(merge(nil, p.args.Items, positional)...))
+	var room [8]object.Value
+	p.setArgs(t.NewTuple(merge(room[:0], p.args.Items, positional)...))
 	if keywords == nil {
 		return p, nil
 	}
@@ -100,6 +101,9 @@ func (p *partial) call(t *object.Thread, args object.Args) (object.Value, error)
 	positional := args.Positional()
 	if len(positional) < p.gaps {
 		return object.Null, t.TypeErrorf("missing positional arguments in 'partial' call; expected at least %d, got %d", p.gaps, len(positional))
+	}
+	if len(p.args.Items) == 1 && p.keywords.Len() == 0 {
+		return t.CallWithSelf(p.function, p.args.Items[0], args.Values, args.Keywords)
 	}
 	var room [8]object.Value
 	function, merged := p.function, merge(room[:0], p.args.Items, positional)
