@@ -2,11 +2,9 @@ package decnum
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -23,9 +21,26 @@ type Format struct {
 	unsignedZero, alternate, zeroPad     bool
 }
 
-var formatSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([<>=^])?([-+ ])?(z)?(#)?(0)?(\d*)([,_])?(\.(\d*)([,_])?)?([eEfFgGnN%])?$`)
-})
+// A specReader takes a specification apart from its front.
+type specReader string
+
+// oneOf takes the next character if it is among some choices.
+func (r *specReader) oneOf(choices string) (taken string) {
+	if rest := string(*r); rest != "" && strings.IndexByte(choices, rest[0]) >= 0 {
+		taken, *r = rest[:1], specReader(rest[1:])
+	}
+	return taken
+}
+
+// count takes a number, which is -1 if there is none, and above MaxPrec if it is too large.
+func (r *specReader) count() int64 {
+	digits, rest := cutDigits(string(*r))
+	if *r = specReader(rest); digits == "" {
+		return -1
+	}
+	n, _ := strconv.ParseInt(digits, 10, 64) // which saturates
+	return n
+}
 
 // ParseFormat parses a specification. Capitals decides the case of an exponent where that does not.
 func ParseFormat(spec string, capitals bool) (f Format, ok bool) {
@@ -37,14 +52,17 @@ func ParseFormat(spec string, capitals bool) (f Format, ok bool) {
 	if size < len(spec) && strings.IndexByte("<>=^", spec[size]) >= 0 {
 		f.fill, spec = spec[:size], spec[size:]
 	}
-	m := formatSyntax().FindStringSubmatch(spec)
-	if m == nil {
-		return f, false
+	r := specReader(spec)
+	f.align, f.sign = r.oneOf("<>=^"), strings.TrimPrefix(r.oneOf("-+ "), "-")
+	f.unsignedZero, f.alternate, f.zeroPad = r.oneOf("z") != "", r.oneOf("#") != "", r.oneOf("0") != ""
+	f.width, f.Separator, f.precision = max(r.count(), 0), r.oneOf(",_"), -1
+	if r.oneOf(".") != "" {
+		if f.precision, f.fractionSeparator = r.count(), r.oneOf(",_"); f.precision < 0 && f.fractionSeparator == "" {
+			return f, false
+		}
 	}
-	f.align, f.sign, f.Separator, f.fractionSeparator = m[1], strings.TrimPrefix(m[2], "-"), m[7], m[10]
-	f.unsignedZero, f.alternate, f.zeroPad = m[3] != "", m[4] != "", m[5] != ""
 	f.Point, f.Groups = ".", []byte{3}
-	switch verb := m[11]; {
+	switch verb := r.oneOf("eEfFgGnN%"); {
 	case verb == "n" || verb == "N":
 		f.verb, f.Localized = verb[0]-'N'+'G', true
 	case verb != "":
@@ -54,11 +72,8 @@ func ParseFormat(spec string, capitals bool) (f Format, ok bool) {
 	default:
 		f.verb = 'g'
 	}
-	var widthErr, precisionErr error
-	f.width, widthErr = strconv.ParseInt(cmp.Or(m[6], "0"), 10, 64)
-	f.precision, precisionErr = strconv.ParseInt(cmp.Or(m[9], "-1"), 10, 64)
-	return f, widthErr == nil && precisionErr == nil && f.width <= MaxPrec && f.precision <= MaxPrec &&
-		m[8] != "." && (!f.zeroPad || f.align == "") && (!f.Localized || f.Separator == "")
+	return f, r == "" && f.width <= MaxPrec && f.precision <= MaxPrec &&
+		(!f.zeroPad || f.align == "") && (!f.Localized || f.Separator == "")
 }
 
 // Format writes x, rounding it in the context's mode.
@@ -125,7 +140,8 @@ func (c *Calc) roundForFormat(x Number, f *Format) Number {
 
 // formatFinite returns the digits before the decimal point, and all that follows them.
 func (c *Calc) formatFinite(x Number, f *Format) (whole, rest string) {
-	digits := c.appendNatural(nil, x.coef)
+	var digitRoom, pointedRoom, restRoom [32]byte
+	digits := c.appendNatural(digitRoom[:0], x.coef)
 	plain := x.exp + int64(len(digits))
 	point, scientific := plain, f.verb == 'e' || f.verb == 'E'
 	if scientific && x.IsZero() && f.precision >= 0 {
@@ -133,8 +149,8 @@ func (c *Calc) formatFinite(x Number, f *Format) (whole, rest string) {
 	} else if scientific || (f.verb == 'g' || f.verb == 'G') && !isPlain(x.exp, plain) {
 		point = 1
 	}
-	whole, fraction, _ := strings.Cut(string(c.appendPointed(nil, digits, point)), ".")
-	var b []byte
+	whole, fraction, _ := strings.Cut(string(c.appendPointed(pointedRoom[:0], digits, point)), ".")
+	b := restRoom[:0]
 	if fraction != "" || f.alternate {
 		b = append(b, f.Point...)
 	}
@@ -150,6 +166,9 @@ func (c *Calc) formatFinite(x Number, f *Format) (whole, rest string) {
 // group puts separators among digits, after adding the leading zeros that fill a width.
 func (c *Calc) group(digits string, f *Format, width int64) string {
 	const noMoreGroups = 127
+	if f.Separator == "" && width <= int64(len(digits)) {
+		return digits
+	}
 	c.reserveText(max(width, int64(len(digits))), 1+len(f.Separator))
 	separator := []byte(f.Separator)
 	slices.Reverse(separator)

@@ -72,6 +72,11 @@ func (n natural) plus(m natural) natural {
 	if sum, carry := bits.Add64(n.small, m.small, 0); carry == 0 && n.large == nil && m.large == nil {
 		return word(sum)
 	}
+	if x, y, ok := doubles(n, m); ok {
+		if sum, fits := x.plus(y); fits {
+			return sum.natural()
+		}
+	}
 	return natural{large: new(big.Int).Add(n.big(), m.big())}
 }
 
@@ -79,6 +84,9 @@ func (n natural) plus(m natural) natural {
 func (n natural) minus(m natural) natural {
 	if n.large == nil {
 		return word(n.small - m.small)
+	}
+	if x, y, ok := doubles(n, m); ok {
+		return x.minus(y).natural()
 	}
 	return naturalOf(new(big.Int).Sub(n.large, m.big()))
 }
@@ -138,12 +146,21 @@ func (c *Calc) times(n, m natural) natural {
 	if high, low := bits.Mul64(n.small, m.small); high == 0 && n.large == nil && m.large == nil {
 		return word(low)
 	}
+	if x, y, ok := doubles(n, m); ok {
+		if product, fits := x.times(y); fits {
+			return product.natural()
+		}
+	}
 	return naturalOf(c.bigMul(n.big(), m.big()))
 }
 
 func (c *Calc) quoRem(n, m natural) (q, r natural) {
 	if n.large == nil && m.large == nil {
 		return word(n.small / m.small), word(n.small % m.small)
+	}
+	if x, ok := n.double(); ok && m.large == nil {
+		quotient, rest := x.quoRem(m.small)
+		return quotient.natural(), word(rest)
 	}
 	quotient, rest := c.bigDiv(n.big(), m.big())
 	return naturalOf(quotient), naturalOf(rest)
@@ -165,14 +182,26 @@ func (c *Calc) split(n natural, count int64) (high, low natural) {
 	return c.quoRem(n, c.pow10(count))
 }
 
+// leastDigits returns the digits in an integer of at most maxEstimatedBits bits, or one fewer.
+func leastDigits(bitLength int) int { return bitLength * 1233 >> 12 }
+
+const maxEstimatedBits = 400
+
 // digits returns the length of n, which is 1 for zero.
 func (c *Calc) digits(n natural) int64 {
 	if n.large == nil {
-		count := bits.Len64(n.small|1) * 1233 >> 12
+		count := leastDigits(bits.Len64(n.small | 1))
 		if n.small|1 >= smallPowers[count] {
 			count++
 		}
 		return int64(count)
+	}
+	if length := n.large.BitLen(); length <= maxEstimatedBits {
+		count := int64(leastDigits(length))
+		if n.compare(c.pow10(count)) >= 0 {
+			count++
+		}
+		return count
 	}
 	estimate := n.log10()
 	nearest := math.Round(estimate)
