@@ -77,6 +77,9 @@ func keyAt(t *object.Thread, a object.Value, i int, key object.Value) (item obje
 }
 
 func (s side) goesBefore(t *object.Thread, x, item object.Value) (bool, error) {
+	if x.IsSmallInt() && item.IsSmallInt() {
+		return x.SmallInt() < item.SmallInt() || s == left && x == item, nil
+	}
 	defer t.Release(t.Hold(item))
 	if s == right {
 		return t.Less(x, item)

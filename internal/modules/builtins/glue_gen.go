@@ -1385,10 +1385,10 @@ func (x *stepWithDefault) Walk(w *object.Walker) {
 
 // Walk reports what x refers to.
 func (x *lockstep) Walk(w *object.Walker) {
-	for e11 := range x.iterators {
-		w.Value(x.iterators[e11])
+	for e5 := range x.few {
+		w.Value(x.few[e5])
 	}
-	w.Charge(object.SliceSize(x.iterators))
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.

@@ -92,6 +92,10 @@ func extreme(t *object.Thread, name string, beats object.CompareOp, args []objec
 			}
 		}
 		return best, nil
+	case len(args) == 1 && key.IsNone():
+		if best := plainExtreme(t, args[0], beats == object.OpLt); !best.IsNull() {
+			return best, nil
+		}
 	}
 	candidates := args[0]
 	if len(args) > 1 {

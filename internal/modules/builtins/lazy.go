@@ -5,8 +5,16 @@ import "github.com/subpy/subpy/internal/engine/object"
 // lockstep takes one item from each of several iterators at a time.
 type lockstep struct {
 	object.Header
-	iterators []object.Value
+	iterators []object.Value  `walk:"more"`
+	few       [2]object.Value // the array of iterators, if they fit
 	strict    bool
+}
+
+func (l *lockstep) walkMore(w *object.Walker) {
+	if len(l.iterators) > len(l.few) {
+		w.Values(l.iterators)
+		w.Charge(object.SliceSize(l.iterators))
+	}
 }
 
 //py:type zip subclassable iterator relay slots=fillZipSlots
@@ -34,7 +42,11 @@ type filter struct {
 
 func (l *lockstep) start(t *object.Thread, iterables []object.Value, strict bool) (err error) {
 	defer t.Release(t.Hold(l.Value()))
-	l.iterators, l.strict = make([]object.Value, len(iterables)), strict
+	if l.strict = strict; len(iterables) <= len(l.few) {
+		l.iterators = l.few[:len(iterables)]
+	} else {
+		l.iterators = make([]object.Value, len(iterables))
+	}
 	for i := 0; i < len(iterables) && err == nil; i++ {
 		l.iterators[i], err = t.Iter(iterables[i])
 	}

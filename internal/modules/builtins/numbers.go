@@ -48,6 +48,9 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 	case start.IsA(object.ByteArrayType):
 		return object.Null, t.TypeErrorf("sum() can't sum bytearray [use b''.join(seq) instead]")
 	}
+	if total := plainSum(t, iterable, start); !total.IsNull() {
+		return total, nil
+	}
 	running, mark := runningSum{total: start}, t.Hold(start)
 	defer t.Release(mark)
 	for item, err := range t.Items(iterable) {
@@ -113,14 +116,15 @@ func twoSum(a, b float64) (sum, lost float64) {
 	return sum, a - sum + b
 }
 
+func restore(x, lost float64) float64 {
+	if lost != 0 && arith.IsFinite(lost) {
+		return x + lost
+	}
+	return x
+}
+
 // settle returns the total, with what it has lost put back.
 func (s *runningSum) settle(t *object.Thread) object.Value {
-	restore := func(x, lost float64) float64 {
-		if lost != 0 && arith.IsFinite(lost) {
-			return x + lost
-		}
-		return x
-	}
 	total, lost := s.total, s.lost
 	s.lost = 0
 	switch {

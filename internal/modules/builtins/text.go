@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"strconv"
 	"unicode"
 
 	"github.com/subpy/subpy/internal/engine/object"
@@ -52,12 +53,17 @@ func ord(t *object.Thread, v object.Value) (int32, error) {
 	return 0, t.TypeErrorf("ord() expected a character, but string of length %d found", length)
 }
 
-func inBase(t *object.Thread, v object.Value, spec string) (*object.Str, error) {
+// inBase writes an integer after a prefix of 0 and a letter, which is also its type in a format.
+func inBase(t *object.Thread, v object.Value, base int, letter byte) (*object.Str, error) {
 	n, err := t.Index(v)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case n.IsSmallInt() && n.SmallInt() >= 0:
+		var room [66]byte
+		return t.BuiltStr(strconv.AppendInt(append(room[:0], '0', letter), n.SmallInt(), base)), nil
 	}
-	return t.Format(n, t.NewStr(spec))
+	return t.Format(n, t.BuiltStr([]byte{'#', letter}))
 }
 
 //py:function bin(integer, /)
@@ -65,18 +71,18 @@ func inBase(t *object.Thread, v object.Value, spec string) (*object.Str, error) 
 //py:doc
 //py:doc >>> bin(-5)
 //py:doc '-0b101'
-func bin(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#b") }
+func bin(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, 2, 'b') }
 
 //py:function oct(integer, /)
 //py:doc Return an integer in octal, after 0o.
 //py:doc
 //py:doc >>> oct(493)
 //py:doc '0o755'
-func oct(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#o") }
+func oct(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, 8, 'o') }
 
 //py:function hex(integer, /)
 //py:doc Return an integer in hexadecimal, after 0x.
 //py:doc
 //py:doc >>> hex(255)
 //py:doc '0xff'
-func hex(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, "#x") }
+func hex(t *object.Thread, v object.Value) (*object.Str, error) { return inBase(t, v, 16, 'x') }

@@ -48,9 +48,17 @@ func (p *parser) reset() {
 
 // feed parses a line and reports whether that completed the record.
 func (p *parser) feed(line string) (complete bool, err error) {
-	for _, c := range wtf8.Runes(line) {
+	for line != "" {
+		c, size := wtf8.DecodeRune(line)
 		if err := p.step(c); err != nil {
 			return false, err
+		}
+		if line = line[size:]; p.state == inBare || p.state == inQuotes {
+			run := line[:p.plainPrefix(line)]
+			if p.length += wtf8.RuneCount(run); run != "" && p.length > p.fieldLimit {
+				return false, p.tooLong()
+			}
+			p.text, line = append(p.text, run...), line[len(run):]
 		}
 	}
 	err = p.step(endOfLine)
@@ -162,9 +170,13 @@ func (p *parser) followQuote(c rune) error {
 	return p.add(c, inBare)
 }
 
+func (p *parser) tooLong() error {
+	return fmt.Errorf("field larger than field limit (%d)", p.fieldLimit)
+}
+
 func (p *parser) add(c rune, next parseState) error {
 	if p.length >= p.fieldLimit {
-		return fmt.Errorf("field larger than field limit (%d)", p.fieldLimit)
+		return p.tooLong()
 	}
 	if c == endOfLine {
 		c = '\n'

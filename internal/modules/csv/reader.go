@@ -81,20 +81,22 @@ func (r *reader) feed(t *object.Thread, line object.Value) (complete bool, err e
 // row converts the parsed record.
 func (r *reader) row(t *object.Thread) (_ object.Value, err error) {
 	p := &r.parser
-	items, start := make([]object.Value, len(p.fields)), 0
-	for i, f := range p.fields {
-		text := string(p.text[start:f.end])
-		start = f.end
-		switch {
-		case !f.quoted && text == "" && p.emptyIsNone():
-			items[i] = object.None
-		case !f.quoted && text != "" && p.bareIsNumber():
-			if items[i], err = t.Call(object.FloatType.Value(), t.Text(text)); err != nil {
+	row, start := t.MakeList(len(p.fields)), 0
+	row.Items = row.Items[:0]
+	defer t.Release(t.Hold(row.Value()))
+	for _, f := range p.fields {
+		item := t.BuiltStr(p.text[start:f.end]).Value()
+		switch isEmpty := start == f.end; {
+		case f.quoted:
+		case isEmpty && p.emptyIsNone():
+			item = object.None
+		case !isEmpty && p.bareIsNumber():
+			if item, err = t.Call(object.FloatType.Value(), item); err != nil {
 				return object.Null, err
 			}
-		default:
-			items[i] = t.Text(text)
 		}
+		row.Append(t, item)
+		start = f.end
 	}
-	return t.NewList(items).Value(), nil
+	return row.Value(), nil
 }

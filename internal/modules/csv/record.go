@@ -55,6 +55,10 @@ func (r *record) add(text string, kind cellKind, m *pace.Meter) error {
 		r.text = wtf8.AppendRune(r.text, r.delimiter)
 	}
 	start := len(r.text)
+	if r.lineTerminator == "\r\n" || r.lineTerminator == "\n" {
+		plain := r.plainPrefix(text)
+		r.text, text = append(r.text, text[:plain]...), text[plain:]
+	}
 	for _, c := range wtf8.Runes(text) {
 		switch {
 		case !m.Spend(1):
@@ -84,12 +88,13 @@ func (r *record) quoteFrom(start int) {
 	r.text = append(slices.Insert(r.text, start, quote...), quote...)
 }
 
-func (r *record) finish() (string, error) {
+func (r *record) finish() error {
 	if r.fields > 0 && len(r.text) == 0 { // it would read back as a record without fields
 		if r.quoting == quoteNone || r.emptyIsNone() {
-			return "", errors.New("single empty field record must be quoted")
+			return errors.New("single empty field record must be quoted")
 		}
 		r.quoteFrom(0)
 	}
-	return string(r.text) + r.lineTerminator, nil
+	r.text = append(r.text, r.lineTerminator...)
+	return nil
 }

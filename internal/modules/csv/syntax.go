@@ -1,5 +1,12 @@
 package csv
 
+import (
+	"math"
+	"unicode/utf8"
+
+	"github.com/subpy/subpy/internal/algo/pace"
+)
+
 // quoting says which fields a writer quotes, and what a reader makes of those that are not.
 type quoting int
 
@@ -31,4 +38,19 @@ func (s *syntax) emptyIsNone() bool { return s.quoting == quoteStrings || s.quot
 // bareIsNumber reports whether any other field without quotes is a number.
 func (s *syntax) bareIsNumber() bool {
 	return s.quoting == quoteStrings || s.quoting == quoteNonNumeric
+}
+
+// plainPrefix returns the size of a start of text in which no character has a meaning. It may stop short.
+func (s *syntax) plainPrefix(text string) int {
+	highest := rune(math.MaxUint8)
+	if max(s.delimiter, s.quote, s.escape) >= utf8.RuneSelf {
+		highest = utf8.RuneSelf - 1
+	}
+	for i := range len(text) {
+		if c := rune(text[i]); c <= '\r' || c > highest || c == s.delimiter || c == s.quote || c == s.escape ||
+			i >= pace.Stride && utf8.RuneStart(text[i]) {
+			return i
+		}
+	}
+	return len(text)
 }

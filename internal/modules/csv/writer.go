@@ -58,11 +58,11 @@ func (w *writer) writeRow(t *object.Thread, row object.Value) (object.Value, err
 			return object.Null, err
 		}
 	}
-	line, err := r.finish()
+	err = r.finish()
 	if w.spare = r.text; err != nil {
 		return object.Null, raise(t, err)
 	}
-	return t.Call(w.write, t.Text(line))
+	return t.Call(w.write, t.BuiltStr(r.text).Value())
 }
 
 func addCell(t *object.Thread, r *record, cell object.Value) (err error) {

@@ -20,6 +20,9 @@ func (o order) precedes(t *object.Thread, heap *object.List, i, j int) (bool, er
 	if a.IsSmallInt() && b.IsSmallInt() {
 		return a.SmallInt() < b.SmallInt(), nil
 	}
+	if a.IsUnboxedFloat() && b.IsUnboxedFloat() {
+		return a.UnboxedFloat() < b.UnboxedFloat(), nil
+	}
 	less, err := t.Less(a, b)
 	if err == nil && len(heap.Items) != size {
 		err = t.Errorf(object.RuntimeError, "list changed size during iteration")

@@ -46,22 +46,66 @@ func (o *odometer) choose(t *object.Thread, iterable object.Value, r int) error 
 	return o.allocate(t, r, r)
 }
 
-func (o *odometer) poolSize(place int) int { return len(o.pools[place%len(o.pools)].Items) }
-
-// step returns the first arrangement, and after that the one that advance leaves, until it reports the end.
-func (o *odometer) step(t *object.Thread, advance func() bool) object.Value {
-	if o.stopped = o.stopped || o.started && !advance(); o.stopped {
-		return object.Null
+func (o *odometer) poolSize(place int) int {
+	if place >= len(o.pools) { // dividing takes as long as the rest of a step
+		place %= len(o.pools)
 	}
+	return len(o.pools[place].Items)
+}
+
+// turn moves to the first arrangement, and after that to the one that advance leaves, and reports whether there is one.
+func (o *odometer) turn(advance func() bool) bool {
+	o.stopped = o.stopped || o.started && !advance()
 	o.started = true
-	row, pool := t.MakeTuple(o.places), 0
-	for place := range row.Items {
-		row.Items[place] = o.pools[pool].Items[o.indices[place]]
+	return !o.stopped
+}
+
+// show fills row with the present arrangement.
+func (o *odometer) show(row []object.Value) {
+	pool := 0
+	for place, index := range o.indices[:len(row)] {
+		row[place] = o.pools[pool].Items[index]
 		if pool++; pool == len(o.pools) {
 			pool = 0
 		}
 	}
+}
+
+func (o *odometer) step(t *object.Thread, advance func() bool) object.Value {
+	if !o.turn(advance) {
+		return object.Null
+	}
+	row := t.MakeTuple(o.places)
+	o.show(row.Items)
 	return row.Value()
+}
+
+func (o *odometer) stepInto(parts []object.Value, advance func() bool) object.Step {
+	switch {
+	case len(parts) != o.places:
+		return object.Declined
+	case !o.turn(advance):
+		return object.Exhausted
+	}
+	o.show(parts)
+	return object.Stepped
+}
+
+func fillOdometerSlots(s *object.Slots) {
+	s.NextParts = func(_ *object.Thread, self object.Value, parts []object.Value) (object.Step, error) {
+		var advance func() bool
+		switch self.Type() {
+		case productType:
+			advance = object.Unchecked[product](self).advance
+		case combinationsType:
+			advance = object.Unchecked[combinations](self).advance
+		case multisetsType:
+			advance = object.Unchecked[multisets](self).advance
+		default:
+			advance = object.Unchecked[permutations](self).advance
+		}
+		return object.Unchecked[odometer](self).stepInto(parts, advance), nil
+	}
 }
 
 func countFrom(indices []int, first int) {
@@ -70,7 +114,7 @@ func countFrom(indices []int, first int) {
 	}
 }
 
-//py:type itertools.product subclassable iterator
+//py:type itertools.product subclassable iterator slots=fillOdometerSlots
 //py:doc An iterator of every tuple that takes one item from each iterable, the last changing fastest.
 type product struct{ odometer }
 
@@ -107,7 +151,7 @@ func (p *product) advance() bool {
 	return false
 }
 
-//py:type itertools.combinations subclassable iterator
+//py:type itertools.combinations subclassable iterator slots=fillOdometerSlots
 //py:doc An iterator of every choice of r items, each in its original order.
 type combinations struct{ odometer }
 
@@ -126,9 +170,9 @@ func newCombinations(t *object.Thread, cls *object.Type, iterable object.Value, 
 func (c *combinations) next(t *object.Thread) object.Value { return c.step(t, c.advance) }
 
 func (c *combinations) advance() bool {
-	unchosen := c.poolSize(0) - c.places
-	for place, index := range slices.Backward(c.indices) {
-		if index < place+unchosen {
+	unchosen := len(c.pools[0].Items) - c.places
+	for place := c.places - 1; place >= 0; place-- {
+		if index := c.indices[place]; index < place+unchosen {
 			countFrom(c.indices[place:], index+1)
 			return true
 		}
@@ -136,7 +180,7 @@ func (c *combinations) advance() bool {
 	return false
 }
 
-//py:type itertools.combinations_with_replacement subclassable iterator
+//py:type itertools.combinations_with_replacement subclassable iterator slots=fillOdometerSlots
 //py:doc An iterator of every choice of r items, in which an item may be chosen more than once.
 type multisets struct{ odometer }
 
@@ -155,8 +199,8 @@ func (m *multisets) next(t *object.Thread) object.Value { return m.step(t, m.adv
 
 func (m *multisets) advance() bool {
 	last := m.poolSize(0) - 1
-	for place, index := range slices.Backward(m.indices) {
-		if index < last {
+	for place := m.places - 1; place >= 0; place-- {
+		if index := m.indices[place]; index < last {
 			for ; place < m.places; place++ {
 				m.indices[place] = index + 1
 			}
@@ -168,7 +212,7 @@ func (m *multisets) advance() bool {
 
 // permutations keeps the unused indices, in ascending order, after those that it shows.
 //
-//py:type itertools.permutations subclassable iterator
+//py:type itertools.permutations subclassable iterator slots=fillOdometerSlots
 //py:doc An iterator of every ordering of r items, or of them all.
 type permutations struct{ odometer }
 

@@ -115,7 +115,7 @@ func (c *chain) next(t *object.Thread) (object.Value, error) {
 	return object.Null, nil
 }
 
-//py:type itertools.zip_longest subclassable iterator
+//py:type itertools.zip_longest subclassable iterator slots=fillZipLongestSlots
 //py:doc An iterator of tuples that hold one item from each iterable, with fillvalue for those that have ended.
 type zipLongest struct {
 	object.Header
@@ -138,20 +138,37 @@ func newZipLongest(t *object.Thread, cls *object.Type, iterables []object.Value,
 
 //py:slot Next
 func (z *zipLongest) next(t *object.Thread) (object.Value, error) {
-	if z.active <= 0 {
-		return object.Null, nil
-	}
 	row := t.MakeTuple(len(z.sources))
-	defer t.Release(t.Hold(row.Value()))
-	for i := range z.sources {
+	if step, err := z.stepInto(t, row.Items); step != object.Stepped {
+		return object.Null, err
+	}
+	return row.Value(), nil
+}
+
+func fillZipLongestSlots(s *object.Slots) {
+	s.NextParts = func(t *object.Thread, self object.Value, parts []object.Value) (object.Step, error) {
+		return object.Unchecked[zipLongest](self).stepInto(t, parts)
+	}
+}
+
+func (z *zipLongest) stepInto(t *object.Thread, row []object.Value) (object.Step, error) {
+	switch {
+	case len(row) != len(z.sources):
+		return object.Declined, nil
+	case z.active <= 0:
+		return object.Exhausted, nil
+	}
+	defer t.Release(t.Hold())
+	for i := range row {
 		item, err := z.nextOf(t, i)
 		if z.active <= 0 || err != nil {
 			z.active = 0
-			return object.Null, err
+			return object.Exhausted, err
 		}
-		row.Items[i] = item.Or(z.fill)
+		row[i] = item.Or(z.fill)
+		t.Hold(item)
 	}
-	return row.Value(), nil
+	return object.Stepped, nil
 }
 
 func (z *zipLongest) nextOf(t *object.Thread, i int) (object.Value, error) {

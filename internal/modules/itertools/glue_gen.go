@@ -725,6 +725,7 @@ var glue_productTypeSpec = object.TypeSpec{
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		fillOdometerSlots(s)
 		s.New = glue_productType_New
 		s.Next = glue_productType_Next
 	},
@@ -745,6 +746,7 @@ var glue_combinationsTypeSpec = object.TypeSpec{
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		fillOdometerSlots(s)
 		s.New = glue_combinationsType_New
 		s.Next = glue_combinationsType_Next
 	},
@@ -763,6 +765,7 @@ var glue_multisetsTypeSpec = object.TypeSpec{
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		fillOdometerSlots(s)
 		s.New = glue_multisetsType_New
 		s.Next = glue_multisetsType_Next
 	},
@@ -783,6 +786,7 @@ var glue_permutationsTypeSpec = object.TypeSpec{
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		fillOdometerSlots(s)
 		s.New = glue_permutationsType_New
 		s.Next = glue_permutationsType_Next
 	},
@@ -863,6 +867,7 @@ var glue_zipLongestTypeSpec = object.TypeSpec{
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		fillZipLongestSlots(s)
 		s.New = glue_zipLongestType_New
 		s.Next = glue_zipLongestType_Next
 	},
@@ -958,6 +963,7 @@ var glue_pairwiseTypeSpec = object.TypeSpec{
 	Flags:     object.FlagSubclassable | object.FlagRelay,
 	Slots: func(s *object.Slots) {
 		s.Iter = object.IterSelf
+		fillPairwiseSlots(s)
 		s.New = glue_pairwiseType_New
 		s.Next = glue_pairwiseType_Next
 	},

@@ -31,7 +31,8 @@ func (b *batched) next(t *object.Thread) (object.Value, error) {
 	if source.IsNull() {
 		return object.Null, nil
 	}
-	batch, err := take(t, source, b.size)
+	var room [16]object.Value
+	batch, err := take(t, room[:0], source, b.size)
 	if err == nil && b.strict && 0 < len(batch) && len(batch) < b.size {
 		err = t.ValueErrorf("batched(): incomplete batch")
 	}
@@ -42,11 +43,28 @@ func (b *batched) next(t *object.Thread) (object.Value, error) {
 	return t.Pack(batch...), nil
 }
 
-// take reads at most n items from an iterator.
-func take(t *object.Thread, source object.Value, n int) ([]object.Value, error) {
+// take appends at most n items of an iterator to room.
+func take(t *object.Thread, room []object.Value, source object.Value, n int) ([]object.Value, error) {
+	defer t.Release(t.Hold(source))
+	if n > cap(room) {
+		return takeMany(t, source, n)
+	}
+	for range n {
+		item, err := t.Next(source)
+		if item.IsNull() || err != nil {
+			return room, err
+		}
+		room = append(room, item)
+		t.Hold(item)
+	}
+	return room, nil
+}
+
+// takeMany gathers the items in a list, which answers to the memory limit. It leaves that held.
+func takeMany(t *object.Thread, source object.Value, n int) ([]object.Value, error) {
 	const presized = 1024 // n may be far more than there are
 	items := t.NewList(make([]object.Value, 0, min(n, presized)))
-	defer t.Release(t.Hold(source, items.Value()))
+	t.Hold(items.Value())
 	for range n {
 		item, err := t.Next(source)
 		if item.IsNull() || err != nil {
@@ -57,7 +75,7 @@ func take(t *object.Thread, source object.Value, n int) ([]object.Value, error) 
 	return items.Items, nil
 }
 
-//py:type itertools.pairwise subclassable iterator relay
+//py:type itertools.pairwise subclassable iterator relay slots=fillPairwiseSlots
 //py:doc An iterator of each item paired with the one after it.
 type pairwise struct {
 	object.Header
@@ -78,17 +96,36 @@ func newPairwise(t *object.Thread, cls *object.Type, iterable object.Value) (*pa
 
 //py:slot Next
 func (p *pairwise) next(t *object.Thread) (object.Value, error) {
+	var pair [2]object.Value
+	if step, err := p.stepInto(t, pair[:]); step != object.Stepped {
+		return object.Null, err
+	}
+	return t.Pack(pair[:]...), nil
+}
+
+func fillPairwiseSlots(s *object.Slots) {
+	s.NextParts = func(t *object.Thread, self object.Value, parts []object.Value) (object.Step, error) {
+		return object.Unchecked[pairwise](self).stepInto(t, parts)
+	}
+}
+
+func (p *pairwise) stepInto(t *object.Thread, pair []object.Value) (object.Step, error) {
+	if len(pair) != 2 {
+		return object.Declined, nil
+	}
 	if p.previous.IsNull() {
 		if err := p.advance(t); p.previous.IsNull() {
-			return object.Null, err
+			return object.Exhausted, err
 		}
 	}
 	first := p.previous
-	defer t.Release(t.Hold(first))
-	if err := p.advance(t); p.previous.IsNull() {
-		return object.Null, err
+	mark := t.Hold(first)
+	err := p.advance(t)
+	if t.Release(mark); p.previous.IsNull() {
+		return object.Exhausted, err
 	}
-	return t.Pack(first, p.previous), nil
+	pair[0], pair[1] = first, p.previous
+	return object.Stepped, nil
 }
 
 // advance reads an item into previous, which is left null if there is none.

@@ -23,6 +23,9 @@ func (a *applier) judge(t *object.Thread) (item object.Value, isTrue bool, err e
 	if item, err = t.RawNext(a.source); item.IsNull() || err != nil {
 		return object.Null, false, err
 	}
+	if a.function == object.BoolType.Value() {
+		return withTruth(t, item, item)
+	}
 	verdict, err := t.Call(a.function, item)
 	if err != nil {
 		return object.Null, false, err
@@ -32,8 +35,8 @@ func (a *applier) judge(t *object.Thread) (item object.Value, isTrue bool, err e
 
 // withTruth returns item and bool(verdict), or null and an error.
 func withTruth(t *object.Thread, item, verdict object.Value) (object.Value, bool, error) {
-	if verdict.IsBool() {
-		return item, verdict == object.True, nil
+	if verdict.IsBool() || verdict.IsSmallInt() {
+		return item, verdict.SmallInt() != 0, nil
 	}
 	defer t.Release(t.Hold(item, verdict))
 	isTrue, err := t.Truth(verdict)

@@ -1,9 +1,10 @@
 package json
 
 import (
-	"strconv"
+	"encoding/hex"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/subpy/subpy/internal/algo/pace"
 	"github.com/subpy/subpy/internal/algo/wtf8"
@@ -52,7 +53,7 @@ func appendQuoted(t *object.Thread, b []byte, text string, asciiOnly bool) (_ []
 }
 
 func appendEscape(b []byte, r rune) []byte {
-	const hex = "0123456789abcdef"
+	const digits = "0123456789abcdef"
 	if r > 0xFFFF {
 		high, low := utf16.EncodeRune(r)
 		return appendEscape(appendEscape(b, high), low)
@@ -62,7 +63,7 @@ func appendEscape(b []byte, r rune) []byte {
 			return append(b, '\\', escapeLetters[i])
 		}
 	}
-	return append(b, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+	return append(b, '\\', 'u', digits[r>>12], digits[r>>8&15], digits[r>>4&15], digits[r&15])
 }
 
 // A cursor is a position in a document.
@@ -146,8 +147,13 @@ func (c *cursor) stringText() (string, error) {
 			return plain, nil
 		}
 		var err error
-		if c.scratch, err = c.t.AppendText(c.scratch, plain); err != nil || text[end] == '"' {
-			return object.ViewString(c.scratch), err
+		if room := len(plain) + utf8.UTFMax; cap(c.scratch)-len(c.scratch) < room {
+			if c.scratch, err = c.t.GrowBuffer(c.scratch, max(len(c.scratch), 64)+room); err != nil {
+				return "", err
+			}
+		}
+		if c.scratch = append(c.scratch, plain...); text[end] == '"' {
+			return object.ViewString(c.scratch), nil
 		}
 		r, err := c.escape()
 		if err != nil {
@@ -186,6 +192,7 @@ func (c *cursor) codeUnit(at int) (rune, bool) {
 	if at+4 >= len(c.text) {
 		return 0, false
 	}
-	n, err := strconv.ParseUint(c.text[at:at+4], 16, 16)
-	return rune(n), err == nil
+	var unit [2]byte
+	_, err := hex.Decode(unit[:], object.ViewBytes(c.text[at:at+4]))
+	return rune(unit[0])<<8 | rune(unit[1]), err == nil
 }

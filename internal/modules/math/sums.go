@@ -13,9 +13,7 @@ func fsum(t *object.Thread, iterable object.Value) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		mark := t.Hold(item)
 		x, err := t.ToFloat(item)
-		t.Release(mark)
 		if err != nil {
 			return 0, err
 		}
@@ -33,20 +31,18 @@ func fsum(t *object.Thread, iterable object.Value) (float64, error) {
 //py:function prod(iterable, /, *, start=1)
 //py:doc Return start times the items of iterable.
 func prod(t *object.Thread, iterable, start object.Value) (object.Value, error) {
-	held := t.NewTuple(start)
-	defer t.Release(t.Hold(held.Value()))
-	product := &held.Items[0]
+	product, mark := start, t.Hold(start)
+	defer t.Release(mark)
 	for item, err := range t.Items(iterable) {
+		if err == nil {
+			product, err = t.Binary(object.OpMul, product, item)
+		}
 		if err != nil {
 			return object.Null, err
 		}
-		next, err := t.Binary(object.OpMul, *product, item)
-		if err != nil {
-			return object.Null, err
-		}
-		*product = next
+		t.Rehold(mark, product)
 	}
-	return *product, nil
+	return product, nil
 }
 
 //py:function sumprod(p, q, /)

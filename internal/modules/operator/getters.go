@@ -102,13 +102,17 @@ func newItemGetter(t *object.Thread, cls *object.Type, item object.Value, items 
 
 //py:slot Call
 func (g *itemGetter) call(t *object.Thread, args object.Args) (object.Value, error) {
-	return g.gather(t, args, func(subject object.Value, i int) (object.Value, error) {
-		key := g.args[i]
-		if items, ok := subject.ExactItems(); ok && key.IsSmallInt() && uint(key.SmallInt()) < uint(len(items)) {
-			return items[key.SmallInt()], nil
-		}
-		return t.GetItem(subject, key)
-	})
+	if len(g.args) == 1 && len(args.Values) == 1 && args.Keywords == nil {
+		return itemOf(t, args.Values[0], g.args[0])
+	}
+	return g.gather(t, args, func(subject object.Value, i int) (object.Value, error) { return itemOf(t, subject, g.args[i]) })
+}
+
+func itemOf(t *object.Thread, subject, key object.Value) (object.Value, error) {
+	if items, ok := subject.ExactItems(); ok && key.IsSmallInt() && uint(key.SmallInt()) < uint(len(items)) {
+		return items[key.SmallInt()], nil
+	}
+	return t.GetItem(subject, key)
 }
 
 //py:type operator.attrgetter

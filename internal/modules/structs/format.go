@@ -43,15 +43,21 @@ func parseFormat(t *object.Thread, text string) (*format, error) {
 
 func (f *format) footprint() int { return len(f.text) + object.SliceSize(f.Fields) }
 
-func (f *format) pack(t *object.Thread, values []object.Value) ([]byte, error) {
+func (f *format) pack(t *object.Thread, values []object.Value) (*object.Bytes, error) {
 	if len(values) != f.Values {
 		return nil, errorf(t, "pack expected %d items for packing (got %d)", f.Values, len(values))
+	}
+	var room [64]byte
+	if f.Size <= len(room) {
+		err := f.write(t, room[:f.Size], values)
+		return t.NewBytes(object.ViewString(room[:f.Size])), err
 	}
 	if err := t.Reserve(f.Size); err != nil {
 		return nil, err
 	}
 	out := make([]byte, f.Size)
-	return out, f.write(t, out, values)
+	err := f.write(t, out, values)
+	return t.AdoptBytes(out), err
 }
 
 // packInto takes a buffer, an offset and the values.
@@ -109,7 +115,7 @@ func (f *format) write(t *object.Thread, out []byte, values []object.Value) erro
 	for i := range f.Fields {
 		field := &f.Fields[i]
 		for j, v := range values[:field.Count] {
-			if err := writeItem(t, field.Item, out[field.Offset+j*field.Size:], v); err != nil {
+			if err := writeItem(t, &field.Item, out[field.Offset+j*field.Size:], v); err != nil {
 				return err
 			}
 		}

@@ -58,7 +58,10 @@ func glue_functions_pack(t *object.Thread, self object.Value, args []object.Valu
 	if err != nil {
 		return object.Null, err
 	}
-	return t.AdoptBytes(r).Value(), nil
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 var glue_functions_pack_into_signature = object.Signature{Name: "pack_into", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}
@@ -210,7 +213,10 @@ func glue_packerType_pack(t *object.Thread, self object.Value, args []object.Val
 	if err != nil {
 		return object.Null, err
 	}
-	return t.AdoptBytes(r).Value(), nil
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
 }
 
 var glue_packerType_pack_into_signature = object.Signature{Name: "pack_into", Owner: "Struct", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: true, VarKeywords: false}

@@ -6,7 +6,7 @@ import (
 )
 
 // writeItem stores v at the start of out, which is zeroed.
-func writeItem(t *object.Thread, item binfmt.Item, out []byte, v object.Value) error {
+func writeItem(t *object.Thread, item *binfmt.Item, out []byte, v object.Value) error {
 	switch item.Kind {
 	case binfmt.Signed, binfmt.Unsigned:
 		return writeInteger(t, item, out, v)
@@ -50,11 +50,15 @@ func notA(t *object.Thread, kind string, err error) error {
 	return errorf(t, "required argument is not a %s", kind)
 }
 
-func writeInteger(t *object.Thread, item binfmt.Item, out []byte, v object.Value) error {
+func writeInteger(t *object.Thread, item *binfmt.Item, out []byte, v object.Value) error {
+	if v.IsSmallInt() && item.Holds(v.SmallInt()) {
+		item.PutUint(out, uint64(v.SmallInt()))
+		return nil
+	}
 	if !v.HasIndex() {
 		return errorf(t, "required argument is not an integer")
 	}
-	bits, fits, err := t.IntegerBits(item, v)
+	bits, fits, err := t.IntegerBits(*item, v)
 	switch {
 	case err != nil:
 		return err
@@ -68,7 +72,7 @@ func writeInteger(t *object.Thread, item binfmt.Item, out []byte, v object.Value
 	return errorf(t, "'%c' format requires %d <= number <= %d", item.Code, least, greatest)
 }
 
-func writeString(t *object.Thread, item binfmt.Item, out []byte, v object.Value) error {
+func writeString(t *object.Thread, item *binfmt.Item, out []byte, v object.Value) error {
 	if b, ok := object.AsBytes(v); ok {
 		item.PutBytes(out, object.ViewBytes(b.Data()))
 	} else if b, ok := object.AsByteArray(v); ok {

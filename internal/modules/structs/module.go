@@ -78,7 +78,7 @@ func calcSize(f cachedFormat) int { return f.Size }
 
 //py:function pack(*args)
 //py:doc pack(format, *values): return the values as bytes.
-func pack(t *object.Thread, args []object.Value) ([]byte, error) {
+func pack(t *object.Thread, args []object.Value) (*object.Bytes, error) {
 	f, err := leadingFormat(t, args)
 	if err != nil {
 		return nil, err

@@ -44,7 +44,7 @@ func toReady(t *object.Thread, self object.Value) (ready, error) {
 
 //py:method Struct.pack(*values)
 //py:doc Return the values as bytes.
-func structPack(t *object.Thread, f ready, values []object.Value) ([]byte, error) {
+func structPack(t *object.Thread, f ready, values []object.Value) (*object.Bytes, error) {
 	return f.pack(t, values)
 }
 
