@@ -24,6 +24,14 @@ func (o options) reportScaling(out io.Writer) error {
 		{"functions in a source", 4000, script("source")},
 		{"s += x", 500_000, script("appending")},
 		{"non-ASCII s[i]", 200_000, script("indexing")},
+		{"s += x, then s[i]", 50_000, script("indexing_while_appending")},
+		{"class counter", 200_000, script("class_counter")},
+		{"OrderedDict as a stack", 50_000, script("ordered_stack")},
+		{"set in a context copy", 10_000, script("context_copies")},
+		{"StringIO seeks", 50_000, script("text_jumps")},
+		{"StringIO overwrites", 100_000, script("text_overwrites")},
+		{"BytesIO.getvalue", 100_000, script("byte_values")},
+		{"pickles from one file", 10_000, script("pickles_in_a_row")},
 	} {
 		small, large, err := o.lowest(work.at(work.size), work.at(10*work.size))
 		if err != nil {
