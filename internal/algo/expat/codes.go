@@ -15,7 +15,7 @@ const (
 	errDuplicateAttribute           Code = 8
 	errJunkAfterDocElement          Code = 9
 	errParamEntityRef               Code = 10
-	errUndefinedEntity              Code = 11
+	ErrUndefinedEntity              Code = 11
 	errRecursiveEntityRef           Code = 12
 	errAsyncEntity                  Code = 13
 	errBadCharRef                   Code = 14

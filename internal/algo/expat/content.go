@@ -23,7 +23,7 @@ func (p *Parser) content() {
 	case '<':
 		p.pos++
 	default:
-		if p.accept("]]>") {
+		if p.text[p.pos] == ']' && p.accept("]]>") {
 			p.fail(errInvalidToken, p.pos-1)
 		}
 		p.characters()
@@ -63,7 +63,7 @@ func (p *Parser) cdata() {
 // characters reports a line break, or a run of text without one.
 func (p *Parser) characters() {
 	if c := p.text[p.pos]; c == '\n' || c == '\r' {
-		if !p.accept("\r\n") {
+		if c == '\n' || !p.accept("\r\n") {
 			p.pos++
 		}
 		p.report(CharacterData, textArg("\n"))
@@ -71,7 +71,8 @@ func (p *Parser) characters() {
 	}
 	_, size := p.peekRune()
 	for size > 0 {
-		if p.pos += size; p.pos == len(p.text) {
+		p.pos += size
+		if p.skip(inText); p.pos == len(p.text) {
 			break
 		}
 		switch c := p.text[p.pos]; {
@@ -94,7 +95,7 @@ func (p *Parser) scanAttributes() (empty bool) {
 	for {
 		spaced := p.skipSpace()
 		if c := p.peek(); c == '/' || c == '>' || !spaced {
-			empty = p.accept("/")
+			empty = c == '/' && p.accept("/")
 			p.expect('>')
 			return empty
 		}
@@ -109,11 +110,12 @@ func (p *Parser) scanAttributes() (empty bool) {
 		}
 		p.pos++
 		from := p.pos
-		for p.peek() != quote {
+		for p.skip(inValue); p.peek() != quote; p.skip(inValue) {
 			r, size := p.peekRune()
 			if r == '<' {
 				p.fail(errInvalidToken, p.pos)
 			}
+			a.isRaw = a.isRaw || r == '&' || r < ' '
 			if p.pos += size; r == '&' {
 				p.reference()
 			}
@@ -128,8 +130,8 @@ func (p *Parser) scanAttributes() (empty bool) {
 func repeated(attrs []Attribute) int {
 	const few = 8
 	if len(attrs) <= few {
-		for i, a := range attrs {
-			if slices.ContainsFunc(attrs[:i], func(b Attribute) bool { return a.Name == b.Name }) {
+		for i := 1; i < len(attrs); i++ {
+			if slices.ContainsFunc(attrs[:i], func(b Attribute) bool { return attrs[i].Name == b.Name }) {
 				return i
 			}
 		}
@@ -150,7 +152,9 @@ func (p *Parser) completeAttributes(tag string) {
 	}
 	list := p.dtd.attributes[tag]
 	for i, a := range p.attrs {
-		p.attrs[i].Value = p.attributeValue(a.Value, list != nil && list.tokenized[a.Name])
+		if tokenized := list != nil && list.tokenized[a.Name]; a.isRaw || tokenized {
+			p.attrs[i].Value = p.attributeValue(a.Value, tokenized)
+		}
 	}
 	if list == nil || len(list.defaults) == 0 {
 		return
@@ -171,7 +175,6 @@ func (p *Parser) startTag() {
 	empty := p.scanAttributes()
 	specified := len(p.attrs)
 	p.completeAttributes(tag)
-	tag = strings.Clone(tag) // so that it does not keep the whole input alive
 	e := element{tag, tag, len(p.shadowed)}
 	if p.bindings != nil {
 		specified = p.applyNamespaces(specified)
@@ -193,6 +196,17 @@ func (p *Parser) startTag() {
 	}
 }
 
+// detachNames copies the names of the open elements, so that they do not keep parsed input alive.
+func (p *Parser) detachNames() {
+	for ; p.detached < len(p.open); p.detached++ {
+		e := &p.open[p.detached]
+		isQualified := e.name != e.tag
+		if e.tag = strings.Clone(e.tag); !isQualified {
+			e.name = e.tag
+		}
+	}
+}
+
 func (p *Parser) endTag() {
 	tag := p.name()
 	p.skipSpace()
@@ -208,7 +222,9 @@ func (p *Parser) endTag() {
 
 func (p *Parser) closeElement(reported bool) {
 	e := p.open[len(p.open)-1]
-	if p.open = p.open[:len(p.open)-1]; len(e.name) > elementSize {
+	p.open[len(p.open)-1] = element{}
+	p.open = p.open[:len(p.open)-1]
+	if p.detached = min(p.detached, len(p.open)); len(e.name) > elementSize {
 		p.kept -= elementSize + len(e.name)
 	}
 	if !p.emit(EndElement, nameArg(e.name)) && !reported {

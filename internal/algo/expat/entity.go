@@ -117,7 +117,7 @@ func (p *Parser) generalReference() (char rune, name string, e *entity) {
 	}
 	switch e = p.dtd.general[name]; {
 	case e == nil && p.dtd.knowsAllEntities():
-		p.fail(errUndefinedEntity, p.start)
+		p.fail(ErrUndefinedEntity, p.start)
 	case e != nil && e.notation.Kind != Absent:
 		p.fail(errBinaryEntityRef, p.start)
 	}
@@ -220,7 +220,7 @@ func (p *Parser) parameterReference(name string) {
 		p.checkStandalone()
 		p.pass()
 	case e == nil && d.standalone && p.role == document:
-		p.fail(errUndefinedEntity, p.start)
+		p.fail(ErrUndefinedEntity, p.start)
 	case e == nil:
 		p.report(SkippedEntity, nameArg(name), flagArg(true))
 	case !e.isExternal():

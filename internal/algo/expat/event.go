@@ -87,6 +87,7 @@ func flagArg(b bool) Arg {
 type Attribute struct {
 	Name, Value string
 	offset      int
+	isRaw       bool // the value has references or white space to replace
 }
 
 // A Model is what an element may contain.

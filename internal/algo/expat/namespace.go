@@ -1,6 +1,9 @@
 package expat
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	xmlNamespace   = "http://www.w3.org/XML/1998/namespace"
@@ -16,6 +19,9 @@ type binding struct{ prefix, uri string }
 // applyNamespaces takes the declarations out of p.attrs, and qualifies the other names.
 // It returns how many of the specified attributes are left.
 func (p *Parser) applyNamespaces(specified int) (left int) {
+	if !slices.ContainsFunc(p.attrs, func(a Attribute) bool { return a.Name == "xmlns" || strings.IndexByte(a.Name, ':') >= 0 }) {
+		return specified
+	}
 	kept := p.attrs[:0]
 	for i, a := range p.attrs {
 		if before, prefix, _ := strings.Cut(a.Name, ":"); before == "xmlns" {
@@ -74,11 +80,14 @@ func (p *Parser) qualify(name string, isElement bool) string {
 	if !prefixed {
 		prefix, local = "", name
 	}
+	if !prefixed && (!isElement || len(p.shadowed) == 0 && p.role == document) { // nothing has been declared
+		return name
+	}
 	uri := p.bindings[prefix]
 	switch {
 	case prefixed && uri == "":
 		p.fail(errUnboundPrefix, p.start)
-	case !prefixed && (uri == "" || !isElement):
+	case uri == "":
 		return name
 	}
 	if len(uri) > elementSize {
@@ -87,5 +96,22 @@ func (p *Parser) qualify(name string, isElement bool) string {
 	if prefixed && p.Triplets && p.separator != "" {
 		return uri + p.separator + local + p.separator + prefix
 	}
-	return uri + p.separator + local
+	return p.join(uri, local)
+}
+
+// join is uri + separator + local. A document has few such names, so it mostly allocates nothing.
+func (p *Parser) join(uri, local string) string {
+	size := len(uri) + len(p.separator) + len(local)
+	if size > elementSize || local == "" {
+		return uri + p.separator + local
+	}
+	if p.qualified == nil {
+		p.qualified = new([64]string)
+		p.keep(len(p.qualified) * elementSize / 4)
+	}
+	slot := &p.qualified[(size+7*int(local[0])+31*int(local[len(local)-1]))%len(p.qualified)]
+	if name := *slot; len(name) != size || !strings.HasPrefix(name, uri) || name[len(uri):size-len(local)] != p.separator || !strings.HasSuffix(name, local) {
+		*slot = uri + p.separator + local
+	}
+	return *slot
 }

@@ -3,6 +3,7 @@ package expat
 import (
 	"maps"
 	"strings"
+	"unicode/utf8"
 )
 
 type phase uint8
@@ -59,12 +60,14 @@ type Parser struct {
 	args      []Arg
 	attrs     []Attribute
 	open      []element
+	detached  int // how many of open have names of their own
 	deepest   int
 	doctype   externalID
 	sections  int // open INCLUDE sections
 	separator string
 	bindings  map[string]string // nil unless namespaces are processed
 	shadowed  []binding
+	qualified *[64]string // recent names, by a hash of their local part
 }
 
 // New returns a parser. An encoding that is not empty overrides the document's.
@@ -271,16 +274,20 @@ func (p *Parser) Position() Position {
 		return p.position
 	}
 	passed := p.document().text[p.counted:p.event]
-	for _, r := range passed {
-		switch {
-		case r == '\n' && p.afterCR:
-		case r == '\n' || r == '\r':
-			p.position.Line, p.position.Column = p.position.Line+1, 0
-		default:
-			p.position.Column++
-		}
-		p.afterCR = r == '\r'
+	breaks := strings.Count(passed, "\n")
+	if returns := strings.Count(passed, "\r"); returns > 0 {
+		breaks += returns - strings.Count(passed, "\r\n")
 	}
+	lastLine := passed
+	if breaks > 0 {
+		lastLine, p.position.Column = passed[strings.LastIndexAny(passed, "\r\n")+1:], 0
+	}
+	if p.afterCR && passed[0] == '\n' {
+		breaks--
+	}
+	p.position.Line += breaks
+	p.position.Column += utf8.RuneCountInString(lastLine)
+	p.afterCR = passed[len(passed)-1] == '\r'
 	p.position.Byte += p.decoder.encodedSize(passed)
 	p.counted = p.event
 	return p.position
@@ -293,6 +300,7 @@ func (p *Parser) Context() string { return strings.Clone(p.document().text[p.eve
 func (p *Parser) refill() {
 	p.event = p.pos
 	p.Position()
+	p.detachNames()
 	p.text = p.text[p.pos:] + p.decode()
 	p.pos, p.start, p.event, p.counted = 0, 0, 0, 0
 }

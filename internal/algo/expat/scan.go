@@ -79,6 +79,39 @@ func isNameRune(r rune) bool {
 		r == 0xb7 || r > 0xff && r <= 0xffff && unicode.In(r, unicode.M, unicode.Nd)
 }
 
+// A class is a set of ASCII characters that a scan need not look at one by one.
+type class uint8
+
+const (
+	inName  class = 1 << iota // after the first character
+	inText                    // of an element
+	inValue                   // of an attribute, and never normalized
+)
+
+var classes = func() (table [256]class) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		if isNameRune(c) && c != ':' {
+			table[c] |= inName
+		}
+		if !strings.ContainsRune("<&]", c) {
+			table[c] |= inText
+		}
+		if !strings.ContainsRune(`<&"'`, c) {
+			table[c] |= inValue
+		}
+	}
+	return table
+}()
+
+// skip passes the characters of a class.
+func (p *Parser) skip(of class) {
+	text, pos := p.text, p.pos
+	for pos < len(text) && classes[text[pos]]&of != 0 {
+		pos++
+	}
+	p.pos = pos
+}
+
 // charAt returns the character that starts text, with a size of 0 if XML does not allow it.
 func charAt(text string) (r rune, size int) {
 	if r, size = utf8.DecodeRuneInString(text); !isChar(r) || r == utf8.RuneError && size == 1 {
@@ -116,7 +149,12 @@ func (p *Parser) name() string {
 		if !isNameRune(r) {
 			return p.text[from:p.pos]
 		}
-		p.pos, first, qualified = p.pos+size, colon, qualified || colon
+		if p.pos, first, qualified = p.pos+size, colon, qualified || colon; !first {
+			p.skip(inName)
+			if c := p.peek(); c >= ' ' && c < utf8.RuneSelf && c != ':' {
+				return p.text[from:p.pos]
+			}
+		}
 	}
 }
 
