@@ -28,6 +28,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/ctypes"
 	"github.com/subpy/subpy/internal/modules/datetime"
 	"github.com/subpy/subpy/internal/modules/decimal"
+	"github.com/subpy/subpy/internal/modules/elementtree"
 	"github.com/subpy/subpy/internal/modules/errno"
 	"github.com/subpy/subpy/internal/modules/faulthandler"
 	"github.com/subpy/subpy/internal/modules/fcntl"
@@ -88,6 +89,7 @@ import (
 	"github.com/subpy/subpy/internal/modules/warnings"
 	"github.com/subpy/subpy/internal/modules/weakref"
 	"github.com/subpy/subpy/internal/modules/zlib"
+	"github.com/subpy/subpy/internal/modules/zoneinfo"
 	"github.com/subpy/subpy/internal/modules/zstd"
 )
 
@@ -118,6 +120,7 @@ func All() []*object.ModuleDef {
 		ctypes.Module,
 		datetime.Module,
 		decimal.Module,
+		elementtree.Module,
 		errno.Module,
 		faulthandler.Module,
 		fcntl.Module,
@@ -178,6 +181,7 @@ func All() []*object.ModuleDef {
 		warnings.Module,
 		weakref.Module,
 		zlib.Module,
+		zoneinfo.Module,
 		zstd.Module,
 	}
 }

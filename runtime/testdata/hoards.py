@@ -6,7 +6,8 @@ IMPORTS = """
 import _lsprof, _queue, _sre, _ssl, _thread, _tokenize, _zstd, abc, array, ast, binascii, bz2, codecs, collections
 import contextvars, csv, ctypes, datetime, decimal, functools, hashlib, heapq, hmac, io, itertools, json, lzma
 import marshal, mmap, operator, os, pickle, pyexpat, random, re, select, string, struct, sys, time, types
-import unicodedata, weakref, zlib
+import unicodedata, weakref, zlib, zoneinfo
+from xml.etree import ElementTree
 """
 
 HELPERS = """
@@ -170,6 +171,7 @@ _thread.RLock()
 after(_thread._local(), vars)
 datetime.datetime(2000, 1, 1)
 datetime.timedelta(i)
+zoneinfo.ZoneInfo.no_cache('Europe/Paris')
 time.gmtime(i)
 decimal.Decimal(i)
 decimal.Decimal('1' * 1000)
@@ -210,6 +212,12 @@ after(csv.writer(types.SimpleNamespace(write=len)), lambda w: w.writerow(['a' * 
 after(pickle.Pickler(types.SimpleNamespace(write=len)), lambda p: p.dump([str(k) for k in range(100)]))
 after(pickle.Unpickler(io.BytesIO(pickle.dumps([str(k) for k in range(100)]))), lambda p: p.load())
 json.JSONDecoder()
+ElementTree.Element('a')
+ElementTree.fromstring('<a>' + '<b c="de">fg</b>' * 100 + '</a>')
+after(ElementTree.fromstring('<a>' * 50 + '</a>' * 50).iter(), lambda it: drain(it, next, 50))
+after(ElementTree.TreeBuilder(), lambda b: b.start('a', {}), lambda b: [b.data('x' * 100) for _ in range(50)])
+ElementTree.XMLParser(target=Plain())
+after(ElementTree.XMLPullParser(), lambda p: p.feed('<a xmlns="b">' * 100))
 pyexpat.ParserCreate()
 after(pyexpat.ParserCreate(), lambda p: p.Parse('<a>' * 300))
 after(pyexpat.ParserCreate(), lambda p: p.Parse('<a b="' + 'x' * 5000))
@@ -276,6 +284,8 @@ decimal.Decimal('0' * BIG + '1' * 100)
 decimal.Decimal('1' * BIG) + 0
 cut([0] * 5000, slice(-10))
 cut([0] * 5000, slice(10, None))
+cut(after(ElementTree.Element('a'), lambda e: e.extend([e] * 10_000)), slice(10, None))
+ElementTree.fromstring(f'<a{i} b="c{i}"><!--{text(i)}--></a{i}>')
 drain([0] * 5000, lambda x: x.pop(0), 4960)
 after([data(i)], list.clear)
 after([data(i), 0], lambda x: x.append(0), lambda x: x.pop(0))

@@ -1228,18 +1228,18 @@ func glue_weekDateType___reduce__(t *object.Thread, self object.Value, args []ob
 	return reduceWeekDate(t, object.Unchecked[object.Tuple](self)), nil
 }
 
-var glue_tzinfoType___reduce___signature = object.Signature{Name: "__reduce__", Owner: "tzinfo", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+var glue_TZInfoType___reduce___signature = object.Signature{Name: "__reduce__", Owner: "tzinfo", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
-func glue_tzinfoType___reduce__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+func glue_TZInfoType___reduce__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [0]object.Value
 	if keywords == nil && len(args) == 0 {
 	} else {
 		var err error
-		if _, _, err = glue_tzinfoType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_TZInfoType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	return object.Unchecked[tzinfo](self).reduce(t)
+	return object.Unchecked[TZInfo](self).reduce(t)
 }
 
 var glue_timezoneType___getinitargs___signature = object.Signature{Name: "__getinitargs__", Owner: "timezone", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -1537,7 +1537,7 @@ func glue_datetimeType_astimezone(t *object.Thread, self object.Value, args []ob
 	return object.Unchecked[datetime](self).convert(t, a[0])
 }
 
-func glue_tzinfoType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+func glue_TZInfoType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	r := newTZInfo(t, cls, object.Args{Values: args[0:], Keywords: keywords})
 	if r == nil {
 		return object.None, nil
@@ -1545,73 +1545,73 @@ func glue_tzinfoType_New(t *object.Thread, cls *object.Type, args []object.Value
 	return r.Value(), nil
 }
 
-var glue_tzinfoType_tzname_signature = object.Signature{Name: "tzname", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+var glue_TZInfoType_tzname_signature = object.Signature{Name: "tzname", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
-func glue_tzinfoType_tzname(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+func glue_TZInfoType_tzname(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [1]object.Value
 	if keywords == nil && len(args) == 1 {
 		a[0] = args[0]
 	} else {
 		var err error
-		if _, _, err = glue_tzinfoType_tzname_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_TZInfoType_tzname_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := object.Unchecked[tzinfo](self).abstractName(t, a[0]); err != nil {
+	if err := object.Unchecked[TZInfo](self).abstractName(t, a[0]); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
 }
 
-var glue_tzinfoType_utcoffset_signature = object.Signature{Name: "utcoffset", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+var glue_TZInfoType_utcoffset_signature = object.Signature{Name: "utcoffset", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
-func glue_tzinfoType_utcoffset(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+func glue_TZInfoType_utcoffset(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [1]object.Value
 	if keywords == nil && len(args) == 1 {
 		a[0] = args[0]
 	} else {
 		var err error
-		if _, _, err = glue_tzinfoType_utcoffset_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_TZInfoType_utcoffset_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := object.Unchecked[tzinfo](self).abstractOffset(t, a[0]); err != nil {
+	if err := object.Unchecked[TZInfo](self).abstractOffset(t, a[0]); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
 }
 
-var glue_tzinfoType_dst_signature = object.Signature{Name: "dst", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+var glue_TZInfoType_dst_signature = object.Signature{Name: "dst", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
-func glue_tzinfoType_dst(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+func glue_TZInfoType_dst(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [1]object.Value
 	if keywords == nil && len(args) == 1 {
 		a[0] = args[0]
 	} else {
 		var err error
-		if _, _, err = glue_tzinfoType_dst_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_TZInfoType_dst_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	if err := object.Unchecked[tzinfo](self).abstractDST(t, a[0]); err != nil {
+	if err := object.Unchecked[TZInfo](self).abstractDST(t, a[0]); err != nil {
 		return object.Null, err
 	}
 	return object.None, nil
 }
 
-var glue_tzinfoType_fromutc_signature = object.Signature{Name: "fromutc", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+var glue_TZInfoType_fromutc_signature = object.Signature{Name: "fromutc", Owner: "tzinfo", Params: []string{"dt"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
-func glue_tzinfoType_fromutc(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+func glue_TZInfoType_fromutc(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	var a [1]object.Value
 	if keywords == nil && len(args) == 1 {
 		a[0] = args[0]
 	} else {
 		var err error
-		if _, _, err = glue_tzinfoType_fromutc_signature.Bind(t, a[:], args, keywords); err != nil {
+		if _, _, err = glue_TZInfoType_fromutc_signature.Bind(t, a[:], args, keywords); err != nil {
 			return object.Null, err
 		}
 	}
-	return object.Unchecked[tzinfo](self).fromUTC(t, a[0])
+	return object.Unchecked[TZInfo](self).fromUTC(t, a[0])
 }
 
 var glue_timezoneType_New_signature = object.Signature{Name: "timezone", Owner: "", Params: []string{"offset", "name"}, PositionalOnly: 0, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -1942,26 +1942,26 @@ var glue_timeOfDayTypeSpec = object.TypeSpec{
 	},
 }
 
-// tzinfoType is the type datetime.tzinfo.
-var tzinfoType = &object.Type{}
+// TZInfoType is the type datetime.tzinfo.
+var TZInfoType = &object.Type{}
 
-// asTzinfo returns v as an instance of datetime.tzinfo or of a subclass.
-func asTzinfo(v object.Value) (*tzinfo, bool) { return object.Cast[tzinfo](v, tzinfoType) }
+// AsTZInfo returns v as an instance of datetime.tzinfo or of a subclass.
+func AsTZInfo(v object.Value) (*TZInfo, bool) { return object.Cast[TZInfo](v, TZInfoType) }
 
-var glue_tzinfoTypeSpec = object.TypeSpec{
+var glue_TZInfoTypeSpec = object.TypeSpec{
 	Name:      "datetime.tzinfo",
 	Doc:       "The abstract base of time zones.",
 	Signature: "(*args, **kwargs)",
 	Flags:     object.FlagSubclassable,
 	Slots: func(s *object.Slots) {
-		s.New = glue_tzinfoType_New
+		s.New = glue_TZInfoType_New
 	},
 	Methods: []object.FuncDef{
-		{Name: "__reduce__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_tzinfoType___reduce__},
-		{Name: "tzname", Signature: "($self, dt, /)", Doc: "Return the name of the zone at dt.", Kind: object.KindMethod, Call: glue_tzinfoType_tzname},
-		{Name: "utcoffset", Signature: "($self, dt, /)", Doc: "Return how far the zone is ahead of UTC at dt.", Kind: object.KindMethod, Call: glue_tzinfoType_utcoffset},
-		{Name: "dst", Signature: "($self, dt, /)", Doc: "Return the adjustment for summer time at dt.", Kind: object.KindMethod, Call: glue_tzinfoType_dst},
-		{Name: "fromutc", Signature: "($self, dt, /)", Doc: "Return the local time at which UTC has the fields of dt.", Kind: object.KindMethod, Call: glue_tzinfoType_fromutc},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_TZInfoType___reduce__},
+		{Name: "tzname", Signature: "($self, dt, /)", Doc: "Return the name of the zone at dt.", Kind: object.KindMethod, Call: glue_TZInfoType_tzname},
+		{Name: "utcoffset", Signature: "($self, dt, /)", Doc: "Return how far the zone is ahead of UTC at dt.", Kind: object.KindMethod, Call: glue_TZInfoType_utcoffset},
+		{Name: "dst", Signature: "($self, dt, /)", Doc: "Return the adjustment for summer time at dt.", Kind: object.KindMethod, Call: glue_TZInfoType_dst},
+		{Name: "fromutc", Signature: "($self, dt, /)", Doc: "Return the local time at which UTC has the fields of dt.", Kind: object.KindMethod, Call: glue_TZInfoType_fromutc},
 	},
 }
 
@@ -2024,8 +2024,8 @@ func init() {
 	deltaType.Define(&glue_deltaTypeSpec)
 	glue_timeOfDayTypeSpec.Layout = object.LayoutOf[timeOfDay](func(v object.Value, w *object.Walker) { object.Unchecked[timeOfDay](v).Walk(w) })
 	timeOfDayType.Define(&glue_timeOfDayTypeSpec)
-	glue_tzinfoTypeSpec.Layout = object.LayoutOf[tzinfo](nil)
-	tzinfoType.Define(&glue_tzinfoTypeSpec)
+	glue_TZInfoTypeSpec.Layout = object.LayoutOf[TZInfo](nil)
+	TZInfoType.Define(&glue_TZInfoTypeSpec)
 	glue_timezoneTypeSpec.Layout = object.LayoutOf[timezone](func(v object.Value, w *object.Walker) { object.Unchecked[timezone](v).Walk(w) })
-	timezoneType.Define(&glue_timezoneTypeSpec, tzinfoType)
+	timezoneType.Define(&glue_timezoneTypeSpec, TZInfoType)
 }

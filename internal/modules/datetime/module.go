@@ -11,7 +11,7 @@ import "github.com/subpy/subpy/internal/engine/object"
 var Module = &object.ModuleDef{
 	Name:  "_datetime",
 	Doc:   "Dates, times of day, durations and time zones.",
-	Types: []*object.Type{dateType, datetimeType, timeOfDayType, deltaType, tzinfoType, timezoneType},
+	Types: []*object.Type{dateType, datetimeType, timeOfDayType, deltaType, TZInfoType, timezoneType},
 	Constants: func(add func(string, object.Value)) {
 		add("MINYEAR", object.Int(minYear))
 		add("MAXYEAR", object.Int(maxYear))

@@ -114,7 +114,7 @@ func reduceWeekDate(t *object.Thread, w *object.Tuple) object.Value {
 }
 
 //py:method __reduce__()
-func (z *tzinfo) reduce(t *object.Thread) (object.Value, error) {
+func (z *TZInfo) reduce(t *object.Thread) (object.Value, error) {
 	args := t.Pack()
 	method, err := t.LookupAttr(z.Value(), names.__getinitargs__)
 	if !method.IsNull() {

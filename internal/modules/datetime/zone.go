@@ -4,13 +4,15 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+// TZInfo is the base of native time zones.
+//
 //py:type datetime.tzinfo subclassable
 //py:doc The abstract base of time zones.
-type tzinfo struct{ object.Header }
+type TZInfo struct{ object.Header }
 
 //py:new tzinfo(*args, **kwargs)
-func newTZInfo(t *object.Thread, cls *object.Type, _ object.Args) *tzinfo {
-	return object.New[tzinfo](t, cls)
+func newTZInfo(t *object.Thread, cls *object.Type, _ object.Args) *TZInfo {
+	return object.New[TZInfo](t, cls)
 }
 
 // checkZone turns None into null.
@@ -18,7 +20,7 @@ func checkZone(t *object.Thread, zone object.Value) (object.Value, error) {
 	switch {
 	case zone.IsAbsent():
 		return object.Null, nil
-	case zone.IsA(tzinfoType):
+	case zone.IsA(TZInfoType):
 		return zone, nil
 	}
 	return object.Null, t.TypeErrorf("tzinfo argument must be None or of a tzinfo subclass, not type '%s'", zone.TypeName())
@@ -61,20 +63,20 @@ func errAbstract(t *object.Thread, method string) error {
 
 //py:method tzname(dt, /)
 //py:doc Return the name of the zone at dt.
-func (*tzinfo) abstractName(t *object.Thread, _ object.Value) error { return errAbstract(t, "tzname") }
+func (*TZInfo) abstractName(t *object.Thread, _ object.Value) error { return errAbstract(t, "tzname") }
 
 //py:method utcoffset(dt, /)
 //py:doc Return how far the zone is ahead of UTC at dt.
-func (*tzinfo) abstractOffset(t *object.Thread, _ object.Value) error {
+func (*TZInfo) abstractOffset(t *object.Thread, _ object.Value) error {
 	return errAbstract(t, "utcoffset")
 }
 
 //py:method dst(dt, /)
 //py:doc Return the adjustment for summer time at dt.
-func (*tzinfo) abstractDST(t *object.Thread, _ object.Value) error { return errAbstract(t, "dst") }
+func (*TZInfo) abstractDST(t *object.Thread, _ object.Value) error { return errAbstract(t, "dst") }
 
 // own checks the argument of fromutc.
-func (z *tzinfo) own(t *object.Thread, v object.Value) (*datetime, error) {
+func (z *TZInfo) own(t *object.Thread, v object.Value) (*datetime, error) {
 	d, ok := asDatetime(v)
 	if !ok {
 		return nil, t.TypeErrorf("fromutc: argument must be a datetime")
@@ -86,7 +88,7 @@ func (z *tzinfo) own(t *object.Thread, v object.Value) (*datetime, error) {
 
 //py:method fromutc(dt, /)
 //py:doc Return the local time at which UTC has the fields of dt.
-func (z *tzinfo) fromUTC(t *object.Thread, v object.Value) (object.Value, error) {
+func (z *TZInfo) fromUTC(t *object.Thread, v object.Value) (object.Value, error) {
 	d, err := z.own(t, v)
 	if err != nil {
 		return object.Null, err
@@ -114,10 +116,10 @@ func (z *tzinfo) fromUTC(t *object.Thread, v object.Value) (object.Value, error)
 	return d.plus(t, spanOf(0, offset+summer))
 }
 
-//py:type datetime.timezone base=tzinfoType attrs=timezoneAttributes
+//py:type datetime.timezone base=TZInfoType attrs=timezoneAttributes
 //py:doc A time zone at a fixed offset from UTC.
 type timezone struct {
-	tzinfo
+	TZInfo
 	offset *delta
 	name   object.Value // may be null
 }
@@ -125,7 +127,7 @@ type timezone struct {
 func isFixed(zone object.Value) bool { return !zone.IsNull() && zone.Is(timezoneType) }
 
 func sharedZone(offset int64) *timezone {
-	return &timezone{tzinfo: tzinfo{object.SharedHeader(timezoneType)}, offset: sharedDelta(spanOf(0, offset))}
+	return &timezone{TZInfo: TZInfo{object.SharedHeader(timezoneType)}, offset: sharedDelta(spanOf(0, offset))}
 }
 
 var utc = sharedZone(0)

@@ -41,7 +41,7 @@ func (p *parser) flag(attribute string) *bool {
 	case "specified_attributes":
 		return &p.specifiedOnly
 	case "namespace_prefixes":
-		return &p.xml.Triplets
+		return &p.XML.Triplets
 	}
 	return nil
 }
@@ -74,7 +74,7 @@ func (p *parser) setAttr(t *object.Thread, name *object.Str, value object.Value)
 	case event == expat.CharacterData:
 		err = p.flush(t)
 	case event == expat.Default:
-		p.xml.KeepEntities = name.Text() != expandingDefault
+		p.XML.KeepEntities = name.Text() != expandingDefault
 	}
 	p.handlers[event] = value
 	return err
@@ -123,21 +123,21 @@ func (p *parser) setBufferSize(t *object.Thread, v object.Value) error {
 func (p *parser) bufferUsed() int { return len(p.pending) }
 
 //py:getter ErrorCode
-func (p *parser) errorCode() int { return int(p.xml.Failure()) }
+func (p *parser) errorCode() int { return int(p.XML.Failure()) }
 
 //py:getter CurrentLineNumber
 //py:getter ErrorLineNumber
-func (p *parser) line() int { return p.xml.Position().Line }
+func (p *parser) line() int { return p.XML.Position().Line }
 
 //py:getter CurrentColumnNumber
 //py:getter ErrorColumnNumber
-func (p *parser) column() int { return p.xml.Position().Column }
+func (p *parser) column() int { return p.XML.Position().Column }
 
 //py:getter CurrentByteIndex
 //py:getter ErrorByteIndex
 func (p *parser) byteIndex() int {
-	if !p.xml.Started() {
+	if !p.XML.Started() {
 		return -1
 	}
-	return p.xml.Position().Byte
+	return p.XML.Position().Byte
 }

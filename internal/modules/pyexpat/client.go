@@ -9,38 +9,9 @@ import (
 type client struct{ *parser }
 
 func (c client) Wants(event expat.Event) bool { return !c.handlers[event].IsAbsent() }
-func (c client) Poll() error                  { return c.thread.Poll() }
-
-func (c client) Reserve(bytes int) error {
-	err := c.thread.Reserve(bytes)
-	if err == nil {
-		c.thread.Charge(bytes)
-	}
-	return err
-}
-
-func (c client) Charset(name string) (*[256]rune, error) {
-	t, all := c.thread, make([]byte, 256)
-	for i := range all {
-		all[i] = byte(i)
-	}
-	decoded, err := t.Decode(t.AdoptBytes(all).Value(), name, "replace")
-	if err != nil {
-		return nil, err
-	}
-	s, ok := object.AsStr(decoded)
-	if !ok || s.Len() != len(all) {
-		return nil, t.ValueErrorf("multi-byte encodings are not supported")
-	}
-	var charset [256]rune
-	for i := range charset {
-		charset[i] = s.RuneAt(i)
-	}
-	return &charset, nil
-}
 
 func (c client) Handle(event expat.Event, args []expat.Arg) (accepted bool, err error) {
-	t := c.thread
+	t := c.Thread
 	buffered := event == expat.CharacterData && c.buffering
 	if !buffered || len(c.pending)+len(args[0].Text) > c.bufferSize {
 		if err := c.flush(t); err != nil {

@@ -497,13 +497,18 @@ func (x *settings) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *Feeder) Walk(w *object.Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
 func (x *parser) Walk(w *object.Walker) {
 	x.settings.Walk(w)
+	x.Feeder.Walk(w)
 	if x.intern != nil {
 		w.Value(x.intern.Value())
 	}
 	w.Charge(object.SliceSize(x.pending))
-	x.walkMore(w)
 }
 func init() {
 	expatError.Define(&glue_expatErrorSpec, object.ExceptionType)

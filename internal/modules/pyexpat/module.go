@@ -23,9 +23,11 @@ var Module = &object.ModuleDef{
 
 //py:exception xml.parsers.expat.ExpatError var=expatError
 
+// Version is the release of expat whose interface this module has.
+const Version = "2.7.1"
+
 func addConstants(add func(string, object.Value)) {
-	// The release of expat whose interface this module has.
-	add("EXPAT_VERSION", object.SharedStr("expat_2.7.1").Value())
+	add("EXPAT_VERSION", object.SharedStr("expat_"+Version).Value())
 	add("version_info", object.SharedTuple(object.Int(2), object.Int(7), object.Int(1)).Value())
 	add("native_encoding", object.SharedStr("UTF-8").Value())
 	add("error", expatError.Value())
@@ -80,7 +82,7 @@ func errorString(t *object.Thread, code int) object.Value {
 }
 
 func (p *parser) raise(t *object.Thread, code expat.Code, message string) error {
-	at := p.xml.Position()
+	at := p.XML.Position()
 	e := t.NewException(expatError, t.Text(fmt.Sprintf("%s: line %d, column %d", message, at.Line, at.Column)))
 	t.SetOwnAttr(e.Value(), names.code, object.Int(code))
 	t.SetOwnAttr(e.Value(), names.lineno, object.Int(at.Line))
@@ -104,10 +106,10 @@ func create(t *object.Thread, encoding string, separator, intern object.Value) (
 	}
 	p := object.New[parser](t, parserType)
 	p.intern, _ = object.AsDict(intern)
-	p.xml, p.bufferSize = expat.New(client{p}, encoding), defaultBufferSize
-	t.Charge(p.xml.Size())
+	p.XML, p.bufferSize = expat.New(client{p}, encoding), defaultBufferSize
+	t.Charge(p.XML.Size())
 	if isStr {
-		p.xml.UseNamespaces(s.Text())
+		p.XML.UseNamespaces(s.Text())
 	}
 	return p, nil
 }

@@ -15,10 +15,9 @@ const (
 type parser struct {
 	object.Header
 	settings
-	xml     *expat.Parser  `walk:"more"`
-	thread  *object.Thread // the one that is parsing
-	intern  *object.Dict   `py:"intern"`
-	pending []byte         // character data that is held back
+	Feeder
+	intern  *object.Dict `py:"intern"`
+	pending []byte       // character data that is held back
 }
 
 // settings are what the parser of an external entity inherits.
@@ -29,15 +28,11 @@ type settings struct {
 	ordered, specifiedOnly bool
 }
 
-func (p *parser) walkMore(w *object.Walker) { w.Charge(p.xml.Size()) }
-
 func (p *parser) feed(t *object.Thread, data []byte, final bool) error {
-	if p.xml.Running() {
+	if p.XML.Running() {
 		return t.Errorf(object.RuntimeError, "cannot call Parse() from within a handler")
 	}
-	p.thread = t
-	defer func() { p.thread = nil }()
-	err := p.xml.Parse(data, final)
+	err := p.Feed(t, data, final)
 	if code, ok := err.(expat.Code); ok {
 		return p.raise(t, code, code.Error())
 	}
@@ -49,15 +44,9 @@ func (p *parser) feed(t *object.Thread, data []byte, final bool) error {
 
 //py:method Parse(data, isfinal=False, /)
 //py:doc Parse the next piece of the document.
-func (p *parser) parse(t *object.Thread, input object.Value, final bool) (_ int, err error) {
-	var data []byte
-	if s, ok := object.AsStr(input); ok {
-		p.xml.SetEncoding("UTF-8")
-		if input, err = t.Encode(s, "utf-8", "strict"); err != nil {
-			return 0, err
-		}
-	}
-	if data, err = t.ToBytes(input); err != nil {
+func (p *parser) parse(t *object.Thread, input object.Value, final bool) (int, error) {
+	data, err := p.Input(t, input)
+	if err != nil {
 		return 0, err
 	}
 	return 1, p.feed(t, data, final)
@@ -100,56 +89,56 @@ func (p *parser) external(t *object.Thread, context object.Value, encoding strin
 	}
 	child := object.New[parser](t, parserType)
 	child.settings, child.intern = p.settings, p.intern
-	child.xml = p.xml.External(client{child}, encoding, context.IsNone())
+	child.XML = p.XML.External(client{child}, encoding, context.IsNone())
 	return child, nil
 }
 
 //py:method SetBase(base, /)
 //py:doc Set the base that is reported with system identifiers.
-func (p *parser) setBase(base string) { p.xml.Base = expat.Arg{Kind: expat.Name, Text: base} }
+func (p *parser) setBase(base string) { p.XML.Base = expat.Arg{Kind: expat.Name, Text: base} }
 
 //py:method GetBase()
 //py:doc Return what SetBase was given, or None.
-func (p *parser) base(t *object.Thread) object.Value { return p.valueOf(t, &p.xml.Base) }
+func (p *parser) base(t *object.Thread) object.Value { return p.valueOf(t, &p.XML.Base) }
 
 //py:method GetInputContext()
 //py:doc In a handler, return the input from the current event on.
 func (p *parser) inputContext(t *object.Thread) object.Value {
-	if !p.xml.Running() {
+	if !p.XML.Running() {
 		return object.None
 	}
-	return t.NewBytes(p.xml.Context()).Value()
+	return t.NewBytes(p.XML.Context()).Value()
 }
 
 //py:method SetParamEntityParsing(flag, /)
 //py:doc Say when parameter entities and the external subset are read. Return 0 if it is too late.
 func (p *parser) setParameterEntities(when int) int {
-	if p.xml.Started() {
+	if p.XML.Started() {
 		return 0
 	}
-	p.xml.ParameterEntities = when
+	p.XML.ParameterEntities = when
 	return 1
 }
 
 //py:method UseForeignDTD(flag=True, /)
 //py:doc Ask ExternalEntityRefHandler for a DTD even if the document names none.
 func (p *parser) useForeignDTD(t *object.Thread, on bool) error {
-	if code := expat.ErrCantChangeFeatureOnceParsing; p.xml.Started() {
+	if code := expat.ErrCantChangeFeatureOnceParsing; p.XML.Started() {
 		return p.raise(t, code, code.Error())
 	}
-	p.xml.ForeignDTD = on
+	p.XML.ForeignDTD = on
 	return nil
 }
 
 //py:method SetReparseDeferralEnabled(flag, /)
 //py:doc Say whether an unfinished token waits for much more input, which avoids quadratic time.
-func (p *parser) setDeferral(on bool) { p.xml.Deferral = on }
+func (p *parser) setDeferral(on bool) { p.XML.Deferral = on }
 
 //py:method GetReparseDeferralEnabled()
-func (p *parser) deferral() bool { return p.xml.Deferral }
+func (p *parser) deferral() bool { return p.XML.Deferral }
 
 func (p *parser) limits(t *object.Thread) (*expat.Limits, error) {
-	if limits := p.xml.Limits(); limits != nil {
+	if limits := p.XML.Limits(); limits != nil {
 		return limits, nil
 	}
 	return nil, p.raise(t, expat.ErrInvalidArgument, "parser must be a root parser")
