@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"sync"
+	"unsafe"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
@@ -44,7 +45,10 @@ func sourceKey(source []byte, optimize int) key {
 	return key{input: string(source), optimize: optimize}
 }
 
-func marshalKey(data []byte) key { return key{input: string(data), marshalled: true} }
+// marshalKey shares the memory of data, as the code may, so nothing must change that again.
+func marshalKey(data []byte) key {
+	return key{input: unsafe.String(unsafe.SliceData(data), len(data)), marshalled: true}
+}
 
 func frozenKey(f *Frozen, optimize int) key {
 	if f.Code != nil {

@@ -32,6 +32,7 @@ type FS interface {
 type Compiler[C any] interface {
 	Compile(source []byte, path string, optimize int) (C, error)
 	Marshal(code C, path string) ([]byte, error)
+	// Unmarshal may keep data, and must not change it.
 	Unmarshal(data []byte) (C, error)
 }
 

@@ -124,3 +124,24 @@ def test_one_code_object_serves_several_globals():
     for namespace in first, second, first:
         exec(code, namespace)
     assert (first["y"], second["y"]) == (1, 2)
+
+
+def test_a_class_attribute_that_keeps_changing_is_seen_everywhere():
+    class Base:
+        count = 0
+
+    class Derived(Base):
+        pass
+
+    def read(instance):
+        return Base.count, Derived.count, instance.count, getattr(instance, "count")  # noqa: B009
+
+    instance = Derived()
+    for i in range(1, 100):
+        Base.count += 1
+        assert read(instance) == (i, i, i, i)
+    Base.count = property(lambda self: "described")
+    assert read(instance)[2:] == ("described", "described")
+    Base.count = Derived.count = 7
+    Base.count = 8
+    assert read(instance) == (8, 7, 7, 7)

@@ -163,3 +163,33 @@ def test_a_step_of_an_async_generator_warns_if_never_awaited():
         gc.collect()
     messages = [str(warning.message) for warning in caught if "numbers" in str(warning.message)]
     assert messages == [f"coroutine method 'aclose' of {numbers.__qualname__!r} was never awaited"]
+
+
+def test_each_level_of_a_delegation_sees_the_ones_around_it():
+    import sys
+
+    def innermost():
+        received = None
+        while received != "end":
+            frame, depth = sys._getframe(1), 0
+            while frame.f_code.co_name == "level":
+                frame, depth = frame.f_back, depth + 1
+            received = yield received, depth, [g.gi_running for g in chain]
+        return "result"
+
+    def level(inner):
+        return (yield from inner)
+
+    chain = [innermost()]
+    for _ in range(4):
+        chain.append(level(chain[-1]))
+
+    def outermost():
+        yield (yield from chain[-1])
+
+    steps = outermost()
+    for _, item in zip(range(3), steps, strict=False):
+        assert item == (None, 4, [True] * 5)
+        assert [g.gi_yieldfrom for g in chain[1:]] == chain[:-1] and not any(g.gi_running for g in chain)
+    assert steps.send("sent")[0] == "sent" and chain[2].send("midway")[:2] == ("midway", 2)
+    assert steps.send("end") == "result"

@@ -133,3 +133,20 @@ def test_pydoc_describes_a_class_without_addresses():
 
     text = pydoc.plain(pydoc.render_doc(Shape))
     assert "origin = <object object>\n" in text and "dictionary for instance variables" in text
+
+
+def test_a_function_keeps_its_annotations_and_module_however_late_they_are_read():
+    def make(kind):
+        def annotated(x: kind) -> int: ...
+
+        return annotated
+
+    function = make(str)
+    function.__qualname__, function.__code__ = "renamed", (lambda x: x).__code__
+    assert function.__annotate__ is function.__annotate__ and function.__annotations__ == {"x": str, "return": int}
+    assert function.__annotate__.__qualname__.endswith("annotated.__annotate__")
+    for module in 5, None, "elsewhere", (1,):
+        function.__module__ = module
+        assert function.__module__ == module
+    del function.__module__
+    assert function.__module__ is None

@@ -61,3 +61,26 @@ def test_a_dict_keeps_its_order_through_deletions_at_both_ends():
             elif len(d) > size:
                 del d[keys.pop(-(i % 2))]
             assert list(d) == keys == list(reversed(d))[::-1]
+
+
+def test_numbers_whose_hash_is_not_their_value_are_keys_like_any_other():
+    from fractions import Fraction
+
+    keys = [-1, -2, 2**61 - 1, 0, 2**62, -(2**63), 0.5, 1e300, float("inf"), "text", (1, 2)]
+    for padding in 0, 100:
+        table = dict.fromkeys(range(1000, 1000 + padding)) | {key: i for i, key in enumerate(keys)}
+        members = set(table)
+        assert list(table)[padding:] == keys and [type(key) for key in list(table)[padding:]] == [type(key) for key in keys]
+        for equal, key in (-1.0, -1), (Fraction(-1), -1), (-0.0, 0), (False, 0), (float(2**62), 2**62), (Fraction(1, 2), 0.5):
+            assert table[equal] == keys.index(key) and equal in members
+        assert 2**61 not in table and 0.25 not in members and members - {-1.0, 0.5} == set(table) - {-1, Fraction(1, 2)}
+        del table[-1.0]
+        assert -1 not in table and table[-2] == 1
+
+
+def test_a_dict_drains_from_its_end():
+    table = dict.fromkeys(range(50))
+    for want in reversed(range(50)):
+        assert next(reversed(table)) == want
+        del table[want]
+    assert list(reversed(table)) == []

@@ -104,3 +104,17 @@ def test_template_strings_keep_their_parts():
     assert type(template)("a", "b", template.interpolations[1]).strings == ("ab", "")
     with raises(TypeError, "can only concatenate"):
         template + "x"
+
+
+def test_growing_non_ascii_text_is_indexed_at_every_length():
+    text, model, earlier = "", [], []
+    for i in range(400):
+        piece = "caf\xe9\u20ac"[: i % 5 + 1]
+        text += piece
+        model += piece
+        earlier.append(text)
+        assert text[len(text) // 2] == model[len(model) // 2]
+    for old in earlier[::7]:
+        branch = old + "\U0001f600" * 70
+        assert branch[len(old) + 35] == "\U0001f600" and old[len(old) * 2 // 3] == model[len(old) * 2 // 3]
+    assert [text[i] for i in range(len(text))] == model

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,16 @@ var ErrNotCode = errors.New("marshal data is not a code object")
 // Unmarshal reads a code object, ignoring whatever follows it. Damage gives a *MarshalError.
 // The result shares no memory with data. Its bytecode is not verified.
 func Unmarshal(data []byte) (*Code, error) {
-	obj, err := UnmarshalObject(data, true)
+	return (&marshalReader{data: data, allowCode: true}).rootCode()
+}
+
+// UnmarshalInPlace is Unmarshal for data that never changes. The instructions and tables of the result are parts of it.
+func UnmarshalInPlace(data []byte) (*Code, error) {
+	return (&marshalReader{data: data, allowCode: true, isInPlace: true}).rootCode()
+}
+
+func (r *marshalReader) rootCode() (*Code, error) {
+	obj, err := r.root()
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +61,7 @@ type marshalReader struct {
 	stream    io.Reader
 	buffer    bytes.Buffer // holds what was last read from stream
 	allowCode bool
+	isInPlace bool
 	depth     int
 	mutables  int // the lists and dicts around the object being read
 	refs      []marshalRef
@@ -447,10 +458,22 @@ func (r *marshalReader) table() []byte {
 		return []byte(codeField[Bytes](r.constant()))
 	}
 	r.weight++
-	return bytes.Clone(r.take(r.count(r.byte(), "bytes object")))
+	table := r.take(r.count(r.byte(), "bytes object"))
+	if r.isInPlace {
+		return slices.Clip(table)
+	}
+	return bytes.Clone(table)
 }
 
 func (r *marshalReader) names() []string {
+	if len(r.data) > 0 && r.data[0] == tagSmallTuple { // nothing else refers to it, so it need not be built
+		r.weight++
+		names := make([]string, r.count(r.byte(), "tuple"))
+		for i := range names {
+			names[i] = string(codeField[Str](r.constant()))
+		}
+		return names
+	}
 	items := codeField[Tuple](r.constant())
 	names := make([]string, len(items))
 	for i, item := range items {

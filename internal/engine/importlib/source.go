@@ -216,11 +216,7 @@ func (sharedCompiler) Marshal(body *vm.Body, path string) ([]byte, error) {
 }
 
 func (c sharedCompiler) Unmarshal(data []byte) (*vm.Body, error) {
-	code, err := bytecode.Unmarshal(data)
-	if err != nil {
-		return nil, err
-	}
-	return vm.NewBody(code, c.origin), nil
+	return vm.UnmarshalBody(data, c.origin)
 }
 
 // loadThroughMethods loads a source file with the turn held, by calling the methods of its loader.

@@ -16,11 +16,6 @@ type Bytes struct {
 	hash uint32 // 0 until first asked for; always set if the object is shared
 }
 
-type inlineBytes[Array any] struct {
-	Bytes
-	array Array
-}
-
 // maxInlineBytes is the size of the longest contents that share an allocation with their Bytes.
 const maxInlineBytes = 88
 
@@ -34,23 +29,13 @@ var EmptyBytes = &Bytes{Header: SharedHeader(BytesType), hash: hashString("")}
 
 // NewBytes returns a bytes object with a copy of data, which may therefore be part of something larger.
 func (t *Thread) NewBytes(data string) *Bytes {
-	var b *Bytes
-	var room []byte
 	switch size := len(data); {
 	case size == 0:
 		return EmptyBytes
-	case size <= 24:
-		all := new(inlineBytes[[24]byte])
-		b, room = &all.Bytes, all.array[:size]
-	case size <= 56:
-		all := new(inlineBytes[[56]byte])
-		b, room = &all.Bytes, all.array[:size]
-	case size <= maxInlineBytes:
-		all := new(inlineBytes[[maxInlineBytes]byte])
-		b, room = &all.Bytes, all.array[:size]
-	default:
+	case size > maxInlineBytes:
 		return t.bytesOver(strings.Clone(data))
 	}
+	b, room := allocateShort[Bytes](len(data))
 	t.Charge(copy(room, data))
 	b.Header, b.data = t.Header(BytesType), ViewString(room)
 	return b

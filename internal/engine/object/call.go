@@ -98,7 +98,7 @@ func (t *Thread) HoldArguments(args []Value, kwargs *Dict) ([]Value, *Tuple, err
 // keywordsOf returns the keys of kwargs. A wrapper mostly passes on the same ones as last time, and reuses that tuple.
 func (t *Thread) keywordsOf(kwargs *Dict) (*Tuple, error) {
 	if last := t.lastKeywords; last != nil &&
-		slices.EqualFunc(last.Items, kwargs.entries, func(key Value, e dictEntry) bool { return key == e.key }) {
+		slices.EqualFunc(last.Items, kwargs.entries, func(key Value, e dictEntry) bool { return key.head == e.key.head }) {
 		return last, nil
 	}
 	keywords, i := t.MakeTuple(kwargs.Len()), 0

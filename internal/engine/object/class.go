@@ -184,7 +184,7 @@ func (t *Thread) checkEncodable(s *Str) error {
 // copyNamespace respects the order of a subclass of dict, such as OrderedDict.
 func (t *Thread) copyNamespace(namespace *Dict) (*Dict, error) {
 	if namespace.typ.Lookup(names.__iter__) == DictType.Lookup(names.__iter__) {
-		return namespace.Copy(t), nil
+		return namespace.copyWithRoom(t, 3), nil // for __dict__, __weakref__ and __doc__
 	}
 	dict := t.NewDict()
 	defer t.Release(t.Hold(dict.Value()))

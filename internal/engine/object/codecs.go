@@ -160,7 +160,7 @@ func (t *Thread) Encode(s *Str, encoding, errors string) (Value, error) {
 		return Null, err
 	} else if ok {
 		data, err := t.EncodeBuiltin(e, s, errors)
-		if len(data) == len(s.text) && s.extra.Load() == nil { // mostly the text itself, and then not part of a longer one
+		if len(data) == len(s.text) && s.extras() == nil { // mostly the text itself, and then not part of a longer one
 			return t.AdoptBytes(ViewBytes(data)).Value(), err
 		}
 		return t.NewBytes(data).Value(), err

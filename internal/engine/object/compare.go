@@ -73,7 +73,7 @@ func haveSameItems(a, b []Value) bool { return len(a) <= 8 && slices.Equal(a, b)
 
 // Truth is bool(v).
 func (t *Thread) Truth(v Value) (bool, error) {
-	if v.head == &boolTag || v.head == &intTag || v.head == &noneHeader {
+	if v.head == &tags.bool || v.head == &tags.int || v.head == &noneHeader {
 		return v.bits != 0, nil
 	}
 	slots := &v.head.typ.Slots

@@ -23,12 +23,12 @@ type Dict struct {
 }
 
 type dictEntry struct {
-	hash       int64
-	key, value Value // null once deleted
+	key   hashedKey // null once deleted
+	value Value
 }
 
 const (
-	dictEntrySize    = 8 + 2*ValueSize
+	dictEntrySize    = 2 * ValueSize
 	indexedEntrySize = dictEntrySize + 8 // on average
 )
 
@@ -54,6 +54,9 @@ func (t *Thread) NewDictSized(n int) *Dict {
 		return t.NewDict()
 	case n <= 2:
 		all := new(inlineDict[[2]dictEntry])
+		d, all.entries = &all.Dict, all.array[:0]
+	case n <= 3:
+		all := new(inlineDict[[3]dictEntry])
 		d, all.entries = &all.Dict, all.array[:0]
 	case n <= 4:
 		all := new(inlineDict[[4]dictEntry])
@@ -104,7 +107,7 @@ func (d *Dict) FindStr(key *Str) int {
 	hash, entries := key.Hash(), d.entries
 	if d.index == nil {
 		for i := range entries {
-			if e := &entries[i]; e.hash == hash && e.hasText(key) {
+			if e := &entries[i]; e.key.word == hash && e.hasText(key) {
 				return i
 			}
 		}
@@ -116,7 +119,7 @@ func (d *Dict) FindStr(key *Str) int {
 			return -1
 		}
 		if place != indexDeleted {
-			if e := &entries[place-indexBase]; e.hash == hash && e.hasText(key) {
+			if e := &entries[place-indexBase]; e.key.word == hash && e.hasText(key) {
 				return int(place - indexBase)
 			}
 		}
@@ -130,20 +133,21 @@ func (e *dictEntry) hasText(key *Str) bool {
 	if e.key.IsNull() {
 		return false
 	}
-	s, ok := AsStr(e.key)
+	s, ok := AsStr(Value{head: e.key.head})
 	return ok && s.text == key.text
 }
 
 // find returns the position of the entry for key, or -1.
 func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
+	sought := keyWithHash(key, hash)
 restart:
 	if d.index == nil {
 		for i := 0; i < len(d.entries); i++ {
-			if e := &d.entries[i]; e.hash == hash {
-				if e.key == key {
+			if k := d.entries[i].key; k.mayHash(hash) {
+				if k == sought {
 					return i, nil
 				}
-				switch outcome, err := d.compareKey(t, i, key); outcome {
+				switch outcome, err := d.compareKey(t, i, key, hash); outcome {
 				case keyEqual:
 					return i, err
 				case keyMoved:
@@ -158,11 +162,11 @@ restart:
 		if place == indexFree {
 			return -1, nil
 		}
-		if i := int(place) - indexBase; i >= 0 && d.entries[i].hash == hash {
-			if d.entries[i].key == key {
+		if i := int(place) - indexBase; i >= 0 && d.entries[i].key.mayHash(hash) {
+			if d.entries[i].key == sought {
 				return i, nil
 			}
-			switch outcome, err := d.compareKey(t, i, key); outcome {
+			switch outcome, err := d.compareKey(t, i, key, hash); outcome {
 			case keyEqual:
 				return i, err
 			case keyMoved:
@@ -180,19 +184,13 @@ const (
 	keyMoved                // __eq__ changed the table, so the search must start again
 )
 
-func (d *Dict) compareKey(t *Thread, i int, key Value) (keyOutcome, error) {
+func (d *Dict) compareKey(t *Thread, i int, key Value, hash int64) (keyOutcome, error) {
 	entry := &d.entries[i]
 	candidate, places := entry.key, len(d.index)
-	if candidate.IsNull() {
-		return keyDifferent, nil
-	}
-	if candidate.Is(StrType) && key.Is(StrType) && Unchecked[Str](candidate).text == Unchecked[Str](key).text {
+	if key.Is(StrType) && !candidate.IsNull() && candidate.head.typ == StrType && entry.hasText(Unchecked[Str](key)) {
 		return keyEqual, nil
 	}
-	equal, err := t.Equal(candidate, key)
-	if err == nil {
-		err = t.Sched.Err() // a flood of equal hashes must not outlast a deadline
-	}
+	equal, err := t.equalsKey(candidate, key, hash)
 	switch {
 	case err != nil:
 		return keyEqual, err
@@ -316,7 +314,7 @@ func (d *Dict) insert(t *Thread, hash int64, key, value Value) {
 	if d.isFull() {
 		d.makeRoom(t)
 	}
-	d.entries = append(d.entries, dictEntry{hash, key, value})
+	d.entries = append(d.entries, dictEntry{keyWithHash(key, hash), value})
 	d.live++
 	d.stamp = 0
 	if d.index != nil {
@@ -352,7 +350,7 @@ func (d *Dict) nextCapacity(t *Thread) int {
 }
 
 func (d *Dict) link(position int) {
-	p := newProbe(d.entries[position].hash, len(d.index))
+	p := newProbe(d.entries[position].key.hash(), len(d.index))
 	for d.index[p.place] >= indexBase {
 		p.next()
 	}
@@ -397,7 +395,7 @@ func (d *Dict) tableSize() int { return SliceSize(d.entries) + SliceSize(d.index
 func (d *Dict) remove(position int) Value {
 	entry := &d.entries[position]
 	if d.index != nil {
-		p := newProbe(entry.hash, len(d.index))
+		p := newProbe(entry.key.hash(), len(d.index))
 		for d.index[p.place] != uint32(position+indexBase) {
 			p.next()
 		}
@@ -428,13 +426,22 @@ func (d *Dict) Copy(t *Thread) *Dict {
 	return c
 }
 
+// copyWithRoom returns a plain dict with the same entries, and room for a few more.
+func (d *Dict) copyWithRoom(t *Thread, more int) *Dict {
+	c := t.NewDict()
+	c.rebuild(t, d, d.Len()+more)
+	return c
+}
+
 // copyTable fills an empty dict.
 func (d *Dict) copyTable(t *Thread, from *Dict) {
 	if len(from.entries) != from.Len() || cap(from.entries) > 2*from.Len() {
 		d.rebuild(t, from, from.Len())
 		return
 	}
-	d.entries = append(make([]dictEntry, 0, cap(from.entries)), from.entries...)
+	// A copy is often made to be added to, so it gets two more places if its index allows.
+	capacity := max(cap(from.entries), min(from.Len()+2, len(from.index)*2/3))
+	d.entries = append(make([]dictEntry, 0, capacity), from.entries...)
 	d.index, d.live, d.filled, d.stamp = slices.Clone(from.index), from.live, from.filled, 0
 	t.Charge(d.tableSize())
 }
@@ -444,7 +451,7 @@ func (d *Dict) copyTable(t *Thread, from *Dict) {
 func (d *Dict) NextEntry(position int) (key, value Value, next int) {
 	for ; position < len(d.entries); position++ {
 		if e := &d.entries[position]; !e.key.IsNull() {
-			return e.key, e.value, position + 1
+			return e.key.Value(), e.value, position + 1
 		}
 	}
 	return Null, Null, position
@@ -454,7 +461,7 @@ func (d *Dict) NextEntry(position int) (key, value Value, next int) {
 func (d *Dict) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, value Value) bool) {
 		for i := 0; i < len(d.entries); i++ {
-			if e := d.entries[i]; !e.key.IsNull() && !yield(e.key, e.value) {
+			if e := d.entries[i]; !e.key.IsNull() && !yield(e.key.Value(), e.value) {
 				return
 			}
 		}

@@ -68,7 +68,7 @@ func (d *Dict) forward(t *Thread, part DictPart) Value {
 
 func (d *Dict) backward(t *Thread, part DictPart) Value {
 	typ := [...]*Type{dictReverseKeyIteratorType, dictReverseValueIteratorType, dictReverseItemIteratorType}[part]
-	return (&DictIterator{t.Header(typ), d, len(d.entries) - 1, d.live, d.live, -1, part}).Value()
+	return (&DictIterator{t.Header(typ), d, d.lastPosition(), d.live, d.live, -1, part}).Value()
 }
 
 //py:slot Iter
@@ -76,6 +76,9 @@ func (d *Dict) iter(t *Thread) Value { return d.forward(t, DictKeys) }
 
 //py:method __reversed__()
 func (d *Dict) reversed(t *Thread) Value { return d.backward(t, DictKeys) }
+
+// Remaining returns how many entries are to come, unless the dict changes.
+func (it *DictIterator) Remaining() int { return int(it.remaining) }
 
 // NextPair returns the next entry, whichever part the iterator gives. The key is null at the end.
 func (it *DictIterator) NextPair(t *Thread) (key, value Value, err error) {
@@ -97,7 +100,7 @@ func (it *DictIterator) NextPair(t *Thread) (key, value Value, err error) {
 			return Null, Null, t.Errorf(RuntimeError, "dictionary keys changed during iteration")
 		}
 		it.remaining--
-		return e.key, e.value, nil
+		return e.key.Value(), e.value, nil
 	}
 	it.dict = nil
 	return Null, Null, nil

@@ -90,7 +90,7 @@ func (d *Dict) mergeDict(t *Thread, other *Dict) error {
 		if e.key.IsNull() {
 			continue
 		}
-		if err := d.setHashed(t, e.hash, e.key, e.value); err != nil {
+		if err := d.setHashed(t, e.key.hash(), e.key.Value(), e.value); err != nil {
 			return err
 		}
 		if len(other.entries) != n {
@@ -221,7 +221,7 @@ func (d *Dict) Equal(t *Thread, other *Dict) (bool, error) {
 		if e.key.IsNull() {
 			continue
 		}
-		at, err := other.find(t, e.key, e.hash)
+		at, err := other.find(t, e.key.Value(), e.key.hash())
 		if at < 0 || err != nil {
 			return false, err
 		}

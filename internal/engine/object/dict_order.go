@@ -2,7 +2,7 @@ package object
 
 // The operations that OrderedDict and lru_cache need, each in amortised constant time.
 //
-// If a dict's first entry is deleted, its hash field holds a position before which no entry is
+// If a dict's first entry is deleted, the word of its key holds a position before which no entry is
 // live. That keeps finding the oldest key cheap when keys are removed from the front.
 
 // FirstPosition returns the position of the oldest entry, or 0 if there is none.
@@ -10,7 +10,7 @@ func (d *Dict) FirstPosition() int {
 	if d.live == 0 || !d.entries[0].key.IsNull() {
 		return 0
 	}
-	first := &d.entries[0].hash
+	first := &d.entries[0].key.word
 	for d.entries[*first].key.IsNull() {
 		*first++
 	}
@@ -19,9 +19,12 @@ func (d *Dict) FirstPosition() int {
 
 // PreviousEntry is NextEntry going backwards. A position past the end stands for the last.
 func (d *Dict) PreviousEntry(position int) (key, value Value, next int) {
-	for position = min(position, len(d.entries)-1); position >= 0; position-- {
+	if position >= len(d.entries) {
+		position = d.lastPosition()
+	}
+	for ; position >= 0; position-- {
 		if e := &d.entries[position]; !e.key.IsNull() {
-			return e.key, e.value, position - 1
+			return e.key.Value(), e.value, position - 1
 		}
 	}
 	return Null, Null, -1
@@ -30,14 +33,21 @@ func (d *Dict) PreviousEntry(position int) (key, value Value, next int) {
 // PopEnd removes the newest entry, or the oldest, from a dict that is not empty.
 func (d *Dict) PopEnd(newest bool) (key, value Value) {
 	position := d.endPosition(newest)
-	key = d.entries[position].key
+	key = d.entries[position].key.Value()
 	return key, d.remove(position)
 }
 
-// endPosition drops the deleted entries after the newest, so that they are passed over only once.
 func (d *Dict) endPosition(newest bool) int {
-	if !newest {
-		return d.FirstPosition()
+	if newest {
+		return d.lastPosition()
+	}
+	return d.FirstPosition()
+}
+
+// lastPosition returns that of the newest entry, or -1. It drops the deleted entries after it, so that they are passed over only once.
+func (d *Dict) lastPosition() int {
+	if d.live == 0 {
+		return -1
 	}
 	for d.entries[len(d.entries)-1].key.IsNull() {
 		d.entries = d.entries[:len(d.entries)-1]
@@ -55,28 +65,6 @@ func (d *Dict) MoveToEnd(t *Thread, key Value, newest bool) (bool, error) {
 	return true, nil
 }
 
-// GetHashed is Get for a key whose hash is known. With renew, it makes the entry the newest.
-func (d *Dict) GetHashed(t *Thread, key Value, hash int64, renew bool) (Value, error) {
-	position, err := d.find(t, key, hash)
-	if position < 0 || err != nil {
-		return Null, err
-	}
-	value := d.entries[position].value
-	if renew {
-		d.moveToEnd(t, position, true)
-	}
-	return value, nil
-}
-
-// AddHashed adds an entry for a key whose hash is known, unless there is one.
-func (d *Dict) AddHashed(t *Thread, key Value, hash int64, value Value) error {
-	position, err := d.find(t, key, hash)
-	if position < 0 && err == nil {
-		return d.add(t, hash, key, value)
-	}
-	return err
-}
-
 func (d *Dict) moveToEnd(t *Thread, position int, newest bool) {
 	if position == d.endPosition(newest) {
 		return
@@ -84,7 +72,7 @@ func (d *Dict) moveToEnd(t *Thread, position int, newest bool) {
 	e := d.entries[position]
 	d.remove(position)
 	if newest {
-		d.insert(t, e.hash, e.key, e.value)
+		d.insert(t, e.key.hash(), e.key.Value(), e.value)
 	} else {
 		d.prepend(t, e)
 	}
@@ -105,7 +93,7 @@ func (d *Dict) prepend(t *Thread, e dictEntry) {
 			}
 		}
 	}
-	d.entries[0].hash = int64(first - 1)
+	d.entries[0].key.word = int64(first - 1)
 	d.entries[first-1] = e
 	d.live++
 	if d.index != nil {

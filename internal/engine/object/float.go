@@ -23,7 +23,7 @@ func SharedFloat(f float64) Value {
 // AsFloat returns the number in v if it is a float or an instance of a subclass.
 func AsFloat(v Value) (float64, bool) {
 	switch {
-	case v.head == &floatTag:
+	case v.head == &tags.float:
 		return v.UnboxedFloat(), true
 	case v.head.typ.native == FloatType:
 		return Unchecked[BoxedFloat](v).value, true

@@ -14810,8 +14810,13 @@ func (x *StaticMethod) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *hashedKey) Walk(w *Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
 func (x *dictEntry) Walk(w *Walker) {
-	w.Value(x.key)
+	x.key.Walk(w)
 	w.Value(x.value)
 }
 
@@ -15173,11 +15178,6 @@ func (x *callableIterator) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
-func (x *setEntry) Walk(w *Walker) {
-	w.Value(x.key)
-}
-
-// Walk reports what x refers to.
 func (x *Set) Walk(w *Walker) {
 	for e7 := range x.table {
 		x.table[e7].Walk(w)
@@ -15332,6 +15332,15 @@ func (x *Type) Walk(w *Walker) {
 		w.Charge(len(x.slotNames[e11]))
 	}
 	w.Charge(SliceSize(x.slotNames))
+	if x.variables != nil {
+		for e14 := range *x.variables {
+			if (*x.variables)[e14] != nil {
+				w.Value((*x.variables)[e14].Value())
+			}
+		}
+		w.Charge(SliceSize((*x.variables)))
+		w.Charge(SizeOf(x.variables))
+	}
 	x.walkMore(w)
 }
 

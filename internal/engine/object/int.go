@@ -22,12 +22,12 @@ func (i *BoxedInt) walkMore(w *Walker) {
 }
 
 // IsInt reports whether v is an int, a bool or an instance of another subclass of int.
-func (v Value) IsInt() bool { return v.head == &intTag || v.head.typ.native == IntType }
+func (v Value) IsInt() bool { return v.head == &tags.int || v.head.typ.native == IntType }
 
 // IntParts returns the number in v, for which IsInt must hold: in large, which must not be
 // changed, if it does not fit in 64 bits, and otherwise in small.
 func (v Value) IntParts() (small int64, large *big.Int) {
-	if v.head == &intTag || v.head == &boolTag {
+	if v.head == &tags.int || v.head == &tags.bool {
 		return v.SmallInt(), nil
 	}
 	boxed := Unchecked[BoxedInt](v)

@@ -105,3 +105,37 @@ func ViewBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(
 
 // ViewString returns b as a string without copying. b must not be written while the string is in use.
 func ViewString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// isTag reports whether h is one of tags.
+func isTag(h *Header) bool {
+	return uintptr(unsafe.Pointer(h))-uintptr(unsafe.Pointer(&tags)) < unsafe.Sizeof(tags)
+}
+
+// isOddTag reports whether h is one of the last two tags.
+func isOddTag(h *Header) bool {
+	return uintptr(unsafe.Pointer(h))-uintptr(unsafe.Pointer(&tags.float)) < 2*unsafe.Sizeof(*h)
+}
+
+// shortOffset is where short contents start: after a Bytes, or over the field of a Str that only long ones use.
+const shortOffset = max(unsafe.Offsetof(Str{}.extra), unsafe.Sizeof(Bytes{}))
+
+// allocateShort returns the memory for a blank Str or Bytes, and its contents of at most 88 bytes. Such an object points only
+// to itself and to a built-in type, which is never freed. So it is allocated as plain numbers, which Go's collector skips.
+func allocateShort[T Str | Bytes](size int) (*T, []byte) {
+	var memory unsafe.Pointer
+	switch {
+	case size <= 8:
+		memory = unsafe.Pointer(new([shortOffset/8 + 1]uint64))
+	case size <= 24:
+		memory = unsafe.Pointer(new([shortOffset/8 + 3]uint64))
+	case size <= 40:
+		memory = unsafe.Pointer(new([shortOffset/8 + 5]uint64))
+	case size <= 56:
+		memory = unsafe.Pointer(new([shortOffset/8 + 7]uint64))
+	case size <= 72:
+		memory = unsafe.Pointer(new([shortOffset/8 + 9]uint64))
+	default:
+		memory = unsafe.Pointer(new([shortOffset/8 + 11]uint64))
+	}
+	return (*T)(memory), unsafe.Slice((*byte)(unsafe.Add(memory, shortOffset)), size)
+}

@@ -164,7 +164,7 @@ func (b *listBuilder) add(item Value) {
 		return
 	}
 	if b.list == nil {
-		b.list = t.NewList(append(make([]Value, 0, 4*maxGathered), t.heldSince(b.mark)...))
+		b.list = t.NewList(append(make([]Value, 0, 2*maxGathered), t.heldSince(b.mark)...))
 		t.Rehold(b.mark, b.list.Value())
 	}
 	b.list.Append(t, item)

@@ -36,11 +36,11 @@ func (v Value) IsNumber() bool {
 func (t *Thread) ID(v Value) Value {
 	var tag int64
 	switch v.head {
-	case &intTag:
+	case &tags.int:
 		tag = 1
-	case &floatTag:
+	case &tags.float:
 		tag = 2
-	case &boolTag:
+	case &tags.bool:
 		return Int(t.Address(v) + 2*v.SmallInt())
 	default:
 		return Int(t.Address(v))

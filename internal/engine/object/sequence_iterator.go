@@ -174,6 +174,11 @@ func (t *Thread) NewSequenceIterator(v Value) Value {
 
 // itemOrEnd is sequence[index], or null if that says there are no more.
 func (t *Thread) itemOrEnd(sequence Value, index int) (Value, error) {
+	if typ := sequence.Type(); typ.IsShared() && typ.Slots.Len != nil && typ.Slots.GetAttr == nil { // not a proxy, so no exception is needed
+		if n, err := typ.Slots.Len(t, sequence); err == nil && index >= n {
+			return Null, nil
+		}
+	}
 	item, err := t.GetItem(sequence, Int(index))
 	if Matches(err, IndexError) || Matches(err, StopIteration) {
 		return Null, nil

@@ -31,16 +31,14 @@ type FrozenSet struct {
 	cachedHash int64 // 0 until first asked for; always set if the object is shared
 }
 
-type setEntry struct {
-	key  Value // null if the place is free or deleted
-	hash int64 // 0 if the place is free, setDeleted if it is deleted
-}
+// A setEntry with no key is free, unless its word is setDeleted.
+type setEntry = hashedKey
 
 const (
 	setDeleted      = -1 // no object has this hash
 	setMinPlaces    = 8
 	setLinearProbes = 9
-	setEntrySize    = ValueSize + 8
+	setEntrySize    = ValueSize
 )
 
 func (s *Set) walkMore(w *Walker) { s.chargeOutgrown(w, len(s.table), setEntrySize) }
@@ -117,20 +115,20 @@ restart:
 		return nil, nil
 	}
 	var vacancy *setEntry
-	for p := newSetProbe(hash, table); ; {
+	for p, sought := newSetProbe(hash, table), keyWithHash(key, hash); ; {
 		stretch := p.next(table)
 		for i := range stretch {
 			switch e := &stretch[i]; {
-			case e.key == key:
+			case *e == sought:
 				return e, nil
-			case e.key.IsNull() && e.hash == setDeleted:
+			case e.IsNull() && e.word == setDeleted:
 				vacancy = e
-			case e.key.IsNull() && vacancy != nil && vacancy.key.IsNull():
+			case e.IsNull() && vacancy != nil && vacancy.IsNull():
 				return vacancy, nil
-			case e.key.IsNull():
+			case e.IsNull():
 				return e, nil
-			case e.hash == hash:
-				switch outcome, err := s.compareKey(t, e, key); outcome {
+			case e.mayHash(hash):
+				switch outcome, err := s.compareKey(t, e, key, hash); outcome {
 				case keyEqual:
 					return e, err
 				case keyMoved:
@@ -141,16 +139,13 @@ restart:
 	}
 }
 
-func (s *Set) compareKey(t *Thread, e *setEntry, key Value) (keyOutcome, error) {
-	candidate, first := e.key, &s.table[0]
-	equal, err := t.Equal(candidate, key)
-	if err == nil {
-		err = t.Sched.Err() // a flood of equal hashes must not outlast a deadline
-	}
+func (s *Set) compareKey(t *Thread, e *setEntry, key Value, hash int64) (keyOutcome, error) {
+	candidate, first := *e, &s.table[0]
+	equal, err := t.equalsKey(candidate, key, hash)
 	switch {
 	case err != nil:
 		return keyEqual, err
-	case s.table == nil || first != &s.table[0] || e.key != candidate:
+	case s.table == nil || first != &s.table[0] || *e != candidate:
 		return keyMoved, nil
 	case equal:
 		return keyEqual, nil
@@ -190,11 +185,11 @@ func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 		return err
 	case e == nil:
 		s.resize(t, 0)
-		s.place(key, hash)
+		s.place(keyWithHash(key, hash))
 		return nil
-	case !e.key.IsNull():
+	case !e.IsNull():
 		return nil
-	case e.hash != setDeleted:
+	case e.word != setDeleted:
 		if s.isCrowded(1) {
 			if err := t.ReserveGrowth(len(s.table), placesFor(roomToGrow(s.Len()+1)), setEntrySize); err != nil {
 				return err
@@ -202,7 +197,7 @@ func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 		}
 		s.filled++
 	}
-	*e = setEntry{key, hash}
+	*e = keyWithHash(key, hash)
 	s.used++
 	if s.isCrowded(0) {
 		s.regrow(t)
@@ -229,14 +224,14 @@ func (s *Set) isCrowded(extra int) bool {
 }
 
 // place adds a key that is known to be absent to a table that has room and no deleted entries.
-func (s *Set) place(key Value, hash int64) {
+func (s *Set) place(key hashedKey) {
 	s.used++
 	s.filled++
-	for p := newSetProbe(hash, s.table); ; {
+	for p := newSetProbe(key.hash(), s.table); ; {
 		stretch := p.next(s.table)
 		for i := range stretch {
-			if stretch[i].key.IsNull() {
-				stretch[i] = setEntry{key, hash}
+			if stretch[i].IsNull() {
+				stretch[i] = key
 				return
 			}
 		}
@@ -254,8 +249,8 @@ func (s *Set) resize(t *Thread, atLeast int) {
 
 func (s *Set) placeAll(table []setEntry) {
 	for i := range table {
-		if e := &table[i]; !e.key.IsNull() {
-			s.place(e.key, e.hash)
+		if e := &table[i]; !e.IsNull() {
+			s.place(*e)
 		}
 	}
 }
@@ -283,7 +278,7 @@ func (t *Thread) hashSought(key Value) (int64, error) {
 
 func (s *Set) containsHashed(t *Thread, key Value, hash int64) (bool, error) {
 	e, err := s.find(t, key, hash)
-	return e != nil && !e.key.IsNull(), err
+	return e != nil && !e.IsNull(), err
 }
 
 // Discard removes key, and reports whether it was there.
@@ -297,10 +292,10 @@ func (s *Set) Discard(t *Thread, key Value) (bool, error) {
 
 func (s *Set) discardHashed(t *Thread, key Value, hash int64) (bool, error) {
 	e, err := s.find(t, key, hash)
-	if err != nil || e == nil || e.key.IsNull() {
+	if err != nil || e == nil || e.IsNull() {
 		return false, err
 	}
-	*e = setEntry{hash: setDeleted}
+	*e = setEntry{word: setDeleted}
 	s.used--
 	return true, nil
 }
@@ -318,7 +313,7 @@ func (s *Set) Clear() {
 func (s *Set) All() iter.Seq2[Value, int64] {
 	return func(yield func(Value, int64) bool) {
 		for i := 0; i < len(s.table); i++ {
-			if e := s.table[i]; !e.key.IsNull() && !yield(e.key, e.hash) {
+			if e := s.table[i]; !e.IsNull() && !yield(e.Value(), e.hash()) {
 				return
 			}
 		}

@@ -35,7 +35,7 @@ func (it *setIterator) next(t *Thread) (Value, error) {
 	}
 	for table := it.set.table; it.position < len(table); {
 		it.position++
-		if key := table[it.position-1].key; !key.IsNull() {
+		if key := table[it.position-1].Value(); !key.IsNull() {
 			it.remaining--
 			return key, nil
 		}

@@ -26,12 +26,12 @@ func (k hashedKeys) Len() int {
 func (k hashedKeys) next(position int) (key Value, hash int64, next int) {
 	if k.set != nil {
 		for table := k.set.table; position < len(table); position++ {
-			if e := &table[position]; !e.key.IsNull() {
-				return e.key, e.hash, position + 1
+			if e := &table[position]; !e.IsNull() {
+				return e.Value(), e.hash(), position + 1
 			}
 		}
 	} else if key, _, next = k.dict.NextEntry(position); !key.IsNull() {
-		hash = k.dict.entries[next-1].hash
+		hash = k.dict.entries[next-1].key.hash()
 	}
 	return key, hash, next
 }

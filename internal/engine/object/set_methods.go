@@ -397,12 +397,12 @@ func (s *Set) pop(t *Thread) (Value, error) {
 	}
 	if order := s.seededOrder(t); order != nil {
 		first := order.Items[s.used-1]
-		s.finger = int32(slices.IndexFunc(s.table, func(e setEntry) bool { return e.key == first }))
+		s.finger = int32(slices.IndexFunc(s.table, func(e setEntry) bool { return e.Value() == first }))
 	}
 	for i := int(s.finger); ; i++ {
 		i &= len(s.table) - 1
-		if key := s.table[i].key; !key.IsNull() {
-			s.table[i], s.finger = setEntry{hash: setDeleted}, int32(i+1)
+		if key := s.table[i].Value(); !key.IsNull() {
+			s.table[i], s.finger = setEntry{word: setDeleted}, int32(i+1)
 			s.used--
 			return key, nil
 		}

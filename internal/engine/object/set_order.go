@@ -11,15 +11,19 @@ func (s *Set) seededOrder(t *Thread) *Tuple {
 	if t.Interp.Options.SetSeed == 0 {
 		return nil
 	}
-	ranked, allNumbers := make([]setEntry, 0, s.used), true
+	type rankedKey struct {
+		key  Value
+		rank int64
+	}
+	ranked, allNumbers := make([]rankedKey, 0, s.used), true
 	for key := range s.All() {
-		ranked = append(ranked, setEntry{key, int64(t.rank(key, 0))})
+		ranked = append(ranked, rankedKey{key, int64(t.rank(key, 0))})
 		allNumbers = allNumbers && isPlainNumber(key)
 	}
 	if allNumbers {
 		return nil
 	}
-	slices.SortFunc(ranked, func(a, b setEntry) int { return cmp.Compare(a.hash, b.hash) })
+	slices.SortFunc(ranked, func(a, b rankedKey) int { return cmp.Compare(a.rank, b.rank) })
 	items := make([]Value, len(ranked))
 	for i, e := range ranked {
 		items[i] = e.key

@@ -8,10 +8,10 @@ import (
 func (r trial) checkSetTable(s *Set, model map[Value]bool) {
 	items, filled := map[Value]bool{}, 0
 	for _, e := range s.table {
-		if !e.key.IsNull() {
-			items[e.key] = true
+		if !e.IsNull() {
+			items[e.Value()] = true
 		}
-		if !e.key.IsNull() || e.hash == setDeleted {
+		if !e.IsNull() || e.word == setDeleted {
 			filled++
 		}
 	}

@@ -43,6 +43,11 @@ type Slots struct {
 	Index, Int, Float     UnaryFunc
 	Neg, Pos, Abs, Invert UnaryFunc
 
+	*Operators
+}
+
+// Operators are the slots of arithmetic. Few classes define any, so a class shares its base's until it does.
+type Operators struct {
 	Binary, Reflected, InPlace [binaryOpCount]BinaryFunc
 	PowMod                     func(t *Thread, base, exponent, modulus Value) (Value, error) // any one is self
 
@@ -146,4 +151,13 @@ func (op CompareOp) Holds(order int) bool {
 		return op == OpGt || op == OpGe || op == OpNe
 	}
 	return op == OpEq || op == OpLe || op == OpGe
+}
+
+// ownOperators gives s a copy of its operators, which it may then change.
+func (s *Slots) ownOperators() {
+	own := new(Operators)
+	if s.Operators != nil {
+		*own = *s.Operators
+	}
+	s.Operators = own
 }

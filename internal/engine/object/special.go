@@ -156,6 +156,8 @@ func (s *Slots) provides(sp *special, i int) bool {
 	return *s.unary(sp.slot) != nil
 }
 
+var noSlots = Slots{Operators: new(Operators)}
+
 // take copies the slots that sp stands for.
 func (s *Slots) take(sp *special, from *Slots) {
 	switch sp.slot {
@@ -256,17 +258,21 @@ func (typ *Type) updateSlot(sp *special) {
 		typ.updateGetAttr(sp)
 		return
 	}
+	if (sp.slot == slotBinary || sp.slot == slotInPlace) && !typ.Has(flagOwnOperators) {
+		typ.Slots.ownOperators()
+		typ.Flags |= flagOwnOperators
+	}
 	owner, isNative := typ.slotOwner(sp, len(sp.methods))
 	switch {
 	case !isNative:
-		typ.Slots.take(sp, &Slots{})
+		typ.Slots.take(sp, &noSlots)
 		typ.installDispatcher(sp)
 	case owner != nil:
 		typ.Slots.take(sp, &owner.Slots)
 	case sp.slot == slotRepr || sp.slot == slotStr || sp.slot == slotCompare: // these are never nil
 		typ.Slots.take(sp, &ObjectType.Slots)
 	default:
-		typ.Slots.take(sp, &Slots{})
+		typ.Slots.take(sp, &noSlots)
 	}
 	if sp.slot == slotCall {
 		typ.setFlag(flagTypeCall, owner == TypeType)

@@ -18,12 +18,20 @@ type Str struct {
 	text   string                   // in the encoding of package wtf8; at most MaxSize bytes
 	length int32                    // in code points; equal to len(text) if the text is ASCII
 	hash   uint32                   // 0 until first asked for; always set if the Str is shared
-	extra  atomic.Pointer[strExtra] `walk:"more"`
+	extra  atomic.Pointer[strExtra] `walk:"more"` // read it through extras: a short text may lie over it
+}
+
+// extras returns nil unless a long text has been indexed or made by concatenation.
+func (s *Str) extras() *strExtra {
+	if len(s.text) <= maxInlineStr {
+		return nil
+	}
+	return s.extra.Load()
 }
 
 // strExtra holds what few strings need. It is replaced, never changed.
 type strExtra struct {
-	offsets []int32 // of every strIndexStride-th code point, once a non-ASCII text has been indexed
+	offsets []int32 // of every strIndexStride-th code point, once a non-ASCII text, or the start of it, has been indexed
 	buffer  *concatBuffer
 }
 
@@ -35,7 +43,7 @@ type concatBuffer struct {
 
 func (s *Str) walkMore(w *Walker) {
 	s.chargeOriginal(w)
-	if extra := s.extra.Load(); extra != nil {
+	if extra := s.extras(); extra != nil {
 		w.Charge(SliceSize(extra.offsets))
 		if extra.buffer != nil {
 			w.Charge(cap(extra.buffer.data) - len(s.text))

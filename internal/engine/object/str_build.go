@@ -9,36 +9,17 @@ import (
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
-type inlineStr[Array any] struct {
-	Str
-	array Array
-}
-
 // maxInlineStr is the size of the longest text that shares an allocation with its Str.
-const maxInlineStr = 80
+const maxInlineStr = 88
 
 // allocateStr returns a str of at least two bytes, and the empty buffer to append its text to.
 func (t *Thread) allocateStr(size, length int) (s *Str, buffer []byte) {
-	switch {
-	case size <= 16:
-		all := new(inlineStr[[16]byte])
-		s, buffer = &all.Str, all.array[:size]
-	case size <= 32:
-		all := new(inlineStr[[32]byte])
-		s, buffer = &all.Str, all.array[:size]
-	case size <= 48:
-		all := new(inlineStr[[48]byte])
-		s, buffer = &all.Str, all.array[:size]
-	case size <= 64:
-		all := new(inlineStr[[64]byte])
-		s, buffer = &all.Str, all.array[:size]
-	case size <= maxInlineStr:
-		all := new(inlineStr[[maxInlineStr]byte])
-		s, buffer = &all.Str, all.array[:size]
-	default:
+	if size <= maxInlineStr {
+		s, buffer = allocateShort[Str](size)
+	} else {
 		s, buffer = new(Str), make([]byte, size)
 	}
-	t.Charge(48 + size)
+	t.Charge(int(shortOffset) + size)
 	s.typ, s.text, s.length = StrType, ViewString(buffer), int32(length)
 	return s, buffer[:0]
 }
@@ -171,7 +152,7 @@ func (t *Thread) ConcatStr(a, b *Str) (*Str, error) {
 // concatLong makes "s += x" in a loop linear. If a is the latest text in the buffer of an earlier
 // concatenation, the result extends that buffer, which no existing str can notice.
 func (t *Thread) concatLong(a *Str, tail string, length int) (*Str, error) {
-	size, extra := len(a.text)+len(tail), a.extra.Load()
+	size, extra := len(a.text)+len(tail), a.extras()
 	latest := extra != nil && extra.buffer != nil && len(extra.buffer.data) == len(a.text)
 	if !latest || size > cap(extra.buffer.data) {
 		if err := t.ReserveItems(size, 1); err != nil {
@@ -188,9 +169,10 @@ func (t *Thread) concatLong(a *Str, tail string, length int) (*Str, error) {
 			concatBuffer
 		})
 		fresh.data = append(make([]byte, 0, capacity), a.text...)
+		if latest {
+			fresh.offsets = slices.Clip(extra.offsets)
+		}
 		extra, fresh.buffer = &fresh.strExtra, &fresh.concatBuffer
-	} else if extra.offsets != nil {
-		extra = &strExtra{buffer: extra.buffer}
 	}
 	buffer := extra.buffer
 	buffer.data = append(buffer.data, tail...)

@@ -24,7 +24,7 @@ func (s *Str) findOffset(i int) int {
 	switch fromEnd := s.Len() - i; {
 	case fromEnd < min(i, strIndexStride):
 		return s.retreat(len(s.text), fromEnd)
-	case i < strIndexStride:
+	case i < strIndexStride || len(s.text) <= maxInlineStr:
 		return s.advance(0, i)
 	}
 	return s.advance(int(s.offsets()[i/strIndexStride]), i%strIndexStride)
@@ -55,11 +55,16 @@ func (s *Str) offsets() []int32 {
 	if old := s.extra.Load(); old != nil {
 		extra = *old
 	}
-	if extra.offsets == nil {
-		extra.offsets = make([]int32, s.Len()/strIndexStride+1)
-		for i := 1; i < len(extra.offsets); i++ {
-			extra.offsets[i] = extra.offsets[i-1] + int32(wtf8.Offset(s.text[extra.offsets[i-1]:], strIndexStride))
+	if size := s.Len()/strIndexStride + 1; len(extra.offsets) < size {
+		// The texts of one concatBuffer agree as far as they go, so they can share an array.
+		offsets := slices.Grow(extra.offsets, size-len(extra.offsets))
+		if len(offsets) == 0 {
+			offsets = append(offsets, 0)
 		}
+		for last := offsets[len(offsets)-1]; len(offsets) < size; offsets = append(offsets, last) {
+			last += int32(wtf8.Offset(s.text[last:], strIndexStride))
+		}
+		extra.offsets = offsets
 		s.extra.Store(new(extra))
 	}
 	return extra.offsets

@@ -32,12 +32,18 @@ type Type struct {
 	labels     typeLabels
 	slotNames  []string // its own __slots__ members, sorted
 	rootShape  Shape    `walk:"more"`
-	shapeCount int
+	shapeCount int32
+	rebindings int32   // how often a plain value in dict has been replaced by another
+	variables  *[]*Str // the names of those that keep changing; see Store
 
 	static *staticType `walk:"shared"` // built-in types
 }
 
-func (typ *Type) walkMore(w *Walker) { typ.rootShape.walkDescendants(w) }
+func (typ *Type) walkMore(w *Walker) {
+	if typ.rootShape.walkDescendants(w); typ.Has(flagOwnOperators) {
+		w.Charge(SizeOf(typ.Slots.Operators))
+	}
+}
 
 // typeLabels are the objects that a type's attributes return each time.
 type typeLabels struct {
@@ -66,6 +72,7 @@ const (
 	flagTypeCall                   // __call__ is type's
 	flagTypeGetAttr                // __getattribute__ is type's
 	flagCustomMRO                  // a metaclass ordered the ancestors of the class, or of a base
+	flagOwnOperators               // Slots.Operators is not the base's
 
 	inheritedFlags = FlagDict | FlagWeakRef | FlagSequence | FlagMapping | FlagMatchSelf | flagAttrs
 )
@@ -151,8 +158,26 @@ func (typ *Type) Lookup(name *Str) Value {
 	if entry.version == typ.version && entry.name.Equal(name) {
 		return entry.value
 	}
-	*entry = lookupEntry{typ.version, name, typ.search(name)}
-	return entry.value
+	value := typ.search(name)
+	if !typ.MayVary(name, value) {
+		*entry = lookupEntry{typ.version, name, value}
+	}
+	return value
+}
+
+// MayVary reports whether the value that Lookup found, which may be null, can be replaced while the version stays.
+// Its replacement will be plain too.
+func (typ *Type) MayVary(name *Str, found Value) bool {
+	return isPlainAttribute(found) && slices.ContainsFunc(typ.mro, func(class *Type) bool { return class.isVariable(name) })
+}
+
+func (typ *Type) isVariable(name *Str) bool {
+	return typ.variables != nil && slices.ContainsFunc(*typ.variables, name.Equal)
+}
+
+// isPlainAttribute reports whether v, which may be null, is no descriptor and cannot become one.
+func isPlainAttribute(v Value) bool {
+	return !v.IsNull() && v.Type().IsShared() && v.Type().Slots.DescrGet == nil && v.Type().Slots.DescrSet == nil
 }
 
 // search is Lookup without the cache.

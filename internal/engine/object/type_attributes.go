@@ -48,8 +48,29 @@ func (typ *Type) setAttr(t *Thread, name *Str, value Value) error {
 
 // Store sets an entry of the namespace of a class made at run time, and updates what depends on it.
 // A null value deletes the entry; Store reports false if there was none.
+//
+// A counter kept in a class would void every cache of that class and its subclasses at each step. So a name whose plain
+// value keeps changing becomes a variable, which no cache holds.
 func (typ *Type) Store(t *Thread, name *Str, value Value) bool {
+	const patience, maxVariables = 16, 32
+	if isPlainAttribute(value) && isPlainAttribute(typ.dict.GetStr(name)) && !strings.HasPrefix(name.text, "__") {
+		if typ.isVariable(name) {
+			typ.dict.SetStr(t, name, value)
+			return true
+		}
+		if typ.rebindings = min(typ.rebindings+1, patience); typ.rebindings == patience {
+			if typ.variables == nil {
+				typ.variables = new([]*Str)
+			}
+			if len(*typ.variables) < maxVariables {
+				*typ.variables = append(*typ.variables, name)
+			}
+		}
+	}
 	if !value.IsNull() {
+		if n := typ.dict.Len(); typ.dict.isFull() && typ.dict.FindStr(name) < 0 { // most classes get only a few more
+			typ.dict.resize(t, n+n/4+2)
+		}
 		typ.dict.SetStr(t, name, value)
 	} else if typ.dict.PopStr(name).IsNull() {
 		return false

@@ -73,6 +73,7 @@ func (typ *Type) Define(spec *TypeSpec, bases ...*Type) *Type {
 	if spec.Slots != nil {
 		inheritedHash, inheritedCompare := typ.Slots.Hash, typ.Slots.Compare
 		typ.Slots.Hash, typ.Slots.Compare = nil, nil
+		typ.Slots.ownOperators()
 		spec.Slots(&typ.Slots)
 		if typ.Slots.Compare == nil { // as in Python, equality without a hash makes a type unhashable
 			typ.Slots.Compare = inheritedCompare
@@ -138,7 +139,7 @@ func (typ *Type) buildStaticDicts() {
 	own := newSharedDict()
 	add := func(name string, v Value) { own.SetStr(nil, SharedStr(name), v) }
 	if spec.Slots != nil {
-		var slots Slots
+		slots := Slots{Operators: new(Operators)}
 		spec.Slots(&slots)
 		if slots.Init != nil && (typ.base == ObjectType || typ.base.Slots.New == nil) {
 			slots.New = typ.Slots.New

@@ -34,10 +34,17 @@ const (
 	flagsWeighed = flagShared | flagFinalized
 )
 
+// tags are the headers of unboxed values. They lie together, so that one comparison tells them from objects.
+var tags = struct {
+	int, bool Header
+	// The hash of these is not their word. oddInt stands for int, in a hashedKey alone.
+	float, oddInt Header
+}{
+	Header{typ: IntType, flags: flagShared}, Header{typ: BoolType, flags: flagShared},
+	Header{typ: FloatType, flags: flagShared}, Header{typ: IntType, flags: flagShared},
+}
+
 var (
-	intTag             = Header{typ: IntType, flags: flagShared}
-	floatTag           = Header{typ: FloatType, flags: flagShared}
-	boolTag            = Header{typ: BoolType, flags: flagShared}
 	noneHeader         = Header{typ: NoneType, flags: flagShared}
 	ellipsisHeader     = Header{typ: EllipsisType, flags: flagShared}
 	notImplementedHead = Header{typ: NotImplementedType, flags: flagShared}
@@ -49,13 +56,13 @@ var (
 	None           = Value{head: &noneHeader}
 	Ellipsis       = Value{head: &ellipsisHeader}
 	NotImplemented = Value{head: &notImplementedHead}
-	True           = Value{head: &boolTag, bits: 1}
-	False          = Value{head: &boolTag}
+	True           = Value{head: &tags.bool, bits: 1}
+	False          = Value{head: &tags.bool}
 )
 
 // Int returns n as a Python int.
 func Int[N ~int | ~int64 | ~int32 | ~int16 | ~int8 | ~uint32 | ~uint16 | ~uint8](n N) Value {
-	return Value{&intTag, uint64(int64(n))}
+	return Value{&tags.int, uint64(int64(n))}
 }
 
 // Float returns f as a Python float. A NaN is boxed, so that it keeps its identity.
@@ -63,11 +70,11 @@ func Float(f float64) Value {
 	if f != f {
 		return boxNaN(f)
 	}
-	return Value{&floatTag, math.Float64bits(f)}
+	return Value{&tags.float, math.Float64bits(f)}
 }
 
 // OrderedFloat is Float for a number known not to be a NaN.
-func OrderedFloat(f float64) Value { return Value{&floatTag, math.Float64bits(f)} }
+func OrderedFloat(f float64) Value { return Value{&tags.float, math.Float64bits(f)} }
 
 // Bool returns b as a Python bool.
 func Bool(b bool) Value {
@@ -75,7 +82,7 @@ func Bool(b bool) Value {
 	if b {
 		bits = 1
 	}
-	return Value{&boolTag, bits}
+	return Value{&tags.bool, bits}
 }
 
 // Value returns the object as a Value.
@@ -109,13 +116,13 @@ func (v Value) IsAbsent() bool { return v.head == nil || v.head == &noneHeader }
 func (v Value) IsNotImplemented() bool { return v.head == &notImplementedHead }
 
 // IsSmallInt reports whether v is an exact int that fits in 64 bits.
-func (v Value) IsSmallInt() bool { return v.head == &intTag }
+func (v Value) IsSmallInt() bool { return v.head == &tags.int }
 
 // IsUnboxedFloat reports whether v is an exact float other than a NaN.
-func (v Value) IsUnboxedFloat() bool { return v.head == &floatTag }
+func (v Value) IsUnboxedFloat() bool { return v.head == &tags.float }
 
 // IsBool reports whether v is True or False.
-func (v Value) IsBool() bool { return v.head == &boolTag }
+func (v Value) IsBool() bool { return v.head == &tags.bool }
 
 // SmallInt returns the number in v, which must be a small int or a bool.
 func (v Value) SmallInt() int64 { return int64(v.bits) }

@@ -138,20 +138,25 @@ func (s *asyncStep) next(t *object.Thread) (object.Value, error) { return s.send
 //py:method async_generator_asend.send(value, /)
 //py:method async_generator_athrow.send(value, /)
 func (s *asyncStep) send(t *object.Thread, v object.Value) (object.Value, error) {
+	return stopIfReturned(t)(s.resume(t, v))
+}
+
+// resume is send, with the results of resumable.resume.
+func (s *asyncStep) resume(t *object.Thread, v object.Value) (result object.Value, returned bool, err error) {
 	g := s.generator
 	if s.method != asend && s.status != finished && g.status == finished {
 		s.status = finished
-		return object.Null, stopIteration(t, object.None)
+		return object.None, true, nil
 	}
 	first, err := s.begin(t)
 	switch {
 	case err != nil:
-		return object.Null, err
+		return object.Null, false, err
 	case first && s.method != asend && g.closed:
 		s.status = finished
-		return object.Null, t.Raise(t.NewException(object.StopAsyncIteration))
+		return object.Null, false, t.Raise(t.NewException(object.StopAsyncIteration))
 	case first && s.method != asend && !v.IsNone():
-		return object.Null, t.Errorf(object.RuntimeError, "can't send non-None value to a just-started coroutine")
+		return object.Null, false, t.Errorf(object.RuntimeError, "can't send non-None value to a just-started coroutine")
 	}
 	s.status, g.stepping = running, true
 	if first && s.method != asend {
@@ -174,30 +179,30 @@ func (s *asyncStep) throw(t *object.Thread, value object.Value, legacy []object.
 		return object.Null, err
 	}
 	s.status, s.generator.stepping = running, true
-	return s.settle(t)(s.generator.throwArgs(t, append([]object.Value{value}, legacy...), true))
+	return stopIfReturned(t)(s.settle(t)(s.generator.throwArgs(t, append([]object.Value{value}, legacy...), true)))
 }
 
 // settle returns a function that takes the results of resuming the generator, and gives those of the step.
-func (s *asyncStep) settle(t *object.Thread) func(object.Value, bool, error) (object.Value, error) {
-	return func(result object.Value, returned bool, err error) (object.Value, error) {
+func (s *asyncStep) settle(t *object.Thread) func(object.Value, bool, error) (object.Value, bool, error) {
+	return func(result object.Value, returned bool, err error) (object.Value, bool, error) {
 		if returned {
 			err = t.Raise(t.NewException(object.StopAsyncIteration))
 		}
 		if err == nil && !result.Is(asyncYieldType) {
-			return result, nil // an await inside the generator is waiting
+			return result, false, nil // an await inside the generator is waiting
 		}
 		s.status, s.generator.stepping = finished, false
 		ended := object.Matches(err, object.StopAsyncIteration) || object.Matches(err, object.GeneratorExit)
 		s.generator.closed = s.generator.closed || ended
 		switch {
 		case s.method == aclose && ended:
-			err = stopIteration(t, object.None)
+			return object.None, true, nil
 		case s.method == aclose && err == nil:
 			err = t.Errorf(object.RuntimeError, "async generator ignored GeneratorExit")
 		case err == nil:
-			err = stopIteration(t, object.Unchecked[asyncYield](result).value)
+			return object.Unchecked[asyncYield](result).value, true, nil
 		}
-		return object.Null, err
+		return object.Null, false, err
 	}
 }
 

@@ -35,6 +35,15 @@ type Body struct {
 // lowering each part is put off until an interpreter needs it.
 func NewBody(code *bytecode.Code, origin Origin) *Body { return (&unit{origin: origin}).body(code) }
 
+// UnmarshalBody reads a body from data that never changes, and keeps that.
+func UnmarshalBody(data []byte, origin Origin) (*Body, error) {
+	code, err := bytecode.UnmarshalInPlace(data)
+	if err != nil {
+		return nil, err
+	}
+	return (&unit{origin: origin, size: cap(data), hasTables: true}).body(code), nil
+}
+
 func (u *unit) body(code *bytecode.Code) *Body {
 	b := &Body{source: code, unit: u, name: u.str(code.Name)}
 	if b.qualName = b.name; code.QualName != code.Name {

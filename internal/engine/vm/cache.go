@@ -24,9 +24,10 @@ type cache struct {
 
 // forgetCaches empties the caches, since stale ones could keep dead classes and globals alive in Go.
 func (c *Code) forgetCaches(w *object.Walker) {
-	w.Charge(object.SliceSize(c.caches))
-	for i := range c.caches {
-		if entry := &c.caches[i]; entry.version != noVersion {
+	caches := c.allCaches()
+	w.Charge(object.SliceSize(caches))
+	for i := range caches {
+		if entry := &caches[i]; entry.version != noVersion {
 			*entry = cache{name: entry.name, version: noVersion}
 		}
 	}
@@ -131,7 +132,7 @@ func (c *cache) forLoad(t *object.Thread, v object.Value) *cache {
 		if isSettled(c.value) {
 			c.kind, c.index = inSlot, int32(typ.SlotCount()+position)
 		}
-	case c.value.IsNull():
+	case c.value.IsNull(), typ.MayVary(c.name, c.value):
 	case c.value.Type().Has(object.FlagMethodDescriptor):
 		c.kind = isMethod
 	case isSettled(c.value) && c.value.Type().Slots.DescrGet == nil:
@@ -149,7 +150,7 @@ func (c *cache) planClassLoad(v object.Value) {
 	}
 	c.aux, c.value = class.Version(), class.Lookup(c.name)
 	switch {
-	case c.value.IsNull():
+	case c.value.IsNull(), class.MayVary(c.name, c.value):
 	case c.value.Is(FunctionType), isSettled(c.value) && c.value.Type().Slots.DescrGet == nil:
 		c.kind = isFixed
 	case v.Type().Slots.GetAttrFallback == nil || c.value.Type().Slots.DescrGet == nil || isSettled(c.value):

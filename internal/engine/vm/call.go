@@ -32,10 +32,23 @@ func (s *stack) call(t *object.Thread, fn object.Value, args []object.Value, key
 				f, err = s.construct(t, class, object.Unchecked[Function](init), args, keywords)
 				return result, f, err
 			}
+		} else if method := pythonMethod(fn, names.__call__); method != nil {
+			f, err = s.enter(t, method, fn, args, keywords)
+			return result, f, err
 		}
 	}
 	result, err = t.CallVector(fn, args, keywords)
 	return result, nil, err
+}
+
+// pythonMethod returns a special method of v's class if it is a function, whose frame the loop can push itself.
+func pythonMethod(v object.Value, name *object.Str) *Function {
+	if typ := v.Type(); !typ.IsShared() {
+		if method := typ.Lookup(name); !method.IsNull() && method.Is(FunctionType) {
+			return object.Unchecked[Function](method)
+		}
+	}
+	return nil
 }
 
 // construct makes an instance, and returns the frame of its __init__.

@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"slices"
-
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm/lower"
@@ -20,13 +18,13 @@ type Code struct {
 	locals     int            //
 	registers  int            //
 	start      *lower.Instr   `walk:"shared"` // the first instruction, past any Resume
-	caches     []cache        `walk:"more"`
+	caches     *cache         `walk:"more"`   // the first of cacheCount
 	program    *lower.Program `walk:"more"`
 
-	consts    []object.Value // nil until first needed
-	body      *Body          `walk:"more"`
-	Filename  *object.Str    `py:"co_filename"`
-	freeCount int
+	consts                []object.Value // nil until first needed
+	body                  *Body          `walk:"more"`
+	Filename              *object.Str    `py:"co_filename"`
+	freeCount, cacheCount int32
 
 	traced *lower.Traced `walk:"more"` // nil until the code runs while it is watched
 	events *codeEvents
@@ -41,7 +39,7 @@ func NewCode(t *object.Thread, body *Body, filename *object.Str) *Code {
 }
 
 func newCode(t *object.Thread, body *Body, filename *object.Str) *Code {
-	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: lower.FreeCount(body.source)}
+	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: int32(lower.FreeCount(body.source))}
 }
 
 // Name returns co_name.
@@ -58,7 +56,7 @@ func (c *Code) QualName() *object.Str { return c.body.qualName }
 func (c *Code) Flags() bytecode.Flags { return c.body.source.Flags }
 
 // FreeCount returns the number of cells that a closure for the code has.
-func (c *Code) FreeCount() int { return c.freeCount }
+func (c *Code) FreeCount() int { return int(c.freeCount) }
 
 // constants returns co_consts, with a code object for each nested body and with names interned.
 func (c *Code) constants(t *object.Thread) []object.Value {
@@ -139,12 +137,16 @@ func (c *Code) prepare(t *object.Thread) error {
 
 // addCaches makes a cache for each site that has none yet.
 func (c *Code) addCaches(t *object.Thread, sites []int32) {
-	sites = sites[len(c.caches):]
-	c.caches = slices.Grow(c.caches, len(sites))
-	for _, name := range sites {
-		c.caches = append(c.caches, cache{name: c.body.names[name], version: noVersion})
+	old := c.allCaches()
+	if len(sites) == len(old) {
+		return
 	}
-	t.Charge(object.SliceSize(c.caches[:len(sites)]))
+	caches := append(make([]cache, 0, len(sites)), old...)
+	for _, name := range sites[len(old):] {
+		caches = append(caches, cache{name: c.body.names[name], version: noVersion})
+	}
+	c.caches, c.cacheCount = &caches[0], int32(len(caches))
+	t.Charge(object.SliceSize(caches))
 }
 
 //py:slot Repr

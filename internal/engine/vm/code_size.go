@@ -118,7 +118,7 @@ func (s bodySizes) total() int { return s.own + s.weighed + s.nested }
 
 func (b *Body) measure() bodySizes {
 	b.measured.Do(func() {
-		s := codeSizer{origin: b.unit.origin}
+		s := codeSizer{origin: b.unit.origin, skipsTables: b.unit.hasTables}
 		own := s.code(b.source)
 		b.sizes = bodySizes{own: own - s.weighed, weighed: s.weighed}
 		for i := 0; i < len(s.nested); i++ {
@@ -134,6 +134,8 @@ type codeSizer struct {
 	nested  []*bytecode.Code
 	origin  Origin
 	weighed int
+
+	skipsTables bool
 }
 
 func (s *codeSizer) isNew(pointer any) bool {
@@ -148,7 +150,10 @@ func (s *codeSizer) isNew(pointer any) bool {
 }
 
 func (s *codeSizer) code(c *bytecode.Code) int {
-	size := sourceSize + bodySize + cap(c.Instructions) + cap(c.LineTable) + cap(c.ExceptionTable) + cap(c.LocalKinds) + len(c.QualName)
+	size := sourceSize + bodySize + cap(c.LocalKinds) + len(c.QualName)
+	if !s.skipsTables {
+		size += cap(c.Instructions) + cap(c.LineTable) + cap(c.ExceptionTable)
+	}
 	if len(c.Filename) > sourceSize { // all the code of a file shares a short one
 		size += len(c.Filename)
 	}

@@ -11,8 +11,9 @@ import (
 // A unit is what the bodies of one module have in common. It gives them one shared Str for each text,
 // so that names mostly compare by pointer.
 type unit struct {
-	origin Origin
-	text   string // the source, if it is kept for tracebacks
+	origin    Origin
+	hasTables bool   // its size includes the data that the instructions and tables of its bodies lie in
+	text      string // the source, if it is kept for tracebacks
 	// report, if set, is told of the memory that the bodies take on as they are converted and lowered.
 	report   func(bytes int) (isCached bool)
 	isCached atomic.Bool // as of the last walk

@@ -42,7 +42,11 @@ func closePrivate(t *object.Thread, v object.Value) {
 	defer t.Leave()
 	v.SetPrivate(false) // its finalizer may show it to others
 	if g := asResumable(v); g != nil && g.status == suspended && !v.EndsVisibly() {
+		regs, isQuiet := g.frame.regs, g.frame.pc().X&lower.YieldProtected == 0
 		_, _ = g.close(t) // it has no handler, so that only lets go of its values
+		if isQuiet && g.frame.state&escaped == 0 {
+			stackOf(t).recycleRegisters(regs)
+		}
 	}
 	t.End(v)
 }
@@ -70,9 +74,8 @@ func endRelayed(t *object.Thread, v object.Value, room int) {
 
 // leaveLoops ends the iterators of the loops that f has open, from a register up, as an exception or close leaves them.
 func (f *Frame) leaveLoops(t *object.Thread, lowest int, cause error) {
-	const known = 64 // the slots that Origin.Stale covers
 	origin := f.origin()
-	for i := min(int(origin.Depth), known) - 1; i >= max(lowest-f.code.locals, 0); i-- {
+	for i := min(int(origin.Depth), lower.StaleSlots) - 1; i >= max(lowest-f.code.locals, 0); i-- {
 		slot := &f.regs[f.code.locals+i]
 		if v := *slot; origin.Stale&(1<<uint(i)) == 0 && f.mayEnd(v) && (v.IsPrivate() || v.IsIterator()) {
 			mark := t.HoldError(cause)

@@ -85,7 +85,7 @@ func (f *Frame) walkMore(w *object.Walker) {
 
 // walkSlots reports the live stack slots, and makes the others let go of old temporaries, which Go would keep.
 func (f *Frame) walkSlots(w *object.Walker) {
-	slots, live, stale := f.regs[f.code.locals:], 0, uint64(0)
+	slots, live, stale := f.regs[f.code.locals:], 0, uint32(0)
 	if f.stack != nil || f.generator != nil {
 		live, stale = int(f.origin().Depth), f.origin().Stale
 	}
@@ -149,7 +149,7 @@ func (f *Frame) Globals() *object.Dict { return f.fn.Globals }
 // Builtins returns the mapping in which the frame finds built-in names.
 //
 //py:getter f_builtins
-func (f *Frame) Builtins() object.Value { return f.fn.builtins }
+func (f *Frame) Builtins() object.Value { return f.fn.builtins() }
 
 // Function returns the function whose call made the frame.
 func (f *Frame) Function() *Function { return f.fn }

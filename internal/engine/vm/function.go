@@ -13,16 +13,19 @@ type Function struct {
 	object.Header
 	Code    *Code
 	Globals *object.Dict `py:"__globals__"`
-	// builtinDict is builtins if that is exactly a dict, and otherwise noBuiltins.
+	// builtinDict is __builtins__ if that is exactly a dict, and otherwise noBuiltins.
 	builtinDict *object.Dict
 	Defaults    *object.Tuple
 	KwDefaults  *object.Dict
 	Closure     *object.Tuple `py:"__closure__"` // as many cells as Code has free variables
 
-	builtins       object.Value `py:"__builtins__"`
-	module         object.Value `py:"__module__,writable"`
+	module         *object.Str // __module__, if that is a str
 	name, qualName *object.Str
 	notes          *functionNotes // nil until one is set or read
+
+	// Few programs read annotations, so __annotate__ is kept as its parts until one does.
+	annotateCode    *Code
+	annotateClosure *object.Tuple
 }
 
 // functionNotes are the attributes that most functions never get.
@@ -33,6 +36,8 @@ type functionNotes struct {
 	typeParams  *object.Tuple
 	annotations *object.Dict
 	annotate    object.Value
+
+	oddModule, oddBuiltins object.Value // those that the function's own fields cannot hold
 }
 
 func (fn *Function) noted() *functionNotes {
@@ -48,11 +53,25 @@ var noBuiltins = &object.Dict{Header: object.SharedHeader(object.DictType)}
 func newFunction(t *object.Thread, code *Code, globals *object.Dict) *Function {
 	fn := object.New[Function](t, FunctionType)
 	fn.Code, fn.Globals, fn.name, fn.qualName = code, globals, code.Name(), code.QualName()
-	fn.module, fn.builtins, fn.builtinDict = globals.GetStr(names.__name__), builtinsOf(t, globals), noBuiltins
-	if fn.builtins.Is(object.DictType) {
-		fn.builtinDict = object.Unchecked[object.Dict](fn.builtins)
-	}
+	fn.setModule(globals.GetStr(names.__name__))
+	fn.setBuiltins(builtinsOf(t, globals))
 	return fn
+}
+
+//py:getter __builtins__
+func (fn *Function) builtins() object.Value {
+	if fn.builtinDict == noBuiltins {
+		return fn.notes.oddBuiltins
+	}
+	return fn.builtinDict.Value()
+}
+
+func (fn *Function) setBuiltins(v object.Value) {
+	if v.Is(object.DictType) {
+		fn.builtinDict = object.Unchecked[object.Dict](v)
+	} else {
+		fn.builtinDict, fn.noted().oddBuiltins = noBuiltins, v
+	}
 }
 
 func builtinsOf(t *object.Thread, globals *object.Dict) object.Value {
@@ -82,7 +101,7 @@ func constructFunction(t *object.Thread, _ *object.Type, code *Code, globals *ob
 	switch {
 	case fn.setDefaults(t, defaults) != nil:
 		return nil, t.TypeErrorf("arg 4 (defaults) must be None or tuple")
-	case closure == nil && code.freeCount > 0:
+	case closure == nil && code.FreeCount() > 0:
 		return nil, t.TypeErrorf("arg 5 (closure) must be tuple")
 	case fn.setKwDefaults(t, kwDefaults) != nil:
 		return nil, t.TypeErrorf("arg 6 (kwdefaults) must be None or dict")
@@ -99,8 +118,8 @@ func (fn *Function) setClosure(t *object.Thread, closure *object.Tuple) error {
 	if closure != nil {
 		cells = closure.Items
 	}
-	if len(cells) != fn.Code.freeCount {
-		return t.ValueErrorf("%s requires closure of length %d, not %d", fn.Code.Name(), fn.Code.freeCount, len(cells))
+	if len(cells) != fn.Code.FreeCount() {
+		return t.ValueErrorf("%s requires closure of length %d, not %d", fn.Code.Name(), fn.Code.FreeCount(), len(cells))
 	}
 	for _, cell := range cells {
 		if !cell.Is(object.CellType) {

@@ -40,9 +40,30 @@ func (fn *Function) setQualName(t *object.Thread, v object.Value) error {
 	return assign(t, &fn.qualName, v, object.AsStr, false, "__qualname__", "string object")
 }
 
+//py:getter __module__
+func (fn *Function) getModule() object.Value {
+	switch {
+	case fn.module != nil:
+		return fn.module.Value()
+	case fn.notes != nil:
+		return fn.notes.oddModule.Or(object.None)
+	}
+	return object.None
+}
+
+//py:setter __module__
+func (fn *Function) setModule(v object.Value) {
+	if fn.module, _ = object.AsStr(v.Or(object.None)); fn.module == nil && !v.IsAbsent() || fn.notes != nil {
+		fn.noted().oddModule = v
+	}
+}
+
 //py:getter __doc__
 func (fn *Function) getDoc() object.Value {
-	if consts := fn.Code.consts; fn.noted().doc.IsNull() && fn.Code.Flags()&bytecode.FlagHasDocstring != 0 {
+	if fn.notes != nil && !fn.notes.doc.IsNull() {
+		return fn.notes.doc
+	}
+	if consts := fn.Code.consts; fn.Code.Flags()&bytecode.FlagHasDocstring != 0 {
 		if consts == nil {
 			consts = fn.Code.body.convert().consts
 		}
@@ -50,7 +71,7 @@ func (fn *Function) getDoc() object.Value {
 			return consts[0]
 		}
 	}
-	return fn.noted().doc.Or(object.None)
+	return object.None
 }
 
 //py:setter __doc__
@@ -65,8 +86,8 @@ func (fn *Function) setCode(t *object.Thread, v object.Value) error {
 	if err := assign(t, &code, v, AsCode, false, "__code__", "code object"); err != nil {
 		return err
 	}
-	if code.freeCount != fn.Code.freeCount {
-		return t.ValueErrorf("%s() requires a code object with %d free vars, not %d", fn.name, fn.Code.freeCount, code.freeCount)
+	if code.FreeCount() != fn.Code.FreeCount() {
+		return t.ValueErrorf("%s() requires a code object with %d free vars, not %d", fn.name, fn.Code.FreeCount(), code.FreeCount())
 	}
 	if code.Flags()&generatorFlags != fn.Code.Flags()&generatorFlags {
 		err := t.Warn(object.DeprecationWarning,
@@ -75,6 +96,7 @@ func (fn *Function) setCode(t *object.Thread, v object.Value) error {
 			return err
 		}
 	}
+	fn.getAnnotate(t) // its name comes from the old code
 	fn.noted().doc, fn.Code = fn.getDoc(), code
 	return nil
 }
@@ -97,7 +119,7 @@ func (fn *Function) setKwDefaults(t *object.Thread, v object.Value) error {
 
 //py:getter __type_params__
 func (fn *Function) getTypeParams() *object.Tuple {
-	if fn.noted().typeParams == nil {
+	if fn.notes == nil || fn.notes.typeParams == nil {
 		return object.EmptyTuple
 	}
 	return fn.noted().typeParams
@@ -109,7 +131,26 @@ func (fn *Function) setTypeParams(t *object.Thread, v object.Value) error {
 }
 
 //py:getter __annotate__
-func (fn *Function) getAnnotate() object.Value { return fn.noted().annotate.Or(object.None) }
+func (fn *Function) getAnnotate(t *object.Thread) object.Value {
+	if fn.annotateCode != nil {
+		annotate := newFunction(t, fn.annotateCode, fn.Globals)
+		annotate.setBuiltins(fn.builtins())
+		annotate.Closure, annotate.qualName = fn.annotateClosure, annotateName(t, fn.Code.QualName())
+		fn.storeAnnotate(annotate.Value())
+	}
+	if fn.notes == nil {
+		return object.None
+	}
+	return fn.notes.annotate.Or(object.None)
+}
+
+func annotateName(t *object.Thread, owner *object.Str) *object.Str {
+	return t.NewStr(owner.Text() + ".__annotate__")
+}
+
+func (fn *Function) storeAnnotate(v object.Value) {
+	fn.noted().annotate, fn.annotateCode, fn.annotateClosure = v, nil, nil
+}
 
 //py:setter __annotate__
 func (fn *Function) setAnnotate(t *object.Thread, v object.Value) error {
@@ -117,9 +158,10 @@ func (fn *Function) setAnnotate(t *object.Thread, v object.Value) error {
 	case v.IsNull():
 		return t.TypeErrorf("__annotate__ cannot be deleted")
 	case v.IsNone():
-		fn.noted().annotate = object.Null
+		fn.storeAnnotate(object.Null)
 	case v.IsCallable():
-		fn.noted().annotate, fn.noted().annotations = v, nil
+		fn.storeAnnotate(v)
+		fn.notes.annotations = nil
 	default:
 		return t.TypeErrorf("__annotate__ must be callable or None")
 	}
@@ -130,7 +172,7 @@ func (fn *Function) setAnnotate(t *object.Thread, v object.Value) error {
 func (fn *Function) getAnnotations(t *object.Thread) (*object.Dict, error) {
 	switch {
 	case fn.noted().annotations != nil:
-	case fn.noted().annotate.IsNull():
+	case fn.getAnnotate(t).IsNone():
 		fn.noted().annotations = t.NewDict()
 	default:
 		const valueFormat = 1
@@ -151,7 +193,7 @@ func (fn *Function) getAnnotations(t *object.Thread) (*object.Dict, error) {
 func (fn *Function) setAnnotations(t *object.Thread, v object.Value) error {
 	err := assign(t, &fn.noted().annotations, v, object.AsDict, true, "__annotations__", "dict object")
 	if err == nil {
-		fn.noted().annotate = object.Null
+		fn.storeAnnotate(object.Null)
 	}
 	return err
 }
@@ -166,8 +208,13 @@ func (fn *Function) setAttribute(t *object.Thread, which int, v object.Value) er
 	case bytecode.FunctionAnnotations:
 		return fn.setAnnotations(t, v)
 	case bytecode.FunctionAnnotate:
-		if annotate, ok := AsFunction(v); ok {
-			annotate.qualName = t.NewStr(fn.qualName.Text() + ".__annotate__")
+		annotate, ok := AsFunction(v)
+		if ok && fn.notes == nil && annotate.Globals == fn.Globals && annotate.Defaults == nil && annotate.KwDefaults == nil {
+			fn.annotateCode, fn.annotateClosure = annotate.Code, annotate.Closure
+			return nil
+		}
+		if ok {
+			annotate.qualName = annotateName(t, fn.qualName)
 		}
 		return fn.setAnnotate(t, v)
 	}

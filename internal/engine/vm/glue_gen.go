@@ -13,10 +13,12 @@ var names = struct {
 	__annotations__           *object.Str
 	__build_class__           *object.Str
 	__builtins__              *object.Str
+	__call__                  *object.Str
 	__dict__                  *object.Str
 	__enter__                 *object.Str
 	__exit__                  *object.Str
 	__file__                  *object.Str
+	__getitem__               *object.Str
 	__import__                *object.Str
 	__init__                  *object.Str
 	__match_args__            *object.Str
@@ -79,10 +81,12 @@ var names = struct {
 	object.WellKnownName("__annotations__"),
 	object.WellKnownName("__build_class__"),
 	object.WellKnownName("__builtins__"),
+	object.WellKnownName("__call__"),
 	object.WellKnownName("__dict__"),
 	object.WellKnownName("__enter__"),
 	object.WellKnownName("__exit__"),
 	object.WellKnownName("__file__"),
+	object.WellKnownName("__getitem__"),
 	object.WellKnownName("__import__"),
 	object.WellKnownName("__init__"),
 	object.WellKnownName("__match_args__"),
@@ -175,21 +179,6 @@ func glue_FunctionType_get___closure__(t *object.Thread, self object.Value) (obj
 		return object.None, nil
 	}
 	return r.Value(), nil
-}
-
-func glue_FunctionType_get___builtins__(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[Function](self).builtins
-	return r.Or(object.None), nil
-}
-
-func glue_FunctionType_get___module__(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[Function](self).module
-	return r.Or(object.None), nil
-}
-
-func glue_FunctionType_set___module__(t *object.Thread, self object.Value, value object.Value) error {
-	object.Unchecked[Function](self).module = value
-	return nil
 }
 
 func glue_TracebackType_get_tb_frame(t *object.Thread, self object.Value) (object.Value, error) {
@@ -1164,6 +1153,10 @@ func glue_localsProxyType_update(t *object.Thread, self object.Value, args []obj
 	return object.None, nil
 }
 
+func glue_FunctionType_get___builtins__(t *object.Thread, self object.Value) (object.Value, error) {
+	return object.Unchecked[Function](self).builtins(), nil
+}
+
 var glue_FunctionType_New_signature = object.Signature{Name: "function", Owner: "", Params: []string{"code", "globals", "name", "argdefs", "closure", "kwdefaults"}, PositionalOnly: 0, Positional: 6, Required: 0b11, VarArgs: false, VarKeywords: false}
 
 func glue_FunctionType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -1269,6 +1262,15 @@ func glue_FunctionType_set___qualname__(t *object.Thread, self object.Value, val
 	return object.Unchecked[Function](self).setQualName(t, value)
 }
 
+func glue_FunctionType_get___module__(t *object.Thread, self object.Value) (object.Value, error) {
+	return object.Unchecked[Function](self).getModule(), nil
+}
+
+func glue_FunctionType_set___module__(t *object.Thread, self object.Value, value object.Value) error {
+	object.Unchecked[Function](self).setModule(value)
+	return nil
+}
+
 func glue_FunctionType_get___doc__(t *object.Thread, self object.Value) (object.Value, error) {
 	return object.Unchecked[Function](self).getDoc(), nil
 }
@@ -1327,7 +1329,7 @@ func glue_FunctionType_set___type_params__(t *object.Thread, self object.Value, 
 }
 
 func glue_FunctionType_get___annotate__(t *object.Thread, self object.Value) (object.Value, error) {
-	return object.Unchecked[Function](self).getAnnotate(), nil
+	return object.Unchecked[Function](self).getAnnotate(t), nil
 }
 
 func glue_FunctionType_set___annotate__(t *object.Thread, self object.Value, value object.Value) error {
@@ -1983,10 +1985,10 @@ var glue_FunctionTypeSpec = object.TypeSpec{
 	Getters: []object.GetterDef{
 		{Name: "__globals__", Get: glue_FunctionType_get___globals__, Set: nil, IsField: true},
 		{Name: "__closure__", Get: glue_FunctionType_get___closure__, Set: nil, IsField: true},
-		{Name: "__builtins__", Get: glue_FunctionType_get___builtins__, Set: nil, IsField: true},
-		{Name: "__module__", Get: glue_FunctionType_get___module__, Set: glue_FunctionType_set___module__, IsField: true},
+		{Name: "__builtins__", Get: glue_FunctionType_get___builtins__, Set: nil, IsField: false},
 		{Name: "__name__", Get: glue_FunctionType_get___name__, Set: glue_FunctionType_set___name__, IsField: false},
 		{Name: "__qualname__", Get: glue_FunctionType_get___qualname__, Set: glue_FunctionType_set___qualname__, IsField: false},
+		{Name: "__module__", Get: glue_FunctionType_get___module__, Set: glue_FunctionType_set___module__, IsField: false},
 		{Name: "__doc__", Get: glue_FunctionType_get___doc__, Set: glue_FunctionType_set___doc__, IsField: false},
 		{Name: "__code__", Get: glue_FunctionType_get___code__, Set: glue_FunctionType_set___code__, IsField: false},
 		{Name: "__defaults__", Get: glue_FunctionType_get___defaults__, Set: glue_FunctionType_set___defaults__, IsField: false},
@@ -2179,6 +2181,8 @@ func (x *functionNotes) Walk(w *object.Walker) {
 		w.Value(x.annotations.Value())
 	}
 	w.Value(x.annotate)
+	w.Value(x.oddModule)
+	w.Value(x.oddBuiltins)
 }
 
 // Walk reports what x refers to.
@@ -2201,8 +2205,9 @@ func (x *Function) Walk(w *object.Walker) {
 	if x.Closure != nil {
 		w.Value(x.Closure.Value())
 	}
-	w.Value(x.builtins)
-	w.Value(x.module)
+	if x.module != nil {
+		w.Value(x.module.Value())
+	}
 	if x.name != nil {
 		w.Value(x.name.Value())
 	}
@@ -2212,6 +2217,12 @@ func (x *Function) Walk(w *object.Walker) {
 	if x.notes != nil {
 		x.notes.Walk(w)
 		w.Charge(object.SizeOf(x.notes))
+	}
+	if x.annotateCode != nil {
+		w.Value(x.annotateCode.Value())
+	}
+	if x.annotateClosure != nil {
+		w.Value(x.annotateClosure.Value())
 	}
 }
 

@@ -7,12 +7,15 @@ import (
 )
 
 func (f *Frame) importName(t *object.Thread, name *object.Str, level, fromList object.Value) (object.Value, error) {
-	importer, err := t.LookupItem(f.fn.builtins, names.__import__.Value())
+	importer, err := t.LookupItem(f.fn.builtins(), names.__import__.Value())
 	switch {
 	case err != nil:
 		return object.Null, err
 	case importer.IsNull():
 		return object.Null, t.Errorf(object.ImportError, "__import__ not found")
+	}
+	if native, ok := object.AsBuiltin(importer); ok && native.Self == t.Interp.Builtins.Value() && native.Def.Name == "__import__" && level.IsSmallInt() {
+		return t.Interp.Importer.Import(t, name, f.fn.Globals.Value(), fromList, int(level.SmallInt()))
 	}
 	locals := object.None
 	if !f.hasVariables() {

@@ -7,6 +7,16 @@ import (
 	"github.com/subpy/subpy/internal/engine/vm/lower"
 )
 
+// getItem returns v[key], or the frame of a __getitem__ that will.
+func (s *stack) getItem(t *object.Thread, v, key object.Value) (object.Value, *Frame, error) {
+	if method := pythonMethod(v, names.__getitem__); method != nil {
+		f, err := s.enter(t, method, v, []object.Value{key}, nil)
+		return object.Null, f, err
+	}
+	item, err := getItem(t, v, key)
+	return item, nil, err
+}
+
 func getItem(t *object.Thread, v, key object.Value) (object.Value, error) {
 	if v.Is(object.DictType) {
 		item, err := object.Unchecked[object.Dict](v).Get(t, key)

@@ -98,17 +98,24 @@ func (f *Frame) produce(result object.Value) {
 // jump takes the jump of the instruction in hand.
 func (f *Frame) jump() { f.setPC(advance(f.pc(), f.pc().C)) }
 
-// maxPresized bounds the room that a comprehension's list starts with, since the loop may end early.
-const maxPresized = 1024
+// These bound the room that a comprehension starts with, since its loop may end early, and its keys may repeat.
+const maxPresizedList, maxPresizedDict = 1024, 32
 
-// listFor returns an empty list, with room for the items of a loop's iterator if that is known.
-func listFor(t *object.Thread, iterator object.Value) object.Value {
+// containerFor returns an empty list or dict, with room for the items of a loop's iterator if their number is known.
+func containerFor(t *object.Thread, iterator object.Value, isDict bool) object.Value {
 	items, _ := iterator.ExactItems()
 	count := len(items)
 	if iterator.IsSmallInt() {
 		count = counter(iterator.SmallInt()).remaining()
+	} else if entries, ok := object.AsDictIterator(iterator); ok {
+		count = entries.Remaining()
+	} else if pairs, ok := object.AsDictItemIterator(iterator); ok {
+		count = pairs.Remaining()
 	}
-	list := t.MakeList(min(count, maxPresized))
+	if isDict {
+		return t.NewDictSized(min(count, maxPresizedDict)).Value()
+	}
+	list := t.MakeList(min(count, maxPresizedList))
 	list.Items = list.Items[:0]
 	return list.Value()
 }

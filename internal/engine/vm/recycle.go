@@ -80,6 +80,8 @@ func (s *stack) newResumable(t *object.Thread, typ *object.Type) *resumable {
 // drainsResult reports whether the result of the instruction pc goes nowhere but into a for loop, an await or a yield from.
 func drainsResult(pc *lower.Instr) bool {
 	switch use := next(pc); use.Op {
+	case lower.ForIter: // as in any, all and tuple of a generator expression
+		return use.B == pc.A
 	case lower.GetAwaitable:
 		return use.A == pc.A && use.B == pc.A
 	case lower.Stack:

@@ -46,8 +46,10 @@ func (f *Frame) indexIn(p *lower.Program) uintptr {
 }
 
 func (c *Code) cache(site int32) *cache {
-	return (*cache)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.caches)), uintptr(site)*unsafe.Sizeof(cache{})))
+	return (*cache)(unsafe.Add(unsafe.Pointer(c.caches), uintptr(site)*unsafe.Sizeof(cache{})))
 }
+
+func (c *Code) allCaches() []cache { return unsafe.Slice(c.caches, c.cacheCount) }
 
 func (c *Code) constant(index int32) object.Value {
 	return *(*object.Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.consts)), uintptr(index)*object.ValueSize))

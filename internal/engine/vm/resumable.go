@@ -269,6 +269,9 @@ func send(t *object.Thread, receiver, v object.Value) (result object.Value, retu
 	if g := asResumable(receiver); g != nil {
 		return g.resume(t, v, nil)
 	}
+	if receiver.Is(sendStepType) {
+		return object.Unchecked[asyncStep](receiver).resume(t, v)
+	}
 	if result, err = sendToIterator(t, receiver, v); result.IsNull() && err == nil {
 		return object.None, true, nil
 	}

@@ -18,11 +18,43 @@ func (s *stack) resumeInline(t *object.Thread, g *resumable, sent object.Value) 
 	case g.Type() == CoroutineType:
 		t.Untrack(g.Value()) // it has been awaited
 	}
-	f := &g.frame
-	f.state = f.state&^calledFromGo | resumedByLoop
-	s.beginResume(t, g)
-	f.produce(sent)
-	return f
+	for {
+		f, inner := &g.frame, g.relayedTo()
+		f.state = f.state&^calledFromGo | resumedByLoop
+		s.beginResume(t, g)
+		if inner == nil || inner.status != suspended || s.depth >= min(s.quickDepth, len(s.frames)) || t.Turn.Tripped() {
+			f.produce(sent)
+			return f
+		}
+		*f.base().at(f.pc().A) = sent
+		f.setPC(previous(f.pc()))
+		g = inner
+	}
+}
+
+// relayedTo returns the generator or coroutine that g, once resumed, would at once pass the value to, or nil.
+// The Send that does so comes just before the instruction in hand.
+func (g *resumable) relayedTo() *resumable {
+	pc := g.frame.pc()
+	if g.status != suspended || pc.X&lower.YieldRelays == 0 || pc.Op != lower.Yield {
+		return nil
+	}
+	return asResumable(*g.frame.base().at(previous(pc).B))
+}
+
+// passUp is called when a frame that the loop resumed has yielded. It suspends the frames below that would only pass the value on.
+func (s *stack) passUp(t *object.Thread) {
+	for f := s.innermost(); f.state&resumedByLoop != 0 && f.pc().Op == lower.Send; f = s.innermost() {
+		yield := next(f.pc())
+		if yield.Op != lower.Yield || yield.X&lower.YieldRelays == 0 {
+			return
+		}
+		*f.base().at(yield.B) = object.None
+		f.setPC(yield)
+		f.generator.status = suspended
+		s.depth--
+		s.endResume(t, f.generator)
+	}
 }
 
 // delegate runs a Send, and returns the frame to go on with, which may be the receiver's.

@@ -116,7 +116,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			goto produced
 		case lower.CopyFreeVars:
 			closure := f.fn.Closure
-			if closure == nil || len(closure.Items) != f.code.freeCount {
+			if closure == nil || len(closure.Items) != f.code.FreeCount() {
 				err = badOperand(t, "a closure", f.fn.Value())
 				goto failed
 			}
@@ -299,16 +299,16 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 				*regs.at(pc.A) = items[key.SmallInt()]
 				break
 			}
-			result, err = getItem(t, v, key)
-			goto produced
+			result, callee, err = s.getItem(t, v, key)
+			goto called
 		case lower.GetItemInt:
 			v := *regs.at(pc.B)
 			if items, _ := v.ExactItems(); uint(pc.C) < uint(len(items)) {
 				*regs.at(pc.A) = items[pc.C]
 				break
 			}
-			result, err = getItem(t, v, object.Int(pc.C))
-			goto produced
+			result, callee, err = s.getItem(t, v, object.Int(pc.C))
+			goto called
 		case lower.SetItem:
 			v, key := *regs.at(pc.B), *regs.at(pc.C)
 			if v.Is(object.ListType) && key.IsSmallInt() {
@@ -325,8 +325,8 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case lower.BuildList:
 			result = t.NewListCopy(regs.window(pc.B, int(pc.C))).Value()
 			goto produced
-		case lower.BuildListFor:
-			result = listFor(t, *regs.at(pc.B))
+		case lower.BuildFor:
+			result = containerFor(t, *regs.at(pc.B), pc.X != 0)
 			goto produced
 		case lower.ListAppend:
 			v := *regs.at(pc.B)
@@ -537,7 +537,9 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			if s.depth--; f.state&calledFromGo != 0 {
 				return result, nil
 			}
-			s.endResume(t, f.generator)
+			if s.endResume(t, f.generator); s.innermost().pc().Op == lower.Send {
+				s.passUp(t)
+			}
 			goto produced
 		case lower.Send:
 			callee, err = s.delegate(t, f, pc)

@@ -48,7 +48,7 @@ func (f *Frame) loadGlobal(t *object.Thread, c *cache) (object.Value, error) {
 			return *c.slot, nil
 		}
 	}
-	return findName(t, c.name, globals.Value(), f.fn.builtins)
+	return findName(t, c.name, globals.Value(), f.fn.builtins())
 }
 
 // findName returns what the first of some mappings has under name.
@@ -88,7 +88,7 @@ func (f *Frame) loadName(t *object.Thread, name *object.Str) (object.Value, erro
 	if v := f.fn.Globals.GetStr(name); !v.IsNull() {
 		return v, nil
 	}
-	return findName(t, name, f.fn.builtins)
+	return findName(t, name, f.fn.builtins())
 }
 
 func (f *Frame) storeName(t *object.Thread, c *cache, v object.Value) error {
@@ -125,7 +125,7 @@ func (f *Frame) runVariableOp(t *object.Thread, op bytecode.Op, arg int, slots [
 	case bytecode.LoadLocals:
 		return store(&slots[0])(f.localNamespace(t))
 	case bytecode.LoadFromDictOrGlobals:
-		return store(&slots[0])(findName(t, body.names[arg], slots[0], f.fn.Globals.Value(), f.fn.builtins))
+		return store(&slots[0])(findName(t, body.names[arg], slots[0], f.fn.Globals.Value(), f.fn.builtins()))
 	case bytecode.LoadFromDictOrDeref:
 		v, err := t.LookupItem(slots[0], body.locals[arg].Value())
 		if cell := cellIn(f.regs[arg]); cell != nil {
@@ -136,7 +136,7 @@ func (f *Frame) runVariableOp(t *object.Thread, op bytecode.Op, arg int, slots [
 		}
 		return store(&slots[0])(v, err)
 	case bytecode.LoadBuildClass:
-		v, err := t.LookupItem(f.fn.builtins, names.__build_class__.Value())
+		v, err := t.LookupItem(f.fn.builtins(), names.__build_class__.Value())
 		if v.IsNull() && err == nil {
 			err = t.Errorf(object.NameError, "__build_class__ not found")
 		}

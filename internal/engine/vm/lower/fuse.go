@@ -10,11 +10,17 @@ func (l *lowerer) fuse(in bytecode.Instruction) bool {
 	case in.Op == bytecode.BuildTuple && l.isFollowedBy(1, bytecode.ReturnValue):
 		l.at++
 		l.consume(in.Arg, Instr{Op: ReturnTuple, B: l.window(in.Arg), C: int32(in.Arg)})
+	case in.Op == bytecode.BuildTuple && l.isFollowedBy(1, bytecode.PopTop):
+		l.at++
+		l.replace(in.Arg, 0)
+		l.lastResult = 0
 	case in.Op == bytecode.BuildSlice && in.Arg == 3 && l.isFollowedBy(1, bytecode.BinaryOp) && l.instrs[l.at+1].Arg == bytecode.NbSubscr:
 		l.at++
 		l.produce(4, Instr{Op: GetSlice, N: 3, B: l.source(l.top(4)), C: l.window(3)})
-	case in.Op == bytecode.BuildList && in.Arg == 0 && len(l.stack) > 0 && l.startsPlainComprehension():
-		l.produce(0, Instr{Op: BuildListFor, B: l.source(l.top(1))})
+	case in.Op == bytecode.BuildList && in.Arg == 0 && len(l.stack) > 0 && l.startsPlainComprehension(bytecode.ListAppend):
+		l.produce(0, Instr{Op: BuildFor, B: l.source(l.top(1))})
+	case in.Op == bytecode.BuildMap && in.Arg == 0 && len(l.stack) > 0 && l.startsPlainComprehension(bytecode.MapAdd):
+		l.produce(0, Instr{Op: BuildFor, X: 1, B: l.source(l.top(1))})
 	case l.passesOnKeywords(0):
 		l.loadLocal(l.instrs[l.at+1].Arg)
 		l.at += 2
@@ -53,13 +59,13 @@ func (l *lowerer) ahead(distance int) []bytecode.Instruction {
 	return l.instrs[start:min(start+maxLookahead, len(l.instrs))]
 }
 
-// startsPlainComprehension reports whether the BUILD_LIST in hand leads into a loop that appends at each step,
+// startsPlainComprehension reports whether the instruction in hand leads into a loop that does add at each step,
 // over the iterator that is now on top. The verifier has shown that an iterator is not null.
-func (l *lowerer) startsPlainComprehension() bool {
+func (l *lowerer) startsPlainComprehension(add bytecode.Op) bool {
 	if ahead := l.ahead(1); len(ahead) > 2 && ahead[0].Op == bytecode.Swap && ahead[0].Arg == 2 && ahead[1].Op == bytecode.ForIter {
 		for i, in := range ahead[2:] {
 			if in.Op == bytecode.JumpBackward {
-				return ahead[i+1].Op == bytecode.ListAppend
+				return ahead[i+1].Op == add
 			}
 		}
 	}

@@ -190,6 +190,12 @@ func (l *lowerer) link() {
 		if in.Op == Loop && p.Instrs[target].Op == ForIter {
 			in.Op = LoopForIter
 		}
+		if in.Op == LoopQuietly && j.from == target+2 {
+			send, yield := p.Instrs[target], &p.Instrs[target+1]
+			if send.Op == Send && yield.Op == Yield && yield.X&YieldDelegates != 0 && yield.A == send.A && yield.B == send.A {
+				yield.X |= YieldRelays
+			}
+		}
 	}
 	for _, h := range l.handlers {
 		p.Handlers = append(p.Handlers, Handler{Target: int(l.starts[h.Target]), Register: l.slot(h.Depth), PushLasti: h.PushLasti})

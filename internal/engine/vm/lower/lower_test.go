@@ -95,8 +95,8 @@ func TestListIsSizedOnlyByItsLoopsIterator(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if slices.ContainsFunc(program.Instrs, func(in Instr) bool { return in.Op == BuildListFor }) {
-		t.Error("BuildListFor would read a null register")
+	if slices.ContainsFunc(program.Instrs, func(in Instr) bool { return in.Op == BuildFor }) {
+		t.Error("BuildFor would read a null register")
 	}
 }
 

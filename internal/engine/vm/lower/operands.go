@@ -146,8 +146,8 @@ func (l *lowerer) window(n int) int32 {
 }
 
 // staleSlots returns Origin.Stale for the present stack.
-func (l *lowerer) staleSlots() (stale uint64) {
-	for i := l.realBelow; i < min(len(l.stack), 64); i++ {
+func (l *lowerer) staleSlots() (stale uint32) {
+	for i := l.realBelow; i < min(len(l.stack), StaleSlots); i++ {
 		if l.stack[i].kind != inSlot {
 			stale |= 1 << i
 		}

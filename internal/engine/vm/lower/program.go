@@ -39,8 +39,11 @@ type Origin struct {
 	Offset  int32  // f_lasti
 	Handler int32  // an index into Handlers, or -1
 	Depth   int32  // the number of stack slots in use
-	Stale   uint64 // a bit for each of the first slots whose register does not hold its value
+	Stale   uint32 // a bit for each of the first slots whose register does not hold its value
 }
+
+// StaleSlots is how many slots Origin.Stale covers.
+const StaleSlots = 32
 
 // Handler says where an exception goes.
 type Handler struct {
@@ -87,7 +90,7 @@ const (
 	Negate                 // A = -B
 	BuildTuple             // A = the tuple of C registers from B
 	BuildList              // A = the list of C registers from B
-	BuildListFor           // A = an empty list, which will get an item for each of the iterator B
+	BuildFor               // A = an empty list, or a dict if X, which will get an item for each of the iterator B
 	Format                 // A = format(B)
 	BuildString            // A = the C strings from B, joined
 	GetAwaitable           // A = what await B delegates to; C is the argument of GET_AWAITABLE
@@ -160,4 +163,5 @@ const Discards = 1
 const (
 	YieldDelegates = 1 << iota // it passes on a value from the iterator in the slot below B
 	YieldProtected             // closing the generator here may run its code
+	YieldRelays                // it passes on the result of the Send before it, and jumps back there with what it is sent
 )
