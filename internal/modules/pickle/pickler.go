@@ -86,7 +86,9 @@ func (p *pickler) dump(t *object.Thread, obj object.Value) (err error) {
 		return err
 	}
 	p.running = true
+	before := object.SliceSize(p.memo.slots)
 	defer func() {
+		t.Charge(max(object.SliceSize(p.memo.slots)-before, 0))
 		p.running, p.persistentID, p.reducerOverride, p.dispatchTable = false, object.Null, object.Null, object.Null
 	}()
 	if p.persistentID, err = t.GetAttr(p.Value(), names.persistent_id); err != nil {
