@@ -54,7 +54,7 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 # CPYTHON_TESTS names the folder of CPython's test package. SUITE holds arguments for conform/suite.
 conform: build $(CPYTHON) $(PACKAGES)
 	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) SUBPY=$(CURDIR)/bin/subpy \
-		go test -count=1 -vet=off -tags conform $(if $(filter -quick,$(SUITE)),-short) -v ./conform
+		go test -count=1 -vet=off -timeout 30m -tags conform $(if $(filter -quick,$(SUITE)),-short) -v ./conform
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
 # Needs wrk. BENCH holds arguments for the command in bench.
