@@ -22,6 +22,8 @@ type Heap struct {
 	searches uint64
 	glance   Walker // for the references of one object
 
+	lastReached int // objects, in the last walk
+
 	census *census // nil unless cycles are reported
 	epoch  uint16  // 0 unless there is an audit
 	audit  *audit

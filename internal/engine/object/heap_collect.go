@@ -15,6 +15,11 @@ func (in *Interp) mark() *Walker {
 
 func (in *Interp) markRoots(isRough bool) *Walker {
 	w := &Walker{isRough: isRough, isAudited: in.Heap.audit != nil, keepsTrails: in.Heap.WatchesAny()}
+	// Growing these took a fifth of a walk.
+	room := in.Heap.lastReached + in.Heap.lastReached/4
+	if w.reached = make([]*Header, 0, room); w.keepsTrails {
+		w.firstFinds = make([]int32, 0, room)
+	}
 	in.Walk(w)
 	return w
 }
@@ -31,7 +36,7 @@ func (t *Thread) markUnlessStopped(isRough bool) (*Walker, error) {
 			return nil, err
 		}
 	}
-	if !isRough {
+	if t.Interp.Heap.lastReached = len(w.reached); !isRough {
 		t.Interp.Heap.Cached = w.cached
 	}
 	return w, nil
