@@ -82,7 +82,7 @@ func TestGrowingContainerFillsMostOfTheLimit(t *testing.T) {
 			in := newInterpreter(t, newRuntime(t), tenant)
 			mustExec(t, in, "import array, io; chunk = bytes(1000)")
 			mustRaise(t, in, grow, "MemoryError")
-			const usedBytes = "x.tell() if hasattr(x, 'tell') else len(x) * {list: 16, dict: 48}.get(type(x), 1)"
+			const usedBytes = "x.tell() if hasattr(x, 'tell') else len(x) * {list: 16, dict: 40}.get(type(x), 1)"
 			if used, err := interp.Eval[int](t.Context(), in, usedBytes); used < tenantMemory*85/100 || used > tenantMemory*9/8 || err != nil {
 				t.Errorf("it grew to %d MiB under a limit of %d MiB, %v", used>>20, tenantMemory>>20, err)
 			}
