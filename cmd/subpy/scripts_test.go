@@ -52,7 +52,16 @@ func compareOutput(options ...string) func(*testing.T, string) {
 			t.Fatal(err)
 		}
 		name := filepath.Base(path)
-		subpy(append(slices.Clip(options), name)...).with(name, string(source)).check(t, outcome{stdout: string(want)})
+		run := subpy(append(slices.Clip(options), name)...).with(name, string(source))
+		shared, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "lib", "*.py")) // modules for the folder's scripts
+		for _, module := range shared {
+			text, err := os.ReadFile(module)
+			if err != nil {
+				t.Fatal(err)
+			}
+			run = run.with(filepath.Base(module), string(text))
+		}
+		run.check(t, outcome{stdout: string(want)})
 	}
 }
 
