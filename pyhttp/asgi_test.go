@@ -65,6 +65,12 @@ func TestASGIRequestsShareALoop(t *testing.T) {
 	clients.Wait()
 }
 
+func TestASGIUsesTheLoopsTaskFactory(t *testing.T) {
+	s := newSite(t, pyhttp.Config{App: asyncApp})
+	s.check(s.get("/factory"), http.StatusOK, "False")
+	s.check(s.get("/factory"), http.StatusOK, "True")
+}
+
 func TestASGIStreamsBothWays(t *testing.T) {
 	s := newSite(t, pyhttp.Config{App: asyncApp, MaxBody: 4 << 20})
 	large := strings.Repeat("0123456789", 300_000)

@@ -25,6 +25,14 @@ async def state(scope, receive, send):
     return scope["state"].pop("greeting")
 
 
+async def factory(scope, receive, send):
+    def make_task(loop, coroutine):  # it takes no options
+        return asyncio.Task(coroutine, loop=loop, name="from the factory")
+
+    asyncio.get_running_loop().set_task_factory(make_task)
+    return str(asyncio.current_task().get_name() == "from the factory")
+
+
 async def echo(scope, receive, send):
     await send(start())
     while (message := await receive())["type"] == "http.request":

@@ -1,7 +1,7 @@
 """The event loop of an ASGI worker. Go holds the state of each request; this makes it awaitable."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, Protocol
 
 type Message = dict[str, Any]
@@ -145,13 +145,25 @@ class Worker:
                     request.wake()
 
     def start(self, number: int, request: Request) -> None:
+        task = request.link.begin(start_task, request.run(self.app, self.state))
+        if task.done():
+            request.link.end(request.error)
+            return
+
         def end(_: object) -> None:
             del self.requests[number]
             request.link.end(request.error)
 
-        task = request.link.begin(asyncio.create_task, request.run(self.app, self.state))
         self.requests[number] = request, task
         task.add_done_callback(end)
+
+
+def start_task(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """Take the first step at once, which spares a request that never waits two turns of the loop."""
+    loop = asyncio.get_running_loop()
+    if loop.get_task_factory() is not None:  # it may not know of eager_start
+        return loop.create_task(work)
+    return asyncio.Task(work, loop=loop, eager_start=True)
 
 
 def serve(port: Port, app: Application) -> None:

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -259,6 +260,9 @@ func (p *port) takeEvents(t *object.Thread) (*object.List, error) {
 	if _, err := t.Interp.Host.Descriptors.Read(t.Sched, l.bellOut, make([]byte, 1)); err != nil {
 		return nil, t.OSError(err)
 	}
+	// The first request to arrive wakes the loop ahead of those that arrived with it. Letting them catch up
+	// shares the bell and a turn of the loop among them all.
+	runtime.Gosched()
 	l.mu.Lock()
 	events := l.events
 	l.events = nil
