@@ -21,7 +21,7 @@ const (
 )
 
 func main() {
-	tuneCollector()
+	tuneCollector(os.Args)
 	stopProfile := startProfile()
 	status := dispatch(os.Args)
 	stopProfile()

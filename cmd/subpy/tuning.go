@@ -9,36 +9,53 @@ import (
 	"runtime/pprof"
 )
 
-// The command lets garbage grow to four times a small heap, but to no more than headroom or the heap's own size.
+// The command lets garbage grow to four times a small heap, but to no more than headroom or a share of a large heap.
 const (
-	headroom                   = 32 << 20
-	minGCPercent, maxGCPercent = 100, 400
+	headroom     = 32 << 20
+	maxGCPercent = 400
+)
+
+// A pace is the garbage that a large heap may have, as a percentage of it.
+type pace uint64
+
+const (
+	programPace pace = 100
+	serverPace  pace = 50 // a server holds its memory for good
 )
 
 // tuneCollector trades some memory for speed, since the process is ours. GOGC overrides it.
-func tuneCollector() {
+func tuneCollector(args []string) {
 	runtime.MemProfileRate = 0
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(maxGCPercent)
-		paceNextCollection(maxGCPercent)
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	p := programPace
+	if len(args) > 1 && args[1] == "serve" {
+		p = serverPace
+	}
+	debug.SetGCPercent(maxGCPercent)
+	p.adjustAfterCollection(maxGCPercent)
 }
 
-func gcPercentFor(live uint64) int {
+func (p pace) gcPercentFor(live uint64) int {
 	const step = 25 // a change stops the world, so small ones are not made
-	return int(min(max(100*headroom/max(live, 1)/step*step, minGCPercent), maxGCPercent))
+	percent := 100 * headroom / max(live, 1)
+	if percent < 100 {
+		percent += step - 1 // rounding down would take up to a third of the headroom
+	}
+	return int(min(max(percent/step*step, uint64(p)), maxGCPercent))
 }
 
-// paceNextCollection has the pace adjusted after each collection, which it learns of through an object that is garbage at once.
-func paceNextCollection(percent int) {
+// adjustAfterCollection sets the percentage after each collection, which it learns of through an object that is garbage at once.
+func (p pace) adjustAfterCollection(percent int) {
 	runtime.AddCleanup(new(*byte), func(percent int) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		wanted := gcPercentFor(live[0].Value.Uint64())
+		wanted := p.gcPercentFor(live[0].Value.Uint64())
 		if wanted != percent {
 			debug.SetGCPercent(wanted)
 		}
-		paceNextCollection(wanted)
+		p.adjustAfterCollection(wanted)
 	}, percent)
 }
 
