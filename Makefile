@@ -58,8 +58,9 @@ conform: build $(CPYTHON) $(PACKAGES)
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
 # Needs wrk. BENCH holds arguments for the command in bench.
-bench: build $(CPYTHON) $(PACKAGES) $(TOOLS)/servers/gunicorn
-	PYTHONPATH=$(abspath $(PACKAGES)):$(TOOLS)/servers PYTHONDONTWRITEBYTECODE= go run ./bench -cpython $(CPYTHON) -subpy bin/subpy $(BENCH)
+bench: build $(CPYTHON) $(PACKAGES) $(TOOLS)/servers/gunicorn $(TOOLS)/servers/uvicorn
+	go build -pgo=off -o bin/host ./bench/host
+	PYTHONPATH=$(abspath $(PACKAGES)):$(TOOLS)/servers PYTHONDONTWRITEBYTECODE= go run ./bench -cpython $(CPYTHON) -subpy bin/subpy -host bin/host $(BENCH)
 
 # Renews the profile that guides the compiler when it builds the command.
 profile: $(PACKAGES)
@@ -90,6 +91,13 @@ $(TOOLS)/site-packages: conform/testdata/packages/packages.txt
 $(TOOLS)/servers/gunicorn:
 	micromamba create --yes --quiet --prefix $(TOOLS)/servers --channel conda-forge --no-deps --no-pyc 'gunicorn=25.3.0=py311*'
 	mv $(TOOLS)/servers/lib/python3.11/site-packages/gunicorn $@
+
+# Its default install, with h11 and asyncio's own loop. What it depends on is among the packages.
+$(TOOLS)/servers/uvicorn: | $(TOOLS)/servers/gunicorn
+	rm -rf $@.env
+	micromamba create --yes --quiet --prefix $@.env --override-channels --channel conda-forge --no-pyc uvicorn=0.54.0 'python=3.14.6=*_cp314'
+	mv $@.env/lib/python3.14/site-packages/uvicorn $@
+	rm -rf $@.env
 
 $(TOOLS)/linters/bin/golangci-lint $(TOOLS)/linters/bin/ruff $(TOOLS)/linters/bin/mypy &:
 	micromamba create --yes --quiet --prefix $(TOOLS)/linters --channel conda-forge golangci-lint=2.12.2 ruff=0.16.9 mypy=1.20.0 'python=3.14.6=*_cp314'

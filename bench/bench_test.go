@@ -13,13 +13,13 @@ import (
 func TestReportEndsWithTheGeometricMean(t *testing.T) {
 	var out strings.Builder
 	table := report{out: &out}
-	table.add("fast", timing{4 * time.Second, time.Second}, timing{time.Second, time.Second})
-	table.add("even", timing{time.Second, time.Second}, timing{time.Second, 9 * time.Second})
+	table.add("fast", usage{4 * time.Second, time.Second, 10}, usage{time.Second, time.Second, 20}, usage{cpu: 4 * time.Second})
+	table.add("even", usage{time.Second, time.Second, 10}, usage{time.Second, 9 * time.Second, 80}, usage{cpu: 9 * time.Second})
 	table.finish()
-	const want = `program                 CPython      subpy   ratio  CPU ratio
-fast                    4.000 s    1.000 s    0.25       1.00
-even                    1.000 s    1.000 s    1.00       9.00
-geometric mean                                0.50       3.00
+	const want = `program                 CPython      subpy      ratio  CPU ratio     memory   host CPU
+fast                    4.000 s    1.000 s       0.25       1.00       2.00       4.00
+even                    1.000 s    1.000 s       1.00       9.00       8.00       1.00
+geometric mean                                   0.50       3.00       4.00       2.00
 `
 	if out.String() != want {
 		t.Errorf("got:\n%swant:\n%s", &out, want)
@@ -28,10 +28,10 @@ geometric mean                                0.50       3.00
 
 func TestLibraryProgramsHaveAMeanOfTheirOwn(t *testing.T) {
 	var out strings.Builder
-	table := report{out: &out, names: []string{"loop", "lib_a", "lib_b"}, wallRatios: []float64{0.125, 1, 1}, cpuRatios: []float64{2, 1, 4}}
+	table := report{out: &out, names: []string{"loop", "lib_a", "lib_b"}, ratios: [][]float64{{0.125, 2}, {1, 1}, {1, 4}}}
 	table.finish()
-	const want = `geometric mean                                0.50       2.00
-geometric mean of lib_*                       1.00       2.00
+	const want = `geometric mean                                   0.50       2.00
+geometric mean of lib_*                          1.00       2.00
 `
 	if out.String() != want {
 		t.Errorf("got:\n%swant:\n%s", &out, want)
@@ -48,10 +48,11 @@ func TestOnlyAgreeingProgramsAreReported(t *testing.T) {
 		{"cat", "sample", "geometric mean"},
 		{"cat", "other", "no benchmark matches"},
 		{"echo", "sample", "sample: the outputs differ"},
-		{"false", "sample", "sample: false: exit status 1"},
+		{"false", "sample", "sample.py: exit status 1"},
 	} {
 		var out strings.Builder
 		o := options{cpython: "cat", subpy: c.subpy, suite: dir + "/*.py", packages: dir + "/*.py", selected: regexp.MustCompile(c.run), repeats: 2}
+		o.host, o.meter = "cat", []string{"sh", "-c", `"$@" && printf '\n1 1 1'`, "meter"}
 		if err := o.run(&out); err != nil {
 			out.WriteString(err.Error())
 		}
@@ -62,7 +63,7 @@ func TestOnlyAgreeingProgramsAreReported(t *testing.T) {
 }
 
 func TestChartHasEscapedBarsFromFastestToSlowest(t *testing.T) {
-	table := report{names: []string{"slow", "a<b"}, wallRatios: []float64{1.5, 0.5}}
+	table := report{names: []string{"slow", "a<b"}, ratios: [][]float64{{1.5}, {0.5}}}
 	var chart struct {
 		Texts []string `xml:"text"`
 	}

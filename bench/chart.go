@@ -18,11 +18,12 @@ const (
 
 // chart draws the ratios of wall time as SVG bars.
 func (r *report) chart() []byte {
+	ratios := r.column(0, "")
 	order := make([]int, len(r.names))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(r.wallRatios[a], r.wallRatios[b]) })
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(ratios[a], ratios[b]) })
 	height := titleHeight + rowHeight*len(order) + 8
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
 <rect width="100%%" height="100%%" fill="white"/>
@@ -30,7 +31,7 @@ func (r *report) chart() []byte {
 <path d="M%d %dV%d" stroke="#888"/>
 `, chartWidth, height, labelWidth, labelWidth+ratioWidth, titleHeight-4, height-4)
 	for row, i := range order {
-		y, ratio, colour := titleHeight+row*rowHeight, r.wallRatios[i], "#2a7ab0"
+		y, ratio, colour := titleHeight+row*rowHeight, ratios[i], "#2a7ab0"
 		if ratio > 1 {
 			colour = "#d9822b"
 		}

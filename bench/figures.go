@@ -27,13 +27,17 @@ type figure struct {
 
 func (o options) figures() []figure {
 	return []figure{
-		{"lifecycle", `create, run "x = 1", close`, "µs", 1e6, o.lifecycle("x = 1", 40, 10_000)},
-		{"imports", "the same, importing json, re, dataclasses", "ms", 1e3, o.lifecycle("import json, re, dataclasses", 10, 60)},
-		{"idle", "an idle interpreter", "KB", 1e-3, o.idle()},
+		{"lifecycle", `create, run "x = 1", close`, "µs", 1e6, o.lifecycle(bare, 40, 10_000)},
+		{"imports", "the same, importing json, re, dataclasses", "ms", 1e3, o.lifecycle(withImports, 10, 60)},
+		{"idle", "an idle interpreter", "KB", 1e-3, o.idle(bare, 50, 5000)},
+		{"flask", "create, load Flask, close", "ms", 1e3, o.lifecycle(withFlask, 3, 10)},
+		{"flask_idle", "an idle interpreter with Flask", "MB", 1e-6, o.idle(withFlask, 4, 10)},
 		{"call", "a call from outside", "µs", 1e6, o.call()},
 		{"start", "the process of -c pass", "ms", 1e3, pair{startUp(o.cpython), startUp(o.subpy)}},
 		{"compile", "compiling the standard library", "s", 1, pair{compileLibrary(o.cpython), compileLibrary(o.subpy)}},
-		{"web", "a Flask request, under load", "µs", 1e6, o.web()},
+		{"web", "a Flask request, under load", "µs", 1e6, o.served("shop:app", o.gunicorn, answerInterval)},
+		{"asgi", "a Starlette request, under load", "µs", 1e6, o.served("async_shop:app", o.uvicorn, answerInterval)},
+		{"django", "a Django server after load, as PSS", "MB", 1e-6, o.served("django_shop:app", o.gunicorn, memoryAfterLoad)},
 		{"schedules", "a try at racing imports", "ms", 1e3, o.schedules()},
 	}
 }
@@ -66,18 +70,18 @@ func (o options) lowest(first, second sample) (a, b float64, err error) {
 // printedNumber runs a script that measures itself.
 func printedNumber(python string, args ...string) sample {
 	return func() (float64, error) {
-		output, _, err := measure(python, args...)
+		printed, err := output(python, args...)
 		if err != nil {
 			return 0, err
 		}
-		return strconv.ParseFloat(strings.TrimSpace(output), 64)
+		return strconv.ParseFloat(strings.TrimSpace(printed), 64)
 	}
 }
 
 func startUp(python string) sample {
 	return func() (float64, error) {
 		return meanSeconds(30, func() error {
-			_, _, err := measure(python, "-c", "pass")
+			_, err := output(python, "-c", "pass")
 			return err
 		})
 	}

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	goruntime "runtime"
 	"strconv"
 	"time"
@@ -49,54 +50,72 @@ func meanSeconds(count int, step func() error) (float64, error) {
 	return time.Since(start).Seconds() / float64(count), err
 }
 
-func start(rt *runtime.Runtime, source string) (*interp.Interpreter, error) {
-	in, err := rt.NewInterpreter(context.Background(), interp.Config{})
+// A preparation is what a new interpreter is given and runs.
+type preparation struct {
+	statement string
+	config    interp.Config
+}
+
+var (
+	bare        = preparation{statement: "x = 1"}
+	withImports = preparation{statement: "import json, re, dataclasses"}
+	withFlask   = preparation{
+		statement: "import flask; app = flask.Flask('shop')",
+		config:    interp.Config{HostFiles: true, Env: os.Environ(), Options: interp.Options{UseEnv: true}},
+	}
+)
+
+func (p preparation) start(rt *runtime.Runtime) (*interp.Interpreter, error) {
+	in, err := rt.NewInterpreter(context.Background(), p.config)
 	if err != nil {
 		return nil, err
 	}
-	return in, in.Exec(context.Background(), source)
+	return in, in.Exec(context.Background(), p.statement)
 }
 
 // lifecycle creates an interpreter, runs a statement and closes it. The counts give each some tenths of a second.
-func (o options) lifecycle(statement string, cpythonCount, subpyCount int) pair {
+func (o options) lifecycle(p preparation, cpythonCount, subpyCount int) pair {
 	return o.hosted(func(rt *runtime.Runtime) (float64, error) {
 		return meanSeconds(subpyCount, func() error {
-			in, err := start(rt, statement)
+			in, err := p.start(rt)
 			if in == nil {
 				return err
 			}
 			return errors.Join(err, in.Close())
 		})
-	}, "lifecycle", statement, strconv.Itoa(cpythonCount))
+	}, "lifecycle", p.statement, strconv.Itoa(cpythonCount))
 }
 
-func startMany(rt *runtime.Runtime, count int) (err error) {
+func (p preparation) startMany(rt *runtime.Runtime, count int) (err error) {
 	for i := 0; i < count && err == nil; i++ {
-		_, err = start(rt, "x = 1")
+		_, err = p.start(rt)
 	}
 	return err
 }
 
-// idle is the size of an interpreter that has run one statement.
-func (o options) idle() pair {
-	const count = 5000
+// idle is the size of an interpreter that has run one statement. The code that all share is loaded first, and not counted.
+func (o options) idle(p preparation, cpythonCount, subpyCount int) pair {
 	inUse := func() float64 {
 		var stats goruntime.MemStats
 		goruntime.GC()
+		goruntime.GC() // pools and cleanups let go of an earlier sample only now
 		goruntime.ReadMemStats(&stats)
 		return float64(stats.HeapAlloc + stats.StackInuse)
 	}
 	return o.hosted(func(rt *runtime.Runtime) (float64, error) {
+		if err := p.startMany(rt, 1); err != nil {
+			return 0, err
+		}
 		before := inUse()
-		err := startMany(rt, count)
-		return (inUse() - before) / count, err
-	}, "idle", "50")
+		err := p.startMany(rt, subpyCount)
+		return (inUse() - before) / float64(subpyCount), err
+	}, "idle", p.statement, strconv.Itoa(cpythonCount))
 }
 
 // call is a call of a trivial function from outside the interpreter.
 func (o options) call() pair {
 	return o.hosted(func(rt *runtime.Runtime) (float64, error) {
-		in, err := start(rt, "def trivial(n): return n")
+		in, err := preparation{statement: "def trivial(n): return n"}.start(rt)
 		if err != nil {
 			return 0, err
 		}

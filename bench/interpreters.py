@@ -1,7 +1,7 @@
 """Measure CPython's subinterpreters, and print one number.
 
 usage: interpreters.py lifecycle STATEMENT COUNT   seconds to create one, run the statement and close it
-       interpreters.py idle COUNT                  resident bytes of an idle one
+       interpreters.py idle STATEMENT COUNT        resident bytes of an idle one that has run the statement
        interpreters.py call COUNT                  seconds for a call of a trivial function
 """
 
@@ -25,11 +25,15 @@ def resident_bytes() -> int:
     return 1024 * int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
 
 
-def idle(count: int) -> float:
+def idle(statement: str, count: int) -> float:
+    def start() -> interpreters.Interpreter:
+        interpreter = interpreters.create()
+        interpreter.exec(statement)
+        return interpreter
+
+    live = [start()]  # which loads what all share
     before = resident_bytes()
-    live = [interpreters.create() for _ in range(count)]
-    for interpreter in live:
-        interpreter.exec("x = 1")
+    live += [start() for _ in range(count)]
     size = (resident_bytes() - before) / count
     for interpreter in live:
         interpreter.close()
@@ -55,8 +59,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["lifecycle", statement, count]:
             print(lifecycle(statement, int(count)))
-        case ["idle", count]:
-            print(idle(int(count)))
+        case ["idle", statement, count]:
+            print(idle(statement, int(count)))
         case ["call", count]:
             print(call(int(count)))
         case _:

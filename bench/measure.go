@@ -2,49 +2,64 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
 
-// A timing is what one run took.
-type timing struct{ wall, cpu time.Duration }
-
-var unmeasured = timing{math.MaxInt64, math.MaxInt64}
-
-func best(a, b timing) timing { return timing{min(a.wall, b.wall), min(a.cpu, b.cpu)} }
-
-// compare returns the best timings of a program. The two take turns, so that a change
-// in the machine's load affects both.
-func (o options) compare(program string) (cpython, subpy timing, err error) {
-	cpython, subpy = unmeasured, unmeasured
-	for range o.repeats {
-		want, reference, err := measure(o.cpython, program)
-		if err != nil {
-			return cpython, subpy, err
-		}
-		got, took, err := measure(o.subpy, program)
-		if err != nil {
-			return cpython, subpy, err
-		}
-		if got != want {
-			return cpython, subpy, fmt.Errorf("the outputs differ\nCPython:\n%s\nsubpy:\n%s", want, got)
-		}
-		cpython, subpy = best(cpython, reference), best(subpy, took)
-	}
-	return cpython, subpy, nil
+// A usage is what one run took.
+type usage struct {
+	wall, cpu time.Duration
+	peak      int64 // resident bytes
 }
 
-func measure(python string, args ...string) (output string, took timing, err error) {
+func best(a, b usage) usage {
+	return usage{min(a.wall, b.wall), min(a.cpu, b.cpu), min(a.peak, b.peak)}
+}
+
+// compare returns the best usage of a program on each of pythons, of which the first is CPython.
+// They take turns, so that a change in the machine's load affects all.
+func (o options) compare(program string, pythons []string) ([]usage, error) {
+	usages := make([]usage, len(pythons))
+	var want string
+	for repeat := range o.repeats {
+		for i, python := range pythons {
+			got, used, err := o.measure(python, program)
+			if err != nil {
+				return nil, err
+			}
+			if i == 0 {
+				want = got
+			} else if got != want {
+				return nil, fmt.Errorf("the outputs differ\nCPython:\n%s\n%s:\n%s", want, python, got)
+			}
+			if repeat > 0 {
+				used = best(used, usages[i])
+			}
+			usages[i] = used
+		}
+	}
+	return usages, nil
+}
+
+// measure runs a program under the meter, which adds a line to its output.
+func (o options) measure(python, program string) (printed string, used usage, err error) {
+	if printed, err = output(o.meter[0], slices.Concat(o.meter[1:], []string{python, program})...); err != nil {
+		return "", used, err
+	}
+	end := max(strings.LastIndexByte(printed, '\n'), 0)
+	_, err = fmt.Sscan(printed[end:], &used.wall, &used.cpu, &used.peak)
+	return printed[:end], used, err
+}
+
+func output(program string, args ...string) (string, error) {
 	var stderr strings.Builder
-	command := exec.Command(python, args...)
+	command := exec.Command(program, args...)
 	command.Stderr = &stderr
-	start := time.Now()
 	stdout, err := command.Output()
 	if err != nil {
-		return "", timing{}, fmt.Errorf("%s: %w\n%s", python, err, &stderr)
+		return "", fmt.Errorf("%s: %w\n%s", command, err, &stderr)
 	}
-	state := command.ProcessState
-	return string(stdout), timing{time.Since(start), state.UserTime() + state.SystemTime()}, nil
+	return string(stdout), nil
 }

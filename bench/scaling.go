@@ -45,7 +45,7 @@ func (o options) reportScaling(out io.Writer) error {
 func liveInterpreters(count int) sample {
 	return withRuntime(func(rt *runtime.Runtime) (float64, error) {
 		began := time.Now()
-		err := startMany(rt, count)
+		err := bare.startMany(rt, count)
 		return time.Since(began).Seconds(), err
 	})
 }

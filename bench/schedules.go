@@ -33,8 +33,9 @@ func (o options) schedules() pair {
 		cpython: func() (float64, error) { return racingProcesses(o.cpython) },
 		subpy: func() (float64, error) {
 			// The command fails if it finds a race.
-			_, took, err := measure(o.subpy, append([]string{"stress", "--schedules", fmt.Sprint(subpySchedules), "--path", schedulesTree}, schedulesEntries...)...)
-			return took.wall.Seconds() / subpySchedules, err
+			start := time.Now()
+			_, err := output(o.subpy, append([]string{"stress", "--schedules", fmt.Sprint(subpySchedules), "--path", schedulesTree}, schedulesEntries...)...)
+			return time.Since(start).Seconds() / subpySchedules, err
 		},
 	}
 }
@@ -47,7 +48,7 @@ func racingProcesses(python string) (secondsEach float64, err error) {
 	for i := range failures {
 		cores.Go(func() {
 			for n := 0; n < processesPerCore && failures[i] == nil; n++ {
-				_, _, failures[i] = measure(python, args...)
+				_, failures[i] = output(python, args...)
 			}
 		})
 	}
