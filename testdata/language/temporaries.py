@@ -159,3 +159,72 @@ def test_deleting_an_attribute_keeps_the_others_in_order():
         delattr(point, name)
         point.w = 4
         assert list(vars(point).items()) == [item for item in zip("xyzw", (1, 2, 3, 4)) if item[0] != name]
+
+
+def test_isinstance_with_a_display_of_classes_asks_each_in_turn():
+    asked = []
+
+    class Picky(type):
+        def __instancecheck__(cls, value):
+            asked.append(isinstance(value, (bytes, float)))
+            gc.collect()
+            return False
+
+    def fresh():
+        return Picky("Fresh", (), {})
+
+    assert isinstance(1.5, (fresh(), (str, fresh()), float, fresh()))
+    assert asked == [True, True]
+    with raises(TypeError, "must be a type"):
+        isinstance(1, (str, len))
+
+    def shadowed(isinstance):
+        return isinstance(1, (str, int))
+
+    assert shadowed(lambda value, classes: classes) == (str, int)
+
+
+def test_nested_generator_expressions_keep_their_own_variables():
+    def sums(depth):
+        return [sum(x + depth for x in sums(depth - 1)) for _ in range(2)] if depth else [1]
+
+    assert sums(3) == [22, 22]
+    unfinished = [(x * scale for x in (1, 2)) for scale in (3,)][0]
+    assert next(unfinished) == 3
+    assert sum(x for x in range(4)) == 6
+    assert list(unfinished) == [6]
+
+
+def test_a_step_of_async_for_that_was_seen_is_not_used_again():
+    class Pause:
+        def __await__(self):
+            yield
+
+    async def numbers():
+        for n in range(3):
+            await Pause()
+            yield n
+
+    async def consume():
+        return [n async for n in numbers()]
+
+    consumer, steps = consume(), []
+    with raises(StopIteration) as stop:
+        while True:
+            consumer.send(None)
+            steps.append(consumer.cr_await)
+    assert stop.exception.value == [0, 1, 2]
+    assert len({id(step) for step in steps}) == 3
+
+
+def test_one_site_serves_many_classes_as_they_change():
+    classes = [type(f"Kind{n}", (), {"number": n}) for n in range(40)]
+    subjects = [cls() for cls in classes] + classes
+
+    def numbers():
+        return [subject.number for subject in subjects]
+
+    for _ in range(5):
+        assert numbers() == [*range(40)] * 2
+    classes[7].number, subjects[9].number = "class", "own"
+    assert (numbers()[7], numbers()[47], numbers()[9], numbers()[49]) == ("class", "class", "own", 9)

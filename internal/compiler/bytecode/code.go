@@ -60,9 +60,11 @@ const (
 )
 
 // Validate checks that the counts in c agree with each other. It does not look at the instructions.
-func (c *Code) Validate() error {
+func (c *Code) Validate() error { return c.validate(len(c.LocalNames)) }
+
+func (c *Code) validate(locals int) error {
 	if c.PosOnlyArgCount < 0 || c.ArgCount < c.PosOnlyArgCount || c.KwOnlyArgCount < 0 || c.StackSize < 0 ||
-		int32(c.Flags) < 0 || len(c.LocalNames) != len(c.LocalKinds) {
+		int32(c.Flags) < 0 || locals != len(c.LocalKinds) {
 		return errors.New("code: inconsistent counts")
 	}
 	if len(c.Instructions)%2 != 0 {

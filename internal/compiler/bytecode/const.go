@@ -2,7 +2,7 @@ package bytecode
 
 import "math/big"
 
-// Const is a constant of a code object or of a syntax tree: one of the types below, or *Code.
+// Const is a constant of a code object or of a syntax tree: one of the types below, *Code or *Deferred.
 type Const interface{ isConst() }
 
 type (

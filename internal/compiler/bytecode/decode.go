@@ -3,7 +3,6 @@ package bytecode
 import (
 	"fmt"
 	"math"
-	"slices"
 )
 
 // Instruction is a decoded instruction, with its ExtendedArg prefixes folded in.
@@ -29,12 +28,15 @@ func AppendDecoded(list []Instruction, code *Code) ([]Instruction, error) {
 	if len(raw)%2 != 0 {
 		return nil, fmt.Errorf("bytecode has odd length %d", len(raw))
 	}
-	count := 0
-	for at := 0; at < len(raw); at += 2 + 2*Op(raw[at]).Caches() {
-		count++
+	if cap(list) == 0 {
+		list = make([]Instruction, 0, len(raw)/4) // about half of the code is caches
 	}
-	list = slices.Grow(list, count)
 	for at := 0; at < len(raw); {
+		if op := Op(raw[at]); isSimple[raw[at]] && at+2+2*op.Caches() <= len(raw) {
+			list = append(list, Instruction{Op: op, Arg: int(raw[at+1]), Start: at, Offset: at, Target: -1})
+			at += 2 + 2*op.Caches()
+			continue
+		}
 		in, err := decodeAt(raw, at)
 		if err != nil {
 			return nil, err
@@ -44,6 +46,16 @@ func AppendDecoded(list []Instruction, code *Code) ([]Instruction, error) {
 	}
 	return list, nil
 }
+
+// isSimple tells the opcodes that are neither a prefix nor a jump.
+var isSimple = func() (table [256]bool) {
+	for op := range Op(len(table)) {
+		table[op] = op.appearsInCode() && op != ExtendedArg && !op.HasJump()
+	}
+	return table
+}()
+
+func (op Op) appearsInCode() bool { return op.Valid() && op != Cache && op != Reserved }
 
 func decodeAt(raw []byte, start int) (Instruction, error) {
 	in := Instruction{Op: Op(raw[start]), Arg: int(raw[start+1]), Start: start, Offset: start, Target: -1}
@@ -55,7 +67,7 @@ func decodeAt(raw []byte, start int) (Instruction, error) {
 		in.Op, in.Arg = Op(raw[in.Offset]), in.Arg<<8|int(raw[in.Offset+1])
 	}
 	switch {
-	case !in.Op.Valid() || in.Op == Cache || in.Op == Reserved:
+	case !in.Op.appearsInCode():
 		return in, fmt.Errorf("unknown opcode %d at offset %d", in.Op, in.Offset)
 	case in.End() > len(raw):
 		return in, fmt.Errorf("%v at offset %d is cut short", in.Op, in.Offset)

@@ -23,11 +23,6 @@ func Unmarshal(data []byte) (*Code, error) {
 	return (&marshalReader{data: data, allowCode: true}).rootCode()
 }
 
-// UnmarshalInPlace is Unmarshal for data that never changes. The instructions and tables of the result are parts of it.
-func UnmarshalInPlace(data []byte) (*Code, error) {
-	return (&marshalReader{data: data, allowCode: true, isInPlace: true}).rootCode()
-}
-
 func (r *marshalReader) rootCode() (*Code, error) {
 	obj, err := r.root()
 	if err != nil {
@@ -61,7 +56,7 @@ type marshalReader struct {
 	stream    io.Reader
 	buffer    bytes.Buffer // holds what was last read from stream
 	allowCode bool
-	isInPlace bool
+	image     *image // what data is the rest of, if it has been scanned
 	depth     int
 	mutables  int // the lists and dicts around the object being read
 	refs      []marshalRef
@@ -191,6 +186,9 @@ func (r *marshalReader) dict(obj *Object) {
 }
 
 func (r *marshalReader) constant() Const {
+	if r.image != nil {
+		return r.imageConstant()
+	}
 	tag, shared := r.tag()
 	if tag == tagRef {
 		return r.expand(r.ref())
@@ -348,6 +346,13 @@ func (r *marshalReader) next(n int) []byte {
 	return r.buffer.Bytes()
 }
 
+func (r *marshalReader) takeString(n int) string {
+	if r.image != nil {
+		return viewText(r.take(n))
+	}
+	return string(r.take(n))
+}
+
 func (r *marshalReader) int32() int { return int(int32(binary.LittleEndian.Uint32(r.take(4)))) }
 
 func (r *marshalReader) count(tag byte, what string) int {
@@ -404,7 +409,7 @@ func (r *marshalReader) long() Const {
 }
 
 func (r *marshalReader) unicode(n int) Str {
-	s := string(r.take(n))
+	s := r.takeString(n)
 	if !wtf8.Valid(s) {
 		badData("string is not UTF-8")
 	}
@@ -413,7 +418,7 @@ func (r *marshalReader) unicode(n int) Str {
 
 // latin1 reads a string tagged as ASCII. Like CPython, it takes any other byte for a code point.
 func (r *marshalReader) latin1(n int) Str {
-	s := string(r.take(n))
+	s := r.takeString(n)
 	if wtf8.IsASCII(s) {
 		return Str(s)
 	}
@@ -428,49 +433,73 @@ func (r *marshalReader) code() *Code {
 	if !r.allowCode {
 		failMarshal(MarshalValueError, "unmarshalling code objects is disallowed")
 	}
-	code := &Code{
-		ArgCount:        r.int32(),
-		PosOnlyArgCount: r.int32(),
-		KwOnlyArgCount:  r.int32(),
-		StackSize:       r.int32(),
-		Flags:           Flags(r.int32()),
-		Instructions:    r.table(),
-		Consts:          codeField[Tuple](r.constant()),
-		Names:           r.names(),
-		LocalNames:      r.names(),
-		LocalKinds:      []LocalKind(codeField[Bytes](r.constant())),
-		Filename:        string(codeField[Str](r.constant())),
-		Name:            string(codeField[Str](r.constant())),
-		QualName:        string(codeField[Str](r.constant())),
-		FirstLine:       r.int32(),
-		LineTable:       r.table(),
-		ExceptionTable:  r.table(),
-	}
+	code := new(Code)
+	r.counts(code)
+	code.Instructions, code.Consts, code.Names, code.LocalNames = r.table(), r.codeConstants(), r.names(), r.names()
+	code.LocalKinds, code.Filename, code.Name, code.QualName = viewKinds(r.table()), r.text(), r.text(), r.text()
+	code.FirstLine, code.LineTable, code.ExceptionTable = r.int32(), r.table(), r.table()
 	if err := code.Validate(); err != nil {
 		failMarshal(MarshalValueError, err.Error())
 	}
 	return code
 }
 
-// table reads the bytes of a field. It copies them only once, unless they are referred to elsewhere.
+func (r *marshalReader) counts(code *Code) {
+	code.ArgCount, code.PosOnlyArgCount, code.KwOnlyArgCount = r.int32(), r.int32(), r.int32()
+	code.StackSize, code.Flags = r.int32(), Flags(r.int32())
+}
+
+// isUnboxed reports whether the next object has a tag, and can be read without making a Const for references to name.
+func (r *marshalReader) isUnboxed(tag byte) bool {
+	if len(r.data) == 0 || r.data[0] != tag && (r.image == nil || r.data[0] != tag|flagRef) {
+		return false
+	}
+	r.byte()
+	r.weight++
+	return true
+}
+
 func (r *marshalReader) table() []byte {
-	if len(r.data) == 0 || r.data[0] != tagBytes {
+	defer r.resume(r.follow())
+	if !r.isUnboxed(tagBytes) {
 		return []byte(codeField[Bytes](r.constant()))
 	}
-	r.weight++
-	table := r.take(r.count(r.byte(), "bytes object"))
-	if r.isInPlace {
+	table := r.take(r.count(tagBytes, "bytes object"))
+	if r.image != nil {
 		return slices.Clip(table)
 	}
 	return bytes.Clone(table)
 }
 
+func (r *marshalReader) text() string {
+	defer r.resume(r.follow())
+	if r.isUnboxed(tagShortASCIIInterned) || r.isUnboxed(tagShortASCII) {
+		return string(r.latin1(int(r.byte())))
+	}
+	return string(codeField[Str](r.constant()))
+}
+
+func (r *marshalReader) codeConstants() []Const {
+	defer r.resume(r.follow())
+	if r.isUnboxed(tagSmallTuple) {
+		return r.nested(int(r.byte()))
+	}
+	return codeField[Tuple](r.constant())
+}
+
+// nested is constants for a tuple that enter has not counted.
+func (r *marshalReader) nested(n int) []Const {
+	r.enter(false)
+	defer func() { r.depth-- }()
+	return r.constants(n)
+}
+
 func (r *marshalReader) names() []string {
-	if len(r.data) > 0 && r.data[0] == tagSmallTuple { // nothing else refers to it, so it need not be built
-		r.weight++
-		names := make([]string, r.count(r.byte(), "tuple"))
+	defer r.resume(r.follow())
+	if r.isUnboxed(tagSmallTuple) {
+		names := make([]string, r.byte())
 		for i := range names {
-			names[i] = string(codeField[Str](r.constant()))
+			names[i] = r.text()
 		}
 		return names
 	}

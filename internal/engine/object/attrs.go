@@ -46,6 +46,9 @@ func (a *Attrs) Shape() *Shape { return a.shape }
 // IsDict reports whether s stands for dictionary mode.
 func (s *Shape) IsDict() bool { return s == dictShape }
 
+// Parent returns the shape without the last name of s.
+func (s *Shape) Parent() *Shape { return s.parent }
+
 // Index returns the position of name in s, or -1.
 func (s *Shape) Index(name *Str) int {
 	if s == nil {
@@ -134,7 +137,8 @@ func (v Value) TryAppendAttr(next *Shape, index int, value Value) bool {
 	return true
 }
 
-func (t *Thread) appendAttr(v Value, next *Shape, index int, value Value) {
+// AppendAttr is TryAppendAttr, but makes room.
+func (t *Thread) AppendAttr(v Value, next *Shape, index int, value Value) {
 	if index >= int(v.head.capacity) {
 		capacity := index + 1 + index/2
 		if 0 < v.head.capacity && v.head.capacity <= maxInlineSlots {
@@ -171,7 +175,7 @@ func (t *Thread) InstanceDict(v Value) *Dict {
 func (t *Thread) SetInstanceDict(v Value, d *Dict) {
 	attrs, first := v.Attrs(), v.head.typ.slotCount
 	clear(attrs.firstSlots(first + attrs.shape.slotCount())[first:])
-	t.appendAttr(v, dictShape, first, d.Value())
+	t.AppendAttr(v, dictShape, first, d.Value())
 }
 
 // OwnAttr returns what v's own storage holds under name, or null. Its class must have FlagDict.
@@ -195,7 +199,7 @@ func (t *Thread) SetOwnAttr(v Value, name *Str, value Value) {
 			return
 		}
 		if next := typ.extendShape(t, attrs.shape, name); next != nil {
-			t.appendAttr(v, next, typ.slotCount+len(next.names)-1, value)
+			t.AppendAttr(v, next, typ.slotCount+len(next.names)-1, value)
 			return
 		}
 	}

@@ -234,18 +234,17 @@ func (t *Thread) bytesSeparator(sep Value) (string, error) {
 }
 
 func (s byteString) parts(t *Thread, pieces iter.Seq2[string, error]) (*List, error) {
-	list := t.NewList(nil)
-	defer t.Release(t.Hold(list.Value()))
+	b := t.newListBuilder()
 	for piece, err := range pieces {
-		if err != nil {
-			return list, err
+		if err == nil {
+			b.add(s.part(t, piece))
+			err = t.Poll()
 		}
-		list.Append(t, s.part(t, piece))
-		if err := t.Poll(); err != nil {
-			return list, err
+		if err != nil {
+			return b.finish(), err
 		}
 	}
-	return list, nil
+	return b.finish(), nil
 }
 
 //py:method bytes.partition(sep, /)

@@ -440,7 +440,7 @@ func (d *Dict) copyTable(t *Thread, from *Dict) {
 		return
 	}
 	// A copy is often made to be added to, so it gets two more places if its index allows.
-	capacity := max(cap(from.entries), min(from.Len()+2, len(from.index)*2/3))
+	capacity := max(cap(from.entries), min(from.Len()+2, len(from.index)*3/4))
 	d.entries = append(make([]dictEntry, 0, capacity), from.entries...)
 	d.index, d.live, d.filled, d.stamp = slices.Clone(from.index), from.live, from.filled, 0
 	t.Charge(d.tableSize())

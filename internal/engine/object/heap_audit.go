@@ -120,3 +120,6 @@ func describeCalls(calls *[auditedCalls]uintptr) string {
 	}
 	return text.String()
 }
+
+// IsAudited reports whether there is an audit, which takes a reused object for one that a walk missed.
+func (t *Thread) IsAudited() bool { return t.Interp.Heap.audit != nil }

@@ -29,6 +29,12 @@ func (t *Thread) trackInstance(v Value) {
 
 // Untrack says that v, such as a finished generator, no longer needs its finalizer.
 func (t *Thread) Untrack(v Value) {
+	if v.head.flags&(flagTracked|flagWatched) != 0 {
+		t.untrack(v)
+	}
+}
+
+func (t *Thread) untrack(v Value) {
 	if v.head.flags &^= flagTracked; v.head.flags&flagWatched != 0 {
 		t.Unwatch(v)
 	}

@@ -24,6 +24,11 @@ func (t *Thread) IsInstance(v, cls Value) (bool, error) {
 	return t.reachesByBases(claimed, cls)
 }
 
+// IsInstanceOfHeld is isinstance with a tuple of the values that have been held since mark.
+func (t *Thread) IsInstanceOfHeld(v Value, mark Mark) (bool, error) {
+	return t.anyClass(t.heldSince(mark), v, (*Thread).IsInstance)
+}
+
 // IsSubclass is issubclass(derived, cls).
 func (t *Thread) IsSubclass(derived, cls Value) (bool, error) {
 	if cls.Is(TypeType) {

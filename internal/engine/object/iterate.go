@@ -181,8 +181,13 @@ func (t *Thread) ListOf(iterable Value) (*List, error) {
 	if items, ok := iterable.ExactItems(); ok && len(items) < pollStride {
 		return t.NewListCopy(items), nil
 	}
-	if iterable.Type().Slots.Len != nil && iterable.Type().IsShared() {
-		l := t.NewList(nil)
+	if l := t.listOfTable(iterable); l != nil {
+		return l, nil
+	}
+	if length := iterable.Type().Slots.Len; length != nil && iterable.Type().IsShared() {
+		n, _ := length(t, iterable) // a failure only costs the guess
+		l := t.MakeList(min(max(n, 0), maxInlineItems))
+		l.Items = l.Items[:0]
 		return l, l.appendEach(t, iterable)
 	}
 	mark := t.Hold(iterable)
@@ -190,6 +195,31 @@ func (t *Thread) ListOf(iterable Value) (*List, error) {
 	l := b.finish()
 	t.Release(mark)
 	return l, err
+}
+
+// listOfTable is ListOf for a short dict, view or set. It returns nil for anything else.
+func (t *Thread) listOfTable(v Value) *List {
+	var d *Dict
+	part := DictKeys
+	switch v.head.typ {
+	case DictType:
+		d = Unchecked[Dict](v)
+	case DictViewType, DictValuesViewType, DictItemsViewType:
+		d, part = Unchecked[DictView](v).Dict, Unchecked[DictView](v).Part
+	case SetType, FrozenSetType:
+		if s := Unchecked[Set](v); len(s.table) < pollStride {
+			return s.itemList(t)
+		}
+	}
+	if d == nil || len(d.entries) >= pollStride {
+		return nil
+	}
+	l, next := t.MakeList(d.Len()), 0
+	for key, value := range d.All() {
+		l.Items[next] = part.Of(t, key, value)
+		next++
+	}
+	return l
 }
 
 // gather returns a builder that has the items of iterable, and leaves its iterator held.

@@ -36,6 +36,8 @@ func (t *Thread) NewListCopy(items []Value) *List {
 	return l
 }
 
+const maxInlineItems = 10
+
 // MakeList returns a list of n null items, for the caller to fill. A short one takes one allocation.
 func (t *Thread) MakeList(n int) *List {
 	var l *List
@@ -51,8 +53,8 @@ func (t *Thread) MakeList(n int) *List {
 	case n <= 7:
 		all := new(inlineList[[7]Value])
 		l, all.Items = &all.List, all.array[:n]
-	case n <= 10:
-		all := new(inlineList[[10]Value])
+	case n <= maxInlineItems:
+		all := new(inlineList[[maxInlineItems]Value])
 		l, all.Items = &all.List, all.array[:n]
 	default:
 		return t.NewList(make([]Value, n))

@@ -42,6 +42,9 @@ func (t *Thread) sortItems(items []Value, key Value, reverse bool) error {
 	switch {
 	case len(items) < 2:
 		return nil
+	case key.IsAbsent() && len(items) <= maxSortedAtOnce && allValues(items, Value.IsSmallInt):
+		sortInts(items, reverse)
+		return nil
 	case allValues(keys, Value.IsSmallInt):
 		return sortByKey(t, items, keys, reverse, Value.SmallInt, sortOrdered)
 	case allValues(keys, Value.IsUnboxedFloat):
@@ -50,6 +53,23 @@ func (t *Thread) sortItems(items []Value, key Value, reverse bool) error {
 		return sortByKey(t, items, keys, reverse, func(v Value) string { return Unchecked[Str](v).text }, sortOrdered)
 	}
 	return sortByKey(t, items, keys, reverse, func(v Value) Value { return v }, sortObjects)
+}
+
+// maxSortedAtOnce ints take a few milliseconds, which need no poll.
+const maxSortedAtOnce = 1 << 15
+
+// sortInts need not be stable, since equal ints cannot be told apart.
+func sortInts(items []Value, reverse bool) {
+	numbers := make([]int64, 0, 128)
+	for _, v := range items {
+		numbers = append(numbers, v.SmallInt())
+	}
+	if slices.Sort(numbers); reverse {
+		slices.Reverse(numbers)
+	}
+	for i, n := range numbers {
+		items[i].bits = uint64(n)
+	}
 }
 
 func allValues(values []Value, test func(Value) bool) bool {

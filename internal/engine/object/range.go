@@ -112,19 +112,19 @@ func (r *Range) getItem(t *Thread, key Value) (Value, error) {
 }
 
 func (r *Range) slice(t *Thread, slice *Slice) (Value, error) {
-	first, last, stride, err := slice.BigIndices(t, r.length.Big())
+	first, last, stride, err := r.indices(t, slice)
 	if err != nil {
 		return Null, err
 	}
-	start, err := t.advance(r.start, r.step, t.BigInt(first))
+	start, err := t.advance(r.start, r.step, first)
 	if err != nil {
 		return Null, err
 	}
-	stop, err := t.advance(r.start, r.step, t.BigInt(last))
+	stop, err := t.advance(r.start, r.step, last)
 	if err != nil {
 		return Null, err
 	}
-	step, err := intMul(t, r.step, t.BigInt(stride))
+	step, err := intMul(t, r.step, stride)
 	if err != nil {
 		return Null, err
 	}
@@ -133,6 +133,23 @@ func (r *Range) slice(t *Thread, slice *Slice) (Value, error) {
 		return Null, err
 	}
 	return part.Value(), nil
+}
+
+// indices is slice.indices(len(r)).
+func (r *Range) indices(t *Thread, slice *Slice) (first, last, stride Value, err error) {
+	if r.length.IsSmallInt() && slice.Step.IsNone() {
+		bounds, err := slice.Bounds(t)
+		if err != nil {
+			return Null, Null, Null, err
+		}
+		span := bounds.Span(int(r.length.SmallInt()))
+		return Int(span.Start), Int(span.Stop), Int(1), nil
+	}
+	start, stop, step, err := slice.BigIndices(t, r.length.Big())
+	if err != nil {
+		return Null, Null, Null, err
+	}
+	return t.BigInt(start), t.BigInt(stop), t.BigInt(step), nil
 }
 
 // locate returns the position of an int, or null.

@@ -3,6 +3,7 @@ package object
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Repr is repr(v).
@@ -50,6 +51,9 @@ func textOf(s *Str, err error) (string, error) {
 
 // Sprintf is fmt.Sprintf, except that each argument of type Value stands for its repr.
 func (t *Thread) Sprintf(format string, args ...any) (string, error) {
+	if text, ok := fillPlainly(format, args); ok {
+		return text, nil
+	}
 	args = slices.Clone(args)
 	defer t.Release(t.Hold())
 	for _, arg := range args {
@@ -67,6 +71,31 @@ func (t *Thread) Sprintf(format string, args ...any) (string, error) {
 		}
 	}
 	return fmt.Sprintf(format, args...), nil
+}
+
+// fillPlainly is Sprintf for nothing but %s of text. Programs catch such errors in their inner loops, and fmt doubles their cost.
+func fillPlainly(format string, args []any) (string, bool) {
+	var room [128]byte
+	text := room[:0]
+	for _, arg := range args {
+		before, after, _ := strings.Cut(format, "%")
+		if !strings.HasPrefix(after, "s") {
+			return "", false
+		}
+		text, format = append(text, before...), after[1:]
+		switch arg := arg.(type) {
+		case string:
+			text = append(text, arg...)
+		case *Str:
+			text = append(text, arg.text...)
+		default:
+			return "", false
+		}
+	}
+	if len(args) == 0 {
+		return format, !strings.Contains(format, "%")
+	}
+	return string(append(text, format...)), !strings.Contains(format, "%")
 }
 
 // EnterRepr reports whether v may be described, which it may not if its repr is already in

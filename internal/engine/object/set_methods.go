@@ -60,11 +60,12 @@ func (s *Set) itemList(t *Thread) *List {
 		slices.Reverse(order.Items)
 		return t.NewListCopy(order.Items)
 	}
-	items := make([]Value, 0, s.used)
+	l := t.MakeList(s.Len())
+	l.Items = l.Items[:0]
 	for key := range s.All() {
-		items = append(items, key)
+		l.Items = append(l.Items, key)
 	}
-	return t.NewList(items)
+	return l
 }
 
 //py:slot set.Repr

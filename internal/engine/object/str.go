@@ -1,11 +1,8 @@
 package object
 
 import (
-	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
-	"github.com/subpy/subpy/idcache"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
@@ -103,47 +100,6 @@ func (t *Thread) NewStrOfLength(text string, length int) *Str {
 
 // Text is NewStr, as a Value.
 func (t *Thread) Text(text string) Value { return t.NewStr(text).Value() }
-
-// SharedStr returns a str that every interpreter may see: the well-known one, if there is one.
-func SharedStr(text string) *Str {
-	if len(text) == 1 {
-		return &asciiStrs[text[0]&0x7F]
-	}
-	if s, ok := wellKnown[text]; ok {
-		return s
-	}
-	return &Str{Header: SharedHeader(StrType), text: text, length: int32(wtf8.RuneCount(text)), hash: hashString(text)}
-}
-
-// EmptyStr is the only empty exact str.
-var EmptyStr = WellKnownName("")
-
-var asciiStrs = func() *[utf8.RuneSelf]Str {
-	strs := new([utf8.RuneSelf]Str)
-	text := make([]byte, len(strs))
-	for c := range strs {
-		text[c] = byte(c)
-		s := &strs[c]
-		s.Header, s.text, s.length = SharedHeader(StrType), ViewString(text[c:c+1]), 1
-		s.flags |= flagInterned
-		s.hash = hashString(s.text)
-	}
-	return strs
-}()
-
-// wellKnown is written only during package initialisation.
-var wellKnown = make(map[string]*Str, 1024)
-
-var wellKnownNames = sync.OnceValue(func() *idcache.Shared[*Str] { return idcache.NewShared(wellKnown) })
-
-// WellKnownName returns a name that is interned in every interpreter. It may be called only during
-// package initialisation. Command pygen does, for each use of names.NAME.
-func WellKnownName(text string) *Str {
-	s := SharedStr(text)
-	s.flags |= flagInterned
-	wellKnown[text] = s
-	return s
-}
 
 // internedEntrySize estimates what a str takes in the table of interned ones.
 const internedEntrySize = 40

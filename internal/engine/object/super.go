@@ -68,7 +68,7 @@ func searchAfter(class, selfClass *Type, name *Str) Value {
 	if i < 0 || name.Equal(names.__class__) {
 		return Null
 	}
-	return searchClasses(selfClass.mro[i+1:], name)
+	return selfClass.lookupFrom(i+1, name)
 }
 
 func (t *Thread) bindInherited(attr, self Value, selfClass *Type) (Value, error) {

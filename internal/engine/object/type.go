@@ -1,6 +1,9 @@
 package object
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Type is a class. Built-in types are shared and immutable; classes made at run time belong to
 // one interpreter.
@@ -154,13 +157,25 @@ func (typ *Type) Lookup(name *Str) Value {
 	if typ.static != nil {
 		return typ.staticDicts().inherited.GetStr(name)
 	}
-	entry := typ.interp.lookups.entry(typ, name)
-	if entry.version == typ.version && entry.name.Equal(name) {
+	if entry := typ.interp.lookups.entry(typ.version, name); entry.version == typ.version && entry.name.Equal(name) {
 		return entry.value
 	}
-	value := typ.search(name)
+	return typ.lookupFrom(0, name)
+}
+
+// lookupFrom is Lookup, but skips the first classes of the method resolution order.
+func (typ *Type) lookupFrom(skipped int, name *Str) Value {
+	if typ.static != nil || skipped > math.MaxUint8 {
+		return searchClasses(typ.mro[skipped:], name)
+	}
+	version := typ.version | uint64(skipped)<<56
+	entry := typ.interp.lookups.entry(typ.version+uint64(skipped), name)
+	if entry.version == version && entry.name.Equal(name) {
+		return entry.value
+	}
+	value := searchClasses(typ.mro[skipped:], name)
 	if !typ.MayVary(name, value) {
-		*entry = lookupEntry{typ.version, name, value}
+		*entry = lookupEntry{version, name, value}
 	}
 	return value
 }
@@ -221,9 +236,9 @@ type lookupEntry struct {
 
 const lookupCacheSize = 1024
 
-func (c *lookupCache) entry(typ *Type, name *Str) *lookupEntry {
+func (c *lookupCache) entry(version uint64, name *Str) *lookupEntry {
 	if c.entries == nil {
 		c.entries = new([lookupCacheSize]lookupEntry)
 	}
-	return &c.entries[(typ.version*31+uint64(name.Hash()))%lookupCacheSize]
+	return &c.entries[(version*31+uint64(name.Hash()))%lookupCacheSize]
 }

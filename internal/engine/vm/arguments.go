@@ -12,7 +12,8 @@ import (
 // bindArguments fills the parameters among locals, which are all null. self, unless it is null,
 // comes before args. No Python code runs unless binding fails.
 func (fn *Function) bindArguments(t *object.Thread, locals []object.Value, self object.Value, args []object.Value, keywords *object.Tuple) error {
-	source := fn.Code.body.source
+	body := fn.Code.body.parts()
+	source := body.source
 	positional := object.Args{Values: args, Keywords: keywords}.Positional()
 	keywordValues := args[len(positional):]
 	given, next := len(positional), source.ArgCount+source.KwOnlyArgCount
@@ -38,14 +39,14 @@ func (fn *Function) bindArguments(t *object.Thread, locals []object.Value, self 
 		locals[next] = extra.Value()
 	}
 	if len(keywordValues) > 0 {
-		if err := fn.bindKeywords(t, locals, keywords, keywordValues, extra); err != nil {
+		if err := fn.bindKeywords(t, body, locals, keywords, keywordValues, extra); err != nil {
 			return err
 		}
 	}
 	if given > source.ArgCount && source.Flags&bytecode.FlagVarArgs == 0 {
 		return fn.tooManyPositional(t, locals, given)
 	}
-	return fn.bindDefaults(t, locals, given)
+	return fn.bindDefaults(t, body, locals, given)
 }
 
 func packRest(t *object.Thread, self object.Value, rest []object.Value) object.Value {
@@ -58,9 +59,9 @@ func packRest(t *object.Thread, self object.Value, rest []object.Value) object.V
 	return tuple.Value()
 }
 
-func (fn *Function) bindKeywords(t *object.Thread, locals []object.Value, keywords *object.Tuple, values []object.Value, extra *object.Dict) error {
-	source := fn.Code.body.source
-	candidates := fn.Code.body.locals[source.PosOnlyArgCount : source.ArgCount+source.KwOnlyArgCount]
+func (fn *Function) bindKeywords(t *object.Thread, body *parts, locals []object.Value, keywords *object.Tuple, values []object.Value, extra *object.Dict) error {
+	source := body.source
+	candidates := body.locals[source.PosOnlyArgCount : source.ArgCount+source.KwOnlyArgCount]
 	var positions map[string]int
 	if len(candidates) > fewNames && len(keywords.Items) > fewNames {
 		positions = positionsOf(candidates)
@@ -99,8 +100,8 @@ func positionsOf(names []*object.Str) map[string]int {
 	return positions
 }
 
-func (fn *Function) bindDefaults(t *object.Thread, locals []object.Value, given int) error {
-	source := fn.Code.body.source
+func (fn *Function) bindDefaults(t *object.Thread, body *parts, locals []object.Value, given int) error {
+	source := body.source
 	defaults := fn.positionalDefaults()
 	missing := false
 	for i := given; i < source.ArgCount; i++ {
@@ -115,7 +116,7 @@ func (fn *Function) bindDefaults(t *object.Thread, locals []object.Value, given 
 	end := source.ArgCount + source.KwOnlyArgCount
 	for i := source.ArgCount; i < end; i++ {
 		if locals[i].IsNull() && fn.KwDefaults != nil {
-			locals[i] = fn.KwDefaults.GetStr(fn.Code.body.locals[i])
+			locals[i] = fn.KwDefaults.GetStr(body.locals[i])
 		}
 		missing = missing || locals[i].IsNull()
 	}
@@ -133,7 +134,7 @@ func (fn *Function) positionalDefaults() []object.Value {
 }
 
 func (fn *Function) unexpectedKeyword(t *object.Thread, keywords *object.Tuple, name *object.Str) error {
-	source := fn.Code.body.source
+	source := fn.Code.source()
 	given := make(map[string]bool, len(keywords.Items))
 	for _, key := range keywords.Items {
 		given[object.Unchecked[object.Str](key).Text()] = true
@@ -151,7 +152,7 @@ func (fn *Function) unexpectedKeyword(t *object.Thread, keywords *object.Tuple, 
 }
 
 func (fn *Function) tooManyPositional(t *object.Thread, locals []object.Value, given int) error {
-	source := fn.Code.body.source
+	source := fn.Code.source()
 	takes := object.Plural(source.ArgCount, "positional argument")
 	if defaults := len(fn.positionalDefaults()); defaults > 0 {
 		takes = fmt.Sprintf("from %d to %d positional arguments", source.ArgCount-defaults, source.ArgCount)
@@ -176,7 +177,7 @@ func (fn *Function) missingArguments(t *object.Thread, locals []object.Value, st
 	var missing []string
 	for i := start; i < end; i++ {
 		if locals[i].IsNull() {
-			missing = append(missing, "'"+fn.Code.body.locals[i].Text()+"'")
+			missing = append(missing, "'"+fn.Code.localNames()[i].Text()+"'")
 		}
 	}
 	list := strings.Join(missing, " and ")

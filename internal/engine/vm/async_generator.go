@@ -11,6 +11,10 @@ type AsyncGenerator struct {
 	hooked    bool // the thread's hooks have seen it
 	closed    bool
 	stepping  bool `py:"ag_running"` // one of its awaitables has started and not finished
+
+	// Each yield needs both of these, and no code sees them.
+	wrapper  *asyncYield `walk:"weak"`
+	loopStep *asyncStep  `walk:"weak"` // the last that an async for statement used
 }
 
 // asyncYield tells a value that the generator yields from one that its awaits pass up.
@@ -43,6 +47,33 @@ type sendStep struct{ asyncStep }
 
 //py:type async_generator_athrow iterator
 type throwStep struct{ asyncStep }
+
+// wrap returns v as a value that the frame f yields.
+func (f *Frame) wrap(t *object.Thread, v object.Value) object.Value {
+	if f.generator == nil || f.generator.Type() != AsyncGeneratorType {
+		return (&asyncYield{t.Header(asyncYieldType), v}).Value()
+	}
+	g := object.Unchecked[AsyncGenerator](f.generator.Value())
+	if g.wrapper == nil || f.stack.traced || t.IsAudited() {
+		g.wrapper = &asyncYield{Header: t.Header(asyncYieldType)}
+	}
+	g.wrapper.value = v
+	return g.wrapper.Value()
+}
+
+// stepForLoop is anext for an async for statement, which awaits the step at once.
+func (g *AsyncGenerator) stepForLoop(t *object.Thread) (object.Value, error) {
+	if step := g.loopStep; step != nil && step.status == finished && step.Value().IsPrivate() && !t.IsAudited() {
+		step.status = created
+		return step.Value(), nil
+	}
+	step, err := g.anext(t)
+	if err == nil {
+		step.SetPrivate(true)
+		g.loopStep = object.Unchecked[asyncStep](step)
+	}
+	return step, err
+}
 
 func (g *AsyncGenerator) newStep(t *object.Thread, method stepMethod, args ...object.Value) (object.Value, error) {
 	if !g.hooked {
@@ -200,7 +231,9 @@ func (s *asyncStep) settle(t *object.Thread) func(object.Value, bool, error) (ob
 		case s.method == aclose && err == nil:
 			err = t.Errorf(object.RuntimeError, "async generator ignored GeneratorExit")
 		case err == nil:
-			return object.Unchecked[asyncYield](result).value, true, nil
+			wrapper := object.Unchecked[asyncYield](result)
+			result, wrapper.value = wrapper.value, object.None
+			return result, true, nil
 		}
 		return object.Null, false, err
 	}

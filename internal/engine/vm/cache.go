@@ -2,284 +2,145 @@ package vm
 
 import "github.com/subpy/subpy/internal/engine/object"
 
-// A cache remembers how a name was last found at one place in the code. A heap walk empties it,
+// A cache remembers how a name was last found at one place in the code. It is 32 bytes, since a large application
+// spends much of the loop's time fetching them. The zero cache matches nothing. A heap walk empties it,
 // so code that uses an entry must be done with it before it calls anything that could walk.
+//
+// For a global, guard is the inverted stamp of the globals, ref is the slot, and value has the stamp of the builtins or 0.
+// For an attribute, guard is the version of the object's class above a cacheKind, which says what ref and value are.
 type cache struct {
-	// version is that of the object's class, or the stamp of the globals.
-	version  uint64
-	shape    *object.Shape
-	kind     cacheKind
-	hasShape bool // the class has attribute storage, and the object must have the shape
-	interned bool
-	misses   uint8
-	index    int32 // of the slot, or a guess at the position in a dict
-	// aux is the version of a class that is itself the object, or the stamp of the builtins. Otherwise it is 0.
-	aux    uint64
-	slot   *object.Value // where the global is
-	value  object.Value  // what the class has under the name
-	next   *object.Shape
-	name   *object.Str
-	others *[3]cache // for a place that sees several classes or shapes
+	guard uint64
+	ref   cacheRef
+	value object.Value
 }
-
-// forgetCaches empties the caches, since stale ones could keep dead classes and globals alive in Go.
-func (c *Code) forgetCaches(w *object.Walker) {
-	caches := c.allCaches()
-	w.Charge(object.SliceSize(caches))
-	for i := range caches {
-		if entry := &caches[i]; entry.version != noVersion {
-			*entry = cache{name: entry.name, version: noVersion}
-		}
-	}
-}
-
-// intern returns the name, for use as a key. Only a place that stores needs the canonical str.
-func (c *cache) intern(t *object.Thread) *object.Str {
-	if !c.interned {
-		c.name, c.interned = t.InternName(c.name), true
-	}
-	return c.name
-}
-
-// noVersion matches no class and no dict.
-const noVersion = 1<<64 - 1
 
 type cacheKind uint8
 
+// Unless it says otherwise, ref is the shape that the object must have, if its class has attribute storage.
 const (
-	uncached     cacheKind = iota // the generic look-up decides
-	inSlot                        // the attribute is in the object's slot
-	extendsShape                  // storing adds a slot
-	inDict                        // it is in the object's dict, or else is value, if that is not null
-	isMethod                      // it is value, which can be called with self first
-	inClass                       // it is value, after __get__
-	isData                        // value is a data descriptor
-	ofClass                       // the object is a class, and has value
-	isFixed                       // it is value itself
+	uncached     cacheKind = iota + 1 // the generic look-up decides; for a store, value is the interned name
+	inSlot                            // the attribute is in the slot whose index is value
+	extendsShape                      // storing adds that slot; ref is the new shape
+	inDict                            // it is in the object's dict under ref, perhaps at value's cursor, or else value is the method
+	isMethod                          // it is value, which can be called with self first
+	isBareMethod                      // likewise, and the class has no attribute storage
+	inClass                           // it is value, after __get__
+	isData                            // value is a data descriptor
+	isFixed                           // it is value itself
+
+	// The object is the class ref, and the version is the later of its own and its metaclass's.
+	ofClass        // it has value, which has a __get__
+	isFixedOfClass // it has value itself
 )
 
-// missesBeforeOthers spares the memory of others where a class merely changed during start-up.
-const missesBeforeOthers = 4
+const kindBits = 8
+
+func guardOf(typ *object.Type, kind cacheKind) uint64 { return typ.Version()<<kindBits | uint64(kind) }
+
+func classGuardOf(class *object.Type, kind cacheKind) uint64 {
+	return max(guardOf(class, kind), guardOf(class.Type(), kind))
+}
+
+func (c *cache) kind() cacheKind { return cacheKind(c.guard) }
+
+func (c *cache) index() int { return c.value.Cursor() }
+
+func (c *cache) builtinsStamp() uint64 { return uint64(c.value.SmallInt()) }
+
+func shapeOf(v object.Value) *object.Shape {
+	if !v.Type().HasAttrs() {
+		return nil
+	}
+	return v.Attrs().Shape()
+}
 
 func (c *cache) matches(v object.Value) bool {
-	return c.version == v.Type().Version() && (!c.hasShape || c.shape == v.Attrs().Shape()) &&
-		(c.aux == 0 || c.aux == object.Unchecked[object.Type](v).Version())
+	switch kind := c.kind(); {
+	case kind >= ofClass:
+		return v == c.ref.class().Value() && c.guard == classGuardOf(c.ref.class(), kind)
+	case c.guard != guardOf(v.Type(), kind):
+		return false
+	case kind == inDict:
+		return v.Attrs().Shape().IsDict()
+	case kind == extendsShape:
+		return c.ref.shape().Parent() == v.Attrs().Shape()
+	}
+	return c.ref.shape() == shapeOf(v)
 }
 
-// find returns the entry for v, or nil.
-func (c *cache) find(v object.Value) *cache {
-	if c.matches(v) {
-		return c
-	}
-	if c.others != nil {
-		for i := range c.others {
-			if c.others[i].matches(v) {
-				return &c.others[i]
-			}
+// A site is a place in the code that has a cache.
+type site struct {
+	code  *Code
+	index int32
+}
+
+func (at site) cache() *cache { return at.code.cache(at.index) }
+
+func (at site) name() *object.Str { return at.code.name(int(at.code.sites()[at.index])) }
+
+// A plan is a cache entry that belongs to no site. A thread keeps those that its sites have lost,
+// for the sites that see many classes or shapes.
+type plan struct {
+	cache
+	name    *object.Str
+	isStore bool
+}
+
+const (
+	planCount = 512
+	// missesBeforePlans spares their memory where classes merely changed during start-up.
+	missesBeforePlans = 64
+)
+
+// planFor returns the place for a plan, and whether that is already there.
+func (s *stack) planFor(t *object.Thread, v object.Value, name *object.Str, isStore bool) (*plan, bool) {
+	if s.plans == nil {
+		if s.misses++; s.misses < missesBeforePlans {
+			return nil, false
 		}
+		s.plans, s.misses = new([planCount]plan), 0
+		t.Charge(object.SizeOf(s.plans))
 	}
-	return nil
-}
-
-// reset makes c an uncached entry for v, keeping what it had among the others.
-func (c *cache) reset(t *object.Thread, v object.Value) {
-	if c.misses++; c.misses == missesBeforeOthers && c.others == nil {
-		c.others = new([3]cache)
-		t.Charge(object.SliceSize(c.others[:]))
+	hash := v.Type().Version() + refTo(shapeOf(v)).hash()*7
+	if class, ok := object.AsType(v); ok {
+		hash = class.Version() * 13
 	}
-	if c.others != nil {
-		c.others[int(c.misses)%len(c.others)] = *c
+	if hash = hash*31 + uint64(name.Hash()); isStore {
+		hash++
 	}
-	typ := v.Type()
-	c.version, c.kind, c.aux, c.hasShape, c.shape = typ.Version(), uncached, 0, typ.HasAttrs(), nil
-	if c.hasShape {
-		c.shape = v.Attrs().Shape()
-	}
-	c.value = typ.Lookup(c.name)
+	p := &s.plans[hash%planCount]
+	return p, p.name == name && p.isStore == isStore && p.matches(v)
 }
 
 // isSettled reports whether attr, which may be null, can never start to act as another kind of descriptor.
 func isSettled(attr object.Value) bool { return attr.IsNull() || attr.Type().IsShared() }
 
-// useSlotDescriptor sets c to read and write the slot, if value is a __slots__ member that suits typ.
-func (c *cache) useSlotDescriptor(typ *object.Type) bool {
-	member, ok := object.AsSlotDescriptor(c.value)
-	if ok = ok && member.IsSlotOf(typ); ok {
-		c.kind, c.index = inSlot, int32(member.Index)
-	}
-	return ok
+// entryFor returns a cache for objects like v.
+func entryFor(v object.Value, kind cacheKind, value object.Value) cache {
+	return cache{guardOf(v.Type(), kind), refTo(shapeOf(v)), value}
 }
 
-// forLoad returns the entry for loading an attribute of v.
-func (c *cache) forLoad(t *object.Thread, v object.Value) *cache {
-	if entry := c.find(v); entry != nil {
-		return entry
+// slotOf returns the index of attr as a Value, if it is a __slots__ member that suits typ.
+func slotOf(attr object.Value, typ *object.Type) (object.Value, bool) {
+	member, ok := object.AsSlotDescriptor(attr)
+	if !ok || !member.IsSlotOf(typ) {
+		return object.Null, false
 	}
-	c.reset(t, v)
-	typ := v.Type()
-	switch position := c.shape.Index(c.name); {
-	case typ.Slots.GetAttr != nil:
-		c.planClassLoad(v)
-	case c.value.IsDataDescriptor():
-		if !c.useSlotDescriptor(typ) && typ.Slots.GetAttrFallback == nil {
-			c.kind = isData
-		}
-	case c.shape.IsDict():
-		if isSettled(c.value) {
-			c.kind, c.index = inDict, 0
-		}
-	case position >= 0:
-		if isSettled(c.value) {
-			c.kind, c.index = inSlot, int32(typ.SlotCount()+position)
-		}
-	case c.value.IsNull(), typ.MayVary(c.name, c.value):
-	case c.value.Type().Has(object.FlagMethodDescriptor):
-		c.kind = isMethod
-	case isSettled(c.value) && c.value.Type().Slots.DescrGet == nil:
-		c.kind = isFixed
-	case typ.Slots.GetAttrFallback == nil || c.value.Type().Slots.DescrGet == nil:
-		c.kind = inClass
-	}
-	return c
-}
-
-func (c *cache) planClassLoad(v object.Value) {
-	class, ok := object.AsType(v)
-	if !ok || c.value.IsDataDescriptor() || !isSettled(c.value) || !class.HasPlainGetAttr() {
-		return
-	}
-	c.aux, c.value = class.Version(), class.Lookup(c.name)
-	switch {
-	case c.value.IsNull(), class.MayVary(c.name, c.value):
-	case c.value.Is(FunctionType), isSettled(c.value) && c.value.Type().Slots.DescrGet == nil:
-		c.kind = isFixed
-	case v.Type().Slots.GetAttrFallback == nil || c.value.Type().Slots.DescrGet == nil || isSettled(c.value):
-		c.kind = ofClass
-	}
+	return object.Int(member.Index), true
 }
 
 // dictSlot returns where a dict keeps the entry's name, or nil.
 func (c *cache) dictSlot(d *object.Dict) *object.Value {
-	if slot := d.SlotIfKey(int(c.index), c.name.Value()); slot != nil {
+	if slot := d.SlotIfKey(c.index(), c.ref.name().Value()); slot != nil {
 		return slot
 	}
-	position := d.FindStr(c.name)
+	position := d.FindStr(c.ref.name())
 	if position < 0 {
 		return nil
 	}
 	if key, _, _ := d.NextEntry(position); key.Is(object.StrType) {
-		c.index, c.name = int32(position), object.Unchecked[object.Str](key) // the dict's own copy compares by pointer
+		c.value.SetCursor(position)
+		c.ref = refTo(object.Unchecked[object.Str](key)) // the dict's own copy compares by pointer
 	}
 	return d.ValueSlot(position)
-}
-
-// load returns the attribute of v, for which c is the entry.
-func (c *cache) load(t *object.Thread, v object.Value) (object.Value, error) {
-	switch c.kind {
-	case inSlot:
-		if attr := *v.Attrs().Slot(int(c.index)); !attr.IsNull() {
-			return attr, nil
-		}
-	case inDict:
-		if slot := c.dictSlot(v.AttrDict()); slot != nil {
-			return *slot, nil
-		}
-	case isFixed:
-		return c.value, nil
-	case isData:
-		if slots := &c.value.Type().Slots; slots.DescrGet != nil && slots.DescrSet != nil {
-			return slots.DescrGet(t, c.value, v, v.Type())
-		}
-	case isMethod, inClass:
-		return t.BindDescriptor(c.value, v, v.Type())
-	case ofClass:
-		return t.BindDescriptor(c.value, object.Null, object.Unchecked[object.Type](v))
-	}
-	return t.GetAttr(v, c.name)
-}
-
-// loadAttr returns the attribute, or the frame of a property that will.
-func (s *stack) loadAttr(t *object.Thread, c *cache, v object.Value) (object.Value, *Frame, error) {
-	if !c.matches(v) {
-		c = c.forLoad(t, v)
-	}
-	if c.kind == isFixed {
-		return c.value, nil, nil
-	}
-	if c.kind == inDict {
-		if slot := v.AttrDict().SlotIfKey(int(c.index), c.name.Value()); slot != nil {
-			return *slot, nil, nil
-		}
-	}
-	if c.kind == isData && c.value.Is(object.PropertyType) {
-		if getter := object.Unchecked[object.Property](c.value).Getter; !getter.IsNull() && getter.Is(FunctionType) {
-			f, err := s.enter(t, object.Unchecked[Function](getter), v, nil, nil)
-			return object.Null, f, err
-		}
-	}
-	attr, err := c.load(t, v)
-	return attr, nil, err
-}
-
-// loadMethod stores a callable and its first argument, or null, in pair.
-func loadMethod(t *object.Thread, c *cache, v object.Value, pair []object.Value) error {
-	switch c = c.forLoad(t, v); {
-	case c.kind == isMethod,
-		c.kind == inDict && !c.value.IsNull() && c.value.Type().Has(object.FlagMethodDescriptor) && v.OwnAttr(c.name).IsNull():
-		pair[0], pair[1] = c.value, v
-		return nil
-	case c.kind == ofClass && c.value.Is(object.ClassMethodType):
-		if fn := object.Unchecked[object.ClassMethod](c.value).Func; !fn.IsNull() {
-			pair[0], pair[1] = fn, v
-			return nil
-		}
-	}
-	attr, err := c.load(t, v)
-	if err == nil {
-		pair[0], pair[1] = attr, object.Null
-	}
-	return err
-}
-
-func storeAttr(t *object.Thread, c *cache, v, value object.Value) error {
-	entry := c.find(v)
-	switch {
-	case entry == nil:
-		return c.planStore(t, v, value)
-	case entry.kind == inSlot:
-		*v.Attrs().Slot(int(entry.index)) = value
-		return nil
-	case entry.kind == extendsShape && v.TryAppendAttr(entry.next, int(entry.index), value):
-		return nil
-	case entry.kind == inDict:
-		if slot := entry.dictSlot(v.AttrDict()); slot != nil {
-			*slot = value
-			return nil
-		}
-	}
-	return t.SetAttr(v, c.name, value)
-}
-
-// planStore stores an attribute, and records where it went.
-func (c *cache) planStore(t *object.Thread, v, value object.Value) error {
-	c.intern(t)
-	c.reset(t, v)
-	typ := v.Type()
-	switch {
-	case typ.Slots.SetAttr != nil || !isSettled(c.value):
-	case c.value.IsDataDescriptor():
-		c.useSlotDescriptor(typ)
-	case typ.Has(object.FlagDict):
-		t.SetOwnAttr(v, c.name, value)
-		switch after := v.Attrs().Shape(); {
-		case c.shape.IsDict():
-			c.kind, c.index = inDict, 0
-		case after == c.shape:
-			c.kind, c.index = inSlot, int32(typ.SlotCount()+after.Index(c.name))
-		case !after.IsDict():
-			c.kind, c.index, c.next = extendsShape, int32(typ.SlotCount()+after.Index(c.name)), after
-		}
-		return nil
-	}
-	return t.SetAttr(v, c.name, value)
 }

@@ -1,6 +1,9 @@
 package vm
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/engine/vm/lower"
+)
 
 // call returns the result of a call, or the frame that will make it.
 func (s *stack) call(t *object.Thread, fn object.Value, args []object.Value, keywords *object.Tuple) (result object.Value, f *Frame, err error) {
@@ -39,6 +42,25 @@ func (s *stack) call(t *object.Thread, fn object.Value, args []object.Value, key
 	}
 	result, err = t.CallVector(fn, args, keywords)
 	return result, nil, err
+}
+
+// callsIsInstance reports whether call is one of the built-in isinstance, with the result of the instruction before it last.
+func (f *Frame) callsIsInstance(t *object.Thread, call *lower.Instr) bool {
+	if call.Op != lower.Call || call.N != 2 || call.C+lower.RegisterSize != previous(call).A {
+		return false
+	}
+	callee, ok := object.AsBuiltin(*f.base().at(call.B))
+	return ok && callee.Def.Name == "isinstance" && callee.Self == t.Interp.Builtins.Value()
+}
+
+// testInstance runs that call, without making a tuple of the classes.
+func (f *Frame) testInstance(t *object.Thread, classes []object.Value) (object.Value, error) {
+	call, held := next(f.pc()), t.Hold(classes...)
+	*f.base().at(f.pc().A) = object.None
+	f.setPC(call)
+	found, err := t.IsInstanceOfHeld(*f.base().at(call.C), held)
+	t.Release(held)
+	return object.Bool(found), err
 }
 
 // pythonMethod returns a special method of v's class if it is a function, whose frame the loop can push itself.

@@ -11,7 +11,7 @@ const cleanupDepth = 1000
 func (s *stack) IsCleaningUp() bool {
 	for i := s.depth - 1; i >= max(s.depth-cleanupDepth, 0); i-- {
 		f := s.frames[i]
-		units := f.code.body.cleanupUnits()
+		units := f.code.body.parts().cleanupUnits()
 		if unit := uint(f.origin().Offset / 2); unit < uint(len(units)) && units[unit] {
 			return true
 		}
@@ -19,12 +19,12 @@ func (s *stack) IsCleaningUp() bool {
 	return false
 }
 
-func (b *Body) cleanupUnits() []bool {
-	if units := b.cleanup.Load(); units != nil {
+func (p *parts) cleanupUnits() []bool {
+	if units := p.cleanup.Load(); units != nil {
 		return *units
 	}
-	units := b.source.CleanupUnits()
-	b.cleanup.Store(&units)
+	units := p.source.CleanupUnits()
+	p.cleanup.Store(&units)
 	return units
 }
 

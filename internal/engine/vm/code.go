@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/subpy/subpy/internal/compiler/bytecode"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm/lower"
@@ -18,28 +20,59 @@ type Code struct {
 	locals     int            //
 	registers  int            //
 	start      *lower.Instr   `walk:"shared"` // the first instruction, past any Resume
-	caches     *cache         `walk:"more"`   // the first of cacheCount
+	caches     *cache         `walk:"more"`   // the first, with one for each site
 	program    *lower.Program `walk:"more"`
 
-	consts                []object.Value // nil until first needed
-	body                  *Body          `walk:"more"`
-	Filename              *object.Str    `py:"co_filename"`
-	freeCount, cacheCount int32
+	consts   *object.Value `walk:"more"` // the first; nil until they are needed
+	body     *Body         `walk:"more"`
+	Filename *object.Str   `py:"co_filename"`
+	watch    *codeWatch
+}
 
-	traced *lower.Traced `walk:"more"` // nil until the code runs while it is watched
+// codeWatch is what code gets once a tool takes an interest in it.
+type codeWatch struct {
+	traced *lower.Traced `walk:"shared"` // nil until the code runs while it is watched
 	events *codeEvents
 }
+
+func (c *Code) watched() *codeWatch {
+	if c.watch == nil {
+		c.watch = new(codeWatch)
+	}
+	return c.watch
+}
+
+func (c *Code) traced() *lower.Traced {
+	if c.watch == nil {
+		return nil
+	}
+	return c.watch.traced
+}
+
+func (c *Code) events() *codeEvents {
+	if c.watch == nil {
+		return nil
+	}
+	return c.watch.events
+}
+
+func (c *Code) source() *bytecode.Code { return c.body.parts().source }
+
+// name returns one of co_names.
+func (c *Code) name(index int) *object.Str { return c.body.parts().names[index] }
+
+func (c *Code) localNames() []*object.Str { return c.body.parts().locals }
 
 // NewCode returns a code object for a body.
 func NewCode(t *object.Thread, body *Body, filename *object.Str) *Code {
 	if body.unit.origin != Library {
-		t.Charge(body.measure().total())
+		t.Charge(body.unit.total())
 	}
 	return newCode(t, body, filename)
 }
 
 func newCode(t *object.Thread, body *Body, filename *object.Str) *Code {
-	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename, freeCount: int32(lower.FreeCount(body.source))}
+	return &Code{Header: t.Header(CodeType), plainArity: -1, body: body, Filename: filename}
 }
 
 // Name returns co_name.
@@ -53,33 +86,34 @@ func (c *Code) Name() *object.Str { return c.body.name }
 func (c *Code) QualName() *object.Str { return c.body.qualName }
 
 // Flags returns co_flags.
-func (c *Code) Flags() bytecode.Flags { return c.body.source.Flags }
+func (c *Code) Flags() bytecode.Flags { return c.source().Flags }
 
 // FreeCount returns the number of cells that a closure for the code has.
-func (c *Code) FreeCount() int { return int(c.freeCount) }
+func (c *Code) FreeCount() int { return c.body.freeCount }
 
 // constants returns co_consts, with a code object for each nested body and with names interned.
 func (c *Code) constants(t *object.Thread) []object.Value {
 	if c.consts != nil {
-		return c.consts
+		return c.madeConstants()
 	}
-	c.consts = c.body.convert().consts
-	c.body.charge(t, (len(c.consts)+len(c.body.names))*(constantSize+tableEntrySize))
-	copied := false
-	for i, shared := range c.body.consts {
+	p := c.body.parts()
+	c.body.charge(t, (len(p.consts)+len(p.names))*(constantSize+tableEntrySize))
+	consts, copied := p.consts, false
+	for i, shared := range p.consts {
 		var own object.Value
 		if shared.IsNull() {
-			own = newCode(t, c.body.children[i], c.Filename).Value()
+			own = newCode(t, p.children[i], c.Filename).Value()
 		} else if own = internConstant(t, shared); own == shared {
 			continue
 		}
 		if !copied {
-			c.consts, copied = append([]object.Value(nil), c.consts...), true
-			t.Charge(object.SliceSize(c.consts))
+			consts, copied = slices.Clone(consts), true
+			t.Charge(object.SliceSize(consts))
 		}
-		c.consts[i] = own
+		consts[i] = own
 	}
-	return c.consts
+	c.setConstants(consts)
+	return consts
 }
 
 // SetFilename changes the file name, also of nested code that has the same one.
@@ -88,7 +122,7 @@ func (c *Code) SetFilename(filename *object.Str) {
 	for pending := []*Code{c}; len(pending) > 0 && !old.Equal(filename); {
 		next := pending[len(pending)-1]
 		pending, next.Filename = pending[:len(pending)-1], filename
-		for _, v := range next.consts {
+		for _, v := range next.madeConstants() {
 			if child, ok := AsCode(v); ok && child.Filename.Equal(old) {
 				pending = append(pending, child)
 			}
@@ -98,7 +132,7 @@ func (c *Code) SetFilename(filename *object.Str) {
 
 // Bytecode returns the code in its exchange format. It fails if code.replace gave it constants that have none.
 func (c *Code) Bytecode(t *object.Thread) (*bytecode.Code, error) {
-	code := *c.body.source
+	code := *c.source()
 	code.Filename = c.Filename.Text()
 	consts, err := toConsts(t, c.constants(t))
 	if consts == nil && err == nil {
@@ -122,31 +156,35 @@ func (c *Code) prepare(t *object.Thread) error {
 		return t.Errorf(object.SystemError, "invalid bytecode in %s: %v", c.QualName(), err)
 	}
 	c.body.charge(t, programSize(program))
-	c.body.convert()
 	c.constants(t)
-	c.addCaches(t, program.Sites)
+	c.makeCaches(t, program.Sites)
 	c.program, c.locals, c.registers, c.start = program, program.Locals, program.Registers, &program.Instrs[0]
 	if c.start.Op == lower.Resume {
 		c.start = &program.Instrs[1]
 	}
-	if source := c.body.source; lower.ParameterCount(source) == source.ArgCount {
+	if source := c.source(); lower.ParameterCount(source) == source.ArgCount {
 		c.plainArity = source.ArgCount
 	}
 	return nil
 }
 
-// addCaches makes a cache for each site that has none yet.
-func (c *Code) addCaches(t *object.Thread, sites []int32) {
-	old := c.allCaches()
-	if len(sites) == len(old) {
-		return
+// makeCaches makes an empty cache for each site.
+func (c *Code) makeCaches(t *object.Thread, sites []int32) {
+	if len(sites) > 0 {
+		caches := make([]cache, len(sites))
+		c.caches = &caches[0]
+		t.Charge(object.SliceSize(caches))
 	}
-	caches := append(make([]cache, 0, len(sites)), old...)
-	for _, name := range sites[len(old):] {
-		caches = append(caches, cache{name: c.body.names[name], version: noVersion})
+}
+
+// sites returns, for each cache, the index of its name. Those of a traced program start with those of the plain one.
+func (c *Code) sites() []int32 {
+	if traced := c.traced(); traced != nil {
+		return traced.Sites
+	} else if c.program != nil {
+		return c.program.Sites
 	}
-	c.caches, c.cacheCount = &caches[0], int32(len(caches))
-	t.Charge(object.SliceSize(caches))
+	return nil
 }
 
 //py:slot Repr

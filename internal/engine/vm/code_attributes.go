@@ -10,40 +10,40 @@ import (
 )
 
 //py:getter co_argcount
-func (c *Code) argCount() int { return c.body.source.ArgCount }
+func (c *Code) argCount() int { return c.source().ArgCount }
 
 //py:getter co_posonlyargcount
-func (c *Code) posOnlyArgCount() int { return c.body.source.PosOnlyArgCount }
+func (c *Code) posOnlyArgCount() int { return c.source().PosOnlyArgCount }
 
 //py:getter co_kwonlyargcount
-func (c *Code) kwOnlyArgCount() int { return c.body.source.KwOnlyArgCount }
+func (c *Code) kwOnlyArgCount() int { return c.source().KwOnlyArgCount }
 
 //py:getter co_stacksize
-func (c *Code) stackSize() int { return c.body.source.StackSize }
+func (c *Code) stackSize() int { return c.source().StackSize }
 
 //py:getter co_flags
 func (c *Code) flagBits() int { return int(c.Flags()) }
 
 //py:getter co_firstlineno
-func (c *Code) firstLine() int { return c.body.source.FirstLine }
+func (c *Code) firstLine() int { return c.source().FirstLine }
 
 //py:getter co_code
 //py:getter _co_code_adaptive
-func (c *Code) instructionBytes() []byte { return c.body.source.Instructions }
+func (c *Code) instructionBytes() []byte { return c.source().Instructions }
 
 //py:getter co_linetable
-func (c *Code) lineTable() []byte { return c.body.source.LineTable }
+func (c *Code) lineTable() []byte { return c.source().LineTable }
 
 //py:getter co_exceptiontable
-func (c *Code) exceptionTable() []byte { return c.body.source.ExceptionTable }
+func (c *Code) exceptionTable() []byte { return c.source().ExceptionTable }
 
 //py:getter co_consts
 func (c *Code) constTuple(t *object.Thread) *object.Tuple { return t.NewTuple(c.constants(t)...) }
 
 //py:getter co_names
 func (c *Code) nameTuple(t *object.Thread) *object.Tuple {
-	tuple := t.MakeTuple(len(c.body.convert().names))
-	for i, name := range c.body.names {
+	tuple := t.MakeTuple(len(c.body.parts().names))
+	for i, name := range c.body.parts().names {
 		tuple.Items[i] = t.InternName(name).Value()
 	}
 	return tuple
@@ -51,9 +51,9 @@ func (c *Code) nameTuple(t *object.Thread) *object.Tuple {
 
 func (c *Code) localsOfKind(t *object.Thread, kind bytecode.LocalKind) *object.Tuple {
 	var found []object.Value
-	for i, k := range c.body.source.LocalKinds {
-		if k&kind != 0 && i < len(c.body.convert().locals) {
-			found = append(found, t.InternName(c.body.locals[i]).Value())
+	for i, k := range c.source().LocalKinds {
+		if k&kind != 0 && i < len(c.localNames()) {
+			found = append(found, t.InternName(c.localNames()[i]).Value())
 		}
 	}
 	return t.NewTuple(found...)
@@ -73,10 +73,10 @@ func (c *Code) localCount(t *object.Thread) int { return len(c.varNames(t).Items
 
 //py:method _varname_from_oparg(oparg)
 func (c *Code) localName(t *object.Thread, index int) (*object.Str, error) {
-	if index < 0 || index >= len(c.body.convert().locals) {
+	if index < 0 || index >= len(c.localNames()) {
 		return nil, t.Errorf(object.IndexError, "tuple index out of range")
 	}
-	return c.body.locals[index], nil
+	return c.localNames()[index], nil
 }
 
 func orNone[N int | int32](n N) object.Value {
@@ -89,7 +89,7 @@ func orNone[N int | int32](n N) object.Value {
 //py:method co_lines()
 func (c *Code) lines(t *object.Thread) (object.Value, error) {
 	list := t.NewList(nil)
-	for r := range c.body.source.Lines() {
+	for r := range c.source().Lines() {
 		list.Append(t, t.Pack(object.Int(r.Start), object.Int(r.End), orNone(r.Line)))
 	}
 	return t.Iter(list.Value())
@@ -99,7 +99,7 @@ func (c *Code) lines(t *object.Thread) (object.Value, error) {
 func (c *Code) positions(t *object.Thread) (object.Value, error) {
 	list := t.NewList(nil)
 	hideColumns := t.Interp.Options.XFlag("no_debug_ranges")
-	for r := range c.body.source.Positions() {
+	for r := range c.source().Positions() {
 		if hideColumns {
 			r.EndLine, r.Col, r.EndCol = r.Line, -1, -1
 		}
@@ -113,7 +113,7 @@ func (c *Code) positions(t *object.Thread) (object.Value, error) {
 
 //py:method co_branches()
 func (c *Code) branches(t *object.Thread) (object.Value, error) {
-	instructions, err := bytecode.Decode(c.body.source)
+	instructions, err := bytecode.Decode(c.source())
 	if err != nil {
 		return object.Null, t.ValueErrorf("%v", err)
 	}
@@ -138,7 +138,7 @@ func (c *Code) branches(t *object.Thread) (object.Value, error) {
 func (c *Code) legacyLineTable(t *object.Thread) ([]byte, error) {
 	var table []byte
 	offset, line := 0, c.firstLine()
-	for r := range c.body.source.Lines() {
+	for r := range c.source().Lines() {
 		if r.Line < 0 || r.Line == line {
 			continue
 		}
@@ -159,7 +159,7 @@ func (c *Code) legacyLineTable(t *object.Thread) ([]byte, error) {
 
 //py:slot Hash
 func (c *Code) hash(t *object.Thread) (int64, error) {
-	source := c.body.source
+	source := c.source()
 	return t.Hash(t.Pack(c.Name().Value(), c.constTuple(t).Value(), t.AdoptBytes(source.Instructions).Value(),
 		object.Int(source.FirstLine), object.Int(source.ArgCount), object.Int(source.PosOnlyArgCount), object.Int(source.KwOnlyArgCount)))
 }
@@ -170,7 +170,7 @@ func (c *Code) compare(t *object.Thread, v object.Value, op object.CompareOp) (o
 	if !ok || !op.IsEquality() {
 		return object.NotImplemented, nil
 	}
-	a, b := c.body.source, other.body.source
+	a, b := c.source(), other.source()
 	equal := a.Name == b.Name && a.ArgCount == b.ArgCount && a.PosOnlyArgCount == b.PosOnlyArgCount &&
 		a.KwOnlyArgCount == b.KwOnlyArgCount && a.Flags == b.Flags && a.FirstLine == b.FirstLine &&
 		slices.Equal(a.Names, b.Names) && slices.Equal(a.LocalNames, b.LocalNames) &&

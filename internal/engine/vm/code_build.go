@@ -53,7 +53,7 @@ func constructCode(t *object.Thread, _ *object.Type, argCount, posOnly, kwOnly, 
 		}
 	}
 	code := NewCode(t, NewBody(source, Private), filename)
-	code.consts = append([]object.Value{}, consts.Items...)
+	code.setConstants(slices.Clone(consts.Items))
 	return code, nil
 }
 

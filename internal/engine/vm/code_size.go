@@ -28,46 +28,43 @@ func (o Origin) weighs(contents int) bool { return o == Private || o == Cached &
 // These estimate what the parts of a body take.
 const (
 	sourceSize     = 256 // a bytecode.Code
-	bodySize       = 176
-	constantSize   = 48 // a Str, or the like
+	constantSize   = 64  // a Str, or the like
 	tableEntrySize = 40
 
 	anySize = math.MaxInt // of the contents of a container
 )
 
 func (c *Code) walkMore(w *object.Walker) {
+	w.Values(c.madeConstants())
 	if !w.Measures() {
 		return
 	}
-	c.forgetCaches(w)
-	b := c.body
-	if b.unit.origin == Library {
+	caches := c.allCaches()
+	clear(caches) // stale ones could keep dead classes and globals alive in Go
+	w.Charge(object.SliceSize(caches))
+	if len(c.madeConstants()) > 0 && c.consts != &c.body.parts().consts[0] {
+		w.Charge(object.SliceSize(c.madeConstants()))
+	}
+	u := c.body.unit
+	if u.origin == Library {
 		return
 	}
-	if w.IsFirstVisit(b.unit) {
-		b.unit.walk(w)
-	}
-	if !w.IsFirstVisit(b) {
-		return
-	}
-	size := b.measure().own
-	if c.consts == nil { // otherwise they are objects, which the walk finds
-		size += b.sizes.weighed + b.sizes.nested
+	if w.IsFirstVisit(u) {
+		u.walk(w)
 	}
 	if c.program != nil {
-		size += programSize(c.program) + b.convertedSize()
+		u.count(w, programSize(c.program))
 	}
-	if c.traced != nil {
-		size += tracedSize(c.traced)
+	if traced := c.traced(); traced != nil {
+		u.count(w, tracedSize(traced))
 	}
-	b.unit.count(w, size)
 }
 
 func (u *unit) walk(w *object.Walker) {
 	u.isCached.Store(u.report != nil && u.report(0))
 	u.Lock()
 	defer u.Unlock()
-	u.count(w, u.size+object.SizeOf(u)+object.SliceSize(u.weighed))
+	u.count(w, u.dataSize+u.size+u.byText.Size()+object.SizeOf(u)+object.SliceSize(u.weighed))
 	w.Values(u.weighed)
 }
 
@@ -79,8 +76,17 @@ func (u *unit) count(w *object.Walker, bytes int) {
 	}
 }
 
-// footprint estimates the values and tables of a unit, whose lock is held, less the text that its source has too.
-func (u *unit) footprint() int { return u.size + len(u.weighed)*(constantSize+object.ValueSize) }
+// footprint estimates the bodies, values and tables of a unit, whose lock is held.
+func (u *unit) footprint() int {
+	return u.size + u.byText.Size() + len(u.weighed)*(constantSize+object.ValueSize) + u.weighedSize
+}
+
+// total is footprint with the data, for a caller that does not hold the lock.
+func (u *unit) total() int {
+	u.Lock()
+	defer u.Unlock()
+	return u.dataSize + u.footprint()
+}
 
 // charge counts what a body takes on for the interpreter that is about to use it.
 func (b *Body) charge(t *object.Thread, bytes int) {
@@ -92,11 +98,11 @@ func (b *Body) charge(t *object.Thread, bytes int) {
 // Weigh implements loader.Weigher. Call it before the body is shared.
 func (b *Body) Weigh(report func(bytes int) (isCached bool)) {
 	b.unit.report = report
-	report(b.measure().total())
+	report(b.unit.footprint()) // the cache knows of the data
 }
 
-func (b *Body) convertedSize() int {
-	return object.SliceSize(b.names) + object.SliceSize(b.locals) + object.SliceSize(b.consts) + object.SliceSize(b.children)
+func (p *parts) size() int {
+	return object.SizeOf(p) + object.SliceSize(p.names) + object.SliceSize(p.locals) + object.SliceSize(p.consts) + object.SliceSize(p.children)
 }
 
 func programSize(p *lower.Program) int {
@@ -107,35 +113,25 @@ func tracedSize(p *lower.Traced) int {
 	return programSize(&p.Program) + object.SliceSize(p.Steps) + object.SliceSize(p.Bridges)
 }
 
-// bodySizes are the sizes of a body's source.
-type bodySizes struct {
-	own     int
-	weighed int // the contents of its own weighed constants
-	nested  int // all of the code in it
+// decodedSize estimates code whose strings and tables lie in marshal data.
+func decodedSize(c *bytecode.Code) int {
+	return sourceSize + object.SliceSize(c.Names) + object.SliceSize(c.LocalNames) + (&codeSizer{isDecoded: true}).constants(c.Consts)
 }
 
-func (s bodySizes) total() int { return s.own + s.weighed + s.nested }
-
-func (b *Body) measure() bodySizes {
-	b.measured.Do(func() {
-		s := codeSizer{origin: b.unit.origin, skipsTables: b.unit.hasTables}
-		own := s.code(b.source)
-		b.sizes = bodySizes{own: own - s.weighed, weighed: s.weighed}
-		for i := 0; i < len(s.nested); i++ {
-			b.sizes.nested += s.code(s.nested[i])
-		}
-	})
-	return b.sizes
+// treeSize estimates code and all the code in it.
+func treeSize(code *bytecode.Code) (size int) {
+	s := codeSizer{nested: []*bytecode.Code{code}}
+	for i := 0; i < len(s.nested); i++ {
+		size += s.code(s.nested[i])
+	}
+	return size
 }
 
 // A codeSizer counts each tuple and each piece of nested code once, however often it is referred to.
 type codeSizer struct {
-	seen    map[any]bool
-	nested  []*bytecode.Code
-	origin  Origin
-	weighed int
-
-	skipsTables bool
+	seen      map[any]bool
+	nested    []*bytecode.Code
+	isDecoded bool
 }
 
 func (s *codeSizer) isNew(pointer any) bool {
@@ -150,10 +146,7 @@ func (s *codeSizer) isNew(pointer any) bool {
 }
 
 func (s *codeSizer) code(c *bytecode.Code) int {
-	size := sourceSize + bodySize + cap(c.LocalKinds) + len(c.QualName)
-	if !s.skipsTables {
-		size += cap(c.Instructions) + cap(c.LineTable) + cap(c.ExceptionTable)
-	}
+	size := sourceSize + cap(c.LocalKinds) + len(c.QualName) + cap(c.Instructions) + cap(c.LineTable) + cap(c.ExceptionTable)
 	if len(c.Filename) > sourceSize { // all the code of a file shares a short one
 		size += len(c.Filename)
 	}
@@ -169,13 +162,6 @@ func (s *codeSizer) code(c *bytecode.Code) int {
 // boxSize is what a constant takes to go in an interface.
 const boxSize = 16
 
-func (s *codeSizer) literal(contents int) int {
-	if s.origin.weighs(contents) {
-		s.weighed += contents
-	}
-	return boxSize + contents
-}
-
 func (s *codeSizer) items(items []bytecode.Const) int {
 	if len(items) == 0 || !s.isNew(&items[0]) {
 		return 0
@@ -188,11 +174,13 @@ func (s *codeSizer) constants(consts []bytecode.Const) int {
 	for _, c := range consts {
 		switch c := c.(type) {
 		case bytecode.Str:
-			size += s.literal(len(c))
+			if size += boxSize; !s.isDecoded {
+				size += len(c)
+			}
 		case bytecode.Bytes:
-			size += s.literal(len(c))
+			size += boxSize + len(c)
 		case bytecode.BigInt:
-			size += s.literal(c.Value.BitLen() / 8)
+			size += boxSize + c.Value.BitLen()/8
 		case bytecode.Int, bytecode.Float, bytecode.Complex:
 			size += boxSize / 2
 		case bytecode.Slice:

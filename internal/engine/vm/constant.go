@@ -11,20 +11,21 @@ import (
 // A unit is what the bodies of one module have in common. It gives them one shared Str for each text,
 // so that names mostly compare by pointer.
 type unit struct {
-	origin    Origin
-	hasTables bool   // its size includes the data that the instructions and tables of its bodies lie in
-	text      string // the source, if it is kept for tracebacks
+	origin   Origin
+	dataSize int    // of the marshal data that its code is decoded from, if any
+	text     string // the source, if it is kept for tracebacks
 	// report, if set, is told of the memory that the bodies take on as they are converted and lowered.
 	report   func(bytes int) (isCached bool)
 	isCached atomic.Bool // as of the last walk
 
 	sync.Mutex // guards the rest
-	byText     map[string]*object.Str
+	byText     object.StrTable
 	// sequences holds the tuples and frozensets already converted. A .pyc can share them, and
 	// converting each use could take exponential time.
-	sequences map[*bytecode.Const]object.Value
-	weighed   []object.Value // those of its values that a walk counts itself
-	size      int            // of the tables and the other values
+	sequences   map[*bytecode.Const]object.Value
+	weighed     []object.Value // those of its values that a walk counts itself
+	weighedSize int            // of their contents
+	size        int            // of the bodies, and of the other values
 }
 
 func (u *unit) grow(bytes int) {
@@ -35,22 +36,23 @@ func (u *unit) grow(bytes int) {
 
 // made notes a new value, with contents of some bytes.
 func (u *unit) made(v object.Value, contents int) object.Value {
-	if u.size += tableEntrySize; u.origin.weighs(contents) {
-		u.weighed = append(u.weighed, object.Weighed(v))
-	} else {
+	if !u.origin.weighs(contents) {
 		u.size += constantSize
+		return v
+	}
+	if u.weighed = append(u.weighed, object.Weighed(v)); contents == anySize {
+		return v
+	}
+	if u.weighedSize += contents; u.dataSize == 0 {
+		u.size = max(u.size-contents, 0) // it shares them with the source, and counts them from now on
 	}
 	return v
 }
 
 func (u *unit) str(text string) *object.Str {
-	s := u.byText[text]
-	if s == nil {
-		if u.byText == nil {
-			u.byText = map[string]*object.Str{}
-		}
-		s = object.SharedStr(text)
-		u.byText[text] = s
+	// A constant can outlive its code, and must not keep all the data that it lay in.
+	s, isNew := u.byText.Str(text, u.dataSize > 0 && u.origin != Library)
+	if isNew {
 		u.made(s.Value(), len(text))
 	}
 	return s
@@ -118,6 +120,7 @@ func (u *unit) sequence(items []bytecode.Const, typ *object.Type) object.Value {
 	if u.sequences == nil {
 		u.sequences = map[*bytecode.Const]object.Value{}
 	}
+	u.size += tableEntrySize
 	if u.sequences[key] = v; len(items) == 0 {
 		return v
 	}

@@ -156,6 +156,9 @@ func asyncIterator(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func asyncNext(t *object.Thread, iterator object.Value) (object.Value, error) {
+	if g, ok := AsAsyncGenerator(iterator); ok {
+		return g.stepForLoop(t)
+	}
 	slot := iterator.Type().Slots.ANext
 	if slot == nil {
 		return object.Null, t.TypeErrorf("'async for' requires an iterator with __anext__ method, got %s", iterator.TypeName())

@@ -42,10 +42,10 @@ func closePrivate(t *object.Thread, v object.Value) {
 	defer t.Leave()
 	v.SetPrivate(false) // its finalizer may show it to others
 	if g := asResumable(v); g != nil && g.status == suspended && !v.EndsVisibly() {
-		regs, isQuiet := g.frame.regs, g.frame.pc().X&lower.YieldProtected == 0
+		regs, fn, isQuiet := g.frame.regs, g.frame.fn, g.frame.pc().X&lower.YieldProtected == 0
 		_, _ = g.close(t) // it has no handler, so that only lets go of its values
-		if isQuiet && g.frame.state&escaped == 0 {
-			stackOf(t).recycleRegisters(regs)
+		if s := stackOf(t); isQuiet && g.frame.state&escaped == 0 {
+			s.recycleFrame(regs, fn)
 		}
 	}
 	t.End(v)

@@ -60,7 +60,7 @@ func (f *Frame) isTraced() bool {
 // program returns the program that the instruction in hand belongs to.
 func (f *Frame) program() *lower.Program {
 	if f.isTraced() {
-		return &f.code.traced.Program
+		return &f.code.traced().Program
 	}
 	return f.code.program
 }
@@ -158,7 +158,7 @@ func (f *Frame) Function() *Function { return f.fn }
 func (f *Frame) offset() int { return int(f.origin().Offset) }
 
 // Line returns the line being run, or -1 if the instruction has none.
-func (f *Frame) Line() int { return f.code.body.source.LineAt(f.offset()) }
+func (f *Frame) Line() int { return f.code.source().LineAt(f.offset()) }
 
 //py:getter f_lineno
 func (f *Frame) getLine() object.Value { return orNone(f.Line()) }
@@ -237,7 +237,7 @@ func (f *Frame) repr(t *object.Thread) (string, error) {
 // variable returns where the i-th local's value is: in its register, or in the cell there.
 func (f *Frame) variable(i int) *object.Value {
 	v := &f.regs[i]
-	if f.code.body.source.LocalKinds[i]&(bytecode.KindCell|bytecode.KindFree) != 0 && !v.IsNull() {
+	if f.code.source().LocalKinds[i]&(bytecode.KindCell|bytecode.KindFree) != 0 && !v.IsNull() {
 		if cell, ok := object.AsCell(*v); ok {
 			return &cell.Contents
 		}

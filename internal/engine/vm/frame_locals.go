@@ -19,7 +19,7 @@ func (f *Frame) hasVariables() bool {
 	if f.code.Flags()&bytecode.FlagOptimized != 0 || f.state&constructing != 0 {
 		return true
 	}
-	for i, kind := range f.code.body.source.LocalKinds {
+	for i, kind := range f.code.source().LocalKinds {
 		if kind&bytecode.KindHidden != 0 && !f.variable(i).IsNull() {
 			return true
 		}
@@ -45,7 +45,7 @@ func (f *Frame) Locals(t *object.Thread) (object.Value, error) {
 }
 
 func (f *Frame) copyVariables(t *object.Thread, into *object.Dict) error {
-	for i, name := range f.code.body.locals {
+	for i, name := range f.code.localNames() {
 		if v := *f.variable(i); !v.IsNull() {
 			into.SetStr(t, name, v)
 		}
@@ -67,7 +67,7 @@ func (p *localsProxy) find(t *object.Thread, key object.Value, reading bool) (*o
 	if err != nil {
 		return nil, err
 	}
-	body := p.frame.code.body
+	body := p.frame.code.body.parts()
 	for i, name := range body.locals {
 		if name.Hash() != hash || reading && p.frame.variable(i).IsNull() || !reading && body.source.LocalKinds[i]&bytecode.KindHidden != 0 {
 			continue

@@ -63,9 +63,9 @@ func (fn *Function) getDoc() object.Value {
 	if fn.notes != nil && !fn.notes.doc.IsNull() {
 		return fn.notes.doc
 	}
-	if consts := fn.Code.consts; fn.Code.Flags()&bytecode.FlagHasDocstring != 0 {
+	if consts := fn.Code.madeConstants(); fn.Code.Flags()&bytecode.FlagHasDocstring != 0 {
 		if consts == nil {
-			consts = fn.Code.body.convert().consts
+			consts = fn.Code.body.parts().consts
 		}
 		if len(consts) > 0 && !consts[0].IsNull() && consts[0].Is(object.StrType) {
 			return consts[0]

@@ -2107,17 +2107,21 @@ func (x *codeEvents) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
-func (x *Code) Walk(w *object.Walker) {
-	for e8 := range x.consts {
-		w.Value(x.consts[e8])
-	}
-	w.Charge(object.SliceSize(x.consts))
-	if x.Filename != nil {
-		w.Value(x.Filename.Value())
-	}
+func (x *codeWatch) Walk(w *object.Walker) {
 	if x.events != nil {
 		x.events.Walk(w)
 		w.Charge(object.SizeOf(x.events))
+	}
+}
+
+// Walk reports what x refers to.
+func (x *Code) Walk(w *object.Walker) {
+	if x.Filename != nil {
+		w.Value(x.Filename.Value())
+	}
+	if x.watch != nil {
+		x.watch.Walk(w)
+		w.Charge(object.SizeOf(x.watch))
 	}
 	x.walkMore(w)
 }

@@ -39,7 +39,7 @@ func (f *Frame) intrinsic1(t *object.Thread, which int, v object.Value) (object.
 	case bytecode.IntrinsicStopIterationError:
 		return f.convertEscapedStop(t, v), nil
 	case bytecode.IntrinsicAsyncGenWrap:
-		return (&asyncYield{t.Header(asyncYieldType), v}).Value(), nil
+		return f.wrap(t, v), nil
 	case bytecode.IntrinsicUnaryPositive:
 		return t.Pos(v)
 	case bytecode.IntrinsicListToTuple:

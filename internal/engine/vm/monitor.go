@@ -149,10 +149,10 @@ func (m *Monitor) SetEvents(t *object.Thread, id int, set EventSet) error {
 
 // LocalEvents returns a tool's events for one code object.
 func (m *Monitor) LocalEvents(id int, code *Code) EventSet {
-	if code.events == nil || code.events.clears[id] != m.Tools[id].clears {
+	if code.events() == nil || code.events().clears[id] != m.Tools[id].clears {
 		return 0
 	}
-	return code.events.local[id]
+	return code.events().local[id]
 }
 
 // SetLocalEvents sets a tool's events for one code object.
@@ -210,10 +210,10 @@ func (m *Monitor) announce(t *object.Thread) {
 }
 
 func (c *Code) ownEvents() *codeEvents {
-	if c.events == nil {
-		c.events = new(codeEvents)
+	if c.events() == nil {
+		c.watched().events = new(codeEvents)
 	}
-	return c.events
+	return c.events()
 }
 
 // wants reports whether a tool is to be told of an event.
@@ -222,7 +222,7 @@ func (m *Monitor) wants(code *Code, site eventSite) bool {
 	if (m.Tools[id].events|m.LocalEvents(id, code))&(1<<site.event) == 0 {
 		return false
 	}
-	return code.events == nil || code.events.restarts != m.restarts || !code.events.disabled[site]
+	return code.events() == nil || code.events().restarts != m.restarts || !code.events().disabled[site]
 }
 
 // notify calls the tools' callbacks with code, then where, then details.

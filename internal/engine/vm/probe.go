@@ -19,7 +19,7 @@ type probe struct {
 
 // runProbe runs a Probe instruction. Unless it fails, it leaves f at the instruction to run next.
 func (s *stack) runProbe(t *object.Thread, f *Frame, pc *lower.Instr) error {
-	code := f.code.traced
+	code := f.code.traced()
 	step, previous := &code.Steps[pc.B], int(f.previous)
 	f.previous = int32(step.Offset)
 	if s.traced && int(pc.B) >= code.First {
@@ -42,13 +42,13 @@ func (p *probe) report(e Event, details ...object.Value) error {
 
 // hasJustResumed reports whether this is the first instruction since the frame was started, resumed or thrown into.
 func (p *probe) hasJustResumed() bool {
-	op := bytecode.Op(p.f.code.body.source.Instructions[p.previous])
+	op := bytecode.Op(p.f.code.source().Instructions[p.previous])
 	return op == bytecode.Resume || op == bytecode.YieldValue
 }
 
 // goTo makes the frame go on at a step.
 func (p *probe) goTo(step int) {
-	code := p.f.code.traced
+	code := p.f.code.traced()
 	p.f.setPC(&code.Instrs[code.Steps[step].Probe])
 }
 
@@ -59,7 +59,7 @@ func (p *probe) finish(slot int, result object.Value) {
 }
 
 func (p *probe) run() error {
-	code := p.f.code.traced
+	code := p.f.code.traced()
 	if p.StartsLine && (code.LineAt(p.previous) != code.LineAt(p.Offset) || p.hasJustResumed()) {
 		if err := p.report(EventLine); err != nil || p.hasMoved() {
 			return err
@@ -146,7 +146,7 @@ func (p *probe) iterate() error {
 		return err
 	}
 	end := p.JumpsTo
-	if p.f.code.traced.Steps[end].Op == bytecode.EndFor {
+	if p.f.code.traced().Steps[end].Op == bytecode.EndFor {
 		end++
 	}
 	p.goTo(end)
@@ -223,7 +223,7 @@ func (p *probe) call() error {
 	}
 	if p.Op == bytecode.LoadSuperAttr {
 		operands[0] = result // keeps it reachable
-		if result, err = p.t.GetAttr(result, p.f.code.body.names[p.Arg>>2]); err != nil {
+		if result, err = p.t.GetAttr(result, p.f.code.name(p.Arg>>2)); err != nil {
 			return err
 		}
 		operands[1] = object.Null // a method comes bound

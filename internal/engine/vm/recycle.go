@@ -10,6 +10,7 @@ import (
 type pool struct {
 	registers              [8]spares[[]object.Value] // by size
 	generators, coroutines spares[*resumable]        // that were private
+	functions              spares[*Function]         // of generator expressions
 }
 
 const (
@@ -45,15 +46,6 @@ func (s *stack) newRegisters(t *object.Thread, count int) []object.Value {
 	return regs
 }
 
-func (s *stack) recycleRegisters(regs []object.Value) {
-	if s.pool == nil {
-		s.pool = new(pool)
-	}
-	if class := len(regs)/registersPerClass - 1; class < len(s.pool.registers) {
-		s.pool.registers[class].put(regs)
-	}
-}
-
 func (p *pool) sparesOf(typ *object.Type) *spares[*resumable] {
 	if typ == CoroutineType {
 		return &p.coroutines
@@ -75,6 +67,45 @@ func (s *stack) newResumable(t *object.Thread, typ *object.Type) *resumable {
 		return &(&Coroutine{resumable: resumable{Header: t.Header(typ)}}).resumable
 	}
 	return &(&Generator{resumable{Header: t.Header(typ)}}).resumable
+}
+
+// makeFunction is MAKE_FUNCTION. That of a generator expression is seen only by its generator.
+func (s *stack) makeFunction(t *object.Thread, code *Code, globals *object.Dict) *Function {
+	if !code.isGeneratorExpression() || s.traced {
+		return newFunction(t, code, globals)
+	}
+	var fn *Function
+	if s.pool != nil {
+		fn = s.pool.functions.take()
+	}
+	if fn == nil {
+		fn = newFunction(t, code, globals)
+		fn.Value().SetPrivate(true)
+		return fn
+	}
+	fn.Code, fn.Globals, fn.name, fn.qualName = code, globals, code.Name(), code.QualName()
+	fn.setBuiltins(builtinsOf(t, globals))
+	return fn
+}
+
+var generatorExpressionName = object.WellKnownName("<genexpr>")
+
+func (c *Code) isGeneratorExpression() bool {
+	return c.Name() == generatorExpressionName && c.plainArity == 1 && c.localNames()[0].Text() == ".0"
+}
+
+// recycleFrame takes the parts of a generator's frame, which has finished and has not escaped.
+func (s *stack) recycleFrame(regs []object.Value, fn *Function) {
+	if s.pool == nil {
+		s.pool = new(pool)
+	}
+	if class := len(regs)/registersPerClass - 1; class < len(s.pool.registers) {
+		s.pool.registers[class].put(regs)
+	}
+	if fn.Value().IsPrivate() {
+		fn.Closure = nil
+		s.pool.functions.put(fn)
+	}
 }
 
 // drainsResult reports whether the result of the instruction pc goes nowhere but into a for loop, an await or a yield from.

@@ -49,11 +49,39 @@ func (c *Code) cache(site int32) *cache {
 	return (*cache)(unsafe.Add(unsafe.Pointer(c.caches), uintptr(site)*unsafe.Sizeof(cache{})))
 }
 
-func (c *Code) allCaches() []cache { return unsafe.Slice(c.caches, c.cacheCount) }
+func (c *Code) allCaches() []cache { return unsafe.Slice(c.caches, len(c.sites())) }
 
 func (c *Code) constant(index int32) object.Value {
-	return *(*object.Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.consts)), uintptr(index)*object.ValueSize))
+	return *(*object.Value)(unsafe.Add(unsafe.Pointer(c.consts), uintptr(index)*object.ValueSize))
 }
+
+// setConstants takes as many as the source has.
+func (c *Code) setConstants(consts []object.Value) {
+	if len(consts) > 0 {
+		c.consts = &consts[0]
+	}
+}
+
+// madeConstants is constants, but returns nil if they have yet to be made.
+func (c *Code) madeConstants() []object.Value {
+	if c.consts == nil {
+		return nil
+	}
+	return unsafe.Slice(c.consts, len(c.body.parts().consts))
+}
+
+// A cacheRef points to what the kind of its cache says.
+type cacheRef struct{ pointer unsafe.Pointer }
+
+func refTo[T object.Shape | object.Value | object.Str | object.Type](p *T) cacheRef {
+	return cacheRef{unsafe.Pointer(p)}
+}
+
+func (r cacheRef) shape() *object.Shape { return (*object.Shape)(r.pointer) }
+func (r cacheRef) slot() *object.Value  { return (*object.Value)(r.pointer) }
+func (r cacheRef) name() *object.Str    { return (*object.Str)(r.pointer) }
+func (r cacheRef) class() *object.Type  { return (*object.Type)(r.pointer) }
+func (r cacheRef) hash() uint64         { return uint64(uintptr(r.pointer)) >> 4 }
 
 // innermost is top for a stack that has a frame.
 func (s *stack) innermost() *Frame {

@@ -113,7 +113,7 @@ func (s *stack) endResume(t *object.Thread, g *resumable) {
 	if f.state&escaped != 0 {
 		s.retire(f)
 	} else {
-		s.recycleRegisters(f.regs)
+		s.recycleFrame(f.regs, f.fn)
 	}
 	g.finish(t)
 }

@@ -73,30 +73,30 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 
 		case lower.LoadName:
 			if f.namespace != f.fn.Globals.Value() {
-				result, err = f.loadName(t, f.code.cache(pc.C).name)
+				result, err = f.loadName(t, site{f.code, pc.C}.name())
 				goto produced
 			}
 			fallthrough
 		case lower.LoadGlobal:
 			c := f.code.cache(pc.C)
-			if !f.fn.Globals.HasStamp(c.version) || c.aux != 0 && !f.fn.builtinDict.HasStamp(c.aux) {
-				result, err = f.loadGlobal(t, c)
+			if !f.fn.Globals.HasStamp(^c.guard) || c.builtinsStamp() != 0 && !f.fn.builtinDict.HasStamp(c.builtinsStamp()) {
+				result, err = f.loadGlobal(t, site{f.code, pc.C})
 				goto produced
 			}
-			*regs.at(pc.A) = *c.slot
+			*regs.at(pc.A) = *c.ref.slot()
 		case lower.StoreName:
 			if f.namespace != f.fn.Globals.Value() {
-				err = f.storeName(t, f.code.cache(pc.C), *regs.at(pc.B))
+				err = f.storeName(t, site{f.code, pc.C}, *regs.at(pc.B))
 				goto checked
 			}
 			fallthrough
 		case lower.StoreGlobal:
 			c := f.code.cache(pc.C)
-			if !f.fn.Globals.HasStamp(c.version) || c.aux != 0 || c.slot.EndsVisibly() {
-				err = f.storeGlobal(t, c, *regs.at(pc.B), pc.Op == lower.StoreName)
+			if !f.fn.Globals.HasStamp(^c.guard) || c.builtinsStamp() != 0 || c.ref.slot().EndsVisibly() {
+				err = f.storeGlobal(t, site{f.code, pc.C}, *regs.at(pc.B), pc.Op == lower.StoreName)
 				goto checked
 			}
-			*c.slot = *regs.at(pc.B)
+			*c.ref.slot() = *regs.at(pc.B)
 		case lower.LoadDeref:
 			cell := cellIn(*regs.at(pc.B))
 			if cell == nil || cell.Contents.IsNull() {
@@ -124,33 +124,32 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 
 		case lower.LoadAttr:
 			v, c := *regs.at(pc.B), f.code.cache(pc.C)
-			if c.version == v.Type().Version() && c.kind == inSlot && c.shape == v.Attrs().Shape() {
-				if attr := *v.Attrs().Slot(int(c.index)); !attr.IsNull() {
+			if c.guard == guardOf(v.Type(), inSlot) && c.ref.shape() == v.Attrs().Shape() {
+				if attr := *v.Attrs().Slot(c.index()); !attr.IsNull() {
 					*regs.at(pc.A) = attr
 					break
 				}
 			}
-			result, callee, err = s.loadAttr(t, c, v)
+			result, callee, err = s.loadAttr(t, site{f.code, pc.C}, v)
 			goto called
 		case lower.LoadMethod:
 			v, c := *regs.at(pc.B), f.code.cache(pc.C)
-			if c.version != v.Type().Version() || c.kind != isMethod || c.hasShape && c.shape != v.Attrs().Shape() {
-				err = loadMethod(t, c, v, regs.window(pc.A, 2))
+			if kind := c.guard ^ guardOf(v.Type(), 0); kind != uint64(isBareMethod) && (kind != uint64(isMethod) || c.ref.shape() != v.Attrs().Shape()) {
+				err = s.loadMethod(t, site{f.code, pc.C}, v, regs.window(pc.A, 2))
 				goto checked
 			}
 			*regs.at(pc.A), *regs.at(pc.A + lower.RegisterSize) = c.value, v
 		case lower.StoreAttr:
 			v, c := *regs.at(pc.B), f.code.cache(pc.C)
-			if c.version == v.Type().Version() && c.hasShape && c.shape == v.Attrs().Shape() {
-				if c.kind == inSlot {
-					*v.Attrs().Slot(int(c.index)) = *regs.at(pc.A)
-					break
-				}
-				if c.kind == extendsShape && v.TryAppendAttr(c.next, int(c.index), *regs.at(pc.A)) {
-					break
-				}
+			kind := c.guard ^ guardOf(v.Type(), 0)
+			if kind == uint64(inSlot) && c.ref.shape() == v.Attrs().Shape() {
+				*v.Attrs().Slot(c.index()) = *regs.at(pc.A)
+				break
 			}
-			err = storeAttr(t, c, v, *regs.at(pc.A))
+			if kind == uint64(extendsShape) && c.ref.shape().Parent() == v.Attrs().Shape() && v.TryAppendAttr(c.ref.shape(), c.index(), *regs.at(pc.A)) {
+				break
+			}
+			err = s.storeAttr(t, site{f.code, pc.C}, v, *regs.at(pc.A))
 			goto checked
 
 		case lower.Add:
@@ -320,6 +319,10 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 			err = setItem(t, v, key, *regs.at(pc.A))
 			goto checked
 		case lower.BuildTuple:
+			if pc.X != 0 && f.callsIsInstance(t, next(pc)) {
+				result, err = f.testInstance(t, regs.window(pc.B, int(pc.C)))
+				goto produced
+			}
 			result = t.Pack(regs.window(pc.B, int(pc.C))...)
 			goto produced
 		case lower.BuildList:

@@ -15,8 +15,10 @@ type stack struct {
 	depth  int
 	// quickDepth is the depth below which the loop may push a frame itself: the recursion limit, or 0 while traced.
 	quickDepth int
-	pool       *pool         `walk:"more"`
-	slice      *object.Slice `walk:"more"` // see sliceFor
+	pool       *pool            `walk:"more"`
+	slice      *object.Slice    `walk:"more"` // see sliceFor
+	plans      *[planCount]plan `walk:"more"` // nil until sites have missed often
+	misses     int
 	watchers
 	// stopsCaught counts the handlers entered since the thread was told to stop.
 	stopsCaught int
@@ -63,6 +65,9 @@ func (s *stack) newFrame(t *object.Thread, registers int) (f *Frame) {
 	switch {
 	case registers == 0 || registers > 24:
 		f = new(Frame)
+	case registers <= 7:
+		all := new(inlineFrame[[7]object.Value])
+		f, all.regs = &all.Frame, all.array[:]
 	case registers <= 12:
 		all := new(inlineFrame[[12]object.Value])
 		f, all.regs = &all.Frame, all.array[:]
@@ -188,7 +193,7 @@ func (s *stack) walkMore(w *object.Walker) {
 		s.frames = append(s.frames[:s.depth], spare)
 		spare.empty(w)
 	}
-	s.pool, s.slice = nil, nil
+	s.pool, s.slice, s.plans = nil, nil, nil
 }
 
 // Globals implements object.CallStack.
@@ -216,7 +221,7 @@ func (s *stack) SuperArgs(t *object.Thread) (*object.Type, object.Value, error) 
 	if f == nil {
 		return fail("no current frame")
 	}
-	source := f.code.body.source
+	source := f.code.source()
 	if source.ArgCount == 0 {
 		return fail("no arguments")
 	}

@@ -37,7 +37,7 @@ func (f *Frame) runOnStack(t *object.Thread, pc *lower.Instr) error {
 		if !ok {
 			return badOperand(t, "code", slots[0])
 		}
-		return result(newFunction(t, code, f.fn.Globals).Value(), nil)
+		return result(f.stack.makeFunction(t, code, f.fn.Globals).Value(), nil)
 	case bytecode.SetFunctionAttribute:
 		fn, ok := AsFunction(slots[1])
 		if !ok {
@@ -51,9 +51,9 @@ func (f *Frame) runOnStack(t *object.Thread, pc *lower.Instr) error {
 	case bytecode.CallIntrinsic2:
 		return result(intrinsic2(t, arg, slots[0], slots[1]))
 	case bytecode.ImportName:
-		return result(f.importName(t, f.code.body.names[arg], slots[0], slots[1]))
+		return result(f.importName(t, f.code.name(arg), slots[0], slots[1]))
 	case bytecode.ImportFrom:
-		return store(&slots[1])(importFrom(t, slots[0], f.code.body.names[arg]))
+		return store(&slots[1])(importFrom(t, slots[0], f.code.name(arg)))
 
 	case bytecode.BuildMap, bytecode.BuildSet, bytecode.BuildSlice,
 		bytecode.ListExtend, bytecode.SetUpdate, bytecode.DictUpdate, bytecode.DictMerge:

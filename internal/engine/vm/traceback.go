@@ -28,7 +28,7 @@ func constructTraceback(t *object.Thread, _ *object.Type, next object.Value, fra
 // Line returns tb_lineno, or -1 if there is none.
 func (tb *Traceback) Line() int {
 	if tb.line == -1 {
-		tb.line = int32(tb.Frame.code.body.source.LineAt(int(tb.offset)))
+		tb.line = int32(tb.Frame.code.source().LineAt(int(tb.offset)))
 	}
 	return int(tb.line)
 }
@@ -38,7 +38,7 @@ func (tb *Traceback) Offset() int { return int(tb.offset) }
 
 // Position returns the source range of the instruction, or else tb_lineno with no columns.
 func (tb *Traceback) Position() bytecode.Position {
-	if at := tb.Frame.code.body.source.PositionAt(tb.Offset()); tb.offset >= 0 && at.Line >= 0 {
+	if at := tb.Frame.code.source().PositionAt(tb.Offset()); tb.offset >= 0 && at.Line >= 0 {
 		return at
 	}
 	line := int32(tb.Line())

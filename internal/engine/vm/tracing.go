@@ -104,9 +104,9 @@ func (f *Frame) crossOver(t *object.Thread) {
 	if f.isTraced() || !f.code.prepareTraced(t) {
 		return
 	}
-	if bridge := f.code.traced.Bridges[f.index()]; bridge != 0 {
+	if bridge := f.code.traced().Bridges[f.index()]; bridge != 0 {
 		f.previous = f.origin().Offset
-		f.setPC(&f.code.traced.Instrs[bridge])
+		f.setPC(&f.code.traced().Instrs[bridge])
 	}
 }
 
@@ -114,18 +114,19 @@ func (f *Frame) crossOver(t *object.Thread) {
 func (f *Frame) startTraced(t *object.Thread) {
 	if f.code.prepareTraced(t) {
 		f.previous = 0
-		f.setPC(&f.code.traced.Instrs[0])
+		f.setPC(&f.code.traced().Instrs[0])
 	}
 }
 
 // prepareTraced makes the traced code ready, and reports whether there is any. Forged bytecode may have none.
 func (c *Code) prepareTraced(t *object.Thread) bool {
-	if c.traced == nil {
-		if c.traced = c.body.lowerTraced(); c.traced != nil {
-			c.addCaches(t, c.traced.Sites)
+	if c.traced() == nil {
+		if traced := c.body.lowerTraced(); traced != nil {
+			c.watched().traced = traced
+			c.makeCaches(t, traced.Sites)
 		}
 	}
-	return c.traced != nil
+	return c.traced() != nil
 }
 
 // report tells the hooks and the tools of an event at an offset in f, which is the innermost frame.
@@ -144,7 +145,7 @@ func (s *stack) report(t *object.Thread, f *Frame, e Event, offset int, details 
 	}
 	where := offset
 	if e == EventLine {
-		where = f.code.traced.LineAt(offset)
+		where = f.code.traced().LineAt(offset)
 	}
 	return s.monitor.notify(t, f.code, e, offset, where, details)
 }
@@ -193,7 +194,7 @@ func (f *Frame) localTraceEvent(t *object.Thread, e Event, offset int, details [
 			return names.line, object.None
 		}
 	case EventJump: // each round of a loop on one line counts as a line
-		to, code := int(details[0].SmallInt()), f.code.traced
+		to, code := int(details[0].SmallInt()), f.code.traced()
 		if !f.extras.noLineEvents && to <= offset && code.LineAt(to) == code.LineAt(offset) && code.LineAt(to) >= 0 {
 			return names.line, object.None
 		}
@@ -273,7 +274,7 @@ func (f *Frame) jumpToLine(t *object.Thread, line int) error {
 		return t.ValueErrorf("line %d comes before the current code block", line)
 	}
 	from, locals, slots := f.pc(), f.regs[:f.code.locals], f.regs[f.code.locals:]
-	landing, err := f.code.traced.PlanJump(int(from.B), line, func(slot int) bool { return slots[slot].IsNull() })
+	landing, err := f.code.traced().PlanJump(int(from.B), line, func(slot int) bool { return slots[slot].IsNull() })
 	if err != nil {
 		return t.ValueErrorf("%s", err.Error())
 	}
@@ -287,7 +288,7 @@ func (f *Frame) jumpToLine(t *object.Thread, line int) error {
 		f.handling(t).Exception, _ = object.AsException(slots[slot].Or(object.None))
 	}
 	f.previous = int32(landing.Step.Offset)
-	f.setPC(&f.code.traced.Instrs[landing.Step.Probe])
+	f.setPC(&f.code.traced().Instrs[landing.Step.Probe])
 	return nil
 }
 

@@ -43,7 +43,7 @@ func (s *stack) unwind(t *object.Thread, err error) (*Frame, error) {
 			exc = s.reportException(t, f, event, int(origin.Offset), exc)
 		}
 		if s.traced && f.code.prepareTraced(t) {
-			program = &f.code.traced.Program
+			program = &f.code.traced().Program
 		}
 		if origin.Handler >= 0 {
 			f.leaveLoops(t, int(program.Handlers[origin.Handler].Register/lower.RegisterSize), exc)
@@ -80,8 +80,8 @@ func (f *Frame) restoreRaisePoint() {
 			return
 		}
 		index, instrs := saved.SmallInt(), f.code.program.Instrs
-		if index < 0 && f.code.traced != nil {
-			index, instrs = ^index, f.code.traced.Instrs
+		if index < 0 && f.code.traced() != nil {
+			index, instrs = ^index, f.code.traced().Instrs
 		}
 		if uint64(index) < uint64(len(instrs)) {
 			f.setPC(&instrs[index])

@@ -27,28 +27,28 @@ func undefined(t *object.Thread, name *object.Str) error {
 
 // unbound reports that a local has no value.
 func (f *Frame) unbound(t *object.Thread, local int) error {
-	name := f.code.body.locals[local]
-	if f.code.body.source.LocalKinds[local]&bytecode.KindFree != 0 {
+	name := f.code.localNames()[local]
+	if f.code.source().LocalKinds[local]&bytecode.KindFree != 0 {
 		return nameError(t, object.NameError, name,
 			"cannot access free variable '%s' where it is not associated with a value in enclosing scope")
 	}
 	return nameError(t, object.UnboundLocalError, name, "cannot access local variable '%s' where it is not associated with a value")
 }
 
-// loadGlobal finds a global or built-in name, and fills c if both namespaces are plain dicts.
-func (f *Frame) loadGlobal(t *object.Thread, c *cache) (object.Value, error) {
-	globals, builtins := f.fn.Globals, f.fn.builtinDict
+// loadGlobal finds a global or built-in name, and fills the cache if both namespaces are plain dicts.
+func (f *Frame) loadGlobal(t *object.Thread, at site) (object.Value, error) {
+	globals, builtins, c, name := f.fn.Globals, f.fn.builtinDict, at.cache(), at.name()
 	if globals.Type() == object.DictType {
-		if position := globals.FindStr(c.name); position >= 0 {
-			c.version, c.aux, c.slot = globals.Stamp(t), 0, globals.ValueSlot(position)
-			return *c.slot, nil
+		if position := globals.FindStr(name); position >= 0 {
+			*c = cache{^globals.Stamp(t), refTo(globals.ValueSlot(position)), object.Null}
+			return *c.ref.slot(), nil
 		}
-		if position := builtins.FindStr(c.name); position >= 0 {
-			c.version, c.aux, c.slot = globals.Stamp(t), builtins.Stamp(t), builtins.ValueSlot(position)
-			return *c.slot, nil
+		if position := builtins.FindStr(name); position >= 0 {
+			*c = cache{^globals.Stamp(t), refTo(builtins.ValueSlot(position)), object.Int(int64(builtins.Stamp(t)))}
+			return *c.ref.slot(), nil
 		}
 	}
-	return findName(t, c.name, globals.Value(), f.fn.builtins())
+	return findName(t, name, globals.Value(), f.fn.builtins())
 }
 
 // findName returns what the first of some mappings has under name.
@@ -61,18 +61,18 @@ func findName(t *object.Thread, name *object.Str, namespaces ...object.Value) (o
 	return object.Null, undefined(t, name)
 }
 
-// storeGlobal stores a global, and fills c. Only a store by name heeds the __setitem__ of a subclass of dict.
-func (f *Frame) storeGlobal(t *object.Thread, c *cache, v object.Value, byName bool) error {
-	globals := f.fn.Globals
+// storeGlobal stores a global, and fills the cache. Only a store by name heeds the __setitem__ of a subclass of dict.
+func (f *Frame) storeGlobal(t *object.Thread, at site, v object.Value, byName bool) error {
+	globals, name := f.fn.Globals, at.name()
 	plain := globals.Type() == object.DictType
-	switch position := globals.FindStr(c.intern(t)); {
+	switch position := globals.FindStr(name); {
 	case plain && position >= 0:
-		c.version, c.aux, c.slot = globals.Stamp(t), 0, globals.ValueSlot(position)
-		storeOver(t, c.slot, v)
+		*at.cache() = cache{^globals.Stamp(t), refTo(globals.ValueSlot(position)), object.Null}
+		storeOver(t, globals.ValueSlot(position), v)
 	case plain || !byName:
-		globals.SetStr(t, c.name, v)
+		globals.SetStr(t, t.InternName(name), v)
 	default:
-		return t.SetItem(globals.Value(), c.name.Value(), v)
+		return t.SetItem(globals.Value(), t.InternName(name).Value(), v)
 	}
 	return nil
 }
@@ -91,17 +91,23 @@ func (f *Frame) loadName(t *object.Thread, name *object.Str) (object.Value, erro
 	return findName(t, name, f.fn.builtins())
 }
 
-func (f *Frame) storeName(t *object.Thread, c *cache, v object.Value) error {
+func (f *Frame) storeName(t *object.Thread, at site, v object.Value) error {
 	namespace, err := f.localNamespace(t)
 	if err != nil {
 		return err
 	}
-	return setItem(t, namespace, c.intern(t).Value(), v)
+	name := at.name()
+	if namespace.Is(object.DictType) {
+		if d := object.Unchecked[object.Dict](namespace); d.FindStr(name) >= 0 { // only a new key need be interned
+			return d.Set(t, name.Value(), v)
+		}
+	}
+	return setItem(t, namespace, t.InternName(name).Value(), v)
 }
 
 // runVariableOp runs the Stack instructions on variables and attributes.
 func (f *Frame) runVariableOp(t *object.Thread, op bytecode.Op, arg int, slots []object.Value) error {
-	body := f.code.body
+	body := f.code.body.parts()
 	switch op {
 	case bytecode.DeleteAttr:
 		return t.SetAttr(slots[0], body.names[arg], object.Null)
@@ -169,7 +175,7 @@ func (f *Frame) setUpAnnotations(t *object.Thread) error {
 
 // loadSuperAttr replaces super, the class and self with an attribute, and for a method call self or null.
 func (f *Frame) loadSuperAttr(t *object.Thread, arg int, slots []object.Value) error {
-	name, forCall, explicit := f.code.body.names[arg>>2], arg&1 != 0, arg&2 != 0
+	name, forCall, explicit := f.code.name(arg>>2), arg&1 != 0, arg&2 != 0
 	class, isClass := object.AsType(slots[1])
 	var attr, self object.Value
 	var unbound bool

@@ -136,7 +136,7 @@ func (v *verifier) argumentFits(in bytecode.Instruction) bool {
 	case bytecode.Call, bytecode.CallKw:
 		return arg <= maxArguments
 	case bytecode.CopyFreeVars:
-		return arg == FreeCount(v.code)
+		return arg == FreeCount(v.code.LocalKinds)
 	case bytecode.BinaryOp:
 		return arg <= bytecode.NbSubscr
 	case bytecode.CompareOp:

@@ -21,6 +21,12 @@ func (l *lowerer) fuse(in bytecode.Instruction) bool {
 		l.produce(0, Instr{Op: BuildFor, B: l.source(l.top(1))})
 	case in.Op == bytecode.BuildMap && in.Arg == 0 && len(l.stack) > 0 && l.startsPlainComprehension(bytecode.MapAdd):
 		l.produce(0, Instr{Op: BuildFor, X: 1, B: l.source(l.top(1))})
+	case in.Op == bytecode.BuildMap && in.Arg == 1 && l.isFollowedBy(1, bytecode.DictUpdate) && l.instrs[l.at+1].Arg == 1: // as in {**d, k: v}
+		l.consume(2, Instr{Op: DictAdd, A: l.source(l.top(1)), B: l.source(l.top(3)), C: l.source(l.top(2))})
+		l.at++
+	case in.Op == bytecode.BuildTuple && l.isFollowedBy(1, bytecode.Call) && l.instrs[l.at+1].Arg == 2:
+		l.realize(l.top(in.Arg+1), l.top(in.Arg)) // so that the Call comes next
+		l.produce(in.Arg, Instr{Op: BuildTuple, X: 1, B: l.window(in.Arg), C: int32(in.Arg)})
 	case l.passesOnKeywords(0):
 		l.loadLocal(l.instrs[l.at+1].Arg)
 		l.at += 2

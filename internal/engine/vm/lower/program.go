@@ -88,7 +88,7 @@ const (
 	Contains               // A = B in C, negated if X
 	ToBool                 // A = bool(B), negated if X
 	Negate                 // A = -B
-	BuildTuple             // A = the tuple of C registers from B
+	BuildTuple             // A = the tuple of C registers from B; if X, it may be the classes of a call of isinstance
 	BuildList              // A = the list of C registers from B
 	BuildFor               // A = an empty list, or a dict if X, which will get an item for each of the iterator B
 	Format                 // A = format(B)

@@ -86,10 +86,10 @@ func ParameterCount(code *bytecode.Code) int {
 	return n
 }
 
-// FreeCount returns how many locals of code are free variables. They come last.
-func FreeCount(code *bytecode.Code) int {
+// FreeCount returns how many locals are free variables. They come last.
+func FreeCount(kinds []bytecode.LocalKind) int {
 	n := 0
-	for _, kind := range code.LocalKinds {
+	for _, kind := range kinds {
 		if kind&bytecode.KindFree != 0 {
 			n++
 		}
@@ -105,7 +105,7 @@ func CheckHeader(code *bytecode.Code) error {
 		return errors.New("bad argument counts")
 	case len(code.LocalKinds) != locals || locals > maxRegisters:
 		return errors.New("bad list of locals")
-	case code.ArgCount > locals || code.KwOnlyArgCount > locals || ParameterCount(code)+FreeCount(code) > locals:
+	case code.ArgCount > locals || code.KwOnlyArgCount > locals || ParameterCount(code)+FreeCount(code.LocalKinds) > locals:
 		return errors.New("co_varnames is too small")
 	}
 	return nil
