@@ -87,6 +87,20 @@ func (r *Registry[V]) Values() iter.Seq[V] {
 	}
 }
 
+// Map returns a new registry with the same names, in which each value is replaced by what convert makes of it.
+func (r *Registry[V]) Map(convert func(V) V) (mapped Registry[V]) {
+	for _, search := range r.searchPath {
+		mapped.Register(convert(search))
+	}
+	for name, v := range r.cache {
+		put(&mapped.cache, name, convert(v))
+	}
+	for name, v := range r.handlers {
+		put(&mapped.handlers, name, convert(v))
+	}
+	return mapped
+}
+
 // NameBytes returns the total length of the names under which it holds codecs and error handlers.
 func (r *Registry[V]) NameBytes() (total int) {
 	for _, m := range [...]map[string]V{r.cache, r.handlers} {

@@ -7,6 +7,7 @@ import (
 
 func init() {
 	actor.Faces.Interpreter, actor.Faces.Queue = interpreterFace, queueFace
+	actor.Faces.Actor = func(in any) *actor.Actor { return in.(*Interpreter).actor }
 	actor.Faces.Definition = func(module any) *object.ModuleDef { return module.(*Module).def }
 }
 

@@ -38,7 +38,7 @@ func newFunction(name string, fn reflect.Value) (object.FuncDef, error) {
 			return object.FuncDef{}, &ValueError{Path: name, Reason: fmt.Sprintf("Python has no counterpart of %v", typ)}
 		}
 	}
-	return object.FuncDef{Name: name, Doc: fn.Type().String(), Kind: object.KindFunction, Call: f.call}, nil
+	return object.FuncDef{Name: name, Doc: fn.Type().String(), Kind: object.KindFunction, IsHosted: true, Call: f.call}, nil
 }
 
 func (f *function) call(t *object.Thread, _ object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {

@@ -79,3 +79,14 @@ func (x *awaiter) Walk(w *object.Walker) {
 func (x *handleTable) Walk(w *object.Walker) {
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *awaiter) Relink(c *object.Copier) {
+	x.loop = c.Value(x.loop)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *handleTable) Relink(c *object.Copier) {
+	object.Reset(&x.owner)
+	object.Reset(&x.values)
+}

@@ -36,13 +36,14 @@ func NewModule(name string, members map[string]any) (*Module, error) {
 	if slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !textops.IsName(part) }) {
 		return nil, fmt.Errorf("module %q: Python cannot import that name", name)
 	}
-	def := &object.ModuleDef{Name: name}
+	def := &object.ModuleDef{Name: name, IsHosted: true}
 	var values []member
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		switch v := reflect.ValueOf(members[key]); {
 		case !textops.IsName(key):
 			return nil, fmt.Errorf("module %s: %q is not an identifier", name, key)
 		case v.Kind() != reflect.Func:
+			def.Values = append(def.Values, object.SharedStr(key))
 			values = append(values, member{object.SharedStr(key), v})
 		default:
 			fn, err := newFunction(key, v)

@@ -44,9 +44,9 @@ var objectType = reflect.TypeFor[*Object]()
 //
 //py:state
 type handleTable struct {
-	owner  *actor.Actor `walk:"shared"`
+	owner  *actor.Actor `walk:"shared" copy:"reset"`
 	mu     sync.Mutex
-	values map[*Object]object.Value `walk:"more"`
+	values map[*Object]object.Value `walk:"more" copy:"reset"`
 }
 
 var handleTableKey = object.NewStateKey[handleTable]()

@@ -18,6 +18,10 @@ type Stats struct {
 	Busy, Waiting, Threads int
 	Memory                 int64
 
+	Templates      int   // open now
+	TemplateMemory int64 // that they hold, in bytes. The Memory of a copy has only what it has touched.
+	Copies         int64 // the interpreters so far that were started from a template
+
 	CodeCache loader.CacheStats
 	Pools     []PoolStats // of the open pools, oldest first
 }
@@ -28,6 +32,7 @@ func (rt *Runtime) Stats() Stats {
 	s := Stats{
 		Interpreters: t.Open, Started: t.Started, Calls: t.Calls, Panics: t.Panics,
 		Busy: t.Busy, Waiting: t.Waiting, Threads: t.Threads, Memory: t.Memory, CodeCache: t.CodeCache,
+		Templates: int(t.Templates), TemplateMemory: t.TemplateBytes, Copies: t.Copies,
 	}
 	for _, p := range rt.listPools() {
 		s.Pools = append(s.Pools, p.Stats())

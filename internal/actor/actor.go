@@ -35,6 +35,8 @@ type Config struct {
 	// Scheduler, if set, decides every switch. So that runs repeat, the actor's id is then 0, and it is not listed.
 	Scheduler ceval.Scheduler
 
+	image     *object.Image        // of a copy
+	isEager   bool                 // it copies all of that at once
 	family    *Family              // of a child
 	profile   *crossinterp.Profile // of a child
 	isScratch bool                 // it converts values for a Queue, which closes it, and is not listed
@@ -111,9 +113,14 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 	a.main = in.NewThread()
 	a.main.Attach()
 	defer a.main.Sched.Release()
-	crossinterp.Install(a.main, a)
 	collector.Install(a.main)
 	collector.Of(a.main).WakeIdle = a.askForReview
+	if c.image != nil {
+		a.main.StartFrom(c.image, c.isEager)
+	}
+	if crossinterp.Install(a.main, a); c.image != nil {
+		return a, nil
+	}
 	return a, boot(a.main, rt.imports, c.Imports)
 }
 

@@ -25,6 +25,8 @@ func archiveFolder(a *loader.Archive, name string) fs.FS {
 func (rt *Runtime) addApp(c *Config) {
 	if rt.app != nil {
 		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: archive.AppMount, FS: rt.app, TreeID: "app"})
+	}
+	if rt.app != nil && c.image == nil {
 		c.Options.Path = append(slices.Clip(c.Options.Path), archive.AppMount)
 	}
 }

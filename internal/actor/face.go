@@ -11,6 +11,7 @@ import (
 var Faces struct {
 	Interpreter func(*Actor) any                   // an *interp.Interpreter
 	Queue       func(*Queue) any                   // an *interp.Queue
+	Actor       func(in any) *Actor                // of an *interp.Interpreter
 	Definition  func(module any) *object.ModuleDef // of an *interp.Module
 }
 

@@ -12,6 +12,7 @@ var names = struct {
 	__loader__       *object.Str
 	__main__         *object.Str
 	_base_executable *object.Str
+	argv             *object.Str
 	exec_prefix      *object.Str
 	executable       *object.Str
 	open             *object.Str
@@ -23,6 +24,7 @@ var names = struct {
 	object.WellKnownName("__loader__"),
 	object.WellKnownName("__main__"),
 	object.WellKnownName("_base_executable"),
+	object.WellKnownName("argv"),
 	object.WellKnownName("exec_prefix"),
 	object.WellKnownName("executable"),
 	object.WellKnownName("open"),

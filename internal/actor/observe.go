@@ -31,14 +31,16 @@ func (a *Actor) Stats() Stats {
 
 // Totals are the statistics of a runtime.
 type Totals struct {
-	Open, Busy, Waiting, Threads   int
-	Started, Calls, Panics, Memory int64
-	CodeCache                      loader.CacheStats
+	Open, Busy, Waiting, Threads     int
+	Started, Calls, Panics, Memory   int64
+	Templates, TemplateBytes, Copies int64
+	CodeCache                        loader.CacheStats
 }
 
 // Totals needs no turn.
 func (rt *Runtime) Totals() Totals {
 	t := Totals{Started: rt.started.Load(), Calls: rt.calls.Value(), Panics: rt.panics.Load(), CodeCache: rt.imports.Code.Stats()}
+	t.Templates, t.TemplateBytes, t.Copies = rt.templates.open.Load(), rt.templates.bytes.Load(), rt.templates.copies.Load()
 	rt.actors.Range(func(_ int64, a *Actor) bool {
 		s := a.Stats()
 		t.Open++

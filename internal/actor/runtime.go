@@ -64,6 +64,8 @@ type Runtime struct {
 	started, panics atomic.Int64
 	calls           *xsync.Counter // striped, since every call adds to it
 
+	templates templateTotals
+
 	queues      *xsync.MapOf[int64, *Queue] // those that Go holds
 	lastQueueID atomic.Int64
 
@@ -106,18 +108,21 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 	return rt, nil
 }
 
-// addLibrary lets the interpreter that c describes import the standard library.
+// addLibrary lets the interpreter that c describes import the standard library. A copy sees it where its template did.
 func (rt *Runtime) addLibrary(c *Config) {
-	switch {
-	case rt.library == nil:
+	if rt.library == nil {
 		return
-	case c.Host.RealFS && rt.libraryOnDisk != "":
-		c.Options.StdlibDir = rt.libraryOnDisk
-	default:
-		c.Options.StdlibDir, c.Imports.LibraryOnDisk = LibraryDir, rt.libraryOnDisk
-		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: LibraryDir, FS: rt.library, TreeID: "stdlib"})
 	}
-	c.Options.Path = append(slices.Clip(c.Options.Path), c.Options.StdlibDir)
+	if c.image == nil {
+		if c.Options.StdlibDir = LibraryDir; c.Host.RealFS && rt.libraryOnDisk != "" {
+			c.Options.StdlibDir = rt.libraryOnDisk
+		}
+		c.Options.Path = append(slices.Clip(c.Options.Path), c.Options.StdlibDir)
+	}
+	if !c.Host.RealFS || c.Options.StdlibDir != rt.libraryOnDisk {
+		c.Imports.LibraryOnDisk = rt.libraryOnDisk
+		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: c.Options.StdlibDir, FS: rt.library, TreeID: "stdlib"})
+	}
 	c.Imports.MendLibrary = rt.mendLibrary
 	if !c.Host.RealFS || !zones.AreOnMachine() {
 		c.Host.Mounts = append(slices.Clip(c.Host.Mounts), host.Mount{At: zones.Mount, FS: zones.FS(), Prompt: true})

@@ -120,7 +120,7 @@ func (a *Actor) finish() {
 	in := a.main.Interp
 	thread.Wait(in)
 	collector.Close(a.main)
-	if a.cause == ErrClosed && (in.Heap.HasFinalizers() || in.Heap.WatchesAny()) { // after a panic, no object can be trusted
+	if a.cause == ErrClosed && (in.HasFinalizers() || in.Heap.WatchesAny()) { // after a panic, no object can be trusted
 		a.turn.Resume()
 		_ = a.perform(context.Background(), a.salvage) // a panic has been logged
 	}

@@ -15,7 +15,7 @@ type ChannelID struct {
 	object.Header
 	id   int64
 	end  End
-	held lease `walk:"shared"` // nil if there was no such channel
+	held lease `walk:"shared" copy:"reset"` // nil if there was no such channel
 }
 
 // NewChannelID returns an id, whether or not the channel exists.

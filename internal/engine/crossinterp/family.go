@@ -66,7 +66,7 @@ type Config struct {
 
 //py:state
 type membership struct {
-	self Member `walk:"shared"`
+	self Member `walk:"shared" copy:"reset"`
 }
 
 var membershipKey = object.NewStateKey[membership]()

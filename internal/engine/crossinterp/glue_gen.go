@@ -176,10 +176,45 @@ func (x *Classes) Walk(w *object.Walker) {
 		w.Value(x.RecvChannel.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *ChannelID) Relink(c *object.Copier) {
+	object.Reset(&x.held)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *BufferView) Relink(c *object.Copier) {
+	if x.memory != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	if x.claim != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.exports.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *membership) Relink(c *object.Copier) {
+	object.Reset(&x.self)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *standIn) Relink(c *object.Copier) {
+	x.main = object.Counterpart(c, x.main)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Classes) Relink(c *object.Copier) {
+	x.Queue = object.Counterpart(c, x.Queue)
+	x.QueueEmpty = object.Counterpart(c, x.QueueEmpty)
+	x.QueueFull = object.Counterpart(c, x.QueueFull)
+	x.SendChannel = object.Counterpart(c, x.SendChannel)
+	x.RecvChannel = object.Counterpart(c, x.RecvChannel)
+}
 func init() {
-	glue_ChannelIDTypeSpec.Layout = object.LayoutOf[ChannelID](nil)
+	glue_ChannelIDTypeSpec.Layout = object.LayoutOf[ChannelID](nil, func(v object.Value, c *object.Copier) { object.Unchecked[ChannelID](v).Relink(c) })
 	ChannelIDType.Define(&glue_ChannelIDTypeSpec)
-	glue_BufferViewTypeSpec.Layout = object.LayoutOf[BufferView](func(v object.Value, w *object.Walker) { object.Unchecked[BufferView](v).Walk(w) })
+	glue_BufferViewTypeSpec.Layout = object.LayoutOf[BufferView](func(v object.Value, w *object.Walker) { object.Unchecked[BufferView](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[BufferView](v).Relink(c) })
 	BufferViewType.Define(&glue_BufferViewTypeSpec)
 	NotShareableError.Define(&glue_NotShareableErrorSpec, object.TypeError)
 }

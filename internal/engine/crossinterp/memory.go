@@ -25,8 +25,8 @@ type sharedMemory struct {
 //py:doc Memory that another interpreter shares.
 type BufferView struct {
 	object.Header
-	memory  *sharedMemory `walk:"more"`
-	claim   *object.Claim `walk:"shared"`
+	memory  *sharedMemory `walk:"more" copy:"refused"`
+	claim   *object.Claim `walk:"shared" copy:"refused"`
 	exports object.Exports
 }
 

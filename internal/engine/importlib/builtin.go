@@ -2,6 +2,7 @@ package importlib
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
@@ -42,7 +43,7 @@ func createBuiltin(t *object.Thread, spec object.Value) (object.Value, error) {
 	if !name.IsA(object.StrType) {
 		return r.end(r.raise(object.TypeError, "name must be string, not %s", name.TypeName()))
 	}
-	switch def := r.sys.native(r.text(name)); {
+	switch def := r.sys.Native(r.text(name)); {
 	case def == nil:
 		return r.end(object.None)
 	case def.Name == "sys":
@@ -50,7 +51,11 @@ func createBuiltin(t *object.Thread, spec object.Value) (object.Value, error) {
 	case def.Name == "builtins":
 		return r.end(t.Interp.Builtins.Value())
 	default:
-		return r.end(def.CreateForScript(t).Value())
+		m := def.CreateForScript(t)
+		if def.IsHosted {
+			r.sys.hosted = append(slices.DeleteFunc(r.sys.hosted, func(old *object.Module) bool { return old.Definition() == def }), m)
+		}
+		return r.end(m.Value())
 	}
 }
 
@@ -64,7 +69,7 @@ func execBuiltin(t *object.Thread, module object.Value) (int, error) {
 }
 
 func requireBuiltin(t *object.Thread, name object.Value) error {
-	if s, ok := object.AsStr(name); ok && systemKey.Get(t).native(s.Text()) != nil {
+	if s, ok := object.AsStr(name); ok && systemKey.Get(t).Native(s.Text()) != nil {
 		return nil
 	}
 	return t.ImportErrorf(object.ImportError, name, object.Null, "%s is not a built-in module", name)

@@ -16,11 +16,21 @@ import (
 //py:type _frozen_importlib_external._Directory
 type directory struct {
 	object.Header
-	finder   *finder.FileFinder `walk:"more"`
-	suffixes []finder.Suffix    `walk:"shared"` // the finder's size covers them
+	finder   *finder.FileFinder `walk:"more" copy:"reset"`
+	suffixes []finder.Suffix    `walk:"shared" copy:"reset"` // the finder's size covers them
 }
 
-func (d *directory) walkMore(w *object.Walker) { w.Charge(d.finder.Size()) }
+func (d *directory) walkMore(w *object.Walker) {
+	if d.finder != nil {
+		w.Charge(d.finder.Size())
+	}
+}
+
+// directoryIn returns the native finder that self has made, if any. One from a template had another's files, and is gone.
+func (r *run) directoryIn(self object.Value) (*directory, bool) {
+	d, ok := asDirectory(r.optional(self, names._directory))
+	return d, ok && d.finder != nil
+}
 
 // reduce makes None the copy of a directory, so that a copied or unpickled FileFinder lists afresh.
 //
@@ -57,7 +67,7 @@ func fileFinderRepr(t *object.Thread, self object.Value) (object.Value, error) {
 //py:function fileFinder.invalidate_caches(self)
 func invalidateFileFinder(t *object.Thread, self object.Value) error {
 	r := begin(t)
-	if d, ok := asDirectory(r.optional(self, names._directory)); ok {
+	if d, ok := r.directoryIn(self); ok {
 		d.finder.Invalidate()
 	}
 	return r.finish()
@@ -66,7 +76,7 @@ func invalidateFileFinder(t *object.Thread, self object.Value) error {
 //py:function fileFinderGetter._path_mtime(self)
 func listingTime(t *object.Thread, self object.Value) (object.Value, error) {
 	r := begin(t)
-	if d, ok := asDirectory(r.optional(self, names._directory)); ok {
+	if d, ok := r.directoryIn(self); ok {
 		if modTime, isListed := d.finder.Listed(); isListed {
 			return r.end(object.Float(float64(modTime.Unix()) + float64(modTime.Nanosecond())*1e-9))
 		}
@@ -139,7 +149,7 @@ func (r *run) suffixTable(self object.Value) (suffixes []finder.Suffix, classes 
 // directoryOf returns the native finder for the present path and suffixes of self.
 func (r *run) directoryOf(self object.Value, suffixes []finder.Suffix) *finder.FileFinder {
 	dir := r.osPath(r.attr(self, names.path))
-	d, ok := asDirectory(r.optional(self, names._directory))
+	d, ok := r.directoryIn(self)
 	if !ok || d.finder.Dir() != dir || !slices.Equal(d.suffixes, suffixes) {
 		options := finder.Options{Suffixes: append([]finder.Suffix{}, suffixes...), FoldCase: foldsCase(r.t), Listings: r.sys.shared.listings}
 		d = &directory{r.t.Header(directoryType), finder.NewFileFinder(r.files(), dir, options), suffixes}

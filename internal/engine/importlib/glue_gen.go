@@ -3737,15 +3737,91 @@ func (x *system) Walk(w *object.Walker) {
 	if x.imp != nil {
 		w.Value(x.imp.Value())
 	}
+	for e8 := range x.hosted {
+		if x.hosted[e8] != nil {
+			w.Value(x.hosted[e8].Value())
+		}
+	}
+	w.Charge(object.SliceSize(x.hosted))
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *directory) Relink(c *object.Copier) {
+	object.Reset(&x.finder)
+	object.Reset(&x.suffixes)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *moduleLock) Relink(c *object.Copier) {
+	if x.lock != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *lockManager) Relink(c *object.Copier) {
+	x.Name = object.Counterpart(c, x.Name)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *pathHook) Relink(c *object.Copier) {
+	x.class = c.Value(x.class)
+	x.details = object.CloneSlice(c, x.details)
+	for e9 := range x.details {
+		x.details[e9] = c.Value(x.details[e9])
+	}
+	object.Reset(&x.issued)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *machinery) Relink(c *object.Copier) {
+	x.bootstrap = object.Counterpart(c, x.bootstrap)
+	x.external = object.Counterpart(c, x.external)
+	x.spec = c.Value(x.spec)
+	x.builtinImporter = c.Value(x.builtinImporter)
+	x.frozenImporter = c.Value(x.frozenImporter)
+	x.pathFinder = c.Value(x.pathFinder)
+	x.fileFinder = c.Value(x.fileFinder)
+	x.sourceFileLoader = c.Value(x.sourceFileLoader)
+	x.sourcelessLoader = c.Value(x.sourcelessLoader)
+	x.extensionLoader = c.Value(x.extensionLoader)
+	x.namespacePath = c.Value(x.namespacePath)
+	x.namespaceLoader = c.Value(x.namespaceLoader)
+	x.directoryHook = object.Counterpart(c, x.directoryHook)
+	x.fileMethods = object.CloneSlice(c, x.fileMethods)
+	for e13 := range x.fileMethods {
+		x.fileMethods[e13] = c.Value(x.fileMethods[e13])
+	}
+	x.cacheFromSource = c.Value(x.cacheFromSource)
+	x.lockRefs = object.Counterpart(c, x.lockRefs)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *system) Relink(c *object.Copier) {
+	object.Reset(&x.shared)
+	object.Reset(&x.config)
+	object.Reset(&x.library)
+	object.Reset(&x.locks)
+	object.Reset(&x.audit)
+	if x.machinery != nil {
+		x.machinery = object.Clone(c, x.machinery)
+		x.machinery.Relink(c)
+	}
+	x.imp = object.Counterpart(c, x.imp)
+	object.Reset(&x.timer)
+	x.hosted = object.CloneSlice(c, x.hosted)
+	for e8 := range x.hosted {
+		x.hosted[e8] = object.Counterpart(c, x.hosted[e8])
+	}
 }
 func init() {
-	glue_directoryTypeSpec.Layout = object.LayoutOf[directory](func(v object.Value, w *object.Walker) { object.Unchecked[directory](v).Walk(w) })
+	glue_directoryTypeSpec.Layout = object.LayoutOf[directory](func(v object.Value, w *object.Walker) { object.Unchecked[directory](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[directory](v).Relink(c) })
 	directoryType.Define(&glue_directoryTypeSpec)
 	deadlockError.Define(&glue_deadlockErrorSpec, object.RuntimeError)
-	glue_moduleLockTypeSpec.Layout = object.LayoutOf[moduleLock](nil)
+	glue_moduleLockTypeSpec.Layout = object.LayoutOf[moduleLock](nil, func(v object.Value, c *object.Copier) { object.Unchecked[moduleLock](v).Relink(c) })
 	moduleLockType.Define(&glue_moduleLockTypeSpec)
-	glue_lockManagerTypeSpec.Layout = object.LayoutOf[lockManager](func(v object.Value, w *object.Walker) { object.Unchecked[lockManager](v).Walk(w) })
+	glue_lockManagerTypeSpec.Layout = object.LayoutOf[lockManager](func(v object.Value, w *object.Walker) { object.Unchecked[lockManager](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[lockManager](v).Relink(c) })
 	lockManagerType.Define(&glue_lockManagerTypeSpec)
-	glue_pathHookTypeSpec.Layout = object.LayoutOf[pathHook](func(v object.Value, w *object.Walker) { object.Unchecked[pathHook](v).Walk(w) })
+	glue_pathHookTypeSpec.Layout = object.LayoutOf[pathHook](func(v object.Value, w *object.Walker) { object.Unchecked[pathHook](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[pathHook](v).Relink(c) })
 	pathHookType.Define(&glue_pathHookTypeSpec)
 }

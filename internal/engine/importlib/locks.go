@@ -81,7 +81,7 @@ func bootstrapAttribute(t *object.Thread, name *object.Str) (object.Value, error
 //py:type _frozen_importlib._ModuleLock weakref
 type moduleLock struct {
 	object.Header
-	lock *importlock.ModuleLock `walk:"shared"`
+	lock *importlock.ModuleLock `walk:"shared" copy:"refused"`
 }
 
 //py:new _ModuleLock(name)

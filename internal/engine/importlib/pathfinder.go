@@ -102,6 +102,7 @@ func finderForEntry(t *object.Thread, cls, entry object.Value) (object.Value, er
 			return r.end(object.None)
 		}
 	}
+	r.forgetForeignMisses()
 	entryFinder := r.find(r.setting(names.path_importer_cache), entry)
 	if entryFinder.IsNull() {
 		entryFinder = r.method(cls, names._path_hooks, entry)

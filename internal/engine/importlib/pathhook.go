@@ -18,7 +18,7 @@ type pathHook struct {
 
 	// The standard hook gives all callers one finder for an entry, until sys.path_importer_cache drops it.
 	isShared bool
-	issued   finder.Cache[*issuedFinder] `walk:"more"`
+	issued   finder.Cache[*issuedFinder] `walk:"more" copy:"reset"`
 }
 
 // An issuedFinder is in sys.path_importer_cache, or on its way there.

@@ -107,16 +107,20 @@ type Config struct {
 //
 //py:state
 type system struct {
-	shared  *Shared             `walk:"shared"`
-	config  Config              `walk:"shared"`
-	library map[string]*vm.Body `walk:"shared"` // see loadLibrary
-	locks   importlock.Set      `walk:"opaque"`
-	audit   audit               `walk:"opaque"`
+	shared  *Shared             `walk:"shared" copy:"reset"`
+	config  Config              `walk:"shared" copy:"reset"`
+	library map[string]*vm.Body `walk:"shared" copy:"reset"` // see loadLibrary
+	locks   importlock.Set      `walk:"opaque" copy:"reset"`
+	audit   audit               `walk:"opaque" copy:"reset"`
 
 	machinery      *machinery     // nil until first needed
 	imp            *object.Module // nil until imported
 	frozenOverride int            // positive or negative to overrule -X frozen_modules
-	timer          importTimer
+	timer          importTimer    `copy:"reset"`
+
+	hosted []*object.Module // those of the embedding program that have been made
+	// hasForeignMisses says that sys.path_importer_cache came from a template, which may have lacked folders that are here.
+	hasForeignMisses bool
 }
 
 var systemKey = object.NewStateKey[system]()
@@ -150,8 +154,8 @@ func Install(t *object.Thread, shared *Shared, config Config, first ...*object.M
 // Locks returns the import locks of t's interpreter.
 func Locks(t *object.Thread) *importlock.Set { return &systemKey.Get(t).locks }
 
-// native returns the definition of a built-in module, or of one that replaces an extension, or nil.
-func (s *system) native(name string) *object.ModuleDef {
+// Native implements object.Importer. The module is built in, or replaces an extension.
+func (s *system) Native(name string) *object.ModuleDef {
 	return cmp.Or(s.builtin(name), s.shared.extensions[name])
 }
 

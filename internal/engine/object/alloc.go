@@ -23,13 +23,26 @@ func SharedHeader(typ *Type) Header { return Header{typ: typ, flags: flagShared}
 func (t *Thread) NewInstance(cls *Type) Value { return t.allocate(cls).Value() }
 
 func (t *Thread) allocate(cls *Type) *Header {
-	var h *Header
 	slots := cls.slotHint
+	h := cls.allocate(slots)
+	h.typ, h.idHigh = cls, t.Interp.Heap.epoch
+	t.Charge(cls.layout.size + (max(slots, int(h.capacity))+1)*ValueSize)
+	if cls.Slots.Finalize != nil {
+		t.trackInstance(h.Value())
+	}
+	if census := t.Interp.Heap.census; census != nil {
+		census.objects = append(census.objects, h)
+	}
+	return h
+}
+
+// allocate returns the zeroed memory of an instance, with room for some attributes if it can have any.
+func (typ *Type) allocate(slots int) (h *Header) {
 	switch {
-	case cls.Flags&flagAttrs == 0:
-		h = cls.layout.allocate(false)
-	case cls.native != ObjectType || slots > maxInlineSlots:
-		h = cls.layout.allocate(true)
+	case typ.Flags&flagAttrs == 0:
+		h = typ.layout.allocate(false)
+	case typ.native != ObjectType || slots > maxInlineSlots:
+		h = typ.layout.allocate(true)
 		if slots > 0 {
 			h.resizeSlots(0, slots)
 		}
@@ -46,14 +59,6 @@ func (t *Thread) allocate(cls *Type) *Header {
 	default:
 		h = allocateInline[[maxInlineSlots]Value]()
 	}
-	h.typ, h.idHigh = cls, t.Interp.Heap.epoch
-	t.Charge(cls.layout.size + (max(slots, int(h.capacity))+1)*ValueSize)
-	if cls.Slots.Finalize != nil {
-		t.trackInstance(h.Value())
-	}
-	if census := t.Interp.Heap.census; census != nil {
-		census.objects = append(census.objects, h)
-	}
 	return h
 }
 
@@ -68,6 +73,9 @@ const firstAddress = 0x10000000
 func (t *Thread) Address(v Value) int64 {
 	h := v.head
 	if h.IsShared() {
+		if h.capacity == isConstantOfImage {
+			return firstAddress + int64(t.Interp.constantID(h))<<4
+		}
 		if atomic.LoadUint32(&h.id) == 0 {
 			atomic.CompareAndSwapUint32(&h.id, 0, sharedIDs.Add(1))
 		}
@@ -81,6 +89,25 @@ func (t *Thread) Address(v Value) int64 {
 		h.id, h.idHigh = uint32(t.Interp.lastID), uint16(t.Interp.lastID>>32)
 	}
 	return firstAddress + (int64(h.idHigh)<<32|int64(h.id))<<4
+}
+
+// givenID returns the id of an object that is not shared, or 0 if it has none yet.
+func (t *Thread) givenID(h *Header) uint64 {
+	if t.Interp.Heap.epoch != 0 {
+		return uint64(h.id)
+	}
+	return uint64(h.idHigh)<<32 | uint64(h.id)
+}
+
+func (in *Interp) constantID(h *Header) uint64 {
+	id := max(in.inheritedIDs[h], in.constantIDs[h])
+	if id == 0 {
+		if in.lastID++; in.constantIDs == nil {
+			in.constantIDs = map[*Header]uint64{}
+		}
+		id, in.constantIDs[h] = in.lastID, in.lastID
+	}
+	return id
 }
 
 // IdentityHash is the hash of an object that compares by identity.

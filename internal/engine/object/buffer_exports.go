@@ -7,7 +7,7 @@ import (
 
 // Exports records whether memoryviews rely on the size of an object. Its zero value is ready.
 type Exports struct {
-	pin *bufferPin `walk:"weak"` // a heap walk reaches it only through a view or a writer
+	pin *bufferPin `walk:"weak" copy:"deep"` // a heap walk reaches it only through a view or a writer
 }
 
 // A bufferPin is what all the views of one resizable object refer to.
@@ -17,8 +17,8 @@ type bufferPin struct {
 	Header
 	views     int           // not yet released, though perhaps unreachable
 	mayBeHeld bool          // by a thread that is writing; see ToWritable
-	claims    *atomic.Int64 `walk:"shared"` // of other interpreters; see Claim
-	passedOn  *Claim        `walk:"shared"` // ends with the last view
+	claims    *atomic.Int64 `walk:"shared" copy:"more"` // of other interpreters; see Claim
+	passedOn  *Claim        `walk:"shared" copy:"more"` // ends with the last view
 }
 
 // InUse reports whether a memoryview of the object is still alive, as far as the collector will find out. If it misses one,

@@ -53,12 +53,17 @@ func (typ *Type) computeCustomMRO(t *Thread) error {
 	}
 	typ.setMRO(mro)
 	typ.Flags |= flagCustomMRO
-	for _, ancestor := range mro { // changes must reach the class even from those that are not its bases
+	typ.joinAncestors()
+	return nil
+}
+
+// joinAncestors has changes reach the class even from those that are not its bases.
+func (typ *Type) joinAncestors() {
+	for _, ancestor := range typ.mro {
 		if !ancestor.IsShared() && ancestor != typ && !slices.Contains(ancestor.subclasses, typ) {
 			ancestor.subclasses = append(ancestor.subclasses, typ)
 		}
 	}
-	return nil
 }
 
 func isSameList(a, b []*Type) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
@@ -138,6 +143,7 @@ func (typ *Type) joinBases() {
 func (typ *Type) leaveBases() {
 	for _, base := range typ.bases {
 		if !base.IsShared() {
+			base.settleSubclasses()
 			base.subclasses = slices.DeleteFunc(base.subclasses, func(sub *Type) bool { return sub == typ })
 		}
 	}
@@ -145,9 +151,10 @@ func (typ *Type) leaveBases() {
 
 // Subclasses returns the types, visible to t's interpreter, that have typ among their bases.
 func (typ *Type) Subclasses(t *Thread) []*Type {
+	typ.settleSubclasses()
 	candidates := slices.Clone(typ.subclasses)
 	if typ.IsShared() {
-		candidates = append(candidates, t.Interp.classes...)
+		candidates = append(candidates, t.Interp.classesWithBase(typ)...)
 	}
 	return slices.DeleteFunc(candidates, func(sub *Type) bool { return !slices.Contains(sub.bases, typ) })
 }
@@ -159,11 +166,12 @@ func (typ *Type) listSubclasses(t *Thread) *List { return t.NewList(typeValues(t
 // family returns the class and all that inherit from it, each once and after its bases.
 func (typ *Type) family() []*Type {
 	members := []*Type{typ}
-	if len(typ.subclasses) == 0 {
+	if typ.settleSubclasses(); len(typ.subclasses) == 0 {
 		return members
 	}
 	waiting := map[*Type]int{typ: 0} // for how many of its bases
 	for i := 0; i < len(members); i++ {
+		members[i].settleSubclasses()
 		for _, sub := range members[i].subclasses {
 			if _, seen := waiting[sub]; !seen {
 				members = append(members, sub)

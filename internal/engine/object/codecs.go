@@ -10,7 +10,7 @@ import (
 
 //py:state
 type codecState struct {
-	registry   codec.Registry[Value] `walk:"more"`
+	registry   codec.Registry[Value] `walk:"more" copy:"more"`
 	hasLibrary bool                  // the encodings package has registered its search function
 }
 

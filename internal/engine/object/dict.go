@@ -17,7 +17,7 @@ type Dict struct {
 	Header
 	entries []dictEntry
 	index   []uint32 // indexFree, indexDeleted, or an entry's position plus indexBase
-	stamp   uint64   // see Stamp
+	stamp   uint64   `copy:"reset"` // see Stamp
 	live    int32    // entries that are not deleted
 	filled  int32    // places in index that are not free
 }
@@ -32,7 +32,13 @@ const (
 	indexedEntrySize = dictEntrySize + 8 // on average
 )
 
-func (d *Dict) walkMore(w *Walker) { d.chargeOutgrown(w, cap(d.entries), dictEntrySize) }
+func (d *Dict) walkMore(w *Walker) {
+	if !d.isLazyDict() {
+		d.chargeOutgrown(w, cap(d.entries), dictEntrySize)
+	} else if w.Charge(SizeOf(d.lazy()) - SizeOf(d) + MapSize(d.lazy().removed)); w.beyond != nil {
+		w.beyond.dicts = append(w.beyond.dicts, d.lazy())
+	}
+}
 
 const (
 	indexFree = iota
@@ -87,7 +93,12 @@ type inlineDict[Array any] struct {
 func newSharedDict() *Dict { return &Dict{Header: SharedHeader(DictType)} }
 
 // Len returns the number of entries.
-func (d *Dict) Len() int { return int(d.live) }
+func (d *Dict) Len() int {
+	if d.isLazyDict() {
+		return int(d.live) + d.lazy().pending
+	}
+	return int(d.live)
+}
 
 // probe steps through the places of an index where a hash may be.
 type probe struct{ place, perturb, mask uint64 }
@@ -104,6 +115,14 @@ func (p *probe) next() {
 
 // FindStr returns the position of the entry whose key is a str with the text of key, or -1.
 func (d *Dict) FindStr(key *Str) int {
+	position := d.findOwnStr(key)
+	if position < 0 && d.isLazyDict() {
+		return d.lazy().fetch(hashedKey{&key.Header, key.Hash()})
+	}
+	return position
+}
+
+func (d *Dict) findOwnStr(key *Str) int {
 	hash, entries := key.Hash(), d.entries
 	if d.index == nil {
 		for i := range entries {
@@ -139,6 +158,20 @@ func (e *dictEntry) hasText(key *Str) bool {
 
 // find returns the position of the entry for key, or -1.
 func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
+	if !d.isLazyDict() {
+		return d.findOwn(t, key, hash)
+	}
+	if !key.Is(StrType) && !key.IsSmallInt() { // comparing it may run Python code
+		d.complete()
+	}
+	position, err := d.findOwn(t, key, hash)
+	if position < 0 && d.isLazyDict() {
+		position = d.lazy().fetch(keyWithHash(key, hash))
+	}
+	return position, err
+}
+
+func (d *Dict) findOwn(t *Thread, key Value, hash int64) (int, error) {
 	sought := keyWithHash(key, hash)
 restart:
 	if d.index == nil {
@@ -324,8 +357,8 @@ func (d *Dict) insert(t *Thread, hash int64, key, value Value) {
 
 // Expect makes room for more entries at once, if they would outnumber the present ones.
 func (d *Dict) Expect(t *Thread, more int) {
-	if more > d.Len() && len(d.entries)+more > cap(d.entries) {
-		d.resize(t, d.Len()+more)
+	if more > int(d.live) && len(d.entries)+more > cap(d.entries) {
+		d.resize(t, int(d.live)+more)
 	}
 }
 
@@ -339,7 +372,7 @@ func (d *Dict) makeRoom(t *Thread) {
 }
 
 func (d *Dict) nextCapacity(t *Thread) int {
-	switch n := d.Len(); {
+	switch n := int(d.live); {
 	case n == maxUnindexed:
 		return 21 // as many as 32 places index
 	case n < maxUnindexed || t == nil:
@@ -376,7 +409,7 @@ func (d *Dict) rebuild(t *Thread, from *Dict, capacity int) {
 		}
 	}
 	before := d.tableSize()
-	d.Clear()
+	d.dropTable()
 	if d.entries, d.live = entries, int32(len(entries)); capacity > maxUnindexed {
 		d.index = make([]uint32, 1<<bits.Len(uint(capacity+capacity/2)))
 		for i := range entries {
@@ -394,6 +427,9 @@ func (d *Dict) tableSize() int { return SliceSize(d.entries) + SliceSize(d.index
 // so that an iterator notices a key that takes the place of another.
 func (d *Dict) remove(position int) Value {
 	entry := &d.entries[position]
+	if d.isLazyDict() {
+		d.lazy().noteRemoval(entry.key)
+	}
 	if d.index != nil {
 		p := newProbe(entry.key.hash(), len(d.index))
 		for d.index[p.place] != uint32(position+indexBase) {
@@ -410,13 +446,18 @@ func (d *Dict) remove(position int) Value {
 
 // Clear removes every entry.
 func (d *Dict) Clear() {
+	d.complete() // so that a sweep sees what has ended
+	d.dropTable()
+}
+
+func (d *Dict) dropTable() {
 	abandon(&d.Header, d.entries)
 	d.entries, d.index, d.live, d.filled, d.stamp = nil, nil, 0, 0, 0
 }
 
 // Copy returns a plain dict with the same entries.
 func (d *Dict) Copy(t *Thread) *Dict {
-	if d.index == nil && len(d.entries) == d.Len() {
+	if d.complete(); d.index == nil && len(d.entries) == d.Len() {
 		c := t.NewDictSized(min(cap(d.entries), 2*d.Len()))
 		c.entries, c.live = append(c.entries, d.entries...), d.live
 		return c
@@ -428,6 +469,7 @@ func (d *Dict) Copy(t *Thread) *Dict {
 
 // copyWithRoom returns a plain dict with the same entries, and room for a few more.
 func (d *Dict) copyWithRoom(t *Thread, more int) *Dict {
+	d.complete()
 	c := t.NewDict()
 	c.rebuild(t, d, d.Len()+more)
 	return c
@@ -449,7 +491,7 @@ func (d *Dict) copyTable(t *Thread, from *Dict) {
 // NextEntry returns the first entry at or after a position, and the position after it.
 // The key is null if there is none. It is safe whatever has happened to the dict meanwhile.
 func (d *Dict) NextEntry(position int) (key, value Value, next int) {
-	for ; position < len(d.entries); position++ {
+	for d.complete(); position < len(d.entries); position++ {
 		if e := &d.entries[position]; !e.key.IsNull() {
 			return e.key.Value(), e.value, position + 1
 		}
@@ -460,6 +502,7 @@ func (d *Dict) NextEntry(position int) (key, value Value, next int) {
 // All yields the entries in order. If the loop changes the dict, entries may be missed or repeated.
 func (d *Dict) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, value Value) bool) {
+		d.complete()
 		for i := 0; i < len(d.entries); i++ {
 			if e := d.entries[i]; !e.key.IsNull() && !yield(e.key.Value(), e.value) {
 				return
@@ -481,6 +524,9 @@ func (d *Dict) HasStamp(stamp uint64) bool { return d.stamp == stamp }
 
 // ValueSlot returns where the value at a position from FindStr is kept, for as long as a stamp holds.
 func (d *Dict) ValueSlot(position int) *Value { return &d.entries[position].value }
+
+// KeyAt returns the key at a position from FindStr.
+func (d *Dict) KeyAt(position int) Value { return d.entries[position].key.Value() }
 
 // SlotIfKey returns ValueSlot(position) if the entry there has the very key given, and otherwise nil.
 func (d *Dict) SlotIfKey(position int, key Value) *Value {

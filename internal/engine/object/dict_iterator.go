@@ -62,11 +62,13 @@ type dictReverseValueIterator struct{ DictIterator }
 type dictReverseItemIterator struct{ DictIterator }
 
 func (d *Dict) forward(t *Thread, part DictPart) Value {
+	d.complete()
 	typ := [...]*Type{DictIteratorType, dictValueIteratorType, DictItemIteratorType}[part]
 	return (&DictIterator{t.Header(typ), d, d.FirstPosition(), d.live, d.live, 1, part}).Value()
 }
 
 func (d *Dict) backward(t *Thread, part DictPart) Value {
+	d.complete()
 	typ := [...]*Type{dictReverseKeyIteratorType, dictReverseValueIteratorType, dictReverseItemIteratorType}[part]
 	return (&DictIterator{t.Header(typ), d, d.lastPosition(), d.live, d.live, -1, part}).Value()
 }

@@ -74,10 +74,10 @@ func (d *Dict) Merge(t *Thread, mapping Value) error {
 }
 
 func (d *Dict) mergeDict(t *Thread, other *Dict) error {
-	switch {
+	switch other.complete(); {
 	case other == d || other.live == 0:
 		return nil
-	case d.live == 0:
+	case d.live == 0 && !d.isLazyDict():
 		err := t.ReserveGrowth(0, min(cap(other.entries), 2*other.Len()), indexedEntrySize)
 		if err == nil {
 			d.copyTable(t, other)
@@ -213,9 +213,10 @@ func (d *Dict) compare(t *Thread, other Value, op CompareOp) (Value, error) {
 
 // Equal reports whether two dicts have equal entries, in any order.
 func (d *Dict) Equal(t *Thread, other *Dict) (bool, error) {
-	if d.live != other.live {
+	if d.Len() != other.Len() {
 		return false, nil
 	}
+	d.complete()
 	for i := 0; i < len(d.entries); i++ {
 		e := d.entries[i]
 		if e.key.IsNull() {
@@ -304,7 +305,7 @@ func (d *Dict) setDefault(t *Thread, key, fallback Value) (Value, error) {
 //py:method pop(key, default=?, /)
 //py:doc Remove key and return its value. If it is missing, return default or raise KeyError.
 func (d *Dict) pop(t *Thread, key, fallback Value) (value Value, err error) {
-	if d.live > 0 {
+	if d.Len() > 0 {
 		value, err = d.Pop(t, key)
 	}
 	if value = value.Or(fallback); value.IsNull() && err == nil {
@@ -316,7 +317,7 @@ func (d *Dict) pop(t *Thread, key, fallback Value) (value Value, err error) {
 //py:method popitem()
 //py:doc Remove and return the (key, value) pair that was added last.
 func (d *Dict) popItem(t *Thread) (Value, error) {
-	if d.live == 0 {
+	if d.Len() == 0 {
 		return Null, t.Errorf(KeyError, "popitem(): dictionary is empty")
 	}
 	return t.Pack(d.PopEnd(true)), nil
@@ -330,14 +331,17 @@ func (d *Dict) clear() { d.Clear() }
 //py:doc Return a new dict with the same entries.
 func (d *Dict) copy(t *Thread) (*Dict, error) {
 	result := t.NewDict()
-	if d.live == 0 {
+	if d.Len() == 0 {
 		return result, nil
 	}
 	return result, result.Merge(t, d.Value())
 }
 
 //py:method __sizeof__()
-func (d *Dict) sizeof() int { return d.typ.layout.size + d.tableSize() }
+func (d *Dict) sizeof() int {
+	d.complete()
+	return d.typ.layout.size + d.tableSize()
+}
 
 // Increment is d[key] = d.get(key, 0) + 1, hashing the key once.
 func (d *Dict) Increment(t *Thread, key Value) error {

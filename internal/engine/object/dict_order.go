@@ -7,7 +7,7 @@ package object
 
 // FirstPosition returns the position of the oldest entry, or 0 if there is none.
 func (d *Dict) FirstPosition() int {
-	if d.live == 0 || !d.entries[0].key.IsNull() {
+	if d.complete(); d.live == 0 || !d.entries[0].key.IsNull() {
 		return 0
 	}
 	first := &d.entries[0].key.word
@@ -19,7 +19,7 @@ func (d *Dict) FirstPosition() int {
 
 // PreviousEntry is NextEntry going backwards. A position past the end stands for the last.
 func (d *Dict) PreviousEntry(position int) (key, value Value, next int) {
-	if position >= len(d.entries) {
+	if d.complete(); position >= len(d.entries) {
 		position = d.lastPosition()
 	}
 	for ; position >= 0; position-- {
@@ -46,7 +46,7 @@ func (d *Dict) endPosition(newest bool) int {
 
 // lastPosition returns that of the newest entry, or -1. It drops the deleted entries after it, so that they are passed over only once.
 func (d *Dict) lastPosition() int {
-	if d.live == 0 {
+	if d.complete(); d.live == 0 {
 		return -1
 	}
 	for d.entries[len(d.entries)-1].key.IsNull() {
@@ -57,6 +57,7 @@ func (d *Dict) lastPosition() int {
 
 // MoveToEnd makes key the newest entry, or the oldest. It reports whether the key is there.
 func (d *Dict) MoveToEnd(t *Thread, key Value, newest bool) (bool, error) {
+	d.complete()
 	position, _, err := d.locate(t, key)
 	if position < 0 || err != nil {
 		return false, err

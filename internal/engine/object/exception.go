@@ -23,7 +23,7 @@ type Exception struct {
 	Unseen bool
 	// Discarded says that the handler which is running for it has no name for it.
 	Discarded bool
-	goError   error `walk:"opaque"`
+	goError   error `walk:"opaque" copy:"shared"`
 }
 
 // Error returns the class name and, if that needs no Python code, the message.

@@ -10,7 +10,7 @@ import (
 
 //py:state
 type reportedError struct {
-	err error `walk:"opaque"`
+	err error `walk:"opaque" copy:"reset"`
 }
 
 var reportedErrorKey = NewStateKey[reportedError]()

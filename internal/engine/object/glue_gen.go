@@ -15453,57 +15453,604 @@ func (x *visibleDicts) Walk(w *Walker) {
 	}
 	w.Charge(SliceSize(x.dicts))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *bufferPin) Relink(c *Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Exports) Relink(c *Copier) {
+	x.pin = Counterpart(c, x.pin)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *ByteArray) Relink(c *Copier) {
+	x.data = c.Bytes(x.data)
+	x.exports.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *byteString) Relink(c *Copier) {
+	x.self = c.Value(x.self)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bytesIterator) Relink(c *Copier) {
+	x.source.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *byteArrayIterator) Relink(c *Copier) {
+	x.bytesIterator.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Cell) Relink(c *Copier) {
+	x.Contents = c.Value(x.Contents)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Method) Relink(c *Copier) {
+	x.Func = c.Value(x.Func)
+	x.Self = c.Value(x.Self)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *ClassMethod) Relink(c *Copier) {
+	x.Func = c.Value(x.Func)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *StaticMethod) Relink(c *Copier) {
+	x.Func = c.Value(x.Func)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *hashedKey) Relink(c *Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dictEntry) Relink(c *Copier) {
+	x.key.Relink(c)
+	x.value = c.Value(x.value)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Dict) Relink(c *Copier) {
+	x.entries = CloneSlice(c, x.entries)
+	for e9 := range x.entries {
+		x.entries[e9].Relink(c)
+	}
+	x.index = CloneSlice(c, x.index)
+	Reset(&x.stamp)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *DictIterator) Relink(c *Copier) {
+	x.dict = Counterpart(c, x.dict)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dictValueIterator) Relink(c *Copier) {
+	x.DictIterator.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *DictItemIterator) Relink(c *Copier) {
+	x.DictIterator.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dictReverseKeyIterator) Relink(c *Copier) {
+	x.DictIterator.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dictReverseValueIterator) Relink(c *Copier) {
+	x.DictIterator.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dictReverseItemIterator) Relink(c *Copier) {
+	x.DictIterator.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *DictView) Relink(c *Copier) {
+	x.Dict = Counterpart(c, x.Dict)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *DictValuesView) Relink(c *Copier) {
+	x.DictView.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *DictItemsView) Relink(c *Copier) {
+	x.DictView.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Enumerate) Relink(c *Copier) {
+	x.iterator = c.Value(x.iterator)
+	x.count = c.Value(x.count)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Reversed) Relink(c *Copier) {
+	x.sequence = c.Value(x.sequence)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Exception) Relink(c *Copier) {
+	x.Args = Counterpart(c, x.Args)
+	x.Traceback = c.Value(x.Traceback)
+	x.Cause = Counterpart(c, x.Cause)
+	x.Context = Counterpart(c, x.Context)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *StopIterationObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Result = c.Value(x.Result)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *SystemExitObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Code = c.Value(x.Code)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *AttributeErrorObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Name = c.Value(x.Name)
+	x.Object = c.Value(x.Object)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *NameErrorObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Name = c.Value(x.Name)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *ImportErrorObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Message = c.Value(x.Message)
+	x.Name = c.Value(x.Name)
+	x.Path = c.Value(x.Path)
+	x.NameFrom = c.Value(x.NameFrom)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *OSErrorObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Errno = c.Value(x.Errno)
+	x.Strerror = c.Value(x.Strerror)
+	x.Filename = c.Value(x.Filename)
+	x.Filename2 = c.Value(x.Filename2)
+	x.Written = c.Value(x.Written)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *SyntaxErrorObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Message = c.Value(x.Message)
+	x.Filename = c.Value(x.Filename)
+	x.Line = c.Value(x.Line)
+	x.Offset = c.Value(x.Offset)
+	x.Text = c.Value(x.Text)
+	x.EndLine = c.Value(x.EndLine)
+	x.EndOffset = c.Value(x.EndOffset)
+	x.PrintFileAndLine = c.Value(x.PrintFileAndLine)
+	x.Metadata = c.Value(x.Metadata)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *ExceptionGroupObject) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Message = c.Value(x.Message)
+	x.Exceptions = Counterpart(c, x.Exceptions)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *UnicodeFault) Relink(c *Copier) {
+	x.Exception.Relink(c)
+	x.Encoding = c.Value(x.Encoding)
+	x.Object = c.Value(x.Object)
+	x.Start = c.Value(x.Start)
+	x.End = c.Value(x.End)
+	x.Reason = c.Value(x.Reason)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *UnicodeEncodeErrorObject) Relink(c *Copier) {
+	x.UnicodeFault.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *UnicodeDecodeErrorObject) Relink(c *Copier) {
+	x.UnicodeFault.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *UnicodeTranslateErrorObject) Relink(c *Copier) {
+	x.UnicodeFault.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *GenericAlias) Relink(c *Copier) {
+	x.origin = c.Value(x.origin)
+	x.args = Counterpart(c, x.args)
+	x.parameters = Counterpart(c, x.parameters)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *aliasIterator) Relink(c *Copier) {
+	x.alias = Counterpart(c, x.alias)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *BoxedInt) Relink(c *Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *List) Relink(c *Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *mappingProxy) Relink(c *Copier) {
+	x.mapping = c.Value(x.mapping)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *MemoryView) Relink(c *Copier) {
+	x.owner = c.Value(x.owner)
+	x.pin = Counterpart(c, x.pin)
+	x.loan = Counterpart(c, x.loan)
+	x.inner = CloneSlice(c, x.inner)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bufferLoan) Relink(c *Copier) {
+	x.owner = c.Value(x.owner)
+	x.lent = Counterpart(c, x.lent)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *memoryIterator) Relink(c *Copier) {
+	x.view = Counterpart(c, x.view)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *deferredEntry) Relink(c *Copier) {
+	x.name = Counterpart(c, x.name)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Module) Relink(c *Copier) {
+	x.deferred = CloneSlice(c, x.deferred)
+	for e10 := range x.deferred {
+		x.deferred[e10].Relink(c)
+	}
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Builtin) Relink(c *Copier) {
+	x.Self = c.Value(x.Self)
+	x.assignedModule = Counterpart(c, x.assignedModule)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *nativeMethod) Relink(c *Copier) {
+	x.owner = Counterpart(c, x.owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *MethodDescriptor) Relink(c *Copier) {
+	x.Owner = Counterpart(c, x.Owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *classMethodDescriptor) Relink(c *Copier) {
+	x.owner = Counterpart(c, x.owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *GetterDescriptor) Relink(c *Copier) {
+	x.Owner = Counterpart(c, x.Owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *SlotDescriptor) Relink(c *Copier) {
+	x.Owner = Counterpart(c, x.Owner)
+	x.Name = Counterpart(c, x.Name)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Property) Relink(c *Copier) {
+	x.Getter = c.Value(x.Getter)
+	x.Setter = c.Value(x.Setter)
+	x.Deleter = c.Value(x.Deleter)
+	x.doc = c.Value(x.doc)
+	x.name = c.Value(x.name)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Range) Relink(c *Copier) {
+	x.start = c.Value(x.start)
+	x.stop = c.Value(x.stop)
+	x.step = c.Value(x.step)
+	x.length = c.Value(x.length)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *longRangeIterator) Relink(c *Copier) {
+	x.next = c.Value(x.next)
+	x.step = c.Value(x.step)
+	x.remaining = c.Value(x.remaining)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *ListIterator) Relink(c *Copier) {
+	x.List = Counterpart(c, x.List)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *listReverseIterator) Relink(c *Copier) {
+	x.list = Counterpart(c, x.list)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *TupleIterator) Relink(c *Copier) {
+	x.Tuple = Counterpart(c, x.Tuple)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *sequenceIterator) Relink(c *Copier) {
+	x.sequence = c.Value(x.sequence)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *callableIterator) Relink(c *Copier) {
+	x.fn = c.Value(x.fn)
+	x.sentinel = c.Value(x.sentinel)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Set) Relink(c *Copier) {
+	x.table = CloneSlice(c, x.table)
+	for e7 := range x.table {
+		x.table[e7].Relink(c)
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *FrozenSet) Relink(c *Copier) {
+	x.Set.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *setIterator) Relink(c *Copier) {
+	x.set = Counterpart(c, x.set)
+	x.order = Counterpart(c, x.order)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Slice) Relink(c *Copier) {
+	x.Start = c.Value(x.Start)
+	x.Stop = c.Value(x.Stop)
+	x.Step = c.Value(x.Step)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *slotWrapper) Relink(c *Copier) {
+	x.owner = Counterpart(c, x.owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *boundSlot) Relink(c *Copier) {
+	x.wrapper = Counterpart(c, x.wrapper)
+	x.self = c.Value(x.self)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Str) Relink(c *Copier) {
+	Reset(&x.extra)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *StrIterator) Relink(c *Copier) {
+	x.str = Counterpart(c, x.str)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Tuple) Relink(c *Copier) {
+	x.Items = CloneSlice(c, x.Items)
+	for e7 := range x.Items {
+		x.Items[e7] = c.Value(x.Items[e7])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *structSequence) Relink(c *Copier) {
+	x.Tuple.Relink(c)
+	x.fields = CloneSlice(c, x.fields)
+	for e8 := range x.fields {
+		x.fields[e8] = c.Value(x.fields[e8])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *super) Relink(c *Copier) {
+	x.class = Counterpart(c, x.class)
+	x.self = c.Value(x.self)
+	x.selfClass = Counterpart(c, x.selfClass)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *template) Relink(c *Copier) {
+	x.strings = Counterpart(c, x.strings)
+	x.interpolations = Counterpart(c, x.interpolations)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *templateIterator) Relink(c *Copier) {
+	x.source = Counterpart(c, x.source)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *interpolation) Relink(c *Copier) {
+	x.value = c.Value(x.value)
+	x.expression = c.Value(x.expression)
+	x.conversion = c.Value(x.conversion)
+	x.formatSpec = c.Value(x.formatSpec)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *typeLabels) Relink(c *Copier) {
+	x.name = Counterpart(c, x.name)
+	x.qualName = Counterpart(c, x.qualName)
+	x.bases = Counterpart(c, x.bases)
+	x.mro = Counterpart(c, x.mro)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Type) Relink(c *Copier) {
+	x.base = Counterpart(c, x.base)
+	x.bases = CloneSlice(c, x.bases)
+	for e7 := range x.bases {
+		x.bases[e7] = Counterpart(c, x.bases[e7])
+	}
+	x.mro = CloneSlice(c, x.mro)
+	for e5 := range x.mro {
+		x.mro[e5] = Counterpart(c, x.mro[e5])
+	}
+	if x.interp != nil {
+		x.interp = c.Thread().Interp
+	}
+	x.dict = Counterpart(c, x.dict)
+	x.labels.Relink(c)
+	if x.variables != nil {
+		x.variables = Clone(c, x.variables)
+		(*x.variables) = CloneSlice(c, (*x.variables))
+		for e14 := range *x.variables {
+			(*x.variables)[e14] = Counterpart(c, (*x.variables)[e14])
+		}
+	}
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *union) Relink(c *Copier) {
+	x.args = Counterpart(c, x.args)
+	x.hashable = Counterpart(c, x.hashable)
+	x.unhashable = Counterpart(c, x.unhashable)
+	x.parameters = Counterpart(c, x.parameters)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *weakLink) Relink(c *Copier) {
+	x.callback = c.Value(x.callback)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *WeakRef) Relink(c *Copier) {
+	x.weakLink.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *weakProxy) Relink(c *Copier) {
+	x.weakLink.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *callableWeakProxy) Relink(c *Copier) {
+	x.weakLink.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *codecState) Relink(c *Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *reportedError) Relink(c *Copier) {
+	Reset(&x.err)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *visibleDicts) Relink(c *Copier) {
+	x.owners = CloneSlice(c, x.owners)
+	for e8 := range x.owners {
+		x.owners[e8] = Counterpart(c, x.owners[e8])
+	}
+	x.dicts = CloneSlice(c, x.dicts)
+	for e7 := range x.dicts {
+		x.dicts[e7] = Counterpart(c, x.dicts[e7])
+	}
+}
 func init() {
-	glue_ObjectTypeSpec.Layout = LayoutOf[Instance](nil)
+	glue_ObjectTypeSpec.Layout = LayoutOf[Instance](nil, nil)
 	ObjectType.Define(&glue_ObjectTypeSpec)
-	glue_IntTypeSpec.Layout = LayoutOf[BoxedInt](func(v Value, w *Walker) { Unchecked[BoxedInt](v).Walk(w) })
+	glue_IntTypeSpec.Layout = LayoutOf[BoxedInt](func(v Value, w *Walker) { Unchecked[BoxedInt](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[BoxedInt](v).Relink(c) })
 	IntType.Define(&glue_IntTypeSpec)
 	BoolType.Define(&glue_BoolTypeSpec, IntType)
-	glue_bufferPinTypeSpec.Layout = LayoutOf[bufferPin](nil)
+	glue_bufferPinTypeSpec.Layout = LayoutOf[bufferPin](nil, func(v Value, c *Copier) { Unchecked[bufferPin](v).Relink(c) })
 	bufferPinType.Define(&glue_bufferPinTypeSpec)
-	glue_ByteArrayTypeSpec.Layout = LayoutOf[ByteArray](func(v Value, w *Walker) { Unchecked[ByteArray](v).Walk(w) })
+	glue_ByteArrayTypeSpec.Layout = LayoutOf[ByteArray](func(v Value, w *Walker) { Unchecked[ByteArray](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[ByteArray](v).Relink(c) })
 	ByteArrayType.Define(&glue_ByteArrayTypeSpec)
-	glue_BytesTypeSpec.Layout = LayoutOf[Bytes](func(v Value, w *Walker) { Unchecked[Bytes](v).Walk(w) })
+	glue_BytesTypeSpec.Layout = LayoutOf[Bytes](func(v Value, w *Walker) { Unchecked[Bytes](v).Walk(w) }, nil)
 	BytesType.Define(&glue_BytesTypeSpec)
-	glue_bytesIteratorTypeSpec.Layout = LayoutOf[bytesIterator](func(v Value, w *Walker) { Unchecked[bytesIterator](v).Walk(w) })
+	glue_bytesIteratorTypeSpec.Layout = LayoutOf[bytesIterator](func(v Value, w *Walker) { Unchecked[bytesIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[bytesIterator](v).Relink(c) })
 	bytesIteratorType.Define(&glue_bytesIteratorTypeSpec)
-	glue_byteArrayIteratorTypeSpec.Layout = LayoutOf[byteArrayIterator](func(v Value, w *Walker) { Unchecked[byteArrayIterator](v).Walk(w) })
+	glue_byteArrayIteratorTypeSpec.Layout = LayoutOf[byteArrayIterator](func(v Value, w *Walker) { Unchecked[byteArrayIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[byteArrayIterator](v).Relink(c) })
 	byteArrayIteratorType.Define(&glue_byteArrayIteratorTypeSpec)
-	glue_CellTypeSpec.Layout = LayoutOf[Cell](func(v Value, w *Walker) { Unchecked[Cell](v).Walk(w) })
+	glue_CellTypeSpec.Layout = LayoutOf[Cell](func(v Value, w *Walker) { Unchecked[Cell](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Cell](v).Relink(c) })
 	CellType.Define(&glue_CellTypeSpec)
-	glue_ComplexTypeSpec.Layout = LayoutOf[Complex](nil)
+	glue_ComplexTypeSpec.Layout = LayoutOf[Complex](nil, nil)
 	ComplexType.Define(&glue_ComplexTypeSpec)
-	glue_MethodTypeSpec.Layout = LayoutOf[Method](func(v Value, w *Walker) { Unchecked[Method](v).Walk(w) })
+	glue_MethodTypeSpec.Layout = LayoutOf[Method](func(v Value, w *Walker) { Unchecked[Method](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Method](v).Relink(c) })
 	MethodType.Define(&glue_MethodTypeSpec)
-	glue_ClassMethodTypeSpec.Layout = LayoutOf[ClassMethod](func(v Value, w *Walker) { Unchecked[ClassMethod](v).Walk(w) })
+	glue_ClassMethodTypeSpec.Layout = LayoutOf[ClassMethod](func(v Value, w *Walker) { Unchecked[ClassMethod](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[ClassMethod](v).Relink(c) })
 	ClassMethodType.Define(&glue_ClassMethodTypeSpec)
-	glue_StaticMethodTypeSpec.Layout = LayoutOf[StaticMethod](func(v Value, w *Walker) { Unchecked[StaticMethod](v).Walk(w) })
+	glue_StaticMethodTypeSpec.Layout = LayoutOf[StaticMethod](func(v Value, w *Walker) { Unchecked[StaticMethod](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[StaticMethod](v).Relink(c) })
 	StaticMethodType.Define(&glue_StaticMethodTypeSpec)
-	glue_DictTypeSpec.Layout = LayoutOf[Dict](func(v Value, w *Walker) { Unchecked[Dict](v).Walk(w) })
+	glue_DictTypeSpec.Layout = LayoutOf[Dict](func(v Value, w *Walker) { Unchecked[Dict](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Dict](v).Relink(c) })
 	DictType.Define(&glue_DictTypeSpec)
-	glue_DictIteratorTypeSpec.Layout = LayoutOf[DictIterator](func(v Value, w *Walker) { Unchecked[DictIterator](v).Walk(w) })
+	glue_DictIteratorTypeSpec.Layout = LayoutOf[DictIterator](func(v Value, w *Walker) { Unchecked[DictIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[DictIterator](v).Relink(c) })
 	DictIteratorType.Define(&glue_DictIteratorTypeSpec)
-	glue_dictValueIteratorTypeSpec.Layout = LayoutOf[dictValueIterator](func(v Value, w *Walker) { Unchecked[dictValueIterator](v).Walk(w) })
+	glue_dictValueIteratorTypeSpec.Layout = LayoutOf[dictValueIterator](func(v Value, w *Walker) { Unchecked[dictValueIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[dictValueIterator](v).Relink(c) })
 	dictValueIteratorType.Define(&glue_dictValueIteratorTypeSpec)
-	glue_DictItemIteratorTypeSpec.Layout = LayoutOf[DictItemIterator](func(v Value, w *Walker) { Unchecked[DictItemIterator](v).Walk(w) })
+	glue_DictItemIteratorTypeSpec.Layout = LayoutOf[DictItemIterator](func(v Value, w *Walker) { Unchecked[DictItemIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[DictItemIterator](v).Relink(c) })
 	DictItemIteratorType.Define(&glue_DictItemIteratorTypeSpec)
-	glue_dictReverseKeyIteratorTypeSpec.Layout = LayoutOf[dictReverseKeyIterator](func(v Value, w *Walker) { Unchecked[dictReverseKeyIterator](v).Walk(w) })
+	glue_dictReverseKeyIteratorTypeSpec.Layout = LayoutOf[dictReverseKeyIterator](func(v Value, w *Walker) { Unchecked[dictReverseKeyIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[dictReverseKeyIterator](v).Relink(c) })
 	dictReverseKeyIteratorType.Define(&glue_dictReverseKeyIteratorTypeSpec)
-	glue_dictReverseValueIteratorTypeSpec.Layout = LayoutOf[dictReverseValueIterator](func(v Value, w *Walker) { Unchecked[dictReverseValueIterator](v).Walk(w) })
+	glue_dictReverseValueIteratorTypeSpec.Layout = LayoutOf[dictReverseValueIterator](func(v Value, w *Walker) { Unchecked[dictReverseValueIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[dictReverseValueIterator](v).Relink(c) })
 	dictReverseValueIteratorType.Define(&glue_dictReverseValueIteratorTypeSpec)
-	glue_dictReverseItemIteratorTypeSpec.Layout = LayoutOf[dictReverseItemIterator](func(v Value, w *Walker) { Unchecked[dictReverseItemIterator](v).Walk(w) })
+	glue_dictReverseItemIteratorTypeSpec.Layout = LayoutOf[dictReverseItemIterator](func(v Value, w *Walker) { Unchecked[dictReverseItemIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[dictReverseItemIterator](v).Relink(c) })
 	dictReverseItemIteratorType.Define(&glue_dictReverseItemIteratorTypeSpec)
-	glue_DictViewTypeSpec.Layout = LayoutOf[DictView](func(v Value, w *Walker) { Unchecked[DictView](v).Walk(w) })
+	glue_DictViewTypeSpec.Layout = LayoutOf[DictView](func(v Value, w *Walker) { Unchecked[DictView](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[DictView](v).Relink(c) })
 	DictViewType.Define(&glue_DictViewTypeSpec)
-	glue_DictValuesViewTypeSpec.Layout = LayoutOf[DictValuesView](func(v Value, w *Walker) { Unchecked[DictValuesView](v).Walk(w) })
+	glue_DictValuesViewTypeSpec.Layout = LayoutOf[DictValuesView](func(v Value, w *Walker) { Unchecked[DictValuesView](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[DictValuesView](v).Relink(c) })
 	DictValuesViewType.Define(&glue_DictValuesViewTypeSpec)
-	glue_DictItemsViewTypeSpec.Layout = LayoutOf[DictItemsView](func(v Value, w *Walker) { Unchecked[DictItemsView](v).Walk(w) })
+	glue_DictItemsViewTypeSpec.Layout = LayoutOf[DictItemsView](func(v Value, w *Walker) { Unchecked[DictItemsView](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[DictItemsView](v).Relink(c) })
 	DictItemsViewType.Define(&glue_DictItemsViewTypeSpec)
-	glue_EnumerateTypeSpec.Layout = LayoutOf[Enumerate](func(v Value, w *Walker) { Unchecked[Enumerate](v).Walk(w) })
+	glue_EnumerateTypeSpec.Layout = LayoutOf[Enumerate](func(v Value, w *Walker) { Unchecked[Enumerate](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Enumerate](v).Relink(c) })
 	EnumerateType.Define(&glue_EnumerateTypeSpec)
-	glue_ReversedTypeSpec.Layout = LayoutOf[Reversed](func(v Value, w *Walker) { Unchecked[Reversed](v).Walk(w) })
+	glue_ReversedTypeSpec.Layout = LayoutOf[Reversed](func(v Value, w *Walker) { Unchecked[Reversed](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Reversed](v).Relink(c) })
 	ReversedType.Define(&glue_ReversedTypeSpec)
-	glue_BaseExceptionSpec.Layout = LayoutOf[Exception](func(v Value, w *Walker) { Unchecked[Exception](v).Walk(w) })
+	glue_BaseExceptionSpec.Layout = LayoutOf[Exception](func(v Value, w *Walker) { Unchecked[Exception](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Exception](v).Relink(c) })
 	BaseException.Define(&glue_BaseExceptionSpec)
 	ExceptionType.Define(&glue_ExceptionTypeSpec, BaseException)
 	GeneratorExit.Define(&glue_GeneratorExitSpec, BaseException)
@@ -15515,17 +16062,17 @@ func init() {
 	AssertionError.Define(&glue_AssertionErrorSpec, ExceptionType)
 	BufferError.Define(&glue_BufferErrorSpec, ExceptionType)
 	EOFError.Define(&glue_EOFErrorSpec, ExceptionType)
-	glue_ImportErrorSpec.Layout = LayoutOf[ImportErrorObject](func(v Value, w *Walker) { Unchecked[ImportErrorObject](v).Walk(w) })
+	glue_ImportErrorSpec.Layout = LayoutOf[ImportErrorObject](func(v Value, w *Walker) { Unchecked[ImportErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[ImportErrorObject](v).Relink(c) })
 	ImportError.Define(&glue_ImportErrorSpec, ExceptionType)
 	ModuleNotFoundError.Define(&glue_ModuleNotFoundErrorSpec, ImportError)
 	LookupError.Define(&glue_LookupErrorSpec, ExceptionType)
 	IndexError.Define(&glue_IndexErrorSpec, LookupError)
 	KeyError.Define(&glue_KeyErrorSpec, LookupError)
 	MemoryError.Define(&glue_MemoryErrorSpec, ExceptionType)
-	glue_NameErrorSpec.Layout = LayoutOf[NameErrorObject](func(v Value, w *Walker) { Unchecked[NameErrorObject](v).Walk(w) })
+	glue_NameErrorSpec.Layout = LayoutOf[NameErrorObject](func(v Value, w *Walker) { Unchecked[NameErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[NameErrorObject](v).Relink(c) })
 	NameError.Define(&glue_NameErrorSpec, ExceptionType)
 	UnboundLocalError.Define(&glue_UnboundLocalErrorSpec, NameError)
-	glue_OSErrorSpec.Layout = LayoutOf[OSErrorObject](func(v Value, w *Walker) { Unchecked[OSErrorObject](v).Walk(w) })
+	glue_OSErrorSpec.Layout = LayoutOf[OSErrorObject](func(v Value, w *Walker) { Unchecked[OSErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[OSErrorObject](v).Relink(c) })
 	OSError.Define(&glue_OSErrorSpec, ExceptionType)
 	ChildProcessError.Define(&glue_ChildProcessErrorSpec, OSError)
 	BlockingIOError.Define(&glue_BlockingIOErrorSpec, OSError)
@@ -15548,7 +16095,7 @@ func init() {
 	PythonFinalizationError.Define(&glue_PythonFinalizationErrorSpec, RuntimeError)
 	RecursionError.Define(&glue_RecursionErrorSpec, RuntimeError)
 	StopAsyncIteration.Define(&glue_StopAsyncIterationSpec, ExceptionType)
-	glue_SyntaxErrorSpec.Layout = LayoutOf[SyntaxErrorObject](func(v Value, w *Walker) { Unchecked[SyntaxErrorObject](v).Walk(w) })
+	glue_SyntaxErrorSpec.Layout = LayoutOf[SyntaxErrorObject](func(v Value, w *Walker) { Unchecked[SyntaxErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[SyntaxErrorObject](v).Relink(c) })
 	SyntaxError.Define(&glue_SyntaxErrorSpec, ExceptionType)
 	IndentationError.Define(&glue_IndentationErrorSpec, SyntaxError)
 	TabError.Define(&glue_TabErrorSpec, IndentationError)
@@ -15570,110 +16117,110 @@ func init() {
 	UserWarning.Define(&glue_UserWarningSpec, Warning)
 	IncompleteInputError.Define(&glue_IncompleteInputErrorSpec, SyntaxError)
 	Cancelled.Define(&glue_CancelledSpec, BaseException)
-	glue_StopIterationSpec.Layout = LayoutOf[StopIterationObject](func(v Value, w *Walker) { Unchecked[StopIterationObject](v).Walk(w) })
+	glue_StopIterationSpec.Layout = LayoutOf[StopIterationObject](func(v Value, w *Walker) { Unchecked[StopIterationObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[StopIterationObject](v).Relink(c) })
 	StopIteration.Define(&glue_StopIterationSpec, ExceptionType)
-	glue_SystemExitSpec.Layout = LayoutOf[SystemExitObject](func(v Value, w *Walker) { Unchecked[SystemExitObject](v).Walk(w) })
+	glue_SystemExitSpec.Layout = LayoutOf[SystemExitObject](func(v Value, w *Walker) { Unchecked[SystemExitObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[SystemExitObject](v).Relink(c) })
 	SystemExit.Define(&glue_SystemExitSpec, BaseException)
-	glue_AttributeErrorSpec.Layout = LayoutOf[AttributeErrorObject](func(v Value, w *Walker) { Unchecked[AttributeErrorObject](v).Walk(w) })
+	glue_AttributeErrorSpec.Layout = LayoutOf[AttributeErrorObject](func(v Value, w *Walker) { Unchecked[AttributeErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[AttributeErrorObject](v).Relink(c) })
 	AttributeError.Define(&glue_AttributeErrorSpec, ExceptionType)
-	glue_BaseExceptionGroupSpec.Layout = LayoutOf[ExceptionGroupObject](func(v Value, w *Walker) { Unchecked[ExceptionGroupObject](v).Walk(w) })
+	glue_BaseExceptionGroupSpec.Layout = LayoutOf[ExceptionGroupObject](func(v Value, w *Walker) { Unchecked[ExceptionGroupObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[ExceptionGroupObject](v).Relink(c) })
 	BaseExceptionGroup.Define(&glue_BaseExceptionGroupSpec, BaseException)
 	ExceptionGroup.Define(&glue_ExceptionGroupSpec, BaseExceptionGroup, ExceptionType)
-	glue_UnicodeEncodeErrorSpec.Layout = LayoutOf[UnicodeEncodeErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeEncodeErrorObject](v).Walk(w) })
+	glue_UnicodeEncodeErrorSpec.Layout = LayoutOf[UnicodeEncodeErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeEncodeErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[UnicodeEncodeErrorObject](v).Relink(c) })
 	UnicodeEncodeError.Define(&glue_UnicodeEncodeErrorSpec, UnicodeError)
-	glue_UnicodeDecodeErrorSpec.Layout = LayoutOf[UnicodeDecodeErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeDecodeErrorObject](v).Walk(w) })
+	glue_UnicodeDecodeErrorSpec.Layout = LayoutOf[UnicodeDecodeErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeDecodeErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[UnicodeDecodeErrorObject](v).Relink(c) })
 	UnicodeDecodeError.Define(&glue_UnicodeDecodeErrorSpec, UnicodeError)
-	glue_UnicodeTranslateErrorSpec.Layout = LayoutOf[UnicodeTranslateErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeTranslateErrorObject](v).Walk(w) })
+	glue_UnicodeTranslateErrorSpec.Layout = LayoutOf[UnicodeTranslateErrorObject](func(v Value, w *Walker) { Unchecked[UnicodeTranslateErrorObject](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[UnicodeTranslateErrorObject](v).Relink(c) })
 	UnicodeTranslateError.Define(&glue_UnicodeTranslateErrorSpec, UnicodeError)
-	glue_FloatTypeSpec.Layout = LayoutOf[BoxedFloat](nil)
+	glue_FloatTypeSpec.Layout = LayoutOf[BoxedFloat](nil, nil)
 	FloatType.Define(&glue_FloatTypeSpec)
-	glue_GenericAliasTypeSpec.Layout = LayoutOf[GenericAlias](func(v Value, w *Walker) { Unchecked[GenericAlias](v).Walk(w) })
+	glue_GenericAliasTypeSpec.Layout = LayoutOf[GenericAlias](func(v Value, w *Walker) { Unchecked[GenericAlias](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[GenericAlias](v).Relink(c) })
 	GenericAliasType.Define(&glue_GenericAliasTypeSpec)
-	glue_aliasIteratorTypeSpec.Layout = LayoutOf[aliasIterator](func(v Value, w *Walker) { Unchecked[aliasIterator](v).Walk(w) })
+	glue_aliasIteratorTypeSpec.Layout = LayoutOf[aliasIterator](func(v Value, w *Walker) { Unchecked[aliasIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[aliasIterator](v).Relink(c) })
 	aliasIteratorType.Define(&glue_aliasIteratorTypeSpec)
-	glue_ListTypeSpec.Layout = LayoutOf[List](func(v Value, w *Walker) { Unchecked[List](v).Walk(w) })
+	glue_ListTypeSpec.Layout = LayoutOf[List](func(v Value, w *Walker) { Unchecked[List](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[List](v).Relink(c) })
 	ListType.Define(&glue_ListTypeSpec)
-	glue_MappingProxyTypeSpec.Layout = LayoutOf[mappingProxy](func(v Value, w *Walker) { Unchecked[mappingProxy](v).Walk(w) })
+	glue_MappingProxyTypeSpec.Layout = LayoutOf[mappingProxy](func(v Value, w *Walker) { Unchecked[mappingProxy](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[mappingProxy](v).Relink(c) })
 	MappingProxyType.Define(&glue_MappingProxyTypeSpec)
-	glue_MemoryViewTypeSpec.Layout = LayoutOf[MemoryView](func(v Value, w *Walker) { Unchecked[MemoryView](v).Walk(w) })
+	glue_MemoryViewTypeSpec.Layout = LayoutOf[MemoryView](func(v Value, w *Walker) { Unchecked[MemoryView](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[MemoryView](v).Relink(c) })
 	MemoryViewType.Define(&glue_MemoryViewTypeSpec)
-	glue_bufferLoanTypeSpec.Layout = LayoutOf[bufferLoan](func(v Value, w *Walker) { Unchecked[bufferLoan](v).Walk(w) })
+	glue_bufferLoanTypeSpec.Layout = LayoutOf[bufferLoan](func(v Value, w *Walker) { Unchecked[bufferLoan](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[bufferLoan](v).Relink(c) })
 	bufferLoanType.Define(&glue_bufferLoanTypeSpec)
-	glue_memoryIteratorTypeSpec.Layout = LayoutOf[memoryIterator](func(v Value, w *Walker) { Unchecked[memoryIterator](v).Walk(w) })
+	glue_memoryIteratorTypeSpec.Layout = LayoutOf[memoryIterator](func(v Value, w *Walker) { Unchecked[memoryIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[memoryIterator](v).Relink(c) })
 	memoryIteratorType.Define(&glue_memoryIteratorTypeSpec)
-	glue_ModuleTypeSpec.Layout = LayoutOf[Module](func(v Value, w *Walker) { Unchecked[Module](v).Walk(w) })
+	glue_ModuleTypeSpec.Layout = LayoutOf[Module](func(v Value, w *Walker) { Unchecked[Module](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Module](v).Relink(c) })
 	ModuleType.Define(&glue_ModuleTypeSpec)
-	glue_NamespaceTypeSpec.Layout = LayoutOf[Namespace](nil)
+	glue_NamespaceTypeSpec.Layout = LayoutOf[Namespace](nil, nil)
 	NamespaceType.Define(&glue_NamespaceTypeSpec)
-	glue_BuiltinTypeSpec.Layout = LayoutOf[Builtin](func(v Value, w *Walker) { Unchecked[Builtin](v).Walk(w) })
+	glue_BuiltinTypeSpec.Layout = LayoutOf[Builtin](func(v Value, w *Walker) { Unchecked[Builtin](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Builtin](v).Relink(c) })
 	BuiltinType.Define(&glue_BuiltinTypeSpec)
-	glue_nativeMethodTypeSpec.Layout = LayoutOf[nativeMethod](func(v Value, w *Walker) { Unchecked[nativeMethod](v).Walk(w) })
+	glue_nativeMethodTypeSpec.Layout = LayoutOf[nativeMethod](func(v Value, w *Walker) { Unchecked[nativeMethod](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[nativeMethod](v).Relink(c) })
 	nativeMethodType.Define(&glue_nativeMethodTypeSpec)
-	glue_MethodDescriptorTypeSpec.Layout = LayoutOf[MethodDescriptor](func(v Value, w *Walker) { Unchecked[MethodDescriptor](v).Walk(w) })
+	glue_MethodDescriptorTypeSpec.Layout = LayoutOf[MethodDescriptor](func(v Value, w *Walker) { Unchecked[MethodDescriptor](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[MethodDescriptor](v).Relink(c) })
 	MethodDescriptorType.Define(&glue_MethodDescriptorTypeSpec)
-	glue_classMethodDescriptorTypeSpec.Layout = LayoutOf[classMethodDescriptor](func(v Value, w *Walker) { Unchecked[classMethodDescriptor](v).Walk(w) })
+	glue_classMethodDescriptorTypeSpec.Layout = LayoutOf[classMethodDescriptor](func(v Value, w *Walker) { Unchecked[classMethodDescriptor](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[classMethodDescriptor](v).Relink(c) })
 	classMethodDescriptorType.Define(&glue_classMethodDescriptorTypeSpec)
-	glue_GetterDescriptorTypeSpec.Layout = LayoutOf[GetterDescriptor](func(v Value, w *Walker) { Unchecked[GetterDescriptor](v).Walk(w) })
+	glue_GetterDescriptorTypeSpec.Layout = LayoutOf[GetterDescriptor](func(v Value, w *Walker) { Unchecked[GetterDescriptor](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[GetterDescriptor](v).Relink(c) })
 	GetterDescriptorType.Define(&glue_GetterDescriptorTypeSpec)
-	glue_SlotDescriptorTypeSpec.Layout = LayoutOf[SlotDescriptor](func(v Value, w *Walker) { Unchecked[SlotDescriptor](v).Walk(w) })
+	glue_SlotDescriptorTypeSpec.Layout = LayoutOf[SlotDescriptor](func(v Value, w *Walker) { Unchecked[SlotDescriptor](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[SlotDescriptor](v).Relink(c) })
 	SlotDescriptorType.Define(&glue_SlotDescriptorTypeSpec)
-	glue_PropertyTypeSpec.Layout = LayoutOf[Property](func(v Value, w *Walker) { Unchecked[Property](v).Walk(w) })
+	glue_PropertyTypeSpec.Layout = LayoutOf[Property](func(v Value, w *Walker) { Unchecked[Property](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Property](v).Relink(c) })
 	PropertyType.Define(&glue_PropertyTypeSpec)
-	glue_RangeTypeSpec.Layout = LayoutOf[Range](func(v Value, w *Walker) { Unchecked[Range](v).Walk(w) })
+	glue_RangeTypeSpec.Layout = LayoutOf[Range](func(v Value, w *Walker) { Unchecked[Range](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Range](v).Relink(c) })
 	RangeType.Define(&glue_RangeTypeSpec)
-	glue_RangeIteratorTypeSpec.Layout = LayoutOf[RangeIterator](nil)
+	glue_RangeIteratorTypeSpec.Layout = LayoutOf[RangeIterator](nil, nil)
 	RangeIteratorType.Define(&glue_RangeIteratorTypeSpec)
-	glue_longRangeIteratorTypeSpec.Layout = LayoutOf[longRangeIterator](func(v Value, w *Walker) { Unchecked[longRangeIterator](v).Walk(w) })
+	glue_longRangeIteratorTypeSpec.Layout = LayoutOf[longRangeIterator](func(v Value, w *Walker) { Unchecked[longRangeIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[longRangeIterator](v).Relink(c) })
 	longRangeIteratorType.Define(&glue_longRangeIteratorTypeSpec)
-	glue_ListIteratorTypeSpec.Layout = LayoutOf[ListIterator](func(v Value, w *Walker) { Unchecked[ListIterator](v).Walk(w) })
+	glue_ListIteratorTypeSpec.Layout = LayoutOf[ListIterator](func(v Value, w *Walker) { Unchecked[ListIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[ListIterator](v).Relink(c) })
 	ListIteratorType.Define(&glue_ListIteratorTypeSpec)
-	glue_listReverseIteratorTypeSpec.Layout = LayoutOf[listReverseIterator](func(v Value, w *Walker) { Unchecked[listReverseIterator](v).Walk(w) })
+	glue_listReverseIteratorTypeSpec.Layout = LayoutOf[listReverseIterator](func(v Value, w *Walker) { Unchecked[listReverseIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[listReverseIterator](v).Relink(c) })
 	listReverseIteratorType.Define(&glue_listReverseIteratorTypeSpec)
-	glue_TupleIteratorTypeSpec.Layout = LayoutOf[TupleIterator](func(v Value, w *Walker) { Unchecked[TupleIterator](v).Walk(w) })
+	glue_TupleIteratorTypeSpec.Layout = LayoutOf[TupleIterator](func(v Value, w *Walker) { Unchecked[TupleIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[TupleIterator](v).Relink(c) })
 	TupleIteratorType.Define(&glue_TupleIteratorTypeSpec)
-	glue_sequenceIteratorTypeSpec.Layout = LayoutOf[sequenceIterator](func(v Value, w *Walker) { Unchecked[sequenceIterator](v).Walk(w) })
+	glue_sequenceIteratorTypeSpec.Layout = LayoutOf[sequenceIterator](func(v Value, w *Walker) { Unchecked[sequenceIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[sequenceIterator](v).Relink(c) })
 	sequenceIteratorType.Define(&glue_sequenceIteratorTypeSpec)
-	glue_callableIteratorTypeSpec.Layout = LayoutOf[callableIterator](func(v Value, w *Walker) { Unchecked[callableIterator](v).Walk(w) })
+	glue_callableIteratorTypeSpec.Layout = LayoutOf[callableIterator](func(v Value, w *Walker) { Unchecked[callableIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[callableIterator](v).Relink(c) })
 	callableIteratorType.Define(&glue_callableIteratorTypeSpec)
-	glue_SetTypeSpec.Layout = LayoutOf[Set](func(v Value, w *Walker) { Unchecked[Set](v).Walk(w) })
+	glue_SetTypeSpec.Layout = LayoutOf[Set](func(v Value, w *Walker) { Unchecked[Set](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Set](v).Relink(c) })
 	SetType.Define(&glue_SetTypeSpec)
-	glue_FrozenSetTypeSpec.Layout = LayoutOf[FrozenSet](func(v Value, w *Walker) { Unchecked[FrozenSet](v).Walk(w) })
+	glue_FrozenSetTypeSpec.Layout = LayoutOf[FrozenSet](func(v Value, w *Walker) { Unchecked[FrozenSet](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[FrozenSet](v).Relink(c) })
 	FrozenSetType.Define(&glue_FrozenSetTypeSpec)
-	glue_setIteratorTypeSpec.Layout = LayoutOf[setIterator](func(v Value, w *Walker) { Unchecked[setIterator](v).Walk(w) })
+	glue_setIteratorTypeSpec.Layout = LayoutOf[setIterator](func(v Value, w *Walker) { Unchecked[setIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[setIterator](v).Relink(c) })
 	setIteratorType.Define(&glue_setIteratorTypeSpec)
 	NoneType.Define(&glue_NoneTypeSpec)
 	EllipsisType.Define(&glue_EllipsisTypeSpec)
 	NotImplementedType.Define(&glue_NotImplementedTypeSpec)
-	glue_SliceTypeSpec.Layout = LayoutOf[Slice](func(v Value, w *Walker) { Unchecked[Slice](v).Walk(w) })
+	glue_SliceTypeSpec.Layout = LayoutOf[Slice](func(v Value, w *Walker) { Unchecked[Slice](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Slice](v).Relink(c) })
 	SliceType.Define(&glue_SliceTypeSpec)
-	glue_slotWrapperTypeSpec.Layout = LayoutOf[slotWrapper](func(v Value, w *Walker) { Unchecked[slotWrapper](v).Walk(w) })
+	glue_slotWrapperTypeSpec.Layout = LayoutOf[slotWrapper](func(v Value, w *Walker) { Unchecked[slotWrapper](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[slotWrapper](v).Relink(c) })
 	slotWrapperType.Define(&glue_slotWrapperTypeSpec)
-	glue_boundSlotTypeSpec.Layout = LayoutOf[boundSlot](func(v Value, w *Walker) { Unchecked[boundSlot](v).Walk(w) })
+	glue_boundSlotTypeSpec.Layout = LayoutOf[boundSlot](func(v Value, w *Walker) { Unchecked[boundSlot](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[boundSlot](v).Relink(c) })
 	boundSlotType.Define(&glue_boundSlotTypeSpec)
-	glue_StrTypeSpec.Layout = LayoutOf[Str](func(v Value, w *Walker) { Unchecked[Str](v).Walk(w) })
+	glue_StrTypeSpec.Layout = LayoutOf[Str](func(v Value, w *Walker) { Unchecked[Str](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Str](v).Relink(c) })
 	StrType.Define(&glue_StrTypeSpec)
-	glue_StrIteratorTypeSpec.Layout = LayoutOf[StrIterator](func(v Value, w *Walker) { Unchecked[StrIterator](v).Walk(w) })
+	glue_StrIteratorTypeSpec.Layout = LayoutOf[StrIterator](func(v Value, w *Walker) { Unchecked[StrIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[StrIterator](v).Relink(c) })
 	StrIteratorType.Define(&glue_StrIteratorTypeSpec)
-	glue_TupleTypeSpec.Layout = LayoutOf[Tuple](func(v Value, w *Walker) { Unchecked[Tuple](v).Walk(w) })
+	glue_TupleTypeSpec.Layout = LayoutOf[Tuple](func(v Value, w *Walker) { Unchecked[Tuple](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Tuple](v).Relink(c) })
 	TupleType.Define(&glue_TupleTypeSpec)
-	glue_structSequenceTypeSpec.Layout = LayoutOf[structSequence](func(v Value, w *Walker) { Unchecked[structSequence](v).Walk(w) })
+	glue_structSequenceTypeSpec.Layout = LayoutOf[structSequence](func(v Value, w *Walker) { Unchecked[structSequence](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[structSequence](v).Relink(c) })
 	structSequenceType.Define(&glue_structSequenceTypeSpec, TupleType)
-	glue_SuperTypeSpec.Layout = LayoutOf[super](func(v Value, w *Walker) { Unchecked[super](v).Walk(w) })
+	glue_SuperTypeSpec.Layout = LayoutOf[super](func(v Value, w *Walker) { Unchecked[super](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[super](v).Relink(c) })
 	SuperType.Define(&glue_SuperTypeSpec)
-	glue_templateTypeSpec.Layout = LayoutOf[template](func(v Value, w *Walker) { Unchecked[template](v).Walk(w) })
+	glue_templateTypeSpec.Layout = LayoutOf[template](func(v Value, w *Walker) { Unchecked[template](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[template](v).Relink(c) })
 	templateType.Define(&glue_templateTypeSpec)
-	glue_templateIteratorTypeSpec.Layout = LayoutOf[templateIterator](func(v Value, w *Walker) { Unchecked[templateIterator](v).Walk(w) })
+	glue_templateIteratorTypeSpec.Layout = LayoutOf[templateIterator](func(v Value, w *Walker) { Unchecked[templateIterator](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[templateIterator](v).Relink(c) })
 	templateIteratorType.Define(&glue_templateIteratorTypeSpec)
-	glue_interpolationTypeSpec.Layout = LayoutOf[interpolation](func(v Value, w *Walker) { Unchecked[interpolation](v).Walk(w) })
+	glue_interpolationTypeSpec.Layout = LayoutOf[interpolation](func(v Value, w *Walker) { Unchecked[interpolation](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[interpolation](v).Relink(c) })
 	interpolationType.Define(&glue_interpolationTypeSpec)
-	glue_TypeTypeSpec.Layout = LayoutOf[Type](func(v Value, w *Walker) { Unchecked[Type](v).Walk(w) })
+	glue_TypeTypeSpec.Layout = LayoutOf[Type](func(v Value, w *Walker) { Unchecked[Type](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[Type](v).Relink(c) })
 	TypeType.Define(&glue_TypeTypeSpec)
-	glue_UnionTypeSpec.Layout = LayoutOf[union](func(v Value, w *Walker) { Unchecked[union](v).Walk(w) })
+	glue_UnionTypeSpec.Layout = LayoutOf[union](func(v Value, w *Walker) { Unchecked[union](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[union](v).Relink(c) })
 	UnionType.Define(&glue_UnionTypeSpec)
-	glue_WeakRefTypeSpec.Layout = LayoutOf[WeakRef](func(v Value, w *Walker) { Unchecked[WeakRef](v).Walk(w) })
+	glue_WeakRefTypeSpec.Layout = LayoutOf[WeakRef](func(v Value, w *Walker) { Unchecked[WeakRef](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[WeakRef](v).Relink(c) })
 	WeakRefType.Define(&glue_WeakRefTypeSpec)
-	glue_WeakProxyTypeSpec.Layout = LayoutOf[weakProxy](func(v Value, w *Walker) { Unchecked[weakProxy](v).Walk(w) })
+	glue_WeakProxyTypeSpec.Layout = LayoutOf[weakProxy](func(v Value, w *Walker) { Unchecked[weakProxy](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[weakProxy](v).Relink(c) })
 	WeakProxyType.Define(&glue_WeakProxyTypeSpec)
-	glue_CallableWeakProxyTypeSpec.Layout = LayoutOf[callableWeakProxy](func(v Value, w *Walker) { Unchecked[callableWeakProxy](v).Walk(w) })
+	glue_CallableWeakProxyTypeSpec.Layout = LayoutOf[callableWeakProxy](func(v Value, w *Walker) { Unchecked[callableWeakProxy](v).Walk(w) }, func(v Value, c *Copier) { Unchecked[callableWeakProxy](v).Relink(c) })
 	CallableWeakProxyType.Define(&glue_CallableWeakProxyTypeSpec)
 }

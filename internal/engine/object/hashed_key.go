@@ -5,7 +5,7 @@ import "github.com/subpy/subpy/internal/algo/arith"
 // A hashedKey is a key of a dict or a set with its hash, in the space of a Value. An object's spare word holds
 // the hash, and most ints are their own. The other unboxed numbers are odd: their hash is worked out when needed.
 type hashedKey struct {
-	head *Header `walk:"more"` // nil if there is no key, and then the table may use word as it likes
+	head *Header `walk:"more" copy:"more"` // nil if there is no key, and then the table may use word as it likes
 	word int64
 }
 

@@ -20,6 +20,9 @@ func (in *Interp) markRoots(isRough bool) *Walker {
 	if w.reached = make([]*Header, 0, room); w.keepsTrails {
 		w.firstFinds = make([]int32, 0, room)
 	}
+	if in.origin != nil {
+		w.beyond = &imageWalk{origin: in.origin}
+	}
 	in.Walk(w)
 	return w
 }
@@ -73,6 +76,7 @@ func (t *Thread) sweepOnce(sparesCycles bool) (Swept, error) {
 	if err != nil {
 		return Swept{}, err
 	}
+	w.copyEnded()
 	swept := Swept{Reached: len(w.reached)}
 	if heap.audit != nil {
 		heap.nextEpoch(w)
@@ -153,6 +157,7 @@ func (heap *Heap) takeDoomed(w *Walker) []Value {
 
 // forgetUnreached drops from the interpreter's weak lists whatever the walk in progress has not marked.
 func (in *Interp) forgetUnreached(w *Walker) {
+	w.forgetEnded()
 	in.Heap.weak.prune()
 	isGone := func(class *Type) bool { return !class.isLive() }
 	in.classes = slices.DeleteFunc(in.classes, isGone)
@@ -192,6 +197,7 @@ func (v Value) IsFinalized() bool { return v.head.flags&(flagFinalized|flagShare
 
 // Objects returns every reachable object that the interpreter owns.
 func (t *Thread) Objects() []Value {
+	t.Interp.CopyEverything()
 	w := t.Interp.mark()
 	return w.finishWithValues()
 }
@@ -208,6 +214,9 @@ func (t *Thread) CountReferences(v Value) int {
 // Referents returns the objects, other than shared ones, that v refers to directly.
 func Referents(v Value) []Value {
 	w := new(Walker)
+	if v.Is(DictType) {
+		Unchecked[Dict](v).complete()
+	}
 	if !v.IsShared() {
 		w.references(v)
 	}

@@ -5,13 +5,16 @@ package object
 // It gives each object to supervise, which reports whether it has dealt with it, as it does by calling end.
 func (t *Thread) FinalizeAll(supervise func(v Value, end func() error) bool) {
 	in, heap := t.Interp, &t.Interp.Heap
+	if in.origin != nil && len(in.origin.image.noticed) > 0 {
+		in.origin.copyNoticed(func(*Header) bool { return true })
+	}
 	const maxRounds = 4 // finalizers may make more work
 	for round := 0; round < maxRounds && len(heap.tracked) > 0; round++ {
 		// Through the modules everything refers to everything, so they are left out when ordering.
 		w := new(Walker)
-		for _, v := range in.Modules.All() {
-			if module, ok := AsModule(v); ok {
-				w.Value(v)
+		for _, e := range in.Modules.entries { // not All, which would copy every module of an image
+			if module, ok := AsModule(e.value.Or(None)); ok {
+				w.Value(e.value)
 				w.Value(module.Dict(t).Value())
 			}
 		}
@@ -41,7 +44,9 @@ func (t *Thread) FinalizeAll(supervise func(v Value, end func() error) bool) {
 }
 
 // HasFinalizers reports whether FinalizeAll may have anything to do.
-func (heap *Heap) HasFinalizers() bool { return len(heap.tracked) > 0 }
+func (in *Interp) HasFinalizers() bool {
+	return len(in.Heap.tracked) > 0 || in.origin != nil && len(in.origin.image.noticed) > 0
+}
 
 // RunDroppedCallbacks runs the callbacks of the weak references to unreachable objects, as an interpreter ends.
 func (t *Thread) RunDroppedCallbacks() {

@@ -12,7 +12,7 @@ import "math/big"
 type BoxedInt struct {
 	Header
 	small int64
-	big   *big.Int `walk:"more"` // nil if the number fits in small; never changed
+	big   *big.Int `walk:"more" copy:"more"` // nil if the number fits in small; never changed
 }
 
 func (i *BoxedInt) walkMore(w *Walker) {

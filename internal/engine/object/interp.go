@@ -2,7 +2,6 @@ package object
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/idcache"
@@ -14,7 +13,7 @@ import (
 // Interp is the state of one interpreter. Only the holder of its turn may use it, except for
 // ID and what Turn and Host allow.
 //
-//py:state
+//py:state root
 type Interp struct {
 	ID      int64
 	Turn    *ceval.Turn      `walk:"shared"`
@@ -39,11 +38,17 @@ type Interp struct {
 	Heap Heap `walk:"weak"`
 
 	interned    idcache.Table[*Str] `walk:"weak"`
-	states      []Walkable          `walk:"more"` // indexed by StateKey
+	states      []State             `walk:"more"` // indexed by StateKey
 	classes     []*Type             `walk:"weak"` // every class made at run time
 	lookups     lookupCache         `walk:"weak"`
 	lastID      uint64
 	lastVersion uint64
+
+	// These are set in an interpreter that started from an image.
+	origin                    *origin            `walk:"shared"` // nil once it has copied all of that
+	identity                  int64              // see Identity
+	inheritedNames            map[string]*Str    `walk:"shared"`
+	inheritedIDs, constantIDs map[*Header]uint64 `walk:"shared"` // of the image's constants, then and since
 }
 
 // Importer is the import system, as the rest of the engine sees it.
@@ -52,6 +57,8 @@ type Importer interface {
 	Import(t *Thread, name *Str, globals, fromlist Value, level int) (Value, error)
 	// ImportModule returns the module with an absolute, possibly dotted, name.
 	ImportModule(t *Thread, name string) (Value, error)
+	// Native returns the definition of a native module, or nil.
+	Native(name string) *ModuleDef
 }
 
 // Reporter tells the user about audit events, and exceptions that have nowhere to propagate.
@@ -105,38 +112,6 @@ func (in *Interp) nextVersion() uint64 {
 	return in.lastVersion
 }
 
-// StateKey finds a native module's state of type T in any interpreter. T is marked //py:state.
-type StateKey[T any, P interface {
-	*T
-	Walkable
-}] struct{ index int }
-
-var stateKeyCount atomic.Int32
-
-// NewStateKey reserves a place for a T in every interpreter. Call it during package initialisation.
-func NewStateKey[T any, P interface {
-	*T
-	Walkable
-}]() StateKey[T, P] {
-	return StateKey[T, P]{int(stateKeyCount.Add(1)) - 1}
-}
-
-// Get returns the state of t's interpreter, which starts as a zero T and is a root of the heap walk.
-func (k StateKey[T, P]) Get(t *Thread) P { return k.in(&t.Interp.states) }
-
-// OfThread is Get for state that each thread has of its own.
-func (k StateKey[T, P]) OfThread(t *Thread) P { return k.in(&t.states) }
-
-func (k StateKey[T, P]) in(states *[]Walkable) P {
-	if *states == nil {
-		*states = make([]Walkable, stateKeyCount.Load())
-	}
-	if (*states)[k.index] == nil {
-		(*states)[k.index] = P(new(T))
-	}
-	return (*states)[k.index].(P)
-}
-
 func (in *Interp) walkMore(w *Walker) {
 	for _, link := range in.Heap.weak.due {
 		w.Value(link.Value())
@@ -150,18 +125,29 @@ func (in *Interp) walkMore(w *Walker) {
 		w.root(t)
 	}
 	w.Charge(in.interned.Len()*internedEntrySize + SliceSize(in.classes) + in.Heap.listsSize())
-	if entries := in.lookups.entries; entries != nil {
-		clear(entries[:]) // they may be all that keeps a value
-		w.Charge(SizeOf(entries))
+	clear(in.lookups.entries) // they may be all that keeps a value
+	if w.Charge(SliceSize(in.lookups.entries) + MapSize(in.constantIDs)); in.origin != nil {
+		w.Charge(MapSize(in.origin.copies) + MapSize(in.origin.unlinked))
 	}
 }
 
 // Measure walks the heap only to learn its size. It ends no object, and does not put off the next sweep.
 func (in *Interp) Measure() {
-	w := in.mark()
+	w := in.markRoots(false)
+	w.markCopies()
+	w.scan()
 	w.finish()
+	in.Heap.Cached = w.cached
 	in.Heap.Measured(w.size)
 }
 
 // ThreadIdent returns what _thread.get_ident gives in one of the interpreter's threads.
-func (in *Interp) ThreadIdent(t *ceval.Thread) int64 { return in.ID<<32 | int64(t.ID()) }
+func (in *Interp) ThreadIdent(t *ceval.Thread) int64 { return in.Identity()<<32 | int64(t.ID()) }
+
+// Identity is ID, or that of the interpreter of which this is a copy. Its main thread is then the same thread to Python code, as after a fork.
+func (in *Interp) Identity() int64 {
+	if in.inheritedIDs != nil {
+		return in.identity
+	}
+	return in.ID
+}

@@ -211,7 +211,7 @@ func (t *Thread) listOfTable(v Value) *List {
 			return s.itemList(t)
 		}
 	}
-	if d == nil || len(d.entries) >= pollStride {
+	if d == nil || max(len(d.entries), d.Len()) >= pollStride {
 		return nil
 	}
 	l, next := t.MakeList(d.Len()), 0

@@ -31,13 +31,27 @@ func New[T any](t *Thread, cls *Type) *T { return (*T)(unsafe.Pointer(t.allocate
 type Layout struct {
 	size     int
 	allocate func(withAttrs bool) *Header
+	assign   func(to, from *Header)
 	walk     func(Value, *Walker)
+	relink   func(Value, *Copier)
 }
 
-// LayoutOf returns the layout of the struct T, whose references walk reports.
-func LayoutOf[T any](walk func(Value, *Walker)) Layout {
+// LayoutOf returns the layout of the struct T, given its methods Walk and Relink.
+func LayoutOf[T any](walk func(Value, *Walker), relink func(Value, *Copier)) Layout {
 	var zero T
-	return Layout{size: int(unsafe.Sizeof(zero)), allocate: allocateStruct[T], walk: walk}
+	return Layout{size: int(unsafe.Sizeof(zero)), allocate: allocateStruct[T], assign: assignStruct[T], walk: walk, relink: relink}
+}
+
+func assignStruct[T any](to, from *Header) { *(*T)(unsafe.Pointer(to)) = *(*T)(unsafe.Pointer(from)) }
+
+// Counterpart is Copier.Value for a pointer to an object, which may be nil.
+func Counterpart[T any](c *Copier, object *T) *T {
+	return Unchecked[T](c.Value(Value{head: (*Header)(unsafe.Pointer(object))}))
+}
+
+// partOf returns the header that lies in twin as part does in whole.
+func partOf(twin, whole, part *Header) *Header {
+	return (*Header)(unsafe.Add(unsafe.Pointer(twin), uintptr(unsafe.Pointer(part))-uintptr(unsafe.Pointer(whole))))
 }
 
 func allocateStruct[T any](withAttrs bool) *Header {

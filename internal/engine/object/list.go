@@ -8,8 +8,8 @@ import "slices"
 //py:doc A mutable sequence.
 type List struct {
 	Header
-	Items   []Value
-	skipped int // places before Items in its array
+	Items   []Value `copy:"more"`
+	skipped int     // places before Items in its array
 }
 
 func (l *List) walkMore(w *Walker) {

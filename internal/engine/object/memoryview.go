@@ -19,7 +19,7 @@ type MemoryView struct {
 	pin   *bufferPin // set if the owner can be resized
 	loan  *bufferLoan
 
-	memory []byte `walk:"shared"`
+	memory []byte `walk:"shared" copy:"more"`
 	offset int    // of the first row in memory
 	rows   int
 	stride int

@@ -11,7 +11,7 @@ import (
 //py:doc A namespace of global variables, with a name and an optional docstring.
 type Module struct {
 	Header
-	def      *ModuleDef `walk:"shared"`
+	def      *ModuleDef `walk:"shared" copy:"more"`
 	deferred []deferredEntry
 	executed bool
 	isBlank  bool // Exec is to add the members of def
@@ -51,6 +51,9 @@ type ModuleDef struct {
 	Init func(t *Thread, m *Module) error
 	// ReplacesSource says that CPython writes the module in Python, so that its functions have __globals__.
 	ReplacesSource bool
+	// IsHosted says that the embedding program supplied it. Values then names what Init adds.
+	IsHosted bool
+	Values   []*Str
 
 	once     sync.Once
 	pristine *Dict // shared; the functions' entries come right after moduleAttributes

@@ -7,7 +7,7 @@ type EntryBuilder = func(t *Thread, m *Module) (Value, error)
 
 type deferredEntry struct {
 	name  *Str
-	build EntryBuilder `walk:"shared"`
+	build EntryBuilder `walk:"shared" copy:"shared"`
 }
 
 // Defer replaces an entry of the module's namespace with one that is built when Python code first

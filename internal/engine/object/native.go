@@ -11,6 +11,8 @@ type FuncDef struct {
 	Signature string // __text_signature__
 	Doc       string
 	Kind      FuncKind
+	// IsHosted says that the embedding program supplied it.
+	IsHosted bool
 	// Call receives as self the instance, the class, or the module. An instance is of the right class.
 	Call CallFunc
 }
@@ -65,7 +67,7 @@ type GetterDef struct {
 //py:type builtin_function_or_method weakref
 type Builtin struct {
 	Header
-	Def  *FuncDef `walk:"shared"`
+	Def  *FuncDef `walk:"shared" copy:"more"`
 	Self Value
 
 	assignedModule *Cell // holds __module__ once that is set; a pointer keeps the struct in its size class
@@ -201,7 +203,7 @@ func (b *Builtin) reduce(t *Thread) (Value, error) {
 //py:type native_function method dict weakref
 type nativeMethod struct {
 	Header
-	def   *FuncDef `walk:"shared"`
+	def   *FuncDef `walk:"shared" copy:"shared"`
 	owner *Type    // the first class made with it in its namespace, or nil
 }
 

@@ -8,7 +8,7 @@ import "fmt"
 type MethodDescriptor struct {
 	Header
 	Owner *Type    `py:"__objclass__"`
-	Def   *FuncDef `walk:"shared"`
+	Def   *FuncDef `walk:"shared" copy:"shared"`
 }
 
 // classMethodDescriptor is an unbound class method of a native type.
@@ -17,7 +17,7 @@ type MethodDescriptor struct {
 type classMethodDescriptor struct {
 	Header
 	owner *Type    `py:"__objclass__"`
-	def   *FuncDef `walk:"shared"`
+	def   *FuncDef `walk:"shared" copy:"shared"`
 }
 
 // GetterDescriptor is a computed attribute of a native type.
@@ -26,7 +26,7 @@ type classMethodDescriptor struct {
 type GetterDescriptor struct {
 	Header
 	Owner *Type      `py:"__objclass__"`
-	Def   *GetterDef `walk:"shared"`
+	Def   *GetterDef `walk:"shared" copy:"shared"`
 }
 
 // SlotDescriptor is one name of a class's __slots__, or a field of a native type.
@@ -37,7 +37,7 @@ type SlotDescriptor struct {
 	Owner *Type      `py:"__objclass__"`
 	Name  *Str       `py:"__name__"`
 	Index int        // in the Attrs of an instance of Owner; -1 for a field
-	Field *GetterDef `walk:"shared"` // nil unless it is a field
+	Field *GetterDef `walk:"shared" copy:"shared"` // nil unless it is a field
 }
 
 // describeMethod returns what stands for def in the namespace of the built-in type.

@@ -55,7 +55,7 @@ func (t *Thread) rank(v Value, depth int) uint64 {
 		for item := range Unchecked[Set](v).All() {
 			state += t.rank(item, depth+1)
 		}
-	case !v.head.IsShared():
+	case !v.head.IsShared() || v.head.capacity == isConstantOfImage:
 		return mix(^state, uint64(t.Address(v)))
 	case v.Is(TypeType): // the identities of shared objects depend on which was asked for first
 		text = "<class> " + Unchecked[Type](v).Name

@@ -10,6 +10,9 @@ type Slots struct {
 	// HasUnwritten reports whether a built-in stream holds data that it has yet to write, and is not writing.
 	HasUnwritten func(self Value) bool
 
+	// Container returns the object whose allocation self is part of, or null.
+	Container func(self Value) Value
+
 	// GetAttr is __getattribute__ and GetAttrFallback is __getattr__. Either may return null for
 	// a missing attribute. A nil GetAttr or SetAttr is the generic one, which the VM can cache.
 	GetAttr         func(t *Thread, self Value, name *Str) (Value, error)

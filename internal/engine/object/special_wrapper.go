@@ -11,7 +11,7 @@ import (
 type slotWrapper struct {
 	Header
 	owner   *Type    `py:"__objclass__"`
-	special *special `walk:"shared"`
+	special *special `walk:"shared" copy:"shared"`
 	index   int      // in special.methods
 }
 

@@ -15,7 +15,7 @@ type Str struct {
 	text   string                   // in the encoding of package wtf8; at most MaxSize bytes
 	length int32                    // in code points; equal to len(text) if the text is ASCII
 	hash   uint32                   // 0 until first asked for; always set if the Str is shared
-	extra  atomic.Pointer[strExtra] `walk:"more"` // read it through extras: a short text may lie over it
+	extra  atomic.Pointer[strExtra] `walk:"more" copy:"reset"` // read it through extras: a short text may lie over it
 }
 
 // extras returns nil unless a long text has been indexed or made by concatenation.

@@ -60,12 +60,16 @@ func SharedStr(text string) *Str {
 	return sharedStr(text, hashString(text), false)
 }
 
-func sharedStr(text string, hash uint32, isBorrowed bool) (s *Str) {
+func sharedStr(text string, hash uint32, isBorrowed bool) *Str {
 	if wellKnown.count > 0 {
-		if s = *wellKnown.placeOf(text, hash); s != nil {
+		if s := *wellKnown.placeOf(text, hash); s != nil {
 			return s
 		}
 	}
+	return newSharedStr(text, hash, isBorrowed)
+}
+
+func newSharedStr(text string, hash uint32, isBorrowed bool) (s *Str) {
 	var buffer []byte
 	switch {
 	case len(text) <= maxInlineStr && text != "":
@@ -101,7 +105,9 @@ var asciiStrs = func() *[utf8.RuneSelf]Str {
 // wellKnown is written only during package initialisation.
 var wellKnown StrTable
 
-var wellKnownNames = sync.OnceValue(func() *idcache.Shared[*Str] {
+var wellKnownNames = sync.OnceValue(func() *idcache.Shared[*Str] { return idcache.NewShared(wellKnownByText()) })
+
+func wellKnownByText() map[string]*Str {
 	byText := make(map[string]*Str, wellKnown.count+len(asciiStrs))
 	for _, s := range wellKnown.places {
 		if s != nil {
@@ -111,8 +117,8 @@ var wellKnownNames = sync.OnceValue(func() *idcache.Shared[*Str] {
 	for i := range asciiStrs {
 		byText[asciiStrs[i].text] = &asciiStrs[i]
 	}
-	return idcache.NewShared(byText)
-})
+	return byText
+}
 
 // WellKnownName returns a name that is interned in every interpreter. It may be called only during
 // package initialisation. Command pygen does, for each use of names.NAME.

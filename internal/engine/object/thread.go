@@ -9,7 +9,7 @@ import (
 
 // Thread is the state of one Python thread. It belongs to that thread's goroutine.
 //
-//py:state
+//py:state root
 type Thread struct {
 	Interp *Interp
 	Turn   *ceval.Turn   `walk:"shared"` // Interp.Turn, one load nearer
@@ -35,7 +35,7 @@ type Thread struct {
 	nativeDepth  int
 	paidDepth    int // the depth up to which the Go stack is charged for
 	outermost    Handling
-	states       []Walkable // indexed by StateKey
+	states       []State // indexed by StateKey
 }
 
 // CallStack is a thread's Python frames, as package object needs them.
@@ -47,6 +47,8 @@ type CallStack interface {
 	Site() uintptr
 	// IsCleaningUp reports whether some frame is in an except clause or a finally block, or is entering or leaving a with statement.
 	IsCleaningUp() bool
+	// Bequeath gives the main thread that c copies to what it inherits from this one, which has no frames.
+	Bequeath(c *Copier)
 	// SuperArgs returns the arguments that super() takes from the innermost frame.
 	SuperArgs(t *Thread) (class *Type, self Value, err error)
 }
@@ -59,7 +61,7 @@ type SignalHandler interface {
 // Handling records the exception that a thread, or a generator running on it, is handling.
 type Handling struct {
 	Exception *Exception
-	Outer     *Handling `walk:"shared"`
+	Outer     *Handling `walk:"shared" copy:"reset"`
 }
 
 // NewThread adds a thread, which does not yet hold the turn. Call Attach on its goroutine.

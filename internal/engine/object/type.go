@@ -17,29 +17,31 @@ type Type struct {
 	// Name is the name in error messages. For a built-in type it includes the module, unless that is builtins.
 	Name string
 
-	native    *Type  `walk:"shared"` // the nearest built-in ancestor with a Go struct of its own
-	layout    Layout `walk:"opaque"`
+	native    *Type  `walk:"shared" copy:"shared"` // the nearest built-in ancestor with a Go struct of its own
+	layout    Layout `walk:"opaque" copy:"shared"`
 	slotCount int    // __slots__ members, with those of the bases
 	slotHint  int    // slots to allocate with a new instance
 
-	Slots Slots `walk:"opaque"`
+	Slots Slots `walk:"opaque" copy:"more"`
 
 	base       *Type   // the base that decides the layout
 	bases      []*Type // replaced, never changed
 	mro        []*Type // starts with the type itself, unless a metaclass says otherwise; nil while first computed
-	subclasses []*Type `walk:"weak"` // a shared type lists only shared ones
+	subclasses []*Type `walk:"weak" copy:"more"` // a shared type lists only shared ones
+
+	unsettled *Type `walk:"shared" copy:"more"` // its original in an image, until the subclasses of that are listed
 
 	// Classes made at run time.
 	interp     *Interp
 	dict       *Dict
 	labels     typeLabels
-	slotNames  []string // its own __slots__ members, sorted
-	rootShape  Shape    `walk:"more"`
+	slotNames  []string `copy:"shared"`             // its own __slots__ members, sorted
+	rootShape  Shape    `walk:"more" copy:"shared"` // emptied as the class is duplicated
 	shapeCount int32
 	rebindings int32   // how often a plain value in dict has been replaced by another
 	variables  *[]*Str // the names of those that keep changing; see Store
 
-	static *staticType `walk:"shared"` // built-in types
+	static *staticType `walk:"shared" copy:"shared"` // built-in types
 }
 
 func (typ *Type) walkMore(w *Walker) {
@@ -176,6 +178,7 @@ func (typ *Type) lookupFrom(skipped int, name *Str) Value {
 	value := searchClasses(typ.mro[skipped:], name)
 	if !typ.MayVary(name, value) {
 		*entry = lookupEntry{version, name, value}
+		typ.interp.lookups.noteMiss()
 	}
 	return value
 }
@@ -225,7 +228,8 @@ func (typ *Type) modified(since uint64) {
 
 // lookupCache remembers look-ups on an interpreter's classes, misses included.
 type lookupCache struct {
-	entries *[lookupCacheSize]lookupEntry
+	entries []lookupEntry // a power of two of them
+	misses  int
 }
 
 type lookupEntry struct {
@@ -234,11 +238,18 @@ type lookupEntry struct {
 	value   Value
 }
 
-const lookupCacheSize = 1024
+// The cache grows as it misses, so that an interpreter which does little pays little.
+const minLookups, maxLookups = 64, 2048
 
 func (c *lookupCache) entry(version uint64, name *Str) *lookupEntry {
 	if c.entries == nil {
-		c.entries = new([lookupCacheSize]lookupEntry)
+		c.entries = make([]lookupEntry, minLookups)
 	}
-	return &c.entries[(version*31+uint64(name.Hash()))%lookupCacheSize]
+	return &c.entries[(version*31+uint64(name.Hash()))&uint64(len(c.entries)-1)]
+}
+
+func (c *lookupCache) noteMiss() {
+	if c.misses++; c.misses > 8*len(c.entries) && len(c.entries) < maxLookups {
+		c.entries = make([]lookupEntry, min(4*len(c.entries), maxLookups))
+	}
 }

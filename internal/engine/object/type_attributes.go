@@ -68,7 +68,8 @@ func (typ *Type) Store(t *Thread, name *Str, value Value) bool {
 		}
 	}
 	if !value.IsNull() {
-		if n := typ.dict.Len(); typ.dict.isFull() && typ.dict.FindStr(name) < 0 { // most classes get only a few more
+		if typ.dict.FindStr(name) < 0 && typ.dict.isFull() { // most classes get only a few more
+			n := int(typ.dict.live)
 			typ.dict.resize(t, n+n/4+2)
 		}
 		typ.dict.SetStr(t, name, value)

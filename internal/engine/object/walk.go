@@ -31,6 +31,8 @@ type Walker struct {
 	isRough     bool // it finds every object, but not the size
 	isAudited   bool
 
+	beyond *imageWalk // nil unless objects of an image may have ended
+
 	counted *Header // see CountReferences
 	repeats int     // the references to counted after the first
 }
@@ -91,7 +93,11 @@ func (w *Walker) Error(err error) {
 func (w *Walker) Charge(bytes int) { w.size += limits.Rounded(bytes) }
 
 // scan follows references until no new object appears.
-func (w *Walker) scan() { w.scanUntil(math.MaxInt) }
+func (w *Walker) scan() {
+	for w.scanUntil(math.MaxInt); w.scanned < len(w.reached); {
+		w.scanUntil(math.MaxInt)
+	}
+}
 
 // scanUntil is scan, but stops once some number of objects have been scanned.
 func (w *Walker) scanUntil(end int) {
@@ -101,7 +107,9 @@ func (w *Walker) scanUntil(end int) {
 		}
 		w.references(w.reached[w.scanned].Value())
 	}
-	w.weighConstants()
+	if w.weighConstants(); w.beyond != nil && w.scanned == len(w.reached) {
+		w.lookThroughImage()
+	}
 }
 
 func (w *Walker) references(v Value) {

@@ -5,7 +5,7 @@ import "slices"
 // weakLink is what references and proxies have in common.
 type weakLink struct {
 	Header
-	target   Value `walk:"weak"` // null once it is gone
+	target   Value `walk:"weak" copy:"more"` // null once it is gone
 	callback Value // null if there is none, or once it is due
 }
 
@@ -33,6 +33,7 @@ func (t *Thread) newWeakLink(cls *Type, target, callback Value) (*weakLink, erro
 	if !target.Type().Has(FlagWeakRef) {
 		return nil, t.TypeErrorf("cannot create weak reference to '%s' object", target.TypeName())
 	}
+	t.Interp.origin.settleLinks(target.head)
 	table := &t.Interp.Heap.weak
 	links := table.links[target.head]
 	isPlain := callback.IsAbsent() && cls.IsShared()
@@ -47,17 +48,7 @@ func (t *Thread) newWeakLink(cls *Type, target, callback Value) (*weakLink, erro
 	if link.target = target; !callback.IsAbsent() {
 		link.callback = callback
 	}
-	if table.links == nil {
-		table.links = map[*Header][]*weakLink{}
-	}
-	if links == nil {
-		table.targets = append(table.targets, target.head)
-	}
-	if isPlain {
-		table.links[target.head] = slices.Insert(links, 0, link)
-	} else {
-		table.links[target.head] = append(links, link)
-	}
+	table.add(target.head, link, isPlain)
 	t.Charge(64)
 	if native := target.head.typ.native; !target.IsShared() && native != TypeType && native != ModuleType { // those are in cycles
 		if target.head.flags |= flagWeaklyReferenced; !callback.IsAbsent() && t.Interp.Collector.Matters(t, callback) {
@@ -67,6 +58,21 @@ func (t *Thread) newWeakLink(cls *Type, target, callback Value) (*weakLink, erro
 	return link, nil
 }
 
+func (table *weakTable) add(target *Header, link *weakLink, isFirst bool) {
+	if table.links == nil {
+		table.links = map[*Header][]*weakLink{}
+	}
+	links := table.links[target]
+	if links == nil {
+		table.targets = append(table.targets, target)
+	}
+	if isFirst {
+		table.links[target] = slices.Insert(links, 0, link)
+	} else {
+		table.links[target] = append(links, link)
+	}
+}
+
 // NewWeakRef is weakref.ref(target, callback). callback may be null.
 func (t *Thread) NewWeakRef(target, callback Value) (*WeakRef, error) {
 	return weakRefNew(t, WeakRefType, target, callback, nil)
@@ -74,6 +80,7 @@ func (t *Thread) NewWeakRef(target, callback Value) (*WeakRef, error) {
 
 // WeakLinks returns the weak references and proxies to v.
 func (t *Thread) WeakLinks(v Value) []Value {
+	t.Interp.origin.settleLinks(v.head)
 	var all []Value
 	for _, link := range t.Interp.Heap.weak.links[v.head] {
 		all = append(all, link.Value())

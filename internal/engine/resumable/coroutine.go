@@ -45,7 +45,7 @@ func (c *Coroutine) Close() { c.stop() }
 //
 //py:state
 type coroutines struct {
-	set map[*Coroutine]struct{} `walk:"shared"` // their owners account for their memory
+	set map[*Coroutine]struct{} `walk:"shared" copy:"reset"` // their owners account for their memory
 }
 
 var coroutinesKey = object.NewStateKey[coroutines]()

@@ -11,3 +11,13 @@ func (*coroutines) Walk(*object.Walker) {}
 
 // Walk reports nothing, since the state holds no objects.
 func (*running) Walk(*object.Walker) {}
+
+// Relink makes a shallow copy stand by itself.
+func (x *coroutines) Relink(c *object.Copier) {
+	object.Reset(&x.set)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *running) Relink(c *object.Copier) {
+	object.Reset(&x.decoders)
+}

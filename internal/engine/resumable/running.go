@@ -9,7 +9,7 @@ import "github.com/subpy/subpy/internal/engine/object"
 //
 //py:state
 type running struct {
-	decoders map[*Decoder]struct{} `walk:"shared"` // their owners account for their memory
+	decoders map[*Decoder]struct{} `walk:"shared" copy:"reset"` // their owners account for their memory
 }
 
 var runningKey = object.NewStateKey[running]()

@@ -13,8 +13,8 @@ type AsyncGenerator struct {
 	stepping  bool `py:"ag_running"` // one of its awaitables has started and not finished
 
 	// Each yield needs both of these, and no code sees them.
-	wrapper  *asyncYield `walk:"weak"`
-	loopStep *asyncStep  `walk:"weak"` // the last that an async for statement used
+	wrapper  *asyncYield `walk:"weak" copy:"reset"`
+	loopStep *asyncStep  `walk:"weak" copy:"reset"` // the last that an async for statement used
 }
 
 // asyncYield tells a value that the generator yields from one that its awaits pass up.

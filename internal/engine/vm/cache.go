@@ -138,7 +138,7 @@ func (c *cache) dictSlot(d *object.Dict) *object.Value {
 	if position < 0 {
 		return nil
 	}
-	if key, _, _ := d.NextEntry(position); key.Is(object.StrType) {
+	if key := d.KeyAt(position); key.Is(object.StrType) {
 		c.value.SetCursor(position)
 		c.ref = refTo(object.Unchecked[object.Str](key)) // the dict's own copy compares by pointer
 	}

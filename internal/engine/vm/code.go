@@ -16,22 +16,23 @@ type Code struct {
 	object.Header
 
 	// Set by prepare, on the first call.
-	plainArity int            // the number of parameters if all are positional, and otherwise -1
-	locals     int            //
-	registers  int            //
-	start      *lower.Instr   `walk:"shared"` // the first instruction, past any Resume
-	caches     *cache         `walk:"more"`   // the first, with one for each site
-	program    *lower.Program `walk:"more"`
+	plainArity  int32          // the number of parameters if all are positional, and otherwise -1
+	isInherited bool           // from an image, which answers for the memory of its body
+	locals      int            //
+	registers   int            //
+	start       *lower.Instr   `walk:"shared" copy:"shared"` // the first instruction, past any Resume
+	caches      *cache         `walk:"more" copy:"more"`     // the first, with one for each site
+	program     *lower.Program `walk:"more" copy:"shared"`
 
-	consts   *object.Value `walk:"more"` // the first; nil until they are needed
-	body     *Body         `walk:"more"`
+	consts   *object.Value `walk:"more" copy:"more"` // the first; nil until they are needed
+	body     *Body         `walk:"more" copy:"shared"`
 	Filename *object.Str   `py:"co_filename"`
 	watch    *codeWatch
 }
 
 // codeWatch is what code gets once a tool takes an interest in it.
 type codeWatch struct {
-	traced *lower.Traced `walk:"shared"` // nil until the code runs while it is watched
+	traced *lower.Traced `walk:"shared" copy:"shared"` // nil until the code runs while it is watched
 	events *codeEvents
 }
 
@@ -97,12 +98,13 @@ func (c *Code) constants(t *object.Thread) []object.Value {
 		return c.madeConstants()
 	}
 	p := c.body.parts()
-	c.body.charge(t, (len(p.consts)+len(p.names))*(constantSize+tableEntrySize))
+	c.charge(t, (len(p.consts)+len(p.names))*(constantSize+tableEntrySize))
 	consts, copied := p.consts, false
 	for i, shared := range p.consts {
 		var own object.Value
 		if shared.IsNull() {
-			own = newCode(t, p.children[i], c.Filename).Value()
+			child := newCode(t, p.children[i], c.Filename)
+			own, child.isInherited = child.Value(), c.isInherited
 		} else if own = internConstant(t, shared); own == shared {
 			continue
 		}
@@ -155,7 +157,7 @@ func (c *Code) prepare(t *object.Thread) error {
 	if err != nil {
 		return t.Errorf(object.SystemError, "invalid bytecode in %s: %v", c.QualName(), err)
 	}
-	c.body.charge(t, programSize(program))
+	c.charge(t, programSize(program))
 	c.constants(t)
 	c.makeCaches(t, program.Sites)
 	c.program, c.locals, c.registers, c.start = program, program.Locals, program.Registers, &program.Instrs[0]
@@ -163,7 +165,7 @@ func (c *Code) prepare(t *object.Thread) error {
 		c.start = &program.Instrs[1]
 	}
 	if source := c.source(); lower.ParameterCount(source) == source.ArgCount {
-		c.plainArity = source.ArgCount
+		c.plainArity = int32(source.ArgCount)
 	}
 	return nil
 }

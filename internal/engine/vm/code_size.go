@@ -42,11 +42,11 @@ func (c *Code) walkMore(w *object.Walker) {
 	caches := c.allCaches()
 	clear(caches) // stale ones could keep dead classes and globals alive in Go
 	w.Charge(object.SliceSize(caches))
-	if len(c.madeConstants()) > 0 && c.consts != &c.body.parts().consts[0] {
+	if len(c.madeConstants()) > 0 && !c.isInherited && c.consts != &c.body.parts().consts[0] {
 		w.Charge(object.SliceSize(c.madeConstants()))
 	}
 	u := c.body.unit
-	if u.origin == Library {
+	if u.origin == Library || c.isInherited {
 		return
 	}
 	if w.IsFirstVisit(u) {
@@ -89,8 +89,8 @@ func (u *unit) total() int {
 }
 
 // charge counts what a body takes on for the interpreter that is about to use it.
-func (b *Body) charge(t *object.Thread, bytes int) {
-	if b.unit.origin != Library {
+func (c *Code) charge(t *object.Thread, bytes int) {
+	if c.body.unit.origin != Library && !c.isInherited {
 		t.Charge(bytes)
 	}
 }

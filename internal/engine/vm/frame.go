@@ -8,10 +8,10 @@ import (
 
 // Frame is one activation of a code object. The stack reuses it for later calls unless it has escaped.
 //
-//py:type frame
+//py:type frame slots=fillFrameSlots
 type Frame struct {
 	object.Header
-	regs     []object.Value `walk:"more"`
+	regs     []object.Value `walk:"more" copy:"more"`
 	code     *Code
 	fn       *Function
 	address  uintptr // of the instruction in hand; see pc
@@ -22,8 +22,8 @@ type Frame struct {
 	// namespace is the locals of a module or class body, or the instance that a constructing frame returns.
 	namespace object.Value
 
-	stack     *stack     `walk:"shared"` // nil unless it is running or spare
-	generator *resumable `walk:"more"`   // owns the frame until it finishes, but is not kept alive by it
+	stack     *stack     `walk:"shared" copy:"more"` // nil unless it is running or spare
+	generator *resumable `walk:"more" copy:"deep"`   // owns the frame until it finishes, but is not kept alive by it
 	back      *Frame     // its caller, once it has returned
 	extras    *frameExtras
 }
@@ -85,13 +85,8 @@ func (f *Frame) walkMore(w *object.Walker) {
 
 // walkSlots reports the live stack slots, and makes the others let go of old temporaries, which Go would keep.
 func (f *Frame) walkSlots(w *object.Walker) {
-	slots, live, stale := f.regs[f.code.locals:], 0, uint32(0)
-	if f.stack != nil || f.generator != nil {
-		live, stale = int(f.origin().Depth), f.origin().Stale
-	}
-	if f.stack == nil && live > 0 && f.pc().Op == lower.Yield {
-		live-- // the consumer has taken it
-	}
+	slots := f.regs[f.code.locals:]
+	live, stale := f.liveSlots()
 	for i, v := range slots[:live] {
 		if stale&(1<<uint(i)) == 0 {
 			w.Value(v)
@@ -107,6 +102,17 @@ func (f *Frame) walkSlots(w *object.Walker) {
 			slots[live+i] = object.None
 		}
 	}
+}
+
+// liveSlots returns how many stack slots are in use, and as in lower.Origin which of them do not hold their values.
+func (f *Frame) liveSlots() (live int, stale uint32) {
+	if f.stack != nil || f.generator != nil {
+		live, stale = int(f.origin().Depth), f.origin().Stale
+	}
+	if f.stack == nil && live > 0 && f.pc().Op == lower.Yield {
+		live-- // the consumer has taken it
+	}
+	return live, stale
 }
 
 // isUnpacking reports whether the instruction in hand writes its results one by one, to slots that are not yet live.

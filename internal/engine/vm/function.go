@@ -29,8 +29,6 @@ type Function struct {
 }
 
 // functionNotes are the attributes that most functions never get.
-//
-//py:state
 type functionNotes struct {
 	doc         object.Value // null until set, since the code has it
 	typeParams  *object.Tuple

@@ -1906,6 +1906,7 @@ func AsFrame(v object.Value) (*Frame, bool) { return object.Cast[Frame](v, Frame
 var glue_FrameTypeSpec = object.TypeSpec{
 	Name: "frame",
 	Slots: func(s *object.Slots) {
+		fillFrameSlots(s)
 		s.Repr = glue_FrameType_Repr
 	},
 	Methods: []object.FuncDef{
@@ -2283,29 +2284,199 @@ func (x *stack) Walk(w *object.Walker) {
 	x.watchers.Walk(w)
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *resumable) Relink(c *object.Copier) {
+	x.handling.Exception = object.Counterpart(c, x.handling.Exception)
+	object.Reset(&x.handling.Outer)
+	object.Reset(&x.displaced)
+	x.name = object.Counterpart(c, x.name)
+	x.qualName = object.Counterpart(c, x.qualName)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *AsyncGenerator) Relink(c *object.Copier) {
+	x.resumable.Relink(c)
+	x.finalizer = c.Value(x.finalizer)
+	object.Reset(&x.wrapper)
+	object.Reset(&x.loopStep)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *asyncYield) Relink(c *object.Copier) {
+	x.value = c.Value(x.value)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *asyncStep) Relink(c *object.Copier) {
+	x.generator = object.Counterpart(c, x.generator)
+	x.args = object.CloneSlice(c, x.args)
+	for e6 := range x.args {
+		x.args[e6] = c.Value(x.args[e6])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *sendStep) Relink(c *object.Copier) {
+	x.asyncStep.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *throwStep) Relink(c *object.Copier) {
+	x.asyncStep.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *codeEvents) Relink(c *object.Copier) {
+	{
+		me10 := object.EmptyLike(c, x.disabled)
+		for ke10, e10 := range x.disabled {
+			me10[ke10] = e10
+		}
+		x.disabled = me10
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *codeWatch) Relink(c *object.Copier) {
+	if x.events != nil {
+		x.events = object.Clone(c, x.events)
+		x.events.Relink(c)
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Code) Relink(c *object.Copier) {
+	x.Filename = object.Counterpart(c, x.Filename)
+	if x.watch != nil {
+		x.watch = object.Clone(c, x.watch)
+		x.watch.Relink(c)
+	}
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Coroutine) Relink(c *object.Copier) {
+	x.resumable.Relink(c)
+	x.origin = object.Counterpart(c, x.origin)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *coroutineIterator) Relink(c *object.Copier) {
+	x.coroutine = object.Counterpart(c, x.coroutine)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *frameExtras) Relink(c *object.Copier) {
+	x.locals = object.Counterpart(c, x.locals)
+	x.trace = c.Value(x.trace)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Frame) Relink(c *object.Copier) {
+	x.code = object.Counterpart(c, x.code)
+	x.fn = object.Counterpart(c, x.fn)
+	x.namespace = c.Value(x.namespace)
+	x.generator = object.Counterpart(c, x.generator)
+	x.back = object.Counterpart(c, x.back)
+	if x.extras != nil {
+		x.extras = object.Clone(c, x.extras)
+		x.extras.Relink(c)
+	}
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *localsProxy) Relink(c *object.Copier) {
+	x.frame = object.Counterpart(c, x.frame)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *functionNotes) Relink(c *object.Copier) {
+	x.doc = c.Value(x.doc)
+	x.typeParams = object.Counterpart(c, x.typeParams)
+	x.annotations = object.Counterpart(c, x.annotations)
+	x.annotate = c.Value(x.annotate)
+	x.oddModule = c.Value(x.oddModule)
+	x.oddBuiltins = c.Value(x.oddBuiltins)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Function) Relink(c *object.Copier) {
+	x.Code = object.Counterpart(c, x.Code)
+	x.Globals = object.Counterpart(c, x.Globals)
+	x.builtinDict = object.Counterpart(c, x.builtinDict)
+	x.Defaults = object.Counterpart(c, x.Defaults)
+	x.KwDefaults = object.Counterpart(c, x.KwDefaults)
+	x.Closure = object.Counterpart(c, x.Closure)
+	x.module = object.Counterpart(c, x.module)
+	x.name = object.Counterpart(c, x.name)
+	x.qualName = object.Counterpart(c, x.qualName)
+	if x.notes != nil {
+		x.notes = object.Clone(c, x.notes)
+		x.notes.Relink(c)
+	}
+	x.annotateCode = object.Counterpart(c, x.annotateCode)
+	x.annotateClosure = object.Counterpart(c, x.annotateClosure)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Generator) Relink(c *object.Copier) {
+	x.resumable.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Traceback) Relink(c *object.Copier) {
+	x.Next = object.Counterpart(c, x.Next)
+	x.Frame = object.Counterpart(c, x.Frame)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *AsyncSettings) Relink(c *object.Copier) {
+	x.FirstIter = c.Value(x.FirstIter)
+	x.Finalizer = c.Value(x.Finalizer)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Tool) Relink(c *object.Copier) {
+	x.Name = c.Value(x.Name)
+	for e11 := range x.callbacks {
+		x.callbacks[e11] = c.Value(x.callbacks[e11])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Monitor) Relink(c *object.Copier) {
+	for e7 := range x.Tools {
+		x.Tools[e7].Relink(c)
+	}
+	x.disable = c.Value(x.disable)
+	x.missing = c.Value(x.missing)
+}
 func init() {
-	glue_AsyncGeneratorTypeSpec.Layout = object.LayoutOf[AsyncGenerator](func(v object.Value, w *object.Walker) { object.Unchecked[AsyncGenerator](v).Walk(w) })
+	glue_AsyncGeneratorTypeSpec.Layout = object.LayoutOf[AsyncGenerator](func(v object.Value, w *object.Walker) { object.Unchecked[AsyncGenerator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[AsyncGenerator](v).Relink(c) })
 	AsyncGeneratorType.Define(&glue_AsyncGeneratorTypeSpec)
-	glue_asyncYieldTypeSpec.Layout = object.LayoutOf[asyncYield](func(v object.Value, w *object.Walker) { object.Unchecked[asyncYield](v).Walk(w) })
+	glue_asyncYieldTypeSpec.Layout = object.LayoutOf[asyncYield](func(v object.Value, w *object.Walker) { object.Unchecked[asyncYield](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[asyncYield](v).Relink(c) })
 	asyncYieldType.Define(&glue_asyncYieldTypeSpec)
-	glue_sendStepTypeSpec.Layout = object.LayoutOf[sendStep](func(v object.Value, w *object.Walker) { object.Unchecked[sendStep](v).Walk(w) })
+	glue_sendStepTypeSpec.Layout = object.LayoutOf[sendStep](func(v object.Value, w *object.Walker) { object.Unchecked[sendStep](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[sendStep](v).Relink(c) })
 	sendStepType.Define(&glue_sendStepTypeSpec)
-	glue_throwStepTypeSpec.Layout = object.LayoutOf[throwStep](func(v object.Value, w *object.Walker) { object.Unchecked[throwStep](v).Walk(w) })
+	glue_throwStepTypeSpec.Layout = object.LayoutOf[throwStep](func(v object.Value, w *object.Walker) { object.Unchecked[throwStep](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[throwStep](v).Relink(c) })
 	throwStepType.Define(&glue_throwStepTypeSpec)
-	glue_CodeTypeSpec.Layout = object.LayoutOf[Code](func(v object.Value, w *object.Walker) { object.Unchecked[Code](v).Walk(w) })
+	glue_CodeTypeSpec.Layout = object.LayoutOf[Code](func(v object.Value, w *object.Walker) { object.Unchecked[Code](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Code](v).Relink(c) })
 	CodeType.Define(&glue_CodeTypeSpec)
-	glue_CoroutineTypeSpec.Layout = object.LayoutOf[Coroutine](func(v object.Value, w *object.Walker) { object.Unchecked[Coroutine](v).Walk(w) })
+	glue_CoroutineTypeSpec.Layout = object.LayoutOf[Coroutine](func(v object.Value, w *object.Walker) { object.Unchecked[Coroutine](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Coroutine](v).Relink(c) })
 	CoroutineType.Define(&glue_CoroutineTypeSpec)
-	glue_coroutineIteratorTypeSpec.Layout = object.LayoutOf[coroutineIterator](func(v object.Value, w *object.Walker) { object.Unchecked[coroutineIterator](v).Walk(w) })
+	glue_coroutineIteratorTypeSpec.Layout = object.LayoutOf[coroutineIterator](func(v object.Value, w *object.Walker) { object.Unchecked[coroutineIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[coroutineIterator](v).Relink(c) })
 	coroutineIteratorType.Define(&glue_coroutineIteratorTypeSpec)
-	glue_FrameTypeSpec.Layout = object.LayoutOf[Frame](func(v object.Value, w *object.Walker) { object.Unchecked[Frame](v).Walk(w) })
+	glue_FrameTypeSpec.Layout = object.LayoutOf[Frame](func(v object.Value, w *object.Walker) { object.Unchecked[Frame](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Frame](v).Relink(c) })
 	FrameType.Define(&glue_FrameTypeSpec)
-	glue_localsProxyTypeSpec.Layout = object.LayoutOf[localsProxy](func(v object.Value, w *object.Walker) { object.Unchecked[localsProxy](v).Walk(w) })
+	glue_localsProxyTypeSpec.Layout = object.LayoutOf[localsProxy](func(v object.Value, w *object.Walker) { object.Unchecked[localsProxy](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[localsProxy](v).Relink(c) })
 	localsProxyType.Define(&glue_localsProxyTypeSpec)
-	glue_FunctionTypeSpec.Layout = object.LayoutOf[Function](func(v object.Value, w *object.Walker) { object.Unchecked[Function](v).Walk(w) })
+	glue_FunctionTypeSpec.Layout = object.LayoutOf[Function](func(v object.Value, w *object.Walker) { object.Unchecked[Function](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Function](v).Relink(c) })
 	FunctionType.Define(&glue_FunctionTypeSpec)
-	glue_GeneratorTypeSpec.Layout = object.LayoutOf[Generator](func(v object.Value, w *object.Walker) { object.Unchecked[Generator](v).Walk(w) })
+	glue_GeneratorTypeSpec.Layout = object.LayoutOf[Generator](func(v object.Value, w *object.Walker) { object.Unchecked[Generator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Generator](v).Relink(c) })
 	GeneratorType.Define(&glue_GeneratorTypeSpec)
-	glue_TracebackTypeSpec.Layout = object.LayoutOf[Traceback](func(v object.Value, w *object.Walker) { object.Unchecked[Traceback](v).Walk(w) })
+	glue_TracebackTypeSpec.Layout = object.LayoutOf[Traceback](func(v object.Value, w *object.Walker) { object.Unchecked[Traceback](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Traceback](v).Relink(c) })
 	TracebackType.Define(&glue_TracebackTypeSpec)
 }

@@ -9,9 +9,9 @@ import (
 // resumable is a saved frame: what generators, coroutines and asynchronous generators have in common.
 type resumable struct {
 	object.Header
-	frame          Frame `walk:"more"`
+	frame          Frame `walk:"more" copy:"more"`
 	handling       object.Handling
-	displaced      *Frame `walk:"more"` // the spare frame whose place it has while it runs
+	displaced      *Frame `walk:"more" copy:"reset"` // the spare frame whose place it has while it runs
 	name, qualName *object.Str
 	status         status
 }

@@ -568,7 +568,7 @@ func (s *stack) run(t *object.Thread, f *Frame, thrown *object.Exception) (objec
 		case FunctionType:
 			// This is stack.enter for the usual call, which needs no binding and finds a frame ready.
 			fn := object.Unchecked[Function](v)
-			if code := fn.Code; len(args) == code.plainArity && s.depth < len(s.frames) && s.depth < s.quickDepth {
+			if code := fn.Code; len(args) == int(code.plainArity) && s.depth < len(s.frames) && s.depth < s.quickDepth {
 				if spare := s.frames[s.depth]; len(spare.regs) >= code.registers && !t.Turn.Tripped() {
 					f, pc = spare, previous(code.start)
 					f.fn, f.code, regs = fn, code, f.base()

@@ -9,7 +9,7 @@ import (
 // stack is a thread's frames. Those past depth are spare: each keeps its registers for the next
 // call at that depth, so a call allocates nothing and registers never move.
 //
-//py:state
+//py:state root
 type stack struct {
 	frames []*Frame `walk:"more"`
 	depth  int
@@ -102,7 +102,7 @@ func (s *stack) enter(t *object.Thread, fn *Function, self object.Value, args []
 		t.Charge(object.SliceSize(f.regs))
 	}
 	locals := f.regs[:code.locals]
-	rest, missing := locals, code.plainArity-len(args)
+	rest, missing := locals, int(code.plainArity)-len(args)
 	if !self.IsNull() && missing > 0 {
 		locals[0], rest = self, locals[1:]
 		missing--

@@ -9,8 +9,8 @@ import (
 
 // classSet is a set of classes, in the order of their arrival, that does not keep them alive.
 type classSet struct {
-	refs  []*object.WeakRef
-	index map[*object.Type]*object.WeakRef `walk:"more"`
+	refs  []*object.WeakRef                `copy:"more"`
+	index map[*object.Type]*object.WeakRef `walk:"more" copy:"more"`
 }
 
 // walkMore lets Go free the classes that have ended, which the keys of index would keep.
@@ -19,6 +19,17 @@ func (s *classSet) walkMore(w *object.Walker) {
 		s.dropDead()
 	}
 	w.Charge(object.MapSize(s.index))
+}
+
+func (s *classSet) relinkMore(c *object.Copier) {
+	refs := s.refs
+	s.refs, s.index = make([]*object.WeakRef, 0, len(refs)), object.EmptyLike(c, s.index)
+	for _, ref := range refs {
+		if class := c.Weak(ref.Target()); !class.IsNull() {
+			s.refs = append(s.refs, object.Counterpart(c, ref))
+			s.index[object.Unchecked[object.Type](class)] = s.refs[len(s.refs)-1]
+		}
+	}
 }
 
 func isDead(ref *object.WeakRef) bool { return ref.Target().IsNull() }

@@ -212,7 +212,22 @@ func (x *record) Walk(w *object.Walker) {
 
 // Walk reports nothing, since the state holds no objects.
 func (*state) Walk(*object.Walker) {}
+
+// Relink makes a shallow copy stand by itself.
+func (x *classSet) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *record) Relink(c *object.Copier) {
+	x.registry.Relink(c)
+	x.accepted.Relink(c)
+	x.rejected.Relink(c)
+}
+
+// Relink does nothing, since the state is plain data.
+func (*state) Relink(*object.Copier) {}
 func init() {
-	glue_recordTypeSpec.Layout = object.LayoutOf[record](func(v object.Value, w *object.Walker) { object.Unchecked[record](v).Walk(w) })
+	glue_recordTypeSpec.Layout = object.LayoutOf[record](func(v object.Value, w *object.Walker) { object.Unchecked[record](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[record](v).Relink(c) })
 	recordType.Define(&glue_recordTypeSpec)
 }

@@ -11,7 +11,7 @@ import (
 //py:doc array(typecode[, initializer]): a mutable sequence whose items are all of the C type that typecode names.
 type array struct {
 	object.Header
-	item    element `walk:"opaque"`
+	item    element `walk:"opaque" copy:"shared"`
 	data    []byte
 	exports object.Exports
 }

@@ -767,9 +767,20 @@ func (x *iterator) Walk(w *object.Walker) {
 		w.Value(x.array.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *array) Relink(c *object.Copier) {
+	x.data = c.Bytes(x.data)
+	x.exports.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *iterator) Relink(c *object.Copier) {
+	x.array = object.Counterpart(c, x.array)
+}
 func init() {
-	glue_arrayTypeSpec.Layout = object.LayoutOf[array](func(v object.Value, w *object.Walker) { object.Unchecked[array](v).Walk(w) })
+	glue_arrayTypeSpec.Layout = object.LayoutOf[array](func(v object.Value, w *object.Walker) { object.Unchecked[array](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[array](v).Relink(c) })
 	arrayType.Define(&glue_arrayTypeSpec)
-	glue_iteratorTypeSpec.Layout = object.LayoutOf[iterator](func(v object.Value, w *object.Walker) { object.Unchecked[iterator](v).Walk(w) })
+	glue_iteratorTypeSpec.Layout = object.LayoutOf[iterator](func(v object.Value, w *object.Walker) { object.Unchecked[iterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[iterator](v).Relink(c) })
 	iteratorType.Define(&glue_iteratorTypeSpec)
 }

@@ -151,7 +151,24 @@ func (x *state) Walk(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(x.singletons))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *fieldTypes) Relink(c *object.Copier) {
+	x.types = object.Counterpart(c, x.types)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.classes = object.CloneSlice(c, x.classes)
+	for e9 := range x.classes {
+		x.classes[e9] = object.Counterpart(c, x.classes[e9])
+	}
+	x.singletons = object.CloneSlice(c, x.singletons)
+	for e12 := range x.singletons {
+		x.singletons[e12] = c.Value(x.singletons[e12])
+	}
+}
 func init() {
-	glue_fieldTypesTypeSpec.Layout = object.LayoutOf[fieldTypes](func(v object.Value, w *object.Walker) { object.Unchecked[fieldTypes](v).Walk(w) })
+	glue_fieldTypesTypeSpec.Layout = object.LayoutOf[fieldTypes](func(v object.Value, w *object.Walker) { object.Unchecked[fieldTypes](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[fieldTypes](v).Relink(c) })
 	fieldTypesType.Define(&glue_fieldTypesTypeSpec)
 }

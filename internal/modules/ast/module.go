@@ -107,7 +107,7 @@ func (k *kind) namespace(t *object.Thread) *object.Dict {
 //py:type _ast._FieldTypes
 type fieldTypes struct {
 	object.Header
-	kind  *kind `walk:"shared"`
+	kind  *kind `walk:"shared" copy:"shared"`
 	types *object.Dict
 }
 

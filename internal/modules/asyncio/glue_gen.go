@@ -1264,15 +1264,84 @@ func (x *running) Walk(w *object.Walker) {
 		w.Value(x.stopped.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *callback) Relink(c *object.Copier) {
+	x.function = c.Value(x.function)
+	x.context = c.Value(x.context)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *future) Relink(c *object.Copier) {
+	x.loop = c.Value(x.loop)
+	x.callbacks = object.CloneSlice(c, x.callbacks)
+	for e11 := range x.callbacks {
+		x.callbacks[e11].Relink(c)
+	}
+	x.result = c.Value(x.result)
+	x.exception = object.Counterpart(c, x.exception)
+	x.traceback = c.Value(x.traceback)
+	x.cancelMessage = c.Value(x.cancelMessage)
+	x.cancellation = object.Counterpart(c, x.cancellation)
+	x.origin = c.Value(x.origin)
+	x.awaiter = c.Value(x.awaiter)
+	x.moreAwaiters = object.Counterpart(c, x.moreAwaiters)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *futureIterator) Relink(c *object.Copier) {
+	x.future = object.Counterpart(c, x.future)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *stepper) Relink(c *object.Copier) {
+	x.task = object.Counterpart(c, x.task)
+	x.thrown = object.Counterpart(c, x.thrown)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *waker) Relink(c *object.Copier) {
+	x.task = object.Counterpart(c, x.task)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *task) Relink(c *object.Copier) {
+	x.future.Relink(c)
+	x.coroutine = c.Value(x.coroutine)
+	x.context = c.Value(x.context)
+	x.name = c.Value(x.name)
+	x.waiter = c.Value(x.waiter)
+	x.waker = object.Counterpart(c, x.waker)
+	object.Reset(&x.caller)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.cancelledError = c.Value(x.cancelledError)
+	x.tasks = object.CloneSlice(c, x.tasks)
+	for e7 := range x.tasks {
+		x.tasks[e7] = object.Counterpart(c, x.tasks[e7])
+	}
+	x.foreign = c.Value(x.foreign)
+	x.foreignEager = c.Value(x.foreignEager)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *running) Relink(c *object.Copier) {
+	x.loop = c.Value(x.loop)
+	x.task = c.Value(x.task)
+	object.Reset(&x.starter)
+	x.stopped = object.Counterpart(c, x.stopped)
+}
 func init() {
-	glue_futureTypeSpec.Layout = object.LayoutOf[future](func(v object.Value, w *object.Walker) { object.Unchecked[future](v).Walk(w) })
+	glue_futureTypeSpec.Layout = object.LayoutOf[future](func(v object.Value, w *object.Walker) { object.Unchecked[future](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[future](v).Relink(c) })
 	futureType.Define(&glue_futureTypeSpec)
-	glue_futureIteratorTypeSpec.Layout = object.LayoutOf[futureIterator](func(v object.Value, w *object.Walker) { object.Unchecked[futureIterator](v).Walk(w) })
+	glue_futureIteratorTypeSpec.Layout = object.LayoutOf[futureIterator](func(v object.Value, w *object.Walker) { object.Unchecked[futureIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[futureIterator](v).Relink(c) })
 	futureIteratorType.Define(&glue_futureIteratorTypeSpec)
-	glue_stepperTypeSpec.Layout = object.LayoutOf[stepper](func(v object.Value, w *object.Walker) { object.Unchecked[stepper](v).Walk(w) })
+	glue_stepperTypeSpec.Layout = object.LayoutOf[stepper](func(v object.Value, w *object.Walker) { object.Unchecked[stepper](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[stepper](v).Relink(c) })
 	stepperType.Define(&glue_stepperTypeSpec)
-	glue_wakerTypeSpec.Layout = object.LayoutOf[waker](func(v object.Value, w *object.Walker) { object.Unchecked[waker](v).Walk(w) })
+	glue_wakerTypeSpec.Layout = object.LayoutOf[waker](func(v object.Value, w *object.Walker) { object.Unchecked[waker](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[waker](v).Relink(c) })
 	wakerType.Define(&glue_wakerTypeSpec)
-	glue_taskTypeSpec.Layout = object.LayoutOf[task](func(v object.Value, w *object.Walker) { object.Unchecked[task](v).Walk(w) })
+	glue_taskTypeSpec.Layout = object.LayoutOf[task](func(v object.Value, w *object.Walker) { object.Unchecked[task](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[task](v).Relink(c) })
 	taskType.Define(&glue_taskTypeSpec, futureType)
 }

@@ -35,7 +35,7 @@ var stateKey = object.NewStateKey[state]()
 //py:state
 type running struct {
 	loop, task object.Value      // either may be null
-	starter    *ceval.Caller     `walk:"shared"` // whom the thread was working for when the loop began
+	starter    *ceval.Caller     `walk:"shared" copy:"reset"` // whom the thread was working for when the loop began
 	stopped    *object.Exception // the stop that ended a task of the loop
 }
 

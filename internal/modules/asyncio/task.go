@@ -18,7 +18,7 @@ type task struct {
 	name      object.Value // a number stands for Task-N
 	waiter    object.Value `py:"_fut_waiter"` // the future that it is waiting for
 	waker     *waker
-	caller    *ceval.Caller `walk:"shared"` // whose work made it
+	caller    *ceval.Caller `walk:"shared" copy:"reset"` // whose work made it
 
 	cancelRequests int
 	mustCancel     bool `py:"_must_cancel"` // the next step is to throw CancelledError

@@ -124,7 +124,22 @@ func (x *state) Walk(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(x.callbacks))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *callback) Relink(c *object.Copier) {
+	x.function = c.Value(x.function)
+	x.args = object.Counterpart(c, x.args)
+	x.kwargs = object.Counterpart(c, x.kwargs)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.callbacks = object.CloneSlice(c, x.callbacks)
+	for e11 := range x.callbacks {
+		x.callbacks[e11] = object.Counterpart(c, x.callbacks[e11])
+	}
+}
 func init() {
-	glue_callbackTypeSpec.Layout = object.LayoutOf[callback](func(v object.Value, w *object.Walker) { object.Unchecked[callback](v).Walk(w) })
+	glue_callbackTypeSpec.Layout = object.LayoutOf[callback](func(v object.Value, w *object.Walker) { object.Unchecked[callback](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[callback](v).Relink(c) })
 	callbackType.Define(&glue_callbackTypeSpec)
 }

@@ -1407,13 +1407,45 @@ func (x *filter) Walk(w *object.Walker) {
 	w.Value(x.predicate)
 	w.Value(x.iterator)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *stepWithDefault) Relink(c *object.Copier) {
+	x.step = c.Value(x.step)
+	x.fallback = c.Value(x.fallback)
+	x.iterator = c.Value(x.iterator)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *lockstep) Relink(c *object.Copier) {
+	for e5 := range x.few {
+		x.few[e5] = c.Value(x.few[e5])
+	}
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *zipper) Relink(c *object.Copier) {
+	x.lockstep.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *mapper) Relink(c *object.Copier) {
+	x.lockstep.Relink(c)
+	x.function = c.Value(x.function)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *filter) Relink(c *object.Copier) {
+	x.predicate = c.Value(x.predicate)
+	x.iterator = c.Value(x.iterator)
+}
 func init() {
-	glue_stepWithDefaultTypeSpec.Layout = object.LayoutOf[stepWithDefault](func(v object.Value, w *object.Walker) { object.Unchecked[stepWithDefault](v).Walk(w) })
+	glue_stepWithDefaultTypeSpec.Layout = object.LayoutOf[stepWithDefault](func(v object.Value, w *object.Walker) { object.Unchecked[stepWithDefault](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[stepWithDefault](v).Relink(c) })
 	stepWithDefaultType.Define(&glue_stepWithDefaultTypeSpec)
-	glue_zipperTypeSpec.Layout = object.LayoutOf[zipper](func(v object.Value, w *object.Walker) { object.Unchecked[zipper](v).Walk(w) })
+	glue_zipperTypeSpec.Layout = object.LayoutOf[zipper](func(v object.Value, w *object.Walker) { object.Unchecked[zipper](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[zipper](v).Relink(c) })
 	zipperType.Define(&glue_zipperTypeSpec)
-	glue_mapperTypeSpec.Layout = object.LayoutOf[mapper](func(v object.Value, w *object.Walker) { object.Unchecked[mapper](v).Walk(w) })
+	glue_mapperTypeSpec.Layout = object.LayoutOf[mapper](func(v object.Value, w *object.Walker) { object.Unchecked[mapper](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[mapper](v).Relink(c) })
 	mapperType.Define(&glue_mapperTypeSpec)
-	glue_filterTypeSpec.Layout = object.LayoutOf[filter](func(v object.Value, w *object.Walker) { object.Unchecked[filter](v).Walk(w) })
+	glue_filterTypeSpec.Layout = object.LayoutOf[filter](func(v object.Value, w *object.Walker) { object.Unchecked[filter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[filter](v).Relink(c) })
 	filterType.Define(&glue_filterTypeSpec)
 }

@@ -5,7 +5,7 @@ import "github.com/subpy/subpy/internal/engine/object"
 // lockstep takes one item from each of several iterators at a time.
 type lockstep struct {
 	object.Header
-	iterators []object.Value  `walk:"more"`
+	iterators []object.Value  `walk:"more" copy:"more"`
 	few       [2]object.Value // the array of iterators, if they fit
 	strict    bool
 }
@@ -14,6 +14,17 @@ func (l *lockstep) walkMore(w *object.Walker) {
 	if len(l.iterators) > len(l.few) {
 		w.Values(l.iterators)
 		w.Charge(object.SliceSize(l.iterators))
+	}
+}
+
+func (l *lockstep) relinkMore(c *object.Copier) {
+	if len(l.iterators) <= len(l.few) {
+		l.iterators = l.few[:len(l.iterators)]
+		return
+	}
+	l.iterators = object.CloneSlice(c, l.iterators)
+	for i, iterator := range l.iterators {
+		l.iterators[i] = c.Value(iterator)
 	}
 }
 

@@ -1620,7 +1620,25 @@ func (x *state) Walk(w *object.Walker) {
 		w.Value(x.standard[e10])
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *encodingMap) Relink(c *object.Copier) {
+	{
+		me6 := object.EmptyLike(c, x.high)
+		for ke6, e6 := range x.high {
+			me6[ke6] = e6
+		}
+		x.high = me6
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	for e10 := range x.standard {
+		x.standard[e10] = c.Value(x.standard[e10])
+	}
+}
 func init() {
-	glue_encodingMapTypeSpec.Layout = object.LayoutOf[encodingMap](func(v object.Value, w *object.Walker) { object.Unchecked[encodingMap](v).Walk(w) })
+	glue_encodingMapTypeSpec.Layout = object.LayoutOf[encodingMap](func(v object.Value, w *object.Walker) { object.Unchecked[encodingMap](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[encodingMap](v).Relink(c) })
 	encodingMapType.Define(&glue_encodingMapTypeSpec)
 }

@@ -1386,22 +1386,61 @@ func (x *orderedIterator) Walk(w *object.Walker) {
 		w.Value(x.dict.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *defaultDict) Relink(c *object.Copier) {
+	x.Dict.Relink(c)
+	x.factory = c.Value(x.factory)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *deque) Relink(c *object.Copier) {
+	x.ring = object.CloneSlice(c, x.ring)
+	for e6 := range x.ring {
+		x.ring[e6] = c.Value(x.ring[e6])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dequeIterator) Relink(c *object.Copier) {
+	x.deque = object.Counterpart(c, x.deque)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dequeReverseIterator) Relink(c *object.Copier) {
+	x.dequeIterator.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *tupleGetter) Relink(c *object.Copier) {
+	x.doc = c.Value(x.doc)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *orderedDict) Relink(c *object.Copier) {
+	x.Dict.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *orderedIterator) Relink(c *object.Copier) {
+	x.dict = object.Counterpart(c, x.dict)
+}
 func init() {
-	glue_defaultDictTypeSpec.Layout = object.LayoutOf[defaultDict](func(v object.Value, w *object.Walker) { object.Unchecked[defaultDict](v).Walk(w) })
+	glue_defaultDictTypeSpec.Layout = object.LayoutOf[defaultDict](func(v object.Value, w *object.Walker) { object.Unchecked[defaultDict](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[defaultDict](v).Relink(c) })
 	defaultDictType.Define(&glue_defaultDictTypeSpec, object.DictType)
-	glue_dequeTypeSpec.Layout = object.LayoutOf[deque](func(v object.Value, w *object.Walker) { object.Unchecked[deque](v).Walk(w) })
+	glue_dequeTypeSpec.Layout = object.LayoutOf[deque](func(v object.Value, w *object.Walker) { object.Unchecked[deque](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[deque](v).Relink(c) })
 	dequeType.Define(&glue_dequeTypeSpec)
-	glue_dequeIteratorTypeSpec.Layout = object.LayoutOf[dequeIterator](func(v object.Value, w *object.Walker) { object.Unchecked[dequeIterator](v).Walk(w) })
+	glue_dequeIteratorTypeSpec.Layout = object.LayoutOf[dequeIterator](func(v object.Value, w *object.Walker) { object.Unchecked[dequeIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[dequeIterator](v).Relink(c) })
 	dequeIteratorType.Define(&glue_dequeIteratorTypeSpec)
-	glue_dequeReverseIteratorTypeSpec.Layout = object.LayoutOf[dequeReverseIterator](func(v object.Value, w *object.Walker) { object.Unchecked[dequeReverseIterator](v).Walk(w) })
+	glue_dequeReverseIteratorTypeSpec.Layout = object.LayoutOf[dequeReverseIterator](func(v object.Value, w *object.Walker) { object.Unchecked[dequeReverseIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[dequeReverseIterator](v).Relink(c) })
 	dequeReverseIteratorType.Define(&glue_dequeReverseIteratorTypeSpec)
-	glue_tupleGetterTypeSpec.Layout = object.LayoutOf[tupleGetter](func(v object.Value, w *object.Walker) { object.Unchecked[tupleGetter](v).Walk(w) })
+	glue_tupleGetterTypeSpec.Layout = object.LayoutOf[tupleGetter](func(v object.Value, w *object.Walker) { object.Unchecked[tupleGetter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[tupleGetter](v).Relink(c) })
 	tupleGetterType.Define(&glue_tupleGetterTypeSpec)
-	glue_orderedDictTypeSpec.Layout = object.LayoutOf[orderedDict](func(v object.Value, w *object.Walker) { object.Unchecked[orderedDict](v).Walk(w) })
+	glue_orderedDictTypeSpec.Layout = object.LayoutOf[orderedDict](func(v object.Value, w *object.Walker) { object.Unchecked[orderedDict](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[orderedDict](v).Relink(c) })
 	orderedDictType.Define(&glue_orderedDictTypeSpec, object.DictType)
 	orderedKeysType.Define(&glue_orderedKeysTypeSpec, object.DictViewType)
 	orderedValuesType.Define(&glue_orderedValuesTypeSpec, object.DictValuesViewType)
 	orderedItemsType.Define(&glue_orderedItemsTypeSpec, object.DictItemsViewType)
-	glue_orderedIteratorTypeSpec.Layout = object.LayoutOf[orderedIterator](func(v object.Value, w *object.Walker) { object.Unchecked[orderedIterator](v).Walk(w) })
+	glue_orderedIteratorTypeSpec.Layout = object.LayoutOf[orderedIterator](func(v object.Value, w *object.Walker) { object.Unchecked[orderedIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[orderedIterator](v).Relink(c) })
 	orderedIteratorType.Define(&glue_orderedIteratorTypeSpec)
 }

@@ -112,7 +112,7 @@ func (s *Sink) Take() []byte {
 //py:type _compressor
 type Compressor struct {
 	object.Header
-	Sink Sink `walk:"more"`
+	Sink Sink `walk:"more" copy:"reset"`
 }
 
 func (c *Compressor) walkMore(w *object.Walker) { w.Charge(c.Sink.Size()) }

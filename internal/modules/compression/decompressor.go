@@ -25,8 +25,8 @@ type Format struct {
 //py:type _decompressor
 type Decompressor struct {
 	object.Header
-	format     *Format            `walk:"shared"`
-	decoder    *resumable.Decoder `walk:"more"`
+	format     *Format            `walk:"shared" copy:"shared"`
+	decoder    *resumable.Decoder `walk:"more" copy:"refused"`
 	claimed    int                // the memory that the reader holds
 	input      []byte
 	busy       bool          // a signal handler could call in again

@@ -191,9 +191,23 @@ func (x *Decompressor) Walk(w *object.Walker) {
 	}
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *Compressor) Relink(c *object.Copier) {
+	object.Reset(&x.Sink)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Decompressor) Relink(c *object.Copier) {
+	if x.decoder != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.input = c.Bytes(x.input)
+	x.unused = object.Counterpart(c, x.unused)
+}
 func init() {
-	glue_CompressorTypeSpec.Layout = object.LayoutOf[Compressor](func(v object.Value, w *object.Walker) { object.Unchecked[Compressor](v).Walk(w) })
+	glue_CompressorTypeSpec.Layout = object.LayoutOf[Compressor](func(v object.Value, w *object.Walker) { object.Unchecked[Compressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Compressor](v).Relink(c) })
 	CompressorType.Define(&glue_CompressorTypeSpec)
-	glue_DecompressorTypeSpec.Layout = object.LayoutOf[Decompressor](func(v object.Value, w *object.Walker) { object.Unchecked[Decompressor](v).Walk(w) })
+	glue_DecompressorTypeSpec.Layout = object.LayoutOf[Decompressor](func(v object.Value, w *object.Walker) { object.Unchecked[Decompressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Decompressor](v).Relink(c) })
 	DecompressorType.Define(&glue_DecompressorTypeSpec)
 }

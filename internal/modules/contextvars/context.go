@@ -15,7 +15,7 @@ type context struct {
 	size    int
 	lent    bool // something else may be reading the root of values
 	entered bool
-	caller  *ceval.Caller `walk:"shared"` // whose work made this copy
+	caller  *ceval.Caller `walk:"shared" copy:"reset"` // whose work made this copy
 }
 
 func emptyContext(t *object.Thread) *context {

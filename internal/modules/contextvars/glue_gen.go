@@ -525,17 +525,72 @@ func (x *threadState) Walk(w *object.Walker) {
 		w.Value(x.current.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *context) Relink(c *object.Copier) {
+	x.values = object.Counterpart(c, x.values)
+	object.Reset(&x.caller)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *traversal) Relink(c *object.Copier) {
+	x.current = object.Counterpart(c, x.current)
+	x.later = object.CloneSlice(c, x.later)
+	for e7 := range x.later {
+		x.later[e7] = object.Counterpart(c, x.later[e7])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *contextIterator) Relink(c *object.Copier) {
+	x.entries.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *entry) Relink(c *object.Copier) {
+	x.variable = object.Counterpart(c, x.variable)
+	x.value = c.Value(x.value)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *node) Relink(c *object.Copier) {
+	x.entries = object.CloneSlice(c, x.entries)
+	for e9 := range x.entries {
+		x.entries[e9].Relink(c)
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Variable) Relink(c *object.Copier) {
+	x.name = c.Value(x.name)
+	x.fallback = c.Value(x.fallback)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *token) Relink(c *object.Copier) {
+	x.context = object.Counterpart(c, x.context)
+	x.variable = object.Counterpart(c, x.variable)
+	x.old = c.Value(x.old)
+}
+
+// Relink does nothing, since the state is plain data.
+func (*state) Relink(*object.Copier) {}
+
+// Relink makes a shallow copy stand by itself.
+func (x *threadState) Relink(c *object.Copier) {
+	x.current = object.Counterpart(c, x.current)
+}
 func init() {
-	glue_contextTypeSpec.Layout = object.LayoutOf[context](func(v object.Value, w *object.Walker) { object.Unchecked[context](v).Walk(w) })
+	glue_contextTypeSpec.Layout = object.LayoutOf[context](func(v object.Value, w *object.Walker) { object.Unchecked[context](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[context](v).Relink(c) })
 	contextType.Define(&glue_contextTypeSpec)
-	glue_contextIteratorTypeSpec.Layout = object.LayoutOf[contextIterator](func(v object.Value, w *object.Walker) { object.Unchecked[contextIterator](v).Walk(w) })
+	glue_contextIteratorTypeSpec.Layout = object.LayoutOf[contextIterator](func(v object.Value, w *object.Walker) { object.Unchecked[contextIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[contextIterator](v).Relink(c) })
 	contextIteratorType.Define(&glue_contextIteratorTypeSpec)
-	glue_nodeTypeSpec.Layout = object.LayoutOf[node](func(v object.Value, w *object.Walker) { object.Unchecked[node](v).Walk(w) })
+	glue_nodeTypeSpec.Layout = object.LayoutOf[node](func(v object.Value, w *object.Walker) { object.Unchecked[node](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[node](v).Relink(c) })
 	nodeType.Define(&glue_nodeTypeSpec)
-	glue_VariableTypeSpec.Layout = object.LayoutOf[Variable](func(v object.Value, w *object.Walker) { object.Unchecked[Variable](v).Walk(w) })
+	glue_VariableTypeSpec.Layout = object.LayoutOf[Variable](func(v object.Value, w *object.Walker) { object.Unchecked[Variable](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Variable](v).Relink(c) })
 	VariableType.Define(&glue_VariableTypeSpec)
-	glue_tokenTypeSpec.Layout = object.LayoutOf[token](func(v object.Value, w *object.Walker) { object.Unchecked[token](v).Walk(w) })
+	glue_tokenTypeSpec.Layout = object.LayoutOf[token](func(v object.Value, w *object.Walker) { object.Unchecked[token](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[token](v).Relink(c) })
 	tokenType.Define(&glue_tokenTypeSpec)
-	glue_missingMarkerTypeSpec.Layout = object.LayoutOf[missingMarker](nil)
+	glue_missingMarkerTypeSpec.Layout = object.LayoutOf[missingMarker](nil, nil)
 	missingMarkerType.Define(&glue_missingMarkerTypeSpec)
 }

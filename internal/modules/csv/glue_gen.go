@@ -491,12 +491,31 @@ func (x *state) Walk(w *object.Walker) {
 		w.Value(x.dialects.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *reader) Relink(c *object.Copier) {
+	x.lines = c.Value(x.lines)
+	x.dialect = object.Counterpart(c, x.dialect)
+	object.Reset(&x.parser)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *writer) Relink(c *object.Copier) {
+	x.write = c.Value(x.write)
+	x.dialect = object.Counterpart(c, x.dialect)
+	x.spare = c.Bytes(x.spare)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.dialects = object.Counterpart(c, x.dialects)
+}
 func init() {
-	glue_dialectTypeSpec.Layout = object.LayoutOf[dialect](func(v object.Value, w *object.Walker) { object.Unchecked[dialect](v).Walk(w) })
+	glue_dialectTypeSpec.Layout = object.LayoutOf[dialect](func(v object.Value, w *object.Walker) { object.Unchecked[dialect](v).Walk(w) }, nil)
 	dialectType.Define(&glue_dialectTypeSpec)
 	csvError.Define(&glue_csvErrorSpec, object.ExceptionType)
-	glue_readerTypeSpec.Layout = object.LayoutOf[reader](func(v object.Value, w *object.Walker) { object.Unchecked[reader](v).Walk(w) })
+	glue_readerTypeSpec.Layout = object.LayoutOf[reader](func(v object.Value, w *object.Walker) { object.Unchecked[reader](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[reader](v).Relink(c) })
 	readerType.Define(&glue_readerTypeSpec)
-	glue_writerTypeSpec.Layout = object.LayoutOf[writer](func(v object.Value, w *object.Walker) { object.Unchecked[writer](v).Walk(w) })
+	glue_writerTypeSpec.Layout = object.LayoutOf[writer](func(v object.Value, w *object.Walker) { object.Unchecked[writer](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[writer](v).Relink(c) })
 	writerType.Define(&glue_writerTypeSpec)
 }

@@ -9,7 +9,7 @@ type reader struct {
 	lines   object.Value
 	dialect *dialect `py:"dialect"`
 	count   int      `py:"line_num"`
-	parser  parser   `walk:"more"`
+	parser  parser   `walk:"more" copy:"reset"`
 	records int      // how many have been started
 }
 

@@ -11,7 +11,7 @@ import (
 type data struct {
 	object.Header
 	layout *layout
-	memory []byte             `walk:"more"`
+	memory []byte             `walk:"more" copy:"deep"`
 	owner  object.Value       `py:"_b_base_"` // null if the memory is its own
 	pin    *object.MemoryView // of a buffer that has the memory; no script can release it
 

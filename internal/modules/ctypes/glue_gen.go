@@ -960,8 +960,48 @@ func (x *addressSpace) Walk(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(x.regions))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *data) Relink(c *object.Copier) {
+	x.layout = object.Counterpart(c, x.layout)
+	x.memory = c.Bytes(x.memory)
+	x.owner = c.Value(x.owner)
+	x.pin = object.Counterpart(c, x.pin)
+	x.kept = object.Counterpart(c, x.kept)
+	x.boxed = c.Value(x.boxed)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *layout) Relink(c *object.Copier) {
+	x.element = object.Counterpart(c, x.element)
+	x.fields = object.CloneSlice(c, x.fields)
+	for e8 := range x.fields {
+		x.fields[e8] = c.Value(x.fields[e8])
+	}
+	x.arrays = object.Counterpart(c, x.arrays)
+	x.pointer = object.Counterpart(c, x.pointer)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *field) Relink(c *object.Copier) {
+	x.name = object.Counterpart(c, x.name)
+	x.class = object.Counterpart(c, x.class)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *region) Relink(c *object.Copier) {
+	x.root = object.Counterpart(c, x.root)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *addressSpace) Relink(c *object.Copier) {
+	x.regions = object.CloneSlice(c, x.regions)
+	for e9 := range x.regions {
+		x.regions[e9].Relink(c)
+	}
+}
 func init() {
-	glue_dataTypeSpec.Layout = object.LayoutOf[data](func(v object.Value, w *object.Walker) { object.Unchecked[data](v).Walk(w) })
+	glue_dataTypeSpec.Layout = object.LayoutOf[data](func(v object.Value, w *object.Walker) { object.Unchecked[data](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[data](v).Relink(c) })
 	dataType.Define(&glue_dataTypeSpec)
 	simpleType.Define(&glue_simpleTypeSpec, dataType)
 	arrayType.Define(&glue_arrayTypeSpec, dataType)
@@ -971,9 +1011,9 @@ func init() {
 	functionType.Define(&glue_functionTypeSpec, dataType)
 	metaType.Define(&glue_metaTypeSpec, object.TypeType)
 	arrayMetaType.Define(&glue_arrayMetaTypeSpec, metaType)
-	glue_layoutTypeSpec.Layout = object.LayoutOf[layout](func(v object.Value, w *object.Walker) { object.Unchecked[layout](v).Walk(w) })
+	glue_layoutTypeSpec.Layout = object.LayoutOf[layout](func(v object.Value, w *object.Walker) { object.Unchecked[layout](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[layout](v).Relink(c) })
 	layoutType.Define(&glue_layoutTypeSpec)
-	glue_fieldTypeSpec.Layout = object.LayoutOf[field](func(v object.Value, w *object.Walker) { object.Unchecked[field](v).Walk(w) })
+	glue_fieldTypeSpec.Layout = object.LayoutOf[field](func(v object.Value, w *object.Walker) { object.Unchecked[field](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[field](v).Relink(c) })
 	fieldType.Define(&glue_fieldTypeSpec)
 	argumentError.Define(&glue_argumentErrorSpec, object.ExceptionType)
 }

@@ -2014,18 +2014,39 @@ func (x *timezone) Walk(w *object.Walker) {
 	}
 	w.Value(x.name)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *clock) Relink(c *object.Copier) {
+	x.zone = c.Value(x.zone)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *datetime) Relink(c *object.Copier) {
+	x.clock.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *timeOfDay) Relink(c *object.Copier) {
+	x.clock.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *timezone) Relink(c *object.Copier) {
+	x.offset = object.Counterpart(c, x.offset)
+	x.name = c.Value(x.name)
+}
 func init() {
 	weekDateType.Define(&glue_weekDateTypeSpec, object.TupleType)
-	glue_dateTypeSpec.Layout = object.LayoutOf[date](nil)
+	glue_dateTypeSpec.Layout = object.LayoutOf[date](nil, nil)
 	dateType.Define(&glue_dateTypeSpec)
-	glue_datetimeTypeSpec.Layout = object.LayoutOf[datetime](func(v object.Value, w *object.Walker) { object.Unchecked[datetime](v).Walk(w) })
+	glue_datetimeTypeSpec.Layout = object.LayoutOf[datetime](func(v object.Value, w *object.Walker) { object.Unchecked[datetime](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[datetime](v).Relink(c) })
 	datetimeType.Define(&glue_datetimeTypeSpec, dateType)
-	glue_deltaTypeSpec.Layout = object.LayoutOf[delta](nil)
+	glue_deltaTypeSpec.Layout = object.LayoutOf[delta](nil, nil)
 	deltaType.Define(&glue_deltaTypeSpec)
-	glue_timeOfDayTypeSpec.Layout = object.LayoutOf[timeOfDay](func(v object.Value, w *object.Walker) { object.Unchecked[timeOfDay](v).Walk(w) })
+	glue_timeOfDayTypeSpec.Layout = object.LayoutOf[timeOfDay](func(v object.Value, w *object.Walker) { object.Unchecked[timeOfDay](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[timeOfDay](v).Relink(c) })
 	timeOfDayType.Define(&glue_timeOfDayTypeSpec)
-	glue_TZInfoTypeSpec.Layout = object.LayoutOf[TZInfo](nil)
+	glue_TZInfoTypeSpec.Layout = object.LayoutOf[TZInfo](nil, nil)
 	TZInfoType.Define(&glue_TZInfoTypeSpec)
-	glue_timezoneTypeSpec.Layout = object.LayoutOf[timezone](func(v object.Value, w *object.Walker) { object.Unchecked[timezone](v).Walk(w) })
+	glue_timezoneTypeSpec.Layout = object.LayoutOf[timezone](func(v object.Value, w *object.Walker) { object.Unchecked[timezone](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[timezone](v).Relink(c) })
 	timezoneType.Define(&glue_timezoneTypeSpec, TZInfoType)
 }

@@ -18,7 +18,7 @@ type (
 //
 //py:state
 type calculator struct {
-	calc   calc `walk:"opaque"`
+	calc   calc `walk:"opaque" copy:"reset"`
 	thread *object.Thread
 	text   [64]byte
 }

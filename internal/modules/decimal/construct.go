@@ -13,7 +13,7 @@ import (
 //py:doc An immutable decimal floating-point number, made from an int, a str, a tuple, a float or a Decimal.
 type decimal struct {
 	object.Header
-	number number `walk:"more"`
+	number number `walk:"more" copy:"shared"`
 }
 
 func (d *decimal) walkMore(w *object.Walker) { w.Charge(d.number.Size()) }

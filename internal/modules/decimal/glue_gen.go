@@ -3818,12 +3818,48 @@ func (x *state) Walk(w *object.Walker) {
 	w.Value(x.tuple)
 	w.Value(x.rational)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *context) Relink(c *object.Copier) {
+	x.flagView = object.Counterpart(c, x.flagView)
+	x.trapView = object.Counterpart(c, x.trapView)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *manager) Relink(c *object.Copier) {
+	x.inner = object.Counterpart(c, x.inner)
+	x.outer = object.Counterpart(c, x.outer)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *signalView) Relink(c *object.Copier) {
+	x.owner = object.Counterpart(c, x.owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *calculator) Relink(c *object.Copier) {
+	object.Reset(&x.calc)
+	if x.thread != nil {
+		x.thread = c.Thread()
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.current = object.Counterpart(c, x.current)
+	x.defaults = object.Counterpart(c, x.defaults)
+	x.basic = object.Counterpart(c, x.basic)
+	x.extended = object.Counterpart(c, x.extended)
+	x.signalDict = c.Value(x.signalDict)
+	x.tuple = c.Value(x.tuple)
+	x.rational = c.Value(x.rational)
+}
 func init() {
-	glue_decimalTypeSpec.Layout = object.LayoutOf[decimal](func(v object.Value, w *object.Walker) { object.Unchecked[decimal](v).Walk(w) })
+	glue_decimalTypeSpec.Layout = object.LayoutOf[decimal](func(v object.Value, w *object.Walker) { object.Unchecked[decimal](v).Walk(w) }, nil)
 	decimalType.Define(&glue_decimalTypeSpec)
-	glue_contextTypeSpec.Layout = object.LayoutOf[context](func(v object.Value, w *object.Walker) { object.Unchecked[context](v).Walk(w) })
+	glue_contextTypeSpec.Layout = object.LayoutOf[context](func(v object.Value, w *object.Walker) { object.Unchecked[context](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[context](v).Relink(c) })
 	contextType.Define(&glue_contextTypeSpec)
-	glue_managerTypeSpec.Layout = object.LayoutOf[manager](func(v object.Value, w *object.Walker) { object.Unchecked[manager](v).Walk(w) })
+	glue_managerTypeSpec.Layout = object.LayoutOf[manager](func(v object.Value, w *object.Walker) { object.Unchecked[manager](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[manager](v).Relink(c) })
 	managerType.Define(&glue_managerTypeSpec)
 	decimalException.Define(&glue_decimalExceptionSpec, object.ArithmeticError)
 	clamped.Define(&glue_clampedSpec, decimalException)
@@ -3839,6 +3875,6 @@ func init() {
 	subnormal.Define(&glue_subnormalSpec, decimalException)
 	overflow.Define(&glue_overflowSpec, inexact, rounded)
 	underflow.Define(&glue_underflowSpec, inexact, rounded, subnormal)
-	glue_signalViewTypeSpec.Layout = object.LayoutOf[signalView](func(v object.Value, w *object.Walker) { object.Unchecked[signalView](v).Walk(w) })
+	glue_signalViewTypeSpec.Layout = object.LayoutOf[signalView](func(v object.Value, w *object.Walker) { object.Unchecked[signalView](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[signalView](v).Relink(c) })
 	signalViewType.Define(&glue_signalViewTypeSpec)
 }

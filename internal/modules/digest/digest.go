@@ -17,7 +17,7 @@ import (
 type Hash struct {
 	object.Header
 	name  string      `py:"name"`
-	State hash.Cloner `walk:"opaque"`
+	State hash.Cloner `walk:"opaque" copy:"refused"`
 }
 
 const (

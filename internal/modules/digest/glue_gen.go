@@ -116,7 +116,14 @@ func (x *Hash) Walk(w *object.Walker) {
 	w.Charge(len(x.name))
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *Hash) Relink(c *object.Copier) {
+	if x.State != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+}
 func init() {
-	glue_HashTypeSpec.Layout = object.LayoutOf[Hash](func(v object.Value, w *object.Walker) { object.Unchecked[Hash](v).Walk(w) })
+	glue_HashTypeSpec.Layout = object.LayoutOf[Hash](func(v object.Value, w *object.Walker) { object.Unchecked[Hash](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Hash](v).Relink(c) })
 	HashType.Define(&glue_HashTypeSpec)
 }

@@ -1147,14 +1147,102 @@ func (x *state) Walk(w *object.Walker) {
 		}
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *factories) Relink(c *object.Copier) {
+	x.comment = c.Value(x.comment)
+	x.instruction = c.Value(x.instruction)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *builder) Relink(c *object.Copier) {
+	x.factory = c.Value(x.factory)
+	x.factories.Relink(c)
+	x.root = c.Value(x.root)
+	x.open = object.CloneSlice(c, x.open)
+	for e6 := range x.open {
+		x.open[e6] = c.Value(x.open[e6])
+	}
+	x.last = c.Value(x.last)
+	x.piece = c.Value(x.piece)
+	x.text = c.Bytes(x.text)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *element) Relink(c *object.Copier) {
+	x.tag = c.Value(x.tag)
+	x.text = c.Value(x.text)
+	x.tail = c.Value(x.tail)
+	x.attributes = object.Counterpart(c, x.attributes)
+	x.children = object.CloneSlice(c, x.children)
+	for e10 := range x.children {
+		x.children[e10] = object.Counterpart(c, x.children[e10])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *place) Relink(c *object.Copier) {
+	x.element = object.Counterpart(c, x.element)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *iterator) Relink(c *object.Copier) {
+	x.root = object.Counterpart(c, x.root)
+	x.path = object.CloneSlice(c, x.path)
+	for e6 := range x.path {
+		x.path[e6].Relink(c)
+	}
+	x.tag = c.Value(x.tag)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *methods) Relink(c *object.Copier) {
+	for e9 := range x.byEvent {
+		x.byEvent[e9] = c.Value(x.byEvent[e9])
+	}
+	x.close = c.Value(x.close)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *reports) Relink(c *object.Copier) {
+	for e8 := range x.labels {
+		x.labels[e8] = c.Value(x.labels[e8])
+	}
+	x.enqueue = c.Value(x.enqueue)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *parser) Relink(c *object.Copier) {
+	x.Feeder.Relink(c)
+	x.entities = object.Counterpart(c, x.entities)
+	x.target = c.Value(x.target)
+	x.builder = object.Counterpart(c, x.builder)
+	if x.methods != nil {
+		x.methods = object.Clone(c, x.methods)
+		x.methods.Relink(c)
+	}
+	if x.reports != nil {
+		x.reports = object.Clone(c, x.reports)
+		x.reports.Relink(c)
+	}
+	x.name = c.Bytes(x.name)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.factories.Relink(c)
+	for e8 := range x.recent {
+		x.recent[e8] = object.Counterpart(c, x.recent[e8])
+	}
+}
 func init() {
-	glue_builderTypeSpec.Layout = object.LayoutOf[builder](func(v object.Value, w *object.Walker) { object.Unchecked[builder](v).Walk(w) })
+	glue_builderTypeSpec.Layout = object.LayoutOf[builder](func(v object.Value, w *object.Walker) { object.Unchecked[builder](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[builder](v).Relink(c) })
 	builderType.Define(&glue_builderTypeSpec)
-	glue_elementTypeSpec.Layout = object.LayoutOf[element](func(v object.Value, w *object.Walker) { object.Unchecked[element](v).Walk(w) })
+	glue_elementTypeSpec.Layout = object.LayoutOf[element](func(v object.Value, w *object.Walker) { object.Unchecked[element](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[element](v).Relink(c) })
 	elementType.Define(&glue_elementTypeSpec)
-	glue_iteratorTypeSpec.Layout = object.LayoutOf[iterator](func(v object.Value, w *object.Walker) { object.Unchecked[iterator](v).Walk(w) })
+	glue_iteratorTypeSpec.Layout = object.LayoutOf[iterator](func(v object.Value, w *object.Walker) { object.Unchecked[iterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[iterator](v).Relink(c) })
 	iteratorType.Define(&glue_iteratorTypeSpec)
 	parseError.Define(&glue_parseErrorSpec, object.SyntaxError)
-	glue_parserTypeSpec.Layout = object.LayoutOf[parser](func(v object.Value, w *object.Walker) { object.Unchecked[parser](v).Walk(w) })
+	glue_parserTypeSpec.Layout = object.LayoutOf[parser](func(v object.Value, w *object.Walker) { object.Unchecked[parser](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[parser](v).Relink(c) })
 	parserType.Define(&glue_parserTypeSpec)
 }

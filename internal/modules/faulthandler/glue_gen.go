@@ -343,7 +343,25 @@ func (x *state) Walk(w *object.Walker) {
 	x.onAbort.Walk(w)
 	x.watchdog.Walk(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *target) Relink(c *object.Copier) {
+	x.file = c.Value(x.file)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *trigger) Relink(c *object.Copier) {
+	x.to.Relink(c)
+	x.previous = c.Value(x.previous)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.onAbort.Relink(c)
+	x.watchdog.Relink(c)
+	object.Reset(&x.timer)
+}
 func init() {
-	glue_triggerTypeSpec.Layout = object.LayoutOf[trigger](func(v object.Value, w *object.Walker) { object.Unchecked[trigger](v).Walk(w) })
+	glue_triggerTypeSpec.Layout = object.LayoutOf[trigger](func(v object.Value, w *object.Walker) { object.Unchecked[trigger](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[trigger](v).Relink(c) })
 	triggerType.Define(&glue_triggerTypeSpec)
 }

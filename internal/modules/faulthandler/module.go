@@ -34,7 +34,7 @@ type target struct {
 type state struct {
 	onAbort  target // its file is null while disabled
 	watchdog target
-	timer    *time.Timer `walk:"opaque"`
+	timer    *time.Timer `walk:"opaque" copy:"reset"`
 }
 
 var stateKey = object.NewStateKey[state]()

@@ -98,8 +98,8 @@ func (x *accessorIterator) Walk(w *object.Walker) {
 	w.Charge(len(x.rest))
 }
 func init() {
-	glue_segmentIteratorTypeSpec.Layout = object.LayoutOf[segmentIterator](func(v object.Value, w *object.Walker) { object.Unchecked[segmentIterator](v).Walk(w) })
+	glue_segmentIteratorTypeSpec.Layout = object.LayoutOf[segmentIterator](func(v object.Value, w *object.Walker) { object.Unchecked[segmentIterator](v).Walk(w) }, nil)
 	segmentIteratorType.Define(&glue_segmentIteratorTypeSpec)
-	glue_accessorIteratorTypeSpec.Layout = object.LayoutOf[accessorIterator](func(v object.Value, w *object.Walker) { object.Unchecked[accessorIterator](v).Walk(w) })
+	glue_accessorIteratorTypeSpec.Layout = object.LayoutOf[accessorIterator](func(v object.Value, w *object.Walker) { object.Unchecked[accessorIterator](v).Walk(w) }, nil)
 	accessorIteratorType.Define(&glue_accessorIteratorTypeSpec)
 }

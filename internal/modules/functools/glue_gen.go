@@ -448,13 +448,48 @@ func (x *partial) Walk(w *object.Walker) {
 		w.Value(x.keywords.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *lruEntry) Relink(c *object.Copier) {
+	x.key = c.Value(x.key)
+	x.result = c.Value(x.result)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *lruTable) Relink(c *object.Copier) {
+	x.entries = object.CloneSlice(c, x.entries)
+	for e9 := range x.entries {
+		x.entries[e9].Relink(c)
+	}
+	x.chains = object.CloneSlice(c, x.chains)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *lruCache) Relink(c *object.Copier) {
+	x.function = c.Value(x.function)
+	x.infoType = c.Value(x.infoType)
+	x.results.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *keyWrapper) Relink(c *object.Copier) {
+	x.comparison = c.Value(x.comparison)
+	x.wrapped = c.Value(x.wrapped)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *partial) Relink(c *object.Copier) {
+	x.function = c.Value(x.function)
+	x.args = object.Counterpart(c, x.args)
+	x.keywords = object.Counterpart(c, x.keywords)
+}
 func init() {
-	glue_lruCacheTypeSpec.Layout = object.LayoutOf[lruCache](func(v object.Value, w *object.Walker) { object.Unchecked[lruCache](v).Walk(w) })
+	glue_lruCacheTypeSpec.Layout = object.LayoutOf[lruCache](func(v object.Value, w *object.Walker) { object.Unchecked[lruCache](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[lruCache](v).Relink(c) })
 	lruCacheType.Define(&glue_lruCacheTypeSpec)
-	glue_keyWrapperTypeSpec.Layout = object.LayoutOf[keyWrapper](func(v object.Value, w *object.Walker) { object.Unchecked[keyWrapper](v).Walk(w) })
+	glue_keyWrapperTypeSpec.Layout = object.LayoutOf[keyWrapper](func(v object.Value, w *object.Walker) { object.Unchecked[keyWrapper](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[keyWrapper](v).Relink(c) })
 	keyWrapperType.Define(&glue_keyWrapperTypeSpec)
-	glue_placeholderTypeSpec.Layout = object.LayoutOf[placeholder](nil)
+	glue_placeholderTypeSpec.Layout = object.LayoutOf[placeholder](nil, nil)
 	placeholderType.Define(&glue_placeholderTypeSpec)
-	glue_partialTypeSpec.Layout = object.LayoutOf[partial](func(v object.Value, w *object.Walker) { object.Unchecked[partial](v).Walk(w) })
+	glue_partialTypeSpec.Layout = object.LayoutOf[partial](func(v object.Value, w *object.Walker) { object.Unchecked[partial](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[partial](v).Relink(c) })
 	partialType.Define(&glue_partialTypeSpec)
 }

@@ -385,3 +385,9 @@ func (x *state) Walk(w *object.Walker) {
 		w.Value(x.garbage.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.callbacks = object.Counterpart(c, x.callbacks)
+	x.garbage = object.Counterpart(c, x.garbage)
+}

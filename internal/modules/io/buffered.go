@@ -17,7 +17,7 @@ type buffered struct {
 	reads    bool
 	writes   bool
 	size     int
-	lock     ceval.Lock `walk:"opaque"` // held across calls to raw, which give up the turn
+	lock     ceval.Lock `walk:"opaque" copy:"reset"` // held across calls to raw, which give up the turn
 
 	ahead    []byte // the last bytes read from raw
 	consumed int    // how many of them the caller has had

@@ -61,7 +61,7 @@ func (b *buffered) fillTo(t *object.Thread, size int) (n int, err error) {
 //
 //py:state
 type spareBuffer struct {
-	data []byte `walk:"more"`
+	data []byte `walk:"more" copy:"reset"`
 }
 
 var spareKey = object.NewStateKey[spareBuffer]()

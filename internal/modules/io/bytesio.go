@@ -17,7 +17,7 @@ type bytesIO struct {
 	frozen   int  // this much of data's array is shared with bytes objects, so is copied before a write
 	lent     bool // a memoryview may write to data
 	exports  object.Exports
-	whole    *object.Bytes `walk:"more"` // the result of getvalue, until the data changes
+	whole    *object.Bytes `walk:"more" copy:"deep"` // the result of getvalue, until the data changes
 }
 
 // walkMore drops what would be counted twice, or is a second copy.

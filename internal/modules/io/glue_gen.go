@@ -4651,31 +4651,138 @@ func (x *textWrapper) Walk(w *object.Walker) {
 func (x *spareBuffer) Walk(w *object.Walker) {
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *ioBase) Relink(c *object.Copier) {
+	object.Reset(&x.wrapper)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *buffered) Relink(c *object.Copier) {
+	x.ioBase.Relink(c)
+	x.raw = c.Value(x.raw)
+	x.file = object.Counterpart(c, x.file)
+	object.Reset(&x.lock)
+	x.ahead = c.Bytes(x.ahead)
+	x.pending = c.Bytes(x.pending)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bufferedReader) Relink(c *object.Copier) {
+	x.buffered.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bufferedWriter) Relink(c *object.Copier) {
+	x.buffered.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bufferedRandom) Relink(c *object.Copier) {
+	x.buffered.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bytesIO) Relink(c *object.Copier) {
+	x.ioBase.Relink(c)
+	x.data = c.Bytes(x.data)
+	x.exports.Relink(c)
+	x.whole = object.Counterpart(c, x.whole)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bytesIOBuffer) Relink(c *object.Copier) {
+	x.stream = object.Counterpart(c, x.stream)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *fileIO) Relink(c *object.Copier) {
+	x.ioBase.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *textDecoder) Relink(c *object.Copier) {
+	x.object = c.Value(x.object)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *newlineDecoder) Relink(c *object.Copier) {
+	x.decoder.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bufferedPair) Relink(c *object.Copier) {
+	x.ioBase.Relink(c)
+	x.reader = c.Value(x.reader)
+	x.writer = c.Value(x.writer)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *charBuffer) Relink(c *object.Copier) {
+	x.text = c.Bytes(x.text)
+	x.wide = object.CloneSlice(c, x.wide)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *stringIO) Relink(c *object.Copier) {
+	x.ioBase.Relink(c)
+	x.chars.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *textEncoder) Relink(c *object.Copier) {
+	x.object = c.Value(x.object)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *textCodec) Relink(c *object.Copier) {
+	x.encoding = object.Counterpart(c, x.encoding)
+	x.errors = object.Counterpart(c, x.errors)
+	x.encoder.Relink(c)
+	x.decoder.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *textWrapper) Relink(c *object.Copier) {
+	x.ioBase.Relink(c)
+	x.buffer = c.Value(x.buffer)
+	x.file = object.Counterpart(c, x.file)
+	if x.codec != nil {
+		x.codec = object.Clone(c, x.codec)
+		x.codec.Relink(c)
+	}
+	x.pending = c.Bytes(x.pending)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *spareBuffer) Relink(c *object.Copier) {
+	object.Reset(&x.data)
+}
 func init() {
-	glue_ioBaseTypeSpec.Layout = object.LayoutOf[ioBase](nil)
+	glue_ioBaseTypeSpec.Layout = object.LayoutOf[ioBase](nil, func(v object.Value, c *object.Copier) { object.Unchecked[ioBase](v).Relink(c) })
 	ioBaseType.Define(&glue_ioBaseTypeSpec)
 	rawIOBaseType.Define(&glue_rawIOBaseTypeSpec, ioBaseType)
 	bufferedIOBaseType.Define(&glue_bufferedIOBaseTypeSpec, ioBaseType)
 	textIOBaseType.Define(&glue_textIOBaseTypeSpec, ioBaseType)
-	glue_bufferedReaderTypeSpec.Layout = object.LayoutOf[bufferedReader](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedReader](v).Walk(w) })
+	glue_bufferedReaderTypeSpec.Layout = object.LayoutOf[bufferedReader](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedReader](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[bufferedReader](v).Relink(c) })
 	bufferedReaderType.Define(&glue_bufferedReaderTypeSpec, bufferedIOBaseType)
-	glue_bufferedWriterTypeSpec.Layout = object.LayoutOf[bufferedWriter](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedWriter](v).Walk(w) })
+	glue_bufferedWriterTypeSpec.Layout = object.LayoutOf[bufferedWriter](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedWriter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[bufferedWriter](v).Relink(c) })
 	bufferedWriterType.Define(&glue_bufferedWriterTypeSpec, bufferedIOBaseType)
-	glue_bufferedRandomTypeSpec.Layout = object.LayoutOf[bufferedRandom](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedRandom](v).Walk(w) })
+	glue_bufferedRandomTypeSpec.Layout = object.LayoutOf[bufferedRandom](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedRandom](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[bufferedRandom](v).Relink(c) })
 	bufferedRandomType.Define(&glue_bufferedRandomTypeSpec, bufferedIOBaseType)
-	glue_bytesIOTypeSpec.Layout = object.LayoutOf[bytesIO](func(v object.Value, w *object.Walker) { object.Unchecked[bytesIO](v).Walk(w) })
+	glue_bytesIOTypeSpec.Layout = object.LayoutOf[bytesIO](func(v object.Value, w *object.Walker) { object.Unchecked[bytesIO](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[bytesIO](v).Relink(c) })
 	bytesIOType.Define(&glue_bytesIOTypeSpec, bufferedIOBaseType)
-	glue_bytesIOBufferTypeSpec.Layout = object.LayoutOf[bytesIOBuffer](func(v object.Value, w *object.Walker) { object.Unchecked[bytesIOBuffer](v).Walk(w) })
+	glue_bytesIOBufferTypeSpec.Layout = object.LayoutOf[bytesIOBuffer](func(v object.Value, w *object.Walker) { object.Unchecked[bytesIOBuffer](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[bytesIOBuffer](v).Relink(c) })
 	bytesIOBufferType.Define(&glue_bytesIOBufferTypeSpec)
-	glue_fileIOTypeSpec.Layout = object.LayoutOf[fileIO](nil)
+	glue_fileIOTypeSpec.Layout = object.LayoutOf[fileIO](nil, func(v object.Value, c *object.Copier) { object.Unchecked[fileIO](v).Relink(c) })
 	fileIOType.Define(&glue_fileIOTypeSpec, rawIOBaseType)
 	unsupportedOperation.Define(&glue_unsupportedOperationSpec, object.OSError, object.ValueError)
-	glue_newlineDecoderTypeSpec.Layout = object.LayoutOf[newlineDecoder](func(v object.Value, w *object.Walker) { object.Unchecked[newlineDecoder](v).Walk(w) })
+	glue_newlineDecoderTypeSpec.Layout = object.LayoutOf[newlineDecoder](func(v object.Value, w *object.Walker) { object.Unchecked[newlineDecoder](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[newlineDecoder](v).Relink(c) })
 	newlineDecoderType.Define(&glue_newlineDecoderTypeSpec)
-	glue_bufferedPairTypeSpec.Layout = object.LayoutOf[bufferedPair](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedPair](v).Walk(w) })
+	glue_bufferedPairTypeSpec.Layout = object.LayoutOf[bufferedPair](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedPair](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[bufferedPair](v).Relink(c) })
 	bufferedPairType.Define(&glue_bufferedPairTypeSpec, bufferedIOBaseType)
-	glue_stringIOTypeSpec.Layout = object.LayoutOf[stringIO](func(v object.Value, w *object.Walker) { object.Unchecked[stringIO](v).Walk(w) })
+	glue_stringIOTypeSpec.Layout = object.LayoutOf[stringIO](func(v object.Value, w *object.Walker) { object.Unchecked[stringIO](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[stringIO](v).Relink(c) })
 	stringIOType.Define(&glue_stringIOTypeSpec, textIOBaseType)
-	glue_textWrapperTypeSpec.Layout = object.LayoutOf[textWrapper](func(v object.Value, w *object.Walker) { object.Unchecked[textWrapper](v).Walk(w) })
+	glue_textWrapperTypeSpec.Layout = object.LayoutOf[textWrapper](func(v object.Value, w *object.Walker) { object.Unchecked[textWrapper](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[textWrapper](v).Relink(c) })
 	textWrapperType.Define(&glue_textWrapperTypeSpec, textIOBaseType)
 }

@@ -1281,49 +1281,193 @@ func (x *tee) Walk(w *object.Walker) {
 		w.Value(x.block.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *odometer) Relink(c *object.Copier) {
+	x.pools = object.CloneSlice(c, x.pools)
+	for e7 := range x.pools {
+		x.pools[e7] = object.Counterpart(c, x.pools[e7])
+	}
+	x.indices = object.CloneSlice(c, x.indices)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *product) Relink(c *object.Copier) {
+	x.odometer.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *combinations) Relink(c *object.Copier) {
+	x.odometer.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *multisets) Relink(c *object.Copier) {
+	x.odometer.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *permutations) Relink(c *object.Copier) {
+	x.odometer.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *applier) Relink(c *object.Copier) {
+	x.function = c.Value(x.function)
+	x.source = c.Value(x.source)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *accumulate) Relink(c *object.Copier) {
+	x.applier.Relink(c)
+	x.total = c.Value(x.total)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *starMap) Relink(c *object.Copier) {
+	x.applier.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *chain) Relink(c *object.Copier) {
+	x.iterables = c.Value(x.iterables)
+	x.active = c.Value(x.active)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *zipLongest) Relink(c *object.Copier) {
+	x.sources = object.CloneSlice(c, x.sources)
+	for e9 := range x.sources {
+		x.sources[e9] = c.Value(x.sources[e9])
+	}
+	x.fill = c.Value(x.fill)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *count) Relink(c *object.Copier) {
+	x.current = c.Value(x.current)
+	x.step = c.Value(x.step)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *cycle) Relink(c *object.Copier) {
+	x.source = c.Value(x.source)
+	x.saved = object.Counterpart(c, x.saved)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *repeat) Relink(c *object.Copier) {
+	x.item = c.Value(x.item)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *batched) Relink(c *object.Copier) {
+	x.source = c.Value(x.source)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *pairwise) Relink(c *object.Copier) {
+	x.source = c.Value(x.source)
+	x.previous = c.Value(x.previous)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *groupBy) Relink(c *object.Copier) {
+	x.applier.Relink(c)
+	x.item = c.Value(x.item)
+	x.key = c.Value(x.key)
+	x.groupKey = c.Value(x.groupKey)
+	x.group = object.Counterpart(c, x.group)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *grouper) Relink(c *object.Copier) {
+	x.parent = object.Counterpart(c, x.parent)
+	x.key = c.Value(x.key)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dropWhile) Relink(c *object.Copier) {
+	x.applier.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *takeWhile) Relink(c *object.Copier) {
+	x.applier.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *filterFalse) Relink(c *object.Copier) {
+	x.applier.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *compress) Relink(c *object.Copier) {
+	x.data = c.Value(x.data)
+	x.selectors = c.Value(x.selectors)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *islice) Relink(c *object.Copier) {
+	x.source = c.Value(x.source)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *teeBlock) Relink(c *object.Copier) {
+	x.source = c.Value(x.source)
+	for e7 := range x.items {
+		x.items[e7] = c.Value(x.items[e7])
+	}
+	x.later = object.Counterpart(c, x.later)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *tee) Relink(c *object.Copier) {
+	x.block = object.Counterpart(c, x.block)
+}
 func init() {
-	glue_productTypeSpec.Layout = object.LayoutOf[product](func(v object.Value, w *object.Walker) { object.Unchecked[product](v).Walk(w) })
+	glue_productTypeSpec.Layout = object.LayoutOf[product](func(v object.Value, w *object.Walker) { object.Unchecked[product](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[product](v).Relink(c) })
 	productType.Define(&glue_productTypeSpec)
-	glue_combinationsTypeSpec.Layout = object.LayoutOf[combinations](func(v object.Value, w *object.Walker) { object.Unchecked[combinations](v).Walk(w) })
+	glue_combinationsTypeSpec.Layout = object.LayoutOf[combinations](func(v object.Value, w *object.Walker) { object.Unchecked[combinations](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[combinations](v).Relink(c) })
 	combinationsType.Define(&glue_combinationsTypeSpec)
-	glue_multisetsTypeSpec.Layout = object.LayoutOf[multisets](func(v object.Value, w *object.Walker) { object.Unchecked[multisets](v).Walk(w) })
+	glue_multisetsTypeSpec.Layout = object.LayoutOf[multisets](func(v object.Value, w *object.Walker) { object.Unchecked[multisets](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[multisets](v).Relink(c) })
 	multisetsType.Define(&glue_multisetsTypeSpec)
-	glue_permutationsTypeSpec.Layout = object.LayoutOf[permutations](func(v object.Value, w *object.Walker) { object.Unchecked[permutations](v).Walk(w) })
+	glue_permutationsTypeSpec.Layout = object.LayoutOf[permutations](func(v object.Value, w *object.Walker) { object.Unchecked[permutations](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[permutations](v).Relink(c) })
 	permutationsType.Define(&glue_permutationsTypeSpec)
-	glue_accumulateTypeSpec.Layout = object.LayoutOf[accumulate](func(v object.Value, w *object.Walker) { object.Unchecked[accumulate](v).Walk(w) })
+	glue_accumulateTypeSpec.Layout = object.LayoutOf[accumulate](func(v object.Value, w *object.Walker) { object.Unchecked[accumulate](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[accumulate](v).Relink(c) })
 	accumulateType.Define(&glue_accumulateTypeSpec)
-	glue_starMapTypeSpec.Layout = object.LayoutOf[starMap](func(v object.Value, w *object.Walker) { object.Unchecked[starMap](v).Walk(w) })
+	glue_starMapTypeSpec.Layout = object.LayoutOf[starMap](func(v object.Value, w *object.Walker) { object.Unchecked[starMap](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[starMap](v).Relink(c) })
 	starMapType.Define(&glue_starMapTypeSpec)
-	glue_chainTypeSpec.Layout = object.LayoutOf[chain](func(v object.Value, w *object.Walker) { object.Unchecked[chain](v).Walk(w) })
+	glue_chainTypeSpec.Layout = object.LayoutOf[chain](func(v object.Value, w *object.Walker) { object.Unchecked[chain](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[chain](v).Relink(c) })
 	chainType.Define(&glue_chainTypeSpec)
-	glue_zipLongestTypeSpec.Layout = object.LayoutOf[zipLongest](func(v object.Value, w *object.Walker) { object.Unchecked[zipLongest](v).Walk(w) })
+	glue_zipLongestTypeSpec.Layout = object.LayoutOf[zipLongest](func(v object.Value, w *object.Walker) { object.Unchecked[zipLongest](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[zipLongest](v).Relink(c) })
 	zipLongestType.Define(&glue_zipLongestTypeSpec)
-	glue_countTypeSpec.Layout = object.LayoutOf[count](func(v object.Value, w *object.Walker) { object.Unchecked[count](v).Walk(w) })
+	glue_countTypeSpec.Layout = object.LayoutOf[count](func(v object.Value, w *object.Walker) { object.Unchecked[count](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[count](v).Relink(c) })
 	countType.Define(&glue_countTypeSpec)
-	glue_cycleTypeSpec.Layout = object.LayoutOf[cycle](func(v object.Value, w *object.Walker) { object.Unchecked[cycle](v).Walk(w) })
+	glue_cycleTypeSpec.Layout = object.LayoutOf[cycle](func(v object.Value, w *object.Walker) { object.Unchecked[cycle](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[cycle](v).Relink(c) })
 	cycleType.Define(&glue_cycleTypeSpec)
-	glue_repeatTypeSpec.Layout = object.LayoutOf[repeat](func(v object.Value, w *object.Walker) { object.Unchecked[repeat](v).Walk(w) })
+	glue_repeatTypeSpec.Layout = object.LayoutOf[repeat](func(v object.Value, w *object.Walker) { object.Unchecked[repeat](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[repeat](v).Relink(c) })
 	repeatType.Define(&glue_repeatTypeSpec)
-	glue_batchedTypeSpec.Layout = object.LayoutOf[batched](func(v object.Value, w *object.Walker) { object.Unchecked[batched](v).Walk(w) })
+	glue_batchedTypeSpec.Layout = object.LayoutOf[batched](func(v object.Value, w *object.Walker) { object.Unchecked[batched](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[batched](v).Relink(c) })
 	batchedType.Define(&glue_batchedTypeSpec)
-	glue_pairwiseTypeSpec.Layout = object.LayoutOf[pairwise](func(v object.Value, w *object.Walker) { object.Unchecked[pairwise](v).Walk(w) })
+	glue_pairwiseTypeSpec.Layout = object.LayoutOf[pairwise](func(v object.Value, w *object.Walker) { object.Unchecked[pairwise](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[pairwise](v).Relink(c) })
 	pairwiseType.Define(&glue_pairwiseTypeSpec)
-	glue_groupByTypeSpec.Layout = object.LayoutOf[groupBy](func(v object.Value, w *object.Walker) { object.Unchecked[groupBy](v).Walk(w) })
+	glue_groupByTypeSpec.Layout = object.LayoutOf[groupBy](func(v object.Value, w *object.Walker) { object.Unchecked[groupBy](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[groupBy](v).Relink(c) })
 	groupByType.Define(&glue_groupByTypeSpec)
-	glue_grouperTypeSpec.Layout = object.LayoutOf[grouper](func(v object.Value, w *object.Walker) { object.Unchecked[grouper](v).Walk(w) })
+	glue_grouperTypeSpec.Layout = object.LayoutOf[grouper](func(v object.Value, w *object.Walker) { object.Unchecked[grouper](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[grouper](v).Relink(c) })
 	grouperType.Define(&glue_grouperTypeSpec)
-	glue_dropWhileTypeSpec.Layout = object.LayoutOf[dropWhile](func(v object.Value, w *object.Walker) { object.Unchecked[dropWhile](v).Walk(w) })
+	glue_dropWhileTypeSpec.Layout = object.LayoutOf[dropWhile](func(v object.Value, w *object.Walker) { object.Unchecked[dropWhile](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[dropWhile](v).Relink(c) })
 	dropWhileType.Define(&glue_dropWhileTypeSpec)
-	glue_takeWhileTypeSpec.Layout = object.LayoutOf[takeWhile](func(v object.Value, w *object.Walker) { object.Unchecked[takeWhile](v).Walk(w) })
+	glue_takeWhileTypeSpec.Layout = object.LayoutOf[takeWhile](func(v object.Value, w *object.Walker) { object.Unchecked[takeWhile](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[takeWhile](v).Relink(c) })
 	takeWhileType.Define(&glue_takeWhileTypeSpec)
-	glue_filterFalseTypeSpec.Layout = object.LayoutOf[filterFalse](func(v object.Value, w *object.Walker) { object.Unchecked[filterFalse](v).Walk(w) })
+	glue_filterFalseTypeSpec.Layout = object.LayoutOf[filterFalse](func(v object.Value, w *object.Walker) { object.Unchecked[filterFalse](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[filterFalse](v).Relink(c) })
 	filterFalseType.Define(&glue_filterFalseTypeSpec)
-	glue_compressTypeSpec.Layout = object.LayoutOf[compress](func(v object.Value, w *object.Walker) { object.Unchecked[compress](v).Walk(w) })
+	glue_compressTypeSpec.Layout = object.LayoutOf[compress](func(v object.Value, w *object.Walker) { object.Unchecked[compress](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[compress](v).Relink(c) })
 	compressType.Define(&glue_compressTypeSpec)
-	glue_isliceTypeSpec.Layout = object.LayoutOf[islice](func(v object.Value, w *object.Walker) { object.Unchecked[islice](v).Walk(w) })
+	glue_isliceTypeSpec.Layout = object.LayoutOf[islice](func(v object.Value, w *object.Walker) { object.Unchecked[islice](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[islice](v).Relink(c) })
 	isliceType.Define(&glue_isliceTypeSpec)
-	glue_teeBlockTypeSpec.Layout = object.LayoutOf[teeBlock](func(v object.Value, w *object.Walker) { object.Unchecked[teeBlock](v).Walk(w) })
+	glue_teeBlockTypeSpec.Layout = object.LayoutOf[teeBlock](func(v object.Value, w *object.Walker) { object.Unchecked[teeBlock](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[teeBlock](v).Relink(c) })
 	teeBlockType.Define(&glue_teeBlockTypeSpec)
-	glue_teeTypeSpec.Layout = object.LayoutOf[tee](func(v object.Value, w *object.Walker) { object.Unchecked[tee](v).Walk(w) })
+	glue_teeTypeSpec.Layout = object.LayoutOf[tee](func(v object.Value, w *object.Walker) { object.Unchecked[tee](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[tee](v).Relink(c) })
 	teeType.Define(&glue_teeTypeSpec)
 }

@@ -353,9 +353,42 @@ func (x *workspace) Walk(w *object.Walker) {
 		x.recentKeys[e12].Walk(w)
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *encoder) Relink(c *object.Copier) {
+	x.markers = c.Value(x.markers)
+	x.fallback = c.Value(x.fallback)
+	x.quote = c.Value(x.quote)
+	x.indent = c.Value(x.indent)
+	x.keySeparator = object.Counterpart(c, x.keySeparator)
+	x.itemSeparator = object.Counterpart(c, x.itemSeparator)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *scanner) Relink(c *object.Copier) {
+	x.objectHook = c.Value(x.objectHook)
+	x.pairsHook = c.Value(x.pairsHook)
+	x.parseFloat = c.Value(x.parseFloat)
+	x.parseInt = c.Value(x.parseInt)
+	x.parseConstant = c.Value(x.parseConstant)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *recentKey) Relink(c *object.Copier) {
+	x.key = object.Counterpart(c, x.key)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *workspace) Relink(c *object.Copier) {
+	x.spareList = object.Counterpart(c, x.spareList)
+	x.spareBuffer = c.Bytes(x.spareBuffer)
+	for e12 := range x.recentKeys {
+		x.recentKeys[e12].Relink(c)
+	}
+}
 func init() {
-	glue_encoderTypeSpec.Layout = object.LayoutOf[encoder](func(v object.Value, w *object.Walker) { object.Unchecked[encoder](v).Walk(w) })
+	glue_encoderTypeSpec.Layout = object.LayoutOf[encoder](func(v object.Value, w *object.Walker) { object.Unchecked[encoder](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[encoder](v).Relink(c) })
 	encoderType.Define(&glue_encoderTypeSpec)
-	glue_scannerTypeSpec.Layout = object.LayoutOf[scanner](func(v object.Value, w *object.Walker) { object.Unchecked[scanner](v).Walk(w) })
+	glue_scannerTypeSpec.Layout = object.LayoutOf[scanner](func(v object.Value, w *object.Walker) { object.Unchecked[scanner](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[scanner](v).Relink(c) })
 	scannerType.Define(&glue_scannerTypeSpec)
 }

@@ -183,6 +183,9 @@ func (x *state) Walk(w *object.Walker) {
 		w.Charge(len(x.chosen[e8]))
 	}
 }
+
+// Relink does nothing, since the state is plain data.
+func (*state) Relink(*object.Copier) {}
 func init() {
 	localeError.Define(&glue_localeErrorSpec, object.ExceptionType)
 }

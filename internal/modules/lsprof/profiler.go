@@ -24,7 +24,7 @@ type profiler struct {
 	unit               float64 // the seconds in a tick of a timer that returns integers, or 0
 	subcalls, builtins bool
 	enabled, inTimer   bool
-	calls              callGraph `walk:"more"`
+	calls              callGraph `walk:"more" copy:"reset"`
 }
 
 func (p *profiler) walkMore(w *object.Walker) { p.calls.walk(w) }

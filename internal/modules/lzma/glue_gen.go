@@ -261,9 +261,17 @@ var glue_decompressorTypeSpec = object.TypeSpec{
 func (x *decompressor) Walk(w *object.Walker) {
 	x.Decompressor.Walk(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *decompressor) Relink(c *object.Copier) {
+	x.Decompressor.Relink(c)
+	if x.input != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+}
 func init() {
 	lzmaError.Define(&glue_lzmaErrorSpec, object.ExceptionType)
 	compressorType.Define(&glue_compressorTypeSpec, compression.CompressorType)
-	glue_decompressorTypeSpec.Layout = object.LayoutOf[decompressor](func(v object.Value, w *object.Walker) { object.Unchecked[decompressor](v).Walk(w) })
+	glue_decompressorTypeSpec.Layout = object.LayoutOf[decompressor](func(v object.Value, w *object.Walker) { object.Unchecked[decompressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[decompressor](v).Relink(c) })
 	decompressorType.Define(&glue_decompressorTypeSpec, compression.DecompressorType)
 }

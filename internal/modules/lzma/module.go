@@ -141,7 +141,7 @@ func chosenChain(t *object.Thread, container int32, preset, specifiers object.Va
 //py:type _lzma.LZMADecompressor base=compression.DecompressorType
 type decompressor struct {
 	compression.Decompressor
-	input *input `walk:"opaque"`
+	input *input `walk:"opaque" copy:"refused"`
 }
 
 //py:new LZMADecompressor(format=0, memlimit=None, filters=None)

@@ -659,9 +659,22 @@ func (x *iterator) Walk(w *object.Walker) {
 		w.Value(x.over.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *mapping) Relink(c *object.Copier) {
+	if x.memory != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.exports.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *iterator) Relink(c *object.Copier) {
+	x.over = object.Counterpart(c, x.over)
+}
 func init() {
-	glue_mappingTypeSpec.Layout = object.LayoutOf[mapping](func(v object.Value, w *object.Walker) { object.Unchecked[mapping](v).Walk(w) })
+	glue_mappingTypeSpec.Layout = object.LayoutOf[mapping](func(v object.Value, w *object.Walker) { object.Unchecked[mapping](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[mapping](v).Relink(c) })
 	mappingType.Define(&glue_mappingTypeSpec)
-	glue_iteratorTypeSpec.Layout = object.LayoutOf[iterator](func(v object.Value, w *object.Walker) { object.Unchecked[iterator](v).Walk(w) })
+	glue_iteratorTypeSpec.Layout = object.LayoutOf[iterator](func(v object.Value, w *object.Walker) { object.Unchecked[iterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[iterator](v).Relink(c) })
 	iteratorType.Define(&glue_iteratorTypeSpec)
 }

@@ -16,7 +16,7 @@ import (
 //py:doc A file, or anonymous memory, that acts both as a bytearray and as a file.
 type mapping struct {
 	object.Header
-	memory            *memmap.Mapping `walk:"more"` // nil once closed
+	memory            *memmap.Mapping `walk:"more" copy:"refused"` // nil once closed
 	exports           object.Exports
 	position          int
 	fd                int // a duplicate, or -1

@@ -761,15 +761,25 @@ func (x *streamWriter) Walk(w *object.Walker) {
 	x.conversion.Walk(w)
 	w.Value(x.stream)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *streamReader) Relink(c *object.Copier) {
+	x.stream = c.Value(x.stream)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *streamWriter) Relink(c *object.Copier) {
+	x.stream = c.Value(x.stream)
+}
 func init() {
-	glue_incrementalEncoderTypeSpec.Layout = object.LayoutOf[incrementalEncoder](func(v object.Value, w *object.Walker) { object.Unchecked[incrementalEncoder](v).Walk(w) })
+	glue_incrementalEncoderTypeSpec.Layout = object.LayoutOf[incrementalEncoder](func(v object.Value, w *object.Walker) { object.Unchecked[incrementalEncoder](v).Walk(w) }, nil)
 	incrementalEncoderType.Define(&glue_incrementalEncoderTypeSpec)
-	glue_incrementalDecoderTypeSpec.Layout = object.LayoutOf[incrementalDecoder](func(v object.Value, w *object.Walker) { object.Unchecked[incrementalDecoder](v).Walk(w) })
+	glue_incrementalDecoderTypeSpec.Layout = object.LayoutOf[incrementalDecoder](func(v object.Value, w *object.Walker) { object.Unchecked[incrementalDecoder](v).Walk(w) }, nil)
 	incrementalDecoderType.Define(&glue_incrementalDecoderTypeSpec)
-	glue_multibyteCodecTypeSpec.Layout = object.LayoutOf[multibyteCodec](nil)
+	glue_multibyteCodecTypeSpec.Layout = object.LayoutOf[multibyteCodec](nil, nil)
 	multibyteCodecType.Define(&glue_multibyteCodecTypeSpec)
-	glue_streamReaderTypeSpec.Layout = object.LayoutOf[streamReader](func(v object.Value, w *object.Walker) { object.Unchecked[streamReader](v).Walk(w) })
+	glue_streamReaderTypeSpec.Layout = object.LayoutOf[streamReader](func(v object.Value, w *object.Walker) { object.Unchecked[streamReader](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[streamReader](v).Relink(c) })
 	streamReaderType.Define(&glue_streamReaderTypeSpec)
-	glue_streamWriterTypeSpec.Layout = object.LayoutOf[streamWriter](func(v object.Value, w *object.Walker) { object.Unchecked[streamWriter](v).Walk(w) })
+	glue_streamWriterTypeSpec.Layout = object.LayoutOf[streamWriter](func(v object.Value, w *object.Walker) { object.Unchecked[streamWriter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[streamWriter](v).Relink(c) })
 	streamWriterType.Define(&glue_streamWriterTypeSpec)
 }

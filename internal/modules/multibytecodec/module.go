@@ -42,7 +42,7 @@ func getCodec(t *object.Thread, m *object.Module, name object.Value) (*multibyte
 //py:type _multibytecodec.MultibyteCodec
 type multibyteCodec struct {
 	object.Header
-	codec *cjk.Codec `walk:"shared"`
+	codec *cjk.Codec `walk:"shared" copy:"shared"`
 }
 
 //py:method encode(input, errors=None)
@@ -77,7 +77,7 @@ const maxPending = 8
 
 // A conversion is the state of one stream, in either direction.
 type conversion struct {
-	codec   *cjk.Codec `walk:"shared"`
+	codec   *cjk.Codec `walk:"shared" copy:"shared"`
 	errors  string
 	state   cjk.State
 	pending string // text or bytes that cannot be converted until more follows

@@ -358,7 +358,14 @@ var glue_semLockTypeSpec = object.TypeSpec{
 func (x *semLock) Walk(w *object.Walker) {
 	w.Value(x.name)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *semLock) Relink(c *object.Copier) {
+	object.Reset(&x.semaphore)
+	object.Reset(&x.owner)
+	x.name = c.Value(x.name)
+}
 func init() {
-	glue_semLockTypeSpec.Layout = object.LayoutOf[semLock](func(v object.Value, w *object.Walker) { object.Unchecked[semLock](v).Walk(w) })
+	glue_semLockTypeSpec.Layout = object.LayoutOf[semLock](func(v object.Value, w *object.Walker) { object.Unchecked[semLock](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[semLock](v).Relink(c) })
 	semLockType.Define(&glue_semLockTypeSpec)
 }

@@ -34,8 +34,8 @@ const recursiveMutex = 0
 //py:type _multiprocessing.SemLock subclassable attrs=addLimit
 type semLock struct {
 	object.Header
-	semaphore semaphore     `walk:"opaque"`
-	owner     *ceval.Thread `walk:"shared"`
+	semaphore semaphore     `walk:"opaque" copy:"reset"`
+	owner     *ceval.Thread `walk:"shared" copy:"reset"`
 	held      int           // acquisitions less releases, in this process
 	kind      int32         `py:"kind"`
 	limit     int32         `py:"maxvalue"`

@@ -1250,11 +1250,43 @@ func (x *methodCaller) Walk(w *object.Walker) {
 		w.Value(x.name.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *getter) Relink(c *object.Copier) {
+	x.args = object.CloneSlice(c, x.args)
+	for e6 := range x.args {
+		x.args[e6] = c.Value(x.args[e6])
+	}
+	x.keywords = object.Counterpart(c, x.keywords)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *itemGetter) Relink(c *object.Copier) {
+	x.getter.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *attrGetter) Relink(c *object.Copier) {
+	x.getter.Relink(c)
+	x.paths = object.CloneSlice(c, x.paths)
+	for e7 := range x.paths {
+		x.paths[e7] = object.CloneSlice(c, x.paths[e7])
+		for e12 := range x.paths[e7] {
+			x.paths[e7][e12] = object.Counterpart(c, x.paths[e7][e12])
+		}
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *methodCaller) Relink(c *object.Copier) {
+	x.getter.Relink(c)
+	x.name = object.Counterpart(c, x.name)
+}
 func init() {
-	glue_itemGetterTypeSpec.Layout = object.LayoutOf[itemGetter](func(v object.Value, w *object.Walker) { object.Unchecked[itemGetter](v).Walk(w) })
+	glue_itemGetterTypeSpec.Layout = object.LayoutOf[itemGetter](func(v object.Value, w *object.Walker) { object.Unchecked[itemGetter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[itemGetter](v).Relink(c) })
 	itemGetterType.Define(&glue_itemGetterTypeSpec)
-	glue_attrGetterTypeSpec.Layout = object.LayoutOf[attrGetter](func(v object.Value, w *object.Walker) { object.Unchecked[attrGetter](v).Walk(w) })
+	glue_attrGetterTypeSpec.Layout = object.LayoutOf[attrGetter](func(v object.Value, w *object.Walker) { object.Unchecked[attrGetter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[attrGetter](v).Relink(c) })
 	attrGetterType.Define(&glue_attrGetterTypeSpec)
-	glue_methodCallerTypeSpec.Layout = object.LayoutOf[methodCaller](func(v object.Value, w *object.Walker) { object.Unchecked[methodCaller](v).Walk(w) })
+	glue_methodCallerTypeSpec.Layout = object.LayoutOf[methodCaller](func(v object.Value, w *object.Walker) { object.Unchecked[methodCaller](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[methodCaller](v).Relink(c) })
 	methodCallerType.Define(&glue_methodCallerTypeSpec)
 }

@@ -886,18 +886,116 @@ func (x *unpickler) Walk(w *object.Walker) {
 func (x *state) Walk(w *object.Walker) {
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *pickleBuffer) Relink(c *object.Copier) {
+	x.view = object.Counterpart(c, x.view)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *picklerMemoProxy) Relink(c *object.Copier) {
+	x.owner = object.Counterpart(c, x.owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *unpicklerMemoProxy) Relink(c *object.Copier) {
+	x.owner = object.Counterpart(c, x.owner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *output) Relink(c *object.Copier) {
+	x.write = c.Value(x.write)
+	x.data = c.Bytes(x.data)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *indexEntry) Relink(c *object.Copier) {
+	x.key = object.Counterpart(c, x.key)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *indexTable) Relink(c *object.Copier) {
+	x.slots = object.CloneSlice(c, x.slots)
+	for e7 := range x.slots {
+		x.slots[e7].Relink(c)
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *pickler) Relink(c *object.Copier) {
+	x.out.Relink(c)
+	x.memo.Relink(c)
+	x.bufferCallback = c.Value(x.bufferCallback)
+	x.persistentID = c.Value(x.persistentID)
+	x.reducerOverride = c.Value(x.reducerOverride)
+	x.dispatchTable = c.Value(x.dispatchTable)
+	{
+		me12 := object.EmptyLike(c, x.unfinished)
+		for ke12, e12 := range x.unfinished {
+			ke12 = object.Counterpart(c, ke12)
+			me12[ke12] = e12
+		}
+		x.unfinished = me12
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *input) Relink(c *object.Copier) {
+	x.read = c.Value(x.read)
+	x.readline = c.Value(x.readline)
+	x.peek = c.Value(x.peek)
+	x.data = c.Bytes(x.data)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *memoTable) Relink(c *object.Copier) {
+	x.dense = object.CloneSlice(c, x.dense)
+	for e7 := range x.dense {
+		x.dense[e7] = c.Value(x.dense[e7])
+	}
+	{
+		me8 := object.EmptyLike(c, x.sparse)
+		for ke8, e8 := range x.sparse {
+			e8 = c.Value(e8)
+			me8[ke8] = e8
+		}
+		x.sparse = me8
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *stack) Relink(c *object.Copier) {
+	x.items = object.CloneSlice(c, x.items)
+	for e7 := range x.items {
+		x.items[e7] = c.Value(x.items[e7])
+	}
+	x.marks = object.CloneSlice(c, x.marks)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *unpickler) Relink(c *object.Copier) {
+	x.in.Relink(c)
+	x.memo.Relink(c)
+	x.buffers = c.Value(x.buffers)
+	x.stack.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	object.Reset(&x.spares)
+}
 func init() {
-	glue_pickleBufferTypeSpec.Layout = object.LayoutOf[pickleBuffer](func(v object.Value, w *object.Walker) { object.Unchecked[pickleBuffer](v).Walk(w) })
+	glue_pickleBufferTypeSpec.Layout = object.LayoutOf[pickleBuffer](func(v object.Value, w *object.Walker) { object.Unchecked[pickleBuffer](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[pickleBuffer](v).Relink(c) })
 	pickleBufferType.Define(&glue_pickleBufferTypeSpec)
-	glue_picklerMemoProxyTypeSpec.Layout = object.LayoutOf[picklerMemoProxy](func(v object.Value, w *object.Walker) { object.Unchecked[picklerMemoProxy](v).Walk(w) })
+	glue_picklerMemoProxyTypeSpec.Layout = object.LayoutOf[picklerMemoProxy](func(v object.Value, w *object.Walker) { object.Unchecked[picklerMemoProxy](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[picklerMemoProxy](v).Relink(c) })
 	picklerMemoProxyType.Define(&glue_picklerMemoProxyTypeSpec)
-	glue_unpicklerMemoProxyTypeSpec.Layout = object.LayoutOf[unpicklerMemoProxy](func(v object.Value, w *object.Walker) { object.Unchecked[unpicklerMemoProxy](v).Walk(w) })
+	glue_unpicklerMemoProxyTypeSpec.Layout = object.LayoutOf[unpicklerMemoProxy](func(v object.Value, w *object.Walker) { object.Unchecked[unpicklerMemoProxy](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[unpicklerMemoProxy](v).Relink(c) })
 	unpicklerMemoProxyType.Define(&glue_unpicklerMemoProxyTypeSpec)
 	pickleError.Define(&glue_pickleErrorSpec, object.ExceptionType)
 	picklingError.Define(&glue_picklingErrorSpec, pickleError)
 	unpicklingError.Define(&glue_unpicklingErrorSpec, pickleError)
-	glue_picklerTypeSpec.Layout = object.LayoutOf[pickler](func(v object.Value, w *object.Walker) { object.Unchecked[pickler](v).Walk(w) })
+	glue_picklerTypeSpec.Layout = object.LayoutOf[pickler](func(v object.Value, w *object.Walker) { object.Unchecked[pickler](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[pickler](v).Relink(c) })
 	picklerType.Define(&glue_picklerTypeSpec)
-	glue_unpicklerTypeSpec.Layout = object.LayoutOf[unpickler](func(v object.Value, w *object.Walker) { object.Unchecked[unpickler](v).Walk(w) })
+	glue_unpicklerTypeSpec.Layout = object.LayoutOf[unpickler](func(v object.Value, w *object.Walker) { object.Unchecked[unpickler](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[unpickler](v).Relink(c) })
 	unpicklerType.Define(&glue_unpicklerTypeSpec)
 }

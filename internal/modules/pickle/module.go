@@ -25,7 +25,7 @@ var Module = &object.ModuleDef{
 //py:state
 type state struct {
 	lastMemoSize int // of dumps: a program tends to pickle similar things
-	spares       `walk:"more"`
+	spares       `walk:"more" copy:"reset"`
 }
 
 // spares are empty, and refer to no object.

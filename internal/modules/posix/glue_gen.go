@@ -2390,6 +2390,23 @@ func glue_functions_utime(t *object.Thread, self object.Value, args []object.Val
 	return object.None, nil
 }
 
+var glue_functions_register_at_fork_signature = object.Signature{Name: "register_at_fork", Owner: "", Params: []string{"before", "after_in_child", "after_in_parent"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_register_at_fork(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_register_at_fork_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := registerAtFork(t, a[0], a[1], a[2]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
 var glue_functions_setuid_signature = object.Signature{Name: "setuid", Owner: "", Params: []string{"uid"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
 
 func glue_functions_setuid(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -3192,23 +3209,6 @@ func glue_functions_wait3(t *object.Thread, self object.Value, args []object.Val
 		return object.Null, err
 	}
 	return wait3(t, p1)
-}
-
-var glue_functions_register_at_fork_signature = object.Signature{Name: "register_at_fork", Owner: "", Params: []string{"before", "after_in_child", "after_in_parent"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
-
-func glue_functions_register_at_fork(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	var a [3]object.Value
-	if keywords == nil && len(args) == 0 {
-	} else {
-		var err error
-		if _, _, err = glue_functions_register_at_fork_signature.Bind(t, a[:], args, keywords); err != nil {
-			return object.Null, err
-		}
-	}
-	if err := registerAtFork(t, a[0], a[1], a[2]); err != nil {
-		return object.Null, err
-	}
-	return object.None, nil
 }
 
 var glue_functions_sendfile_signature = object.Signature{Name: "sendfile", Owner: "", Params: []string{"out_fd", "in_fd", "offset", "count"}, PositionalOnly: 0, Positional: 4, Required: 0b1111, VarArgs: false, VarKeywords: false}
@@ -4737,6 +4737,7 @@ var functions = []object.FuncDef{
 	{Name: "lchown", Signature: "($module, /, path, uid, gid)", Kind: object.KindFunction, Call: glue_functions_lchown},
 	{Name: "fchown", Signature: "($module, /, fd, uid, gid)", Kind: object.KindFunction, Call: glue_functions_fchown},
 	{Name: "utime", Signature: "($module, /, path, times=None, *, ns=<unrepresentable>, dir_fd=None, follow_symlinks=True)", Kind: object.KindFunction, Call: glue_functions_utime},
+	{Name: "register_at_fork", Signature: "($module, /, *, before=<unrepresentable>, after_in_child=<unrepresentable>, after_in_parent=<unrepresentable>)", Doc: "Register functions to call around the making of a template, and in each of its copies.", Kind: object.KindFunction, Call: glue_functions_register_at_fork},
 	{Name: "setuid", Signature: "($module, uid, /)", Kind: object.KindFunction, Call: glue_functions_setuid},
 	{Name: "seteuid", Signature: "($module, euid, /)", Kind: object.KindFunction, Call: glue_functions_seteuid},
 	{Name: "setgid", Signature: "($module, gid, /)", Kind: object.KindFunction, Call: glue_functions_setgid},
@@ -4773,7 +4774,6 @@ var functions = []object.FuncDef{
 	{Name: "getloadavg", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_getloadavg},
 	{Name: "wait4", Signature: "($module, /, pid, options)", Kind: object.KindFunction, Call: glue_functions_wait4},
 	{Name: "wait3", Signature: "($module, /, options)", Kind: object.KindFunction, Call: glue_functions_wait3},
-	{Name: "register_at_fork", Signature: "($module, /, *, before=<unrepresentable>, after_in_child=<unrepresentable>, after_in_parent=<unrepresentable>)", Doc: "Accept functions to call around a fork, which never happens.", Kind: object.KindFunction, Call: glue_functions_register_at_fork},
 	{Name: "sendfile", Signature: "($module, /, out_fd, in_fd, offset, count)", Doc: "Copy up to count bytes of a file to a descriptor, from offset or, if that is None, from the file's position.", Kind: object.KindFunction, Call: glue_functions_sendfile},
 	{Name: "getsid", Signature: "($module, pid, /)", Kind: object.KindFunction, Call: glue_functions_getsid},
 	{Name: "getpgid", Signature: "($module, /, pid)", Kind: object.KindFunction, Call: glue_functions_getpgid},
@@ -4906,9 +4906,62 @@ func (x *dirEntry) Walk(w *object.Walker) {
 	w.Value(x.ownStat)
 	w.Value(x.targetStat)
 }
+
+// Walk reports what x refers to.
+func (x *forkState) Walk(w *object.Walker) {
+	for e8 := range x.before {
+		w.Value(x.before[e8])
+	}
+	w.Charge(object.SliceSize(x.before))
+	for e10 := range x.inParent {
+		w.Value(x.inParent[e10])
+	}
+	w.Charge(object.SliceSize(x.inParent))
+	for e9 := range x.inChild {
+		w.Value(x.inChild[e9])
+	}
+	w.Charge(object.SliceSize(x.inChild))
+	if x.environ != nil {
+		w.Value(x.environ.Value())
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *scanner) Relink(c *object.Copier) {
+	x.entries = object.CloneSlice(c, x.entries)
+	for e9 := range x.entries {
+		x.entries[e9] = object.Counterpart(c, x.entries[e9])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dirEntry) Relink(c *object.Copier) {
+	x.name = c.Value(x.name)
+	x.path = c.Value(x.path)
+	x.ownStat = c.Value(x.ownStat)
+	x.targetStat = c.Value(x.targetStat)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *forkState) Relink(c *object.Copier) {
+	x.before = object.CloneSlice(c, x.before)
+	for e8 := range x.before {
+		x.before[e8] = c.Value(x.before[e8])
+	}
+	x.inParent = object.CloneSlice(c, x.inParent)
+	for e10 := range x.inParent {
+		x.inParent[e10] = c.Value(x.inParent[e10])
+	}
+	x.inChild = object.CloneSlice(c, x.inChild)
+	for e9 := range x.inChild {
+		x.inChild[e9] = c.Value(x.inChild[e9])
+	}
+	x.environ = object.Counterpart(c, x.environ)
+	x.relinkMore(c)
+}
 func init() {
-	glue_scannerTypeSpec.Layout = object.LayoutOf[scanner](func(v object.Value, w *object.Walker) { object.Unchecked[scanner](v).Walk(w) })
+	glue_scannerTypeSpec.Layout = object.LayoutOf[scanner](func(v object.Value, w *object.Walker) { object.Unchecked[scanner](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[scanner](v).Relink(c) })
 	scannerType.Define(&glue_scannerTypeSpec)
-	glue_dirEntryTypeSpec.Layout = object.LayoutOf[dirEntry](func(v object.Value, w *object.Walker) { object.Unchecked[dirEntry](v).Walk(w) })
+	glue_dirEntryTypeSpec.Layout = object.LayoutOf[dirEntry](func(v object.Value, w *object.Walker) { object.Unchecked[dirEntry](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[dirEntry](v).Relink(c) })
 	dirEntryType.Define(&glue_dirEntryTypeSpec)
 }

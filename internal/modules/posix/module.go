@@ -70,6 +70,9 @@ func initModule(t *object.Thread, m *object.Module) error {
 	environ, err := createEnviron(t)
 	if err == nil {
 		m.Set(t, names.environ, environ.Value())
+		if s := forkStateKey.Get(t); s.environ == nil {
+			s.environ = environ
+		}
 	}
 	return err
 }

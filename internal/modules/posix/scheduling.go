@@ -72,17 +72,3 @@ func wait4(t *object.Thread, pid, options int32) (object.Value, error) {
 
 //py:function wait3(options)
 func wait3(t *object.Thread, options int32) (object.Value, error) { return wait4(t, -1, options) }
-
-//py:function register_at_fork(*, before=?, after_in_child=?, after_in_parent=?)
-//py:doc Accept functions to call around a fork, which never happens.
-func registerAtFork(t *object.Thread, before, inChild, inParent object.Value) error {
-	if before.IsNull() && inChild.IsNull() && inParent.IsNull() {
-		return t.TypeErrorf("At least one argument is required.")
-	}
-	for i, hook := range []object.Value{before, inChild, inParent} {
-		if !hook.IsNull() && !hook.IsCallable() {
-			return t.TypeErrorf("'%s' must be callable, not %s", [...]string{"before", "after_in_child", "after_in_parent"}[i], hook.TypeName())
-		}
-	}
-	return nil
-}

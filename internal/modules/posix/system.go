@@ -14,17 +14,22 @@ import (
 
 //py:function _create_environ()
 func createEnviron(t *object.Thread) (*object.Dict, error) {
-	entries := t.Interp.Host.Env.All()
-	environ := t.NewDictSized(len(entries))
+	environ := t.NewDict()
 	defer t.Release(t.Hold(environ.Value()))
+	return environ, fillEnviron(t, environ)
+}
+
+func fillEnviron(t *object.Thread, environ *object.Dict) error {
+	entries := t.Interp.Host.Env.All()
+	environ.Expect(t, len(entries))
 	for _, entry := range entries {
 		if name, value, ok := strings.Cut(entry, "="); ok {
 			if _, err := environ.SetDefault(t, t.NewBytes(name).Value(), t.NewBytes(value).Value()); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return environ, nil
+	return nil
 }
 
 //py:function putenv(name, value, /)

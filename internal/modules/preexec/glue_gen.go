@@ -54,3 +54,8 @@ var hookFunctions = []object.FuncDef{
 func (x *state) Walk(w *object.Walker) {
 	w.Charge(len(x.refused))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	object.Reset(&x.child)
+}

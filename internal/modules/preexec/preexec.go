@@ -19,7 +19,7 @@ import (
 
 //py:state
 type state struct {
-	child   *process.Command `walk:"shared"` // nil unless the thread is in a preexec_fn
+	child   *process.Command `walk:"shared" copy:"reset"` // nil unless the thread is in a preexec_fn
 	refused string           // the first call that could not be honoured
 }
 

@@ -9,7 +9,7 @@ import (
 //
 //py:state
 type Feeder struct {
-	XML    *expat.Parser  `walk:"more"`
+	XML    *expat.Parser  `walk:"more" copy:"refused"`
 	Thread *object.Thread // the one that is parsing
 }
 

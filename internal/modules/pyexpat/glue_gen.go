@@ -510,8 +510,33 @@ func (x *parser) Walk(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(x.pending))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *settings) Relink(c *object.Copier) {
+	for e10 := range x.handlers {
+		x.handlers[e10] = c.Value(x.handlers[e10])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Feeder) Relink(c *object.Copier) {
+	if x.XML != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	if x.Thread != nil {
+		x.Thread = c.Thread()
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *parser) Relink(c *object.Copier) {
+	x.settings.Relink(c)
+	x.Feeder.Relink(c)
+	x.intern = object.Counterpart(c, x.intern)
+	x.pending = c.Bytes(x.pending)
+}
 func init() {
 	expatError.Define(&glue_expatErrorSpec, object.ExceptionType)
-	glue_parserTypeSpec.Layout = object.LayoutOf[parser](func(v object.Value, w *object.Walker) { object.Unchecked[parser](v).Walk(w) })
+	glue_parserTypeSpec.Layout = object.LayoutOf[parser](func(v object.Value, w *object.Walker) { object.Unchecked[parser](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[parser](v).Relink(c) })
 	parserType.Define(&glue_parserTypeSpec)
 }

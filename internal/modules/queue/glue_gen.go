@@ -212,8 +212,23 @@ func (x *simpleQueue) Walk(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(x.items))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *entry) Relink(c *object.Copier) {
+	x.item = c.Value(x.item)
+	object.Reset(&x.caller)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *simpleQueue) Relink(c *object.Copier) {
+	x.items = object.CloneSlice(c, x.items)
+	for e7 := range x.items {
+		x.items[e7].Relink(c)
+	}
+	object.Reset(&x.getters)
+}
 func init() {
 	emptyError.Define(&glue_emptyErrorSpec, object.ExceptionType)
-	glue_simpleQueueTypeSpec.Layout = object.LayoutOf[simpleQueue](func(v object.Value, w *object.Walker) { object.Unchecked[simpleQueue](v).Walk(w) })
+	glue_simpleQueueTypeSpec.Layout = object.LayoutOf[simpleQueue](func(v object.Value, w *object.Walker) { object.Unchecked[simpleQueue](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[simpleQueue](v).Relink(c) })
 	simpleQueueType.Define(&glue_simpleQueueTypeSpec)
 }

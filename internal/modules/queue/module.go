@@ -29,13 +29,13 @@ var Module = &object.ModuleDef{
 type simpleQueue struct {
 	object.Header
 	items   []entry
-	getters []*ceval.Thread `walk:"shared"` // longest wait first
+	getters []*ceval.Thread `walk:"shared" copy:"reset"` // longest wait first
 }
 
 //py:state
 type entry struct {
 	item   object.Value
-	caller *ceval.Caller `walk:"shared"` // whose work put it
+	caller *ceval.Caller `walk:"shared" copy:"reset"` // whose work put it
 }
 
 //py:new SimpleQueue(*args, **kwargs)

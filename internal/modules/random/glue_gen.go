@@ -148,6 +148,6 @@ var glue_generatorTypeSpec = object.TypeSpec{
 }
 
 func init() {
-	glue_generatorTypeSpec.Layout = object.LayoutOf[generator](nil)
+	glue_generatorTypeSpec.Layout = object.LayoutOf[generator](nil, nil)
 	generatorType.Define(&glue_generatorTypeSpec)
 }

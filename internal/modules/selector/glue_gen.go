@@ -495,9 +495,15 @@ func (x *poll) Walk(w *object.Walker) {
 	}
 	w.Charge(object.SliceSize(x.fds))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *poll) Relink(c *object.Copier) {
+	x.watched = object.Counterpart(c, x.watched)
+	x.fds = object.CloneSlice(c, x.fds)
+}
 func init() {
-	glue_epollTypeSpec.Layout = object.LayoutOf[epoll](nil)
+	glue_epollTypeSpec.Layout = object.LayoutOf[epoll](nil, nil)
 	epollType.Define(&glue_epollTypeSpec)
-	glue_pollTypeSpec.Layout = object.LayoutOf[poll](func(v object.Value, w *object.Walker) { object.Unchecked[poll](v).Walk(w) })
+	glue_pollTypeSpec.Layout = object.LayoutOf[poll](func(v object.Value, w *object.Walker) { object.Unchecked[poll](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[poll](v).Relink(c) })
 	pollType.Define(&glue_pollTypeSpec)
 }

@@ -545,6 +545,18 @@ func (x *state) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.handlers))
 	w.Value(x.raiseInterrupt)
 }
+
+// Relink does nothing, since the state is plain data.
+func (*threadState) Relink(*object.Copier) {}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.handlers = object.CloneSlice(c, x.handlers)
+	for e10 := range x.handlers {
+		x.handlers[e10] = c.Value(x.handlers[e10])
+	}
+	x.raiseInterrupt = c.Value(x.raiseInterrupt)
+}
 func init() {
 	ItimerError.Define(&glue_ItimerErrorSpec, object.OSError)
 }

@@ -1564,10 +1564,18 @@ func (*state) Walk(*object.Walker) {}
 func (x *scratch) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.buffer))
 }
+
+// Relink does nothing, since the state is plain data.
+func (*state) Relink(*object.Copier) {}
+
+// Relink makes a shallow copy stand by itself.
+func (x *scratch) Relink(c *object.Copier) {
+	x.buffer = c.Bytes(x.buffer)
+}
 func init() {
 	hostError.Define(&glue_hostErrorSpec, object.OSError)
 	addressError.Define(&glue_addressErrorSpec, object.OSError)
 	capsuleType.Define(&glue_capsuleTypeSpec)
-	glue_socketTypeSpec.Layout = object.LayoutOf[socket](nil)
+	glue_socketTypeSpec.Layout = object.LayoutOf[socket](nil, nil)
 	socketType.Define(&glue_socketTypeSpec)
 }

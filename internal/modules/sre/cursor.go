@@ -11,8 +11,8 @@ import (
 type cursor struct {
 	pattern    *pattern
 	subject    subject
-	program    *sre.Program `walk:"shared"`
-	input      sre.Input    `walk:"shared"`
+	program    *sre.Program `walk:"shared" copy:"shared"`
+	input      sre.Input    `walk:"shared" copy:"shared"`
 	start, end int          // the byte offsets of pos and endpos
 	exhausted  bool
 	pinned     *object.MemoryView // set by pin
@@ -89,7 +89,7 @@ type engine struct {
 //
 //py:state
 type threadState struct {
-	idle *engine `walk:"more"`
+	idle *engine `walk:"more" copy:"reset"`
 }
 
 // walkMore drops the engine, whose stack may have grown large.

@@ -1074,15 +1074,65 @@ func (x *template) Walk(w *object.Walker) {
 func (x *threadState) Walk(w *object.Walker) {
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *subject) Relink(c *object.Copier) {
+	x.value = c.Value(x.value)
+	x.str = object.Counterpart(c, x.str)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *cursor) Relink(c *object.Copier) {
+	x.pattern = object.Counterpart(c, x.pattern)
+	x.subject.Relink(c)
+	x.pinned = object.Counterpart(c, x.pinned)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *scanner) Relink(c *object.Copier) {
+	x.cursor.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *matchIterator) Relink(c *object.Copier) {
+	x.scanner = object.Counterpart(c, x.scanner)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *match) Relink(c *object.Copier) {
+	x.pattern = object.Counterpart(c, x.pattern)
+	x.subject = c.Value(x.subject)
+	x.spans = object.CloneSlice(c, x.spans)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *pattern) Relink(c *object.Copier) {
+	x.source = c.Value(x.source)
+	x.groupIndex = object.Counterpart(c, x.groupIndex)
+	x.groupNames = object.Counterpart(c, x.groupNames)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *template) Relink(c *object.Copier) {
+	x.parts = object.CloneSlice(c, x.parts)
+	for e7 := range x.parts {
+		x.parts[e7] = c.Value(x.parts[e7])
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *threadState) Relink(c *object.Copier) {
+	object.Reset(&x.idle)
+}
 func init() {
-	glue_scannerTypeSpec.Layout = object.LayoutOf[scanner](func(v object.Value, w *object.Walker) { object.Unchecked[scanner](v).Walk(w) })
+	glue_scannerTypeSpec.Layout = object.LayoutOf[scanner](func(v object.Value, w *object.Walker) { object.Unchecked[scanner](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[scanner](v).Relink(c) })
 	scannerType.Define(&glue_scannerTypeSpec)
-	glue_matchIteratorTypeSpec.Layout = object.LayoutOf[matchIterator](func(v object.Value, w *object.Walker) { object.Unchecked[matchIterator](v).Walk(w) })
+	glue_matchIteratorTypeSpec.Layout = object.LayoutOf[matchIterator](func(v object.Value, w *object.Walker) { object.Unchecked[matchIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[matchIterator](v).Relink(c) })
 	matchIteratorType.Define(&glue_matchIteratorTypeSpec)
-	glue_matchTypeSpec.Layout = object.LayoutOf[match](func(v object.Value, w *object.Walker) { object.Unchecked[match](v).Walk(w) })
+	glue_matchTypeSpec.Layout = object.LayoutOf[match](func(v object.Value, w *object.Walker) { object.Unchecked[match](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[match](v).Relink(c) })
 	matchType.Define(&glue_matchTypeSpec)
-	glue_patternTypeSpec.Layout = object.LayoutOf[pattern](func(v object.Value, w *object.Walker) { object.Unchecked[pattern](v).Walk(w) })
+	glue_patternTypeSpec.Layout = object.LayoutOf[pattern](func(v object.Value, w *object.Walker) { object.Unchecked[pattern](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[pattern](v).Relink(c) })
 	patternType.Define(&glue_patternTypeSpec)
-	glue_templateTypeSpec.Layout = object.LayoutOf[template](func(v object.Value, w *object.Walker) { object.Unchecked[template](v).Walk(w) })
+	glue_templateTypeSpec.Layout = object.LayoutOf[template](func(v object.Value, w *object.Walker) { object.Unchecked[template](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[template](v).Relink(c) })
 	templateType.Define(&glue_templateTypeSpec)
 }

@@ -20,10 +20,10 @@ type pattern struct {
 	groups     int          `py:"groups"`
 	groupIndex *object.Dict
 	groupNames *object.Tuple
-	code       []uint32
+	code       []uint32 `copy:"shared"`
 
 	// A pattern has one of these, unless its source is None, as in re.Scanner: that serves for both.
-	forText, forBytes *sre.Program `walk:"more"`
+	forText, forBytes *sre.Program `walk:"more" copy:"shared"`
 }
 
 func (p *pattern) walkMore(w *object.Walker) { w.Charge(p.programSize()) }

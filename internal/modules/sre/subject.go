@@ -8,7 +8,7 @@ import (
 type subject struct {
 	value object.Value
 	str   *object.Str // nil for bytes
-	data  string      `walk:"shared"`
+	data  string      `walk:"shared" copy:"shared"`
 }
 
 func subjectOf(t *object.Thread, v object.Value) (subject, error) {

@@ -18,7 +18,7 @@ import (
 //py:doc One certificate of a chain.
 type certificate struct {
 	object.Header
-	parsed *pki.Certificate `walk:"more"`
+	parsed *pki.Certificate `walk:"more" copy:"shared"`
 }
 
 func (c *certificate) walkMore(w *object.Walker) {

@@ -29,18 +29,18 @@ type connection struct {
 
 	socket             object.Value // null with MemoryBIOs
 	incoming, outgoing *memoryBIO
-	wire               *wire     `walk:"more"`
-	conn               *tls.Conn `walk:"opaque"`
+	wire               *wire     `walk:"more" copy:"refused"`
+	conn               *tls.Conn `walk:"opaque" copy:"refused"`
 
-	handshake *handshake           `walk:"more"`
+	handshake *handshake           `walk:"more" copy:"refused"`
 	fault     error                // why the handshake failed
-	state     *tls.ConnectionState `walk:"opaque"` // set once it has succeeded
-	verified  []*pki.Certificate   `walk:"more"`
+	state     *tls.ConnectionState `walk:"opaque" copy:"shared"` // set once it has succeeded
+	verified  []*pki.Certificate   `walk:"more" copy:"shared"`
 	offered   []uint16             // the client's cipher suites
-	keyLog    bytes.Buffer         `walk:"opaque"` // the secrets of a handshake in progress
+	keyLog    bytes.Buffer         `walk:"opaque" copy:"reset"` // the secrets of a handshake in progress
 
 	record     []byte // room for the plaintext of one record
-	unread     []byte `walk:"shared"`
+	unread     []byte `walk:"shared" copy:"reset"`
 	encrypted  int    // how much of an interrupted write is already on the wire
 	peerClosed bool
 	closed     bool

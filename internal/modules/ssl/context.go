@@ -41,8 +41,8 @@ type context struct {
 	object.Header
 	protocol     int `py:"protocol"`
 	policy       policy
-	trust        *trustStore `walk:"more"`
-	identities   []identity  `walk:"more"` // newest first, one for each kind of key
+	trust        *trustStore `walk:"more" copy:"refused"`
+	identities   []identity  `walk:"more" copy:"shared"` // newest first, one for each kind of key
 	protocols    []string
 	onServerName object.Value
 	keyLogName   object.Value

@@ -1414,14 +1414,60 @@ func (x *context) Walk(w *object.Walker) {
 	w.Value(x.keyLogName)
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *memoryBIO) Relink(c *object.Copier) {
+	x.data = c.Bytes(x.data)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *policy) Relink(c *object.Copier) {
+	x.suites = object.CloneSlice(c, x.suites)
+	x.curves = object.CloneSlice(c, x.curves)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *connection) Relink(c *object.Copier) {
+	x.context = object.Counterpart(c, x.context)
+	x.owner = c.Value(x.owner)
+	x.policy.Relink(c)
+	x.socket = c.Value(x.socket)
+	x.incoming = object.Counterpart(c, x.incoming)
+	x.outgoing = object.Counterpart(c, x.outgoing)
+	if x.wire != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	if x.conn != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	if x.handshake != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.fault = c.Error(x.fault)
+	x.offered = object.CloneSlice(c, x.offered)
+	object.Reset(&x.keyLog)
+	x.record = c.Bytes(x.record)
+	object.Reset(&x.unread)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *context) Relink(c *object.Copier) {
+	x.policy.Relink(c)
+	if x.trust != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.protocols = object.CloneSlice(c, x.protocols)
+	x.onServerName = c.Value(x.onServerName)
+	x.keyLogName = c.Value(x.keyLogName)
+}
 func init() {
-	glue_memoryBIOTypeSpec.Layout = object.LayoutOf[memoryBIO](func(v object.Value, w *object.Walker) { object.Unchecked[memoryBIO](v).Walk(w) })
+	glue_memoryBIOTypeSpec.Layout = object.LayoutOf[memoryBIO](func(v object.Value, w *object.Walker) { object.Unchecked[memoryBIO](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[memoryBIO](v).Relink(c) })
 	memoryBIOType.Define(&glue_memoryBIOTypeSpec)
-	glue_certificateTypeSpec.Layout = object.LayoutOf[certificate](func(v object.Value, w *object.Walker) { object.Unchecked[certificate](v).Walk(w) })
+	glue_certificateTypeSpec.Layout = object.LayoutOf[certificate](func(v object.Value, w *object.Walker) { object.Unchecked[certificate](v).Walk(w) }, nil)
 	certificateType.Define(&glue_certificateTypeSpec)
-	glue_connectionTypeSpec.Layout = object.LayoutOf[connection](func(v object.Value, w *object.Walker) { object.Unchecked[connection](v).Walk(w) })
+	glue_connectionTypeSpec.Layout = object.LayoutOf[connection](func(v object.Value, w *object.Walker) { object.Unchecked[connection](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[connection](v).Relink(c) })
 	connectionType.Define(&glue_connectionTypeSpec)
-	glue_contextTypeSpec.Layout = object.LayoutOf[context](func(v object.Value, w *object.Walker) { object.Unchecked[context](v).Walk(w) })
+	glue_contextTypeSpec.Layout = object.LayoutOf[context](func(v object.Value, w *object.Walker) { object.Unchecked[context](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[context](v).Relink(c) })
 	contextType.Define(&glue_contextTypeSpec)
 	sslError.Define(&glue_sslErrorSpec, object.OSError)
 	verificationError.Define(&glue_verificationErrorSpec, sslError, object.ValueError)

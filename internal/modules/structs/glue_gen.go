@@ -490,10 +490,49 @@ func (x *formatCache) Walk(w *object.Walker) {
 	}
 	w.Charge(object.MapSize(x.formats))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *format) Relink(c *object.Copier) {
+	x.Layout.Fields = object.CloneSlice(c, x.Layout.Fields)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *packer) Relink(c *object.Copier) {
+	if x.format != nil {
+		x.format = object.Clone(c, x.format)
+		x.format.Relink(c)
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *unpackIterator) Relink(c *object.Copier) {
+	if x.format != nil {
+		x.format = object.Clone(c, x.format)
+		x.format.Relink(c)
+	}
+	x.view = object.Counterpart(c, x.view)
+	x.rest = c.Bytes(x.rest)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *formatCache) Relink(c *object.Copier) {
+	object.Reset(&x.last)
+	{
+		me9 := object.EmptyLike(c, x.formats)
+		for ke9, e9 := range x.formats {
+			if e9 != nil {
+				e9 = object.Clone(c, e9)
+				e9.Relink(c)
+			}
+			me9[ke9] = e9
+		}
+		x.formats = me9
+	}
+}
 func init() {
 	structError.Define(&glue_structErrorSpec, object.ExceptionType)
-	glue_packerTypeSpec.Layout = object.LayoutOf[packer](func(v object.Value, w *object.Walker) { object.Unchecked[packer](v).Walk(w) })
+	glue_packerTypeSpec.Layout = object.LayoutOf[packer](func(v object.Value, w *object.Walker) { object.Unchecked[packer](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[packer](v).Relink(c) })
 	packerType.Define(&glue_packerTypeSpec)
-	glue_unpackIteratorTypeSpec.Layout = object.LayoutOf[unpackIterator](func(v object.Value, w *object.Walker) { object.Unchecked[unpackIterator](v).Walk(w) })
+	glue_unpackIteratorTypeSpec.Layout = object.LayoutOf[unpackIterator](func(v object.Value, w *object.Walker) { object.Unchecked[unpackIterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[unpackIterator](v).Relink(c) })
 	unpackIteratorType.Define(&glue_unpackIteratorTypeSpec)
 }

@@ -23,7 +23,7 @@ func errorf(t *object.Thread, format string, args ...any) error {
 //
 //py:state
 type formatCache struct {
-	last    *format `walk:"shared"`
+	last    *format `walk:"shared" copy:"reset"`
 	formats map[string]*format
 }
 

@@ -98,7 +98,7 @@ type unpackIterator struct {
 	object.Header
 	format *format
 	view   *object.MemoryView // holds the buffer to its size; nil once exhausted
-	rest   []byte             `walk:"shared"`
+	rest   []byte             `walk:"shared" copy:"deep"`
 }
 
 func (f *format) iterUnpack(t *object.Thread, buffer object.Value) (*unpackIterator, error) {

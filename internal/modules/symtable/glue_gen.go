@@ -130,7 +130,18 @@ func (x *entry) Walk(w *object.Walker) {
 		w.Value(x.children.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *entry) Relink(c *object.Copier) {
+	x.name = c.Value(x.name)
+	x.kind = c.Value(x.kind)
+	x.line = c.Value(x.line)
+	x.nested = c.Value(x.nested)
+	x.symbols = object.Counterpart(c, x.symbols)
+	x.params = object.Counterpart(c, x.params)
+	x.children = object.Counterpart(c, x.children)
+}
 func init() {
-	glue_entryTypeSpec.Layout = object.LayoutOf[entry](func(v object.Value, w *object.Walker) { object.Unchecked[entry](v).Walk(w) })
+	glue_entryTypeSpec.Layout = object.LayoutOf[entry](func(v object.Value, w *object.Walker) { object.Unchecked[entry](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[entry](v).Relink(c) })
 	entryType.Define(&glue_entryTypeSpec)
 }

@@ -54,15 +54,15 @@ func initModule(t *object.Thread, m *object.Module) error {
 	m.Set(t, names.__breakpointhook__, m.Get(names.breakpointhook))
 	m.Set(t, names.__unraisablehook__, m.Get(names.unraisablehook))
 	m.Set(t, names.modules, in.Modules.Value())
-	m.Set(t, names.path, listOf(t, options.Path))
-	m.Set(t, names.orig_argv, listOf(t, options.OrigArgv))
-	m.Set(t, names.warnoptions, listOf(t, options.WarnOptions))
+	m.Set(t, names.path, ListOf(t, options.Path))
+	m.Set(t, names.orig_argv, ListOf(t, options.OrigArgv))
+	m.Set(t, names.warnoptions, ListOf(t, options.WarnOptions))
 	m.Set(t, names.dont_write_bytecode, object.Bool(options.DontWriteBytecode))
 	argv := options.Argv
 	if len(argv) == 0 {
 		argv = []string{""}
 	}
-	m.Set(t, names.argv, listOf(t, argv))
+	m.Set(t, names.argv, ListOf(t, argv))
 	setLocations(t, m)
 	return nil
 }
@@ -95,7 +95,8 @@ func osTextOrNone(t *object.Thread, text string) object.Value {
 	return t.FSDecode(text)
 }
 
-func listOf(t *object.Thread, texts []string) object.Value {
+// ListOf returns a list of text from the operating system.
+func ListOf(t *object.Thread, texts []string) object.Value {
 	items := make([]object.Value, len(texts))
 	for i, text := range texts {
 		items[i] = t.FSDecode(text)

@@ -1176,13 +1176,62 @@ func (x *state) Walk(w *object.Walker) {
 func (x *threadState) Walk(w *object.Walker) {
 	w.Charge(len(x.name))
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *local) Relink(c *object.Copier) {
+	x.idle = object.Counterpart(c, x.idle)
+	x.args = object.Counterpart(c, x.args)
+	x.kwargs = object.Counterpart(c, x.kwargs)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *lock) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *rlock) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *handle) Relink(c *object.Copier) {
+	object.Reset(&x.joiners)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *start) Relink(c *object.Copier) {
+	x.handle = object.Counterpart(c, x.handle)
+	x.function = c.Value(x.function)
+	x.args = object.Counterpart(c, x.args)
+	x.kwargs = object.Counterpart(c, x.kwargs)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.starting = object.CloneSlice(c, x.starting)
+	for e10 := range x.starting {
+		if x.starting[e10] != nil {
+			x.starting[e10] = object.Clone(c, x.starting[e10])
+			x.starting[e10].Relink(c)
+		}
+	}
+	x.joinable = object.CloneSlice(c, x.joinable)
+	for e10 := range x.joinable {
+		x.joinable[e10] = object.Counterpart(c, x.joinable[e10])
+	}
+}
+
+// Relink does nothing, since the state is plain data.
+func (*threadState) Relink(*object.Copier) {}
 func init() {
-	glue_localTypeSpec.Layout = object.LayoutOf[local](func(v object.Value, w *object.Walker) { object.Unchecked[local](v).Walk(w) })
+	glue_localTypeSpec.Layout = object.LayoutOf[local](func(v object.Value, w *object.Walker) { object.Unchecked[local](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[local](v).Relink(c) })
 	localType.Define(&glue_localTypeSpec)
-	glue_lockTypeSpec.Layout = object.LayoutOf[lock](nil)
+	glue_lockTypeSpec.Layout = object.LayoutOf[lock](nil, func(v object.Value, c *object.Copier) { object.Unchecked[lock](v).Relink(c) })
 	lockType.Define(&glue_lockTypeSpec)
-	glue_rlockTypeSpec.Layout = object.LayoutOf[rlock](nil)
+	glue_rlockTypeSpec.Layout = object.LayoutOf[rlock](nil, func(v object.Value, c *object.Copier) { object.Unchecked[rlock](v).Relink(c) })
 	rlockType.Define(&glue_rlockTypeSpec)
-	glue_handleTypeSpec.Layout = object.LayoutOf[handle](nil)
+	glue_handleTypeSpec.Layout = object.LayoutOf[handle](nil, func(v object.Value, c *object.Copier) { object.Unchecked[handle](v).Relink(c) })
 	handleType.Define(&glue_handleTypeSpec)
 }

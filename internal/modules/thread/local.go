@@ -9,7 +9,7 @@ import "github.com/subpy/subpy/internal/engine/object"
 //py:doc --
 type local struct {
 	object.Header
-	dicts  map[*threadState]*object.Dict `walk:"more"`
+	dicts  map[*threadState]*object.Dict `walk:"more" copy:"more"`
 	idle   *object.Dict                  // the instance's between uses, so that no other thread's outlives it
 	args   *object.Tuple                 // for __init__, which runs in each thread
 	kwargs *object.Dict
@@ -36,6 +36,13 @@ func (l *local) addDict(t *object.Thread) {
 	before := object.MapSize(l.dicts)
 	l.dicts[threadStateKey.OfThread(t)] = dict
 	t.Charge(object.MapSize(l.dicts) - before)
+}
+
+func (l *local) relinkMore(c *object.Copier) {
+	dict := l.dicts[threadStateKey.PeekThread(c.Source())]
+	if l.dicts = (map[*threadState]*object.Dict{}); dict != nil {
+		l.dicts[threadStateKey.OfThread(c.Thread())] = object.Counterpart(c, dict)
+	}
 }
 
 // walkMore drops the dicts of threads that have ended. A thread thus needs no list of its locals, which would keep them alive.

@@ -12,13 +12,13 @@ import (
 //py:type _thread.lock weakref
 type lock struct {
 	object.Header
-	mutex ceval.Lock `walk:"opaque"`
+	mutex ceval.Lock `walk:"opaque" copy:"more"`
 }
 
 //py:type _thread.RLock subclassable weakref
 type rlock struct {
 	object.Header
-	mutex ceval.Lock `walk:"opaque"`
+	mutex ceval.Lock `walk:"opaque" copy:"more"`
 	owner int64
 	depth int
 }
@@ -203,3 +203,6 @@ func (l *rlock) reset() {
 func (l *rlock) repr(t *object.Thread) (string, error) {
 	return t.Sprintf("<%s %s object owner=%d count=%d at %#x>", lockedWord(&l.mutex), l.Type().Name, l.owner, l.depth, t.Address(l.Value()))
 }
+
+func (l *lock) relinkMore(c *object.Copier)  { c.Lock(&l.mutex) }
+func (l *rlock) relinkMore(c *object.Copier) { c.Lock(&l.mutex) }

@@ -21,7 +21,7 @@ type handle struct {
 	object.Header
 	ident         int64 `py:"ident"`
 	started, done bool
-	joiners       ceval.WaitList `walk:"opaque"`
+	joiners       ceval.WaitList `walk:"opaque" copy:"reset"`
 }
 
 // start is the call that a new thread makes.

@@ -72,7 +72,7 @@ func processTime(t *object.Thread) (float64, error) {
 
 //py:state
 type threadTimer struct {
-	clock *clocks.ThreadClock `walk:"opaque"` // nil until the thread first asks, so that others pay nothing
+	clock *clocks.ThreadClock `walk:"opaque" copy:"reset"` // nil until the thread first asks, so that others pay nothing
 }
 
 var threadTimerKey = object.NewStateKey[threadTimer]()

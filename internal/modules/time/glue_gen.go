@@ -502,3 +502,13 @@ func (*threadTimer) Walk(*object.Walker) {}
 
 // Walk reports nothing, since the state holds no objects.
 func (*state) Walk(*object.Walker) {}
+
+// Relink makes a shallow copy stand by itself.
+func (x *threadTimer) Relink(c *object.Copier) {
+	object.Reset(&x.clock)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	object.Reset(&x.zone)
+}

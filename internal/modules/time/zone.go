@@ -16,7 +16,7 @@ import (
 
 //py:state
 type state struct {
-	zone *time.Location `walk:"opaque"`
+	zone *time.Location `walk:"opaque" copy:"reset"`
 }
 
 var stateKey = object.NewStateKey[state]()

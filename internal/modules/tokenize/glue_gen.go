@@ -72,7 +72,20 @@ func (x *tokenizerIter) Walk(w *object.Walker) {
 	}
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *tokenizerIter) Relink(c *object.Copier) {
+	x.readLine = c.Value(x.readLine)
+	x.encoding = object.Counterpart(c, x.encoding)
+	x.source = object.Counterpart(c, x.source)
+	if x.tokenizer != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	if x.running != nil {
+		x.running = c.Thread()
+	}
+}
 func init() {
-	glue_tokenizerIterTypeSpec.Layout = object.LayoutOf[tokenizerIter](func(v object.Value, w *object.Walker) { object.Unchecked[tokenizerIter](v).Walk(w) })
+	glue_tokenizerIterTypeSpec.Layout = object.LayoutOf[tokenizerIter](func(v object.Value, w *object.Walker) { object.Unchecked[tokenizerIter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[tokenizerIter](v).Relink(c) })
 	tokenizerIterType.Define(&glue_tokenizerIterTypeSpec)
 }

@@ -21,7 +21,7 @@ type tokenizerIter struct {
 	bytesRead int
 	done      bool
 
-	tokenizer *syntax.Tokenizer `walk:"opaque"`
+	tokenizer *syntax.Tokenizer `walk:"opaque" copy:"refused"`
 	running   *object.Thread    // the thread that is in next
 }
 

@@ -1366,20 +1366,78 @@ func (x *state) Walk(w *object.Walker) {
 		w.Value(x.generic.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *lazy) Relink(c *object.Copier) {
+	x.value = c.Value(x.value)
+	x.evaluate = c.Value(x.evaluate)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *typeAlias) Relink(c *object.Copier) {
+	x.name = object.Counterpart(c, x.name)
+	x.params = object.Counterpart(c, x.params)
+	x.meaning.Relink(c)
+	x.module = c.Value(x.module)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *constEvaluator) Relink(c *object.Copier) {
+	x.value = c.Value(x.value)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *parameter) Relink(c *object.Copier) {
+	x.name = object.Counterpart(c, x.name)
+	x.fallback.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *typeVar) Relink(c *object.Copier) {
+	x.parameter.Relink(c)
+	x.bound.Relink(c)
+	x.constraints.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *paramSpec) Relink(c *object.Copier) {
+	x.parameter.Relink(c)
+	x.bound = c.Value(x.bound)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *typeVarTuple) Relink(c *object.Copier) {
+	x.parameter.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *paramSpecArgs) Relink(c *object.Copier) {
+	x.origin = c.Value(x.origin)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *paramSpecKwargs) Relink(c *object.Copier) {
+	x.origin = c.Value(x.origin)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.generic = object.Counterpart(c, x.generic)
+}
 func init() {
-	glue_typeAliasTypeSpec.Layout = object.LayoutOf[typeAlias](func(v object.Value, w *object.Walker) { object.Unchecked[typeAlias](v).Walk(w) })
+	glue_typeAliasTypeSpec.Layout = object.LayoutOf[typeAlias](func(v object.Value, w *object.Walker) { object.Unchecked[typeAlias](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[typeAlias](v).Relink(c) })
 	typeAliasType.Define(&glue_typeAliasTypeSpec)
-	glue_constEvaluatorTypeSpec.Layout = object.LayoutOf[constEvaluator](func(v object.Value, w *object.Walker) { object.Unchecked[constEvaluator](v).Walk(w) })
+	glue_constEvaluatorTypeSpec.Layout = object.LayoutOf[constEvaluator](func(v object.Value, w *object.Walker) { object.Unchecked[constEvaluator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[constEvaluator](v).Relink(c) })
 	constEvaluatorType.Define(&glue_constEvaluatorTypeSpec)
 	noDefaultType.Define(&glue_noDefaultTypeSpec)
-	glue_typeVarTypeSpec.Layout = object.LayoutOf[typeVar](func(v object.Value, w *object.Walker) { object.Unchecked[typeVar](v).Walk(w) })
+	glue_typeVarTypeSpec.Layout = object.LayoutOf[typeVar](func(v object.Value, w *object.Walker) { object.Unchecked[typeVar](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[typeVar](v).Relink(c) })
 	typeVarType.Define(&glue_typeVarTypeSpec)
-	glue_paramSpecTypeSpec.Layout = object.LayoutOf[paramSpec](func(v object.Value, w *object.Walker) { object.Unchecked[paramSpec](v).Walk(w) })
+	glue_paramSpecTypeSpec.Layout = object.LayoutOf[paramSpec](func(v object.Value, w *object.Walker) { object.Unchecked[paramSpec](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[paramSpec](v).Relink(c) })
 	paramSpecType.Define(&glue_paramSpecTypeSpec)
-	glue_typeVarTupleTypeSpec.Layout = object.LayoutOf[typeVarTuple](func(v object.Value, w *object.Walker) { object.Unchecked[typeVarTuple](v).Walk(w) })
+	glue_typeVarTupleTypeSpec.Layout = object.LayoutOf[typeVarTuple](func(v object.Value, w *object.Walker) { object.Unchecked[typeVarTuple](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[typeVarTuple](v).Relink(c) })
 	typeVarTupleType.Define(&glue_typeVarTupleTypeSpec)
-	glue_paramSpecArgsTypeSpec.Layout = object.LayoutOf[paramSpecArgs](func(v object.Value, w *object.Walker) { object.Unchecked[paramSpecArgs](v).Walk(w) })
+	glue_paramSpecArgsTypeSpec.Layout = object.LayoutOf[paramSpecArgs](func(v object.Value, w *object.Walker) { object.Unchecked[paramSpecArgs](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[paramSpecArgs](v).Relink(c) })
 	paramSpecArgsType.Define(&glue_paramSpecArgsTypeSpec)
-	glue_paramSpecKwargsTypeSpec.Layout = object.LayoutOf[paramSpecKwargs](func(v object.Value, w *object.Walker) { object.Unchecked[paramSpecKwargs](v).Walk(w) })
+	glue_paramSpecKwargsTypeSpec.Layout = object.LayoutOf[paramSpecKwargs](func(v object.Value, w *object.Walker) { object.Unchecked[paramSpecKwargs](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[paramSpecKwargs](v).Relink(c) })
 	paramSpecKwargsType.Define(&glue_paramSpecKwargsTypeSpec)
 }

@@ -331,6 +331,6 @@ var glue_oldDatabaseTypeSpec = object.TypeSpec{
 }
 
 func init() {
-	glue_oldDatabaseTypeSpec.Layout = object.LayoutOf[oldDatabase](nil)
+	glue_oldDatabaseTypeSpec.Layout = object.LayoutOf[oldDatabase](nil, nil)
 	oldDatabaseType.Define(&glue_oldDatabaseTypeSpec)
 }

@@ -216,3 +216,12 @@ func (x *state) Walk(w *object.Walker) {
 		w.Value(x.context.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *state) Relink(c *object.Copier) {
+	x.filters = c.Value(x.filters)
+	x.onceRegistry = c.Value(x.onceRegistry)
+	x.defaultAction = c.Value(x.defaultAction)
+	x.context = object.Counterpart(c, x.context)
+	object.Reset(&x.lock)
+}

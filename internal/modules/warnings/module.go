@@ -23,7 +23,7 @@ type state struct {
 	context       *contextvars.Variable
 
 	version   int        // of the filters; a registry of another version is out of date
-	lock      ceval.Lock `walk:"opaque"`
+	lock      ceval.Lock `walk:"opaque" copy:"reset"`
 	lockDepth int
 }
 

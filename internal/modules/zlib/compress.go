@@ -24,8 +24,8 @@ const (
 type compressor struct {
 	object.Header
 	level, bits int
-	writer      *flate.Writer `walk:"more"` // nil once the stream is finished
-	output      *bytes.Buffer `walk:"more"`
+	writer      *flate.Writer `walk:"more" copy:"refused"` // nil once the stream is finished
+	output      *bytes.Buffer `walk:"more" copy:"refused"`
 	history     []byte        // ends with the window, from which a copy starts
 	summary     summary
 	written     int64

@@ -41,7 +41,7 @@ func inflaterFor(t *object.Thread, wbits int32, zdict object.Value) (*inflater, 
 //py:doc Decompresses data that arrives in pieces.
 type decompressor struct {
 	object.Header
-	stream  *inflater     `walk:"more"`
+	stream  *inflater     `walk:"more" copy:"refused"`
 	unused  *object.Bytes `py:"unused_data"`
 	tail    *object.Bytes `py:"unconsumed_tail"`
 	flushed bool          // at the end of the stream, after which it cannot be copied
@@ -132,7 +132,7 @@ func (d *decompressor) deepCopy(t *object.Thread, _ object.Value) (*decompressor
 //py:doc Decompresses data that arrives in pieces, and keeps the input that it has not used yet.
 type bufferedDecompressor struct {
 	object.Header
-	stream     *inflater `walk:"more"`
+	stream     *inflater `walk:"more" copy:"refused"`
 	input      []byte
 	unused     *object.Bytes `py:"unused_data"`
 	needsInput bool          `py:"needs_input"`

@@ -734,12 +734,41 @@ func (x *bufferedDecompressor) Walk(w *object.Walker) {
 	}
 	x.walkMore(w)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *compressor) Relink(c *object.Copier) {
+	if x.writer != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	if x.output != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.history = c.Bytes(x.history)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *decompressor) Relink(c *object.Copier) {
+	if x.stream != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.unused = object.Counterpart(c, x.unused)
+	x.tail = object.Counterpart(c, x.tail)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *bufferedDecompressor) Relink(c *object.Copier) {
+	if x.stream != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	x.input = c.Bytes(x.input)
+	x.unused = object.Counterpart(c, x.unused)
+}
 func init() {
-	glue_compressorTypeSpec.Layout = object.LayoutOf[compressor](func(v object.Value, w *object.Walker) { object.Unchecked[compressor](v).Walk(w) })
+	glue_compressorTypeSpec.Layout = object.LayoutOf[compressor](func(v object.Value, w *object.Walker) { object.Unchecked[compressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[compressor](v).Relink(c) })
 	compressorType.Define(&glue_compressorTypeSpec)
-	glue_decompressorTypeSpec.Layout = object.LayoutOf[decompressor](func(v object.Value, w *object.Walker) { object.Unchecked[decompressor](v).Walk(w) })
+	glue_decompressorTypeSpec.Layout = object.LayoutOf[decompressor](func(v object.Value, w *object.Walker) { object.Unchecked[decompressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[decompressor](v).Relink(c) })
 	decompressorType.Define(&glue_decompressorTypeSpec)
-	glue_bufferedDecompressorTypeSpec.Layout = object.LayoutOf[bufferedDecompressor](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedDecompressor](v).Walk(w) })
+	glue_bufferedDecompressorTypeSpec.Layout = object.LayoutOf[bufferedDecompressor](func(v object.Value, w *object.Walker) { object.Unchecked[bufferedDecompressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[bufferedDecompressor](v).Relink(c) })
 	bufferedDecompressorType.Define(&glue_bufferedDecompressorTypeSpec)
 	zlibError.Define(&glue_zlibErrorSpec, object.ExceptionType)
 }

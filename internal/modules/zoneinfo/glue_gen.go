@@ -317,7 +317,44 @@ func (x *caches) Walk(w *object.Walker) {
 		w.Value(x.recent.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *period) Relink(c *object.Copier) {
+	x.utcOffset = c.Value(x.utcOffset)
+	x.dst = c.Value(x.dst)
+	x.name = c.Value(x.name)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *rule) Relink(c *object.Copier) {
+	x.standard.Relink(c)
+	x.summer.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *history) Relink(c *object.Copier) {
+	x.periods = object.CloneSlice(c, x.periods)
+	for e9 := range x.periods {
+		x.periods[e9].Relink(c)
+	}
+	x.changes = object.CloneSlice(c, x.changes)
+	x.begun = c.Bytes(x.begun)
+	x.rule.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *zone) Relink(c *object.Copier) {
+	x.history.Relink(c)
+	x.key = c.Value(x.key)
+	x.file = object.Counterpart(c, x.file)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *caches) Relink(c *object.Copier) {
+	x.weak = c.Value(x.weak)
+	x.recent = object.Counterpart(c, x.recent)
+}
 func init() {
-	glue_zoneTypeSpec.Layout = object.LayoutOf[zone](func(v object.Value, w *object.Walker) { object.Unchecked[zone](v).Walk(w) })
+	glue_zoneTypeSpec.Layout = object.LayoutOf[zone](func(v object.Value, w *object.Walker) { object.Unchecked[zone](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[zone](v).Relink(c) })
 	zoneType.Define(&glue_zoneTypeSpec, datetime.TZInfoType)
 }

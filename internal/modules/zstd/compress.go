@@ -25,10 +25,10 @@ const (
 //py:doc Compresses data that arrives in pieces, into one frame or several.
 type compressor struct {
 	object.Header
-	sink     compression.Sink `walk:"more"`
+	sink     compression.Sink `walk:"more" copy:"reset"`
 	lastMode int              `py:"last_mode"`
 
-	shared                                          history `walk:"more"`
+	shared                                          history `walk:"more" copy:"reset"`
 	speed                                           zstd.EncoderLevel
 	window                                          int
 	recordsChecksum, recordsSize, recordsDictionary bool

@@ -471,11 +471,28 @@ func (x *parameterTypes) Walk(w *object.Walker) {
 		w.Value(x.decompression.Value())
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *compressor) Relink(c *object.Copier) {
+	object.Reset(&x.sink)
+	object.Reset(&x.shared)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *dictionary) Relink(c *object.Copier) {
+	x.content = object.Counterpart(c, x.content)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *parameterTypes) Relink(c *object.Copier) {
+	x.compression = object.Counterpart(c, x.compression)
+	x.decompression = object.Counterpart(c, x.decompression)
+}
 func init() {
-	glue_compressorTypeSpec.Layout = object.LayoutOf[compressor](func(v object.Value, w *object.Walker) { object.Unchecked[compressor](v).Walk(w) })
+	glue_compressorTypeSpec.Layout = object.LayoutOf[compressor](func(v object.Value, w *object.Walker) { object.Unchecked[compressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[compressor](v).Relink(c) })
 	compressorType.Define(&glue_compressorTypeSpec)
 	decompressorType.Define(&glue_decompressorTypeSpec, compression.DecompressorType)
-	glue_dictionaryTypeSpec.Layout = object.LayoutOf[dictionary](func(v object.Value, w *object.Walker) { object.Unchecked[dictionary](v).Walk(w) })
+	glue_dictionaryTypeSpec.Layout = object.LayoutOf[dictionary](func(v object.Value, w *object.Walker) { object.Unchecked[dictionary](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[dictionary](v).Relink(c) })
 	dictionaryType.Define(&glue_dictionaryTypeSpec)
 	zstdError.Define(&glue_zstdErrorSpec, object.ExceptionType)
 }

@@ -26,6 +26,7 @@ type generator struct {
 	tables      map[string][]string
 	definitions map[*pyType]string
 	walks       *walks
+	relinks     *relinks
 }
 
 func generate(loader *loader, dir string) ([]byte, error) {
@@ -35,7 +36,7 @@ func generate(loader *loader, dir string) ([]byte, error) {
 	}
 	g := &generator{
 		loader: loader, pkg: pkg, imports: map[string]bool{}, taken: map[string]bool{},
-		tables: map[string][]string{}, definitions: map[*pyType]string{}, walks: loader.walksOf(pkg),
+		tables: map[string][]string{}, definitions: map[*pyType]string{}, walks: loader.walksOf(pkg), relinks: loader.relinksOf(pkg),
 	}
 	g.errs = slices.Clone(g.walks.errs)
 	g.emitNames()
@@ -62,7 +63,7 @@ func generate(loader *loader, dir string) ([]byte, error) {
 			}
 		}
 	}
-	g.printf("%s", strings.Join(g.walks.code, "\n"))
+	g.printf("%s", strings.Join(slices.Concat(g.walks.code, g.relinks.code), "\n"))
 	if len(pkg.pyTypes) > 0 {
 		g.emitDefinitions()
 	}

@@ -38,7 +38,10 @@ type goPackage struct {
 	natives map[string]*pyType
 	pyTypes []*pyType
 	states  []string
-	walks   *walks // nil until needed
+	// copiedStates are those that a template copies.
+	copiedStates []string
+	walks        *walks   // nil until needed
+	relinks      *relinks // likewise
 }
 
 func newLoader() (*loader, error) {

@@ -72,6 +72,20 @@
 //	`walk:"weak"`     it leads to objects, and deliberately does not keep them alive
 //	`walk:"shared"`   it belongs to the process or to another owner, which answers for it
 //	`walk:"opaque"`   it leads to no object, and a script cannot make it large
+//
+// # Templates
+//
+// The same structs get a Relink method, which turns a shallow copy into one that stands by itself. It replaces each object
+// with its copy, and clones slices, maps and whatever a pointer owns. A field that has a walk tag, or that cannot be
+// cloned, needs a copy tag. So does a number that stands for something outside the heap, such as a descriptor.
+//
+//	`copy:"deep"`     it is cloned after all
+//	`copy:"shared"`   it never changes and leads to no object of the interpreter, so all copies have the same
+//	`copy:"reset"`    it is zero in the copy
+//	`copy:"refused"`  the object cannot be copied unless it is nil
+//	`copy:"more"`     the struct's method relinkMore(*object.Copier) sees to it, after the other fields
+//
+// A struct marked //py:state root is no module's state, and gets no Relink.
 package main
 
 import (

@@ -38,7 +38,9 @@ var typeFlags = map[string]string{
 
 func (pkg *goPackage) declare(d directive, layout *ast.TypeSpec, doc string) error {
 	if d.kind == "state" && layout != nil {
-		pkg.states = append(pkg.states, layout.Name.Name)
+		if pkg.states = append(pkg.states, layout.Name.Name); d.text != "root" {
+			pkg.copiedStates = append(pkg.copiedStates, layout.Name.Name)
+		}
 	}
 	if d.kind != "type" && d.kind != "exception" {
 		return nil
@@ -164,7 +166,11 @@ func (g *generator) emitType(typ *pyType) {
 		if g.walks.has[name] {
 			walk = fmt.Sprintf("func(v §Value, w *§Walker) { §Unchecked[%s](v).Walk(w) }", name)
 		}
-		layout = fmt.Sprintf("%sSpec.Layout = §LayoutOf[%s](%s)\n", glueName(typ), name, walk)
+		relink := "nil"
+		if g.relinks.has[name] {
+			relink = fmt.Sprintf("func(v §Value, c *§Copier) { §Unchecked[%s](v).Relink(c) }", name)
+		}
+		layout = fmt.Sprintf("%sSpec.Layout = §LayoutOf[%s](%s, %s)\n", glueName(typ), name, walk, relink)
 		if !typ.unboxed {
 			g.printf("// %[1]s returns v as an instance of %[4]s or of a subclass.\n"+
 				"func %[1]s(v §Value) (*%[2]s, bool) { return §Cast[%[2]s](v, %[3]s) }\n\n",

@@ -234,7 +234,7 @@ func (l *Loop) Finish(ctx context.Context) {
 //py:type pyhttp.Port
 type port struct {
 	object.Header
-	loop             *Loop `walk:"shared"`
+	loop             *Loop `walk:"shared" copy:"refused"`
 	isTaken, isReady bool
 }
 

@@ -539,15 +539,51 @@ var glue_inputTypeSpec = object.TypeSpec{
 func (x *application) Walk(w *object.Walker) {
 	w.Value(x.callable)
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *application) Relink(c *object.Copier) {
+	x.callable = c.Value(x.callable)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *link) Relink(c *object.Copier) {
+	if x.task != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+	if x.start != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *port) Relink(c *object.Copier) {
+	if x.loop != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *responder) Relink(c *object.Copier) {
+	if x.x != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *input) Relink(c *object.Copier) {
+	if x.x != nil {
+		c.Refuse("in use, with native state that cannot be copied")
+	}
+}
 func init() {
-	glue_applicationTypeSpec.Layout = object.LayoutOf[application](func(v object.Value, w *object.Walker) { object.Unchecked[application](v).Walk(w) })
+	glue_applicationTypeSpec.Layout = object.LayoutOf[application](func(v object.Value, w *object.Walker) { object.Unchecked[application](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[application](v).Relink(c) })
 	applicationType.Define(&glue_applicationTypeSpec)
-	glue_linkTypeSpec.Layout = object.LayoutOf[link](nil)
+	glue_linkTypeSpec.Layout = object.LayoutOf[link](nil, func(v object.Value, c *object.Copier) { object.Unchecked[link](v).Relink(c) })
 	linkType.Define(&glue_linkTypeSpec)
-	glue_portTypeSpec.Layout = object.LayoutOf[port](nil)
+	glue_portTypeSpec.Layout = object.LayoutOf[port](nil, func(v object.Value, c *object.Copier) { object.Unchecked[port](v).Relink(c) })
 	portType.Define(&glue_portTypeSpec)
-	glue_responderTypeSpec.Layout = object.LayoutOf[responder](nil)
+	glue_responderTypeSpec.Layout = object.LayoutOf[responder](nil, func(v object.Value, c *object.Copier) { object.Unchecked[responder](v).Relink(c) })
 	responderType.Define(&glue_responderTypeSpec)
-	glue_inputTypeSpec.Layout = object.LayoutOf[input](nil)
+	glue_inputTypeSpec.Layout = object.LayoutOf[input](nil, func(v object.Value, c *object.Copier) { object.Unchecked[input](v).Relink(c) })
 	inputType.Define(&glue_inputTypeSpec)
 }
