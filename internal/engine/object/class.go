@@ -202,6 +202,7 @@ func (t *Thread) allocateClass(meta *Type, name *Str, bases *Tuple, dict *Dict) 
 	}
 	cls := New[Type](t, meta)
 	cls.interp, cls.version = t.Interp, t.Interp.nextVersion()
+	cls.serial = cls.version
 	cls.Name, cls.dict, cls.labels = name.text, dict, typeLabels{name: name, qualName: name, bases: bases}
 	cls.base, cls.bases = base, baseTypes
 	cls.native, cls.layout, cls.slotCount, cls.slotHint = base.native, base.layout, base.slotCount, base.slotCount

@@ -19,10 +19,10 @@ type Relinkable interface {
 type Copier struct {
 	t, source *Thread // the main threads of the two heaps
 
-	copies     map[*Header]*Header // by original
-	arrays     map[*byte][]byte    // likewise; see Bytes
-	pending    []copied            // made, and yet to be relinked
-	current    *Header             // the original of the object being relinked, or nil for a state
+	copies     copyTable
+	arrays     map[*byte][]byte // by original; see Bytes
+	pending    []copied         // made, and yet to be relinked
+	current    *Header          // the original of the object being relinked, or nil for a state
 	afterwards []func()
 	isDraining bool
 
@@ -145,7 +145,7 @@ func Reset[T any](field *T) { *field = *new(T) }
 
 // copyOf returns the copy of an object that is not shared. It is not relinked until drain.
 func (c *Copier) copyOf(h *Header) *Header {
-	if known := c.copies[h]; known != nil {
+	if known := c.copies.get(h); known != nil {
 		return known
 	}
 	if c.freezer != nil {
@@ -157,7 +157,7 @@ func (c *Copier) copyOf(h *Header) *Header {
 }
 
 func (c *Copier) copyOfMutable(h *Header) *Header {
-	if known := c.copies[h]; known != nil {
+	if known := c.copies.get(h); known != nil {
 		return known
 	}
 	made := copied{original: h}
@@ -169,7 +169,8 @@ func (c *Copier) copyOfMutable(h *Header) *Header {
 	} else {
 		made.copy = c.duplicate(h)
 	}
-	c.copies[h], c.pending = made.copy, append(c.pending, made)
+	c.copies.add(h, made.copy)
+	c.pending = append(c.pending, made)
 	if c.freezer != nil {
 		c.freezer.enrol(h, made.copy)
 	} else {

@@ -39,7 +39,7 @@ func (t *Thread) Unfound(suspects []Value, effort int) (_ []Value, cost int) {
 	heap := &t.Interp.Heap
 	heap.searches++
 	s := search{t: t, number: heap.searches}
-	suspects = slices.DeleteFunc(suspects, func(v Value) bool { return s.follows(heap.trails[v.head]) })
+	suspects = slices.DeleteFunc(suspects, func(v Value) bool { return s.follows(heap.trails[v.head]) || s.followsImage(v) })
 	if len(suspects) > 0 {
 		suspects = s.lookAround(suspects, effort)
 	}
@@ -93,21 +93,30 @@ func (s *search) leadsTo(tr *trail) bool {
 // read goes once through the references of a trail's object, and settles every trail that goes on from it.
 // It returns the outcome for one of them.
 func (s *search) read(from, wanted *trail) bool {
+	s.glance(func(w *Walker) {
+		if from.object == nil {
+			from.root.Walk(w)
+		} else {
+			w.references(from.object.Value())
+		}
+	}, func() {
+		for tr := from.onward; tr != nil; tr = tr.sibling {
+			tr.checked, tr.holds = s.number, tr.object.isLive()
+		}
+	})
+	return wanted.holds
+}
+
+// glance calls look while the references that report gives are marked.
+func (s *search) glance(report func(*Walker), look func()) {
 	w := &s.t.Interp.Heap.glance
 	w.isSearch = true
-	if from.object == nil {
-		from.root.Walk(w)
-	} else {
-		w.references(from.object.Value())
-	}
-	for tr := from.onward; tr != nil; tr = tr.sibling {
-		tr.checked, tr.holds = s.number, tr.object.isLive()
-	}
+	report(w)
+	look()
 	w.finish()
 	s.cost += len(w.reached)
 	clear(w.reached)
 	w.reached = withoutSpareRoom(w.reached[:0])
-	return wanted.holds
 }
 
 // lookAround walks out from the threads' frames, and returns the suspects that it did not reach.

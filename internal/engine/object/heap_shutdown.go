@@ -1,5 +1,7 @@
 package object
 
+import "math"
+
 // FinalizeAll runs the finalizers of all objects, reachable or not, as an interpreter ends. It spares
 // the standard streams, which finalizers may write to, and what daemon threads are using, whose locks they may hold.
 // It gives each object to supervise, which reports whether it has dealt with it, as it does by calling end.
@@ -51,10 +53,12 @@ func (in *Interp) HasFinalizers() bool {
 // RunDroppedCallbacks runs the callbacks of the weak references to unreachable objects, as an interpreter ends.
 func (t *Thread) RunDroppedCallbacks() {
 	heap := &t.Interp.Heap
-	if !heap.Watches(RunsCode) && len(heap.weak.due) == 0 {
+	const effort = 256
+	if lost, _ := t.Unfound(heap.AppendWatched(nil, RunsCode, math.MaxInt), effort); len(lost) == 0 && len(heap.weak.due) == 0 {
 		return
 	}
 	if w, err := t.markUnlessStopped(true); err == nil {
+		w.copyEnded()
 		for _, h := range heap.trackedGarbage() { // their finalizers may need their weak references
 			w.Value(h.Value())
 		}

@@ -18,6 +18,7 @@ type Image struct {
 
 	objects    []frozenObject // by number
 	references []uint32       // numbers, in runs
+	runs       []run          // by number, the references of each object
 	stateRuns  []run          // by StateKey, the references of the interpreter's states
 
 	names    map[string]*Str // those interned
@@ -30,7 +31,8 @@ type Image struct {
 type frozenObject struct {
 	head       *Header
 	id         uint64 // 0 if it was never asked for
-	run               // its references
+	referrer   referrer
+	position   int32 // of its entry, if its referrer is lazy
 	concern    Concern
 	isLazy     bool // it is a dict whose entries are copied one by one
 	isIterated bool // it is a dict with an iterator, which relies on the positions of its entries
@@ -62,11 +64,12 @@ func (t *Thread) Freeze() (*Image, error) {
 
 	frozen := NewInterp(new(ceval.Turn), nil, limits.NewQuota(0))
 	frozen.Options, frozen.RecursionLimit, frozen.lastID, frozen.identity = in.Options, in.RecursionLimit, in.lastID, in.Identity()
+	frozen.lastVersion = in.lastVersion
 	frozen.constantIDs = make(map[*Header]uint64)
 	maps.Copy(frozen.constantIDs, in.inheritedIDs)
 	maps.Copy(frozen.constantIDs, in.constantIDs)
 	f := &freezer{Image: &Image{main: frozen.NewThread()}, referrers: map[*Header]*Header{}, concerns: map[*Header]Concern{}}
-	f.Copier = &Copier{t: f.main, source: t, copies: make(map[*Header]*Header, len(w.reached)), freezer: f}
+	f.Copier = &Copier{t: f.main, source: t, freezer: f}
 	for concern, list := range in.Heap.watched {
 		for _, h := range list {
 			f.concerns[h] = Concern(concern)
@@ -109,13 +112,12 @@ func (c *Copier) copyRoots() {
 
 func (f *freezer) enrol(original, frozen *Header) {
 	f.referrers[original] = f.current
-	f.objects = append(f.objects, frozenObject{head: frozen, id: f.source.givenID(original), concern: f.concerns[original]})
+	f.objects = append(f.objects, frozenObject{head: frozen, referrer: noReferrer, id: f.source.givenID(original), concern: f.concerns[original]})
 	frozen.id, frozen.idHigh, frozen.flags = uint32(len(f.objects)-1), 0, original.flags
 }
 
 func (f *freezer) relink(made copied) {
-	references := f.referencesOf(func() { f.Copier.relink(made) })
-	f.objects[made.copy.id].run = references
+	f.runs = append(f.runs, f.referencesOf(func() { f.Copier.relink(made) })) // objects are relinked in the order of their numbers
 }
 
 func (f *freezer) referencesOf(relink func()) run {
@@ -140,7 +142,7 @@ const isConstantOfImage = 255
 func (f *freezer) share(h *Header, depth int) *Header {
 	if h.IsShared() {
 		return h
-	} else if known := f.copies[h]; known != nil || depth == 0 {
+	} else if known := f.copies.get(h); known != nil || depth == 0 {
 		return sharedOrNil(known)
 	}
 	var constant *Header
@@ -163,7 +165,7 @@ func (f *freezer) share(h *Header, depth int) *Header {
 		return nil
 	}
 	*constant = Header{typ: h.typ, flags: flagShared | h.flags&flagInterned, capacity: isConstantOfImage}
-	if f.copies[h] = constant; f.source.givenID(h) != 0 {
+	if f.copies.add(h, constant); f.source.givenID(h) != 0 {
 		f.t.Interp.constantIDs[constant] = f.source.givenID(h)
 	}
 	return constant
@@ -207,24 +209,24 @@ func (f *freezer) shareComposite(h *Header, depth int) *Header {
 func (f *freezer) listWeakly() {
 	from, to := f.source.Interp, f.t.Interp
 	for _, class := range from.classes {
-		if frozen := f.copies[&class.Header]; frozen != nil {
+		if frozen := f.copies.get(&class.Header); frozen != nil {
 			to.classes = append(to.classes, Unchecked[Type](frozen.Value()))
 		}
 	}
 	for _, h := range from.Heap.tracked {
-		if frozen := f.copies[h]; frozen != nil && h.flags&flagTracked != 0 && (h.flags&flagWatched != 0 || !h.typ.IsShared()) {
+		if frozen := f.copies.get(h); frozen != nil && h.flags&flagTracked != 0 && (h.flags&flagWatched != 0 || !h.typ.IsShared()) {
 			f.noticed = append(f.noticed, frozen)
 		}
 	}
 	weak := &to.Heap.weak
 	weak.links = map[*Header][]*weakLink{}
 	for _, target := range from.Heap.weak.targets {
-		frozenTarget := f.copies[target]
+		frozenTarget := f.copies.get(target)
 		if target.IsShared() {
 			frozenTarget = target
 		}
 		for _, link := range from.Heap.weak.links[target] {
-			if frozen := f.copies[&link.Header]; frozen != nil && frozenTarget != nil {
+			if frozen := f.copies.get(&link.Header); frozen != nil && frozenTarget != nil {
 				weak.links[frozenTarget] = append(weak.links[frozenTarget], Unchecked[weakLink](frozen.Value()))
 			}
 		}
@@ -237,7 +239,8 @@ func (f *freezer) listWeakly() {
 		o := &f.objects[i]
 		o.isLazy = o.head.typ == DictType && !o.isIterated && Unchecked[Dict](o.head.Value()).suitsLaziness()
 	}
-	f.size = to.Heap.Allocated() + int64(SliceSize(f.objects)+SliceSize(f.references)+2*MapSize(f.names))
+	f.findTrails()
+	f.size = to.Heap.Allocated() + int64(SliceSize(f.objects)+SliceSize(f.references)+SliceSize(f.runs)+2*MapSize(f.names))
 }
 
 func (f *freezer) listNames() {
@@ -247,7 +250,7 @@ func (f *freezer) listNames() {
 	}
 	for _, s := range in.interned.All() {
 		if !s.IsShared() {
-			s = Unchecked[Str](f.copies[&s.Header].Value())
+			s = Unchecked[Str](f.copies.get(&s.Header).Value())
 		}
 		if s != nil {
 			f.names[s.text] = s

@@ -12,6 +12,8 @@ type origin struct {
 	alive bitSet
 	// unlinked has the copies whose weak references are still only listed in the image, and their originals.
 	unlinked map[*Header]*Header
+	// watched has the originals of the copies that are watched.
+	watched map[*Header]*Header
 	// walk is the sweep in progress, if that has looked through the image.
 	walk *Walker
 }
@@ -20,9 +22,10 @@ type origin struct {
 // Objects are copied as they are touched, or all at once if it is eager.
 func (t *Thread) StartFrom(image *Image, isEager bool) {
 	in, frozen := t.Interp, image.main.Interp
-	o := &origin{image: image, isEager: isEager, unlinked: map[*Header]*Header{}}
-	o.Copier = &Copier{t: t, source: image.main, copies: map[*Header]*Header{}, origin: o}
+	o := &origin{image: image, isEager: isEager, unlinked: map[*Header]*Header{}, watched: map[*Header]*Header{}}
+	o.Copier = &Copier{t: t, source: image.main, origin: o}
 	in.origin, in.lastID, in.identity, in.inheritedIDs = o, frozen.lastID, frozen.identity, frozen.constantIDs
+	in.lastVersion = frozen.lastVersion
 	in.interned.Shared, in.inheritedNames = image.interned, image.names
 	in.RecursionLimit = min(frozen.RecursionLimit, in.Heap.Quota().Recursion)
 	t.states = cloneStates(image.main.states)
@@ -42,7 +45,7 @@ func (in *Interp) CopyEverything() {
 		o.copyState(index)
 	}
 	for number := range o.image.objects {
-		if twin := o.copies[o.image.objects[number].head]; twin != nil && twin.isLazyDict() {
+		if twin := o.copies.get(o.image.objects[number].head); twin != nil && twin.isLazyDict() {
 			Unchecked[Dict](twin.Value()).complete()
 		}
 	}
@@ -85,8 +88,10 @@ func (o *origin) adopt(frozen, twin *Header) {
 	if frozen.typ.Has(FlagWeakRef) && o.source.Interp.Heap.weak.links[frozen] != nil {
 		o.unlinked[twin] = frozen
 	}
-	if w := o.walk; w != nil && w.beyond.marks.has(frozen.id) {
-		w.Value(twin.Value())
+	if w := o.walk; w != nil {
+		if w.beyond.copied.add(frozen.id); w.beyond.marks.has(frozen.id) {
+			w.Value(twin.Value())
+		}
 	}
 }
 
@@ -98,6 +103,7 @@ func (o *origin) relink(made copied) {
 		o.t.Track(made.copy.Value())
 	}
 	if made.original.flags&flagWatched != 0 {
+		o.watched[made.copy] = made.original
 		o.t.Watch(made.copy.Value(), o.image.objects[made.original.id].concern)
 	}
 }
@@ -132,7 +138,7 @@ func (o *origin) settleLinks(target *Header) {
 func (o *origin) copyNoticed(isChosen func(frozen *Header) bool) {
 	var tracked []*Header
 	for _, frozen := range o.image.noticed {
-		if o.copies[frozen] != nil || !o.isGone(frozen) && isChosen(frozen) {
+		if o.copies.get(frozen) != nil || !o.isGone(frozen) && isChosen(frozen) {
 			tracked = append(tracked, o.copyOf(frozen))
 		}
 	}
@@ -148,6 +154,12 @@ func (typ *Type) settleSubclasses() {
 		inherited := typ.interp.origin.classes(frozen.subclasses)
 		typ.subclasses = inFront(inherited, typ.subclasses)
 	}
+}
+
+// Classes returns all those that have been made at run time and have not ended.
+func (in *Interp) Classes() []*Type {
+	in.CopyEverything()
+	return slices.Clone(in.classes)
 }
 
 // classesWithBase returns at least those of the interpreter's classes that have a built-in type among their bases, oldest first.

@@ -3,8 +3,6 @@ package object
 // What an interpreter has yet to copy from its image may lead to objects that it has copied, so a walk must look through it.
 // The marks are the walk's own, since the image is never written.
 
-import "maps"
-
 type bitSet []uint64
 
 func (s bitSet) has(n uint32) bool { return s[n/64]&(1<<(n%64)) != 0 }
@@ -15,6 +13,7 @@ type imageWalk struct {
 	*origin
 	dicts   []*lazyDict // reached, and yet to be looked into
 	marks   bitSet      // nil until the walk has needed the image
+	copied  bitSet
 	pending []uint32
 }
 
@@ -33,31 +32,34 @@ func (w *Walker) lookThroughImage() {
 		}
 	}
 	for b.dicts = b.dicts[:0]; len(b.pending) > 0; {
-		o := &b.image.objects[b.pending[len(b.pending)-1]]
-		b.pending = b.pending[:len(b.pending)-1]
-		if twin := b.copies[o.head]; twin != nil {
-			w.Value(twin.Value())
+		number := b.pending[len(b.pending)-1]
+		if b.pending = b.pending[:len(b.pending)-1]; b.copied.has(number) {
+			w.Value(b.copies.get(b.image.objects[number].head).Value())
 		} else {
-			b.reachAll(o.run)
+			b.reachAll(b.image.runs[number])
 		}
 	}
 }
 
 // begin reports false if the walk has reached every copy by itself. Then no object of the image has ended.
 func (b *imageWalk) begin() bool {
-	for _, twin := range b.copies {
-		if twin.isLive() {
-			continue
-		}
-		b.marks = make(bitSet, len(b.image.objects)/64+1)
-		for index, references := range b.image.stateRuns {
-			if b.t.Interp.allStates()[index] == nil {
-				b.reachAll(references)
-			}
-		}
-		return true
+	hasMissedAny := false
+	for _, twin := range b.copies.all() {
+		hasMissedAny = hasMissedAny || !twin.isLive()
 	}
-	return false
+	if !hasMissedAny {
+		return false
+	}
+	b.marks, b.copied = make(bitSet, len(b.image.objects)/64+1), make(bitSet, len(b.image.objects)/64+1)
+	for frozen := range b.copies.all() {
+		b.copied.add(frozen.id)
+	}
+	for index, references := range b.image.stateRuns {
+		if b.t.Interp.allStates()[index] == nil {
+			b.reachAll(references)
+		}
+	}
+	return true
 }
 
 func (b *imageWalk) reach(number uint32) {
@@ -74,7 +76,7 @@ func (b *imageWalk) reachAll(r run) {
 }
 
 func (b *imageWalk) hasMissed(frozen *Header) bool {
-	if twin := b.copies[frozen]; twin != nil {
+	if twin := b.copies.get(frozen); twin != nil {
 		return !twin.isLive()
 	}
 	return !frozen.IsShared() && !b.marks.has(frozen.id) && !b.isGone(frozen)
@@ -104,13 +106,14 @@ func (w *Walker) forgetEnded() {
 	if b == nil {
 		return
 	}
-	maps.DeleteFunc(b.copies, func(frozen, twin *Header) bool {
-		if twin.isLive() {
-			b.marks.add(frozen.id)
+	b.copies.rebuild(len(b.copies.places), func(place copyPlace) bool {
+		if place.copy.isLive() {
+			b.marks.add(place.original.id)
 		} else {
-			delete(b.unlinked, twin)
+			delete(b.unlinked, place.copy)
+			delete(b.watched, place.copy)
 		}
-		return !twin.isLive()
+		return place.copy.isLive()
 	})
 	b.alive = b.marks
 }
@@ -118,7 +121,7 @@ func (w *Walker) forgetEnded() {
 // markCopies is lookThroughImage for a walk that may keep too much, and should not take time for the whole image.
 func (w *Walker) markCopies() {
 	if w.beyond != nil {
-		for _, twin := range w.beyond.copies {
+		for _, twin := range w.beyond.copies.all() {
 			w.Value(twin.Value())
 		}
 	}

@@ -127,7 +127,7 @@ func (in *Interp) walkMore(w *Walker) {
 	w.Charge(in.interned.Len()*internedEntrySize + SliceSize(in.classes) + in.Heap.listsSize())
 	clear(in.lookups.entries) // they may be all that keeps a value
 	if w.Charge(SliceSize(in.lookups.entries) + MapSize(in.constantIDs)); in.origin != nil {
-		w.Charge(MapSize(in.origin.copies) + MapSize(in.origin.unlinked))
+		w.Charge(SliceSize(in.origin.copies.places) + MapSize(in.origin.unlinked))
 	}
 }
 

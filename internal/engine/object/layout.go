@@ -49,6 +49,11 @@ func Counterpart[T any](c *Copier, object *T) *T {
 	return Unchecked[T](c.Value(Value{head: (*Header)(unsafe.Pointer(object))}))
 }
 
+// addressHash relies on Go's not moving what is on its heap.
+func (h *Header) addressHash() uint64 {
+	return uint64(uintptr(unsafe.Pointer(h))) * 0x9E3779B97F4A7C15 >> 32
+}
+
 // partOf returns the header that lies in twin as part does in whole.
 func partOf(twin, whole, part *Header) *Header {
 	return (*Header)(unsafe.Add(unsafe.Pointer(twin), uintptr(unsafe.Pointer(part))-uintptr(unsafe.Pointer(whole))))

@@ -33,6 +33,7 @@ type Type struct {
 
 	// Classes made at run time.
 	interp     *Interp
+	serial     uint64
 	dict       *Dict
 	labels     typeLabels
 	slotNames  []string `copy:"shared"`             // its own __slots__ members, sorted
@@ -102,6 +103,14 @@ func (typ *Type) HasPlainGetAttr() bool { return typ.typ.Flags&flagTypeGetAttr !
 
 // Version identifies the type and the present state of its attributes, within one interpreter.
 func (typ *Type) Version() uint64 { return typ.version }
+
+// Serial returns a number that no other class of the interpreter ever has. A copy of a class has its original's.
+func (typ *Type) Serial() uint64 {
+	if typ.static != nil {
+		return typ.version
+	}
+	return typ.serial
+}
 
 // Base returns __base__, which is nil for object.
 func (typ *Type) Base() *Type { return typ.base }

@@ -41,7 +41,7 @@ func subclassCheck(t *object.Thread, class, subclass object.Value) (bool, error)
 		return false, err
 	}
 	if now := cacheToken(t); r.rejectedAsOf < now {
-		r.rejected, r.rejectedAsOf = classSet{}, now
+		r.rejected, r.rejectedAsOf = classCache{}, now
 	}
 	if isAccepted := r.accepted.has(subclass); isAccepted || r.rejected.has(subclass) {
 		return isAccepted, nil
@@ -51,9 +51,9 @@ func subclassCheck(t *object.Thread, class, subclass object.Value) (bool, error)
 	switch {
 	case err != nil:
 	case verdict:
-		err = r.accepted.add(t, sub)
+		r.accepted.add(t, sub)
 	default:
-		err = r.rejected.add(t, sub)
+		r.rejected.add(t, sub)
 	}
 	return verdict, err
 }

@@ -204,6 +204,11 @@ func (x *classSet) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *classCache) Walk(w *object.Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
 func (x *record) Walk(w *object.Walker) {
 	x.registry.Walk(w)
 	x.accepted.Walk(w)
@@ -215,6 +220,11 @@ func (*state) Walk(*object.Walker) {}
 
 // Relink makes a shallow copy stand by itself.
 func (x *classSet) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *classCache) Relink(c *object.Copier) {
 	x.relinkMore(c)
 }
 

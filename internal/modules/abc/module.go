@@ -20,8 +20,9 @@ var stateKey = object.NewStateKey[state]()
 //py:type _abc._abc_data
 type record struct {
 	object.Header
-	registry, accepted, rejected classSet
-	rejectedAsOf                 int // a number of registrations
+	registry           classSet
+	accepted, rejected classCache
+	rejectedAsOf       int // a number of registrations
 }
 
 func recordOf(t *object.Thread, class object.Value) (*record, error) {
@@ -195,7 +196,7 @@ func resetRegistry(t *object.Thread, class object.Value) error {
 func resetCaches(t *object.Thread, class object.Value) error {
 	r, err := recordOf(t, class)
 	if err == nil {
-		r.accepted, r.rejected = classSet{}, classSet{}
+		r.accepted, r.rejected = classCache{}, classCache{}
 	}
 	return err
 }
@@ -210,8 +211,8 @@ func dump(t *object.Thread, class object.Value) (*object.Tuple, error) {
 	}
 	result := t.NewTuple(object.None, object.None, object.None, object.Int(r.rejectedAsOf))
 	defer t.Release(t.Hold(r.Value(), result.Value()))
-	for i, set := range [...]*classSet{&r.registry, &r.accepted, &r.rejected} {
-		if result.Items[i], err = set.references(t); err != nil {
+	for i, references := range [...]func(*object.Thread) (object.Value, error){r.registry.references, r.accepted.references, r.rejected.references} {
+		if result.Items[i], err = references(t); err != nil {
 			return nil, err
 		}
 	}
