@@ -197,22 +197,26 @@ func (c *Copier) duplicate(h *Header) *Header {
 	return twin
 }
 
+const maxKeptPending = 128
+
 // drain relinks the pending objects, and those that they lead to.
 func (c *Copier) drain() {
 	if c.isDraining {
 		return
 	}
 	c.isDraining = true
-	for i := 0; i < len(c.pending); i++ {
-		next := c.pending[i]
-		if c.current = next.original; c.freezer != nil {
-			c.freezer.relink(next)
-		} else {
-			c.origin.relink(next)
-		}
+	for i := 0; c.freezer != nil && i < len(c.pending); i++ { // oldest first, so that the paths of refusals are short
+		c.current = c.pending[i].original
+		c.freezer.relink(c.pending[i])
 	}
-	clear(c.pending)
-	c.pending, c.current, c.isDraining = Fitted(c.pending[:0]), nil, false
+	for n := len(c.pending); c.origin != nil && n > 0; n = len(c.pending) { // newest first, so that the list is
+		next := c.pending[n-1]
+		c.pending[n-1], c.pending, c.current = copied{}, c.pending[:n-1], next.original
+		c.origin.relink(next)
+	}
+	if c.pending, c.current, c.isDraining = c.pending[:0], nil, false; cap(c.pending) > maxKeptPending {
+		c.pending = nil
+	}
 	finishers := c.afterwards
 	c.afterwards = nil
 	for _, finish := range finishers {

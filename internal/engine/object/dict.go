@@ -161,7 +161,7 @@ func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
 	if !d.isLazyDict() {
 		return d.findOwn(t, key, hash)
 	}
-	if !key.Is(StrType) && !key.IsSmallInt() { // comparing it may run Python code
+	if !isPlainKey(key, maxPlainDepth) {
 		d.complete()
 	}
 	position, err := d.findOwn(t, key, hash)

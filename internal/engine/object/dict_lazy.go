@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 // A lazyDict is the copy of an image's dict that takes over entries as they are looked for. Its table simply lacks the
 // others, so only a miss need know of them. Whatever depends on all the entries, or on their order, completes it first.
 // This is where copying stops: at namespaces, and at any other large dict.
@@ -35,7 +37,21 @@ func (o *origin) newLazyDict(frozen *Dict) *Header {
 
 func (d *Dict) lazy() *lazyDict { return Unchecked[lazyDict](d.Value()) }
 
-// positionIn is find in the very table of d, for a key that is text or a constant. It runs no Python code.
+const maxPlainDepth = 4
+
+// isPlainKey reports whether comparing a key with others of its kind, or with constants, runs no Python code.
+func isPlainKey(key Value, depth int) bool {
+	switch key.head.typ {
+	case StrType, IntType, BoolType, FloatType, BytesType, NoneType, TypeType:
+		return true
+	case TupleType:
+		items := Unchecked[Tuple](key).Items
+		return depth > 0 && len(items) <= maxUnindexed && !slices.ContainsFunc(items, func(item Value) bool { return !isPlainKey(item, depth-1) })
+	}
+	return false
+}
+
+// positionIn is find in the very table of d, for a key that is plain or a constant. It runs no Python code.
 func (d *lazyDict) positionIn(table *Dict, key hashedKey) int {
 	if s, ok := AsStr(key.Value()); ok {
 		return table.findOwnStr(s)
