@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -15,7 +16,10 @@ import (
 type sample func() (float64, error)
 
 // A pair measures one thing on each.
-type pair struct{ cpython, subpy sample }
+type pair struct {
+	cpython, subpy sample
+	reference      string // what the first sample measures, if that is not CPython
+}
 
 // A figure is a benchmark that is not a program.
 type figure struct {
@@ -33,9 +37,17 @@ func (o options) figures() []figure {
 		{"flask", "create, load Flask, close", "ms", 1e3, o.lifecycle(withFlask, 3, 10)},
 		{"flask_idle", "an idle interpreter with Flask", "MB", 1e-6, o.idle(withFlask, 4, 10)},
 		{"call", "a call from outside", "µs", 1e6, o.call()},
-		{"start", "the process of -c pass", "ms", 1e3, pair{startUp(o.cpython), startUp(o.subpy)}},
-		{"compile", "compiling the standard library", "s", 1, pair{compileLibrary(o.cpython), compileLibrary(o.subpy)}},
+		{"copy_json", "copy, json.dumps, close; a subinterpreter", "µs", 1e6, o.copyAndDump()},
+		{"copy_flask", "copy, a Flask request, close; a fork", "µs", 1e6, o.copyAndServe("shop")},
+		{"copy_django", "copy, a Django request, close; a fork", "µs", 1e6, o.copyAndServe("django_shop")},
+		{"copy_idle", "an idle copy with Flask; a fork", "KB", 1e-3, o.copySize(0)},
+		{"copy_used", "the same after a request", "KB", 1e-3, o.copySize(1)},
+		{"copy_large", "copy_flask from a tenfold template", "µs", 1e6, copyOfLarger()},
+		{"copy_crowd", fmt.Sprintf("a call's p99 among %d used copies", o.crowd), "µs", 1e6, o.callInCrowd()},
+		{"start", "the process of -c pass", "ms", 1e3, pair{cpython: startUp(o.cpython), subpy: startUp(o.subpy)}},
+		{"compile", "compiling the standard library", "s", 1, pair{cpython: compileLibrary(o.cpython), subpy: compileLibrary(o.subpy)}},
 		{"web", "a Flask request, under load", "µs", 1e6, o.served("shop:app", o.gunicorn, answerInterval)},
+		{"isolate", "the same, with serve --isolate", "µs", 1e6, o.isolated("shop:app")},
 		{"asgi", "a Starlette request, under load", "µs", 1e6, o.served("async_shop:app", o.uvicorn, answerInterval)},
 		{"django", "a Django server after load, as PSS", "MB", 1e-6, o.served("django_shop:app", o.gunicorn, memoryAfterLoad)},
 		{"schedules", "a try at racing imports", "ms", 1e3, o.schedules()},
@@ -47,8 +59,8 @@ func (o options) reportFigure(out io.Writer, f figure) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.name, err)
 	}
-	fmt.Fprintf(out, "%-10s %-42s CPython %8.2f %-2s  subpy %7.2f %-2s  ratio %.3g\n",
-		f.name, f.what, cpython*f.scale, f.unit, subpy*f.scale, f.unit, subpy/cpython)
+	fmt.Fprintf(out, "%-11s %-42s %-7s %8.2f %-2s  subpy %7.2f %-2s  ratio %.3g\n",
+		f.name, f.what, cmp.Or(f.reference, "CPython"), cpython*f.scale, f.unit, subpy*f.scale, f.unit, subpy/cpython)
 	return nil
 }
 

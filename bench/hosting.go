@@ -93,15 +93,17 @@ func (p preparation) startMany(rt *runtime.Runtime, count int) (err error) {
 	return err
 }
 
+// inUse is the size of the live heap and of the stacks.
+func inUse() float64 {
+	var stats goruntime.MemStats
+	goruntime.GC()
+	goruntime.GC() // pools and cleanups let go of an earlier sample only now
+	goruntime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc + stats.StackInuse)
+}
+
 // idle is the size of an interpreter that has run one statement. The code that all share is loaded first, and not counted.
 func (o options) idle(p preparation, cpythonCount, subpyCount int) pair {
-	inUse := func() float64 {
-		var stats goruntime.MemStats
-		goruntime.GC()
-		goruntime.GC() // pools and cleanups let go of an earlier sample only now
-		goruntime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc + stats.StackInuse)
-	}
 	return o.hosted(func(rt *runtime.Runtime) (float64, error) {
 		if err := p.startMany(rt, 1); err != nil {
 			return 0, err

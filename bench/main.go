@@ -2,7 +2,7 @@
 //
 // Usage, from the root of the module:
 //
-//	go run ./bench -cpython PATH -subpy PATH -host PATH [-run REGEXP] [-n REPEATS] [-chart FILE]
+//	go run ./bench -cpython PATH -subpy PATH -host PATH [-run REGEXP] [-n REPEATS] [-crowd COPIES] [-chart FILE]
 //
 // It runs each program in bench/programs on both in turn, and fails if their outputs differ. A time is
 // the best of the repeats, for the whole process. A ratio is subpy's time over CPython's, so lower is
@@ -35,6 +35,7 @@ type options struct {
 	chart                string
 	selected             *regexp.Regexp
 	repeats              int
+	crowd                int // copies that are alive at once
 }
 
 func main() {
@@ -44,9 +45,10 @@ func main() {
 	flag.StringVar(&o.host, "host", "", "the `path` of the command in bench/host")
 	flag.TextVar(o.selected, "run", regexp.MustCompile("."), "run only the benchmarks whose name matches `regexp`")
 	flag.IntVar(&o.repeats, "n", 3, "take the best of this many `repeats`")
+	flag.IntVar(&o.crowd, "crowd", 10_000, "keep this many `copies` alive in copy_crowd")
 	flag.StringVar(&o.chart, "chart", "", "draw the ratios of the programs in this SVG `file`")
 	flag.Parse()
-	if o.cpython == "" || o.subpy == "" || o.host == "" || o.repeats < 1 || flag.NArg() > 0 {
+	if o.cpython == "" || o.subpy == "" || o.host == "" || o.repeats < 1 || o.crowd < 1 || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}

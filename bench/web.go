@@ -13,7 +13,8 @@ import (
 	"time"
 )
 
-// A server returns the command that serves an application of bench/web from two workers, on a port of the loopback interface.
+// A server returns the command that serves an application of bench/web, on a port of the loopback interface.
+// It has two workers, unless it isolates requests.
 type server func(app, port string) *exec.Cmd
 
 const loopback = "127.0.0.1"
@@ -36,6 +37,14 @@ type gauge func(pid int, url string) (float64, error)
 // served compares an application under one of CPython's servers and under subpy serve.
 func (o options) served(app string, reference server, measure gauge) pair {
 	return pair{cpython: reference.sample(app, measure), subpy: server(o.serve).sample(app, measure)}
+}
+
+// isolated compares gunicorn, whose requests share its workers, with subpy serve --isolate as it comes, with no --warm.
+func (o options) isolated(app string) pair {
+	isolate := server(func(app, port string) *exec.Cmd {
+		return exec.Command(o.subpy, "serve", app, "--isolate", "--addr", loopback+":"+port)
+	})
+	return pair{cpython: server(o.gunicorn).sample(app, answerInterval), subpy: isolate.sample(app, answerInterval)}
 }
 
 func (s server) sample(app string, measure gauge) sample {

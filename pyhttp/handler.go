@@ -3,6 +3,7 @@
 //
 // With WSGI, an interpreter serves one request at a time. It is stopped when the request's time runs out.
 // With ASGI, each interpreter runs an asyncio loop, on which each request is a task.
+// With [Config.Isolate], each request of either kind has a fresh interpreter to itself.
 // A client that leaves does not stop the application half way through its work.
 //
 // Middleware that wraps the ResponseWriter should give it an Unwrap method, as [http.ResponseController] asks:
@@ -55,6 +56,18 @@ type Config struct {
 	// Concurrency bounds the requests that each interpreter of an ASGI application has in hand. Zero means 256.
 	Concurrency int
 
+	// Isolate gives each request a fresh copy of an interpreter that has imported the application, so no request sees what
+	// another left in memory. If the application cannot be copied, the error of New or Reload wraps a [*runtime.CopyError].
+	//
+	// Pool.Preload runs before the import. Pool.Setup, Pool.Teardown and an ASGI lifespan run in each copy. Pool.Size bounds
+	// the requests in hand, and zero means four times GOMAXPROCS. Concurrency and Pool.MaxUses cannot be above 1.
+	Isolate bool
+
+	// Warm lists paths or URLs, such as "/items/1?page=2", that get a GET request before the application is frozen. What it
+	// builds for them is then in every copy. The host of a path is localhost. A status of 500 or more fails New or Reload.
+	// It needs Isolate.
+	Warm []string
+
 	// Pool describes the interpreters. Its Setup runs before the application is imported, and its Teardown after
 	// the lifespan has ended. Its Concurrency must be nil. The interpreters' sys.stderr is wsgi.errors.
 	// A MaxWaiting of zero means 1024.
@@ -84,11 +97,14 @@ type Handler struct {
 	config   Config
 	site     gateway.Site
 	pool     *runtime.Pool
-	workers  sync.Map     // of each *interp.Interpreter that is set up, its *worker
-	protocol atomic.Value // a Protocol, settled by the first import
+	lend     func(context.Context, poolJob) error // the pool's Do, except in a handler that warms
+	workers  sync.Map                             // of each *interp.Interpreter that is set up, its *worker
+	protocol atomic.Value                         // a Protocol, settled by the first import
 
 	requests, failed, timedOut, refused, canceled atomic.Int64
 }
+
+type poolJob = func(context.Context, *interp.Interpreter) error
 
 // Stats counts what a [Handler] has done. A response that the application chose counts only in Requests, whatever its status.
 type Stats struct {
@@ -113,6 +129,9 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 	if c.Protocol != "" && c.Protocol != WSGI && c.Protocol != ASGI {
 		return nil, fmt.Errorf("the protocol %q is neither %s nor %s", c.Protocol, WSGI, ASGI)
 	}
+	if err := c.settleIsolation(); err != nil {
+		return nil, err
+	}
 	if c.Concurrency = cmp.Or(c.Concurrency, defaultConcurrency); c.Concurrency < 0 {
 		return nil, fmt.Errorf("the concurrency cannot be %d", c.Concurrency)
 	}
@@ -124,14 +143,23 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 		c.MaxBody = math.MaxInt64
 	}
 	c.Pool.MaxWaiting = cmp.Or(c.Pool.MaxWaiting, defaultMaxWaiting)
-	h := &Handler{config: c, site: gateway.Site{Prefix: c.Prefix, Timeout: c.Timeout, MaxBody: c.MaxBody, StreamsBodies: c.StreamBodies}}
+	h := newHandler(c)
+	if c.Isolate {
+		c.Pool.Preload = h.preload
+	}
 	c.Pool.Setup, c.Pool.Teardown, c.Pool.Concurrency = h.setUp, h.tearDown, h.concurrency
 	pool, err := rt.NewPool(ctx, c.Pool)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", c.App, err)
 	}
-	h.pool = pool
+	h.pool, h.lend = pool, pool.Do
 	return h, nil
+}
+
+func newHandler(c Config) *Handler {
+	return &Handler{config: c, site: gateway.Site{
+		Prefix: c.Prefix, Timeout: c.Timeout, MaxBody: c.MaxBody, StreamsBodies: c.StreamBodies, RunsOnce: c.Pool.MaxUses == 1,
+	}}
 }
 
 // Reload imports the application afresh in new interpreters, and drops no request. If that fails, the old ones go on serving.

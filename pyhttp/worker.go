@@ -33,7 +33,8 @@ func (h *Handler) setUp(ctx context.Context, in *interp.Interpreter) error {
 	return nil
 }
 
-func (h *Handler) newWorker(ctx context.Context, in *interp.Interpreter) (*worker, error) {
+// load imports the application, settles its protocol, and returns what serves it.
+func (h *Handler) load(ctx context.Context, in *interp.Interpreter) (*interp.Object, error) {
 	app := gateway.App{LimitsOutput: h.config.Pool.Interpreter.Limits.Output > 0}
 	app.Module, app.Name, _ = strings.Cut(h.config.App, ":")
 	serve, err := interp.Call[*interp.Object](ctx, in, "builtins:getattr", &app, "serve")
@@ -48,8 +49,16 @@ func (h *Handler) newWorker(ctx context.Context, in *interp.Interpreter) (*worke
 	if h.protocol.CompareAndSwap(nil, protocol); h.protocol.Load() != protocol {
 		return nil, fmt.Errorf("the application has changed from %s to %s, which needs a restart", h.protocol.Load(), protocol)
 	}
+	return serve, nil
+}
+
+func (h *Handler) newWorker(ctx context.Context, in *interp.Interpreter) (*worker, error) {
+	serve, err := h.load(ctx, in)
+	if err != nil {
+		return nil, err
+	}
 	w := &worker{serve: serve}
-	if protocol == ASGI {
+	if h.protocol.Load() == ASGI {
 		w.loop, err = gateway.StartLoop(ctx, h.config.Logger, func(life context.Context, loop *gateway.Loop) error {
 			return h.runLoop(life, in, serve, loop)
 		})
@@ -91,7 +100,7 @@ func (h *Handler) tearDown(ctx context.Context, in *interp.Interpreter) error {
 // withWorker runs a job of the pool, and returns its err. If the job also returns a fault, the worker is replaced.
 func (h *Handler) withWorker(ctx context.Context, x *gateway.Exchange, job func(*worker) (fault, err error)) error {
 	var fault, err error
-	outcome := h.pool.Do(ctx, func(_ context.Context, in *interp.Interpreter) error {
+	outcome := h.lend(ctx, func(_ context.Context, in *interp.Interpreter) error {
 		w, ok := h.workers.Load(in)
 		if !ok {
 			return interp.ErrClosed

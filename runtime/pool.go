@@ -31,6 +31,14 @@ type PoolConfig struct {
 	// Interpreter describes each interpreter. They use its streams and mounts side by side.
 	Interpreter interp.Config
 
+	// Template, if not nil, is copied wherever the pool would start an empty interpreter. Pools may share it. It must stay
+	// open as long as the pool does, and Reload does not renew the modules that it has.
+	Template *Template
+
+	// Preload, if not nil, prepares one interpreter for NewPool and for each Reload. That is frozen as a [Template] and closed,
+	// and the pool's interpreters are copies of it. If it cannot be copied, the error wraps a [*CopyError].
+	Preload func(context.Context, *interp.Interpreter) error
+
 	// Setup, if not nil, prepares each interpreter before its first job. Several calls may run at once.
 	Setup func(context.Context, *interp.Interpreter) error
 
@@ -57,7 +65,7 @@ type PoolConfig struct {
 	MaxWaiting int
 
 	// MaxUses is the number of jobs after which an interpreter is replaced. Zero means no limit,
-	// and 1 gives each job a fresh interpreter, prepared ahead of time.
+	// and 1 gives each job a fresh interpreter, prepared ahead of time. Preload makes that cheap.
 	MaxUses int
 }
 

@@ -77,6 +77,9 @@ func (p *Pool) stop() {
 	members, hasStarted := slices.AppendSeq(p.idle, maps.Keys(p.lent)), p.current != nil
 	p.draining, p.idle, p.lent = true, nil, nil
 	p.end(interp.ErrClosed)
+	if hasStarted {
+		p.current.closeTemplate()
+	}
 	for p.waiters.Len() > 0 {
 		close(p.waiters.Remove(p.waiters.Front()).(chan *member))
 	}

@@ -21,7 +21,8 @@ const (
 
 // A generation is the interpreters of one reload, and their replacements.
 type generation struct {
-	code *snapshot.Snapshot
+	code     *snapshot.Snapshot
+	template *Template // nil without Preload
 
 	life context.Context // ends when another takes over, or the pool is closed
 	end  context.CancelFunc
@@ -39,6 +40,13 @@ func newGeneration(ctx context.Context, c *interp.Config) *generation {
 		g.granted = min(g.granted, time.Until(deadline))
 	}
 	return g
+}
+
+// closeTemplate is for a generation that will start no more interpreters.
+func (g *generation) closeTemplate() {
+	if g.template != nil {
+		g.template.Close()
+	}
 }
 
 // canWrite reports whether an interpreter has the right to change the file at an absolute path.

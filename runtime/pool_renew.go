@@ -1,12 +1,15 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	goruntime "runtime"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -57,6 +60,14 @@ func (p *Pool) renew(ctx context.Context) error {
 		p.current.code.Enforce()
 	}
 	g := newGeneration(ctx, &p.config.Interpreter)
+	defer func() {
+		if p.current != g {
+			g.closeTemplate()
+		}
+	}()
+	if err := p.preload(ctx, g); err != nil {
+		return err
+	}
 	fresh, err := p.prepareAll(ctx, g)
 	if err != nil {
 		return err
@@ -84,6 +95,7 @@ func (p *Pool) install(g *generation, fresh []*member) (unwanted []*member, err 
 	}
 	if p.current != nil {
 		p.current.end()
+		p.current.closeTemplate()
 	}
 	unwanted = slices.DeleteFunc(p.idle, func(m *member) bool { return m.jobs > 0 })
 	p.idle, p.current = nil, g
@@ -95,6 +107,33 @@ func (p *Pool) install(g *generation, fresh []*member) (unwanted []*member, err 
 	return unwanted, nil
 }
 
+// preload gives g its template, if the pool is to have one.
+func (p *Pool) preload(ctx context.Context, g *generation) error {
+	if p.config.Preload == nil {
+		return nil
+	}
+	a, err := p.start(ctx, nil, g.code)
+	if err != nil {
+		return err
+	}
+	err = guard(func() (err error) {
+		in := face(a)
+		if err := p.config.Preload(ctx, in); err != nil {
+			return err
+		}
+		if err := a.Fault(); err != nil {
+			return err
+		}
+		g.template, err = p.runtime.NewTemplate(ctx, in)
+		return err
+	})
+	// Close runs no atexit handler, which might remove what the copies need.
+	if err := errors.Join(err, a.Close()); err != nil {
+		return fmt.Errorf("preloading an interpreter: %w", err)
+	}
+	return nil
+}
+
 // prepareAll returns enough members to fill the pool, or none.
 func (p *Pool) prepareAll(ctx context.Context, g *generation) ([]*member, error) {
 	members := make([]*member, p.config.Size)
@@ -103,7 +142,7 @@ func (p *Pool) prepareAll(ctx context.Context, g *generation) ([]*member, error)
 	for i := range members {
 		group.Go(func() (err error) {
 			start := time.Now()
-			members[i], err = p.prepare(untilFailure, g.code)
+			members[i], err = p.prepare(untilFailure, g.template, g.code)
 			g.noteSetup(time.Since(start))
 			return err
 		})
@@ -127,8 +166,8 @@ func (p *Pool) keepCode(ctx context.Context, m *member) error {
 	return context.Cause(ctx)
 }
 
-// prepare returns a member that is ready for its first job.
-func (p *Pool) prepare(ctx context.Context, code *snapshot.Snapshot) (*member, error) {
+// start returns a new interpreter, which is a copy of tpl or else of the configuration's template, if there is either.
+func (p *Pool) start(ctx context.Context, tpl *Template, code *snapshot.Snapshot) (*actor.Actor, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -137,11 +176,22 @@ func (p *Pool) prepare(ctx context.Context, code *snapshot.Snapshot) (*member, e
 		return nil, err
 	}
 	c.Imports.PreferSource, c.Imports.Snapshot = true, code
+	start := p.runtime.start
+	if tpl = cmp.Or(tpl, p.config.Template); tpl != nil {
+		start = tpl.template.Start
+	}
 	var a *actor.Actor
-	if err := guard(func() (err error) { // starting calls the file systems of the configuration
-		a, err = p.runtime.start(ctx, c)
+	err = guard(func() (err error) { // starting calls the file systems of the configuration
+		a, err = start(ctx, c)
 		return err
-	}); err != nil {
+	})
+	return a, err
+}
+
+// prepare returns a member that is ready for its first job.
+func (p *Pool) prepare(ctx context.Context, tpl *Template, code *snapshot.Snapshot) (*member, error) {
+	a, err := p.start(ctx, tpl, code)
+	if err != nil {
 		return nil, err
 	}
 	m := &member{Interpreter: face(a), actor: a, capacity: 1}
@@ -192,11 +242,18 @@ func (p *Pool) retire(m *member, fault error) {
 	}
 	p.retiring++
 	p.tasks.Go(func() {
+		settle := sync.OnceFunc(func() { // Shutdown waits for this
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.retiring--
+			p.noteDrained()
+		})
+		defer settle()
 		p.closeMember(m) // first, so that replacing does not raise the pool's use of memory
-		p.mu.Lock()
-		p.retiring--
-		p.noteDrained()
-		p.mu.Unlock()
+		// A pool of copies is always replacing some. One attempt is worth waiting for, so that their Setup is not cut short.
+		if m.generation.template == nil {
+			settle()
+		}
 		ctx := m.generation.life
 		switch {
 		case ctx.Err() != nil:
@@ -206,12 +263,12 @@ func (p *Pool) retire(m *member, fault error) {
 		default:
 			p.log.DebugContext(ctx, "replacing an interpreter", "interpreter", m.ID(), "uses", m.uses)
 		}
-		p.replace(m.generation)
+		p.replace(m.generation, settle)
 	})
 }
 
-// replace adds a member to g, trying until that works or g is over.
-func (p *Pool) replace(g *generation) {
+// replace adds a member to g, trying until that works or g is over. It calls failed after each attempt that fails.
+func (p *Pool) replace(g *generation, failed func()) {
 	limit, maxLimit := g.setupTimeouts()
 	if fixed := p.config.SetupTimeout; fixed != 0 {
 		limit, maxLimit = fixed, fixed
@@ -220,7 +277,7 @@ func (p *Pool) replace(g *generation) {
 	code, otherCode := g.code, g.code.Enforced()
 	for backoff := minBackoff; g.life.Err() == nil; backoff = min(2*backoff, maxBackoff) {
 		ctx, cancel := withTimeout(g.life, limit)
-		m, err := p.prepare(ctx, code)
+		m, err := p.prepare(ctx, g.template, code)
 		if ctx.Err() != nil {
 			limit += min(limit, maxLimit-limit)
 		}
@@ -232,7 +289,7 @@ func (p *Pool) replace(g *generation) {
 			}
 			return
 		}
-		if g.life.Err() != nil {
+		if failed(); g.life.Err() != nil {
 			return
 		}
 		p.mu.Lock()

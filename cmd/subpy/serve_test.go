@@ -9,6 +9,7 @@ func TestServeReportsMistakes(t *testing.T) {
 	taken := httptest.NewServer(nil)
 	defer taken.Close()
 	files := map[string]string{"web.py": "number = 1", "lib/broken.py": "1 / 0"}
+	files["busy.py"] = "import threading; app = print; threading.Thread(target=threading.Event().wait, daemon=True).start()"
 	for _, c := range []struct {
 		args []string
 		want outcome
@@ -18,6 +19,7 @@ func TestServeReportsMistakes(t *testing.T) {
 		{[]string{"absent:app"}, outcome{status: 1, stderr: "No module named 'absent'"}},
 		{[]string{"web:app"}, outcome{status: 1, stderr: "has no attribute 'app'"}},
 		{[]string{"web:number"}, outcome{status: 1, stderr: "not callable"}},
+		{[]string{"busy:app", "--isolate"}, outcome{status: 1, stderr: "cannot make a template"}},
 		{[]string{"broken:app"}, outcome{status: 1, stderr: `broken.py", line 1`}},
 		{[]string{"web:app", "--addr", taken.Listener.Addr().String()}, outcome{status: 1, stderr: "address already in use"}},
 	} {

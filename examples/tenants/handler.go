@@ -96,6 +96,8 @@ func describe(err error) (status int, _ failure) {
 		status, kind, message = http.StatusUnprocessableEntity, "exception", exception.Error()
 	case errors.As(err, new(*interp.ValueError)):
 		status, kind, message = http.StatusUnprocessableEntity, "verdict", err.Error()
+	case errors.As(err, new(*runtime.CopyError)):
+		status, kind, message = http.StatusUnprocessableEntity, "state", err.Error()
 	case errors.Is(err, errBadRequest):
 		status, kind, message = http.StatusBadRequest, "request", err.Error()
 	case errors.Is(err, errNoTenant):

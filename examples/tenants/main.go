@@ -1,4 +1,4 @@
-// Command tenants is an HTTP service that runs each tenant's own Python rules under limits.
+// Command tenants is an HTTP service that runs each tenant's own Python rules under limits, in a fresh interpreter for each order.
 //
 //	PUT    /tenants/NAME/rules    store Python source that defines check(order)
 //	POST   /tenants/NAME/check    call it with an order in JSON

@@ -174,6 +174,14 @@ func TestTenantsShareNoState(t *testing.T) {
 	c.expect("POST acme/check", teaAndCake, 200, `"750 EUR"`)
 }
 
+func TestChecksShareNoState(t *testing.T) {
+	c := startService(t, time.Minute)
+	c.expect("PUT acme/rules", "seen = []\ndef check(order): return {'reason': f'{seen.append(order) or len(seen)} seen'}", 200, "")
+	for range poolSize + 1 {
+		c.expect("POST acme/check", teaAndCake, 200, `"1 seen"`)
+	}
+}
+
 func TestATenantsTextStaysText(t *testing.T) {
 	c := startService(t, time.Minute)
 	for body, want := range map[string]struct {

@@ -26,8 +26,12 @@ var (
 )
 
 // A registry gives each tenant a pool, so that one tenant's queue never holds up another's.
+//
+// Its interpreters come in three layers. The base has the library modules that rules often use. A tenant's template is a copy
+// of that with its rules loaded. Each check gets a copy of the tenant's, so it sees nothing of any other order.
 type registry struct {
 	runtime *runtime.Runtime
+	base    *runtime.Template
 	shop    *interp.Module
 	timeout time.Duration
 
@@ -40,7 +44,24 @@ func newRegistry(rt *runtime.Runtime, timeout time.Duration) (*registry, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &registry{runtime: rt, shop: shop, timeout: timeout, pools: map[string]*runtime.Pool{}}, nil
+	base, err := newBase(context.Background(), rt)
+	if err != nil {
+		return nil, err
+	}
+	return &registry{runtime: rt, base: base, shop: shop, timeout: timeout, pools: map[string]*runtime.Pool{}}, nil
+}
+
+// newBase returns what all tenants start from. Each can read all of it, so it must hold no secret.
+func newBase(ctx context.Context, rt *runtime.Runtime) (*runtime.Template, error) {
+	in, err := rt.NewInterpreter(ctx, interp.Config{})
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	if err := in.Exec(ctx, "import dataclasses, datetime, json, re"); err != nil {
+		return nil, err
+	}
+	return rt.NewTemplate(ctx, in)
 }
 
 // store gives a tenant new rules, unless they fail to load.
@@ -49,7 +70,8 @@ func newRegistry(rt *runtime.Runtime, timeout time.Duration) (*registry, error) 
 // and rules that prove broken are stored nowhere.
 func (r *registry) store(ctx context.Context, tenant string, source []byte) error {
 	pool, err := r.runtime.NewPool(ctx, runtime.PoolConfig{
-		Name: tenant, Size: poolSize, MaxWaiting: maxWaitingChecks, Setup: r.load,
+		Name: tenant, Size: poolSize, MaxWaiting: maxWaitingChecks,
+		Template: r.base, Preload: r.load, MaxUses: 1,
 		Interpreter: interp.Config{
 			Path:    []string{"/tenant"},
 			Mounts:  []interp.Mount{{At: "/tenant", FS: fstest.MapFS{"rules.py": {Data: source}}}},
@@ -65,7 +87,7 @@ func (r *registry) store(ctx context.Context, tenant string, source []byte) erro
 	return err
 }
 
-// load is the set-up of an interpreter. Importing runs the tenant's code, so it needs a deadline too.
+// load prepares a tenant's template. Importing runs the tenant's code, so it needs a deadline too.
 func (r *registry) load(ctx context.Context, in *interp.Interpreter) error {
 	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()

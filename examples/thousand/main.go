@@ -1,5 +1,5 @@
-// Command thousand starts 1,000 interpreters in one process. Each imports the package tally from
-// source, keeps its own ledger, and answers calls from its own goroutine.
+// Command thousand starts 1,000 interpreters in one process. Each is a copy of one that has imported
+// the package tally, keeps its own ledger, and answers calls from its own goroutine.
 package main
 
 import (
@@ -45,14 +45,22 @@ func run(ctx context.Context, out io.Writer, count int) error {
 	defer rt.Close()
 
 	began := time.Now()
+	template, err := newTemplate(ctx, rt)
+	if err != nil {
+		return err
+	}
+	defer template.Close()
+	fmt.Fprintf(out, "imported tally once, in %v\n", time.Since(began).Round(time.Millisecond))
+
+	began = time.Now()
 	all := make([]*interp.Interpreter, count)
 	for i := range all {
-		all[i], err = rt.NewInterpreter(ctx, interp.Config{Path: []string{"/app"}, Mounts: []interp.Mount{{At: "/", FS: app}}})
+		all[i], err = template.NewInterpreter(ctx, interp.Config{}) // a copy needs no right to the files
 		if err != nil {
 			return err
 		}
 	}
-	fmt.Fprintf(out, "started %d interpreters in %v\n", count, time.Since(began).Round(time.Millisecond))
+	fmt.Fprintf(out, "started %d copies in %v\n", count, time.Since(began).Round(time.Millisecond))
 
 	began = time.Now()
 	var group errgroup.Group
@@ -62,11 +70,24 @@ func run(ctx context.Context, out io.Writer, count int) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "each imported tally and kept its own ledger, in %v\n", time.Since(began).Round(time.Millisecond))
+	fmt.Fprintf(out, "each kept its own ledger, in %v\n", time.Since(began).Round(time.Millisecond))
 
 	ledger, err := interp.Call[string](ctx, all[count-1], "tally:dump")
 	fmt.Fprintln(out, "the last one holds", ledger)
 	return err
+}
+
+// newTemplate freezes an interpreter that has imported tally.
+func newTemplate(ctx context.Context, rt *runtime.Runtime) (*runtime.Template, error) {
+	in, err := rt.NewInterpreter(ctx, interp.Config{Path: []string{"/app"}, Mounts: []interp.Mount{{At: "/", FS: app}}})
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	if err := in.Exec(ctx, "import tally"); err != nil {
+		return nil, err
+	}
+	return rt.NewTemplate(ctx, in)
 }
 
 // exercise records two entries that only this interpreter gets, and checks that it has no others.

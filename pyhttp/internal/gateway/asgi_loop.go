@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -17,9 +16,6 @@ import (
 	"github.com/subpy/subpy/internal/modules/sys"
 	"github.com/subpy/subpy/internal/panics"
 )
-
-//go:embed asgi_driver.py
-var asgiDriver string
 
 const (
 	// cancelGrace is how long a task may take to end once it is cancelled.
@@ -117,19 +113,22 @@ func (p *port) drive(t *object.Thread, app object.Value) (err error) {
 	if l.bellOut, l.bellIn, err = t.Interp.Host.Descriptors.Pipe(); err != nil {
 		return t.OSError(err)
 	}
-	globals := t.NewDict()
-	t.Hold(globals.Value())
-	globals.SetStr(t, names.__name__, names.pyhttp.Value())
-	code, err := t.CallImported("builtins", names.compile, t.Text(asgiDriver), t.Text("<pyhttp>"), names.exec.Value())
+	defer l.closeBell(t)
+	driver, err := Driver{}.NativeObject(t)
 	if err != nil {
 		return err
 	}
-	t.Hold(code)
-	if _, err = t.CallImported("builtins", names.exec, code, globals.Value()); err != nil {
-		return err
-	}
-	_, err = t.Call(globals.GetStr(names.serve), p.Value(), app)
+	t.Hold(driver)
+	_, err = t.CallMethod(driver, names.serve, p.Value(), app)
 	return err
+}
+
+// closeBell leaves nothing open in an interpreter that is to be frozen.
+func (l *Loop) closeBell(t *object.Thread) {
+	for _, fd := range [...]int{l.bellIn, l.bellOut} {
+		_ = t.Interp.Host.Descriptors.Close(fd) // a pipe has nothing to lose
+	}
+	l.bellIn, l.bellOut = -1, -1 // a ring may still be pending
 }
 
 // post queues an event, and never waits. The main thread is busy with the loop, so a pending call rings the bell.

@@ -22,6 +22,8 @@ type Site struct {
 	MaxBody int64
 	// StreamsBodies passes on a body of unknown length as it comes, even to an application that needs the length.
 	StreamsBodies bool
+	// RunsOnce says that an interpreter serves only one request.
+	RunsOnce bool
 
 	spooled atomic.Int64 // bytes in all its spools
 }

@@ -11,6 +11,7 @@ var names = struct {
 	CONTENT_TYPE     *object.Str
 	HTTP_COOKIE      *object.Str
 	HTTP_HOST        *object.Str
+	ModuleType       *object.Str
 	PATH_INFO        *object.Str
 	QUERY_STRING     *object.Str
 	REMOTE_ADDR      *object.Str
@@ -23,8 +24,9 @@ var names = struct {
 	SERVER_PROTOCOL  *object.Str
 	__call__         *object.Str
 	__code__         *object.Str
+	__dict__         *object.Str
 	__func__         *object.Str
-	__name__         *object.Str
+	_pyhttp_asgi     *object.Str
 	body             *object.Str
 	cancel           *object.Str
 	client           *object.Str
@@ -41,7 +43,6 @@ var names = struct {
 	method           *object.Str
 	more_body        *object.Str
 	path             *object.Str
-	pyhttp           *object.Str
 	query_string     *object.Str
 	raw_path         *object.Str
 	root_path        *object.Str
@@ -60,6 +61,7 @@ var names = struct {
 	object.WellKnownName("CONTENT_TYPE"),
 	object.WellKnownName("HTTP_COOKIE"),
 	object.WellKnownName("HTTP_HOST"),
+	object.WellKnownName("ModuleType"),
 	object.WellKnownName("PATH_INFO"),
 	object.WellKnownName("QUERY_STRING"),
 	object.WellKnownName("REMOTE_ADDR"),
@@ -72,8 +74,9 @@ var names = struct {
 	object.WellKnownName("SERVER_PROTOCOL"),
 	object.WellKnownName("__call__"),
 	object.WellKnownName("__code__"),
+	object.WellKnownName("__dict__"),
 	object.WellKnownName("__func__"),
-	object.WellKnownName("__name__"),
+	object.WellKnownName("_pyhttp_asgi"),
 	object.WellKnownName("body"),
 	object.WellKnownName("cancel"),
 	object.WellKnownName("client"),
@@ -90,7 +93,6 @@ var names = struct {
 	object.WellKnownName("method"),
 	object.WellKnownName("more_body"),
 	object.WellKnownName("path"),
-	object.WellKnownName("pyhttp"),
 	object.WellKnownName("query_string"),
 	object.WellKnownName("raw_path"),
 	object.WellKnownName("root_path"),

@@ -86,7 +86,7 @@ func newEnviron(t *object.Thread, x *Exchange) (*object.Dict, error) {
 	environ.SetStr(t, keyErrors, stderr.Or(object.None))
 	environ.SetStr(t, keyMultithread, object.False)
 	environ.SetStr(t, keyMultiprocess, object.True) // to an application, other interpreters are as other processes
-	environ.SetStr(t, keyRunOnce, object.False)
+	environ.SetStr(t, keyRunOnce, object.Bool(x.site.RunsOnce))
 	return environ, nil
 }
 

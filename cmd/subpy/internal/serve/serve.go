@@ -43,6 +43,9 @@ or many ASGI requests on one event loop. WebSocket is not implemented.
   --max-body SIZE   the limit on a request's body; more gets 413 (default: 32M)
   --stream-bodies   do not wait for the end of a chunked body before calling APP
   --max-uses N      replace a worker after N requests (default: 0)
+  --isolate         give each request a fresh copy of the loaded application; a worker
+                    then has one request at a time (default workers: four for each CPU)
+  --warm PATH       with --isolate, GET this path or URL before copying; may be repeated
   --prefix PATH     mount the application at PATH, which becomes SCRIPT_NAME
   --grace TIME      how long a shutdown waits for requests in hand (default: 30s)
 
@@ -83,6 +86,11 @@ func Define(flags *flag.FlagSet) *Command {
 	flags.Func("max-body", "", sizeParser(&c.MaxBody))
 	flags.BoolVar(&c.StreamBodies, "stream-bodies", false, "")
 	flags.IntVar(&c.Pool.MaxUses, "max-uses", 0, "")
+	flags.BoolVar(&c.Isolate, "isolate", false, "")
+	flags.Func("warm", "", func(target string) error {
+		c.Warm = append(c.Warm, target)
+		return nil
+	})
 	flags.StringVar(&c.Prefix, "prefix", "", "")
 	flags.DurationVar(&c.grace, "grace", 30*time.Second, "")
 	return c
