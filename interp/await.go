@@ -13,6 +13,7 @@ type awaiter struct {
 	loop      object.Value
 	stopped   bool // a call was stopped, so whatever loop it ran may not have cleaned up
 	isSpoiled bool // loop is to be closed
+	isParked  bool // see parkLoop
 }
 
 var awaiterKey = object.NewStateKey[awaiter]()
@@ -23,6 +24,9 @@ func (a *awaiter) await(t *object.Thread, coroutine object.Value) (_ object.Valu
 		if a.loop, err = t.CallImported("asyncio", names.new_event_loop); err != nil {
 			return object.Null, err
 		}
+	}
+	if err := a.unpark(t); err != nil {
+		return object.Null, err
 	}
 	result, err := t.CallMethod(a.loop, names.run_until_complete, coroutine)
 	if err != nil && t.Sched.Stopped() != nil {
@@ -43,8 +47,9 @@ func (a *awaiter) noteStop(t *object.Thread) {
 	a.stopped = a.stopped || vm.Depth(t) == 0 && t.Sched.Err() != nil
 }
 
-// recover closes the loop of a stopped call, with any tasks that are left. It is called as a request begins.
+// recover closes the loop of a stopped call, with any tasks that are left, and opens a parked one. It is called as a request begins.
 func (a *awaiter) recover(t *object.Thread) {
+	_ = a.unpark(t) // await reports it
 	if !a.stopped || vm.Depth(t) > 0 || t != t.Interp.Threads[0] {
 		return
 	}

@@ -9,8 +9,14 @@ import (
 var names = struct {
 	__dataclass_fields__       *object.Str
 	_cancel_all_tasks          *object.Str
+	_close_self_pipe           *object.Str
+	_closed                    *object.Str
+	_fd_to_key                 *object.Str
 	_get_running_loop          *object.Str
+	_make_self_pipe            *object.Str
 	_run_forever_cleanup       *object.Str
+	_selector                  *object.Str
+	_signal_handlers           *object.Str
 	_value_                    *object.Str
 	asyncio                    *object.Str
 	bytes                      *object.Str
@@ -40,8 +46,14 @@ var names = struct {
 }{
 	object.WellKnownName("__dataclass_fields__"),
 	object.WellKnownName("_cancel_all_tasks"),
+	object.WellKnownName("_close_self_pipe"),
+	object.WellKnownName("_closed"),
+	object.WellKnownName("_fd_to_key"),
 	object.WellKnownName("_get_running_loop"),
+	object.WellKnownName("_make_self_pipe"),
 	object.WellKnownName("_run_forever_cleanup"),
+	object.WellKnownName("_selector"),
+	object.WellKnownName("_signal_handlers"),
 	object.WellKnownName("_value_"),
 	object.WellKnownName("asyncio"),
 	object.WellKnownName("bytes"),
@@ -88,5 +100,6 @@ func (x *awaiter) Relink(c *object.Copier) {
 // Relink makes a shallow copy stand by itself.
 func (x *handleTable) Relink(c *object.Copier) {
 	object.Reset(&x.owner)
+	object.Reset(&x.mu)
 	object.Reset(&x.values)
 }

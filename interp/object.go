@@ -44,8 +44,8 @@ var objectType = reflect.TypeFor[*Object]()
 //
 //py:state
 type handleTable struct {
-	owner  *actor.Actor `walk:"shared" copy:"reset"`
-	mu     sync.Mutex
+	owner  *actor.Actor             `walk:"shared" copy:"reset"`
+	mu     sync.Mutex               `copy:"reset"`
 	values map[*Object]object.Value `walk:"more" copy:"reset"`
 }
 

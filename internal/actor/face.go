@@ -13,6 +13,8 @@ var Faces struct {
 	Queue       func(*Queue) any                   // an *interp.Queue
 	Actor       func(in any) *Actor                // of an *interp.Interpreter
 	Definition  func(module any) *object.ModuleDef // of an *interp.Module
+	// ParkLoop closes the descriptors of the idle event loop that calls from Go use, until resume.
+	ParkLoop func(*object.Thread) (resume func())
 }
 
 // A Face keeps the one public value that stands for an actor or a queue, so that callers can compare pointers.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/collector"
@@ -14,8 +15,11 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/internal/engine/vm"
+	"github.com/subpy/subpy/internal/modules/gc"
 	"github.com/subpy/subpy/internal/modules/posix"
+	"github.com/subpy/subpy/internal/modules/signal"
 	"github.com/subpy/subpy/internal/modules/sys"
+	pytime "github.com/subpy/subpy/internal/modules/time"
 )
 
 // A Template is a frozen copy of an actor's interpreter, from which others start. Any goroutine may use it.
@@ -59,6 +63,7 @@ func (a *Actor) freeze(t *object.Thread) (*object.Image, error) {
 	posix.BeforeFork(t)
 	defer posix.AfterFork(t)
 	sys.Flush(t)
+	defer Faces.ParkLoop(t)()
 	image, err := t.Freeze()
 	switch {
 	case err != nil:
@@ -67,6 +72,15 @@ func (a *Actor) freeze(t *object.Thread) (*object.Image, error) {
 		return nil, &object.Refusal{What: "a running thread"}
 	case a.family != nil && len(a.family.listChildren()) > 0:
 		return nil, &object.Refusal{What: "an interpreter that a script made"}
+	case a.family != nil && len(a.family.exchange.Queues())+len(a.family.exchange.Channels()) > 0:
+		return nil, &object.Refusal{What: "a queue or channel between interpreters"}
+	case t.Interp.Host.Process.HasChildren():
+		return nil, &object.Refusal{What: "a child process that it has not waited for"}
+	}
+	for _, fd := range t.Interp.Host.Descriptors.Numbers() {
+		if fd > syscall.Stderr {
+			return nil, &object.Refusal{What: fmt.Sprintf("descriptor %d open", fd)}
+		}
 	}
 	return image, nil
 }
@@ -99,6 +113,9 @@ func (tpl *Template) Start(ctx context.Context, c Config) (*Actor, error) {
 			return err
 		}
 		takeOwnOptions(t, own)
+		gc.AfterCopy(t)
+		signal.AfterCopy(t)
+		pytime.AfterCopy(t)
 		return posix.AfterForkInChild(t)
 	})
 	if err != nil {

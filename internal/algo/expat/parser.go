@@ -304,3 +304,20 @@ func (p *Parser) refill() {
 	p.text = p.text[p.pos:] + p.decode()
 	p.pos, p.start, p.event, p.counted = 0, 0, 0, 0
 }
+
+// CanClone reports whether the parser is a document's, and either has had no input or will take no more.
+func (p *Parser) CanClone() bool { return p.role == document && (!p.started || p.failure != nil) }
+
+// Clone returns a parser in the same state for another client, if CanClone. It only reads p.
+// If that was stopped by its client's error, the clone has the error that translate gives for it.
+func (p *Parser) Clone(client Client, translate func(error) error) *Parser {
+	clone := New(client, p.decoder.forced)
+	clone.Options, clone.dtd.Limits = p.Options, p.dtd.Limits
+	if p.bindings != nil {
+		clone.UseNamespaces(p.separator)
+	}
+	if p.started {
+		clone.started, clone.failure, clone.position = true, translate(p.failure), new(*p).Position()
+	}
+	return clone
+}

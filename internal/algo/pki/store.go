@@ -45,3 +45,10 @@ func (s *Store) Certificates(subject Name) ([]*Certificate, error) {
 
 // Lists returns those from an issuer. It never fails.
 func (s *Store) Lists(issuer Name) ([]*List, error) { return s.lists[issuer.canonical], nil }
+
+// Clone returns a store with the same contents, which may be added to separately.
+func (s *Store) Clone() (clone Store) {
+	clone.Add(s.All)
+	clone.Size = s.Size
+	return clone
+}

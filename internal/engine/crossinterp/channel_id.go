@@ -15,7 +15,7 @@ type ChannelID struct {
 	object.Header
 	id   int64
 	end  End
-	held lease `walk:"shared" copy:"reset"` // nil if there was no such channel
+	held lease `walk:"shared" copy:"more"` // nil if there was no such channel
 }
 
 // NewChannelID returns an id, whether or not the channel exists.
@@ -123,4 +123,10 @@ func (r channelRef) open(o *opener) (object.Value, error) {
 		return t.Call(classes.SendChannel.Value(), cid)
 	}
 	return t.Call(classes.RecvChannel.Value(), cid)
+}
+
+func (c *ChannelID) relinkMore(copier *object.Copier) {
+	if c.held != nil {
+		copier.Refuse("a channel between interpreters")
+	}
 }

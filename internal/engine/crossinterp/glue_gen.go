@@ -179,18 +179,13 @@ func (x *Classes) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *ChannelID) Relink(c *object.Copier) {
-	object.Reset(&x.held)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *BufferView) Relink(c *object.Copier) {
-	if x.memory != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
-	if x.claim != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.exports.Relink(c)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -25,8 +25,8 @@ type sharedMemory struct {
 //py:doc Memory that another interpreter shares.
 type BufferView struct {
 	object.Header
-	memory  *sharedMemory `walk:"more" copy:"refused"`
-	claim   *object.Claim `walk:"shared" copy:"refused"`
+	memory  *sharedMemory `walk:"more" copy:"shared"`
+	claim   *object.Claim `walk:"shared" copy:"shared"`
 	exports object.Exports
 }
 
@@ -114,3 +114,5 @@ func (m *sharedMemory) open(o *opener) (object.Value, error) {
 	}
 	return t.CallMethod(view.Value(), names.cast, t.Text(string(rune(m.item.Code))), shape.Value())
 }
+
+func (*BufferView) relinkMore(c *object.Copier) { c.Refuse("memory that another interpreter shares") }

@@ -12,6 +12,9 @@ type Buffer struct {
 	View     *MemoryView // set if a memoryview describes the memory; Data is nil unless it is contiguous
 	// Forwarded says that the exporter only passes View on, so that further views belong to its owner.
 	Forwarded bool
+	// Whole is set if Data is the part at Offset of memory that other objects have too. A template's copies then still share it.
+	Whole  []byte
+	Offset int
 }
 
 // bufferWritable is the bit of __buffer__'s flags that asks for writable memory, and

@@ -116,6 +116,9 @@ func (t *Thread) viewOf(owner Value, buffer Buffer) *MemoryView {
 		m.item = unsignedByte
 	}
 	m.rows, m.stride = len(m.memory)/m.item.Size, m.item.Size
+	if buffer.Whole != nil {
+		m.memory, m.offset = buffer.Whole, buffer.Offset
+	}
 	if buffer.Exports != nil {
 		m.pin = buffer.Exports.sharedPin(t)
 		m.pin.views++
@@ -454,3 +457,6 @@ func (m *MemoryView) castShape(t *Thread, shape Value, size int) ([]int, error) 
 	}
 	return dimensions, nil
 }
+
+// Whole returns all the memory that the view is of, and the offset of its first row.
+func (m *MemoryView) Whole() (memory []byte, offset int) { return m.memory, m.offset }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"runtime/debug"
+	"slices"
 
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -25,7 +26,9 @@ const StepSize = 32 << 10
 // A Decoder is one decompression in progress. From its first step it holds a goroutine, until
 // the stream ends, fails or is closed. It is not safe for concurrent use.
 type Decoder struct {
-	open    func(*Source) (io.Reader, error)
+	// Open may be replaced before the first step.
+	Open func(*Source) (io.Reader, error)
+
 	source  Source
 	running *running
 	resume  func() (struct{}, bool)
@@ -37,7 +40,7 @@ type Decoder struct {
 // New returns a Decoder for the reader that open makes. Open runs in the first step, and may read.
 // The object that owns it should close it in a finalizer.
 func New(t *object.Thread, open func(*Source) (io.Reader, error)) *Decoder {
-	return &Decoder{open: open, running: runningKey.Get(t)}
+	return &Decoder{Open: open, running: runningKey.Get(t)}
 }
 
 // Step does a bounded amount of work, and returns up to limit bytes of output, which are valid until
@@ -67,6 +70,18 @@ func (d *Decoder) Step(input []byte, limit int) (output []byte, used int, err er
 // HasOutput reports whether output is waiting to be taken.
 func (d *Decoder) HasOutput() bool { return len(d.output) > 0 }
 
+// IsSuspended reports whether the coroutine has begun and not ended.
+func (d *Decoder) IsSuspended() bool { return d.resume != nil && d.err == nil }
+
+// Copied returns a template's copy of a decoder that is not suspended.
+func (d *Decoder) Copied(c *object.Copier) *Decoder {
+	twin := &Decoder{Open: d.Open, output: slices.Clone(d.output), err: d.err}
+	if !c.IsFreezing() {
+		c.Afterwards(func() { twin.running = runningKey.Get(c.Thread()) })
+	}
+	return twin
+}
+
 // Close ends the coroutine.
 func (d *Decoder) Close() {
 	if d.stop != nil {
@@ -80,7 +95,7 @@ func (d *Decoder) run(yield func(struct{}) bool) {
 	d.running.add(d)
 	defer delete(d.running.decoders, d)
 	d.source.suspend = yield
-	r, err := d.open(&d.source)
+	r, err := d.Open(&d.source)
 	buffer := make([]byte, StepSize)
 	for err == nil {
 		var n int

@@ -251,3 +251,10 @@ func (v *View) KillChildren() {
 		gone.Await(patience)
 	}
 }
+
+// HasChildren reports whether the interpreter has started a process that it has not waited for.
+func (v *View) HasChildren() bool {
+	v.children.mu.Lock()
+	defer v.children.mu.Unlock()
+	return len(v.children.list) > 0
+}

@@ -1424,6 +1424,7 @@ func (x *orderedDict) Relink(c *object.Copier) {
 // Relink makes a shallow copy stand by itself.
 func (x *orderedIterator) Relink(c *object.Copier) {
 	x.dict = object.Counterpart(c, x.dict)
+	x.relinkMore(c)
 }
 func init() {
 	glue_defaultDictTypeSpec.Layout = object.LayoutOf[defaultDict](func(v object.Value, w *object.Walker) { object.Unchecked[defaultDict](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[defaultDict](v).Relink(c) })

@@ -1,6 +1,10 @@
 package collections
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"math"
+
+	"github.com/subpy/subpy/internal/engine/object"
+)
 
 // orderedDict needs no list of its own, since a Dict keeps order and can move its entries.
 // What it adds is that its methods honour a subclass's __getitem__, __setitem__ and __contains__.
@@ -332,4 +336,33 @@ func (it *orderedIterator) reduce(t *object.Thread) (object.Value, error) {
 	clone := *it
 	clone.Header = t.Header(orderedIteratorType)
 	return t.ReduceToRemainingItems(clone.Value())
+}
+
+// A copied dict has no stamp, so the iterator takes a new one unless the keys have changed, before the copy or since.
+func (it *orderedIterator) relinkMore(c *object.Copier) {
+	original := object.Unchecked[orderedIterator](c.Original())
+	if it.stamp = math.MaxUint64; it.dict == nil || !original.dict.HasStamp(original.stamp) {
+		return
+	}
+	c.Afterwards(func() {
+		if c.IsFreezing() || hasSameKeys(c, original.dict, it.dict) {
+			it.stamp = it.dict.Stamp(c.Thread())
+		}
+	})
+}
+
+// hasSameKeys reports whether a dict's copy has the keys that it began with, in the same positions.
+func hasSameKeys(c *object.Copier, original, twin *object.Dict) bool {
+	if original.Len() != twin.Len() {
+		return false
+	}
+	position := 0
+	for range original.Len() {
+		want, _, next := original.NextEntry(position)
+		key, _, twinNext := twin.NextEntry(position)
+		if position = next; key != c.Value(want) || twinNext != next {
+			return false
+		}
+	}
+	return true
 }

@@ -22,9 +22,14 @@ type Sink struct {
 	Output *bytes.Buffer
 	size   int
 	busy   bool
+	// reopen made Writer. It is nil once that has been used.
+	reopen func(io.Writer) (io.WriteCloser, error)
 }
 
-// Open makes the writer, which takes about size bytes.
+// MidStream is why a compressor or decompressor that holds part of a stream cannot be in a template.
+const MidStream = "in the middle of a compressed stream"
+
+// Open makes the writer, which takes about size bytes. A template's copies may call open again, on any goroutine.
 func (s *Sink) Open(t *object.Thread, format *Format, size int, open func(io.Writer) (io.WriteCloser, error)) error {
 	if err := t.Reserve(size); err != nil {
 		return err
@@ -35,7 +40,7 @@ func (s *Sink) Open(t *object.Thread, format *Format, size int, open func(io.Wri
 	if err != nil {
 		return format.Complaint(t, err)
 	}
-	s.Writer = writer
+	s.Writer, s.reopen = writer, open
 	return nil
 }
 
@@ -63,7 +68,7 @@ func (s *Sink) Step(t *object.Thread, operation func() error) error {
 	}
 	before, done := s.Output.Cap(), make(chan error, 1)
 	writer, output := s.Writer, s.Output
-	s.Writer, s.Output, s.busy = nil, new(bytes.Buffer), true
+	s.Writer, s.Output, s.busy, s.reopen = nil, new(bytes.Buffer), true, nil
 	defer func() { s.busy = false }()
 	go func() { done <- panics.Catch(operation) }()
 	ticker := time.NewTicker(pollInterval)
@@ -112,10 +117,22 @@ func (s *Sink) Take() []byte {
 //py:type _compressor
 type Compressor struct {
 	object.Header
-	Sink Sink `walk:"more" copy:"reset"`
+	Sink Sink `walk:"more" copy:"more"`
 }
 
 func (c *Compressor) walkMore(w *object.Walker) { w.Charge(c.Sink.Size()) }
+
+// A writer cannot be copied, but one that is unused can be made again.
+func (c *Compressor) relinkMore(copier *object.Copier) {
+	s := &c.Sink
+	if s.Writer != nil && s.reopen == nil {
+		copier.Refuse(MidStream)
+	}
+	if s.Writer, s.Output = nil, new(bytes.Buffer); s.reopen != nil && !copier.IsFreezing() {
+		copier.Thread().Charge(s.size)
+		s.Writer, _ = s.reopen(s.Output) // it worked for the original
+	}
+}
 
 //py:method __reduce__()
 func (c *Compressor) reduce(t *object.Thread) error { return refusePickling(t, c.Value()) }

@@ -26,7 +26,7 @@ type Format struct {
 type Decompressor struct {
 	object.Header
 	format     *Format            `walk:"shared" copy:"shared"`
-	decoder    *resumable.Decoder `walk:"more" copy:"refused"`
+	decoder    *resumable.Decoder `walk:"more" copy:"more"`
 	claimed    int                // the memory that the reader holds
 	input      []byte
 	busy       bool          // a signal handler could call in again
@@ -41,7 +41,20 @@ func (d *Decompressor) walkMore(w *object.Walker) {
 	}
 }
 
+func (d *Decompressor) relinkMore(c *object.Copier) {
+	if d.decoder.IsSuspended() {
+		c.Refuse(MidStream)
+	}
+	d.decoder = d.decoder.Copied(c)
+}
+
+// Redirect gives a template's copy an open function of its own, for a format whose function has state.
+func (d *Decompressor) Redirect(open func(*resumable.Source) (io.Reader, error)) {
+	d.decoder.Open = open
+}
+
 // Start readies d. The reader must claim its memory from the source, and stop at the end of one stream.
+// A template's copies share open.
 func (d *Decompressor) Start(t *object.Thread, format *Format, open func(*resumable.Source) (io.Reader, error)) {
 	d.format, d.decoder, d.unused, d.needsInput = format, resumable.New(t, open), t.NewBytes(""), true
 }

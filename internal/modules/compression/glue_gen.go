@@ -194,16 +194,14 @@ func (x *Decompressor) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *Compressor) Relink(c *object.Copier) {
-	object.Reset(&x.Sink)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *Decompressor) Relink(c *object.Copier) {
-	if x.decoder != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.input = c.Bytes(x.input)
 	x.unused = object.Counterpart(c, x.unused)
+	x.relinkMore(c)
 }
 func init() {
 	glue_CompressorTypeSpec.Layout = object.LayoutOf[Compressor](func(v object.Value, w *object.Walker) { object.Unchecked[Compressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Compressor](v).Relink(c) })

@@ -496,14 +496,14 @@ func (x *state) Walk(w *object.Walker) {
 func (x *reader) Relink(c *object.Copier) {
 	x.lines = c.Value(x.lines)
 	x.dialect = object.Counterpart(c, x.dialect)
-	object.Reset(&x.parser)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *writer) Relink(c *object.Copier) {
 	x.write = c.Value(x.write)
 	x.dialect = object.Counterpart(c, x.dialect)
-	x.spare = c.Bytes(x.spare)
+	object.Reset(&x.spare)
 }
 
 // Relink makes a shallow copy stand by itself.

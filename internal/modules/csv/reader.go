@@ -9,7 +9,7 @@ type reader struct {
 	lines   object.Value
 	dialect *dialect `py:"dialect"`
 	count   int      `py:"line_num"`
-	parser  parser   `walk:"more" copy:"reset"`
+	parser  parser   `walk:"more" copy:"more"`
 	records int      // how many have been started
 }
 
@@ -100,3 +100,6 @@ func (r *reader) row(t *object.Thread) (_ object.Value, err error) {
 	}
 	return row.Value(), nil
 }
+
+// Between rows, a parser holds only room for the next.
+func (r *reader) relinkMore(*object.Copier) { r.parser = parser{syntax: &r.dialect.syntax} }

@@ -11,7 +11,7 @@ type writer struct {
 	object.Header
 	write   object.Value
 	dialect *dialect `py:"dialect"`
-	spare   []byte   // the last record's buffer; nil while in use, since a cell's __str__ may write too
+	spare   []byte   `copy:"reset"` // the last record's buffer; nil while in use, since a cell's __str__ may write too
 }
 
 //py:function writer(fileobj, dialect=?, /, **fmtparams)

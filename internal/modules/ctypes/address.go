@@ -37,7 +37,7 @@ func (d *data) root() (*data, int) {
 	for !root.owner.IsAbsent() {
 		root = object.Unchecked[data](root.owner)
 	}
-	return root, cap(root.memory) - cap(d.memory)
+	return root, d.offset - root.offset
 }
 
 func (d *data) address(t *object.Thread) (uint64, error) {
@@ -136,6 +136,7 @@ func byReference(t *object.Thread, target *data, offset int) (*data, error) {
 func bareData(t *object.Thread, cls *object.Type, size int) *data {
 	d := object.New[data](t, cls)
 	d.layout, d.memory = object.New[layout](t, layoutType), make([]byte, size)
+	d.whole = d.memory
 	return d
 }
 

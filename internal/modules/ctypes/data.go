@@ -11,7 +11,9 @@ import (
 type data struct {
 	object.Header
 	layout *layout
-	memory []byte             `walk:"more" copy:"deep"`
+	memory []byte             `walk:"more" copy:"more"`
+	whole  []byte             `walk:"shared" copy:"deep"` // what memory is part of
+	offset int                // of memory in whole
 	owner  object.Value       `py:"_b_base_"` // null if the memory is its own
 	pin    *object.MemoryView // of a buffer that has the memory; no script can release it
 
@@ -33,6 +35,8 @@ func (d *data) walkMore(w *object.Walker) {
 	}
 }
 
+func (d *data) relinkMore(*object.Copier) { d.memory = d.whole[d.offset:][:len(d.memory)] }
+
 // view makes an instance at an offset in the memory of owner, or in new memory if owner is null.
 func view(t *object.Thread, cls *object.Type, owner object.Value, memory []byte, offset int) (*data, error) {
 	l := layoutOf(cls.Value())
@@ -52,6 +56,11 @@ func view(t *object.Thread, cls *object.Type, owner object.Value, memory []byte,
 	}
 	d := object.New[data](t, cls)
 	d.layout, d.memory, d.owner, l.final = l, memory[offset:offset+l.size], owner, true
+	d.whole, d.offset = memory, offset
+	if !owner.IsAbsent() {
+		outer := object.Unchecked[data](owner)
+		d.whole, d.offset = outer.whole, outer.offset+offset
+	}
 	return d, nil
 }
 
@@ -73,7 +82,8 @@ func fromBuffer(t *object.Thread, cls *object.Type, source object.Value, offset 
 	}
 	d, err := view(t, cls, object.None, memory, offset)
 	if err == nil {
-		d.pin = pin
+		whole, start := pin.Whole()
+		d.pin, d.whole, d.offset = pin, whole, start+offset
 	}
 	return d, err
 }
@@ -88,6 +98,7 @@ func fromBufferCopy(t *object.Thread, cls *object.Type, source []byte, offset in
 		return nil, err
 	}
 	d.memory, d.owner = bytes.Clone(d.memory), object.Null
+	d.whole, d.offset = d.memory, 0
 	t.Charge(len(d.memory))
 	return d, nil
 }
@@ -99,7 +110,9 @@ func foreignData(t *object.Thread, _ *object.Type, _ []object.Value) error {
 }
 
 //py:slot Buffer
-func (d *data) buffer(bool) object.Buffer { return object.Buffer{Data: d.memory} }
+func (d *data) buffer(bool) object.Buffer {
+	return object.Buffer{Data: d.memory, Whole: d.whole, Offset: d.offset}
+}
 
 //py:slot Simple.Bool Pointer.Bool Function.Bool
 func (d *data) isSet() bool { return bytes.Count(d.memory, []byte{0}) < len(d.memory) }

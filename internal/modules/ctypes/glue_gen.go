@@ -964,11 +964,12 @@ func (x *addressSpace) Walk(w *object.Walker) {
 // Relink makes a shallow copy stand by itself.
 func (x *data) Relink(c *object.Copier) {
 	x.layout = object.Counterpart(c, x.layout)
-	x.memory = c.Bytes(x.memory)
+	x.whole = c.Bytes(x.whole)
 	x.owner = c.Value(x.owner)
 	x.pin = object.Counterpart(c, x.pin)
 	x.kept = object.Counterpart(c, x.kept)
 	x.boxed = c.Value(x.boxed)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

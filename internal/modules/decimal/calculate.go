@@ -18,8 +18,8 @@ type (
 //
 //py:state
 type calculator struct {
-	calc   calc `walk:"opaque" copy:"reset"`
-	thread *object.Thread
+	calc   calc           `walk:"opaque" copy:"reset"`
+	thread *object.Thread `copy:"reset"` // nil until calc is set up
 	text   [64]byte
 }
 

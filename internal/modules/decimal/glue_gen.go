@@ -3839,9 +3839,7 @@ func (x *signalView) Relink(c *object.Copier) {
 // Relink makes a shallow copy stand by itself.
 func (x *calculator) Relink(c *object.Copier) {
 	object.Reset(&x.calc)
-	if x.thread != nil {
-		x.thread = c.Thread()
-	}
+	object.Reset(&x.thread)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -17,7 +17,7 @@ import (
 type Hash struct {
 	object.Header
 	name  string      `py:"name"`
-	State hash.Cloner `walk:"opaque" copy:"refused"`
+	State hash.Cloner `walk:"opaque" copy:"more"`
 }
 
 const (
@@ -28,6 +28,14 @@ const (
 )
 
 func (*Hash) walkMore(w *object.Walker) { w.Charge(stateSize) }
+
+func (h *Hash) relinkMore(c *object.Copier) {
+	var err error
+	if h.State, err = h.State.Clone(); err != nil {
+		c.Refuse("a hash whose state cannot be copied")
+	}
+	c.Thread().Charge(stateSize)
+}
 
 // New returns a hash object of a type derived from HashType. It feeds state the constructor's
 // argument data, or its older name string; both may be null.

@@ -119,9 +119,7 @@ func (x *Hash) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *Hash) Relink(c *object.Copier) {
-	if x.State != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
+	x.relinkMore(c)
 }
 func init() {
 	glue_HashTypeSpec.Layout = object.LayoutOf[Hash](func(v object.Value, w *object.Walker) { object.Unchecked[Hash](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Hash](v).Relink(c) })

@@ -1226,6 +1226,7 @@ func (x *parser) Relink(c *object.Copier) {
 		x.reports.Relink(c)
 	}
 	x.name = c.Bytes(x.name)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -231,3 +231,5 @@ func (p *parser) setEvents(t *object.Thread, queue, labels object.Value) (err er
 	p.reports = r
 	return nil
 }
+
+func (p *parser) relinkMore(c *object.Copier) { p.CopyFor(c, p) }

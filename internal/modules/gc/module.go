@@ -52,6 +52,18 @@ func initModule(t *object.Thread, m *object.Module) error {
 	return nil
 }
 
+// AfterCopy gives the collector of a template's copy the settings and callbacks that it has inherited.
+func AfterCopy(t *object.Thread) {
+	s := stateKey.Get(t)
+	if s.callbacks == nil {
+		return
+	}
+	collector.Of(t).Observer = s
+	if s.setDisabled(t, s.disabled); s.thresholds[0] != defaultThreshold {
+		t.Interp.Heap.SetPace(paceFor(s.thresholds[0]))
+	}
+}
+
 // Collecting implements collector.Observer.
 func (s *state) Collecting(t *object.Thread) {
 	if s.generation = s.requested; s.generation == automatic {

@@ -18,7 +18,7 @@ type ioBase struct {
 	finalizing bool           `py:"_finalizing,writable"`
 	// wrapper is the stream layered on this one. If both are garbage, it must be closed first,
 	// or what it has buffered would be lost.
-	wrapper *ioBase `walk:"weak" copy:"reset"`
+	wrapper *ioBase `walk:"weak" copy:"more"`
 }
 
 //py:type _io._RawIOBase var=rawIOBaseType base=ioBaseType subclassable

@@ -20,7 +20,7 @@ type fileIO struct {
 	mode      fileMode
 	ownsFD    bool `py:"closefd"`
 	blockSize int  `py:"_blksize"`
-	regular   bool // so it is no terminal
+	regular   bool `copy:"reset"` // so it is no terminal
 
 	takenBeforeFailure int // bytes of a buffer's write that failed
 }

@@ -4654,7 +4654,7 @@ func (x *spareBuffer) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *ioBase) Relink(c *object.Copier) {
-	object.Reset(&x.wrapper)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
@@ -4665,6 +4665,7 @@ func (x *buffered) Relink(c *object.Copier) {
 	object.Reset(&x.lock)
 	x.ahead = c.Bytes(x.ahead)
 	x.pending = c.Bytes(x.pending)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
@@ -4698,6 +4699,8 @@ func (x *bytesIOBuffer) Relink(c *object.Copier) {
 // Relink makes a shallow copy stand by itself.
 func (x *fileIO) Relink(c *object.Copier) {
 	x.ioBase.Relink(c)
+	object.Reset(&x.regular)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
@@ -4752,6 +4755,7 @@ func (x *textWrapper) Relink(c *object.Copier) {
 		x.codec.Relink(c)
 	}
 	x.pending = c.Bytes(x.pending)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

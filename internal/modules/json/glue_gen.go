@@ -380,8 +380,8 @@ func (x *recentKey) Relink(c *object.Copier) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *workspace) Relink(c *object.Copier) {
-	x.spareList = object.Counterpart(c, x.spareList)
-	x.spareBuffer = c.Bytes(x.spareBuffer)
+	object.Reset(&x.spareList)
+	object.Reset(&x.spareBuffer)
 	for e12 := range x.recentKeys {
 		x.recentKeys[e12].Relink(c)
 	}

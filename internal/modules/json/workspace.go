@@ -14,8 +14,8 @@ const (
 //
 //py:state
 type workspace struct {
-	spareList   *object.List
-	spareBuffer []byte
+	spareList   *object.List `copy:"reset"`
+	spareBuffer []byte       `copy:"reset"`
 	documents   int
 	recentKeys  [256]recentKey // plain strs of a bounded size
 }

@@ -305,7 +305,7 @@ func (x *profiler) Walk(w *object.Walker) {
 // Relink makes a shallow copy stand by itself.
 func (x *profiler) Relink(c *object.Copier) {
 	x.timer = c.Value(x.timer)
-	object.Reset(&x.calls)
+	x.relinkMore(c)
 }
 func init() {
 	glue_profilerTypeSpec.Layout = object.LayoutOf[profiler](func(v object.Value, w *object.Walker) { object.Unchecked[profiler](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[profiler](v).Relink(c) })

@@ -136,3 +136,28 @@ func (g *callGraph) walk(w *object.Walker) {
 		w.Charge(recordSize * (1 + len(f.callees)))
 	}
 }
+
+// copied returns a template's copy of a graph that has no open calls.
+func (g *callGraph) copied(c *object.Copier) callGraph {
+	twins := make(map[*function]*function, len(g.functions))
+	twin := callGraph{byKey: make(map[functionKey]*function, len(g.functions))}
+	for _, f := range g.functions {
+		c.Thread().Charge(recordSize * (1 + len(f.callees)))
+		twins[f] = &function{tally: f.tally, byCallee: map[*function]*tally{}}
+		twins[f].label = c.Value(f.label)
+		twin.functions = append(twin.functions, twins[f])
+	}
+	for key, f := range g.byKey {
+		twin.byKey[functionKey{c.Value(key.code), key.builtin}] = twins[f]
+		callees := make(map[*tally]*function, len(f.callees))
+		for callee, edge := range f.byCallee {
+			callees[edge] = twins[callee]
+		}
+		for _, edge := range f.callees {
+			own := twins[f].edgeTo(callees[edge])
+			*own = *edge
+			own.label = callees[edge].label
+		}
+	}
+	return twin
+}

@@ -24,7 +24,7 @@ type profiler struct {
 	unit               float64 // the seconds in a tick of a timer that returns integers, or 0
 	subcalls, builtins bool
 	enabled, inTimer   bool
-	calls              callGraph `walk:"more" copy:"reset"`
+	calls              callGraph `walk:"more" copy:"more"`
 }
 
 func (p *profiler) walkMore(w *object.Walker) { p.calls.walk(w) }
@@ -190,4 +190,11 @@ func describe(t *object.Thread, builtin *object.Builtin) (string, error) {
 		name = text.Text() + "." + name
 	}
 	return "<built-in method " + name + ">", err
+}
+
+func (p *profiler) relinkMore(c *object.Copier) {
+	if p.enabled {
+		c.Refuse("a running profiler")
+	}
+	p.calls = p.calls.copied(c)
 }

@@ -260,14 +260,14 @@ var glue_decompressorTypeSpec = object.TypeSpec{
 // Walk reports what x refers to.
 func (x *decompressor) Walk(w *object.Walker) {
 	x.Decompressor.Walk(w)
+	w.Charge(object.SliceSize(x.filters))
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *decompressor) Relink(c *object.Copier) {
 	x.Decompressor.Relink(c)
-	if x.input != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
+	x.filters = object.CloneSlice(c, x.filters)
+	x.relinkMore(c)
 }
 func init() {
 	lzmaError.Define(&glue_lzmaErrorSpec, object.ExceptionType)

@@ -141,7 +141,9 @@ func chosenChain(t *object.Thread, container int32, preset, specifiers object.Va
 //py:type _lzma.LZMADecompressor base=compression.DecompressorType
 type decompressor struct {
 	compression.Decompressor
-	input *input `walk:"opaque" copy:"refused"`
+	input     *input `walk:"opaque" copy:"more"`
+	container int32
+	filters   chain
 }
 
 //py:new LZMADecompressor(format=0, memlimit=None, filters=None)
@@ -170,14 +172,21 @@ func newDecompressor(t *object.Thread, cls *object.Type, container int32, memlim
 		return nil, err
 	}
 	d := object.New[decompressor](t, cls)
-	d.input = in
-	d.Start(t, format, func(source *resumable.Source) (io.Reader, error) {
-		if in.source = source; container == formatRaw {
-			return filters.reader(in)
-		}
-		return in.openContainer(container)
-	})
+	d.input, d.container, d.filters = in, container, filters
+	d.Start(t, format, d.open)
 	return d, nil
+}
+
+func (d *decompressor) open(source *resumable.Source) (io.Reader, error) {
+	if d.input.source = source; d.container == formatRaw {
+		return d.filters.reader(d.input)
+	}
+	return d.input.openContainer(d.container)
+}
+
+func (d *decompressor) relinkMore(*object.Copier) {
+	d.input = &input{memoryLimit: d.input.memoryLimit, check: d.input.check}
+	d.Redirect(d.open)
 }
 
 //py:getter check

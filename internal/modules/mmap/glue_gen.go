@@ -662,10 +662,8 @@ func (x *iterator) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *mapping) Relink(c *object.Copier) {
-	if x.memory != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.exports.Relink(c)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -16,7 +16,7 @@ import (
 //py:doc A file, or anonymous memory, that acts both as a bytearray and as a file.
 type mapping struct {
 	object.Header
-	memory            *memmap.Mapping `walk:"more" copy:"refused"` // nil once closed
+	memory            *memmap.Mapping `walk:"more" copy:"more"` // nil once closed
 	exports           object.Exports
 	position          int
 	fd                int // a duplicate, or -1
@@ -295,4 +295,10 @@ func (m *mapping) advise(t *object.Thread, advice int32, start int, given object
 		return t.Errorf(object.OverflowError, "madvise length too large")
 	}
 	return t.OSError(memmap.Advise(data[start:min(start+length, len(data))], int(advice)))
+}
+
+func (m *mapping) relinkMore(c *object.Copier) {
+	if m.memory != nil {
+		c.Refuse("an open memory map")
+	}
 }

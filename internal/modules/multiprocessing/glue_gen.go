@@ -361,9 +361,8 @@ func (x *semLock) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *semLock) Relink(c *object.Copier) {
-	object.Reset(&x.semaphore)
-	object.Reset(&x.owner)
 	x.name = c.Value(x.name)
+	x.relinkMore(c)
 }
 func init() {
 	glue_semLockTypeSpec.Layout = object.LayoutOf[semLock](func(v object.Value, w *object.Walker) { object.Unchecked[semLock](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[semLock](v).Relink(c) })

@@ -34,8 +34,8 @@ const recursiveMutex = 0
 //py:type _multiprocessing.SemLock subclassable attrs=addLimit
 type semLock struct {
 	object.Header
-	semaphore semaphore     `walk:"opaque" copy:"reset"`
-	owner     *ceval.Thread `walk:"shared" copy:"reset"`
+	semaphore semaphore     `walk:"opaque" copy:"more"`
+	owner     *ceval.Thread `walk:"shared" copy:"more"`
 	held      int           // acquisitions less releases, in this process
 	kind      int32         `py:"kind"`
 	limit     int32         `py:"maxvalue"`
@@ -169,3 +169,15 @@ func (l *semLock) isZero(t *object.Thread) (bool, error) {
 
 //py:method _after_fork()
 func (l *semLock) forget() { l.held = 0 }
+
+func (l *semLock) relinkMore(c *object.Copier) {
+	private, ok := l.semaphore.(*privateSemaphore)
+	if !ok {
+		c.Refuse("a semaphore that other processes can open")
+		return
+	}
+	wasMine := l.owner == c.Source().Sched
+	if l.semaphore, l.owner = (&privateSemaphore{count: private.count}), nil; wasMine {
+		l.owner = c.Thread().Sched
+	}
+}

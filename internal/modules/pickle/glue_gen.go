@@ -919,6 +919,7 @@ func (x *indexTable) Relink(c *object.Copier) {
 	for e7 := range x.slots {
 		x.slots[e7].Relink(c)
 	}
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

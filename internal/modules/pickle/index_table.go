@@ -76,6 +76,11 @@ func (m *indexTable) grow() {
 	if len(old) >= small {
 		size = max(size, min(m.likelySize, large))
 	}
+	m.rehash(size)
+}
+
+func (m *indexTable) rehash(size int) {
+	old := m.slots
 	m.slots = make([]indexEntry, size)
 	for _, e := range old {
 		if e.key != nil {
@@ -83,3 +88,6 @@ func (m *indexTable) grow() {
 		}
 	}
 }
+
+// The copied keys have other addresses, and so belong in other slots.
+func (m *indexTable) relinkMore(*object.Copier) { m.rehash(len(m.slots)) }

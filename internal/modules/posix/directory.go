@@ -146,3 +146,9 @@ func (e *dirEntry) fspath() object.Value { return e.path }
 
 //py:slot Repr
 func (e *dirEntry) repr(t *object.Thread) (string, error) { return t.Sprintf("<DirEntry %s>", e.name) }
+
+func (s *scanner) relinkMore(c *object.Copier) {
+	if len(s.entries) > 0 {
+		c.Refuse("an open directory")
+	}
+}

@@ -4932,6 +4932,7 @@ func (x *scanner) Relink(c *object.Copier) {
 	for e9 := range x.entries {
 		x.entries[e9] = object.Counterpart(c, x.entries[e9])
 	}
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -9,13 +9,25 @@ import (
 //
 //py:state
 type Feeder struct {
-	XML    *expat.Parser  `walk:"more" copy:"refused"`
+	XML    *expat.Parser  `walk:"more" copy:"shared"` // until its owner calls CopyFor
 	Thread *object.Thread // the one that is parsing
 }
 
 func (f *Feeder) walkMore(w *object.Walker) {
 	if f.XML != nil {
 		w.Charge(f.XML.Size())
+	}
+}
+
+// CopyFor gives a template's copy a parser of its own.
+func (f *Feeder) CopyFor(c *object.Copier, client expat.Client) {
+	switch {
+	case f.XML == nil:
+	case f.XML.CanClone():
+		f.XML = f.XML.Clone(client, c.Error)
+		c.Thread().Charge(f.XML.Size())
+	default:
+		c.Refuse("in the middle of an XML document")
 	}
 }
 

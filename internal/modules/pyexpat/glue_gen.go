@@ -520,9 +520,6 @@ func (x *settings) Relink(c *object.Copier) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *Feeder) Relink(c *object.Copier) {
-	if x.XML != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	if x.Thread != nil {
 		x.Thread = c.Thread()
 	}
@@ -534,6 +531,7 @@ func (x *parser) Relink(c *object.Copier) {
 	x.Feeder.Relink(c)
 	x.intern = object.Counterpart(c, x.intern)
 	x.pending = c.Bytes(x.pending)
+	x.relinkMore(c)
 }
 func init() {
 	expatError.Define(&glue_expatErrorSpec, object.ExceptionType)

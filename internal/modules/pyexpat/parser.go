@@ -170,3 +170,5 @@ func (p *parser) setAmplification(t *object.Thread, factor float64) error {
 	}
 	return p.raise(t, expat.ErrInvalidArgument, "'max_factor' must be at least 1.0")
 }
+
+func (p *parser) relinkMore(c *object.Copier) { p.CopyFor(c, client{p}) }

@@ -6,6 +6,12 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+var names = struct {
+	gauss_next *object.Str
+}{
+	object.WellKnownName("gauss_next"),
+}
+
 func glue_generatorType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
 	r := newGenerator(t, cls, object.Args{Values: args[0:], Keywords: keywords})
 	if r == nil {
@@ -68,7 +74,10 @@ func glue_generatorType_random(t *object.Thread, self object.Value, args []objec
 			return object.Null, err
 		}
 	}
-	r := object.Unchecked[generator](self).random()
+	r, err := object.Unchecked[generator](self).random(t)
+	if err != nil {
+		return object.Null, err
+	}
 	return object.Float(r), nil
 }
 
@@ -98,7 +107,10 @@ func glue_generatorType_getstate(t *object.Thread, self object.Value, args []obj
 			return object.Null, err
 		}
 	}
-	r := object.Unchecked[generator](self).getState(t)
+	r, err := object.Unchecked[generator](self).getState(t)
+	if err != nil {
+		return object.Null, err
+	}
 	if r == nil {
 		return object.None, nil
 	}
@@ -147,7 +159,11 @@ var glue_generatorTypeSpec = object.TypeSpec{
 	},
 }
 
+// Relink makes a shallow copy stand by itself.
+func (x *generator) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
 func init() {
-	glue_generatorTypeSpec.Layout = object.LayoutOf[generator](nil, nil)
+	glue_generatorTypeSpec.Layout = object.LayoutOf[generator](nil, func(v object.Value, c *object.Copier) { object.Unchecked[generator](v).Relink(c) })
 	generatorType.Define(&glue_generatorTypeSpec)
 }

@@ -21,7 +21,9 @@ var Module = &object.ModuleDef{
 //py:doc A Mersenne Twister: a generator of pseudo-random numbers that is not fit for secrets.
 type generator struct {
 	object.Header
-	source twister
+	source       twister
+	needsEntropy bool // source is to be seeded from the system before its next use
+	isFromSystem bool // the script did not choose the sequence
 }
 
 //py:new Random(*args, **kwargs)
@@ -33,27 +35,47 @@ func newGenerator(t *object.Thread, cls *object.Type, _ object.Args) *generator 
 //py:method seed(n=None, /)
 //py:doc Restart the sequence from an integer, the hash of another object, or else the system's entropy.
 func (g *generator) seed(t *object.Thread, seed object.Value) error {
+	if seed.IsNone() {
+		g.needsEntropy, g.isFromSystem = true, true
+		return nil
+	}
 	key, err := seedBytes(t, seed)
 	if err != nil {
 		return err
 	}
+	g.restart(key)
+	g.isFromSystem = false
+	return nil
+}
+
+// ready draws the entropy that seed has put off, since most generators that are made at import are never used.
+func (g *generator) ready(t *object.Thread) error {
+	if !g.needsEntropy {
+		return nil
+	}
+	return g.drawEntropy(t)
+}
+
+func (g *generator) drawEntropy(t *object.Thread) error {
+	key := make([]byte, 4*stateWords)
+	if err := t.Interp.Host.Machine.Random(key); err != nil {
+		return t.OSError(err)
+	}
+	g.restart(key)
+	return nil
+}
+
+func (g *generator) restart(key []byte) {
 	words := make([]uint32, max(1, len(key)/4))
 	for i := range len(key) / 4 {
 		words[i] = binary.BigEndian.Uint32(key[len(key)-4*(i+1):])
 	}
 	g.source.seed(words)
-	return nil
+	g.needsEntropy = false
 }
 
 // seedBytes returns the number that a seed stands for, big-endian, in whole 32-bit words.
 func seedBytes(t *object.Thread, seed object.Value) ([]byte, error) {
-	if seed.IsNone() {
-		key := make([]byte, 4*stateWords)
-		if err := t.Interp.Host.Machine.Random(key); err != nil {
-			return nil, t.OSError(err)
-		}
-		return key, nil
-	}
 	if !seed.IsInt() {
 		hash, err := t.Hash(seed)
 		if err != nil {
@@ -70,15 +92,21 @@ func seedBytes(t *object.Thread, seed object.Value) ([]byte, error) {
 
 //py:method random()
 //py:doc Return a float that is at least 0 and less than 1.
-func (g *generator) random() float64 {
+func (g *generator) random(t *object.Thread) (float64, error) {
+	if err := g.ready(t); err != nil {
+		return 0, err
+	}
 	high := uint64(g.source.bits(27))
-	return float64(high<<26|uint64(g.source.bits(26))) / (1 << 53)
+	return float64(high<<26|uint64(g.source.bits(26))) / (1 << 53), nil
 }
 
 //py:method getrandbits(k, /)
 //py:doc Return an integer of k random bits.
 func (g *generator) getRandBits(t *object.Thread, k object.Value) (object.Value, error) {
 	k, err := t.Index(k)
+	if err == nil {
+		err = g.ready(t)
+	}
 	switch {
 	case err != nil:
 		return object.Null, err
@@ -112,13 +140,16 @@ func (g *generator) manyBits(t *object.Thread, count int) (object.Value, error) 
 
 //py:method getstate()
 //py:doc Return the state, as a tuple for setstate.
-func (g *generator) getState(t *object.Thread) *object.Tuple {
+func (g *generator) getState(t *object.Thread) (*object.Tuple, error) {
+	if err := g.ready(t); err != nil {
+		return nil, err
+	}
 	state := t.MakeTuple(stateWords + 1)
 	for i, word := range &g.source.state {
 		state.Items[i] = object.Int(word)
 	}
 	state.Items[stateWords] = object.Int(g.source.index)
-	return state
+	return state, nil
 }
 
 //py:method setstate(state, /)
@@ -144,7 +175,7 @@ func (g *generator) setState(t *object.Thread, v object.Value) error {
 	if restored.index < 0 || restored.index > stateWords {
 		return t.ValueErrorf("invalid state")
 	}
-	g.source = restored
+	g.source, g.needsEntropy, g.isFromSystem = restored, false, false
 	return nil
 }
 

@@ -129,3 +129,9 @@ func (e *epoll) poll(t *object.Thread, timeout object.Value, most int32) (*objec
 	}
 	return t.NewList(ready), nil
 }
+
+func (e *epoll) relinkMore(c *object.Copier) {
+	if e.fd >= 0 {
+		c.Refuse("an open selector")
+	}
+}

@@ -497,12 +497,17 @@ func (x *poll) Walk(w *object.Walker) {
 }
 
 // Relink makes a shallow copy stand by itself.
+func (x *epoll) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
 func (x *poll) Relink(c *object.Copier) {
 	x.watched = object.Counterpart(c, x.watched)
 	x.fds = object.CloneSlice(c, x.fds)
 }
 func init() {
-	glue_epollTypeSpec.Layout = object.LayoutOf[epoll](nil, nil)
+	glue_epollTypeSpec.Layout = object.LayoutOf[epoll](nil, func(v object.Value, c *object.Copier) { object.Unchecked[epoll](v).Relink(c) })
 	epollType.Define(&glue_epollTypeSpec)
 	glue_pollTypeSpec.Layout = object.LayoutOf[poll](func(v object.Value, w *object.Walker) { object.Unchecked[poll](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[poll](v).Relink(c) })
 	pollType.Define(&glue_pollTypeSpec)

@@ -546,8 +546,10 @@ func (x *state) Walk(w *object.Walker) {
 	w.Value(x.raiseInterrupt)
 }
 
-// Relink does nothing, since the state is plain data.
-func (*threadState) Relink(*object.Copier) {}
+// Relink makes a shallow copy stand by itself.
+func (x *threadState) Relink(c *object.Copier) {
+	object.Reset(&x.pending)
+}
 
 // Relink makes a shallow copy stand by itself.
 func (x *state) Relink(c *object.Copier) {

@@ -15,7 +15,7 @@ import (
 type threadState struct {
 	mask    signals.Set
 	awaited signals.Set // by sigwait
-	pending signals.Set // sent to this thread, and blocked
+	pending signals.Set `copy:"reset"` // sent to this thread, and blocked
 }
 
 var threadKey = object.NewStateKey[threadState]()

@@ -82,10 +82,29 @@ func becomeMain(t *object.Thread) *state {
 	s := stateKey.Get(t)
 	if s.handlers == nil {
 		s.handlers = make([]object.Value, signals.Limit)
-		t.OnSignal = s
-		t.Interp.Host.Signals.SetMain(t.Sched)
+		s.attach(t)
 	}
 	return s
+}
+
+func (s *state) attach(t *object.Thread) {
+	t.OnSignal = s
+	t.Interp.Host.Signals.SetMain(t.Sched)
+}
+
+// AfterCopy puts into effect the handlers that a template's copy has inherited.
+func AfterCopy(t *object.Thread) {
+	s := stateKey.Get(t)
+	if s.handlers == nil {
+		return
+	}
+	s.attach(t)
+	for sig, handler := range s.handlers {
+		if !handler.IsNull() {
+			action, _ := actionOf(t, handler) // both worked for the template
+			_ = t.Interp.Host.Signals.SetAction(syscall.Signal(sig), action)
+		}
+	}
 }
 
 // requireMain fails unless t may set handlers.

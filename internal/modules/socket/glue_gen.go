@@ -1565,17 +1565,22 @@ func (x *scratch) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.buffer))
 }
 
+// Relink makes a shallow copy stand by itself.
+func (x *socket) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
+
 // Relink does nothing, since the state is plain data.
 func (*state) Relink(*object.Copier) {}
 
 // Relink makes a shallow copy stand by itself.
 func (x *scratch) Relink(c *object.Copier) {
-	x.buffer = c.Bytes(x.buffer)
+	object.Reset(&x.buffer)
 }
 func init() {
 	hostError.Define(&glue_hostErrorSpec, object.OSError)
 	addressError.Define(&glue_addressErrorSpec, object.OSError)
 	capsuleType.Define(&glue_capsuleTypeSpec)
-	glue_socketTypeSpec.Layout = object.LayoutOf[socket](nil, nil)
+	glue_socketTypeSpec.Layout = object.LayoutOf[socket](nil, func(v object.Value, c *object.Copier) { object.Unchecked[socket](v).Relink(c) })
 	socketType.Define(&glue_socketTypeSpec)
 }

@@ -302,3 +302,9 @@ func (s *socket) setOption(t *object.Thread, level, name int32, v object.Value) 
 	}
 	return t.OSError(t.Interp.Host.Network.SetSocketOption(s.fd, int(level), int(name), value))
 }
+
+func (s *socket) relinkMore(c *object.Copier) {
+	if s.fd >= 0 {
+		c.Refuse("an open socket")
+	}
+}

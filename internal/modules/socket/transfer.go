@@ -168,7 +168,9 @@ func (s *socket) receiveBytes(t *object.Thread, function string, size int, m *ne
 const maxScratch = 256 << 10
 
 //py:state
-type scratch struct{ buffer []byte }
+type scratch struct {
+	buffer []byte `copy:"reset"`
+}
 
 var scratchKey = object.NewStateKey[scratch]()
 

@@ -12,7 +12,7 @@ type cursor struct {
 	pattern    *pattern
 	subject    subject
 	program    *sre.Program `walk:"shared" copy:"shared"`
-	input      sre.Input    `walk:"shared" copy:"shared"`
+	input      sre.Input    `walk:"shared" copy:"more"`
 	start, end int          // the byte offsets of pos and endpos
 	exhausted  bool
 	pinned     *object.MemoryView // set by pin
@@ -38,6 +38,20 @@ func (c *cursor) pin(t *object.Thread) (err error) {
 		c.pinned, _, err = t.PinBytes(v)
 	}
 	return err
+}
+
+// relinkMore has the cursor read the copy of its subject, if that can change.
+func (c *cursor) relinkMore(copier *object.Copier) {
+	switch {
+	case c.exhausted:
+		c.subject.data, c.input.Subject = "", ""
+	case c.pinned != nil:
+		copier.Afterwards(func() {
+			data, _ := copier.Thread().ToBytes(c.pinned.Value()) // it worked for the original
+			c.subject.data = object.ViewString(data)
+			c.input.Subject = c.subject.data[:c.end]
+		})
+	}
 }
 
 func (c *cursor) unpin(t *object.Thread) {

@@ -1086,6 +1086,7 @@ func (x *cursor) Relink(c *object.Copier) {
 	x.pattern = object.Counterpart(c, x.pattern)
 	x.subject.Relink(c)
 	x.pinned = object.Counterpart(c, x.pinned)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

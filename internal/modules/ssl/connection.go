@@ -29,10 +29,10 @@ type connection struct {
 
 	socket             object.Value // null with MemoryBIOs
 	incoming, outgoing *memoryBIO
-	wire               *wire     `walk:"more" copy:"refused"`
-	conn               *tls.Conn `walk:"opaque" copy:"refused"`
+	wire               *wire     `walk:"more" copy:"shared"`
+	conn               *tls.Conn `walk:"opaque" copy:"shared"`
 
-	handshake *handshake           `walk:"more" copy:"refused"`
+	handshake *handshake           `walk:"more" copy:"shared"`
 	fault     error                // why the handshake failed
 	state     *tls.ConnectionState `walk:"opaque" copy:"shared"` // set once it has succeeded
 	verified  []*pki.Certificate   `walk:"more" copy:"shared"`
@@ -375,3 +375,5 @@ func (c *connection) verifiedChain(t *object.Thread) *object.List {
 	}
 	return certificateList(t, c.verified)
 }
+
+func (*connection) relinkMore(c *object.Copier) { c.Refuse("a TLS connection") }

@@ -41,7 +41,7 @@ type context struct {
 	object.Header
 	protocol     int `py:"protocol"`
 	policy       policy
-	trust        *trustStore `walk:"more" copy:"refused"`
+	trust        *trustStore `walk:"more" copy:"more"`
 	identities   []identity  `walk:"more" copy:"shared"` // newest first, one for each kind of key
 	protocols    []string
 	onServerName object.Value
@@ -51,7 +51,9 @@ type context struct {
 }
 
 func (ctx *context) walkMore(w *object.Walker) {
-	w.Charge(ctx.trust.Size)
+	if !ctx.trust.isShared {
+		w.Charge(ctx.trust.Size)
+	}
 	for _, own := range ctx.identities {
 		for _, cert := range own.chain {
 			w.Charge(cert.Size)
@@ -374,3 +376,5 @@ func (ctx *context) logKeys(t *object.Thread, lines []byte) error {
 	}
 	return appendToFile(t, ctx.keyLogName, keyLogHeading, lines)
 }
+
+func (ctx *context) relinkMore(c *object.Copier) { ctx.trust = ctx.trust.copied(c) }

@@ -1434,31 +1434,21 @@ func (x *connection) Relink(c *object.Copier) {
 	x.socket = c.Value(x.socket)
 	x.incoming = object.Counterpart(c, x.incoming)
 	x.outgoing = object.Counterpart(c, x.outgoing)
-	if x.wire != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
-	if x.conn != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
-	if x.handshake != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.fault = c.Error(x.fault)
 	x.offered = object.CloneSlice(c, x.offered)
 	object.Reset(&x.keyLog)
 	x.record = c.Bytes(x.record)
 	object.Reset(&x.unread)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *context) Relink(c *object.Copier) {
 	x.policy.Relink(c)
-	if x.trust != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.protocols = object.CloneSlice(c, x.protocols)
 	x.onServerName = c.Value(x.onServerName)
 	x.keyLogName = c.Value(x.keyLogName)
+	x.relinkMore(c)
 }
 func init() {
 	glue_memoryBIOTypeSpec.Layout = object.LayoutOf[memoryBIO](func(v object.Value, w *object.Walker) { object.Unchecked[memoryBIO](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[memoryBIO](v).Relink(c) })

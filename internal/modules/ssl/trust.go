@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,14 +16,29 @@ import (
 // A trustStore is the authorities and revocation lists that a context trusts.
 type trustStore struct {
 	pki.Store
-	folders []string
-	read    map[string]stamp // the files in folders whose contents are in the store
+	folders  []string
+	read     map[string]stamp // the files in folders whose contents are in the store
+	isShared bool             // Store is a template's, and is cloned before it changes
 }
 
 // A stamp changes when a file does.
 type stamp struct{ size, modified int64 }
 
+// copied returns a store that shares what s has loaded. Each copy searches the folders with its own rights.
+func (s *trustStore) copied(c *object.Copier) *trustStore {
+	twin := &trustStore{Store: s.Store, folders: slices.Clone(s.folders), read: maps.Clone(s.read), isShared: true}
+	if !s.isShared {
+		twin.Store = s.Clone()
+		c.Thread().Charge(s.Size)
+	}
+	return twin
+}
+
 func (s *trustStore) add(t *object.Thread, b pki.Bundle) {
+	if s.isShared {
+		s.Store, s.isShared = s.Clone(), false
+		t.Charge(s.Size)
+	}
 	before := s.Size
 	s.Add(b)
 	t.Charge(s.Size - before)

@@ -511,23 +511,13 @@ func (x *unpackIterator) Relink(c *object.Copier) {
 		x.format.Relink(c)
 	}
 	x.view = object.Counterpart(c, x.view)
-	x.rest = c.Bytes(x.rest)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *formatCache) Relink(c *object.Copier) {
 	object.Reset(&x.last)
-	{
-		me9 := object.EmptyLike(c, x.formats)
-		for ke9, e9 := range x.formats {
-			if e9 != nil {
-				e9 = object.Clone(c, e9)
-				e9.Relink(c)
-			}
-			me9[ke9] = e9
-		}
-		x.formats = me9
-	}
+	object.Reset(&x.formats)
 }
 func init() {
 	structError.Define(&glue_structErrorSpec, object.ExceptionType)

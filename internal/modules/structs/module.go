@@ -23,8 +23,8 @@ func errorf(t *object.Thread, format string, args ...any) error {
 //
 //py:state
 type formatCache struct {
-	last    *format `walk:"shared" copy:"reset"`
-	formats map[string]*format
+	last    *format            `walk:"shared" copy:"reset"`
+	formats map[string]*format `copy:"reset"`
 }
 
 var cacheKey = object.NewStateKey[formatCache]()

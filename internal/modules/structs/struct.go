@@ -98,7 +98,7 @@ type unpackIterator struct {
 	object.Header
 	format *format
 	view   *object.MemoryView // holds the buffer to its size; nil once exhausted
-	rest   []byte             `walk:"shared" copy:"deep"`
+	rest   []byte             `walk:"shared" copy:"more"`
 }
 
 func (f *format) iterUnpack(t *object.Thread, buffer object.Value) (*unpackIterator, error) {
@@ -132,3 +132,12 @@ func (it *unpackIterator) next(t *object.Thread) (object.Value, error) {
 
 //py:method __length_hint__()
 func (it *unpackIterator) lengthHint() int { return len(it.rest) / it.format.Size }
+
+func (it *unpackIterator) relinkMore(c *object.Copier) {
+	if it.view != nil {
+		c.Afterwards(func() {
+			data, _ := c.Thread().ToBytes(it.view.Value()) // it worked for the original
+			it.rest = data[len(data)-len(it.rest):]
+		})
+	}
+}

@@ -1198,6 +1198,7 @@ func (x *rlock) Relink(c *object.Copier) {
 // Relink makes a shallow copy stand by itself.
 func (x *handle) Relink(c *object.Copier) {
 	object.Reset(&x.joiners)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -216,3 +216,11 @@ func (call *start) run(t *object.Thread) {
 	s.count--
 	_ = call.handle.setDone(t) // it has started
 }
+
+func (h *handle) relinkMore(c *object.Copier) {
+	in := c.Source().Interp
+	isIts := func(t *object.Thread) bool { return t != c.Source() && in.ThreadIdent(t.Sched) == h.ident }
+	if c.IsFreezing() && h.started && !h.done && slices.ContainsFunc(in.Threads, isIts) {
+		c.Refuse("a running thread")
+	}
+}

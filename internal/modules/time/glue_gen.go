@@ -14,6 +14,7 @@ var names = struct {
 	implementation *object.Str
 	monotonic      *object.Str
 	resolution     *object.Str
+	time           *object.Str
 	timezone       *object.Str
 	tzname         *object.Str
 }{
@@ -24,6 +25,7 @@ var names = struct {
 	object.WellKnownName("implementation"),
 	object.WellKnownName("monotonic"),
 	object.WellKnownName("resolution"),
+	object.WellKnownName("time"),
 	object.WellKnownName("timezone"),
 	object.WellKnownName("tzname"),
 }
@@ -500,8 +502,17 @@ var functions = []object.FuncDef{
 // Walk reports nothing, since the state holds no objects.
 func (*threadTimer) Walk(*object.Walker) {}
 
-// Walk reports nothing, since the state holds no objects.
-func (*state) Walk(*object.Walker) {}
+// Walk reports what x refers to.
+func (x *zoneFacts) Walk(w *object.Walker) {
+	for e7 := range x.names {
+		w.Charge(len(x.names[e7]))
+	}
+}
+
+// Walk reports what x refers to.
+func (x *state) Walk(w *object.Walker) {
+	x.published.Walk(w)
+}
 
 // Relink makes a shallow copy stand by itself.
 func (x *threadTimer) Relink(c *object.Copier) {

@@ -16,7 +16,8 @@ import (
 
 //py:state
 type state struct {
-	zone *time.Location `walk:"opaque" copy:"reset"`
+	zone      *time.Location `walk:"opaque" copy:"reset"`
+	published zoneFacts      // zero until the module is imported
 }
 
 var stateKey = object.NewStateKey[state]()
@@ -98,12 +99,34 @@ func zoneName(moment time.Time) string {
 	return name
 }
 
-func publishZone(t *object.Thread, m *object.Module) {
+// zoneFacts are what the module's variables say of standard time and of summer time.
+type zoneFacts struct {
+	offsets [2]int
+	names   [2]string
+}
+
+func localFacts(t *object.Thread) zoneFacts {
 	standard, summer := seasons(LocalZone(t), clocks.Now(t.Sched).Year())
-	m.Set(t, names.timezone, object.Int(-offsetOf(standard)))
-	m.Set(t, names.altzone, object.Int(-offsetOf(summer)))
-	m.Set(t, names.daylight, object.Int(object.Bool(offsetOf(standard) != offsetOf(summer)).SmallInt()))
-	m.Set(t, names.tzname, t.Pack(t.Text(zoneName(standard)), t.Text(zoneName(summer))))
+	return zoneFacts{[2]int{offsetOf(standard), offsetOf(summer)}, [2]string{zoneName(standard), zoneName(summer)}}
+}
+
+func publishZone(t *object.Thread, m *object.Module) {
+	facts := localFacts(t)
+	stateKey.Get(t).published = facts
+	m.Set(t, names.timezone, object.Int(-facts.offsets[0]))
+	m.Set(t, names.altzone, object.Int(-facts.offsets[1]))
+	m.Set(t, names.daylight, object.Int(object.Bool(facts.offsets[0] != facts.offsets[1]).SmallInt()))
+	m.Set(t, names.tzname, t.Pack(t.Text(facts.names[0]), t.Text(facts.names[1])))
+}
+
+// AfterCopy has the module's variables in a template's copy describe the copy's own zone.
+func AfterCopy(t *object.Thread) {
+	if inherited := stateKey.Get(t).published; inherited == (zoneFacts{}) || inherited == localFacts(t) {
+		return
+	}
+	if m, ok := object.AsModule(t.Interp.Modules.GetStr(names.time).Or(object.None)); ok {
+		publishZone(t, m)
+	}
 }
 
 //py:function tzset()

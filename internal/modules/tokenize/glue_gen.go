@@ -78,12 +78,10 @@ func (x *tokenizerIter) Relink(c *object.Copier) {
 	x.readLine = c.Value(x.readLine)
 	x.encoding = object.Counterpart(c, x.encoding)
 	x.source = object.Counterpart(c, x.source)
-	if x.tokenizer != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	if x.running != nil {
 		x.running = c.Thread()
 	}
+	x.relinkMore(c)
 }
 func init() {
 	glue_tokenizerIterTypeSpec.Layout = object.LayoutOf[tokenizerIter](func(v object.Value, w *object.Walker) { object.Unchecked[tokenizerIter](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[tokenizerIter](v).Relink(c) })

@@ -21,7 +21,7 @@ type tokenizerIter struct {
 	bytesRead int
 	done      bool
 
-	tokenizer *syntax.Tokenizer `walk:"opaque" copy:"refused"`
+	tokenizer *syntax.Tokenizer `walk:"opaque" copy:"more"`
 	running   *object.Thread    // the thread that is in next
 }
 
@@ -80,4 +80,10 @@ func (it *tokenizerIter) next(t *object.Thread) (object.Value, error) {
 	}
 	start, end := t.Pack(object.Int(token.Line), object.Int(token.Col)), t.Pack(object.Int(token.EndLine), object.Int(token.EndCol))
 	return t.Pack(object.Int(token.Type), t.Text(token.Text), start, end, it.source.Value()), nil
+}
+
+func (it *tokenizerIter) relinkMore(c *object.Copier) {
+	if it.tokenizer = nil; !it.done {
+		c.Refuse("a tokenizer that has not finished")
+	}
 }

@@ -223,5 +223,5 @@ func (x *state) Relink(c *object.Copier) {
 	x.onceRegistry = c.Value(x.onceRegistry)
 	x.defaultAction = c.Value(x.defaultAction)
 	x.context = object.Counterpart(c, x.context)
-	object.Reset(&x.lock)
+	x.relinkMore(c)
 }

@@ -23,7 +23,7 @@ type state struct {
 	context       *contextvars.Variable
 
 	version   int        // of the filters; a registry of another version is out of date
-	lock      ceval.Lock `walk:"opaque" copy:"reset"`
+	lock      ceval.Lock `walk:"opaque" copy:"more"`
 	lockDepth int
 }
 
@@ -110,3 +110,5 @@ func filtersMutated(t *object.Thread) error {
 	s.version++
 	return nil
 }
+
+func (s *state) relinkMore(c *object.Copier) { c.Lock(&s.lock) }

@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/modules/compression"
 )
 
 const (
@@ -24,13 +25,14 @@ const (
 type compressor struct {
 	object.Header
 	level, bits int
-	writer      *flate.Writer `walk:"more" copy:"refused"` // nil once the stream is finished
-	output      *bytes.Buffer `walk:"more" copy:"refused"`
+	writer      *flate.Writer `walk:"more" copy:"more"` // nil once the stream is finished
+	output      *bytes.Buffer `walk:"more" copy:"more"`
 	history     []byte        // ends with the window, from which a copy starts
 	summary     summary
 	written     int64
 	flushed     bool // nothing has been written since the last flush
 	lastFlush   int  // the strength of the last call, if that was a flush
+	isFrozen    bool // it is a template's, and unfinished though it has no writer
 }
 
 func (c *compressor) walkMore(w *object.Walker) {
@@ -72,10 +74,14 @@ func (c *compressor) pool() *sync.Pool {
 	return &spareWriters[c.level-flate.HuffmanOnly]
 }
 
-func (c *compressor) openWriter(t *object.Thread) (err error) {
+func (c *compressor) openWriter(t *object.Thread) error {
 	if err := t.Reserve(writerSize); err != nil {
 		return err
 	}
+	return c.makeWriter(t)
+}
+
+func (c *compressor) makeWriter(t *object.Thread) (err error) {
 	t.Charge(writerSize)
 	if pool := c.pool(); pool == nil {
 		c.writer, err = flate.NewWriterWindow(c.output, 1<<c.bits)
@@ -241,4 +247,18 @@ func (c *compressor) clone(t *object.Thread) (*compressor, error) {
 //py:method __deepcopy__(memo, /)
 func (c *compressor) deepCopy(t *object.Thread, _ object.Value) (*compressor, error) {
 	return c.clone(t)
+}
+
+// As in clone, a writer that holds no input can be made again from its window.
+func (c *compressor) relinkMore(copier *object.Copier) {
+	if c.writer != nil && c.written > 0 && !c.flushed {
+		copier.Refuse(compression.MidStream)
+	}
+	c.output = bytes.NewBuffer(slices.Clone(c.output.Bytes()))
+	if copier.IsFreezing() {
+		c.writer, c.isFrozen = nil, c.writer != nil
+	} else if c.isFrozen {
+		c.isFrozen = false
+		_ = c.makeWriter(copier.Thread()) // it worked for the original
+	}
 }

@@ -41,7 +41,7 @@ func inflaterFor(t *object.Thread, wbits int32, zdict object.Value) (*inflater, 
 //py:doc Decompresses data that arrives in pieces.
 type decompressor struct {
 	object.Header
-	stream  *inflater     `walk:"more" copy:"refused"`
+	stream  *inflater     `walk:"more" copy:"more"`
 	unused  *object.Bytes `py:"unused_data"`
 	tail    *object.Bytes `py:"unconsumed_tail"`
 	flushed bool          // at the end of the stream, after which it cannot be copied
@@ -132,7 +132,7 @@ func (d *decompressor) deepCopy(t *object.Thread, _ object.Value) (*decompressor
 //py:doc Decompresses data that arrives in pieces, and keeps the input that it has not used yet.
 type bufferedDecompressor struct {
 	object.Header
-	stream     *inflater `walk:"more" copy:"refused"`
+	stream     *inflater `walk:"more" copy:"more"`
 	input      []byte
 	unused     *object.Bytes `py:"unused_data"`
 	needsInput bool          `py:"needs_input"`
@@ -176,3 +176,7 @@ func (d *bufferedDecompressor) decompress(t *object.Thread, data []byte, limit i
 	d.needsInput = !d.eof() && len(rest) == 0 && !d.stream.hasOutput()
 	return output, raise(t, err, "decompressing data")
 }
+
+func (d *decompressor) relinkMore(c *object.Copier) { d.stream = d.stream.copied(c) }
+
+func (d *bufferedDecompressor) relinkMore(c *object.Copier) { d.stream = d.stream.copied(c) }

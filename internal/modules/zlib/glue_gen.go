@@ -737,31 +737,22 @@ func (x *bufferedDecompressor) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *compressor) Relink(c *object.Copier) {
-	if x.writer != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
-	if x.output != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.history = c.Bytes(x.history)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *decompressor) Relink(c *object.Copier) {
-	if x.stream != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.unused = object.Counterpart(c, x.unused)
 	x.tail = object.Counterpart(c, x.tail)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *bufferedDecompressor) Relink(c *object.Copier) {
-	if x.stream != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
 	x.input = c.Bytes(x.input)
 	x.unused = object.Counterpart(c, x.unused)
+	x.relinkMore(c)
 }
 func init() {
 	glue_compressorTypeSpec.Layout = object.LayoutOf[compressor](func(v object.Value, w *object.Walker) { object.Unchecked[compressor](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[compressor](v).Relink(c) })

@@ -155,3 +155,8 @@ func (f *inflater) clone() *inflater {
 	}
 	return &twin
 }
+
+func (f *inflater) copied(c *object.Copier) *inflater {
+	c.Thread().Charge(f.size())
+	return f.clone()
+}

@@ -28,7 +28,7 @@ type compressor struct {
 	sink     compression.Sink `walk:"more" copy:"reset"`
 	lastMode int              `py:"last_mode"`
 
-	shared                                          history `walk:"more" copy:"reset"`
+	shared                                          history `walk:"more" copy:"shared"`
 	speed                                           zstd.EncoderLevel
 	window                                          int
 	recordsChecksum, recordsSize, recordsDictionary bool
@@ -191,4 +191,11 @@ func (c *compressor) pledge(t *object.Thread, size object.Value) (err error) {
 		c.size = n
 	}
 	return err
+}
+
+// Between frames, a compressor that has no writer makes one.
+func (c *compressor) relinkMore(copier *object.Copier) {
+	if c.lastMode != flushFrameMode {
+		copier.Refuse(compression.MidStream)
+	}
 }

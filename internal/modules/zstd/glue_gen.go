@@ -475,7 +475,7 @@ func (x *parameterTypes) Walk(w *object.Walker) {
 // Relink makes a shallow copy stand by itself.
 func (x *compressor) Relink(c *object.Copier) {
 	object.Reset(&x.sink)
-	object.Reset(&x.shared)
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -18,9 +18,9 @@ import (
 //py:type pyhttp.Link
 type link struct {
 	object.Header
-	task *Task `walk:"shared" copy:"refused"`
+	task *Task `walk:"shared" copy:"more"`
 
-	start      *response `walk:"opaque" copy:"refused"` // from http.response.start
+	start      *response `walk:"opaque" copy:"more"` // from http.response.start
 	total      int64     // bytes of the response's body
 	isHead     bool
 	hasBegun   bool // start has been passed on

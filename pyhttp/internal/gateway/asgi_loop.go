@@ -233,7 +233,7 @@ func (l *Loop) Finish(ctx context.Context) {
 //py:type pyhttp.Port
 type port struct {
 	object.Header
-	loop             *Loop `walk:"shared" copy:"refused"`
+	loop             *Loop `walk:"shared" copy:"more"`
 	isTaken, isReady bool
 }
 

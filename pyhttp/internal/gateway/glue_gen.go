@@ -549,33 +549,22 @@ func (x *application) Relink(c *object.Copier) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *link) Relink(c *object.Copier) {
-	if x.task != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
-	if x.start != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *port) Relink(c *object.Copier) {
-	if x.loop != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *responder) Relink(c *object.Copier) {
-	if x.x != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
 func (x *input) Relink(c *object.Copier) {
-	if x.x != nil {
-		c.Refuse("in use, with native state that cannot be copied")
-	}
+	x.relinkMore(c)
 }
 func init() {
 	glue_applicationTypeSpec.Layout = object.LayoutOf[application](func(v object.Value, w *object.Walker) { object.Unchecked[application](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[application](v).Relink(c) })

@@ -108,7 +108,7 @@ func closeResult(t *object.Thread, result object.Value) error {
 //py:type pyhttp.Responder
 type responder struct {
 	object.Header
-	x       *Exchange `walk:"shared" copy:"refused"`
+	x       *Exchange `walk:"shared" copy:"more"`
 	isTaken bool
 }
 

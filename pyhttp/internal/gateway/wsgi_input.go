@@ -12,7 +12,7 @@ import (
 //py:type pyhttp.Input iterator
 type input struct {
 	object.Header
-	x *Exchange `walk:"shared" copy:"refused"`
+	x *Exchange `walk:"shared" copy:"more"`
 }
 
 // A limit is a count of bytes, for which None or a negative number means no limit.
