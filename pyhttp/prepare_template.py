@@ -51,8 +51,8 @@ def prepare_django_settings(conf: Any) -> None:
 
 
 def prepare_django_patterns(functional: Any) -> None:
-    for lazy in gc.get_objects():
-        if type(lazy) is functional.SimpleLazyObject and getattr(lazy._setupfunc, "__module__", "") == "django.utils.regex_helper":
+    for lazy in [each for each in gc.get_objects() if type(each) is functional.SimpleLazyObject]:
+        if getattr(lazy._setupfunc, "__module__", "") == "django.utils.regex_helper":
             lazy.pattern  # noqa: B018 - it is compiled on first use
 
 

@@ -50,11 +50,13 @@ func ExampleCopyError() {
 	rt := must(runtime.New(runtime.Config{Stdlib: must(stdlib.Load())}))
 	defer rt.Close()
 	in := must(rt.NewInterpreter(ctx, interp.Config{}))
-	_ = in.Exec(ctx, "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start()")
+	_ = in.Exec(ctx, "import json; json.source = open(json.__file__, 'rb', buffering=0)")
 
 	_, err := rt.NewTemplate(ctx, in)
-	fmt.Println(errors.As(err, new(*runtime.CopyError)))
-	// Output: true
+	if refusal, ok := errors.AsType[*runtime.CopyError](err); ok {
+		fmt.Println(refusal.Path, "is", refusal.What)
+	}
+	// Output: json.source is an open file
 }
 
 func ExamplePoolConfig_preload() {

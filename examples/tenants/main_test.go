@@ -119,6 +119,7 @@ func TestRulesThatFailToLoadLeaveTheOldOnes(t *testing.T) {
 	c.expect("PUT acme/rules", "def check(:", 422, "SyntaxError: invalid syntax (rules.py, line 1)")
 	c.expect("PUT acme/rules", "x = 1", 422, "cannot import name 'check'")
 	c.expect("PUT acme/rules", "check = 1", 422, "must be a function")
+	c.expect("PUT acme/rules", "check, source = len, open(__file__)", 422, `"state"`)
 	c.expect("PUT acme/rules", "x = bytes(1 << 30)", 422, `"limit"`)
 }
 
