@@ -11,7 +11,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func firstFive() *Decoder {
-	return &Decoder{running: new(running), open: func(s *Source) (io.Reader, error) { return io.LimitReader(s, 5), nil }}
+	return &Decoder{running: new(running), Open: func(s *Source) (io.Reader, error) { return io.LimitReader(s, 5), nil }}
 }
 
 func TestResumesAfterShortInputAndLeavesWhatFollows(t *testing.T) {
