@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/subpy/subpy/internal/panics"
 	"github.com/subpy/subpy/interp"
 	"github.com/subpy/subpy/pyhttp/internal/gateway"
 	"github.com/subpy/subpy/runtime"
@@ -89,7 +88,7 @@ func (h *Handler) warm(ctx context.Context, in *interp.Interpreter) (err error) 
 }
 
 // get serves a request that no client made, and drops the response.
-func (h *Handler) get(ctx context.Context, target string) error {
+func (h *Handler) get(ctx context.Context, target string) (err error) {
 	if strings.HasPrefix(target, "/") {
 		target = "http://localhost" + target
 	}
@@ -104,9 +103,12 @@ func (h *Handler) get(ctx context.Context, target string) error {
 		r.TLS = new(tls.ConnectionState)
 	}
 	w := &statusRecorder{header: http.Header{}}
-	switch aborted := panics.Catch(func() error { h.ServeHTTP(w, r); return nil }); {
-	case aborted != nil:
-		return errors.New("the response was broken off")
+	defer func() {
+		if value := recover(); value != nil { // as for any response that fails after it has begun
+			err = fmt.Errorf("the response was broken off: %v", value)
+		}
+	}()
+	switch h.ServeHTTP(w, r); {
 	case w.status >= http.StatusInternalServerError:
 		return fmt.Errorf("the status is %d", w.status)
 	case w.status >= http.StatusBadRequest:

@@ -60,6 +60,7 @@ func TestIsolationThatCannotWorkFailsAtTheStart(t *testing.T) {
 	for want, c := range map[string]pyhttp.Config{
 		"cannot make a template":   {Isolate: true, Warm: []string{"/thread"}},
 		"the status is 500":        {Isolate: true, Warm: []string{"/broken"}},
+		"broken off":               {Isolate: true, Warm: []string{"/half"}},
 		"neither a path nor a URL": {Isolate: true, Warm: []string{"items"}},
 		"can be warmed":            {Warm: []string{"/"}},
 		"cannot be above 1":        {Isolate: true, Concurrency: 2},

@@ -11,6 +11,8 @@ def wsgi(environ, start_response):
     if path == "/thread":
         threading.Thread(target=threading.Event().wait, daemon=True).start()
     start_response("500 Broken" if path == "/broken" else "200 OK", [])
+    if path == "/half":
+        return (b"x" * (1 // n) for n in (1, 0))
     return [str(environ["wsgi.run_once"] if path == "/once" else " ".join(seen)).encode()]
 
 
