@@ -25,12 +25,13 @@ func sitePackages(t *testing.T) string {
 
 // A workspace is an empty folder to run programs in, with none of the user's settings.
 type workspace struct {
-	t    *testing.T
-	dir  string
-	path string // PYTHONPATH
+	t        *testing.T
+	dir      string
+	path     string // PYTHONPATH
+	copyMode string // SUBPY_COPY
 }
 
-func newWorkspace(t *testing.T, path string) workspace { return workspace{t, t.TempDir(), path} }
+func newWorkspace(t *testing.T, path string) workspace { return workspace{t, t.TempDir(), path, ""} }
 
 // run returns what a program prints, and fails the test unless it succeeds.
 func (w workspace) run(program string, args ...string) string {
@@ -38,7 +39,7 @@ func (w workspace) run(program string, args ...string) string {
 	var log bytes.Buffer
 	cmd := exec.CommandContext(w.t.Context(), program, args...)
 	cmd.Dir, cmd.Stderr = w.dir, &log
-	cmd.Env = []string{"PYTHONPATH=" + w.path, "PYTHONUTF8=1", "PATH=" + os.Getenv("PATH"), "PYTHONNOUSERSITE=1"}
+	cmd.Env = []string{"PYTHONPATH=" + w.path, "PYTHONUTF8=1", "PATH=" + os.Getenv("PATH"), "PYTHONNOUSERSITE=1", "SUBPY_COPY=" + w.copyMode}
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "TMPDIR"} { // subpy unpacks its library in the cache
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
@@ -51,16 +52,22 @@ func (w workspace) run(program string, args ...string) string {
 	return string(out)
 }
 
-func TestPackagesPrintWhatTheyDoOnCPython(t *testing.T) { runPackagePrograms(t) }
+func TestPackagesPrintWhatTheyDoOnCPython(t *testing.T) { runPackagePrograms(t, "") }
+
+func TestPackagesPrintTheSameInCopies(t *testing.T) {
+	for _, mode := range []string{"lazy", "eager"} {
+		t.Run(mode, func(t *testing.T) { runPackagePrograms(t, mode) })
+	}
+}
 
 func TestPackagesLoseNoValueToAWalk(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes minutes")
 	}
-	runPackagePrograms(t, "-X", "walkalways")
+	runPackagePrograms(t, "", "-X", "walkalways")
 }
 
-func runPackagePrograms(t *testing.T, options ...string) {
+func runPackagePrograms(t *testing.T, copyMode string, options ...string) {
 	programs, _ := filepath.Glob("testdata/packages/pkg_*.py")
 	if len(programs) == 0 {
 		t.Fatal("there are no programs")
@@ -74,6 +81,7 @@ func runPackagePrograms(t *testing.T, options ...string) {
 			want, err := os.ReadFile(strings.TrimSuffix(program, ".py") + ".out")
 			must(t, err)
 			w := newWorkspace(t, sitePackages(t))
+			w.copyMode = copyMode
 			must(t, os.WriteFile(filepath.Join(w.dir, name), source, 0o600))
 			if got := w.run(os.Getenv("SUBPY"), append(slices.Clip(options), name)...); got != string(want) {
 				t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -30,12 +30,20 @@ def subpy_only(test):
     return test if sys.implementation.name == "subpy" else None
 
 
+def load(path):
+    """Returns the module of one file. In a copy of a template, it may have been loaded already."""
+    module = sys.modules.get("script_test")
+    if module is None or module.__file__ != path:
+        module = sys.modules["script_test"] = type(sys)("script_test")
+        module.__file__ = path
+        with open(path, "rb") as source:
+            exec(compile(source.read(), path, "exec"), vars(module))
+    return module
+
+
 def run_file(path):
     """Runs the tests in one file, and returns the numbers that passed and failed."""
-    module = sys.modules["script_test"] = type(sys)("script_test")
-    module.__file__ = path
-    with open(path, "rb") as source:
-        exec(compile(source.read(), path, "exec"), vars(module))
+    module = load(path)
     passed = failed = 0
     for name, test in list(vars(module).items()):
         if name.startswith("test_") and test is not None:

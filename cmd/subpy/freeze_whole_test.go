@@ -183,4 +183,4 @@ func TestWholePackagesLeaveOutWhatIsHiddenExcludedOrUnrelated(t *testing.T) {
 	}
 }
 
-func TestFrozenProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput(), "freeze") }
+func TestFrozenProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, plainly.compareOutput, "freeze") }

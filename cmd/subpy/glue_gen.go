@@ -25,9 +25,11 @@ var names = struct {
 	filename             *object.Str
 	get_code             *object.Str
 	global_matches       *object.Str
+	path                 *object.Str
 	ps1                  *object.Str
 	ps2                  *object.Str
 	readline             *object.Str
+	remove               *object.Str
 	stdin                *object.Str
 	with_traceback       *object.Str
 }{
@@ -49,9 +51,11 @@ var names = struct {
 	object.WellKnownName("filename"),
 	object.WellKnownName("get_code"),
 	object.WellKnownName("global_matches"),
+	object.WellKnownName("path"),
 	object.WellKnownName("ps1"),
 	object.WellKnownName("ps2"),
 	object.WellKnownName("readline"),
+	object.WellKnownName("remove"),
 	object.WellKnownName("stdin"),
 	object.WellKnownName("with_traceback"),
 }

@@ -70,7 +70,7 @@ func (inv *invocation) run() (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	main, err := rt.Start(inv.config)
+	main, err := inv.start(rt)
 	if err != nil {
 		return 0, err
 	}

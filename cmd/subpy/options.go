@@ -61,6 +61,7 @@ type invocation struct {
 	config actor.Config
 	kind   sourceKind
 	source string // the file, text or module name
+	plan   copyPlan
 
 	skipsFirstLine, wantsHelp, wantsVersion, wantsRandomHashes bool
 }
@@ -74,6 +75,7 @@ func parseInvocation(args []string) (*invocation, error) {
 		IsMain:  true,
 		Options: settings.Default(),
 	}}
+	inv.plan = takeCopyPlan()
 	inv.config.Options.OrigArgv, inv.config.Host.Env = args, os.Environ()
 	rest := args[1:]
 	for len(rest) > 0 && inv.kind == fromStdin && len(rest[0]) > 1 && rest[0][0] == '-' {

@@ -7,7 +7,7 @@ import (
 	"github.com/subpy/subpy/internal/algo/pki/pkitest"
 )
 
-func TestTLSProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, compareOutput(), "tls") }
+func TestTLSProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, plainly.compareOutput, "tls") }
 
 // The verdicts in the table are checked on CPython by package conform.
 func TestChainsAreJudgedAsOnCPython(t *testing.T) {

@@ -28,6 +28,7 @@ var (
 	quick    = flag.Bool("quick", false, "leave out the slow modules")
 	jobs     = flag.Int("jobs", 2, "how many modules to run at once")
 	lines    = flag.Int("lines", 4, "how many lines of each failure to show")
+	copyMode = flag.String("copy", "", "run each module in a lazy or eager copy of a template that has imported it")
 	patience = flag.Duration("patience", 2*time.Minute, "how long one test may take")
 )
 
@@ -57,8 +58,8 @@ func run(names []string) error {
 		return err
 	}
 	j := judge{
-		subpy:       python{executable, tests + string(filepath.ListSeparator) + fixtures, *patience},
-		cpython:     python{os.Getenv("CPYTHON"), tests, 10 * time.Minute},
+		subpy:       python{executable, tests + string(filepath.ListSeparator) + fixtures, *patience, *copyMode},
+		cpython:     python{os.Getenv("CPYTHON"), tests, 10 * time.Minute, ""},
 		cache:       filepath.Join(cache, "subpy-dev", "suite"),
 		detailLines: *lines,
 	}

@@ -17,6 +17,9 @@ import (
 //go:embed driver.py
 var driver []byte
 
+//go:embed template_setup.py
+var templateSetup string
+
 // A record is one line of the driver's results.
 type record struct {
 	ID      string `json:"id"`
@@ -41,6 +44,7 @@ type python struct {
 	executable string
 	tests      string        // the search path, with the folder that holds package test
 	patience   time.Duration // how long one test may take
+	copyMode   string        // SUBPY_COPY
 }
 
 // run runs a module's tests, or those with the given ids, starting again after each that crashes or hangs.
@@ -91,6 +95,9 @@ func (p python) runOnce(dir, log string, args []string) string {
 	cmd := exec.CommandContext(ctx, "sh", append([]string{"-c", cappedRun, p.executable}, args...)...)
 	cmd.Dir = dir
 	cmd.Env = append(cleanEnvironment(), "PYTHONPATH="+p.tests)
+	if p.copyMode != "" {
+		cmd.Env = append(cmd.Env, "SUBPY_COPY="+p.copyMode, "SUBPY_COPY_SETUP="+templateSetup)
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second
