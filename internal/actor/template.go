@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/collector"
@@ -27,6 +28,8 @@ type Template struct {
 	runtime *Runtime
 	image   atomic.Pointer[object.Image] // nil once it is closed
 	options settings.Options
+
+	switchInterval time.Duration
 }
 
 // templateTotals are a runtime's counts of templates.
@@ -44,7 +47,7 @@ func (rt *Runtime) NewTemplate(ctx context.Context, a *Actor) (*Template, error)
 			return stop.Cause
 		}
 		tpl.image.Store(image)
-		tpl.options = t.Interp.Options
+		tpl.options, tpl.switchInterval = t.Interp.Options, t.Turn.SwitchInterval()
 		return err
 	})
 	if err != nil {
@@ -78,7 +81,7 @@ func (a *Actor) freeze(t *object.Thread) (*object.Image, error) {
 		return nil, &object.Refusal{What: "a child process that it has not waited for"}
 	}
 	for _, fd := range t.Interp.Host.Descriptors.Numbers() {
-		if fd > syscall.Stderr {
+		if fd > syscall.Stderr && !t.Interp.Host.Process.Owned() { // the command and its copy both inherit the process's
 			return nil, &object.Refusal{What: fmt.Sprintf("descriptor %d open", fd)}
 		}
 	}
@@ -113,6 +116,7 @@ func (tpl *Template) Start(ctx context.Context, c Config) (*Actor, error) {
 			return err
 		}
 		takeOwnOptions(t, own)
+		t.Turn.SetSwitchInterval(tpl.switchInterval)
 		gc.AfterCopy(t)
 		signal.AfterCopy(t)
 		pytime.AfterCopy(t)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,6 +117,29 @@ func TestMistakesAreReportedAtTheirLine(t *testing.T) {
 	} {
 		if _, err := glueFor(t, source); err == nil || !strings.Contains(err.Error(), "sample.go:"+want) {
 			t.Errorf("%s\ngot error %v, want %s", source, err, want)
+		}
+	}
+}
+
+func TestCopyTagsChooseHowAFieldIsRelinked(t *testing.T) {
+	for field, want := range map[string]string{
+		"f object.Value":                           "x.f = c.Value(x.f)",
+		"f *object.Dict":                           "x.f = object.Counterpart(c, x.f)",
+		"f []byte":                                 "x.f = c.Bytes(x.f)",
+		"f []int":                                  "x.f = object.CloneSlice(c, x.f)",
+		"f map[int]int":                            "object.EmptyLike(c, x.f)",
+		"f *int `walk:\"opaque\" copy:\"deep\"`":   "x.f = object.Clone(c, x.f)",
+		"f any `walk:\"opaque\" copy:\"reset\"`":   "object.Reset(&x.f)",
+		"f any `walk:\"opaque\" copy:\"refused\"`": "c.Refuse(",
+		"f []int `copy:\"shared\"`":                "the state is plain data",
+		"f any `walk:\"opaque\"`":                  "needs a copy tag",
+		"f any `walk:\"opaque\" copy:\"deep\"`":    "cannot copy f: nothing is known of a",
+		"f int `copy:\"more\"`":                    "no relinkMore reads it",
+		"f int `copy:\"-\"`":                       `the tag "-" is none of`,
+	} {
+		glue, err := glueFor(t, "//py:state\ntype state struct {\n"+field+"\n}")
+		if got := fmt.Sprint(glue, err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", field, got, want)
 		}
 	}
 }
