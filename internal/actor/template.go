@@ -118,6 +118,9 @@ func (tpl *Template) Start(ctx context.Context, c Config) (*Actor, error) {
 		takeOwnOptions(t, own)
 		t.Turn.SetSwitchInterval(tpl.switchInterval)
 		gc.AfterCopy(t)
+		if signals := t.Interp.Host.Signals; signals.OwnsProcess() {
+			signals.TakeOver()
+		}
 		signal.AfterCopy(t)
 		pytime.AfterCopy(t)
 		return posix.AfterForkInChild(t)
