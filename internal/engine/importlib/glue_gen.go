@@ -3730,10 +3730,6 @@ func (x *machinery) Walk(w *object.Walker) {
 
 // Walk reports what x refers to.
 func (x *system) Walk(w *object.Walker) {
-	if x.machinery != nil {
-		x.machinery.Walk(w)
-		w.Charge(object.SizeOf(x.machinery))
-	}
 	if x.imp != nil {
 		w.Value(x.imp.Value())
 	}
@@ -3803,10 +3799,6 @@ func (x *system) Relink(c *object.Copier) {
 	object.Reset(&x.library)
 	object.Reset(&x.locks)
 	object.Reset(&x.audit)
-	if x.machinery != nil {
-		x.machinery = object.Clone(c, x.machinery)
-		x.machinery.Relink(c)
-	}
 	x.imp = object.Counterpart(c, x.imp)
 	object.Reset(&x.timer)
 	x.hosted = object.CloneSlice(c, x.hosted)

@@ -33,6 +33,8 @@ var (
 )
 
 // machinery is the Python objects of one interpreter's import system.
+//
+//py:state
 type machinery struct {
 	bootstrap, external *object.Module
 
@@ -50,15 +52,16 @@ type machinery struct {
 
 // classes returns the machinery, which it makes if need be. That runs no Python code.
 func (r *run) classes() *machinery {
-	if r.sys.machinery == nil {
+	m := machineryKey.Get(r.t)
+	if m.bootstrap == nil {
 		r.always(func() { r.sys.shared.buildMachinery(r) })
 	}
-	return r.sys.machinery
+	return m
 }
 
 func (r *run) buildMachinery() {
-	m := &machinery{bootstrap: bootstrapModule.Create(r.t), external: externalModule.Create(r.t)}
-	r.sys.machinery = m
+	m := machineryKey.Get(r.t)
+	m.bootstrap, m.external = bootstrapModule.Create(r.t), externalModule.Create(r.t)
 	m.bootstrap.Set(r.t, names._bootstrap_external, m.external.Value())
 	m.external.Set(r.t, names._bootstrap, m.bootstrap.Value())
 
@@ -169,3 +172,6 @@ func supportedFileLoaders(t *object.Thread) (object.Value, error) {
 func callWithFramesRemoved(t *object.Thread, fn object.Value, args []object.Value, keywords *object.Dict) (object.Value, error) {
 	return t.CallDict(fn, args, keywords)
 }
+
+// The machinery is a state of its own, so that a copy of a template takes it over only if it imports.
+var machineryKey = object.NewStateKey[machinery]()

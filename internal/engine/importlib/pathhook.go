@@ -38,7 +38,7 @@ func newPathHook(t *object.Thread, class object.Value, details []object.Value) *
 	hook.class, hook.details = class, slices.Clone(details)
 	t.SetOwnAttr(hook.Value(), names.__name__, names.path_hook_for_FileFinder.Value())
 	t.SetOwnAttr(hook.Value(), names.__qualname__, hookQualifiedName)
-	t.SetOwnAttr(hook.Value(), names.__module__, systemKey.Get(t).machinery.external.Get(names.__name__).Or(object.None))
+	t.SetOwnAttr(hook.Value(), names.__module__, machineryKey.Get(t).external.Get(names.__name__).Or(object.None))
 	return hook
 }
 

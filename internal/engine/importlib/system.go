@@ -113,7 +113,6 @@ type system struct {
 	locks   importlock.Set      `walk:"opaque" copy:"reset"`
 	audit   audit               `walk:"opaque" copy:"reset"`
 
-	machinery      *machinery     // nil until first needed
 	imp            *object.Module // nil until imported
 	frozenOverride int            // positive or negative to overrule -X frozen_modules
 	timer          importTimer    `copy:"reset"`

@@ -15407,6 +15407,11 @@ func (x *Interp) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *Lazy) Walk(w *Walker) {
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
 func (x *Handling) Walk(w *Walker) {
 	if x.Exception != nil {
 		w.Value(x.Exception.Value())
@@ -15987,6 +15992,11 @@ func (x *codecState) Relink(c *Copier) {
 // Relink makes a shallow copy stand by itself.
 func (x *reportedError) Relink(c *Copier) {
 	Reset(&x.err)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *Lazy) Relink(c *Copier) {
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.

@@ -34,9 +34,15 @@ type frozenObject struct {
 	referrer   referrer
 	position   int32 // of its entry, if its referrer is lazy
 	concern    Concern
-	isLazy     bool // it is a dict whose entries are copied one by one
 	isIterated bool // it is a dict with an iterator, which relies on the positions of its entries
 }
+
+// These are in the idHigh of an image's object, so that copying it mostly reads nothing else.
+const (
+	frozenLazy      = 1 << iota // it is a dict whose entries are copied one by one
+	frozenWithID                // it has an id
+	frozenWithLinks             // it has weak references
+)
 
 type run struct{ start, end uint32 }
 
@@ -237,7 +243,15 @@ func (f *freezer) listWeakly() {
 	f.listNames()
 	for i := range f.objects {
 		o := &f.objects[i]
-		o.isLazy = o.head.typ == DictType && !o.isIterated && Unchecked[Dict](o.head.Value()).suitsLaziness()
+		if o.head.typ == DictType && !o.isIterated && Unchecked[Dict](o.head.Value()).suitsLaziness() {
+			o.head.idHigh |= frozenLazy
+		}
+		if o.id != 0 {
+			o.head.idHigh |= frozenWithID
+		}
+		if weak.links[o.head] != nil {
+			o.head.idHigh |= frozenWithLinks
+		}
 	}
 	f.findTrails()
 	f.size = to.Heap.Allocated() + int64(SliceSize(f.objects)+SliceSize(f.references)+SliceSize(f.runs)+2*MapSize(f.names))

@@ -7,7 +7,7 @@ type origin struct {
 	*Copier
 	image *Image
 
-	isEager bool
+	isEager, hasLazies bool
 	// alive has the numbers of the objects that have not ended. It is nil while none has.
 	alive bitSet
 	// unlinked has the copies whose weak references are still only listed in the image, and their originals.
@@ -47,6 +47,10 @@ func (in *Interp) CopyEverything() {
 	for number := range o.image.objects {
 		if twin := o.copies.get(o.image.objects[number].head); twin != nil && twin.isLazyDict() {
 			Unchecked[Dict](twin.Value()).complete()
+		} else if twin != nil {
+			w := Walker{isSearch: true, taker: o.t}
+			w.references(twin.Value())
+			w.finish()
 		}
 	}
 	in.classes = inFront(o.classes(o.source.Interp.classes), in.classes)
@@ -65,7 +69,7 @@ func (in *Interp) CopyEverything() {
 
 func (o *origin) isGone(frozen *Header) bool { return o.alive != nil && !o.alive.has(frozen.id) }
 
-func (o *origin) defers(frozen *Header) bool { return !o.isEager && o.image.objects[frozen.id].isLazy }
+func (o *origin) defers(frozen *Header) bool { return !o.isEager && frozen.idHigh&frozenLazy != 0 }
 
 // copy is Value for a caller that will use the result.
 func (o *origin) copy(v Value) Value {
@@ -82,10 +86,13 @@ func (o *origin) classes(frozen []*Type) []*Type {
 
 // adopt gives a new copy its header.
 func (o *origin) adopt(frozen, twin *Header) {
-	id := o.image.objects[frozen.id].id
+	var id uint64
+	if frozen.idHigh&frozenWithID != 0 {
+		id = o.image.objects[frozen.id].id
+	}
 	twin.id, twin.idHigh = uint32(id), uint16(id>>32)|o.t.Interp.Heap.epoch
 	twin.flags = frozen.flags & (flagFinalized | flagWeaklyReferenced | flagPrivate)
-	if frozen.typ.Has(FlagWeakRef) && o.source.Interp.Heap.weak.links[frozen] != nil {
+	if frozen.idHigh&frozenWithLinks != 0 {
 		o.unlinked[twin] = frozen
 	}
 	if w := o.walk; w != nil {

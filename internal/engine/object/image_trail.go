@@ -39,7 +39,7 @@ func (image *Image) findTrails() {
 		}
 	}
 	for number, o := range image.objects {
-		if !o.isLazy {
+		if o.head.idHigh&frozenLazy == 0 {
 			continue
 		}
 		for position, e := range Unchecked[Dict](o.head.Value()).entries {

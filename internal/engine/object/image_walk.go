@@ -12,6 +12,7 @@ func (s bitSet) add(n uint32)      { s[n/64] |= 1 << (n % 64) }
 type imageWalk struct {
 	*origin
 	dicts   []*lazyDict // reached, and yet to be looked into
+	lazies  []uint32    // likewise, the numbers of their values
 	marks   bitSet      // nil until the walk has needed the image
 	copied  bitSet
 	pending []uint32
@@ -31,7 +32,10 @@ func (w *Walker) lookThroughImage() {
 			}
 		}
 	}
-	for b.dicts = b.dicts[:0]; len(b.pending) > 0; {
+	for _, number := range b.lazies {
+		b.reach(number)
+	}
+	for b.dicts, b.lazies = b.dicts[:0], b.lazies[:0]; len(b.pending) > 0; {
 		number := b.pending[len(b.pending)-1]
 		if b.pending = b.pending[:len(b.pending)-1]; b.copied.has(number) {
 			w.Value(b.copies.get(b.image.objects[number].head).Value())
@@ -41,9 +45,10 @@ func (w *Walker) lookThroughImage() {
 	}
 }
 
-// begin reports false if the walk has reached every copy by itself. Then no object of the image has ended.
+// begin reports false if the walk has reached every copy by itself. Then no object of the image has ended,
+// unless a Lazy was dropped unread.
 func (b *imageWalk) begin() bool {
-	hasMissedAny := false
+	hasMissedAny := b.hasLazies
 	for _, twin := range b.copies.all() {
 		hasMissedAny = hasMissedAny || !twin.isLive()
 	}

@@ -31,6 +31,7 @@ type Walker struct {
 	isRough     bool // it finds every object, but not the size
 	isAudited   bool
 
+	taker  *Thread    // if set, takes over each Lazy that is reported
 	beyond *imageWalk // nil unless objects of an image may have ended
 
 	counted *Header // see CountReferences

@@ -412,8 +412,8 @@ var glue_partialTypeSpec = object.TypeSpec{
 
 // Walk reports what x refers to.
 func (x *lruEntry) Walk(w *object.Walker) {
-	w.Value(x.key)
-	w.Value(x.result)
+	x.key.Walk(w)
+	x.result.Walk(w)
 }
 
 // Walk reports what x refers to.
@@ -451,8 +451,8 @@ func (x *partial) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *lruEntry) Relink(c *object.Copier) {
-	x.key = c.Value(x.key)
-	x.result = c.Value(x.result)
+	x.key.Relink(c)
+	x.result.Relink(c)
 }
 
 // Relink makes a shallow copy stand by itself.

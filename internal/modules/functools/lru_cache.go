@@ -87,7 +87,7 @@ func (c *lruCache) recall(t *object.Thread, k *key, args object.Args) (object.Va
 		c.results.renew(i)
 	}
 	c.hits++
-	return c.results.entries[i].result, nil
+	return c.results.entries[i].result.Get(t), nil
 }
 
 func (c *lruCache) compute(t *object.Thread, k *key, args object.Args) (object.Value, error) {

@@ -69,7 +69,7 @@ type lruTable struct {
 }
 
 type lruEntry struct {
-	key, result        object.Value
+	key, result        object.Lazy
 	hash               uint32
 	next, older, newer int32
 }
@@ -90,7 +90,7 @@ restart:
 		if m.entries[i].hash != k.hash {
 			continue
 		}
-		found, err := k.matches(t, m.entries[i].key)
+		found, err := k.matches(t, m.entries[i].key.Get(t))
 		if !found && err == nil {
 			err = t.Sched.Err() // a flood of equal hashes must not outlast a deadline
 		}
@@ -129,7 +129,7 @@ func (m *lruTable) add(t *object.Thread, key object.Value, hash uint32, result o
 		m.entries = append(m.entries, lruEntry{older: i, newer: i})
 	}
 	e := &m.entries[i]
-	e.key, e.hash, e.result = key, hash, result
+	e.key, e.hash, e.result = object.NewLazy(key), hash, object.NewLazy(result)
 	m.link(i)
 	m.renew(i)
 	m.changes++
