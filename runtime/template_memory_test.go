@@ -17,6 +17,7 @@ func TestCopyIsChargedForWhatItTouchesAndKeeps(t *testing.T) {
 	const size = 8 << 20
 	tpl, _ := frozenAfter(t, newRuntime(t), interp.Config{}, fmt.Sprintf("import gc\nlarge = bytearray(%d)", size))
 	in := startCopy(t, tpl, interp.Config{})
+	before := liveBytes()
 	for _, step := range []struct {
 		source string
 		isHeld bool
@@ -24,6 +25,9 @@ func TestCopyIsChargedForWhatItTouchesAndKeeps(t *testing.T) {
 		mustExec(t, in, step.source+"\ngc.collect()")
 		if memory := in.Stats().Memory; memory >= size != step.isHeld {
 			t.Errorf("after %s the copy holds %d bytes", step.source, memory)
+		}
+		if growth := liveBytes() - before; growth >= size/2 != step.isHeld {
+			t.Errorf("after %s the heap has grown by %d bytes", step.source, growth)
 		}
 	}
 	limited := startCopy(t, tpl, interp.Config{Limits: interp.Limits{Memory: size / 4}})

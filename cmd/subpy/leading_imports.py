@@ -1,11 +1,11 @@
 """Runs the imports that a program begins with. Later ones may depend on what comes before them."""
 
 import sys
-from _ast import Constant, Expr, Import, ImportFrom, PyCF_ONLY_AST
+from _ast import Constant, Expr, Import, ImportFrom, Module, PyCF_ONLY_AST
 
 try:
     with open(sys.argv[0], "rb") as source:
-        tree = compile(source.read(), sys.argv[0], "exec", PyCF_ONLY_AST)
+        tree: Module = compile(source.read(), sys.argv[0], "exec", PyCF_ONLY_AST)  # type: ignore[assignment]
     for statement in tree.body:
         match statement:
             case Import() | ImportFrom():

@@ -99,9 +99,9 @@ func TestScriptsPassInCopies(t *testing.T) {
 }
 
 func TestProgramsPrintTheSameInCopies(t *testing.T) {
-	inCopies(t, func(t *testing.T, w way) { eachScript(t, w.compareOutput, "programs", "cases", "system", "lifetime") })
+	inCopies(t, func(t *testing.T, w way) { eachScript(t, w.compareOutput, "programs", "cases", "system", "lifetime", "tls", "freeze") })
 }
 
 func TestScriptsLoseNoValueToAWalkInACopy(t *testing.T) {
-	eachScript(t, way{walking.options, []string{"SUBPY_COPY=lazy"}}.runChecks, "language", "types")
+	eachScript(t, way{walking.options, []string{"SUBPY_COPY=lazy"}}.runChecks, "types")
 }

@@ -3,6 +3,7 @@ package object
 import (
 	"errors"
 	"slices"
+	"weak"
 
 	"github.com/subpy/subpy/ceval"
 )
@@ -20,9 +21,9 @@ type Copier struct {
 	t, source *Thread // the main threads of the two heaps
 
 	copies     copyTable
-	arrays     map[*byte][]byte // by original; see Bytes
-	pending    []copied         // made, and yet to be relinked
-	current    *Header          // the original of the object being relinked, or nil for a state
+	arrays     map[*byte]copiedArray // by original; see Bytes
+	pending    []copied              // made, and yet to be relinked
+	current    *Header               // the original of the object being relinked, or nil for a state
 	afterwards []func()
 	isDraining bool
 
@@ -106,14 +107,37 @@ func (c *Copier) Bytes(data []byte) []byte {
 		return data
 	}
 	start := &data[:1][0]
-	if known := c.arrays[start]; cap(known) >= cap(data) {
+	if known := c.arrays[start].bytes(); cap(known) >= cap(data) {
 		return known[:len(data):cap(data)]
 	}
 	if c.arrays == nil {
-		c.arrays = map[*byte][]byte{}
+		c.arrays = map[*byte]copiedArray{}
 	}
-	c.arrays[start] = CloneSlice(c, data[:cap(data)])
-	return c.arrays[start][:len(data)]
+	array := CloneSlice(c, data[:cap(data)])
+	if len(array) <= maxKeptArray {
+		c.arrays[start] = copiedArray{kept: array}
+	} else {
+		c.arrays[start] = copiedArray{start: weak.Make(&array[0]), size: len(array)}
+	}
+	return array[:len(data)]
+}
+
+// A copiedArray is a result of Bytes. A large one is held weakly, so that it goes when the copy drops it.
+type copiedArray struct {
+	kept  []byte
+	start weak.Pointer[byte]
+	size  int
+}
+
+// maxKeptArray spares small arrays the cost of a weak pointer.
+const maxKeptArray = 16 << 10
+
+// bytes returns nil if the array is gone.
+func (a copiedArray) bytes() []byte {
+	if start := a.start.Value(); start != nil {
+		return bytesAt(start, a.size)
+	}
+	return a.kept
 }
 
 // CloneSlice returns a shallow copy of s, with its capacity.

@@ -59,6 +59,8 @@ func partOf(twin, whole, part *Header) *Header {
 	return (*Header)(unsafe.Add(unsafe.Pointer(twin), uintptr(unsafe.Pointer(part))-uintptr(unsafe.Pointer(whole))))
 }
 
+func bytesAt(start *byte, size int) []byte { return unsafe.Slice(start, size) }
+
 func allocateStruct[T any](withAttrs bool) *Header {
 	if !withAttrs {
 		return (*Header)(unsafe.Pointer(new(T)))

@@ -238,6 +238,18 @@ def settings_and_hooks():
 
 
 @case
+def views_share_their_buffers():
+    held = padded(small=bytearray(9), large=bytearray(100_000))
+    views = padded(small=memoryview(held["small"])[2:], large=memoryview(held["large"])[2:])
+
+    def observer():
+        held["small"][2] = held["large"][2] = 7
+        return views["small"][0], views["large"][0], caught(held["large"].clear)
+
+    return observer
+
+
+@case
 def caches():
     square = functools.lru_cache(2)(lambda n: [n * n])
     first = square(1)
