@@ -183,4 +183,6 @@ func TestWholePackagesLeaveOutWhatIsHiddenExcludedOrUnrelated(t *testing.T) {
 	}
 }
 
-func TestFrozenProgramsPrintWhatCPythonDoes(t *testing.T) { eachScript(t, plainly.compareOutput, "freeze") }
+func TestFrozenProgramsPrintWhatCPythonDoes(t *testing.T) {
+	eachScript(t, plainly.compareOutput, "freeze")
+}

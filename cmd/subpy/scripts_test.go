@@ -99,7 +99,9 @@ func TestScriptsPassInCopies(t *testing.T) {
 }
 
 func TestProgramsPrintTheSameInCopies(t *testing.T) {
-	inCopies(t, func(t *testing.T, w way) { eachScript(t, w.compareOutput, "programs", "cases", "system", "lifetime", "tls", "freeze") })
+	inCopies(t, func(t *testing.T, w way) {
+		eachScript(t, w.compareOutput, "programs", "cases", "system", "lifetime", "tls", "freeze")
+	})
 }
 
 func TestScriptsLoseNoValueToAWalkInACopy(t *testing.T) {
