@@ -31,6 +31,8 @@ func (t *Thread) StartFrom(image *Image, isEager bool) {
 	t.states = cloneStates(image.main.states)
 	if o.copyRoots(); isEager {
 		in.CopyEverything()
+	} else if len(image.noticed) > 0 { // the collector must watch them, since a container that leads to one can be dropped untouched
+		o.copyNoticed(func(frozen *Header) bool { return frozen.flags&flagWatched != 0 })
 	}
 }
 
