@@ -2,6 +2,7 @@
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/subpy-dev
 CPYTHON ?= $(TOOLS)/cpython/bin/python3.14
 PACKAGES ?= $(TOOLS)/site-packages
+STACK ?= $(TOOLS)/stack
 GOLANGCI_LINT ?= $(TOOLS)/linters/bin/golangci-lint
 RUFF ?= $(TOOLS)/linters/bin/ruff
 MYPY ?= $(TOOLS)/linters/bin/mypy
@@ -52,8 +53,8 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	$(MYPY)
 
 # CPYTHON_TESTS names the folder of CPython's test package. SUITE holds arguments for conform/suite.
-conform: build $(CPYTHON) $(PACKAGES)
-	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) SUBPY=$(CURDIR)/bin/subpy \
+conform: build $(CPYTHON) $(PACKAGES) $(STACK)
+	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) STACK=$(abspath $(STACK)) SUBPY=$(CURDIR)/bin/subpy \
 		go test -count=1 -vet=off -timeout 30m -tags conform $(if $(filter -quick,$(SUITE)),-short) -v ./conform
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
@@ -85,6 +86,13 @@ $(TOOLS)/site-packages: conform/testdata/packages/packages.txt
 	find $@.env/lib/python3.14/site-packages -name '*.so' -delete
 	mv $@.env/lib/python3.14/site-packages $@
 	rm -rf $@.env
+	touch $@
+
+# These keep their compiled files: CPython runs them, and subpy stands in for them. The libraries that they link to stay beside them.
+$(TOOLS)/stack: conform/testdata/stack/packages.txt
+	rm -rf $@ $@.env
+	micromamba create --yes --quiet --prefix $@.env --override-channels --channel conda-forge --no-pyc --file $< 'python=3.14.6=*_cp314'
+	ln -s $@.env/lib/python3.14/site-packages $@
 	touch $@
 
 # It is pure Python, but has no package for 3.14.

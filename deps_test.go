@@ -19,6 +19,7 @@ const module = "github.com/subpy/subpy/"
 // other packages of that entry.
 var layers = [][]string{
 	{".", "cmd", "examples", "bench", "conform", "internal/tools/pygen"},
+	{"ext"},
 	{"stress"},
 	{"pyhttp"},
 	{"internal/tools/explain", "internal/tools/freeze", "internal/tools/schedule"},

@@ -14,11 +14,13 @@ import (
 )
 
 // sitePackages returns the folder that holds what testdata/packages/packages.txt lists.
-func sitePackages(t *testing.T) string {
+func sitePackages(t *testing.T) string { return installed(t, "PACKAGES", "testdata/packages") }
+
+func installed(t *testing.T, variable, listed string) string {
 	t.Helper()
-	dir := os.Getenv("PACKAGES")
+	dir := os.Getenv(variable)
 	if !filepath.IsAbs(dir) {
-		t.Fatal("PACKAGES must be the absolute path of a folder with the packages of testdata/packages/packages.txt")
+		t.Fatalf("%s must be the absolute path of a folder with the packages of %s/packages.txt", variable, listed)
 	}
 	return dir
 }
@@ -68,7 +70,12 @@ func TestPackagesLoseNoValueToAWalk(t *testing.T) {
 }
 
 func runPackagePrograms(t *testing.T, copyMode string, options ...string) {
-	programs, _ := filepath.Glob("testdata/packages/pkg_*.py")
+	runPrograms(t, "testdata/packages/pkg_*.py", sitePackages(t), copyMode, options...)
+}
+
+// runPrograms compares what each program prints with its .out file.
+func runPrograms(t *testing.T, pattern, packages, copyMode string, options ...string) {
+	programs, _ := filepath.Glob(pattern)
 	if len(programs) == 0 {
 		t.Fatal("there are no programs")
 	}
@@ -80,7 +87,7 @@ func runPackagePrograms(t *testing.T, copyMode string, options ...string) {
 			must(t, err)
 			want, err := os.ReadFile(strings.TrimSuffix(program, ".py") + ".out")
 			must(t, err)
-			w := newWorkspace(t, sitePackages(t))
+			w := newWorkspace(t, packages)
 			w.copyMode = copyMode
 			must(t, os.WriteFile(filepath.Join(w.dir, name), source, 0o600))
 			if got := w.run(os.Getenv("SUBPY"), append(slices.Clip(options), name)...); got != string(want) {
