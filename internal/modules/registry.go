@@ -20,6 +20,12 @@ type Extension struct {
 	// Imports are the Python modules that its Go code imports, which subpy freeze cannot see.
 	// A name that ends in ".*" is a package and all below it.
 	Imports []string
+	// Distribution is what pip installs to get the compiled file, such as "rpds-py". It is empty
+	// for a module of the standard library.
+	Distribution string
+	// Oldest and Newest bound the releases of Distribution that the module stands in for. Each
+	// covers the versions that start with it, so "2.46" covers 2.46.5. An empty one is no bound.
+	Oldest, Newest string
 }
 
 // The registry is filled as the program starts, and no script can reach it.

@@ -98,6 +98,21 @@ func TestExtensionAnswersInPlaceOfItsFile(t *testing.T) {
 	}
 }
 
+func TestAnyOtherExtensionIsNotFoundAndSaysWhy(t *testing.T) {
+	err := starter(t)("a/gadget/__init__.py a/gadget/_fast.so").Exec(t.Context(), `
+for statement in "import gadget._fast", "from gadget import _fast", "from gadget._fast import x":
+    try:
+        exec(statement)
+    except ModuleNotFoundError as e:
+        assert (e.name, e.path) == ("gadget._fast", "/a/gadget/_fast.so"), statement
+        assert "/a/gadget/_fast.so': it is a C extension module" in str(e), statement
+    else:
+        raise AssertionError(statement)`)
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestExtensionIsNotBuiltInAndEachInterpreterHasItsOwn(t *testing.T) {
 	start := starter(t)
 	for range 2 {

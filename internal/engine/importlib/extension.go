@@ -2,6 +2,7 @@ package importlib
 
 import (
 	"runtime"
+	"strings"
 
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/loader"
@@ -28,6 +29,7 @@ func ExtensionSuffixes() []string {
 }
 
 // createDynamic makes the native module that replaces a C extension. The file is never opened.
+// Any other extension counts as not found, since that is what packages catch to fall back.
 //
 //py:function imp.create_dynamic(spec, file=?, /)
 func createDynamic(t *object.Thread, spec, _ object.Value) (object.Value, error) {
@@ -36,8 +38,14 @@ func createDynamic(t *object.Thread, spec, _ object.Value) (object.Value, error)
 	if def := r.sys.shared.extensions[r.text(name)]; def != nil {
 		return r.end(def.CreateForScript(t).Value())
 	}
-	return r.end(r.raiseAbout(object.ImportError, name, file,
+	return r.end(r.raiseAbout(object.ModuleNotFoundError, name, file,
 		"cannot import %s from %s: it is a C extension module, which subpy cannot load", name, file))
+}
+
+// namesExtension reports whether an ImportError is about the file of a C extension.
+func (r *run) namesExtension(failure object.Value) bool {
+	file, ok := object.AsStr(r.attr(failure, names.path))
+	return ok && strings.HasSuffix(file.Text(), ".so")
 }
 
 // replacesExtension reports whether a search of path finds a native module for want of a file. A

@@ -105,6 +105,7 @@ func (r *run) importFromList(module, items object.Value, step importStep, isAll 
 }
 
 // importIfExists leaves a missing submodule for the statement to report, as a name it cannot import.
+// The refusal of a C extension passes, since it names the file and the reason.
 func (r *run) importIfExists(name *object.Str, step importStep) {
 	r.t.Hold(name.Value())
 	step(r, name)
@@ -113,7 +114,8 @@ func (r *run) importIfExists(name *object.Str, step importStep) {
 	}
 	failure, isMissing := r.t.Exception(r.err).Value(), false
 	r.always(func() {
-		isMissing = r.equal(r.attr(failure, names.name), name.Value()) && !r.find(r.modules(), name.Value()).IsNone()
+		isMissing = r.equal(r.attr(failure, names.name), name.Value()) && !r.find(r.modules(), name.Value()).IsNone() &&
+			!r.namesExtension(failure)
 	})
 	if isMissing {
 		r.err = nil
