@@ -6,6 +6,75 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+var glue_ErrorType_New_signature = object.Signature{Name: "SchemaError", Owner: "", Params: []string{"message"}, PositionalOnly: 0, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_ErrorType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_ErrorType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p2, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_ErrorType_New_signature.Mismatch(t, 0, "str", a[0])
+	}
+	r := newSchemaError(t, cls, p2)
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_ErrorType_Str(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[schemaError](self).str()
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_ErrorType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[schemaError](self).repr()
+	return t.Text(r), nil
+}
+
+var glue_ErrorType_error_count_signature = object.Signature{Name: "error_count", Owner: "SchemaError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ErrorType_error_count(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ErrorType_error_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[schemaError](self).errorCount()
+	return object.Int(r), nil
+}
+
+var glue_ErrorType_errors_signature = object.Signature{Name: "errors", Owner: "SchemaError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_ErrorType_errors(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_ErrorType_errors_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[schemaError](self).errors(t)
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
 var glue_UndefinedType_New_signature = object.Signature{Name: "PydanticUndefinedType", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_UndefinedType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -83,6 +152,28 @@ func glue_UndefinedType___deepcopy__(t *object.Thread, self object.Value, args [
 	return object.Unchecked[undefined](self).deepCopy(a[0]), nil
 }
 
+// ErrorType is the type pydantic_core._pydantic_core.SchemaError.
+var ErrorType = &object.Type{}
+
+// asSchemaError returns v as an instance of pydantic_core._pydantic_core.SchemaError or of a subclass.
+func asSchemaError(v object.Value) (*schemaError, bool) {
+	return object.Cast[schemaError](v, ErrorType)
+}
+
+var glue_ErrorTypeSpec = object.TypeSpec{
+	Name:      "pydantic_core._pydantic_core.SchemaError",
+	Signature: "(message)",
+	Slots: func(s *object.Slots) {
+		s.New = glue_ErrorType_New
+		s.Str = glue_ErrorType_Str
+		s.Repr = glue_ErrorType_Repr
+	},
+	Methods: []object.FuncDef{
+		{Name: "error_count", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_ErrorType_error_count},
+		{Name: "errors", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_ErrorType_errors},
+	},
+}
+
 // TableType is the type pydantic_core._pydantic_core._Table.
 var TableType = &object.Type{}
 
@@ -115,12 +206,26 @@ var glue_UndefinedTypeSpec = object.TypeSpec{
 }
 
 // Walk reports what x refers to.
+func (x *schemaError) Walk(w *object.Walker) {
+	x.Exception.Walk(w)
+	if x.message != nil {
+		w.Value(x.message.Value())
+	}
+}
+
+// Walk reports what x refers to.
 func (x *Table) Walk(w *object.Walker) {
 	for e9 := range x.objects {
 		w.Value(x.objects[e9])
 	}
 	w.Charge(object.SliceSize(x.objects))
 	x.walkMore(w)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *schemaError) Relink(c *object.Copier) {
+	x.Exception.Relink(c)
+	x.message = object.Counterpart(c, x.message)
 }
 
 // Relink makes a shallow copy stand by itself.
@@ -132,6 +237,8 @@ func (x *Table) Relink(c *object.Copier) {
 	x.relinkMore(c)
 }
 func init() {
+	glue_ErrorTypeSpec.Layout = object.LayoutOf[schemaError](func(v object.Value, w *object.Walker) { object.Unchecked[schemaError](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[schemaError](v).Relink(c) })
+	ErrorType.Define(&glue_ErrorTypeSpec, object.ExceptionType)
 	glue_TableTypeSpec.Layout = object.LayoutOf[Table](func(v object.Value, w *object.Walker) { object.Unchecked[Table](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Table](v).Relink(c) })
 	TableType.Define(&glue_TableTypeSpec)
 	glue_UndefinedTypeSpec.Layout = object.LayoutOf[undefined](nil, nil)
