@@ -134,14 +134,16 @@ func (tpl *Template) Start(ctx context.Context, c Config) (*Actor, error) {
 
 // checkOptions refuses those that would have changed how the template ran, unless it had them too.
 func (tpl *Template) checkOptions(own settings.Options) error {
-	own.XOptions = slices.DeleteFunc(slices.Clone(own.XOptions), func(option string) bool { return option == "eagercopy" })
+	binding := func(options []string) []string {
+		return slices.DeleteFunc(slices.Clone(options), func(option string) bool { return option == "eagercopy" })
+	}
 	for _, option := range []struct {
 		name           string
 		own, inherited any
 	}{
 		{"Optimize", own.Optimize, tpl.options.Optimize},
 		{"Warnings", own.WarnOptions, tpl.options.WarnOptions},
-		{"X", own.XOptions, tpl.options.XOptions},
+		{"X", binding(own.XOptions), binding(tpl.options.XOptions)},
 		{"Site", !own.NoSite, !tpl.options.NoSite},
 		{"Executable", own.Executable, tpl.options.Executable},
 	} {

@@ -10,6 +10,7 @@ import gc
 import random
 import sys
 import threading
+import time
 import traceback
 import weakref
 
@@ -111,6 +112,19 @@ def replaced_and_cleared_entries_end():
         first["a"] = None
         second.clear()
         gc.collect()
+        return log
+
+    return observer
+
+
+@case
+def untouched_objects_end_during_a_wait():
+    held = [padded(a=Mortal("a"))]
+
+    def observer():
+        held.clear()
+        while not log:
+            time.sleep(0.01)
         return log
 
     return observer
