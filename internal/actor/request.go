@@ -181,7 +181,9 @@ func (r *request) performInside(t *object.Thread) {
 	service := t.Sched.Serve(ctx)
 	mark := t.Hold()
 	err := ErrClosed // if run panics
+	t.NestedCalls++
 	defer func() {
+		t.NestedCalls--
 		t.Release(mark)
 		service.End()
 		unlink()

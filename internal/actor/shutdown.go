@@ -124,6 +124,11 @@ func (a *Actor) finish() {
 		a.turn.Resume()
 		_ = a.perform(context.Background(), a.salvage) // a panic has been logged
 	}
+	if a.main.OnEnd != nil {
+		a.main.Sched.Acquire()
+		a.main.EndStrands()
+		a.main.Sched.Release()
+	}
 	a.meter.stop()
 	faulthandler.Stop(a.main)
 	a.contain(func() { resumable.CloseAll(a.main) })

@@ -15419,6 +15419,23 @@ func (x *Handling) Walk(w *Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *Strand) Walk(w *Walker) {
+	if x.stack != nil {
+		x.stack.Walk(w)
+	}
+	x.outermost.Walk(w)
+	for e6 := range x.held {
+		w.Value(x.held[e6])
+	}
+	w.Charge(SliceSize(x.held))
+	for e12 := range x.describing {
+		w.Value(x.describing[e12])
+	}
+	w.Charge(SliceSize(x.describing))
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
 func (x *Thread) Walk(w *Walker) {
 	if x.Stack != nil {
 		x.Stack.Walk(w)

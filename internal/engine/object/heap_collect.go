@@ -180,6 +180,12 @@ func (t *Thread) runFinalizer(v Value) (err error) {
 			t.unraisableIn(err, "Exception ignored while calling deallocator", v.Type().Lookup(names.__del__).Or(v))
 		}
 	}
+	if dispose := v.Type().Slots.Dispose; dispose != nil {
+		if err := dispose(t, v); err != nil {
+			t.Unraisable(err, "", v)
+			return err
+		}
+	}
 	return err
 }
 

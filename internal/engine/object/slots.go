@@ -7,6 +7,8 @@ type Slots struct {
 	Init     func(t *Thread, self Value, args []Value, keywords *Tuple) error // nil does nothing
 	Call     CallFunc
 	Finalize func(t *Thread, self Value) error
+	// Dispose follows Finalize for an object that was given to Track. It has no special method, so no subclass can replace it.
+	Dispose func(t *Thread, self Value) error
 	// HasUnwritten reports whether a built-in stream holds data that it has yet to write, and is not writing.
 	HasUnwritten func(self Value) bool
 

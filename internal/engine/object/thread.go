@@ -25,6 +25,10 @@ type Thread struct {
 	OnSignal SignalHandler `walk:"shared"`
 	// Writing counts the writes of buffered streams that are in progress. No finalizer may interrupt their waits.
 	Writing int
+	// NestedCalls counts the calls from Go that the strand in use is serving in the middle of other work. They must end in order.
+	NestedCalls int
+	// OnEnd ends the strands that are set aside, as the thread ends. It does not panic.
+	OnEnd func(*Thread) `walk:"opaque"`
 
 	interrupted  atomic.Bool
 	ints         *intScratch `walk:"more"`
@@ -49,6 +53,8 @@ type CallStack interface {
 	IsCleaningUp() bool
 	// Bequeath gives the main thread that c copies to what it inherits from this one, which has no frames.
 	Bequeath(c *Copier)
+	// Succeed takes over what belongs to the thread as a whole, from the stack that t has just set aside.
+	Succeed(t *Thread, previous CallStack)
 	// SuperArgs returns the arguments that super() takes from the innermost frame.
 	SuperArgs(t *Thread) (class *Type, self Value, err error)
 }
@@ -83,6 +89,7 @@ func (t *Thread) Attach() {
 
 // Detach undoes Attach. What only t refers to becomes garbage.
 func (t *Thread) Detach() {
+	t.EndStrands()
 	in := t.Interp
 	in.Threads = slices.DeleteFunc(in.Threads, func(other *Thread) bool { return other == t })
 	t.Sched.Release()

@@ -13,6 +13,7 @@ import (
 type stack struct {
 	frames []*Frame `walk:"more"`
 	depth  int
+	base   int // the frames of other stacks that count toward the recursion limit; see Branch
 	// quickDepth is the depth below which the loop may push a frame itself: the recursion limit, or 0 while traced.
 	quickDepth int
 	pool       *pool            `walk:"more"`
@@ -51,7 +52,7 @@ func (s *stack) top() *Frame {
 
 // reserve makes sure that there may be another frame, and that it has a place.
 func (s *stack) reserve(t *object.Thread) error {
-	if s.depth >= min(t.Interp.RecursionLimit, maxDepth) {
+	if s.base+s.depth >= min(t.Interp.RecursionLimit, maxDepth) {
 		return t.Exceeded(limits.Recursion, object.RecursionError, "maximum recursion depth exceeded")
 	}
 	if s.depth == len(s.frames) {

@@ -77,7 +77,7 @@ func (s *stack) isWatched() bool {
 
 // chooseCallPath sends all calls through enter while events are on.
 func (s *stack) chooseCallPath(t *object.Thread) {
-	s.traced, s.quickDepth = s.reporting == nil && !s.muted && s.isWatched(), t.Interp.RecursionLimit
+	s.traced, s.quickDepth = s.reporting == nil && !s.muted && s.isWatched(), t.Interp.RecursionLimit-s.base
 	if s.traced {
 		s.quickDepth = 0
 	}

@@ -33,6 +33,22 @@ func currentContext(t *object.Thread) *context {
 	return state.current
 }
 
+// IsContext reports whether v is a Context.
+func IsContext(v object.Value) bool { return v.Is(contextType) }
+
+// Current returns the thread's context, or null if it has not needed one.
+func Current(t *object.Thread) object.Value {
+	if c := threadKey.OfThread(t).current; c != nil {
+		return c.Value()
+	}
+	return object.Null
+}
+
+// SetCurrent replaces what Current returns, without entering it. v is a Context or null.
+func SetCurrent(t *object.Thread, v object.Value) {
+	threadKey.OfThread(t).current, _ = asContext(v.Or(object.None))
+}
+
 // CopyContext is copy_context.
 func CopyContext(t *object.Thread) object.Value { return copyContext(t).Value() }
 

@@ -210,6 +210,7 @@ func (call *start) run(t *object.Thread) {
 		name, _ := t.ReprText(call.function) // the report can do without it
 		t.Unraisable(exc, "Exception ignored in thread started by "+name, object.Null)
 	}
+	t.EndStrands()
 	threadStateKey.OfThread(t).ended = true
 	t.Release(work)
 	collector.ThreadEnding(t)
