@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -122,6 +123,28 @@ func TestImportsPointDown(t *testing.T) {
 			if otherEntry, otherDepth := layerOf(other); otherEntry != entry && otherDepth >= 0 && otherDepth <= depth {
 				t.Errorf("%s imports %s, which is not below it", dir, other)
 			}
+		}
+	}
+}
+
+// extLibraries are the Go modules that only the packages in ext may bring into a program.
+var extLibraries = []string{"github.com/ncruces/", "golang.org/x/net/", "golang.org/x/text/", "github.com/kluctl/go-embed-python/pip"}
+
+func TestProgramWithoutExtLinksNoneOfItsCodeOrLibraries(t *testing.T) {
+	public := []string{"list", "-deps", "."}
+	for dir := range moduleImports(t) {
+		top, _, _ := strings.Cut(dir, "/")
+		if !slices.Contains([]string{"ext", "cmd", "examples", "bench", "conform"}, top) && !strings.Contains(dir, "internal") {
+			public = append(public, "./"+dir)
+		}
+	}
+	linked, err := exec.CommandContext(t.Context(), "go", public...).Output()
+	if err != nil || !strings.Contains(string(linked), module+"pyhttp\n") {
+		t.Fatalf("go %v: %v\n%s", public, err, linked)
+	}
+	for name := range strings.FieldsSeq(string(linked)) {
+		if slices.ContainsFunc(append(extLibraries, module+"ext"), func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			t.Errorf("a program that imports nothing from ext links %s", name)
 		}
 	}
 }
