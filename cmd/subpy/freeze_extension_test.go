@@ -22,8 +22,9 @@ func init() {
 			_, err := t.Import("gadget.errors")
 			return err
 		}},
-		GoPackage: "example.com/gadget",
-		Imports:   []string{"gadget.errors"},
+		GoPackage:    "example.com/gadget",
+		Imports:      []string{"gadget.errors"},
+		Distribution: "gadget", Oldest: "1.0", Newest: "1.4",
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/subpy/subpy/cmd/subpy/internal/packages"
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -50,6 +51,11 @@ func runPython(args []string) int {
 		fmt.Println("Python 3.14.6 (subpy)")
 		return 0
 	}
+	return inv.main()
+}
+
+// main returns the exit status.
+func (inv *invocation) main() int {
 	status, err := 0, inv.settleHashSeed()
 	if err == nil {
 		status, err = inv.run()
@@ -66,7 +72,7 @@ func (inv *invocation) run() (status int, err error) {
 	if err = errors.Join(err, inv.readEnvironment()); err != nil {
 		return 0, err
 	}
-	rt, err := actor.NewRuntime(actor.RuntimeConfig{Library: library})
+	rt, err := actor.NewRuntime(actor.RuntimeConfig{Library: library, Frozen: packages.Frozen(), Modules: []*object.ModuleDef{packages.Module}})
 	if err != nil {
 		return 0, err
 	}

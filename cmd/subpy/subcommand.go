@@ -19,6 +19,7 @@ type subcommand struct {
 }
 
 var subcommands = []subcommand{
+	{"doctor", "say which installed packages run, and what blocks the others", doctorHelp, defineDoctor},
 	{"explain", "show where an import resolves, and why", explainHelp, defineExplain},
 	{"freeze", "pack an application into an archive for go:embed", freezeHelp, defineFreeze},
 	{"serve", "serve a WSGI or ASGI application over HTTP", serve.Help, defineServe},

@@ -16,5 +16,9 @@ func init() {
 		Module:    core.Module,
 		GoPackage: "github.com/subpy/subpy/ext/pydantic",
 		Imports:   []string{"collections.abc", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "os", "re", "uuid"},
+
+		Distribution: "pydantic-core",
+		Oldest:       "2.41",
+		Newest:       "2.46",
 	})
 }

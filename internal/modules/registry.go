@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/subpy/subpy/internal/engine/importlib"
@@ -26,6 +28,42 @@ type Extension struct {
 	// Oldest and Newest bound the releases of Distribution that the module stands in for. Each
 	// covers the versions that start with it, so "2.46" covers 2.46.5. An empty one is no bound.
 	Oldest, Newest string
+}
+
+// StandsInFor reports whether a version of the distribution is within the bounds.
+func (e Extension) StandsInFor(version string) bool {
+	return compareRelease(version, e.Oldest) >= 0 && compareRelease(version, e.Newest) <= 0
+}
+
+// Releases puts the bounds in words.
+func (e Extension) Releases() string {
+	switch {
+	case e.Oldest == "" && e.Newest == "":
+		return "every release"
+	case e.Oldest == "":
+		return "releases up to " + e.Newest
+	case e.Newest == "":
+		return "releases from " + e.Oldest
+	}
+	return "releases " + e.Oldest + " to " + e.Newest
+}
+
+// compareRelease compares as many numbers of a version as the bound has.
+func compareRelease(version, bound string) int {
+	want := releaseNumbers(bound)
+	padded := append(releaseNumbers(version), make([]int, len(want))...)
+	return slices.Compare(padded[:len(want)], want)
+}
+
+// releaseNumbers returns those that a version starts with, such as 2, 46 and 0 for "2.46.0rc1".
+func releaseNumbers(version string) (numbers []int) {
+	suffix := strings.TrimLeft(version, "0123456789.")
+	for part := range strings.SplitSeq(strings.TrimSuffix(version, suffix), ".") {
+		if n, err := strconv.Atoi(part); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
 }
 
 // The registry is filled as the program starts, and no script can reach it.

@@ -130,6 +130,18 @@ _gizmo.mark = 1`)
 	}
 }
 
+func TestExtensionStandsInForTheReleasesWithinItsBounds(t *testing.T) {
+	bounded := modules.Extension{Oldest: "2.41", Newest: "2.46"}
+	for version, want := range map[string]bool{
+		"2.41": true, "2.46.15": true, "2.46rc1": true, "2.43.0.post1+local": true,
+		"2.40.9": false, "2.47.0": false, "2.5": false, "2.410": false, "2": false, "3.41": false, "": false,
+	} {
+		if bounded.StandsInFor(version) != want || !(modules.Extension{}).StandsInFor(version) {
+			t.Errorf("%q: want %v within the bounds, and true without any", version, want)
+		}
+	}
+}
+
 func TestRegisterRefusesANameThatIsTakenOrMalformed(t *testing.T) {
 	for name, want := range map[string]string{
 		"_gizmo":  "module _gizmo is registered twice, by example.com/gizmo and by example.com/rival",
