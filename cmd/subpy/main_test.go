@@ -144,3 +144,11 @@ func TestActiveVirtualEnvironmentHidesTheUsersPackages(t *testing.T) {
 	c.env = []string{"VIRTUAL_ENV=env", "PYTHONUSERBASE=user"}
 	c.check(t, outcome{stdout: "env True\n"})
 }
+
+func TestVirtualEnvironmentMayBeNamedByARelativePath(t *testing.T) {
+	c := subpy("-W", "error", "-c", "import os, sys; print(sys.prefix == os.path.abspath('env'))").with("env/pyvenv.cfg", "")
+	c.env = []string{"VIRTUAL_ENV=env/"}
+	if got := c.run(t); got != (outcome{stdout: "True\n"}) {
+		t.Errorf("got %+v", got)
+	}
+}

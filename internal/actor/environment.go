@@ -122,6 +122,7 @@ func (c *Config) virtualEnvironment() string {
 	}
 	for _, dir := range append(candidates, c.Variable("VIRTUAL_ENV")) {
 		if _, err := os.Stat(filepath.Join(dir, "pyvenv.cfg")); dir != "" && err == nil {
+			dir, _ = filepath.Abs(dir) // as site makes it, which warns of any other spelling
 			return dir
 		}
 	}
