@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -98,4 +99,17 @@ func (p *parser) nonFinite(start int, word string, f float64) (object.Value, err
 		return p.Float(p.t, p.text[start:p.at])
 	}
 	return object.Float(f), nil
+}
+
+// LoadFloat reads a document that is one number, and raises ValueError for anything else.
+func LoadFloat(t *object.Thread, text string) (float64, error) {
+	v, err := Load(t, text, Options{AllowInfNaN: true, Cache: CacheNone})
+	if err != nil {
+		return 0, err
+	}
+	if !v.Is(object.IntType) && !v.Is(object.FloatType) {
+		return 0, t.ValueErrorf("expected a number, not %s", v.TypeName())
+	}
+	f, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return f, nil
 }

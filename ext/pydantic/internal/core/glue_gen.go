@@ -9,9 +9,7 @@ import (
 var names = struct {
 	__name__    *object.Str
 	__version__ *object.Str
-	listdir     *object.Str
 }{
 	object.WellKnownName("__name__"),
 	object.WellKnownName("__version__"),
-	object.WellKnownName("listdir"),
 }

@@ -6,6 +6,7 @@ package core
 import (
 	"slices"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/leaf"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -18,6 +19,7 @@ var Module = &object.ModuleDef{
 		// validation
 
 		// leaves
+		leaf.Types,
 
 		// serialization
 	),
@@ -26,6 +28,7 @@ var Module = &object.ModuleDef{
 		// validation
 
 		// leaves
+		leaf.Functions,
 
 		// serialization
 	),

@@ -2,10 +2,9 @@ package core
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/subpy/subpy/ext/internal/distinfo"
 	"github.com/subpy/subpy/ext/pydantic/internal/release"
-	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -14,7 +13,7 @@ const newestVersion = "2.46.5"
 
 // setVersion gives the module the version of the Python files beside it, which pydantic checks.
 func setVersion(t *object.Thread, m *object.Module) error {
-	version, err := installedVersion(t, m)
+	version, err := distinfo.Version(t, m, "pydantic_core", newestVersion)
 	if err != nil {
 		return err
 	}
@@ -27,30 +26,4 @@ func setVersion(t *object.Thread, m *object.Module) error {
 	release.Set(t, minor)
 	m.Set(t, names.__version__, t.Text(version))
 	return nil
-}
-
-// installedVersion reads the name of the distribution's folder of metadata, since no Python file has the version.
-func installedVersion(t *object.Thread, m *object.Module) (string, error) {
-	folder, err := importlib.PackageFolder(t, m)
-	if err != nil || folder == "" {
-		return newestVersion, err
-	}
-	entries, err := t.CallImported("os", names.listdir, t.Text(folder[:strings.LastIndexAny(folder, `/\`)+1]+"."))
-	if object.Matches(err, object.OSError) {
-		return newestVersion, nil
-	} else if err != nil {
-		return "", err
-	}
-	for entry, err := range t.Items(entries) {
-		if err != nil {
-			return "", err
-		}
-		if name, ok := object.AsStr(entry); ok {
-			rest, isCore := strings.CutPrefix(name.Text(), "pydantic_core-")
-			if version, isMetadata := strings.CutSuffix(rest, ".dist-info"); isCore && isMetadata {
-				return version, nil
-			}
-		}
-	}
-	return newestVersion, nil
 }

@@ -141,12 +141,12 @@ func ask(t *object.Thread, number object.Value, method *object.Str) (bool, error
 }
 
 func isMultiple(t *object.Thread, number, step object.Value) (bool, error) {
-	quotient, err := t.Binary(object.OpTrueDivide, number, step)
+	quotient, err := t.Binary(object.OpTrueDiv, number, step)
 	if err != nil {
 		return false, err
 	}
 	defer t.Release(t.Hold(quotient))
-	fraction, err := t.Binary(object.OpRemainder, quotient, object.Int(1))
+	fraction, err := t.Binary(object.OpMod, quotient, object.Int(1))
 	if err != nil {
 		return false, err
 	}

@@ -52,7 +52,7 @@ func (rule nowRule) check(t *object.Thread, class *momentClass, v object.Value, 
 			return err
 		}
 	}
-	now, source := temporal.At(clocks.Now(t.Thread).In(time.FixedZone("", rule.offset))), "DateTime::now()"
+	now, source := temporal.At(clocks.Now(t.Sched).In(time.FixedZone("", rule.offset))), "DateTime::now()"
 	if now.Offset, now.IsAware = rule.offset, true; class == dates {
 		now, source = now.Date(), "Date::today()"
 	}

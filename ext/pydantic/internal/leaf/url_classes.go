@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
 	"github.com/subpy/subpy/ext/pydantic/internal/weburl"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -86,7 +85,7 @@ func newURL(t *object.Thread, cls *object.Type, source object.Value, preservesEm
 	}
 	parts, err := l.read(&input.Mode{T: t}, source)
 	if err != nil {
-		return object.Null, failure.Raise(t, err, l.name)
+		return object.Null, t.ValueErrorf("invalid %s: %v", l.name, source)
 	}
 	return newAddress(t, cls, &parts), nil
 }
