@@ -1,5 +1,5 @@
 // Package pyhttp serves a Python web application, from a pool of interpreters, as an [http.Handler].
-// The application speaks WSGI (PEP 3333) or ASGI 3. Of ASGI, WebSocket is not implemented.
+// The application speaks WSGI (PEP 3333) or ASGI 3, which includes WebSocket.
 //
 // With WSGI, an interpreter serves one request at a time. It is stopped when the request's time runs out.
 // With ASGI, each interpreter runs an asyncio loop, on which each request is a task.
@@ -7,7 +7,7 @@
 // A client that leaves does not stop the application half way through its work.
 //
 // Middleware that wraps the ResponseWriter should give it an Unwrap method, as [http.ResponseController] asks:
-// without one the interpreter is still freed, but ServeHTTP cannot break off a write.
+// without one the interpreter is still freed, but ServeHTTP cannot break off a write, or open a WebSocket.
 package pyhttp
 
 import (
@@ -19,10 +19,13 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/subpy/subpy/interp"
 	"github.com/subpy/subpy/pyhttp/internal/gateway"
@@ -79,6 +82,7 @@ type Config struct {
 
 	// Timeout bounds a whole request: reading it, waiting for an interpreter, running it and sending
 	// the response. Zero means 30 seconds, and a negative value means no limit.
+	// Of a WebSocket it bounds the handshake, and then the time that the task may go on once the socket has closed.
 	Timeout time.Duration
 
 	// MaxBody bounds a request's body, in bytes. Zero means 32 MiB, and a negative value means no limit.
@@ -88,6 +92,9 @@ type Config struct {
 	// it once it is all there, with its CONTENT_LENGTH. Without that, Django takes the body for empty.
 	StreamBodies bool
 
+	// Sockets describes the WebSockets of an ASGI application. To a WSGI one, a request for a socket is a plain request.
+	Sockets SocketConfig
+
 	// Logger is told of each request that fails, with its traceback. Nil means [slog.Default].
 	Logger *slog.Logger
 }
@@ -96,10 +103,15 @@ type Config struct {
 type Handler struct {
 	config   Config
 	site     gateway.Site
+	runtime  *runtime.Runtime
 	pool     *runtime.Pool
 	lend     func(context.Context, poolJob) error // the pool's Do, except in a handler that warms
 	workers  sync.Map                             // of each *interp.Interpreter that is set up, its *worker
 	protocol atomic.Value                         // a Protocol, settled by the first import
+
+	sockets   *switchboard
+	edition   atomic.Pointer[edition]
+	reloading *semaphore.Weighted // keeps editions in the order of the pool's reloads
 
 	requests, failed, timedOut, refused, canceled atomic.Int64
 }
@@ -113,6 +125,8 @@ type Stats struct {
 	TimedOut int64
 	Refused  int64 // for overload, shutdown, or a fault in the request
 	Canceled int64 // the client left, or closed its side before the response began
+
+	Sockets int64 // WebSockets that are in hand now
 
 	Pool runtime.PoolStats
 }
@@ -132,6 +146,9 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 	if err := c.settleIsolation(); err != nil {
 		return nil, err
 	}
+	if err := c.settleSockets(); err != nil {
+		return nil, err
+	}
 	if c.Concurrency = cmp.Or(c.Concurrency, defaultConcurrency); c.Concurrency < 0 {
 		return nil, fmt.Errorf("the concurrency cannot be %d", c.Concurrency)
 	}
@@ -144,12 +161,18 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 	}
 	c.Pool.MaxWaiting = cmp.Or(c.Pool.MaxWaiting, defaultMaxWaiting)
 	h := newHandler(c)
+	h.runtime, h.sockets, h.reloading = rt, newSwitchboard(c.Sockets.Max), semaphore.NewWeighted(1)
+	h.edition.Store(newEdition())
 	if c.Isolate {
 		c.Pool.Preload = h.preload
+	}
+	if c.runsOnce() && c.Pool.Preload != nil {
+		c.Pool.Preload = h.keepingTemplate(c.Pool.Preload)
 	}
 	c.Pool.Setup, c.Pool.Teardown, c.Pool.Concurrency = h.setUp, h.tearDown, h.concurrency
 	pool, err := rt.NewPool(ctx, c.Pool)
 	if err != nil {
+		h.abortSockets()
 		return nil, fmt.Errorf("loading %s: %w", c.App, err)
 	}
 	h.pool, h.lend = pool, pool.Do
@@ -158,25 +181,53 @@ func New(ctx context.Context, rt *runtime.Runtime, c Config) (*Handler, error) {
 
 func newHandler(c Config) *Handler {
 	return &Handler{config: c, site: gateway.Site{
-		Prefix: c.Prefix, Timeout: c.Timeout, MaxBody: c.MaxBody, StreamsBodies: c.StreamBodies, RunsOnce: c.Pool.MaxUses == 1,
+		Prefix: c.Prefix, Timeout: c.Timeout, MaxBody: c.MaxBody, StreamsBodies: c.StreamBodies, RunsOnce: c.runsOnce(),
+		MaxMessage: c.Sockets.MaxMessage, PingInterval: c.Sockets.PingInterval, Origins: slices.Clone(c.Sockets.Origins),
 	}}
 }
 
+// runsOnce reports whether an interpreter serves only one request.
+func (c *Config) runsOnce() bool { return c.Pool.MaxUses == 1 }
+
 // Reload imports the application afresh in new interpreters, and drops no request. If that fails, the old ones go on serving.
-func (h *Handler) Reload(ctx context.Context) error { return h.pool.Reload(ctx) }
+// Otherwise their WebSockets are closed with code 1012.
+func (h *Handler) Reload(ctx context.Context) error {
+	if h.reloading.Acquire(ctx, 1) != nil {
+		return context.Cause(ctx)
+	}
+	defer h.reloading.Release(1)
+	next := newEdition()
+	if err := h.pool.Reload(context.WithValue(ctx, reloadKey{}, next)); err != nil {
+		next.close()
+		return err
+	}
+	h.edition.Swap(next).close()
+	return nil
+}
 
-// Shutdown refuses new requests, lets those in hand finish, and has each interpreter end as Python does.
+// Shutdown refuses new requests, lets those in hand finish, closes WebSockets, and has each interpreter end as Python does.
 // If ctx ends first, it stops them and returns the cause. Call it after [http.Server.Shutdown].
-func (h *Handler) Shutdown(ctx context.Context) error { return h.pool.Shutdown(ctx) }
+func (h *Handler) Shutdown(ctx context.Context) error {
+	defer h.abortSockets()
+	h.CloseSockets()
+	if err := h.pool.Shutdown(ctx); err != nil {
+		return err
+	}
+	return h.awaitSockets(ctx)
+}
 
-// Close stops the requests in hand and closes the interpreters. Later requests get 503.
-func (h *Handler) Close() error { return h.pool.Close() }
+// Close stops the requests in hand, cuts off WebSockets and closes the interpreters. Later requests get 503.
+func (h *Handler) Close() error {
+	defer h.abortSockets()
+	h.sockets.abort() // first, so that their tasks are not taken to have failed
+	return h.pool.Close()
+}
 
 // Stats returns the counts so far.
 func (h *Handler) Stats() Stats {
 	return Stats{
 		Requests: h.requests.Load(), Failed: h.failed.Load(), TimedOut: h.timedOut.Load(),
-		Refused: h.refused.Load(), Canceled: h.canceled.Load(), Pool: h.pool.Stats(),
+		Refused: h.refused.Load(), Canceled: h.canceled.Load(), Sockets: h.sockets.count.Load(), Pool: h.pool.Stats(),
 	}
 }
 
@@ -199,6 +250,9 @@ func (h *Handler) serve(ctx context.Context, r *http.Request, x *gateway.Exchang
 		return errNotMounted
 	}
 	isASGI := h.protocol.Load() == ASGI
+	if isASGI && x.WantsSocket() {
+		return h.serveSocket(ctx, r, x)
+	}
 	if err := x.OpenBody(ctx, isASGI); err != nil {
 		return err
 	}
@@ -237,12 +291,19 @@ func (h *Handler) fail(ctx context.Context, r *http.Request, x *gateway.Exchange
 	status, count, level, message := http.StatusInternalServerError, &h.failed, slog.LevelError, "request failed"
 	refuse := func(with int) { status, count, level, message = with, &h.refused, slog.LevelDebug, "request refused" }
 	report, isLate := x.Report(), errors.Is(ctx.Err(), context.DeadlineExceeded)
+	handshake, isBadHandshake := errors.AsType[*gateway.HandshakeError](err)
 	switch _, isTooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case report.IsAborted:
 		count, level, message = &h.canceled, slog.LevelDebug, "request aborted"
 	case report.Panic != nil, report.WriteErr == io.ErrShortWrite: // middleware's fault, not the client's
 	case err == errNotMounted:
 		refuse(http.StatusNotFound)
+	case isBadHandshake:
+		if refuse(handshake.Status); status == http.StatusForbidden {
+			level = slog.LevelWarn // the origin may be one that Sockets.Origins ought to have
+		}
+	case err == errTooManySockets, err == gateway.ErrGoingAway:
+		refuse(http.StatusServiceUnavailable)
 	case isTooLarge:
 		refuse(http.StatusRequestEntityTooLarge)
 	case isLate && report.ReadErr != nil:

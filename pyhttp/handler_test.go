@@ -57,7 +57,7 @@ func newSite(t *testing.T, c pyhttp.Config) *site {
 	}
 	c.Logger, c.Pool.Size = slog.New(slog.NewTextHandler(s, nil)), 1
 	c.Pool.Interpreter = interp.Config{
-		Limits: c.Pool.Interpreter.Limits, Modules: c.Pool.Interpreter.Modules,
+		Limits: c.Pool.Interpreter.Limits, Modules: c.Pool.Interpreter.Modules, Options: c.Pool.Interpreter.Options,
 		Stdout: s, Stderr: s, Path: []string{"/app"}, Mounts: []interp.Mount{{At: "/app", FS: os.DirFS("testdata")}},
 	}
 	s.Handler = must(pyhttp.New(t.Context(), rt, c))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/subpy/subpy/interp"
 	"github.com/subpy/subpy/pyhttp/internal/gateway"
@@ -16,6 +17,9 @@ import (
 type worker struct {
 	serve *interp.Object // the method of a gateway.App
 	loop  *gateway.Loop  // nil for WSGI
+
+	edition  *edition
+	isSought atomic.Bool // a socket has found it unfit, and swept the pool
 }
 
 // setUp is the pool's Setup.
@@ -57,7 +61,7 @@ func (h *Handler) newWorker(ctx context.Context, in *interp.Interpreter) (*worke
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{serve: serve}
+	w := &worker{serve: serve, edition: h.editionFor(ctx)}
 	if h.protocol.Load() == ASGI {
 		w.loop, err = gateway.StartLoop(ctx, h.config.Logger, func(life context.Context, loop *gateway.Loop) error {
 			return h.runLoop(life, in, serve, loop)

@@ -16,6 +16,8 @@ func TestServeReportsMistakes(t *testing.T) {
 	}{
 		{[]string{"web"}, outcome{status: 2, stderr: "expected one MODULE:APP"}},
 		{[]string{"web:app", "--memory", "lots"}, outcome{status: 2, stderr: "expected a size"}},
+		{[]string{"web:app", "--ws-max", "-1"}, outcome{status: 2, stderr: "expected a count"}},
+		{[]string{"web:app", "--ws-origin", "["}, outcome{status: 1, stderr: "not a valid pattern"}},
 		{[]string{"absent:app"}, outcome{status: 1, stderr: "No module named 'absent'"}},
 		{[]string{"web:app"}, outcome{status: 1, stderr: "has no attribute 'app'"}},
 		{[]string{"web:number"}, outcome{status: 1, stderr: "not callable"}},

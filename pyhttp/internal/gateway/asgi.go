@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,6 +23,7 @@ const halfCloseGrace = time.Second
 type Task struct {
 	number int64
 	caller *ceval.Caller
+	socket *Socket       // nil unless the request is for a WebSocket
 	sent   atomic.Int64  // messages of the response
 	parts  chan part     // has room for the one that isSending
 	ended  chan struct{} // closed by the task, after it sets the next two
@@ -53,8 +55,15 @@ var errNoResponse = errors.New("the application returned before its response was
 // ServeASGI calls run, which is to hand the task to [Loop.Run], and sends the response meanwhile.
 // Run has a goroutine of its own, and may go on after ServeASGI has returned.
 func (x *Exchange) ServeASGI(ctx context.Context, run func(*Task) error) error {
-	task := &Task{x: x, parts: make(chan part, 1), ended: make(chan struct{})}
-	outcome := make(chan error, 1)
+	return newTask(x).serve(ctx, run)
+}
+
+func newTask(x *Exchange) *Task {
+	return &Task{x: x, parts: make(chan part, 1), ended: make(chan struct{})}
+}
+
+func (task *Task) serve(ctx context.Context, run func(*Task) error) error {
+	x, outcome := task.x, make(chan error, 1)
 	go func() { outcome <- panics.Catch(func() error { return run(task) }) }()
 	err := task.relay(ctx, outcome)
 	isOrphan := err == ErrClientLeft || x.writeErr != nil && ctx.Err() == nil
@@ -153,7 +162,10 @@ func (task *Task) explain(err error) error {
 func (task *Task) write(ctx context.Context, p part) error {
 	x := task.x
 	if p.start != nil {
-		if x.response = *p.start; !p.isLast {
+		if x.response = *p.start; x.status == http.StatusSwitchingProtocols {
+			return task.socket.upgrade(x)
+		}
+		if !p.isLast {
 			if err := task.askForBody(ctx); err != nil {
 				return err
 			}

@@ -9,6 +9,9 @@ type Receive = Callable[[], Awaitable[Message]]
 type Send = Callable[[Message], Awaitable[None]]
 type Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
+# A socket that never has to wait gives the other tasks a turn after this many messages.
+MESSAGES_PER_TURN = 16
+
 
 class Link(Protocol):
     """One request, in Go. After an answer of "not yet", an event says when to ask again."""
@@ -35,13 +38,18 @@ class Request:
         self.link = link
         self.waiters: list[asyncio.Future[None]] = []
         self.error: BaseException | None = None
+        self.messages = 0
 
     async def run(self, app: Application, state: Message) -> None:
         try:
             if scope := self.link.scope():
-                scope["asgi"] = {"version": "3.0", "spec_version": "2.4"}
                 scope["state"] = state.copy()
-                await app(scope, self.receive, self.send)
+                if scope["type"] == "http":
+                    scope["asgi"] = {"version": "3.0", "spec_version": "2.4"}
+                    await app(scope, self.receive, self.send)
+                else:
+                    scope["asgi"] = {"version": "3.0", "spec_version": "2.5"}
+                    await app(scope, self.receive_in_turn, self.send_in_turn)
         except BaseException as error:  # even SystemExit ends only this request
             self.error = error
 
@@ -66,6 +74,19 @@ class Request:
         self.link.send(message)
         while not self.link.is_drained():
             await self.change()
+
+    async def take_turns(self) -> None:
+        self.messages += 1
+        if self.messages % MESSAGES_PER_TURN == 0:
+            await asyncio.sleep(0)
+
+    async def receive_in_turn(self) -> Message:
+        await self.take_turns()
+        return await self.receive()
+
+    async def send_in_turn(self, message: Message) -> None:
+        await self.send(message)
+        await self.take_turns()
 
 
 class LifespanError(Exception):

@@ -27,6 +27,12 @@ type link struct {
 	isComplete bool // so has the whole response
 	isReceived bool // the task has had the whole request
 	hasEnded   bool
+
+	// These are for a socket. The fields above then describe a refusal, and isReceived is about websocket.connect.
+	offered    []string // subprotocols
+	isAccepted bool
+	hasClosed  bool // the task has sent websocket.close
+	wasCutOff  bool // send has told the task that the client is gone
 }
 
 // begin calls a function for the request, so that the work that it starts has the request's context.
@@ -63,7 +69,6 @@ func (l *link) scope(t *object.Thread) *object.Dict {
 	scope := t.NewDictSized(keys)
 	scope.SetStr(t, names.type_, names.http.Value())
 	scope.SetStr(t, names.http_version, fromLatin1(t, version))
-	scope.SetStr(t, names.method, fromLatin1(t, r.Method))
 	scope.SetStr(t, names.scheme, scheme.Value())
 	scope.SetStr(t, names.path, fromUTF8(t, task.x.path()))
 	scope.SetStr(t, names.raw_path, t.NewBytes(task.x.rawPath()).Value())
@@ -72,6 +77,11 @@ func (l *link) scope(t *object.Thread) *object.Dict {
 	scope.SetStr(t, names.headers, headerPairs(t, task.x))
 	scope.SetStr(t, names.client, addressPair(t, r.RemoteAddr))
 	scope.SetStr(t, names.server, server)
+	if task.socket != nil {
+		l.describeSocket(t, scope)
+	} else {
+		scope.SetStr(t, names.method, fromLatin1(t, r.Method))
+	}
 	return scope
 }
 
@@ -129,6 +139,9 @@ func (l *link) receive(t *object.Thread) *object.Dict {
 	task, x := l.task, l.task.x
 	task.mu.Lock()
 	defer task.mu.Unlock()
+	if task.socket != nil {
+		return l.receiveFromSocket(t)
+	}
 	message := t.NewDict()
 	switch {
 	case task.isDetached || x.readErr != nil || task.hasLeft && l.isReceived:
@@ -154,7 +167,7 @@ func (l *link) isDrained() bool {
 	task := l.task
 	task.mu.Lock()
 	defer task.mu.Unlock()
-	isDrained := !task.isSending || task.isDetached
+	isDrained := (!task.isSending || task.isDetached) && (task.socket == nil || task.socket.hasRoom())
 	task.isAwaited = task.isAwaited || !isDrained
 	return isDrained
 }
@@ -166,6 +179,8 @@ func (l *link) send(t *object.Thread, message object.Value) error {
 		return err
 	}
 	switch text, _ := object.AsStr(kind); {
+	case text != nil && l.task.socket != nil:
+		return l.sendToSocket(t, text, message)
 	case text == nil || l.isComplete:
 	case l.start == nil && text.Text() == "http.response.start":
 		return l.sendStart(t, message)
@@ -187,11 +202,7 @@ func (l *link) sendStart(t *object.Thread, message object.Value) error {
 	if status < http.StatusOK || status > 999 {
 		return t.ValueErrorf("invalid status %d: want a code from 200 to 999", status)
 	}
-	headers, err := t.LookupItem(message, names.headers.Value())
-	if err != nil {
-		return err
-	}
-	h, err := parseHeaderPairs(t, headers.Or(t.Pack()))
+	h, err := parseHeaderPairs(t, message)
 	if err == nil {
 		l.start = new(h.withStatus(status))
 		l.task.sent.Add(1)
@@ -199,8 +210,12 @@ func (l *link) sendStart(t *object.Thread, message object.Value) error {
 	return err
 }
 
-func parseHeaderPairs(t *object.Thread, headers object.Value) (head, error) {
+func parseHeaderPairs(t *object.Thread, message object.Value) (head, error) {
 	h := head{length: unknownLength}
+	headers, err := lookUpOptional(t, message, names.headers)
+	if err != nil || headers.IsNull() {
+		return h, err
+	}
 	for item, err := range t.Items(headers) {
 		if err != nil {
 			return h, err
@@ -225,6 +240,16 @@ func parseHeaderPairs(t *object.Thread, headers object.Value) (head, error) {
 		}
 	}
 	return h, nil
+}
+
+// lookUpOptional returns Null for a key that is missing or None.
+func lookUpOptional(t *object.Thread, message object.Value, key *object.Str) (object.Value, error) {
+	v, err := t.LookupItem(message, key.Value())
+	if err != nil || v.IsNone() {
+		return object.Null, err
+	}
+	t.Hold(v)
+	return v, nil
 }
 
 func parsePart(t *object.Thread, message object.Value) (p part, err error) {
@@ -266,21 +291,31 @@ func (l *link) sendBody(t *object.Thread, message object.Value) error {
 			start.length = total
 		}
 	}
+	return l.pass(t, p)
+}
+
+// pass hands a part of the response to ServeHTTP.
+func (l *link) pass(t *object.Thread, p part) error {
 	task := l.task
 	task.mu.Lock()
 	defer task.mu.Unlock()
 	switch {
 	case task.isDetached || task.hasLeft && task.isTold:
 		task.isTold = true
-		return t.Errorf(object.ConnectionError, "the client has left, or the request is over")
+		return l.cutOff(t)
 	case task.isSending || task.isAnswered:
 		return t.Errorf(object.RuntimeError, "the connection is in use by another thread")
 	}
-	l.total, l.hasBegun, l.isComplete = total, true, p.isLast
-	task.isSending, task.isAnswered = !p.isLast || len(p.data) > maxDeferred, p.isLast
+	l.total, l.hasBegun, l.isComplete = l.total+int64(len(p.data)), true, p.isLast
+	task.isSending, task.isAnswered = !p.isLast || len(p.data) > maxDeferred || task.socket != nil, p.isLast
 	task.sent.Add(1)
 	task.parts <- p
 	return nil
+}
+
+func (l *link) cutOff(t *object.Thread) error {
+	l.wasCutOff = true
+	return t.Errorf(object.ConnectionError, "the client has left, or the request is over")
 }
 
 //py:method end(error=None, /)
@@ -291,7 +326,11 @@ func (l *link) end(t *object.Thread, exc *object.Exception) {
 	l.hasEnded = true
 	task := l.task
 	defer close(task.ended)
-	if exc != nil {
+	switch {
+	case exc == nil:
+	case task.socket != nil && l.wasCutOff && exc.Value().IsA(object.ConnectionError):
+		task.failure = ErrClientLeft // ASGI has a server keep quiet about what its own send raised
+	default:
 		task.failure, task.traceback = errors.New(summarize(t, exc)), formatTraceback(t, exc)
 	}
 	sys.Flush(t)

@@ -49,8 +49,9 @@ type Loop struct {
 	lastTask atomic.Int64
 	batches  atomic.Int64 // how often the loop has taken its events
 
-	mu     sync.Mutex
-	events []event
+	mu      sync.Mutex
+	events  []event
+	sockets map[*Socket]struct{} // nil once it is finishing
 }
 
 // An event is news for the driver. Its task is nil if it is about the loop.
@@ -63,7 +64,7 @@ type event struct {
 // It calls serve on a goroutine of its own, to give the loop to an [App]. That call lasts as long as the loop.
 func StartLoop(ctx context.Context, log *slog.Logger, serve func(context.Context, *Loop) error) (*Loop, error) {
 	life, stop := context.WithCancelCause(context.Background())
-	l := &Loop{log: panics.Logger(log), stop: stop, ready: make(chan struct{}), ended: make(chan struct{})}
+	l := &Loop{log: panics.Logger(log), stop: stop, ready: make(chan struct{}), ended: make(chan struct{}), sockets: map[*Socket]struct{}{}}
 	go func() {
 		defer close(l.ended)
 		l.err = panics.Catch(func() error { return serve(life, l) })
@@ -160,10 +161,8 @@ func (l *Loop) Run(ctx context.Context, task *Task) error {
 		work, cancel = context.WithDeadline(work, deadline)
 		defer cancel()
 	}
-	task.caller = ceval.NewCaller(work)
+	l.start(work, task)
 	defer task.caller.End()
-	task.change(func() { task.loop, task.number = l, l.lastTask.Add(1) })
-	l.post(names.start, task)
 	left := task.x.r.Context().Done()
 	var review <-chan time.Time
 	for seen, isDropped := int64(0), false; ; {
@@ -174,7 +173,7 @@ func (l *Loop) Run(ctx context.Context, task *Task) error {
 			}
 			return task.failure
 		case <-l.ended:
-			return fmt.Errorf("the worker has ended: %w", l.err)
+			return l.endedError()
 		case <-work.Done():
 			l.cancel(task)
 			return context.DeadlineExceeded
@@ -193,6 +192,14 @@ func (l *Loop) Run(ctx context.Context, task *Task) error {
 	}
 }
 
+func (l *Loop) start(ctx context.Context, task *Task) {
+	task.caller = ceval.NewCaller(ctx)
+	task.change(func() { task.loop, task.number = l, l.lastTask.Add(1) })
+	l.post(names.start, task)
+}
+
+func (l *Loop) endedError() error { return fmt.Errorf("the worker has ended: %w", l.err) }
+
 // cancel ends a task. If that does not work, the loop has a fault, and if it is stuck it is also stopped.
 func (l *Loop) cancel(task *Task) {
 	before := l.batches.Load()
@@ -210,13 +217,13 @@ func (l *Loop) cancel(task *Task) {
 	}
 }
 
-// Finish ends the application's lifespan, and then the loop. If ctx ends first, it stops them.
+// Finish ends the loop's sockets, then the application's lifespan, and then the loop. If ctx ends first, it stops them.
 func (l *Loop) Finish(ctx context.Context) {
 	limit := shutdownGrace
 	if l.Fault() != nil {
 		limit = cancelGrace // its replacement is waiting
 	}
-	if ctx.Err() == nil {
+	if l.dismissSockets(ctx, limit); ctx.Err() == nil {
 		l.post(names.finish, nil)
 	}
 	select {

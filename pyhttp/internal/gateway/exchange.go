@@ -25,6 +25,10 @@ type Site struct {
 	// RunsOnce says that an interpreter serves only one request.
 	RunsOnce bool
 
+	MaxMessage   int64         // of a socket; none if it is negative
+	PingInterval time.Duration // none unless it is positive
+	Origins      []string      // patterns for the other sites whose pages may open a socket
+
 	spooled atomic.Int64 // bytes in all its spools
 }
 

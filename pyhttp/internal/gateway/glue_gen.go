@@ -28,11 +28,14 @@ var names = struct {
 	__func__         *object.Str
 	_pyhttp_asgi     *object.Str
 	body             *object.Str
+	bytes            *object.Str
 	cancel           *object.Str
 	client           *object.Str
 	close            *object.Str
+	code             *object.Str
 	compile          *object.Str
 	exec             *object.Str
+	extensions       *object.Str
 	finish           *object.Str
 	format_exception *object.Str
 	func_            *object.Str
@@ -45,6 +48,7 @@ var names = struct {
 	path             *object.Str
 	query_string     *object.Str
 	raw_path         *object.Str
+	reason           *object.Str
 	root_path        *object.Str
 	scheme           *object.Str
 	serve            *object.Str
@@ -53,9 +57,15 @@ var names = struct {
 	start_response   *object.Str
 	status           *object.Str
 	stderr           *object.Str
+	subprotocol      *object.Str
+	subprotocols     *object.Str
+	text             *object.Str
 	type_            *object.Str
 	wake             *object.Str
+	websocket        *object.Str
 	write            *object.Str
+	ws               *object.Str
+	wss              *object.Str
 }{
 	object.WellKnownName("CONTENT_LENGTH"),
 	object.WellKnownName("CONTENT_TYPE"),
@@ -78,11 +88,14 @@ var names = struct {
 	object.WellKnownName("__func__"),
 	object.WellKnownName("_pyhttp_asgi"),
 	object.WellKnownName("body"),
+	object.WellKnownName("bytes"),
 	object.WellKnownName("cancel"),
 	object.WellKnownName("client"),
 	object.WellKnownName("close"),
+	object.WellKnownName("code"),
 	object.WellKnownName("compile"),
 	object.WellKnownName("exec"),
+	object.WellKnownName("extensions"),
 	object.WellKnownName("finish"),
 	object.WellKnownName("format_exception"),
 	object.WellKnownName("func"),
@@ -95,6 +108,7 @@ var names = struct {
 	object.WellKnownName("path"),
 	object.WellKnownName("query_string"),
 	object.WellKnownName("raw_path"),
+	object.WellKnownName("reason"),
 	object.WellKnownName("root_path"),
 	object.WellKnownName("scheme"),
 	object.WellKnownName("serve"),
@@ -103,9 +117,15 @@ var names = struct {
 	object.WellKnownName("start_response"),
 	object.WellKnownName("status"),
 	object.WellKnownName("stderr"),
+	object.WellKnownName("subprotocol"),
+	object.WellKnownName("subprotocols"),
+	object.WellKnownName("text"),
 	object.WellKnownName("type"),
 	object.WellKnownName("wake"),
+	object.WellKnownName("websocket"),
 	object.WellKnownName("write"),
+	object.WellKnownName("ws"),
+	object.WellKnownName("wss"),
 }
 
 var glue_applicationType_serve_signature = object.Signature{Name: "serve", Owner: "Application", Params: []string{"source"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -542,6 +562,14 @@ func (x *application) Walk(w *object.Walker) {
 	w.Value(x.callable)
 }
 
+// Walk reports what x refers to.
+func (x *link) Walk(w *object.Walker) {
+	for e9 := range x.offered {
+		w.Charge(len(x.offered[e9]))
+	}
+	w.Charge(object.SliceSize(x.offered))
+}
+
 // Relink makes a shallow copy stand by itself.
 func (x *application) Relink(c *object.Copier) {
 	x.callable = c.Value(x.callable)
@@ -549,6 +577,7 @@ func (x *application) Relink(c *object.Copier) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *link) Relink(c *object.Copier) {
+	x.offered = object.CloneSlice(c, x.offered)
 	x.relinkMore(c)
 }
 
@@ -569,7 +598,7 @@ func (x *input) Relink(c *object.Copier) {
 func init() {
 	glue_applicationTypeSpec.Layout = object.LayoutOf[application](func(v object.Value, w *object.Walker) { object.Unchecked[application](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[application](v).Relink(c) })
 	applicationType.Define(&glue_applicationTypeSpec)
-	glue_linkTypeSpec.Layout = object.LayoutOf[link](nil, func(v object.Value, c *object.Copier) { object.Unchecked[link](v).Relink(c) })
+	glue_linkTypeSpec.Layout = object.LayoutOf[link](func(v object.Value, w *object.Walker) { object.Unchecked[link](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[link](v).Relink(c) })
 	linkType.Define(&glue_linkTypeSpec)
 	glue_portTypeSpec.Layout = object.LayoutOf[port](nil, func(v object.Value, c *object.Copier) { object.Unchecked[port](v).Relink(c) })
 	portType.Define(&glue_portTypeSpec)

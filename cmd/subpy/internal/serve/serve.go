@@ -31,7 +31,7 @@ const Help = `usage: subpy serve [option] ... MODULE:APP
 Serves the WSGI or ASGI application APP of MODULE, as in "subpy serve shop.web:app". The
 module is found as "subpy -m" would find it, and is imported once in each worker. A worker
 is an interpreter with all the rights of the process. It serves one WSGI request at a time,
-or many ASGI requests on one event loop. WebSocket is not implemented.
+or many ASGI requests and WebSockets on one event loop.
 
   --addr HOST:PORT  where to listen (default: 127.0.0.1:8000; :8000 is every interface)
   --workers N       how many interpreters serve (default: one for each CPU)
@@ -49,10 +49,17 @@ or many ASGI requests on one event loop. WebSocket is not implemented.
   --prefix PATH     mount the application at PATH, which becomes SCRIPT_NAME
   --grace TIME      how long a shutdown waits for requests in hand (default: 30s)
 
-For --timeout, --memory, --max-body and --max-uses, 0 means no limit.
+  --ws-origin HOST       let pages of another site open WebSockets, as in app.example.com,
+                         '*.example.com', localhost:5173 or '*'; may be repeated
+  --ws-max N             how many may be open; more get 503 (default: 4096; 256 if isolated)
+  --ws-max-message SIZE  the limit on a message; more closes with code 1009 (default: 1M)
+  --ws-ping TIME         how often a client is pinged, and how long it has (default: 20s)
+
+For --timeout, --memory, --max-body, --max-uses and the --ws numbers, 0 means no limit.
 
 SIGHUP reloads the code and drops no request; if the new code fails, the old goes on.
 SIGINT or SIGTERM shuts down gracefully, and a second one ends the process at once.
+A reload or a shutdown closes WebSockets with code 1012; --timeout does not end them.
 Failed requests are logged on stderr, with their tracebacks.
 `
 
@@ -76,6 +83,7 @@ type Command struct {
 // Define declares the flags, and returns the command that they fill in.
 func Define(flags *flag.FlagSet) *Command {
 	c := &Command{Config: pyhttp.Config{MaxBody: 32 << 20, Logger: slog.Default()}}
+	c.Sockets.MaxMessage = 1 << 20
 	flags.StringVar(&c.address, "addr", "127.0.0.1:8000", "")
 	flags.IntVar(&c.Pool.Size, "workers", 0, "")
 	flags.StringVar((*string)(&c.Protocol), "protocol", "", "")
@@ -87,13 +95,28 @@ func Define(flags *flag.FlagSet) *Command {
 	flags.BoolVar(&c.StreamBodies, "stream-bodies", false, "")
 	flags.IntVar(&c.Pool.MaxUses, "max-uses", 0, "")
 	flags.BoolVar(&c.Isolate, "isolate", false, "")
-	flags.Func("warm", "", func(target string) error {
-		c.Warm = append(c.Warm, target)
-		return nil
-	})
+	flags.Func("warm", "", appender(&c.Warm))
 	flags.StringVar(&c.Prefix, "prefix", "", "")
 	flags.DurationVar(&c.grace, "grace", 30*time.Second, "")
+	flags.Func("ws-origin", "", appender(&c.Sockets.Origins))
+	flags.Func("ws-max", "", func(text string) error {
+		n, err := strconv.ParseUint(text, 10, 31)
+		if err != nil {
+			return errors.New("expected a count")
+		}
+		c.Sockets.Max = cmp.Or(int(n), -1)
+		return nil
+	})
+	flags.Func("ws-max-message", "", sizeParser(&c.Sockets.MaxMessage))
+	flags.DurationVar(&c.Sockets.PingInterval, "ws-ping", 20*time.Second, "")
 	return c
+}
+
+func appender(list *[]string) func(string) error {
+	return func(text string) error {
+		*list = append(*list, text)
+		return nil
+	}
 }
 
 // sizeParser reads a number of bytes, with an optional K, M or G.
@@ -117,7 +140,7 @@ func sizeParser(into *int64) func(string) error {
 
 // Configure checks the flags, and translates their zeros for pyhttp.
 func (c *Command) Configure(app string) error {
-	if min(c.Pool.Size, c.Pool.MaxWaiting, c.Pool.MaxUses, c.Concurrency) < 0 || min(c.Timeout, c.grace) < 0 {
+	if min(c.Pool.Size, c.Pool.MaxWaiting, c.Pool.MaxUses, c.Concurrency) < 0 || min(c.Timeout, c.grace, c.Sockets.PingInterval) < 0 {
 		return errors.New("a count or a time cannot be negative")
 	}
 	if c.Pool.MaxWaiting == 0 {
@@ -129,6 +152,7 @@ func (c *Command) Configure(app string) error {
 	if c.MaxBody == 0 {
 		c.MaxBody = -1
 	}
+	c.Sockets.MaxMessage, c.Sockets.PingInterval = cmp.Or(c.Sockets.MaxMessage, -1), cmp.Or(c.Sockets.PingInterval, -1)
 	c.App, c.Pool.Name = app, app
 	return nil
 }
@@ -177,6 +201,7 @@ func (c *Command) serve(ctx context.Context, listener net.Listener, handler *pyh
 	if c.Timeout > 0 { // for what net/http reads and writes after the handler has returned
 		server.ReadTimeout, server.WriteTimeout = c.Timeout+2*headerTimeout, c.Timeout+2*headerTimeout
 	}
+	server.RegisterOnShutdown(handler.CloseSockets)
 	running, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
 	hangups := make(chan os.Signal, 1)
