@@ -59,9 +59,10 @@ conform: build $(CPYTHON) $(PACKAGES) $(STACK)
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
 # Needs wrk. BENCH holds arguments for the command in bench.
-bench: build $(CPYTHON) $(PACKAGES) $(TOOLS)/servers/gunicorn $(TOOLS)/servers/uvicorn
+bench: build $(CPYTHON) $(PACKAGES) $(STACK) $(TOOLS)/servers/gunicorn $(TOOLS)/servers/uvicorn
 	go build -pgo=off -o bin/host ./bench/host
-	PYTHONPATH=$(abspath $(PACKAGES)):$(TOOLS)/servers PYTHONDONTWRITEBYTECODE= go run ./bench -cpython $(CPYTHON) -subpy bin/subpy -host bin/host $(BENCH)
+	PYTHONPATH=$(abspath $(PACKAGES)):$(TOOLS)/servers PYTHONDONTWRITEBYTECODE= STACK=$(abspath $(STACK)) \
+		go run ./bench -cpython $(CPYTHON) -subpy bin/subpy -host bin/host $(BENCH)
 
 # Renews the profile that guides the compiler when it builds the command.
 profile: $(PACKAGES)

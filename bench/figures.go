@@ -49,6 +49,8 @@ func (o options) figures() []figure {
 		{"web", "a Flask request, under load", "µs", 1e6, o.served("shop:app", o.gunicorn, answerInterval)},
 		{"isolate", "the same, with serve --isolate", "µs", 1e6, o.isolated("shop:app")},
 		{"asgi", "a Starlette request, under load", "µs", 1e6, o.served("async_shop:app", o.uvicorn, answerInterval)},
+		{"fastapi", "a validated FastAPI request, under load", "µs", 1e6, o.validated()},
+		{"copy_api", "copy, a FastAPI request, close; a fork", "µs", 1e6, o.copyAndValidate()},
 		{"django", "a Django server after load, as PSS", "MB", 1e-6, o.served("django_shop:app", o.gunicorn, memoryAfterLoad)},
 		{"schedules", "a try at racing imports", "ms", 1e3, o.schedules()},
 	}

@@ -13,7 +13,7 @@
 //
 // Then come the programs that use packages, the figures of hosting, and how costs grow, under the name
 // scaling. Put Flask, Django, sympy, gunicorn, uvicorn and the other packages on PYTHONPATH,
-// and wrk on PATH.
+// and wrk on PATH. STACK names the folder that has FastAPI and pydantic, with their compiled files.
 package main
 
 import (

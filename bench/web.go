@@ -54,7 +54,9 @@ func (s server) sample(app string, measure gauge) sample {
 			return 0, err
 		}
 		command := s(app, port)
-		command.Env = append(os.Environ(), "PYTHONPATH=bench/web:"+os.Getenv("PYTHONPATH"))
+		if command.Env == nil {
+			command.Env = withPackages(os.Getenv("PYTHONPATH"))
+		}
 		if err := command.Start(); err != nil {
 			return 0, err
 		}
@@ -70,6 +72,9 @@ func (s server) sample(app string, measure gauge) sample {
 		return measure(command.Process.Pid, url)
 	}
 }
+
+// withPackages returns an environment in which Python finds bench/web and the packages on a path.
+func withPackages(path string) []string { return append(os.Environ(), "PYTHONPATH=bench/web:"+path) }
 
 const loadTime = 3 * time.Second
 
@@ -110,8 +115,8 @@ func proportionalSize(pid string) (float64, error) {
 var requestRate = regexp.MustCompile(`Requests/sec:\s*([\d.]+)`)
 
 // load keeps a server busy with wrk, and returns its answers a second.
-func load(url string, duration time.Duration) (float64, error) {
-	printed, err := output("wrk", "-t1", "-c16", "-d"+duration.String(), url)
+func load(url string, duration time.Duration, options ...string) (float64, error) {
+	printed, err := output("wrk", append(options, "-t1", "-c16", "-d"+duration.String(), url)...)
 	if err != nil {
 		return 0, err
 	}

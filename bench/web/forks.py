@@ -1,10 +1,12 @@
 """Measure forks of a CPython that has loaded and warmed an application, and print one number.
 
 usage: forks.py serve MODULE COUNT      seconds to fork, serve a request and exit
+       forks.py aserve MODULE COUNT     the same for an ASGI application, with a new event loop
        forks.py size MODULE REQUESTS    bytes that a fork has to itself after that many requests; it needs Linux
 """
 
 import gc
+import importlib
 import os
 import re
 import sys
@@ -25,10 +27,10 @@ def in_fork(work: Callable[[], object]) -> None:
         sys.exit("a fork failed")
 
 
-def serve(count: int) -> None:
+def serve(request: Callable[[], object], count: int) -> None:
     start = time.perf_counter()
     for _ in range(count):
-        in_fork(client.request)
+        in_fork(request)
     print((time.perf_counter() - start) / count)
 
 
@@ -41,11 +43,12 @@ def size(requests: int) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4 or sys.argv[1] not in ("serve", "size"):
+    if len(sys.argv) != 4 or sys.argv[1] not in ("serve", "aserve", "size"):
         sys.exit(__doc__)
-    client.load(sys.argv[2])
+    caller = importlib.import_module("async_client") if sys.argv[1] == "aserve" else client
+    caller.load(sys.argv[2])
     gc.freeze()  # as a server that forks should
-    if sys.argv[1] == "serve":
-        serve(int(sys.argv[3]))
-    else:
+    if sys.argv[1] == "size":
         in_fork(lambda: size(int(sys.argv[3])))
+    else:
+        serve(caller.request, int(sys.argv[3]))
