@@ -15,7 +15,7 @@ func init() {
 	modules.Register(modules.Extension{
 		Module:    core.Module,
 		GoPackage: "github.com/subpy/subpy/ext/pydantic",
-		Imports:   []string{"collections.abc", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "os", "re", "uuid"},
+		Imports:   []string{"collections.abc", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "ipaddress", "os", "pathlib", "re", "uuid"},
 
 		Distribution: "pydantic-core",
 		Oldest:       "2.41",

@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/ext/pydantic/internal/leaf"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
+	"github.com/subpy/subpy/ext/pydantic/internal/serialize"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -22,6 +23,7 @@ var Module = &object.ModuleDef{
 		leaf.Types,
 
 		// serialization
+		serialize.Types,
 	),
 	Functions: slices.Concat(
 		[]object.FuncDef{},
@@ -31,6 +33,7 @@ var Module = &object.ModuleDef{
 		leaf.Functions,
 
 		// serialization
+		serialize.Functions(),
 	),
 	Constants: func(add func(string, object.Value)) {
 		add("PydanticUndefined", schema.Undefined)
