@@ -229,7 +229,7 @@ func (fd *field) add(out *group, v object.Value, f filter) error {
 	if err := out.key(key, name.quoted); err != nil {
 		return err
 	}
-	result, err := r.fieldValue(fd.inner, fd.isComputed, v, f)
+	result, err := r.fieldValue(fd.inner, fd.isComputed && !r.is212, v, f)
 	if err != nil {
 		return err
 	}

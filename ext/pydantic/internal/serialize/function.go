@@ -41,7 +41,7 @@ func (n *function) serialize(r *run, v object.Value, f filter) (object.Value, er
 	t, prefix := r.t, "Error calling function `"+n.name+"`: "
 	switch {
 	case object.Matches(err, ErrorType):
-		return object.Null, err
+		return object.Null, failure(t, object.Unchecked[serializationError](t.Exception(err).Value()).message.Text())
 	case object.Matches(err, object.RecursionError):
 		return object.Null, failure(t, prefix+"RecursionError")
 	}
@@ -124,9 +124,7 @@ func (h *handler) call(t *object.Thread, args object.Args) (object.Value, error)
 		}
 		return object.Null, t.RaiseValue(omit)
 	}
-	result, err := r.exactly(h.node, v, f)
-	h.place.warned = r.warned
-	return r.finish(result, err)
+	return r.finish(r.exactly(h.node, v, f))
 }
 
 //py:slot Repr

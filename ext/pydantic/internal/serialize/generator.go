@@ -64,9 +64,7 @@ func (it *lazyIterator) next(t *object.Thread) (object.Value, error) {
 		if err != nil {
 			return object.Null, err
 		} else if isKept {
-			result, err := r.serialize(it.node.item, item, inner)
-			it.place.warned = r.warned
-			return r.finish(result, err)
+			return r.finish(r.serialize(it.node.item, item, inner))
 		}
 	}
 	return object.Null, nil

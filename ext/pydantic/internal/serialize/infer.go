@@ -135,10 +135,27 @@ func (r *run) delegate(own, v object.Value, f filter) (object.Value, error) {
 		return object.Null, schema.WrongType(r.t, own, "SchemaSerializer")
 	}
 	r.t.Hold(own)
+	if r.is212 {
+		return r.apart(s, v, f)
+	}
 	table, formats := r.table, r.formats
 	r.table, r.formats = s.table, s.plan.formats
 	result, err := r.exactly(s.plan.root, v, f)
 	r.table, r.formats = table, formats
+	return result, err
+}
+
+// apart is delegate for 2.12, where the serializer starts afresh and its warnings are dropped.
+func (r *run) apart(s *Serializer, v object.Value, f filter) (object.Value, error) {
+	outer := r.place
+	if outer.warned != nil {
+		r.t.Hold(outer.warned.Value())
+	}
+	r.place = place{options: r.options, table: s.table, formats: s.plan.formats, output: r.output, visits: r.visits}
+	result, err := r.exactly(s.plan.root, v, f)
+	if r.place = outer; outer.warned != nil {
+		r.t.Rehold(r.mark, outer.warned.Value())
+	}
 	return result, err
 }
 

@@ -82,7 +82,11 @@ func (n *model) root(r *run, v object.Value, f filter) (object.Value, error) {
 	}
 	outerModel, outerField := r.model, r.field
 	r.model, r.field = v, names.root
-	result, err := r.fieldValue(n.inner, false, root, f)
+	inner := n.inner
+	if r.asAny && r.is212 {
+		inner = anything
+	}
+	result, err := r.fieldValue(inner, false, root, f)
 	r.model, r.field = outerModel, outerField
 	return result, err
 }

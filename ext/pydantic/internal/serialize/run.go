@@ -2,6 +2,7 @@ package serialize
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
@@ -95,10 +96,10 @@ const maxVisits = 255
 type run struct {
 	place
 	writer
-	t        *object.Thread
-	library  *library
-	is212    bool
-	mark object.Mark // where the latest warning is held
+	t       *object.Thread
+	library *library
+	is212   bool
+	mark    object.Mark // where the latest warning is held
 }
 
 var runs = sync.Pool{New: func() any { return new(run) }}

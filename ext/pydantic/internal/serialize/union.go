@@ -67,6 +67,9 @@ func (r *run) attempt(c check, n node, v object.Value, f filter) (object.Value, 
 
 // refuse reports why each choice of a union failed.
 func (r *run) refuse(refusals []error) error {
+	if len(refusals) == 1 && r.check != unchecked {
+		return refusals[0]
+	}
 	var lines []byte
 	for _, refusal := range refusals {
 		if e := unexpectedIn(refusal); e != nil && r.check == unchecked {
@@ -150,7 +153,8 @@ func (n *taggedUnion) find(r *run, v object.Value) (tag object.Value, index int,
 
 func tagKey(t *object.Thread, tag object.Value, is212 bool) (object.Value, error) {
 	if !is212 {
-		return tag, nil
+		_, err := t.Hash(tag) // a dict would word the error as its own
+		return tag, err
 	}
 	s, err := t.Str(tag)
 	if err != nil {
