@@ -6,9 +6,11 @@ package core
 import (
 	"slices"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/leaf"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/ext/pydantic/internal/serialize"
+	"github.com/subpy/subpy/ext/pydantic/internal/validate"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -18,6 +20,7 @@ var Module = &object.ModuleDef{
 	Types: slices.Concat(
 		[]*object.Type{schema.ErrorType, schema.UndefinedType},
 		// validation
+		failure.Types, validate.Types,
 
 		// leaves
 		leaf.Types,
@@ -26,8 +29,8 @@ var Module = &object.ModuleDef{
 		serialize.Types,
 	),
 	Functions: slices.Concat(
-		[]object.FuncDef{},
 		// validation
+		failure.Functions,
 
 		// leaves
 		leaf.Functions,
@@ -39,7 +42,7 @@ var Module = &object.ModuleDef{
 		add("PydanticUndefined", schema.Undefined)
 		add("build_profile", object.SharedStr("release").Value())
 		add("build_info", object.SharedStr("profile=release pgo=false").Value())
-		add("_recursion_limit", object.Int(255))
+		add("_recursion_limit", object.Int(validate.MaxVisits))
 	},
 	Init: setVersion,
 }

@@ -6,6 +6,569 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
+var names = struct {
+	__version__             *object.Str
+	ctx                     *object.Str
+	custom_error_context    *object.Str
+	custom_error_message    *object.Str
+	custom_error_type       *object.Str
+	example_context         *object.Str
+	example_message_json    *object.Str
+	example_message_python  *object.Str
+	from_exception_data     *object.Str
+	getenv                  *object.Str
+	hide_input_in_errors    *object.Str
+	indent                  *object.Str
+	input                   *object.Str
+	loc                     *object.Str
+	message_template_json   *object.Str
+	message_template_python *object.Str
+	msg                     *object.Str
+	serialize_unknown       *object.Str
+	to_json                 *object.Str
+	type_                   *object.Str
+	url                     *object.Str
+	validation_error_cause  *object.Str
+}{
+	object.WellKnownName("__version__"),
+	object.WellKnownName("ctx"),
+	object.WellKnownName("custom_error_context"),
+	object.WellKnownName("custom_error_message"),
+	object.WellKnownName("custom_error_type"),
+	object.WellKnownName("example_context"),
+	object.WellKnownName("example_message_json"),
+	object.WellKnownName("example_message_python"),
+	object.WellKnownName("from_exception_data"),
+	object.WellKnownName("getenv"),
+	object.WellKnownName("hide_input_in_errors"),
+	object.WellKnownName("indent"),
+	object.WellKnownName("input"),
+	object.WellKnownName("loc"),
+	object.WellKnownName("message_template_json"),
+	object.WellKnownName("message_template_python"),
+	object.WellKnownName("msg"),
+	object.WellKnownName("serialize_unknown"),
+	object.WellKnownName("to_json"),
+	object.WellKnownName("type"),
+	object.WellKnownName("url"),
+	object.WellKnownName("validation_error_cause"),
+}
+
+func glue_validationErrorType_get_title(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[validationError](self).title
+	return r.Or(object.None), nil
+}
+
+var glue_customErrorType_New_signature = object.Signature{Name: "PydanticCustomError", Owner: "", Params: []string{"error_type", "message_template", "context"}, PositionalOnly: 3, Positional: 3, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_customErrorType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 3 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_customErrorType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p2, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_customErrorType_New_signature.Mismatch(t, 0, "str", a[0])
+	}
+	p3, ok := object.AsStr(a[1])
+	if !ok {
+		return object.Null, glue_customErrorType_New_signature.Mismatch(t, 1, "str", a[1])
+	}
+	if a[2].IsNull() {
+		a[2] = object.None
+	}
+	return newCustomError(t, cls, p2, p3, a[2])
+}
+
+var glue_knownErrorType_New_signature = object.Signature{Name: "PydanticKnownError", Owner: "", Params: []string{"error_type", "context"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_knownErrorType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 2 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_knownErrorType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p2, ok := object.AsStr(a[0])
+	if !ok {
+		return object.Null, glue_knownErrorType_New_signature.Mismatch(t, 0, "str", a[0])
+	}
+	if a[1].IsNull() {
+		a[1] = object.None
+	}
+	return newKnownError(t, cls, p2, a[1])
+}
+
+func glue_customErrorType_get_type(t *object.Thread, self object.Value) (object.Value, error) {
+	r := complaintType(self)
+	return t.Text(r), nil
+}
+
+func glue_knownErrorType_get_type(t *object.Thread, self object.Value) (object.Value, error) {
+	r := complaintType(self)
+	return t.Text(r), nil
+}
+
+func glue_customErrorType_get_context(t *object.Thread, self object.Value) (object.Value, error) {
+	return complaintContext(self), nil
+}
+
+func glue_knownErrorType_get_context(t *object.Thread, self object.Value) (object.Value, error) {
+	return complaintContext(self), nil
+}
+
+func glue_customErrorType_get_message_template(t *object.Thread, self object.Value) (object.Value, error) {
+	return complaintTemplate(t, self), nil
+}
+
+func glue_knownErrorType_get_message_template(t *object.Thread, self object.Value) (object.Value, error) {
+	return complaintTemplate(t, self), nil
+}
+
+var glue_customErrorType_message_signature = object.Signature{Name: "message", Owner: "PydanticCustomError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_customErrorType_message(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_customErrorType_message_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := complaintMessage(t, self)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_knownErrorType_message_signature = object.Signature{Name: "message", Owner: "PydanticKnownError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_knownErrorType_message(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_knownErrorType_message_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := complaintMessage(t, self)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_customErrorType_Str(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := complaintMessage(t, self)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_knownErrorType_Str(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := complaintMessage(t, self)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_customErrorType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := complaintRepr(t, self)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_knownErrorType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := complaintRepr(t, self)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_OmitType_New_signature = object.Signature{Name: "PydanticOmit", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_OmitType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_OmitType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return newSignal(t, cls), nil
+}
+
+var glue_UseDefaultType_New_signature = object.Signature{Name: "PydanticUseDefault", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_UseDefaultType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_UseDefaultType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return newSignal(t, cls), nil
+}
+
+func glue_OmitType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r := signalRepr(self)
+	return t.Text(r), nil
+}
+
+func glue_OmitType_Str(t *object.Thread, self object.Value) (object.Value, error) {
+	r := signalRepr(self)
+	return t.Text(r), nil
+}
+
+func glue_UseDefaultType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r := signalRepr(self)
+	return t.Text(r), nil
+}
+
+func glue_UseDefaultType_Str(t *object.Thread, self object.Value) (object.Value, error) {
+	r := signalRepr(self)
+	return t.Text(r), nil
+}
+
+func glue_validationErrorType_Str(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := object.Unchecked[validationError](self).display(t)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+func glue_validationErrorType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := object.Unchecked[validationError](self).display(t)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_functions_list_all_errors_signature = object.Signature{Name: "list_all_errors", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_list_all_errors(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_list_all_errors_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r, err := listAllErrors(t)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_validationErrorType_New_signature = object.Signature{Name: "ValidationError", Owner: "", Params: []string{"title", "line_errors", "input_type", "hide_input"}, PositionalOnly: 0, Positional: 4, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_validationErrorType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_validationErrorType_New_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p4 string = "python"
+	if !a[2].IsNull() {
+		givenStr, ok := object.AsStr(a[2])
+		if !ok {
+			return object.Null, glue_validationErrorType_New_signature.Mismatch(t, 2, "str", a[2])
+		}
+		given := givenStr.Text()
+		p4 = given
+	}
+	var p5 bool = false
+	if !a[3].IsNull() {
+		given, err := t.Truth(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p5 = given
+	}
+	return newValidationError(t, cls, a[0], a[1], p4, p5)
+}
+
+var glue_validationErrorType_from_exception_data_signature = object.Signature{Name: "from_exception_data", Owner: "ValidationError", Params: []string{"title", "line_errors", "input_type", "hide_input"}, PositionalOnly: 0, Positional: 4, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_validationErrorType_from_exception_data(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) >= 2 && len(args) <= 4 {
+		a[0] = args[0]
+		a[1] = args[1]
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+		if len(args) > 3 {
+			a[3] = args[3]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_validationErrorType_from_exception_data_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p4 string = "python"
+	if !a[2].IsNull() {
+		givenStr, ok := object.AsStr(a[2])
+		if !ok {
+			return object.Null, glue_validationErrorType_from_exception_data_signature.Mismatch(t, 2, "str", a[2])
+		}
+		given := givenStr.Text()
+		p4 = given
+	}
+	var p5 bool = false
+	if !a[3].IsNull() {
+		given, err := t.Truth(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p5 = given
+	}
+	return fromExceptionData(t, object.Unchecked[object.Type](self), a[0], a[1], p4, p5)
+}
+
+var glue_validationErrorType_error_count_signature = object.Signature{Name: "error_count", Owner: "ValidationError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_validationErrorType_error_count(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_validationErrorType_error_count_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := object.Unchecked[validationError](self).errorCount()
+	return object.Int(r), nil
+}
+
+var glue_validationErrorType_errors_signature = object.Signature{Name: "errors", Owner: "ValidationError", Params: []string{"include_url", "include_context", "include_input"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_validationErrorType_errors(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_validationErrorType_errors_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	var p1 bool = true
+	if !a[0].IsNull() {
+		given, err := t.Truth(a[0])
+		if err != nil {
+			return object.Null, err
+		}
+		p1 = given
+	}
+	var p2 bool = true
+	if !a[1].IsNull() {
+		given, err := t.Truth(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	var p3 bool = true
+	if !a[2].IsNull() {
+		given, err := t.Truth(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	r, err := object.Unchecked[validationError](self).details(t, p1, p2, p3)
+	if err != nil {
+		return object.Null, err
+	}
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+var glue_validationErrorType_json_signature = object.Signature{Name: "json", Owner: "ValidationError", Params: []string{"indent", "include_url", "include_context", "include_input"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_validationErrorType_json(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [4]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_validationErrorType_json_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if a[0].IsNull() {
+		a[0] = object.None
+	}
+	var p2 bool = true
+	if !a[1].IsNull() {
+		given, err := t.Truth(a[1])
+		if err != nil {
+			return object.Null, err
+		}
+		p2 = given
+	}
+	var p3 bool = true
+	if !a[2].IsNull() {
+		given, err := t.Truth(a[2])
+		if err != nil {
+			return object.Null, err
+		}
+		p3 = given
+	}
+	var p4 bool = true
+	if !a[3].IsNull() {
+		given, err := t.Truth(a[3])
+		if err != nil {
+			return object.Null, err
+		}
+		p4 = given
+	}
+	return object.Unchecked[validationError](self).json(t, a[0], p2, p3, p4)
+}
+
+var glue_validationErrorType___reduce___signature = object.Signature{Name: "__reduce__", Owner: "ValidationError", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_validationErrorType___reduce__(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_validationErrorType___reduce___signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return object.Unchecked[validationError](self).reduce(t)
+}
+
+var functions = []object.FuncDef{
+	{Name: "list_all_errors", Signature: "($module, /)", Doc: "Describe every known type of error.", Kind: object.KindFunction, Call: glue_functions_list_all_errors},
+}
+
+// customErrorType is the type pydantic_core._pydantic_core.PydanticCustomError.
+var customErrorType = &object.Type{}
+
+// asCustomError returns v as an instance of pydantic_core._pydantic_core.PydanticCustomError or of a subclass.
+func asCustomError(v object.Value) (*customError, bool) {
+	return object.Cast[customError](v, customErrorType)
+}
+
+var glue_customErrorTypeSpec = object.TypeSpec{
+	Name:      "pydantic_core._pydantic_core.PydanticCustomError",
+	Signature: "(error_type, message_template, context=None, /)",
+	Flags:     object.FlagSubclassable,
+	Slots: func(s *object.Slots) {
+		s.New = glue_customErrorType_New
+		s.Str = glue_customErrorType_Str
+		s.Repr = glue_customErrorType_Repr
+	},
+	Methods: []object.FuncDef{
+		{Name: "message", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_customErrorType_message},
+	},
+	Getters: []object.GetterDef{
+		{Name: "type", Get: glue_customErrorType_get_type, Set: nil, IsField: false},
+		{Name: "context", Get: glue_customErrorType_get_context, Set: nil, IsField: false},
+		{Name: "message_template", Get: glue_customErrorType_get_message_template, Set: nil, IsField: false},
+	},
+}
+
+// knownErrorType is the type pydantic_core._pydantic_core.PydanticKnownError.
+var knownErrorType = &object.Type{}
+
+// asKnownError returns v as an instance of pydantic_core._pydantic_core.PydanticKnownError or of a subclass.
+func asKnownError(v object.Value) (*knownError, bool) {
+	return object.Cast[knownError](v, knownErrorType)
+}
+
+var glue_knownErrorTypeSpec = object.TypeSpec{
+	Name:      "pydantic_core._pydantic_core.PydanticKnownError",
+	Signature: "(error_type, context=None, /)",
+	Slots: func(s *object.Slots) {
+		s.New = glue_knownErrorType_New
+		s.Str = glue_knownErrorType_Str
+		s.Repr = glue_knownErrorType_Repr
+	},
+	Methods: []object.FuncDef{
+		{Name: "message", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_knownErrorType_message},
+	},
+	Getters: []object.GetterDef{
+		{Name: "type", Get: glue_knownErrorType_get_type, Set: nil, IsField: false},
+		{Name: "context", Get: glue_knownErrorType_get_context, Set: nil, IsField: false},
+		{Name: "message_template", Get: glue_knownErrorType_get_message_template, Set: nil, IsField: false},
+	},
+}
+
+// OmitType is the type pydantic_core._pydantic_core.PydanticOmit.
+var OmitType = &object.Type{}
+
+var glue_OmitTypeSpec = object.TypeSpec{
+	Name:      "pydantic_core._pydantic_core.PydanticOmit",
+	Signature: "()",
+	Slots: func(s *object.Slots) {
+		s.New = glue_OmitType_New
+		s.Repr = glue_OmitType_Repr
+		s.Str = glue_OmitType_Str
+	},
+}
+
+// UseDefaultType is the type pydantic_core._pydantic_core.PydanticUseDefault.
+var UseDefaultType = &object.Type{}
+
+var glue_UseDefaultTypeSpec = object.TypeSpec{
+	Name:      "pydantic_core._pydantic_core.PydanticUseDefault",
+	Signature: "()",
+	Slots: func(s *object.Slots) {
+		s.New = glue_UseDefaultType_New
+		s.Repr = glue_UseDefaultType_Repr
+		s.Str = glue_UseDefaultType_Str
+	},
+}
+
 // LinesType is the type pydantic_core._pydantic_core._Lines.
 var LinesType = &object.Type{}
 
@@ -16,16 +579,64 @@ var glue_LinesTypeSpec = object.TypeSpec{
 	Name: "pydantic_core._pydantic_core._Lines",
 }
 
+// validationErrorType is the type pydantic_core._pydantic_core.ValidationError.
+var validationErrorType = &object.Type{}
+
+// asValidationError returns v as an instance of pydantic_core._pydantic_core.ValidationError or of a subclass.
+func asValidationError(v object.Value) (*validationError, bool) {
+	return object.Cast[validationError](v, validationErrorType)
+}
+
+var glue_validationErrorTypeSpec = object.TypeSpec{
+	Name:      "pydantic_core._pydantic_core.ValidationError",
+	Signature: "(title, line_errors, input_type=\"python\", hide_input=False)",
+	Flags:     object.FlagSubclassable,
+	Slots: func(s *object.Slots) {
+		s.Str = glue_validationErrorType_Str
+		s.Repr = glue_validationErrorType_Repr
+		s.New = glue_validationErrorType_New
+	},
+	Methods: []object.FuncDef{
+		{Name: "from_exception_data", Signature: "($type, /, title, line_errors, input_type=\"python\", hide_input=False)", Doc: "Make a ValidationError from a list of error details.", Kind: object.KindClassMethod, Call: glue_validationErrorType_from_exception_data},
+		{Name: "error_count", Signature: "($self, /)", Doc: "Return the number of errors.", Kind: object.KindMethod, Call: glue_validationErrorType_error_count},
+		{Name: "errors", Signature: "($self, /, *, include_url=True, include_context=True, include_input=True)", Doc: "Return a dict of details for each error.", Kind: object.KindMethod, Call: glue_validationErrorType_errors},
+		{Name: "json", Signature: "($self, /, *, indent=None, include_url=True, include_context=True, include_input=True)", Doc: "Return the result of errors() as JSON.", Kind: object.KindMethod, Call: glue_validationErrorType_json},
+		{Name: "__reduce__", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_validationErrorType___reduce__},
+	},
+	Getters: []object.GetterDef{
+		{Name: "title", Get: glue_validationErrorType_get_title, Set: nil, IsField: true},
+	},
+}
+
 // Walk reports what x refers to.
 func (x *line) Walk(w *object.Walker) {
 	w.Value(x.input)
 	for e9 := range x.context {
 		w.Value(x.context[e9])
 	}
+	if x.given != nil {
+		w.Value(x.given.Value())
+	}
 	for e6 := range x.path {
 		w.Value(x.path[e6])
 	}
 	w.Charge(object.SliceSize(x.path))
+}
+
+// Walk reports what x refers to.
+func (x *complaint) Walk(w *object.Walker) {
+	x.Exception.Walk(w)
+	x.line.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *customError) Walk(w *object.Walker) {
+	x.complaint.Walk(w)
+}
+
+// Walk reports what x refers to.
+func (x *knownError) Walk(w *object.Walker) {
+	x.complaint.Walk(w)
 }
 
 // Walk reports what x refers to.
@@ -36,16 +647,48 @@ func (x *Lines) Walk(w *object.Walker) {
 	w.Charge(object.SliceSize(x.lines))
 }
 
+// Walk reports what x refers to.
+func (x *validationError) Walk(w *object.Walker) {
+	x.Exception.Walk(w)
+	w.Value(x.title)
+	for e7 := range x.lines {
+		x.lines[e7].Walk(w)
+	}
+	w.Charge(object.SliceSize(x.lines))
+}
+
+// Walk reports what x refers to.
+func (x *site) Walk(w *object.Walker) {
+	w.Charge(len(x.prefix))
+}
+
 // Relink makes a shallow copy stand by itself.
 func (x *line) Relink(c *object.Copier) {
 	x.input = c.Value(x.input)
 	for e9 := range x.context {
 		x.context[e9] = c.Value(x.context[e9])
 	}
+	x.given = object.Counterpart(c, x.given)
 	x.path = object.CloneSlice(c, x.path)
 	for e6 := range x.path {
 		x.path[e6] = c.Value(x.path[e6])
 	}
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *complaint) Relink(c *object.Copier) {
+	x.Exception.Relink(c)
+	x.line.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *customError) Relink(c *object.Copier) {
+	x.complaint.Relink(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *knownError) Relink(c *object.Copier) {
+	x.complaint.Relink(c)
 }
 
 // Relink makes a shallow copy stand by itself.
@@ -55,7 +698,28 @@ func (x *Lines) Relink(c *object.Copier) {
 		x.lines[e7].Relink(c)
 	}
 }
+
+// Relink makes a shallow copy stand by itself.
+func (x *validationError) Relink(c *object.Copier) {
+	x.Exception.Relink(c)
+	x.title = c.Value(x.title)
+	x.lines = object.CloneSlice(c, x.lines)
+	for e7 := range x.lines {
+		x.lines[e7].Relink(c)
+	}
+}
+
+// Relink does nothing, since the state is plain data.
+func (*site) Relink(*object.Copier) {}
 func init() {
+	glue_customErrorTypeSpec.Layout = object.LayoutOf[customError](func(v object.Value, w *object.Walker) { object.Unchecked[customError](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[customError](v).Relink(c) })
+	customErrorType.Define(&glue_customErrorTypeSpec, object.ValueError)
+	glue_knownErrorTypeSpec.Layout = object.LayoutOf[knownError](func(v object.Value, w *object.Walker) { object.Unchecked[knownError](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[knownError](v).Relink(c) })
+	knownErrorType.Define(&glue_knownErrorTypeSpec, object.ValueError)
+	OmitType.Define(&glue_OmitTypeSpec, object.ExceptionType)
+	UseDefaultType.Define(&glue_UseDefaultTypeSpec, object.ExceptionType)
 	glue_LinesTypeSpec.Layout = object.LayoutOf[Lines](func(v object.Value, w *object.Walker) { object.Unchecked[Lines](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[Lines](v).Relink(c) })
 	LinesType.Define(&glue_LinesTypeSpec)
+	glue_validationErrorTypeSpec.Layout = object.LayoutOf[validationError](func(v object.Value, w *object.Walker) { object.Unchecked[validationError](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[validationError](v).Relink(c) })
+	validationErrorType.Define(&glue_validationErrorTypeSpec, object.ValueError)
 }

@@ -19,6 +19,9 @@ const (
 	Strings
 )
 
+// KindNames are what Python code calls the kinds.
+var KindNames = [...]string{Python: "python", JSON: "json", Strings: "string"}
+
 // Exactness says how well an input matched. A smart union takes the best match.
 type Exactness uint8
 
@@ -50,13 +53,4 @@ type Leaf interface {
 	Validate(m *Mode, v object.Value) (object.Value, error)
 	// Name is the title of its errors, and their place in a union.
 	Name() string
-}
-
-// A LeafCompiler returns the plan for a schema of the given type, or nil if it knows no such type. It reports errors to the reader.
-type LeafCompiler func(typ string, d, config schema.Dict) Leaf
-
-// A Pattern is a compiled regular expression, which never changes.
-type Pattern interface {
-	// Search reports whether it matches anywhere in text.
-	Search(t *object.Thread, text string) (bool, error)
 }

@@ -19,7 +19,7 @@ var Types = []*object.Type{URLType, MultiHostURLType, TzInfoType}
 // Functions are this package's functions in the core's module.
 var Functions = functions
 
-// Compile is an [input.LeafCompiler].
+// Compile returns the plan for a schema of the given type, or nil if it is no leaf. It reports errors to the reader.
 func Compile(typ string, d, config schema.Dict) input.Leaf {
 	switch typ {
 	case "date", "time", "datetime":

@@ -2,7 +2,9 @@ package schema
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -34,10 +36,25 @@ func ToFlag(t *object.Thread, v object.Value) (Flag, error) {
 
 // WrongType returns the TypeError for a v that is not of the class want.
 func WrongType(t *object.Thread, v object.Value, want string) error {
-	if v.IsNone() {
-		return t.TypeErrorf("'None' is not an instance of '%s'", want)
+	return t.TypeErrorf("%s", mismatch(t, v, want))
+}
+
+// WrongArgument is WrongType for the argument of some name.
+func WrongArgument(t *object.Thread, name string, v object.Value, want string) error {
+	return t.TypeErrorf("argument '%s': %s", name, mismatch(t, v, want))
+}
+
+func mismatch(t *object.Thread, v object.Value, want string) string {
+	switch {
+	case release.Is212(t):
+		if want == "str" {
+			want = "string"
+		}
+		return "'" + v.Type().QualName() + "' object cannot be converted to 'Py" + strings.ToUpper(want[:1]) + want[1:] + "'"
+	case v.IsNone():
+		return "'None' is not an instance of '" + want + "'"
 	}
-	return t.TypeErrorf("'%s' object is not an instance of '%s'", v.Type().QualName(), want)
+	return "'" + v.Type().QualName() + "' object is not an instance of '" + want + "'"
 }
 
 // A Reader reads the dicts of one schema. It keeps its first error, and gives zero values for what it cannot read.

@@ -1,0 +1,367 @@
+package validate
+
+import (
+	"cmp"
+
+	"github.com/subpy/subpy/ext/internal/jsonparse"
+	"github.com/subpy/subpy/ext/pydantic/internal/failure"
+	"github.com/subpy/subpy/ext/pydantic/internal/schema"
+	"github.com/subpy/subpy/internal/engine/object"
+)
+
+// A record is the plan for a mapping with known keys: a typed dict, or the fields of a model.
+type record struct {
+	label
+	naming
+	fields               []recordField
+	extra                extraPolicy
+	extraKey, extraValue node // may be nil
+	isStrict             bool
+	isModel              bool
+}
+
+type recordField struct {
+	field
+	isRequired, isFrozen bool
+}
+
+func (c *compiler) record(d, config schema.Dict, isModel bool) record {
+	r := record{naming: namingOf(config, config), extra: extraPolicyOf(d, config, extraIgnore), isStrict: isStrict(d, config), isModel: isModel}
+	r.extraValue = c.extras(d, names.extras_schema, config, r.extra)
+	if isModel {
+		r.extraKey = c.extras(d, names.extras_keys_schema, config, r.extra)
+	}
+	isTotal := cmp.Or(d.Flag(names.total), config.Flag(names.typed_dict_total)).Or(true)
+	fields := d.Need(names.fields).Instance(names.fields, object.DictType)
+	if c.Err != nil {
+		return r
+	}
+	for key, v := range object.Unchecked[object.Dict](fields).All() {
+		name, ok := object.AsStr(key)
+		if !ok {
+			c.Fail(schema.WrongType(c.T, key, "str"))
+			break
+		}
+		spec := c.Open(v)
+		f := recordField{c.field(name, spec, names.validation_alias, config, "Field %q"), true, spec.Flag(names.frozen).Or(false)}
+		if !isModel {
+			required := spec.Flag(names.required)
+			if f.isRequired = required.Or(isTotal); required == schema.On && hasDefault(f.node) {
+				c.Failf("Field '%s': a required field cannot have a default value", name.Text())
+			} else if f.isRequired && omitsOnError(f.node) {
+				c.Failf("Field '%s': 'on_error = omit' cannot be set for required fields", name.Text())
+			}
+		}
+		r.fields = append(r.fields, f)
+	}
+	return r
+}
+
+func (c *compiler) extras(d schema.Dict, key *object.Str, config schema.Dict, policy extraPolicy) node {
+	if d.Has(key) && policy != extraAllow {
+		c.Failf("%s can only be used if extra_behavior=allow", key.Text())
+	}
+	return c.optional(d, key, config)
+}
+
+// outerFields is the part of the state that the validation of fields changes.
+type outerFields struct {
+	data          *object.Dict
+	fieldName     *object.Str
+	partial       jsonparse.PartialMode
+	hasFieldError bool
+}
+
+// enterFields makes data what validators see of the fields so far. Pass its result to leaveFields.
+func (s *state) enterFields(data *object.Dict) outerFields {
+	outer := outerFields{s.data, s.fieldName, s.partial, s.hasFieldError}
+	s.data, s.partial = data, jsonparse.PartialOff
+	return outer
+}
+
+func (s *state) leaveFields(outer outerFields) {
+	s.data, s.fieldName, s.partial, s.hasFieldError = outer.data, outer.fieldName, outer.partial, outer.hasFieldError
+}
+
+// A recordRun is the validation of one record.
+type recordRun struct {
+	*record
+	from    mapping
+	errs    failure.Collector
+	used    usedKeys
+	values  *object.Dict
+	extras  *object.Dict // nil if there may be none
+	given   *object.Set  // the names that the input had; nil for a typed dict
+	lastKey object.Value // whose value may be cut short
+	partial jsonparse.PartialMode
+}
+
+// run fills r.values, r.extras and r.given.
+func (r *recordRun) run(s *state) error {
+	t, policy := s.T, cmp.Or(s.extra, r.extra)
+	r.errs, r.values = failure.Collect(t), t.NewDictSized(len(r.fields))
+	defer r.errs.Close()
+	t.Hold(r.values.Value())
+	if r.isModel {
+		r.given = t.NewSmallSet()
+		if t.Hold(r.given.Value()); policy == extraAllow {
+			r.extras = t.NewDict()
+			t.Hold(r.extras.Value())
+		}
+	} else if r.extras, r.partial = r.values, s.partial; r.partial != jsonparse.PartialOff {
+		if err := r.findLastKey(s); err != nil {
+			return err
+		}
+	}
+	outer := s.enterFields(r.values)
+	err := r.takeFields(s, policy != extraIgnore)
+	if s.leaveFields(outer); err == nil && policy != extraIgnore {
+		err = r.from.eachUnused(s, &r.used, &r.errs, func(key, value object.Value) error {
+			if policy == extraForbid {
+				return r.errs.Reject(failure.ExtraForbidden, value, key)
+			}
+			return r.takeExtra(s, key, value)
+		})
+		s.partial = outer.partial
+	}
+	if err != nil {
+		return err
+	}
+	return r.errs.Err()
+}
+
+func (r *recordRun) findLastKey(s *state) error {
+	from, err := r.from.entries(s.T)
+	for err == nil && !from.isLast() {
+		r.lastKey, _, err = from.next(s)
+	}
+	return err
+}
+
+// allowCut lets the value under key be cut short if that is the last, and reports whether it is.
+func (r *recordRun) allowCut(s *state, key *object.Str) bool {
+	s.partial = jsonparse.PartialOff
+	if r.lastKey.IsNull() {
+		return false
+	}
+	if last, ok := object.AsStr(r.lastKey); ok && last.Equal(key) {
+		s.partial = r.partial
+	}
+	return s.partial != jsonparse.PartialOff
+}
+
+func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
+	t, count := s.T, 0
+	naming, err := r.in(s)
+	if err != nil {
+		return err
+	}
+	for i := range r.fields {
+		f := &r.fields[i]
+		name := s.str(f.name)
+		s.fieldName = name
+		v, found, err := r.from.find(s, naming.paths(&f.field))
+		switch {
+		case err != nil:
+			err = failure.At(t, err, name.Value())
+		case found != nil:
+			key := s.str(found[0])
+			if tracksKeys {
+				r.used.add(key)
+			}
+			isCut := r.allowCut(s, key)
+			if v, err = s.validateHeld(f.node, v); err == nil {
+				r.values.SetStr(t, name, v)
+				if count++; r.isModel {
+					err = r.given.Add(t, name.Value())
+				}
+			} else if s.hasFieldError = true; isCut && !f.isRequired && failure.Is(err) {
+				continue
+			} else {
+				err = naming.place(&f.field, found).locate(s, err)
+			}
+		default:
+			if v, err = s.defaultOf(f.node); err != nil {
+				s.hasFieldError = true
+				err = failure.At(t, err, name.Value())
+			} else if !v.IsNull() {
+				r.values.SetStr(t, name, v)
+			} else if f.isRequired {
+				err = naming.place(&f.field, nil).locate(s, failure.New(t, failure.Missing, r.from.value))
+			}
+		}
+		if err != nil && err != failure.ErrOmit {
+			if err = r.errs.Add(err); err != nil {
+				return err
+			}
+		}
+	}
+	s.countFields(count)
+	return t.Poll()
+}
+
+func (r *recordRun) takeExtra(s *state, key, value object.Value) (err error) {
+	t, name := s.T, key
+	if r.extraKey != nil {
+		if name, err = s.validateAs(s.keyKind(), r.extraKey, key); err != nil {
+			return r.errs.Add(err, key)
+		} else if !name.IsA(object.StrType) {
+			return schema.WrongType(t, name, "str")
+		}
+	}
+	defer t.Release(t.Hold(name))
+	isCut := r.allowCut(s, object.Unchecked[object.Str](key))
+	if value, err = s.validateExtra(r.extraValue, value); isCut && failure.Is(err) {
+		return nil
+	} else if err != nil {
+		return r.errs.Add(err, key)
+	}
+	if err = r.extras.Set(t, name, value); err != nil || !r.isModel {
+		return err
+	}
+	return r.given.Add(t, name)
+}
+
+// validateExtra validates a value for which there may be no schema.
+func (s *state) validateExtra(n node, v object.Value) (object.Value, error) {
+	switch {
+	case n != nil:
+		return n.validate(s, v)
+	case s.mayRetry:
+		return s.exposed(v)
+	}
+	return v, nil
+}
+
+type typedDictNode struct{ record }
+
+func (c *compiler) typedDict(d schema.Dict) node {
+	n := &typedDictNode{c.record(d, d.Dict(names.config), false)}
+	name := d.Text(names.cls_name)
+	if name == "" && d.Has(names.cls) {
+		name = c.attributeName(d.Get(names.cls), names.__name__)
+	}
+	n.label = c.label(cmp.Or(name, "typed-dict"))
+	return n
+}
+
+func (n *typedDictNode) validate(s *state, v object.Value) (object.Value, error) {
+	m, ok, err := s.asMapping(v, n.isStrict)
+	if err != nil {
+		return object.Null, err
+	} else if !ok {
+		return s.reject(failure.DictType, v)
+	}
+	r := recordRun{record: &n.record, from: m}
+	err = r.run(s)
+	return r.values.Value(), err
+}
+
+type modelFieldsNode struct {
+	record
+	modelName      schema.Ref
+	fromAttributes bool
+}
+
+// modelParts are the attributes of a model: __dict__, __pydantic_extra__ and __pydantic_fields_set__.
+type modelParts struct{ values, extras, given object.Value }
+
+func (c *compiler) modelFields(d, config schema.Dict) node {
+	n := &modelFieldsNode{c.record(d, config, true), c.keepName(cmp.Or(d.Str(names.model_name), names.Model)), false}
+	n.label, n.fromAttributes = "model-fields", d.Setting(config, names.from_attributes).Or(false)
+	return n
+}
+
+func (n *modelFieldsNode) validate(s *state, v object.Value) (object.Value, error) {
+	parts, err := n.parts(s, v)
+	if err != nil {
+		return object.Null, err
+	}
+	return s.T.Pack(parts.values, parts.extras, parts.given), nil
+}
+
+func (n *modelFieldsNode) parts(s *state, v object.Value) (modelParts, error) {
+	m, err := s.fieldSource(v, n.isStrict, s.fromAttributes.Or(n.fromAttributes))
+	if err != nil {
+		return modelParts{}, err
+	} else if m.value.IsNull() {
+		return modelParts{}, failure.New(s.T, failure.ModelType, v, s.at(n.modelName))
+	}
+	r := recordRun{record: &n.record, from: m}
+	if err := r.run(s); err != nil {
+		return modelParts{}, err
+	}
+	parts := modelParts{r.values.Value(), object.None, r.given.Value()}
+	if r.extras != nil {
+		parts.extras = r.extras.Value()
+	}
+	return parts, nil
+}
+
+func (n *modelFieldsNode) fieldNamed(s *state, name object.Value) *recordField {
+	if name, ok := object.AsStr(name); ok {
+		for i := range n.fields {
+			if s.str(n.fields[i].name).Equal(name) {
+				return &n.fields[i]
+			}
+		}
+	}
+	return nil
+}
+
+func (n *modelFieldsNode) assign(s *state, target object.Value, a assignment) (object.Value, error) {
+	t, policy := s.T, cmp.Or(s.extra, n.extra)
+	values, ok := object.AsDict(target)
+	if !ok {
+		return object.Null, schema.WrongType(t, target, "dict")
+	}
+	var err error
+	switch f := n.fieldNamed(s, a.field.Value()); {
+	case f != nil:
+		err = s.assignField(f.node, f.isFrozen, values, a)
+	case policy == extraAllow:
+		err = s.assignField(n.extraValue, false, values, a)
+	default:
+		err = noSuchField(t, a)
+	}
+	if err != nil {
+		return object.Null, err
+	}
+	given, extras := t.NewSmallSet(), object.None
+	if policy == extraAllow {
+		moved := t.NewDict()
+		for key, v := range values.Copy(t).All() {
+			if name, ok := object.AsStr(key); ok && n.fieldNamed(s, key) == nil {
+				moved.SetStr(t, name, v)
+				values.PopStr(name)
+			}
+		}
+		extras = moved.Value()
+	}
+	result := t.Pack(target, extras, given.Value())
+	defer t.Release(t.Hold(result))
+	return result, given.Add(t, a.field.Value())
+}
+
+func noSuchField(t *object.Thread, a assignment) error {
+	return failure.At(t, failure.New(t, failure.NoSuchAttribute, a.value, a.field.Value()), a.field.Value())
+}
+
+// assignField validates a new value, with the other fields as the data, and stores it among them.
+func (s *state) assignField(n node, isFrozen bool, values *object.Dict, a assignment) error {
+	t := s.T
+	if isFrozen {
+		return failure.At(t, failure.New(t, failure.FrozenField, a.value), a.field.Value())
+	}
+	others := values.Copy(t)
+	others.PopStr(a.field)
+	defer t.Release(t.Hold(others.Value()))
+	defer s.leaveFields(s.enterFields(others))
+	s.fieldName = a.field
+	v, err := s.validateExtra(n, a.value)
+	if err != nil {
+		return failure.At(t, err, a.field.Value())
+	}
+	values.SetStr(t, a.field, v)
+	return nil
+}
