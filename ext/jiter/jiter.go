@@ -14,5 +14,7 @@ func init() {
 		Module:    core.Module,
 		GoPackage: "github.com/subpy/subpy/ext/jiter",
 		Imports:   []string{"decimal", "os"},
+
+		Distribution: "jiter",
 	})
 }

@@ -46,7 +46,7 @@ func plainRun(text string, at int) (end int, isASCII bool) {
 
 // str reads a string from its opening quote.
 func (p *parser) str(isCached, mayBeCut bool) (_ object.Value, err error) {
-	start, isCut := p.at+1, false
+	start := p.at + 1
 	end, isASCII := plainRun(p.text, start)
 	text := p.text[start:end]
 	if p.byteAt(end) == '"' {
@@ -54,7 +54,7 @@ func (p *parser) str(isCached, mayBeCut bool) (_ object.Value, err error) {
 	} else {
 		err := p.unescape(start, end)
 		fault, ok := err.(*SyntaxError)
-		if isCut = ok && mayBeCut && fault.reason == endInString; isCut {
+		if ok && mayBeCut && fault.reason == endInString {
 			p.at = len(p.text)
 		} else if err != nil {
 			return object.Null, err
@@ -65,7 +65,7 @@ func (p *parser) str(isCached, mayBeCut bool) (_ object.Value, err error) {
 	if !isASCII {
 		if !utf8.ValidString(text) {
 			valid := validPrefix(text)
-			if !isCut || utf8.FullRuneInString(text[valid:]) {
+			if !mayBeCut || utf8.FullRuneInString(text[valid:]) {
 				return object.Null, p.fail(invalidUTF8, start+valid+1)
 			}
 			text = text[:valid]
