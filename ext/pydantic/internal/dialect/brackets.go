@@ -96,7 +96,7 @@ func (p *parser) primitive() (e escape, _ span) {
 		e = p.escape(start)
 	}
 	if e.kind == literalEscape && e.literal > unicode.MaxASCII && p.flags&unicodeAware == 0 {
-		p.fail(start, needsUnicode)
+		p.failLater(start, needsUnicode)
 	}
 	return e, span{start, p.at}
 }

@@ -140,9 +140,9 @@ func (p *parser) property(start int, isNegated bool) class {
 	case r == end:
 		p.fail(p.at, incompleteEscape)
 	case p.flags&unicodeAware == 0:
-		p.fail(start, needsUnicode)
+		p.failLater(start, needsUnicode)
 	case complaint != "":
-		p.fail(start, complaint)
+		p.failLater(start, complaint)
 	}
 	return p.foldAndNegate(c, isNegated)
 }

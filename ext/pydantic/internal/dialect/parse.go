@@ -59,6 +59,8 @@ type parser struct {
 	names  map[string]span
 	poller pace.Poller
 	err    error
+	// senseless is the first fault in meaning, which counts only if there is none in syntax.
+	senseless error
 }
 
 func (p *parser) stop(err error) {
@@ -72,8 +74,19 @@ func (p *parser) fail(start int, complaint string) { p.failAt(complaint, span{st
 
 func (p *parser) failAt(complaint string, spans ...span) {
 	if p.err == nil {
-		p.stop(Error("regex parse error:\n" + underline(p.text, spans) + "error: " + complaint))
+		p.stop(p.describe(complaint, spans...))
 	}
+}
+
+// failLater is fail for a fault in meaning.
+func (p *parser) failLater(start int, complaint string) {
+	if p.senseless == nil {
+		p.senseless = p.describe(complaint, span{start, p.at})
+	}
+}
+
+func (p *parser) describe(complaint string, spans ...span) Error {
+	return Error("regex parse error:\n" + underline(p.text, spans) + "error: " + complaint)
 }
 
 // underline shows text with carets below the spans, which are in order. If it has several lines, they are numbered.
@@ -168,7 +181,7 @@ func (p *parser) pattern() node {
 	if start := p.at; p.accept(")") {
 		p.fail(start, "unopened group")
 	}
-	if n.cost > maxCost {
+	if p.stop(p.senseless); n.cost > maxCost {
 		p.stop(errTooLarge)
 	}
 	return n
@@ -314,7 +327,7 @@ func (p *parser) literal(r rune) node { return p.fold(class{r, r}).node() }
 
 func (p *parser) oneOf(start int, c class) node {
 	if p.flags&unicodeAware == 0 && len(c) > 0 && c[len(c)-1] > unicode.MaxASCII {
-		p.fail(start, "pattern can match invalid UTF-8")
+		p.failLater(start, "pattern can match invalid UTF-8")
 	}
 	p.spend(len(c) / 8)
 	return c.node()

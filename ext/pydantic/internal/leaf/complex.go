@@ -9,16 +9,15 @@ import (
 
 type complexLeaf struct{ basics }
 
+// Validate heeds only the strictness of the schema, and not that of the call, as pydantic does.
 func (l *complexLeaf) Validate(m *input.Mode, v object.Value) (object.Value, error) {
 	t, isText, otherwise := m.T, v.IsA(object.StrType), failure.ComplexType
 	isPlainNumber := v.Is(object.IntType) || v.Is(object.FloatType)
 	switch {
 	case v.IsA(object.ComplexType):
-		if !v.Is(object.ComplexType) {
-			m.Floor(input.Strict)
-		}
+		m.Floor(input.Strict)
 		return v, nil
-	case l.wantsInstance(m):
+	case l.isStrict && m.Kind == input.Python:
 		return reject(t, failure.IsInstanceOf, v, t.Text("complex"))
 	case m.Kind == input.Python:
 		if release.Is212(t) && !isText && !isPlainNumber {
@@ -30,13 +29,13 @@ func (l *complexLeaf) Validate(m *input.Mode, v object.Value) (object.Value, err
 		otherwise = failure.ComplexStrParsing
 	case !isPlainNumber || v.IsInt() && !v.IsSmallInt():
 		return reject(t, otherwise, v)
-	case m.IsStrict(l.isStrict):
+	case l.isStrict:
 		return reject(t, failure.ComplexStrParsing, v)
 	default:
 		m.Floor(input.Lax)
 	}
 	result, err := t.Call(object.ComplexType.Value(), v)
-	if isOrdinary(err) {
+	if failure.IsOrdinary(err) {
 		return reject(t, otherwise, v)
 	}
 	return result, err

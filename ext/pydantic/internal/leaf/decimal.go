@@ -1,8 +1,6 @@
 package leaf
 
 import (
-	"strconv"
-
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
 	"github.com/subpy/subpy/ext/pydantic/internal/release"
@@ -60,11 +58,11 @@ func (l *decimalLeaf) convert(m *input.Mode, v object.Value) (_ object.Value, er
 		return v, nil
 	case v.IsA(class):
 		m.Floor(input.Strict)
-		return v, nil
+		return t.Call(class.Value(), v)
 	case l.wantsInstance(m):
 		return reject(t, failure.IsInstanceOf, v, t.Text(class.QualName()))
 	case isFloat && m.Kind == input.JSON:
-		source = t.Text(strconv.FormatFloat(x, 'f', -1, 64))
+		source = t.Text(failure.FormatFloat(x))
 	case isFloat:
 		text, err := t.Str(v)
 		if err != nil {
@@ -78,7 +76,7 @@ func (l *decimalLeaf) convert(m *input.Mode, v object.Value) (_ object.Value, er
 	floorForText(m)
 	result, err := t.Call(class.Value(), source)
 	switch {
-	case isOrdinary(err) && v.Is(object.TupleType), object.Matches(err, object.TypeError):
+	case failure.IsOrdinary(err) && v.Is(object.TupleType), object.Matches(err, object.TypeError):
 		return reject(t, failure.DecimalType, v)
 	case object.Matches(err, object.Unchecked[object.Type](m.Table.At(l.parseError))):
 		return reject(t, failure.DecimalParsing, v)
@@ -182,7 +180,7 @@ func (l *decimalLeaf) checkDigits(t *object.Thread, v, number object.Value) erro
 		if least, err = shapeOf(t, normal); err != nil {
 			return err
 		}
-	} else if !isOrdinary(err) {
+	} else if !failure.IsOrdinary(err) {
 		return err
 	}
 	whole := max(l.maxDigits-l.maxPlaces, 0)

@@ -82,11 +82,6 @@ func reject(t *object.Thread, kind *failure.Kind, v object.Value, context ...obj
 	return object.Null, failure.New(t, kind, v, context...)
 }
 
-// isOrdinary reports whether err is an Exception, as opposed to nothing or a demand to stop.
-func isOrdinary(err error) bool {
-	return object.Matches(err, object.ExceptionType) && !object.Matches(err, object.MemoryError)
-}
-
 // keepImported adds an attribute of a module to the table.
 func keepImported(d schema.Dict, module string, name *object.Str) schema.Ref {
 	v, err := d.T.ImportAttr(module, name)

@@ -108,7 +108,7 @@ func numberOf(m *input.Mode, v object.Value, isStrict bool) (float64, error) {
 	}
 	m.Floor(input.Lax)
 	x, err := m.T.ToFloat(v)
-	if isOrdinary(err) {
+	if failure.IsOrdinary(err) {
 		err = errWrongType
 	}
 	return x, err
@@ -210,14 +210,8 @@ func (l *momentLeaf) checkInstance(t *object.Thread, v object.Value) error {
 		return nil
 	}
 	moment, err := momentOf(t, v)
-	if isOrdinary(err) && l.class == datetimes {
-		exception := t.Exception(err).Value()
-		defer t.Release(t.Hold(exception))
-		text, err := t.StrText(exception)
-		if err != nil {
-			return err
-		}
-		return failure.New(t, failure.DatetimeObjectInvalid, v, t.Text(exception.Type().QualName()+": "+text))
+	if failure.IsOrdinary(err) && l.class == datetimes {
+		return failure.Caused(t, failure.DatetimeObjectInvalid, v, err)
 	}
 	if err != nil {
 		return err

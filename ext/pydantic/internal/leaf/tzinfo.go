@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/subpy/subpy/ext/internal/jsonparse"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/ext/pydantic/internal/temporal"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -83,7 +82,7 @@ func (*TzInfo) dst(object.Value) {}
 //py:method fromutc(dt)
 func (z *TzInfo) fromUTC(t *object.Thread, moment object.Value) (object.Value, error) {
 	if !moment.IsA(datetimeType) {
-		return object.Null, jsonparse.WrongType(t, "dt", moment, "datetime")
+		return object.Null, schema.WrongArgument(t, "dt", moment, "datetime")
 	}
 	return t.CallMethod(moment, names.__add__, z.utcOffset(t, object.None))
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/subpy/subpy/ext/internal/jsonparse"
+	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -26,7 +26,7 @@ func (b *urlBuilder) write(text string) {
 
 func (b *urlBuilder) failType(name string, v object.Value, want string) {
 	if b.err == nil {
-		b.err = jsonparse.WrongType(b.t, cmp.Or(b.argument, name), v, want)
+		b.err = schema.WrongArgument(b.t, cmp.Or(b.argument, name), v, want)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
 	"github.com/subpy/subpy/ext/pydantic/internal/weburl"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -49,14 +50,6 @@ func addressOf(v object.Value) *address {
 	return nil
 }
 
-// URLText returns the text of v, if it is a Url or a MultiHostUrl.
-func URLText(v object.Value) (text string, ok bool) {
-	if a := addressOf(v); a != nil {
-		return a.text, true
-	}
-	return "", false
-}
-
 func baseOf(cls *object.Type) *object.Type {
 	if cls.IsSubtype(URLType) {
 		return URLType
@@ -85,7 +78,7 @@ func newURL(t *object.Thread, cls *object.Type, source object.Value, preservesEm
 	}
 	parts, err := l.read(&input.Mode{T: t}, source)
 	if err != nil {
-		return object.Null, t.ValueErrorf("invalid %s: %v", l.name, source)
+		return object.Null, failure.Style{}.Raise(t, err, t.Text(l.name), input.Python)
 	}
 	return newAddress(t, cls, &parts), nil
 }

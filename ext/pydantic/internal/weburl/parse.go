@@ -70,34 +70,33 @@ func ParseMultiHost(text string, options Options) (URL, error) {
 	if colon < 0 || !strings.Contains(text, ",") {
 		return Parse(text, options)
 	}
-	rest, ends := strings.TrimLeft(text[colon+1:], "/\\\t\n\r"), "/?#,"
+	rest, ends := strings.TrimLeft(text[colon+1:], "/\\\t\n\r"), "/?#"
 	prefix := text[:len(text)-len(rest)]
 	if _, isSpecial := special(strings.ToLower(strings.TrimLeftFunc(withoutBreaks(text[:colon]), isBlank))); isSpecial {
 		ends += `\`
 	}
-	var others []Authority
-	for work := 0; ; work += len(prefix) {
-		authority, after := cutAtAny(rest, ends)
-		if !strings.HasPrefix(after, ",") {
-			break
-		}
-		if work > maxRepeatedPrefix {
-			return URL{}, errTooManyHosts
-		}
-		u, err := Parse(prefix+authority, options)
-		if err == nil && u.Host == "" {
+	authorities, _ := cutAtAny(rest, ends)
+	last := strings.LastIndexByte(authorities, ',') + 1
+	u, err := Parse(prefix+rest[last:], options)
+	switch {
+	case err != nil || last == 0:
+		return u, err
+	case u.Host == "":
+		return URL{}, ErrEmptyHost
+	case strings.Count(authorities, ",") > maxRepeatedPrefix/len(prefix):
+		return URL{}, errTooManyHosts
+	}
+	for authority := range strings.SplitSeq(authorities[:last-1], ",") {
+		other, err := Parse(prefix+authority, options)
+		if err == nil && other.Host == "" {
 			err = ErrEmptyHost
 		}
 		if err != nil {
 			return URL{}, err
 		}
-		others, rest = append(others, u.Authority), after[1:]
+		u.Others = append(u.Others, other.Authority)
 	}
-	u, err := Parse(prefix+rest, options)
-	if u.Others = others; err == nil && others != nil && u.Host == "" {
-		err = ErrEmptyHost
-	}
-	return u, err
+	return u, nil
 }
 
 // Each authority is parsed with the scheme before it, which without a bound would take quadratic time.
