@@ -131,10 +131,7 @@ func (c *Collector) sweep(t *object.Thread, withCycles bool) (object.Swept, erro
 		return object.Swept{}, nil
 	}
 	c.sweeper, c.isSweepLate = t, false
-	defer func() {
-		c.sweeper = nil
-		c.sweepEnded.WakeAll()
-	}()
+	defer c.release(t)
 	isObserved := withCycles && c.Observer != nil
 	if isObserved {
 		c.Observer.Collecting(t)
@@ -151,6 +148,21 @@ func (c *Collector) sweep(t *object.Thread, withCycles bool) (object.Swept, erro
 		c.Observer.Collected(t, swept.Ended)
 	}
 	return swept, nil
+}
+
+func (c *Collector) release(t *object.Thread) {
+	if c.sweeper == t {
+		c.sweeper = nil
+		c.sweepEnded.WakeAll()
+	}
+}
+
+// BeforeSettingAside lets other sweeps begin, if t is about to set aside a strand that is running finalizers, since it may
+// never take that up again. An audit would take the objects that are being finalized for ones that it had missed.
+func BeforeSettingAside(t *object.Thread) {
+	if c := Of(t); c.auditor == nil {
+		c.release(t)
+	}
 }
 
 // awaitSweep waits for another thread that is running finalizers, and reports whether t may now sweep.

@@ -68,8 +68,9 @@ func (c *context) run(t *object.Thread, args object.Args) (object.Value, error) 
 	case c.entered:
 		return object.Null, t.Errorf(object.RuntimeError, "cannot enter context: %s is already entered", c.Value())
 	}
-	state, outer := threadKey.OfThread(t), currentContext(t)
-	defer t.Release(t.Hold(outer.Value()))
+	state := threadKey.OfThread(t)
+	outer := state.current
+	defer t.Release(t.Hold(Current(t)))
 	// A copy brings its caller to an event loop or a worker. A call may also run, itself, a copy that an earlier call left.
 	if !c.caller.HasEnded() || c.caller != nil && !t.Sched.IsServing() {
 		defer t.Sched.SetCaller(t.Sched.SetCaller(c.caller))

@@ -33,7 +33,12 @@ func constructVariable(t *object.Thread, _ *object.Type, name, fallback object.V
 }
 
 // Current returns the value in the current context, or null.
-func (v *Variable) Current(t *object.Thread) object.Value { return currentContext(t).values.get(v) }
+func (v *Variable) Current(t *object.Thread) object.Value {
+	if c := threadKey.OfThread(t).current; c != nil {
+		return c.values.get(v)
+	}
+	return object.Null
+}
 
 // Assign sets the value in the current context.
 func (v *Variable) Assign(t *object.Thread, value object.Value) { currentContext(t).put(t, v, value) }
@@ -66,7 +71,7 @@ func (v *Variable) reset(t *object.Thread, arg object.Value) error {
 		return t.Errorf(object.RuntimeError, "%s has already been used once", arg)
 	case tok.variable != v:
 		return t.ValueErrorf("%s was created by a different ContextVar", arg)
-	case tok.context != currentContext(t):
+	case tok.context != threadKey.OfThread(t).current:
 		return t.ValueErrorf("%s was created in a different Context", arg)
 	}
 	tok.used = true

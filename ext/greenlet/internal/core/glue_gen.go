@@ -17,11 +17,7 @@ var names = struct {
 }
 
 func glue_greenletType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
-	r := newGreenlet(t, cls, object.Args{Values: args[0:], Keywords: keywords})
-	if r == nil {
-		return object.None, nil
-	}
-	return r.Value(), nil
+	return newGreenlet(t, cls, object.Args{Values: args[0:], Keywords: keywords})
 }
 
 var glue_greenletType_Init_signature = object.Signature{Name: "greenlet", Owner: "", Params: []string{"run", "parent"}, PositionalOnly: 0, Positional: 2, Required: 0b0, VarArgs: false, VarKeywords: false}
@@ -133,7 +129,10 @@ func glue_functions_getcurrent(t *object.Thread, self object.Value, args []objec
 			return object.Null, err
 		}
 	}
-	r := getCurrent(t)
+	r, err := getCurrent(t)
+	if err != nil {
+		return object.Null, err
+	}
 	if r == nil {
 		return object.None, nil
 	}
@@ -151,7 +150,10 @@ func glue_greenletType_getcurrent(t *object.Thread, self object.Value, args []ob
 			return object.Null, err
 		}
 	}
-	r := getCurrent(t)
+	r, err := getCurrent(t)
+	if err != nil {
+		return object.Null, err
+	}
 	if r == nil {
 		return object.None, nil
 	}
@@ -214,6 +216,25 @@ func glue_greenletType_gettrace(t *object.Thread, self object.Value, args []obje
 		}
 	}
 	return getTrace(t), nil
+}
+
+var glue_functions_set_thread_local_signature = object.Signature{Name: "set_thread_local", Owner: "", Params: []string{"key", "value"}, PositionalOnly: 2, Positional: 2, Required: 0b11, VarArgs: false, VarKeywords: false}
+
+func glue_functions_set_thread_local(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [2]object.Value
+	if keywords == nil && len(args) == 2 {
+		a[0] = args[0]
+		a[1] = args[1]
+	} else {
+		var err error
+		if _, _, err = glue_functions_set_thread_local_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := setThreadLocal(t, a[0], a[1]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
 }
 
 var glue_functions_enable_optional_cleanup_signature = object.Signature{Name: "enable_optional_cleanup", Owner: "", Params: []string{"enabled"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -317,6 +338,7 @@ var functions = []object.FuncDef{
 	{Name: "getcurrent", Signature: "($module, /)", Doc: "Return the greenlet that called this function.", Kind: object.KindFunction, Call: glue_functions_getcurrent},
 	{Name: "settrace", Signature: "($module, callback, /)", Doc: "Have callback(event, (origin, target)) called after each switch in this thread, and return the previous callback.", Kind: object.KindFunction, Call: glue_functions_settrace},
 	{Name: "gettrace", Signature: "($module, /)", Doc: "Return this thread's callback for switches, or None.", Kind: object.KindFunction, Call: glue_functions_gettrace},
+	{Name: "set_thread_local", Signature: "($module, key, value, /)", Doc: "Keep a value until the thread ends. It is for debugging.", Kind: object.KindFunction, Call: glue_functions_set_thread_local},
 	{Name: "enable_optional_cleanup", Signature: "($module, enabled, /)", Doc: "Choose what get_clocks_used_doing_optional_cleanup returns. A thread that ends leaves nothing to clean up.", Kind: object.KindFunction, Call: glue_functions_enable_optional_cleanup},
 	{Name: "get_clocks_used_doing_optional_cleanup", Signature: "($module, /)", Doc: "Return 0, since no optional clean-up is needed, or None if that is disabled.", Kind: object.KindFunction, Call: glue_functions_get_clocks_used_doing_optional_cleanup},
 	{Name: "get_pending_cleanup_count", Signature: "($module, /)", Doc: "Return 0, since each thread ends its own greenlets.", Kind: object.KindFunction, Call: glue_functions_get_pending_cleanup_count},
@@ -437,6 +459,9 @@ func (x *threadState) Walk(w *object.Walker) {
 	if x.tree != nil {
 		w.Value(x.tree.Value())
 	}
+	if x.locals != nil {
+		w.Value(x.locals.Value())
+	}
 }
 
 // Relink makes a shallow copy stand by itself.
@@ -479,6 +504,7 @@ func (*state) Relink(*object.Copier) {}
 // Relink makes a shallow copy stand by itself.
 func (x *threadState) Relink(c *object.Copier) {
 	x.tree = object.Counterpart(c, x.tree)
+	x.locals = object.Counterpart(c, x.locals)
 }
 func init() {
 	glue_greenletTypeSpec.Layout = object.LayoutOf[greenlet](func(v object.Value, w *object.Walker) { object.Unchecked[greenlet](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[greenlet](v).Relink(c) })

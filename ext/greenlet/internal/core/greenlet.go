@@ -38,10 +38,14 @@ func addExceptions(add func(string, object.Value)) {
 }
 
 //py:new greenlet(*args, **kwargs)
-func newGreenlet(t *object.Thread, cls *object.Type, _ object.Args) *greenlet {
-	g := object.New[greenlet](t, cls)
-	g.parent = treeOf(t).current
-	return g
+func newGreenlet(t *object.Thread, cls *object.Type, _ object.Args) (object.Value, error) {
+	tr := treeOf(t)
+	tr.killDropped(t)
+	v, err := object.ObjectType.Slots.New(t, cls, nil, nil) // which refuses an abstract class
+	if err == nil {
+		object.Unchecked[greenlet](v).parent = tr.current
+	}
+	return v, err
 }
 
 //py:init greenlet(run=?, parent=None)

@@ -44,10 +44,13 @@ var stateKey = object.NewStateKey[state]()
 //py:function getcurrent()
 //py:staticmethod greenlet.getcurrent()
 //py:doc Return the greenlet that called this function.
-func getCurrent(t *object.Thread) *greenlet {
+func getCurrent(t *object.Thread) (*greenlet, error) {
+	if t.Interp.Finalizing {
+		return nil, t.Errorf(object.RuntimeError, "greenlet is being finalized")
+	}
 	tr := treeOf(t)
 	tr.killDropped(t)
-	return tr.current
+	return tr.current, nil
 }
 
 //py:function settrace(callback, /)
@@ -64,6 +67,16 @@ func setTrace(t *object.Thread, callback object.Value) object.Value {
 //py:staticmethod greenlet.gettrace()
 //py:doc Return this thread's callback for switches, or None.
 func getTrace(t *object.Thread) object.Value { return treeOf(t).tracer }
+
+//py:function set_thread_local(key, value, /)
+//py:doc Keep a value until the thread ends. It is for debugging.
+func setThreadLocal(t *object.Thread, key, value object.Value) error {
+	s := threadKey.OfThread(t)
+	if s.locals == nil {
+		s.locals = t.NewDict()
+	}
+	return s.locals.Set(t, key, value)
+}
 
 //py:function enable_optional_cleanup(enabled, /)
 //py:doc Choose what get_clocks_used_doing_optional_cleanup returns. A thread that ends leaves nothing to clean up.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 )
@@ -96,6 +97,7 @@ func (g *greenlet) send(t *object.Thread, m message) (object.Value, error) {
 	if t.Release(mark); err != nil {
 		return object.Null, err
 	}
+	collector.BeforeSettingAside(t)
 	return tr.switchTo(t, target, m)
 }
 

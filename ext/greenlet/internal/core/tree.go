@@ -30,7 +30,10 @@ type tree struct {
 }
 
 //py:state
-type threadState struct{ tree *tree }
+type threadState struct {
+	tree   *tree
+	locals *object.Dict // see setThreadLocal
+}
 
 var threadKey = object.NewStateKey[threadState]()
 

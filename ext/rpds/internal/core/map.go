@@ -8,6 +8,7 @@ type hashTrieMap struct{ keyed }
 
 //py:new HashTrieMap(value=None, **kwds)
 func newMap(t *object.Thread, _ *object.Type, value object.Value, keywords *object.Dict) (object.Value, error) {
+	defer t.Release(holdKeywords(t, keywords))
 	d := trie{}.edit(t)
 	var err error
 	if !value.IsNone() {
@@ -17,6 +18,13 @@ func newMap(t *object.Thread, _ *object.Type, value object.Value, keywords *obje
 		err = d.merge(t, keywords.Value())
 	}
 	return newKeyed(t, hashTrieMapType, d.finish(t)), err
+}
+
+func holdKeywords(t *object.Thread, keywords *object.Dict) object.Mark {
+	if keywords == nil {
+		return t.Hold()
+	}
+	return t.Hold(keywords.Value())
 }
 
 // merge sets the items of a mapping, or the pairs of an iterable.
@@ -169,6 +177,7 @@ func (m *hashTrieMap) remove(t *object.Thread, k key) (object.Value, error) {
 //py:method update(*maps, **kwds)
 //py:doc Return a map that also has the items of some mappings, or iterables of pairs. The last value of a key counts.
 func (m *hashTrieMap) update(t *object.Thread, sources []object.Value, keywords *object.Dict) (_ object.Value, err error) {
+	defer t.Release(holdKeywords(t, keywords))
 	d := m.trie.edit(t)
 	for i := 0; i < len(sources) && err == nil; i++ {
 		err = d.merge(t, sources[i])

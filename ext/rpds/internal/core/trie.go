@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// digitBits is how much of a hash each level of a trie uses, from the low end.
-	digitBits = 5
+	// digitBits is how much of a hash each level of a trie uses, from the low end. A change copies a node of each
+	// level, and wider nodes make that cost more than the levels that they save.
+	digitBits = 3
 	hashBits  = 64
 )
 
@@ -181,7 +182,7 @@ func (n *node) drafted(t *object.Thread) *node {
 	}
 	twin := &node{Header: t.Header(nodeType), isDraft: true}
 	if n != nil {
-		twin.digits, twin.entries = n.digits, append(make([]entry, 0, len(n.entries)+1), n.entries...)
+		twin.digits, twin.entries = n.digits, append(make([]entry, 0, min(len(n.entries)+1, 1<<digitBits)), n.entries...)
 	}
 	t.Charge(object.SliceSize(twin.entries))
 	return twin

@@ -55,14 +55,6 @@ func (c *keyed) member(t *object.Thread, item object.Value) (_ object.Value, err
 	return item, nil
 }
 
-// setType returns the class of the union or the intersection of a view.
-func (c *keyed) setType() *object.Type {
-	if c.Type() == itemsViewType {
-		return hashTrieSetType
-	}
-	return keysViewType
-}
-
 //py:slot KeysView.And
 //py:slot ItemsView.And
 //py:method KeysView.intersection(other)
@@ -78,7 +70,7 @@ func (c *keyed) intersectView(t *object.Thread, other object.Value) (object.Valu
 		defer t.Release(t.Hold(own))
 		return true, d.put(t, own, object.None)
 	})
-	return newKeyed(t, c.setType(), d.finish(t)), err
+	return newKeyed(t, hashTrieSetType, d.finish(t)), err
 }
 
 //py:slot KeysView.Or
@@ -87,16 +79,16 @@ func (c *keyed) intersectView(t *object.Thread, other object.Value) (object.Valu
 //py:method ItemsView.union(other)
 //py:doc Return the set of the items of the view and of an iterable.
 func (c *keyed) uniteView(t *object.Thread, other object.Value) (_ object.Value, err error) {
-	d := trie{}.edit(t)
+	d, class := trie{}.edit(t), keysViewType
 	if c.Type() == itemsViewType {
-		err = d.putAll(t, c.Value(), object.None)
+		class, err = hashTrieSetType, d.putAll(t, c.Value(), object.None)
 	} else {
 		err = d.include(t, c.trie)
 	}
 	if err == nil {
 		err = d.putAll(t, other, object.None)
 	}
-	return newKeyed(t, c.setType(), d.finish(t)), err
+	return newKeyed(t, class, d.finish(t)), err
 }
 
 // compareAsSet finds whatever is not a collections.abc.Set unequal, and neither less nor greater.
