@@ -135,7 +135,7 @@ func TestPipChoosesTheWheelsThatWork(t *testing.T) {
 		}
 	}
 	// These are no archives, so pip fails if it opens one.
-	for _, sources := range []string{"pydantic_core-2.46.5", "pydantic_core-2.99.0", "pydantic_core-2.46.6", "markupsafe-3.0.4"} {
+	for _, sources := range []string{"pydantic_core-2.46.5", "pydantic_core-2.99.0", "jiter-0.13.1", "greenlet-3.5.7", "rpds_py-0.31.0", "markupsafe-3.0.4"} {
 		must(t, os.WriteFile(filepath.Join(wheels, sources+".tar.gz"), nil, 0o600))
 	}
 

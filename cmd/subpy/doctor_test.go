@@ -85,4 +85,7 @@ func TestDoctorNamesTheReleasesThatACoreStandsInFor(t *testing.T) {
 	newer := subpy("doctor").installing("gadget", "1.5", "",
 		"gadget/__init__.py", "from gadget._core import novelty", "gadget/errors.py", "", "gadget/_core.so", "")
 	checkReport(t, newer, 1, "\ngadget 1.5 | blocked by gadget/_core.so: subpy stands in for releases 1.0 to 1.4\n")
+	checkReport(t, newer.with("site/gadget/__init__.py", "import gadget._core"), 0, `
+gadget 1.5 | runs on a built-in core: gadget._core; this release may need more, since subpy stands in for releases 1.0 to 1.4
+`+gadgetImport)
 }

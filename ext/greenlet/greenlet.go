@@ -13,5 +13,10 @@ import (
 )
 
 func init() {
-	modules.Register(modules.Extension{Module: core.Module, GoPackage: "github.com/subpy/subpy/ext/greenlet"})
+	modules.Register(modules.Extension{
+		Module:       core.Module,
+		GoPackage:    "github.com/subpy/subpy/ext/greenlet",
+		Distribution: "greenlet",
+		Newest:       "3.5",
+	})
 }

@@ -16,5 +16,6 @@ func init() {
 		Imports:   []string{"decimal", "os"},
 
 		Distribution: "jiter",
+		Newest:       "0.13",
 	})
 }

@@ -14,5 +14,8 @@ func init() {
 		Module:    core.Module,
 		GoPackage: "github.com/subpy/subpy/ext/rpds",
 		Imports:   []string{core.AbstractClasses},
+
+		Distribution: "rpds-py",
+		Newest:       "2026.9",
 	})
 }

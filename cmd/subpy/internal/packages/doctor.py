@@ -18,8 +18,8 @@ import _subpy_packages
 
 CORES = _subpy_packages.cores()
 TIME_LIMIT = 120  # seconds for one process
-# Importing these may run a program, and nothing that a user imports depends on them.
-NOT_LIBRARY = {"__main__", "benchmarks", "conftest", "docs", "examples", "scripts", "setup", "test", "tests"}
+# Importing these may run a program, and an application does not need them.
+NOT_LIBRARY = set("__main__ benchmarks conftest docs examples scripts setup test testing tests".split())
 
 RUNS, FALLBACK, CORE = "runs", "runs by a fallback", "runs on a built-in core"
 PARTLY_BLOCKED, BLOCKED, FAILS = "partly blocked", "blocked", "fails"
@@ -162,10 +162,10 @@ class Distribution:
         verdict = judge(imports, unused)
         for file, name in self.compiled.items():
             if name in CORES and not _subpy_packages.stands_in_for(name, self.version):
-                releases = f"{listed([file])}: subpy stands in for {CORES[name][1]}"
-                if verdict.runs:
-                    return Verdict(PARTLY_BLOCKED, f"it imports, but may need more of {releases}", verdict.cores)
-                return Verdict(BLOCKED, f"by {releases}")
+                releases = f"subpy stands in for {CORES[name][1]}"
+                if not verdict.runs:
+                    return Verdict(BLOCKED, f"by {listed([file])}: {releases}")
+                verdict.reason += f"; this release may need more, since {releases}"
         met = {*unused, *(file for i in imports for file in i.refused)}
         unmet = [file for file, name in self.compiled.items() if file not in met and name not in CORES]
         if verdict.runs and unmet:
