@@ -1,6 +1,6 @@
 """Applies seeded random operations to the collections of rpds, and prints each outcome: rpds_operations.py SEED STEPS
 
-It stays clear of the two faults of the real core: equal keys of different classes, and None as the value of a map.
+It stays clear of the faults of the real core: equal keys of different classes, None as a value, and != between maps.
 """
 
 import operator
@@ -57,8 +57,9 @@ def present(x):
     return chance.choice([*sorted(x, key=repr), item()])
 
 
-def comparison():
-    return getattr(operator, chance.choice(["eq", "ne", "lt", "le", "gt", "ge"]))
+def comparison(x=None):
+    names = ["eq", "lt", "le", "gt", "ge"] + ["ne"] * (not isinstance(x, HashTrieMap))
+    return getattr(operator, chance.choice(names))
 
 
 def algebra():
@@ -68,7 +69,7 @@ def algebra():
 COMMON = [
     len,
     bool,
-    lambda x: comparison()(x, other(x)),
+    lambda x: comparison(x)(x, other(x)),
     lambda x: present(x) in x,
     lambda x: pickle.loads(pickle.dumps(x)),
     lambda x: hash(x) == hash(type(x)(x)),

@@ -119,7 +119,8 @@ def test_items_that_fail():
 
 
 @subpy_only
-def test_keys_compare_as_in_a_dict():
+def test_maps_and_keys_compare_as_dicts_do():
     assert HashTrieMap({1: "one"})[1.0] == "one" and HashTrieMap({1: None}) != HashTrieMap({2: None})
+    assert (HashTrieMap() != HashTrieMap()) is False and HashTrieMap(a=1, b=2) != HashTrieMap(a=1, b=3)
     with raises(ValueError):
         HashTrieSet([Broken(), Broken()])

@@ -11,13 +11,12 @@ import (
 
 // The module crowded is the core, in an interpreter that has room for two more greenlets.
 func init() {
-	crowded := *Module
-	crowded.Name = "crowded"
+	crowded := &object.ModuleDef{Name: "crowded", Functions: Module.Functions, Types: Module.Types}
 	crowded.Init = func(t *object.Thread, _ *object.Module) error {
 		stateKey.Get(t).goroutines = maxGoroutines - 2
 		return nil
 	}
-	modules.Register(modules.Extension{Module: &crowded})
+	modules.Register(modules.Extension{Module: crowded})
 }
 
 func TestNumberOfStartedGreenletsIsBounded(t *testing.T) {
