@@ -64,6 +64,23 @@ func TestFreezeFollowsARegisteredExtension(t *testing.T) {
 	}
 }
 
+func TestFreezeLeavesNoFolderInPlaceOfAnExtension(t *testing.T) {
+	archive := filepath.Join(t.TempDir(), "app.zip")
+	got := subpy("freeze", "-o", archive, "--stdlib=none", "vault").installing("vault", "1", "",
+		"vault/__init__.py", optionally("import vault._c"), "vault/_c.abi3.so", "", "vault/_c/__init__.pyi", "").run(t)
+	if got.status != 0 {
+		t.Fatalf("got %+v", got)
+	}
+	data, _ := os.ReadFile(archive)
+	files, err := loader.OpenArchive(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if names, _ := fs.Glob(files, "app/vault/*"); len(names) != 1 || names[0] != "app/vault/__init__.pyc" {
+		t.Errorf("the archive has %v", names)
+	}
+}
+
 func TestExplainKnowsARegisteredExtension(t *testing.T) {
 	withPackage := func() call { return subpy("explain", "gadget._core").with("gadget/__init__.py", "") }
 	for _, c := range []struct {

@@ -1,6 +1,7 @@
 package freeze
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,6 +39,18 @@ func (f *freezer) copyRest() error {
 					return err
 				}
 			}
+		}
+	}
+	return nil
+}
+
+// dropExtensionStubs removes the folder of stubs that has a C extension's name. Without the extension
+// it would be a namespace package, and the import that packages expect to fail would succeed.
+func (f *freezer) dropExtensionStubs() error {
+	for name, m := range f.resolved {
+		if m != nil && m.Kind == finder.Extension {
+			folder := path.Join(archive.AppDir, strings.ReplaceAll(name, ".", "/"))
+			maps.DeleteFunc(f.files, func(file string, _ []byte) bool { return path.Ext(file) == ".pyi" && isWithin(folder, file) })
 		}
 	}
 	return nil

@@ -94,7 +94,8 @@ func Freeze(o Options) (*Result, error) {
 	f.followLinks()
 	f.distributions = findDistributions(f.Path)
 	for _, step := range []func() error{
-		f.addEntries, f.addTrees, f.addLibrary, f.readPending, f.checkEntries, f.widen, f.copyRest, f.copyMetadata, f.addLicenses,
+		f.addEntries, f.addTrees, f.addLibrary, f.readPending, f.checkEntries, f.widen, f.copyRest, f.dropExtensionStubs,
+		f.copyMetadata, f.addLicenses,
 	} {
 		if err := step(); err != nil {
 			return nil, err
