@@ -1,9 +1,10 @@
-"""JSON, whole and damaged, through jiter with every option."""
+"""JSON, whole and damaged, through jiter with every option, and through pydantic's core."""
 
 import json
 
 import jiter
 from cases import COUNT, chance, mutate, options, outcome, pick, report, rng, some
+from pydantic_core import SchemaValidator, from_json
 
 PIECES = [bytes([c]) for c in b'[]{},:"\\ \n\t-+.eE019untfNI\0\x1f\x7f\x80\xc3\xed\xf0\xff']
 PIECES += [b"\\u", b"\\ud83d", b"\\ude00", b"\\u00e9", b"null", b"-Infinity", "é€".encode()]
@@ -30,6 +31,7 @@ def value(depth):
     return [number, number, string, lambda: pick(["true", "false", "null", "NaN", "Infinity", "-Infinity"])][kind]()
 
 
+anything = SchemaValidator({"type": "any"})
 for _ in range(COUNT):
     depth = rng.randint(197, 202) if chance(0.02) else rng.randint(0, 1)
     document = mutate(("[" * depth + value(3) + "]" * depth).encode(), PIECES)
@@ -42,3 +44,5 @@ for _ in range(COUNT):
         float_mode=["float", "decimal", "lossless-float"],
     )
     report(document, settings, outcome(jiter.from_json, document, **settings))
+    partial = settings.get("partial_mode", False)
+    report(document, partial, outcome(pick([from_json, anything.validate_json]), document, allow_partial=partial))

@@ -1,6 +1,7 @@
 """Dates, times, durations, UUIDs, decimals and complex numbers, from Python, JSON and strings."""
 
 import json
+import re
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
@@ -115,6 +116,13 @@ def rival(schema, exactness):
     return {"type": "union", "choices": [lax, schema] if exactness == "lax" else [schema, anything]}
 
 
+def wraps_round(name, value):
+    """The real core lets some huge numbers overflow, and may accept what is left. Ours refuses them."""
+    if name == "timedelta":
+        return isinstance(value, (int, float)) and 86400 * 2**32 <= abs(value) < 2**63
+    return name.startswith("date") and isinstance(value, (str, bytes)) and re.match(r"b?'[-+]?\d{20}", repr(value))
+
+
 def validate(schema, config, source, value, strict):
     result = getattr(SchemaValidator(schema, config), "validate_" + source)(value, strict=strict)
     return type(result).__name__, result, result is value, getattr(result, "is_safe", None)
@@ -128,6 +136,8 @@ for _ in range(COUNT):
         value = pick([value, value, value, value.encode(), instance(), instance(), number(), pick(ODDITIES)])
     elif source == "json":
         value = json.dumps(pick([value, value, value, number(), pick([None, True, [], float("nan"), float("inf"), 10**30])]))
+    if wraps_round(name, json.loads(value) if source == "json" else value):
+        continue
     schema = {"type": name} | constraints() | options(0.15, strict=[True, False])
     config = options(0.15, val_temporal_unit=["seconds", "milliseconds", "infer"], strict=[True])
     strict, exactness = pick([None] * 6 + [True, False]), pick([None] * 8 + ["lax", "exact"])

@@ -43,7 +43,7 @@ for _ in range(COUNT):
     schema |= options(
         0.07, max_length=[30], allowed_schemes=[["http"], ["https", "file", "postgres"]], host_required=[True], default_host=["Host"], default_port=[80, 99]
     )
-    schema |= pick([{}] * 8 + [{"default_path": pick(["/0", "x y/../z"])}, {"preserve_empty_path": True}])  # the real one panics at both
+    schema |= pick([{}] * 8 + [{"default_path": pick(["/0", "x y/./z"])}, {"preserve_empty_path": True}])  # the real one panics at both
     source, value = pick(["python", "python", "json", "strings"]), text()
     if source == "json":
         value = json.dumps(value)

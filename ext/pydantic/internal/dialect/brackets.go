@@ -62,7 +62,10 @@ func (p *parser) member() class {
 		return p.brackets(start)
 	}
 	first, firstSpan := p.primitive()
-	if p.skipComments() != '-' || strings.HasPrefix(p.text[p.at:], "-]") || strings.HasPrefix(p.text[p.at:], "--") {
+	if p.skipComments() == end {
+		return nil
+	}
+	if p.peek() != '-' || strings.HasPrefix(p.text[p.at:], "-]") || strings.HasPrefix(p.text[p.at:], "--") {
 		switch first.kind {
 		case assertionEscape:
 			p.failAt("invalid escape sequence found in character class", firstSpan)

@@ -102,7 +102,8 @@ func (p *parser) boundary(start int) assertion {
 func (p *parser) hexadecimal(letter rune) (e escape) {
 	count := 2 << strings.IndexRune("xuU", letter)
 	p.skipComments()
-	brace, isBraced := p.at, p.accept("{")
+	brace := p.at
+	isBraced := p.accept("{")
 	first := p.at
 	digits := p.takeWhile(func(r rune) bool { return unicode.Is(unicode.ASCII_Hex_Digit, r) && (isBraced || p.at-first < count) })
 	n, err := strconv.ParseUint(digits, 16, 31)
@@ -128,7 +129,9 @@ func (p *parser) property(start int, isNegated bool) class {
 	p.skipComments()
 	r := p.next()
 	query := string(r)
-	if r == '{' {
+	if r == '\\' {
+		p.fail(p.at-1, "invalid Unicode character class")
+	} else if r == '{' {
 		query = p.takeWhile(func(r rune) bool { return r != '}' })
 		r = p.next()
 	}

@@ -27,7 +27,7 @@ func (l *complexLeaf) Validate(m *input.Mode, v object.Value) (object.Value, err
 	case isText:
 		m.Floor(input.Strict)
 		otherwise = failure.ComplexStrParsing
-	case !isPlainNumber || v.IsInt() && !v.IsSmallInt():
+	case !isPlainNumber || isHugeInJSON(m, v):
 		return reject(t, otherwise, v)
 	case l.isStrict:
 		return reject(t, failure.ComplexStrParsing, v)

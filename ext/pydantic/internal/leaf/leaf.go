@@ -64,6 +64,12 @@ func floorForText(m *input.Mode) {
 	}
 }
 
+// isHugeInJSON reports whether v is an integer from JSON that has more than 18 digits, which pydantic treats as a type of its own.
+func isHugeInJSON(m *input.Mode, v object.Value) bool {
+	const limit = 1e18
+	return m.Kind == input.JSON && v.IsInt() && !v.IsBool() && (!v.IsSmallInt() || v.SmallInt() >= limit || v.SmallInt() <= -limit)
+}
+
 // textOf returns the contents of a str or bytes. It rejects a str that has surrogates.
 func textOf(t *object.Thread, v object.Value) (text string, ok bool, err error) {
 	if s, ok := object.AsStr(v); ok {

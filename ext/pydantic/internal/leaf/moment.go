@@ -2,6 +2,7 @@ package leaf
 
 import (
 	"errors"
+	"math"
 
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
@@ -103,7 +104,7 @@ var errWrongType = errors.New("wrong type")
 
 // numberOf returns what a lax validator of dates or durations takes for a number. Every one in range fits a float.
 func numberOf(m *input.Mode, v object.Value, isStrict bool) (float64, error) {
-	if isStrict || m.Kind == input.Strings || m.Kind == input.JSON && (v.IsBool() || !v.IsSmallInt() && v.IsInt()) || !v.IsNumber() {
+	if isStrict || m.Kind == input.Strings || m.Kind == input.JSON && v.IsBool() || isHugeInJSON(m, v) || !v.IsNumber() {
 		return 0, errWrongType
 	}
 	m.Floor(input.Lax)
@@ -125,6 +126,8 @@ func (c *momentClass) read(m *input.Mode, v object.Value, format temporal.Format
 	case isText:
 		floorForText(m)
 		return c.parse(format, text)
+	case c == times && !isStrict && isHugeInJSON(m, v):
+		return temporal.TimeOf(math.Inf(1))
 	}
 	x, err := numberOf(m, v, isStrict)
 	switch {
@@ -159,15 +162,15 @@ func (l *momentLeaf) convert(m *input.Mode, v object.Value) (temporal.Moment, er
 		return moment, l.class.explain(t, v, err, l.class.parsing)
 	}
 	m.Floor(input.Lax)
-	other, parsing := dates, failure.DatetimeFromDateParsing
+	other, parsing, unit := dates, failure.DatetimeFromDateParsing, temporal.Infer
 	if l.class == dates {
-		other, parsing = datetimes, failure.DateFromDatetimeParsing
+		other, parsing, unit = datetimes, failure.DateFromDatetimeParsing, l.format.Unit
 	}
 	var second error
 	if other.has(v) {
 		moment = fieldsOf(datetime.FieldsOf(v))
 	} else {
-		moment, second = other.read(m, v, temporal.Format{Unit: l.format.Unit}, false)
+		moment, second = other.read(m, v, temporal.Format{Unit: unit}, false)
 	}
 	switch {
 	case second == errWrongType:

@@ -123,7 +123,7 @@ func (l *urlLeaf) read(m *input.Mode, v object.Value) (u weburl.URL, err error) 
 	switch {
 	case l.maxLength >= 0 && len(text) > l.maxLength:
 		return u, failure.New(t, failure.URLTooLong, v, object.Int(l.maxLength))
-	case v.IsA(l.class):
+	case v.IsA(l.class), v.IsA(URLType):
 		return given.parts, nil
 	}
 	if err := t.ReserveItems(len(text), urlGrowth); err != nil {

@@ -14,7 +14,10 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-const uuidSize = 16
+const (
+	uuidSize          = 16
+	groupedUUIDLength = 36
+)
 
 type uuidLeaf struct {
 	basics
@@ -36,9 +39,13 @@ func compileUUID(d, config schema.Dict) input.Leaf {
 	if class, ok := object.AsType(d.Table.At(l.class)); !ok || !class.HasPlainNew() {
 		d.Failf("uuid.UUID is not a plain class")
 	}
-	unknown, err := d.T.GetAttr(d.Table.At(safeties), names.unknown)
+	member := names.unknown
+	if release.Is212(d.T) {
+		member = names.safe
+	}
+	safety, err := d.T.GetAttr(d.Table.At(safeties), member)
 	d.Fail(err)
-	l.safety = d.Keep(unknown)
+	l.safety = d.Keep(safety)
 	return l
 }
 
@@ -109,7 +116,7 @@ func parseUUID(text string) (id [uuidSize]byte, ok bool) {
 	digits := object.ViewBytes(text)
 	if len(text) != 2*uuidSize {
 		text, _ = unwrapUUID(text)
-		if len(text) != 2*uuidSize+len(uuidGroups)-1 {
+		if len(text) != groupedUUIDLength {
 			return id, false
 		}
 		digits = make([]byte, 0, 2*uuidSize)
@@ -127,12 +134,12 @@ func parseUUID(text string) (id [uuidSize]byte, ok bool) {
 // diagnoseUUID says why parseUUID failed. Its odd counts are those of pydantic's messages.
 func diagnoseUUID(text string, isWordy bool) string {
 	inner, skipped := unwrapUUID(text)
+	if skipped > 0 && len(inner) == groupedUUIDLength {
+		return diagnoseUUID(inner, isWordy)
+	}
 	if rest := strings.TrimLeft(inner, "0123456789abcdefABCDEF-"); rest != "" {
 		r, _ := utf8.DecodeRuneInString(rest)
-		position, expected := len(inner)-len(rest)+1, ""
-		if skipped > 1 {
-			position += skipped
-		}
+		position, expected := skipped+len(inner)-len(rest)+1, ""
 		if isWordy {
 			expected = "expected an optional prefix of `urn:uuid:` followed by [0-9a-fA-F-], "
 		}

@@ -65,7 +65,7 @@ func (f Format) ParseDuration(text string) (Duration, error) {
 	switch {
 	case s.accept("P"):
 		seconds, micros = s.period()
-	case strings.ContainsAny(text, "dD") || len(text) < len("00:00"):
+	case strings.ContainsAny(text, "dD") || len(s.rest) < len("00:00"):
 		seconds, micros = s.daysAndClock()
 	default:
 		micros = s.longClock()
@@ -136,9 +136,13 @@ func (s *scanner) period() (_, micros int64) {
 func (s *scanner) daysAndClock() (seconds, micros int64) {
 	days := s.quantity()
 	s.accept(" ")
-	if s.require(s.accept("dD"), errDayWord); s.accept("aA") {
-		s.require(s.accept("yY"), errDayWord)
-		s.accept("sS")
+	s.require(s.accept("dD"), errDayWord)
+	for _, letters := range [...]string{"ays", "AYS"} {
+		if s.accept(letters[:1]) {
+			s.require(s.accept(letters[1:2]), errDayWord)
+			s.accept(letters[2:])
+			break
+		}
 	}
 	s.accept(",")
 	if s.accept(" "); s.rest != "" {
@@ -157,5 +161,10 @@ func (s *scanner) longClock() int64 {
 	hours := saturated(s.digits())
 	s.require(s.accept(":"), errHour)
 	s.require(hours <= maxHours, errTooManyHours)
+	s.require(len(s.rest) >= len("00"), errTooShort)
+	if longest := len("00:00.000000"); len(s.rest) > longest { // pydantic truncates whatever follows, not only digits
+		s.require(!s.IsPrecise, errLongFraction)
+		s.rest = s.rest[:longest]
+	}
 	return min(hours, maxHours)*3600*MicrosPerSecond + s.fromMinute(s.pair(errMinute))
 }

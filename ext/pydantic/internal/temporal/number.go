@@ -75,16 +75,20 @@ func (u Unit) timestamp(n, micros int64) (Moment, error) {
 	return m, nil
 }
 
-// fractionalTimestamp converts x, which was written as text.
+// fractionalTimestamp converts x, which was written as text. As in pydantic, it is scaled by its size before the unit applies.
 func (f Format) fractionalTimestamp(text string, x float64) (Moment, error) {
 	places, complaint := 6, errLongFraction
-	if f.Unit == Infer && f.Unit.meansMillis(x) {
+	if Infer.meansMillis(x) {
 		x, places, complaint = x/1000, 3, errLongMillis
 	}
 	if f.IsPrecise && len(text)-strings.IndexByte(text, '.')-1 > places {
 		return Moment{}, complaint
 	}
-	return f.Unit.timestamp(saturate(math.Floor(x)), fractionOf(x-math.Floor(min(max(x, -1<<62), 1<<62)), MicrosPerSecond))
+	if x > math.MaxInt64 {
+		return Moment{}, errTimeTooLarge
+	}
+	whole := saturate(math.Floor(x))
+	return f.Unit.timestamp(whole, fractionOf(x-float64(whole), MicrosPerSecond))
 }
 
 // Datetime converts a timestamp. As in pydantic, the fraction of a negative one counts forwards from the whole number below it.

@@ -16,6 +16,7 @@ import (
 
 const (
 	punycodePrefix = "xn--"
+	otherDots      = "。．｡" // which also end a label
 	// maxLabelLength bounds the code points that Punycode encodes, which takes quadratic time.
 	maxLabelLength = 1000
 )
@@ -48,6 +49,11 @@ func domainToASCII(domain string) (_ string, ok bool) {
 	if wtf8.IsASCII(domain) {
 		if domain = strings.ToLower(domain); !strings.Contains(domain, punycodePrefix) {
 			return domain, true
+		}
+	}
+	for label := range strings.SplitSeq(strings.ToLower(domain), ".") {
+		if strings.HasPrefix(label, punycodePrefix) && !wtf8.IsASCII(label) && !strings.ContainsAny(label, otherDots) {
+			return "", false
 		}
 	}
 	mapped, err := domains.ToUnicode(domain)

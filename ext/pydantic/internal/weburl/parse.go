@@ -34,6 +34,7 @@ type parser struct {
 	URL
 	isStrict, isSpecial bool
 	violation           Violation
+	tail                string // the query and the fragment
 }
 
 // Parse reads a URL from valid UTF-8. It fails with an Error or a Violation.
@@ -67,15 +68,21 @@ func spellsPath(text string) bool {
 // ParseMultiHost is Parse for a URL that may have several authorities, with commas between them.
 func ParseMultiHost(text string, options Options) (URL, error) {
 	colon := strings.IndexByte(text, ':')
-	if colon < 0 || !strings.Contains(text, ",") {
+	scheme := strings.TrimLeftFunc(text[:max(colon, 0)], isBlank)
+	if text != "" && !isScheme(scheme) {
+		return URL{}, errRelative
+	} else if !strings.Contains(text, ",") {
 		return Parse(text, options)
 	}
-	rest, ends := strings.TrimLeft(text[colon+1:], "/\\\t\n\r"), "/?#"
+	rest, ends := strings.TrimLeft(text[colon+1:], `/\`), "/?#"
 	prefix := text[:len(text)-len(rest)]
-	if _, isSpecial := special(strings.ToLower(strings.TrimLeftFunc(withoutBreaks(text[:colon]), isBlank))); isSpecial {
+	if _, isSpecial := special(strings.ToLower(scheme)); isSpecial {
 		ends += `\`
 	}
 	authorities, _ := cutAtAny(rest, ends)
+	if strings.HasPrefix(authorities, ",") || strings.Contains(authorities, ",,") {
+		return URL{}, ErrEmptyHost
+	}
 	last := strings.LastIndexByte(authorities, ',') + 1
 	u, err := Parse(prefix+rest[last:], options)
 	switch {
@@ -167,7 +174,7 @@ func (p *parser) parse(text string) (err error) {
 	}
 	p.Scheme = strings.ToLower(scheme)
 	p.isSpecial = p.URL.isSpecial()
-	rest, tail := cutAtAny(rest, "?#")
+	rest, p.tail = cutAtAny(rest, "?#")
 	switch {
 	case p.Scheme == "file":
 		err = p.file(rest)
@@ -183,7 +190,7 @@ func (p *parser) parse(text string) (err error) {
 		p.check(rest)
 		p.Path, p.isOpaque = encode(rest, controlSet), true
 	}
-	query, fragment := cutAtAny(tail, "#")
+	query, fragment := cutAtAny(p.tail, "#")
 	if p.check(query); p.isSpecial {
 		p.Query = encode(query, specialQuerySet)
 	} else {
@@ -202,7 +209,7 @@ func (p *parser) authorityAndPath(authority, path string) (err error) {
 		p.check(username)
 		p.check(password)
 		p.Username, p.Password = encode(username, userinfoSet), encode(password, userinfoSet)
-		if authority = authority[at+1:]; authority == "" && (p.Username != "" || p.Password != "") {
+		if authority = authority[at+1:]; authority == "" && (p.Username != "" || p.Password != "" || at == 0 && path+p.tail != "") {
 			return ErrEmptyHost
 		}
 	}
@@ -213,7 +220,8 @@ func (p *parser) authorityAndPath(authority, path string) (err error) {
 	if p.Host, err = parseHost(host, p.isSpecial); err != nil {
 		return err
 	}
-	if len(port) > len(":") {
+	port, stray := cutAtAny(port, `\`)
+	if path = stray + path; len(port) > len(":") {
 		n, err := strconv.ParseUint(port[1:], 10, 16)
 		if err != nil {
 			return errPort
@@ -256,13 +264,16 @@ func (p *parser) file(text string) (err error) {
 	if rest, ok := p.cutSlash(text); ok {
 		if rest, ok = p.cutSlash(rest); ok {
 			host, path := cutAtAny(rest, `/\`)
-			if text = rest; host != "" && !isDrive(host) {
+			if text = "/" + rest; host != "" && !isDrive(host) {
 				if p.Host, err = parseHost(host, true); p.Host == "localhost" {
-					p.Host = ""
+					p.Host, path = "", "/"+path
 				}
 				text = path
 			}
 		}
+	}
+	if rest := strings.TrimPrefix(text, "/"); len(rest) > 2 && isLetter(rest[0]) && rest[1] == ':' && rest[2] != '/' && rest[2] != '\\' {
+		text = "/" + rest[:2] + "/" + rest[2:] // a drive is a segment of its own
 	}
 	p.path(text)
 	p.Path = "/" + strings.TrimLeft(p.Path, "/")
@@ -302,7 +313,7 @@ func (p *parser) path(text string) {
 				b = b[:start]
 			}
 		case 0:
-			if isFile && len(b) == 1 && isDrive(segment) && (p.Host != "" || !strings.HasPrefix(text, "/")) {
+			if isFile && len(b) == 1 && isDrive(segment) {
 				p.noteIf(p.Host != "", hostAndDrive)
 				segment, p.Host = segment[:1]+":", ""
 			}
