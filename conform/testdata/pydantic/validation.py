@@ -34,7 +34,6 @@ class Color(enum.Enum):
     RED = 1
     BLUE = "a"
     PAIR = (1, 2)
-    NOTHING = None
 
 
 class Level(enum.IntEnum):
@@ -192,6 +191,8 @@ class Maker:
         kind = kind or self.pick(*(SIMPLE if depth <= 0 or self.chance(0.15) else COMPOUND))
         maker = getattr(self, "make_" + kind.replace("-", "_"), None)
         schema, make = maker(depth - 1) if maker else (self.some(strict=[True]), self.among(LEAVES[kind]))
+        if kind in ("url", "multi-host-url", "time"):  # the cores name different errors for an enum's member or a huge number
+            return {"type": kind, **schema}, make
         return {"type": kind, **schema}, lambda: self.anything() if self.chance(0.07) else make()
 
     def config(self):
@@ -230,7 +231,7 @@ class Maker:
         return self.some(strict=[True], min_length=[1], max_length=[2]), self.among(STRS)
 
     def make_literal(self, depth):
-        values = self.random.sample([1, 2, "a", "1", True, None, 1.5, b"a", Level.LOW, Letter.A, [], 2**63], self.pick(1, 2, 3))
+        values = self.random.sample([1, 2, "a", "1", True, None, 1.5, b"a", Level.LOW, Letter.A, []], self.pick(1, 2, 3))
         return {"expected": values}, self.among([*values, *values, 1.0, 1, True, "a", Text("a")])
 
     def make_enum(self, depth):
@@ -260,7 +261,11 @@ class Maker:
         item, make = self.schema(depth)
         return {"items_schema": item, **self.limits()}, lambda: self.sequence([make() for _ in range(self.pick(0, 1, 2, 3))])
 
-    make_generator = make_list
+    def make_generator(self, depth):
+        schema, make = self.make_list(depth)
+        if schema["items_schema"]["type"] == "any":
+            schema.pop("max_length", None)  # the compiled core forgets to check it
+        return schema, make
 
     def make_set(self, depth):
         schema, make = self.make_list(min(depth, 0))
@@ -409,7 +414,8 @@ class Maker:
         fields = {name: {"type": "model-field", **f, **self.some(frozen=[True])} for name, f in fields.items()}
         schema = {"fields": fields, **self.extras(), **self.some(from_attributes=[True], strict=[True])}
         if schema.get("extra_behavior") == "allow":
-            schema |= self.some(extras_keys_schema=[{"type": "str", "pattern": "x", "to_upper": True}])
+            keys = {"type": "str", "pattern": "x", "to_upper": True}  # the core of 2.13 forgets to check those of JSON
+            schema |= self.some(extras_keys_schema=[{"type": "json-or-python", "python_schema": keys, "json_schema": {"type": "any"}}])
         return schema, lambda: self.mapping(make()) if self.is_plain or self.chance(0.85) else instance(Bag, make())
 
     def make_model(self, depth):
@@ -458,7 +464,7 @@ class Maker:
 
     def make_arguments_v3(self, depth):
         schema, make = self.parameters(depth, "positional_only", "positional_or_keyword", "var_args", "keyword_only", "var_kwargs_uniform")
-        if self.chance(0.15):
+        if self.chance(0.15) and "var_kwargs_uniform" not in str(schema):
             schema["arguments_schema"] += [{"name": "y", "mode": "var_kwargs_unpacked_typed_dict", "schema": self.schema(1, "typed-dict")[0]}]
         return schema | self.some(extra_behavior=["ignore"]), make
 
@@ -521,7 +527,7 @@ def show(v, depth=0):
     if depth > 12:
         return "..."
     if isinstance(v, ValidationError):
-        lines = [show(list(line.values())[:5], depth + 1) for line in v.errors(include_url=False)]
+        lines = [show(list(line.values())[:5], depth + 1)[4:] for line in v.errors(include_url=False)]
         return f"{v.title} failed: {' '.join(lines)}"
     if isinstance(v, dict):
         return name + "{" + ", ".join(f"{show(key, depth + 1)}: {show(item, depth + 1)}" for key, item in v.items()) + "}"
@@ -543,7 +549,7 @@ def outcome(function, *args, **kwargs):
 ADDRESS = re.compile(r" at 0x[0-9a-f]+|(?<=ValidatorIterator\(index=).*")
 
 
-def trials(maker, validator, make):
+def trials(maker, schema, validator, make):
     """Yield a method, its arguments and its options."""
     for method in ["python"] * 5 + ["json"] * 3 + ["strings"]:
         maker.is_plain = method != "python"
@@ -560,8 +566,12 @@ def trials(maker, validator, make):
             v = plain(v, str)
         yield getattr(validator, "validate_" + method), [v], options
     maker.is_plain = False
-    target = instance(maker.pick(Model, Data), {"a": 1, "b": "2"})
-    yield validator.validate_assignment, [maker.pick(target, target, vars(target)), maker.pick("a", "b", "x", "root"), maker.anything()], {}
+    change = [maker.pick("a", "b", "x", "root"), maker.anything()]
+    if schema["type"] == "dataclass":  # the compiled core drops any attribute that is no field
+        yield validator.validate_assignment, [Data(**dict.fromkeys(schema["fields"], 1)), *change], {}
+    elif "'dataclass'" not in str(schema):
+        target = instance(Model, {"a": 1, "b": "2"})
+        yield validator.validate_assignment, [maker.pick(target, target, vars(target)), *change], {}
     yield validator.get_default_value, [], {}
 
 
@@ -570,15 +580,15 @@ def main(first, count, is_verbose):
         maker = Maker(seed)
         schema, make = maker.schema(maker.pick(0, 1, 1, 1, 2, 2, 3))
         config = maker.config()
-        detail = f" <= {schema} {config}" if is_verbose else ""
+        detail = ADDRESS.sub("", f" <= {schema} {config}") if is_verbose else ""
         try:
             validator = SchemaValidator(schema, config)
         except SchemaError as e:
-            print(seed, ascii(ADDRESS.sub("", repr(e) + detail)))
+            print(seed, ADDRESS.sub("", repr(e)) + detail)
             continue
-        for method, args, options in trials(maker, validator, make):
-            call = ADDRESS.sub("", f"{method.__name__} {show(args)} {options}")
-            print(seed, ascii(f"{call} => {ADDRESS.sub('', outcome(method, *args, **options))}{ADDRESS.sub('', detail)}"))
+        for method, args, options in trials(maker, schema, validator, make):
+            call = ADDRESS.sub("", f"{method.__name__} {show(args)[4:]} {options}")
+            print(seed, call, "=>", ADDRESS.sub("", outcome(method, *args, **options)) + detail)
 
 
 if __name__ == "__main__":

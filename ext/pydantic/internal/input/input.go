@@ -37,6 +37,7 @@ type Mode struct {
 	T         *object.Thread
 	Table     *schema.Table // of the plan that is running
 	Kind      Kind          // of the value in hand
+	Source    Kind          // of the whole call; a function may since have made Python objects of it
 	Strict    schema.Flag   // the caller's choice, which overrides the schema's
 	Exactness Exactness
 }

@@ -54,7 +54,7 @@ func (l *uuidLeaf) Validate(m *input.Mode, v object.Value) (object.Value, error)
 	switch {
 	case v.IsA(class):
 		return v, l.checkInstance(t, v)
-	case l.wantsInstance(m):
+	case m.Source == input.Python && l.wantsInstance(m):
 		return reject(t, failure.IsInstanceOf, v, t.Text(class.QualName()))
 	}
 	text, isText, err := textOf(t, v)

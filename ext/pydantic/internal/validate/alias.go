@@ -82,6 +82,9 @@ func (p path) locate(s *state, err error) error {
 // fieldSource returns what to read fields from. Its value is null if v is no mapping and attributes may not be read.
 func (s *state) fieldSource(v object.Value, isStrict, fromAttributes bool) (mapping, error) {
 	m, ok, err := s.asMapping(v, isStrict)
+	if fromAttributes && m.dict == nil { // a subclass of dict is then read as a dict, whatever it overrides
+		m.dict, _ = object.AsDict(v)
+	}
 	switch {
 	case ok || err != nil:
 		return m, err

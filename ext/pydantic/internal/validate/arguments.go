@@ -51,11 +51,11 @@ func (c *compiler) parameter(v object.Value, config schema.Dict) (parameter, str
 type argumentsNode struct {
 	label
 	naming
-	parameters        []parameter
-	positional        int
-	surplus, keywords node // for *args and **kwargs, or nil
-	unpacksKeywords   bool
-	extra             extraPolicy
+	parameters            []parameter
+	positional            int
+	surplus, keywords     node // for *args and **kwargs, or nil
+	unpacksKeywords, isV3 bool
+	extra                 extraPolicy
 }
 
 func (c *compiler) arguments(d, config schema.Dict) node {
@@ -84,7 +84,10 @@ func (c *compiler) arguments(d, config schema.Dict) node {
 
 func (n *argumentsNode) validate(s *state, v object.Value) (object.Value, error) {
 	t := s.T
-	var b binder
+	if s.Kind == input.Strings {
+		return s.reject(failure.ArgumentsType, v)
+	}
+	b := binder{hidesNames: n.isV3}
 	if err := b.open(s, v, n.naming); err != nil {
 		return object.Null, err
 	}
@@ -120,11 +123,19 @@ func (n *argumentsNode) validate(s *state, v object.Value) (object.Value, error)
 	return t.Pack(t.Pack(args.Items...), kwargs.Value()), nil
 }
 
+// policy says what becomes of other keywords. Only arguments-v3 lets the caller choose.
+func (n *argumentsNode) policy(s *state) extraPolicy {
+	if !n.isV3 {
+		return n.extra
+	}
+	return cmp.Or(s.extra, n.extra)
+}
+
 func (n *argumentsNode) takeKeywords(s *state, b *binder, kwargs *object.Dict) error {
 	t := s.T
 	if !n.unpacksKeywords {
 		return b.keywords.eachUnused(s, &b.used, &b.errs, func(key, value object.Value) error {
-			if n.keywords == nil && cmp.Or(s.extra, n.extra) != extraForbid {
+			if n.keywords == nil && n.policy(s) != extraForbid {
 				return nil
 			}
 			return b.takeKeyword(s, n.keywords != nil, n.keywords, key, value, kwargs)
@@ -155,7 +166,9 @@ var misplacedParameters = [...]string{
 
 func (c *compiler) signature(d, config schema.Dict) node {
 	n := &signatureNode{argumentsNode{label: "arguments-v3", naming: namingOf(d, config), extra: extraPolicyOf(d, config, extraForbid)}}
-	seen, latest, hadDefault := map[string]bool{}, positionalOnly, false
+	n.isV3 = true
+	seen, latest := map[string]bool{}, positionalOnly
+	var hadDefault, hadKeywordOnly bool
 	for i, v := range d.Need(names.arguments_schema).List(names.arguments_schema) {
 		p, name := c.parameter(v, config)
 		switch {
@@ -167,7 +180,7 @@ func (c *compiler) signature(d, config schema.Dict) node {
 			c.Failf("Duplicate variadic keyword parameter '%s'", name)
 		case p.mode < latest && p.mode < varKeywords:
 			c.Failf(misplacedParameters[p.mode], name)
-		case p.mode <= positionalOrKeyword && hadDefault && !hasDefault(p.node):
+		case p.mode != keywordOnly && !hadKeywordOnly && hadDefault && !hasDefault(p.node):
 			c.Failf("Required parameter '%s' follows parameter with default", name)
 		case p.mode <= positionalOrKeyword:
 			n.positional = i + 1
@@ -177,7 +190,8 @@ func (c *compiler) signature(d, config schema.Dict) node {
 			n.keywords, n.unpacksKeywords = p.node, p.mode == unpackedKeywords
 		}
 		n.parameters = append(n.parameters, p)
-		seen[name], latest, hadDefault = true, p.mode, hadDefault || hasDefault(p.node)
+		seen[name], latest = true, p.mode
+		hadDefault, hadKeywordOnly = hadDefault || hasDefault(p.node), hadKeywordOnly || p.mode == keywordOnly
 	}
 	return n
 }
@@ -200,10 +214,13 @@ func (n *signatureNode) validate(s *state, v object.Value) (object.Value, error)
 	t.Hold(args.Value(), kwargs.Value())
 	b.naming, err = n.in(s)
 	for i := 0; i < len(n.parameters) && err == nil; i++ {
-		err = b.errs.Add(b.takeEntry(s, &n.parameters[i], args, kwargs))
+		err = b.takeEntry(s, &n.parameters[i], args, kwargs)
 	}
-	if err == nil && cmp.Or(s.extra, n.extra) == extraForbid {
-		err = m.eachUnused(s, &b.used, &b.errs, func(key, value object.Value) error {
+	if err == nil && n.policy(s) != extraIgnore {
+err = m.eachUnused(s, &b.used, &b.errs, func(key, value object.Value) error {
+			if n.policy(s) != extraForbid {
+				return nil
+			}
 			return b.errs.Reject(failure.ExtraForbidden, value, key)
 		})
 	}
@@ -236,7 +253,7 @@ func (b *binder) takeEntry(s *state, p *parameter, args *object.List, kwargs *ob
 			err = failure.New(t, missingKinds[p.mode], b.input)
 		}
 	case p.mode == varArgs:
-		each := tupleNode{collection: collection{lengths: lengths{-1, -1}}, items: []node{p.node}}
+		each := tupleNode{collection: collection{lengths: lengths{-1, -1}}, items: []node{p.node}, isAlwaysLax: true}
 		v, err = each.validate(s, v)
 	case p.mode == varKeywords:
 		v, err = validateKeywords(s, p.node, v)
@@ -245,7 +262,7 @@ func (b *binder) takeEntry(s *state, p *parameter, args *object.List, kwargs *ob
 	}
 	switch {
 	case err != nil:
-		return b.place(&p.field, found).locate(s, err)
+		return b.errs.Add(b.place(&p.field, found).locate(s, err))
 	case p.mode <= positionalOrKeyword:
 		return args.Push(t, v)
 	case p.mode == varArgs:
@@ -261,9 +278,12 @@ func validateKeywords(s *state, n node, v object.Value) (object.Value, error) {
 	m, ok, err := s.asMapping(v, false)
 	if err != nil {
 		return object.Null, err
-	} else if !ok {
-		return s.reject(failure.DictType, v)
-	}
+	} else if !ok || s.Kind == input.Strings {
+return s.reject(failure.DictType, v)
+}
+outer := s.Kind
+	s.Kind = input.Python
+	defer func() { s.Kind = outer }()
 	b, kwargs := binder{errs: failure.Collect(s.T)}, s.T.NewDict()
 	defer b.errs.Close()
 	s.T.Hold(kwargs.Value())

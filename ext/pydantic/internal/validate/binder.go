@@ -17,6 +17,9 @@ type binder struct {
 	used       usedKeys
 	errs       failure.Collector
 	given      int // how many parameters got a valid argument
+	// isDataclass says that a bad default does not end the call, and that default factories hear of errors.
+	isDataclass bool
+	hidesNames  bool // from the info of functions
 }
 
 const noPosition = -1
@@ -49,7 +52,10 @@ func (b *binder) open(s *state, v object.Value, n naming) (err error) {
 // take validates the argument for a parameter, or finds its default. It returns null if it has added an error.
 func (b *binder) take(s *state, f *field, position int, byKeyword bool, missing *failure.Kind) (v object.Value, isPositional bool, err error) {
 	t, name := s.T, s.at(f.name)
-	s.fieldName = s.str(f.name)
+	if outer := s.fieldName; !b.hidesNames {
+		s.fieldName = s.str(f.name)
+		defer func() { s.fieldName = outer }()
+	}
 	var found path
 	if byKeyword && b.keywords.dict != nil {
 		if v, found, err = b.keywords.find(s, b.paths(f)); err != nil {
@@ -71,6 +77,8 @@ func (b *binder) take(s *state, f *field, position int, byKeyword bool, missing 
 	default:
 		if v, err = s.defaultOf(f.node); err == nil && !v.IsNull() {
 			return v, !byKeyword, nil
+		} else if err != nil && !b.isDataclass {
+			return object.Null, false, failure.At(t, err, name)
 		} else if err != nil {
 			err = failure.At(t, err, name)
 		} else if byKeyword {
@@ -80,7 +88,7 @@ func (b *binder) take(s *state, f *field, position int, byKeyword bool, missing 
 		}
 	}
 	if err != nil {
-		s.hasFieldError = true
+		s.hasFieldError = s.hasFieldError || b.isDataclass
 		return object.Null, false, b.errs.Add(err)
 	}
 	b.given++

@@ -48,7 +48,7 @@ func (n *dataclassNode) validate(s *state, v object.Value) (object.Value, error)
 			return object.Null, err
 		}
 		return n.fill(s, object.Null, values.Value(), v)
-	case s.Kind == input.Python && s.IsStrict(n.isStrict):
+	case s.Source == input.Python && s.IsStrict(n.isStrict):
 		return s.reject(failure.DataclassExactType, v, s.T.Text(n.name()))
 	}
 	s.Floor(input.Lax)
@@ -122,15 +122,16 @@ func (n *dataclassNode) assign(s *state, self object.Value, a assignment) (objec
 	if n.isFrozen {
 		return s.reject(failure.FrozenInstance, a.value)
 	}
-	var values *object.Dict
-	var err error
-	if n.hasSlots {
-		values, err = n.valuesOf(s, self)
-	} else {
-		values, err = dictAttr(t, self, names.__dict__)
-	}
+	values, err := n.valuesOf(s, self)
 	if err != nil {
 		return object.Null, err
+	}
+	if !n.hasSlots && self.Type().Has(object.FlagDict) { // attributes that are no fields must outlast the new __dict__
+		for key, v := range t.InstanceDict(self).All() {
+			if name, ok := object.AsStr(key); ok && values.GetStr(name).IsNull() {
+				values.SetStr(t, name, v)
+			}
+		}
 	}
 	values.SetStr(t, a.field, a.value)
 	result, err := s.assign(n.inner, values.Value(), a)
@@ -182,9 +183,12 @@ func (c *compiler) dataclassArguments(d, config schema.Dict) node {
 func (n *dataclassArgumentsNode) validate(s *state, v object.Value) (object.Value, error) {
 	t := s.T
 	if !v.IsA(object.DictType) && !v.Is(argsKwargsType) {
+		if s.Kind == input.Strings {
+			return s.reject(failure.ArgumentsType, v)
+		}
 		return s.reject(failure.DataclassType, v, s.at(n.className))
 	}
-	var b binder
+	b := binder{isDataclass: true}
 	if err := b.open(s, v, n.naming); err != nil {
 		return object.Null, err
 	}
@@ -200,7 +204,10 @@ func (n *dataclassArgumentsNode) validate(s *state, v object.Value) (object.Valu
 		var result object.Value
 		var err error
 		if f.isInInit {
-			result, _, err = b.take(s, &f.field, position, true, failure.Missing)
+			given := b.given
+			if result, _, err = b.take(s, &f.field, position, true, failure.Missing); f.isInitOnly {
+				b.given = given
+			}
 		} else if result, err = s.defaultOf(f.node); err != nil {
 			result, err = object.Null, b.errs.Add(err, s.at(f.name))
 		}

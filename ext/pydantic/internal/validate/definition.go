@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/subpy/subpy/ext/internal/jsonparse"
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
@@ -91,14 +92,17 @@ func (s *state) leave() {
 }
 
 func (def *definition) validate(s *state, v object.Value) (object.Value, error) {
-	if s.Kind != input.Python {
-		return s.descend(def.node, v)
+	if s.Kind == input.Python {
+		if err := def.enter(s, v); err != nil {
+			return object.Null, err
+		}
+		defer s.leave()
 	}
-	if err := def.enter(s, v); err != nil {
-		return object.Null, err
-	}
-	defer s.leave()
-	return s.descend(def.node, v)
+	partial := s.partial
+	s.partial = jsonparse.PartialOff
+	v, err := s.descend(def.node, v)
+	s.partial = partial
+	return v, err
 }
 
 func (def *definition) assign(s *state, target object.Value, a assignment) (object.Value, error) {

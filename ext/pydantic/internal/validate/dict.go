@@ -13,7 +13,7 @@ import (
 // A mapping is the input of a dict or of something with fields.
 type mapping struct {
 	value        object.Value
-	dict         *object.Dict // if it is exactly that
+	dict         *object.Dict // if its entries may be read directly
 	isAttributes bool         // it is any object, whose attributes are read
 }
 
@@ -142,7 +142,7 @@ func (n *dictNode) validateEntries(s *state, m mapping, partial jsonparse.Partia
 	}
 	output := t.NewDictSized(size)
 	heldKey := t.Hold(object.Null, output.Value())
-	for !n.failsFast || !errs.Failed() {
+	for {
 		key, value, err := from.next(s)
 		if err != nil {
 			return object.Null, err
@@ -157,6 +157,9 @@ func (n *dictNode) validateEntries(s *state, m mapping, partial jsonparse.Partia
 			t.Rehold(heldKey, newKey)
 		} else if err = errs.Add(err, key, keyMarker); err != nil {
 			return object.Null, err
+		}
+		if n.failsFast && errs.Failed() {
+			break
 		}
 		isCut := partial != jsonparse.PartialOff && from.isLast()
 		if isCut {

@@ -2,9 +2,12 @@ package validate
 
 import (
 	"cmp"
+	"math/big"
 
 	"github.com/subpy/subpy/ext/internal/jsonparse"
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
+	"github.com/subpy/subpy/ext/pydantic/internal/input"
+	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -75,13 +78,30 @@ type outerFields struct {
 // enterFields makes data what validators see of the fields so far. Pass its result to leaveFields.
 func (s *state) enterFields(data *object.Dict) outerFields {
 	outer := outerFields{s.data, s.fieldName, s.partial, s.hasFieldError}
-	s.data, s.partial = data, jsonparse.PartialOff
+	s.data, s.partial, s.hasFieldError = data, jsonparse.PartialOff, s.hasFieldError && data == s.data
 	return outer
 }
 
 func (s *state) leaveFields(outer outerFields) {
 	s.data, s.fieldName, s.partial, s.hasFieldError = outer.data, outer.fieldName, outer.partial, outer.hasFieldError
 }
+
+// A fieldSet is a set of the indexes of fields.
+type fieldSet struct {
+	count int
+	first uint64
+	rest  big.Int
+}
+
+func (f *fieldSet) add(i int) {
+	if f.count++; i < 64 {
+		f.first |= 1 << i
+	} else {
+		f.rest.SetBit(&f.rest, i, 1)
+	}
+}
+
+func (f *fieldSet) has(i int) bool { return f.first>>i&1 != 0 || i >= 64 && f.rest.Bit(i) != 0 }
 
 // A recordRun is the validation of one record.
 type recordRun struct {
@@ -91,7 +111,7 @@ type recordRun struct {
 	used    usedKeys
 	values  *object.Dict
 	extras  *object.Dict // nil if there may be none
-	given   *object.Set  // the names that the input had; nil for a typed dict
+	given   fieldSet
 	lastKey object.Value // whose value may be cut short
 	partial jsonparse.PartialMode
 }
@@ -103,31 +123,48 @@ func (r *recordRun) run(s *state) error {
 	defer r.errs.Close()
 	t.Hold(r.values.Value())
 	if r.isModel {
-		r.given = t.NewSmallSet()
-		if t.Hold(r.given.Value()); policy == extraAllow {
+		if policy == extraAllow {
 			r.extras = t.NewDict()
 			t.Hold(r.extras.Value())
 		}
-	} else if r.extras, r.partial = r.values, s.partial; r.partial != jsonparse.PartialOff {
-		if err := r.findLastKey(s); err != nil {
+	} else if r.extras, r.partial = r.values, s.partial; r.partial != jsonparse.PartialOff && s.Kind != input.Strings {
+if err := r.findLastKey(s); err != nil {
 			return err
 		}
+	}
+	if policy != extraIgnore && r.isModel && s.Kind == input.JSON && !release.Is212(t) {
+		// This core takes the extras of JSON first, and no key that could name a field is one.
+		for i := range r.fields {
+			for _, p := range r.fields[i].paths {
+				r.used.add(s.str(p[0]))
+			}
+		}
+		if err := r.takeExtras(s, policy); err != nil {
+			return err
+		}
+		policy = extraIgnore
 	}
 	outer := s.enterFields(r.values)
 	err := r.takeFields(s, policy != extraIgnore)
 	if s.leaveFields(outer); err == nil && policy != extraIgnore {
-		err = r.from.eachUnused(s, &r.used, &r.errs, func(key, value object.Value) error {
-			if policy == extraForbid {
-				return r.errs.Reject(failure.ExtraForbidden, value, key)
-			}
-			return r.takeExtra(s, key, value)
-		})
-		s.partial = outer.partial
+		err = r.takeExtras(s, policy)
 	}
 	if err != nil {
 		return err
 	}
 	return r.errs.Err()
+}
+
+func (r *recordRun) takeExtras(s *state, policy extraPolicy) error {
+	partial := s.partial
+	err := r.from.eachUnused(s, &r.used, &r.errs, func(key, value object.Value) error {
+		if policy == extraForbid {
+			return r.errs.Reject(failure.ExtraForbidden, value, key)
+		}
+		return r.takeExtra(s, key, value)
+	})
+	s.partial = partial
+	return err
 }
 
 func (r *recordRun) findLastKey(s *state) error {
@@ -151,7 +188,7 @@ func (r *recordRun) allowCut(s *state, key *object.Str) bool {
 }
 
 func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
-	t, count := s.T, 0
+	t := s.T
 	naming, err := r.in(s)
 	if err != nil {
 		return err
@@ -172,9 +209,8 @@ func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
 			isCut := r.allowCut(s, key)
 			if v, err = s.validateHeld(f.node, v); err == nil {
 				r.values.SetStr(t, name, v)
-				if count++; r.isModel {
-					err = r.given.Add(t, name.Value())
-				}
+				r.given.add(i)
+				continue
 			} else if s.hasFieldError = true; isCut && !f.isRequired && failure.Is(err) {
 				continue
 			} else {
@@ -182,7 +218,7 @@ func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
 			}
 		default:
 			if v, err = s.defaultOf(f.node); err != nil {
-				s.hasFieldError = true
+				s.hasFieldError = s.hasFieldError || failure.Is(err)
 				err = failure.At(t, err, name.Value())
 			} else if !v.IsNull() {
 				r.values.SetStr(t, name, v)
@@ -196,7 +232,7 @@ func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
 			}
 		}
 	}
-	s.countFields(count)
+	s.countFields(r.given.count)
 	return t.Poll()
 }
 
@@ -216,10 +252,7 @@ func (r *recordRun) takeExtra(s *state, key, value object.Value) (err error) {
 	} else if err != nil {
 		return r.errs.Add(err, key)
 	}
-	if err = r.extras.Set(t, name, value); err != nil || !r.isModel {
-		return err
-	}
-	return r.given.Add(t, name)
+	return r.extras.Set(t, name, value)
 }
 
 // validateExtra validates a value for which there may be no schema.
@@ -260,6 +293,7 @@ func (n *typedDictNode) validate(s *state, v object.Value) (object.Value, error)
 type modelFieldsNode struct {
 	record
 	modelName      schema.Ref
+	allNames       schema.Ref // a set, which is faster to copy than to build
 	fromAttributes bool
 }
 
@@ -267,7 +301,12 @@ type modelFieldsNode struct {
 type modelParts struct{ values, extras, given object.Value }
 
 func (c *compiler) modelFields(d, config schema.Dict) node {
-	n := &modelFieldsNode{c.record(d, config, true), c.keepName(cmp.Or(d.Str(names.model_name), names.Model)), false}
+	n := &modelFieldsNode{record: c.record(d, config, true), modelName: c.keepName(cmp.Or(d.Str(names.model_name), names.Model))}
+	all := c.T.NewSet()
+	n.allNames = c.Keep(all.Value())
+	for _, f := range n.fields {
+		c.Fail(all.Add(c.T, c.Table.At(f.name)))
+	}
 	n.label, n.fromAttributes = "model-fields", d.Setting(config, names.from_attributes).Or(false)
 	return n
 }
@@ -291,11 +330,26 @@ func (n *modelFieldsNode) parts(s *state, v object.Value) (modelParts, error) {
 	if err := r.run(s); err != nil {
 		return modelParts{}, err
 	}
-	parts := modelParts{r.values.Value(), object.None, r.given.Value()}
+	t, given := s.T, s.T.NewSmallSet()
+	parts := modelParts{r.values.Value(), object.None, given.Value()}
 	if r.extras != nil {
 		parts.extras = r.extras.Value()
 	}
-	return parts, nil
+	mark := t.Hold(parts.values, parts.extras, parts.given)
+	if r.given.count == len(n.fields) {
+		err = given.Update(t, s.at(n.allNames))
+	} else {
+		for i := 0; i < len(n.fields) && err == nil; i++ {
+			if r.given.has(i) {
+				err = given.Add(t, s.at(n.fields[i].name))
+			}
+		}
+	}
+	if err == nil && r.extras != nil {
+		err = given.Update(t, parts.extras)
+	}
+	t.Release(mark)
+	return parts, err
 }
 
 func (n *modelFieldsNode) fieldNamed(s *state, name object.Value) *recordField {

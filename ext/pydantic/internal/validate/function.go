@@ -134,6 +134,7 @@ func (n *wrapNode) assign(s *state, target object.Value, a assignment) (object.V
 type suspended struct {
 	scope
 	table        *schema.Table
+	source       input.Kind
 	strict       schema.Flag
 	exactness    input.Exactness
 	ranksMatches bool
@@ -141,7 +142,7 @@ type suspended struct {
 }
 
 func (s *state) suspend() suspended {
-	saved := suspended{s.scope, s.Table, s.Strict, s.Exactness, s.ranksMatches, s.fieldsSet}
+	saved := suspended{s.scope, s.Table, s.Source, s.Strict, s.Exactness, s.ranksMatches, s.fieldsSet}
 	saved.visits = append([]visit(nil), s.visits...)
 	s.T.Charge(object.SliceSize(saved.visits))
 	return saved
@@ -151,7 +152,7 @@ func (saved *suspended) resume(t *object.Thread) *state {
 	s := begin(t, saved.table)
 	visits := append(s.visits, saved.visits...)
 	s.scope, s.Strict, s.Exactness, s.ranksMatches, s.fieldsSet = saved.scope, saved.strict, saved.exactness, saved.ranksMatches, saved.fieldsSet
-	s.visits = visits
+	s.visits, s.Source = visits, saved.source
 	return s
 }
 
@@ -223,7 +224,7 @@ type info struct {
 }
 
 func (f *function) info(s *state) *info {
-	i := &info{s.T.Header(infoType), s.at(f.config), s.context, s.data, cmp.Or(s.fieldName, s.str(f.fieldName)), s.source}
+	i := &info{s.T.Header(infoType), s.at(f.config), s.context, s.data, cmp.Or(s.fieldName, s.str(f.fieldName)), s.Source}
 	s.T.Charge(object.SizeOf(i))
 	return i
 }

@@ -38,6 +38,17 @@ type lazyItems struct {
 }
 
 func (n *generatorNode) validate(s *state, v object.Value) (object.Value, error) {
+	if s.Kind == input.Strings {
+		return s.reject(failure.IterableType, v)
+	}
+	if s.Kind == input.JSON && v.IsIterable() {
+		list, err := s.T.ListOf(v)
+		if err != nil {
+			return object.Null, err
+		}
+		v = list.Value()
+		defer s.T.Release(s.T.Hold(v))
+	}
 	iterator, err := s.T.Iter(v)
 	if failure.IsOrdinary(err) {
 		return s.reject(failure.IterableType, v)

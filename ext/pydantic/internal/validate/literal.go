@@ -6,6 +6,7 @@ import (
 
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
+	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -16,7 +17,7 @@ type lookup struct {
 	ints       map[int64]int
 	strs       map[string]int
 	others     schema.Ref // a dict of indexes, by the values of other types
-	primitives schema.Ref // a dict of indexes by the bools, ints and strs, for an input that merely equals one
+	primitives schema.Ref // a dict of indexes by the ints and strs, for an input that merely equals one
 	unhashable []indexed
 }
 
@@ -35,8 +36,7 @@ func (c *compiler) lookup(values []object.Value) lookup {
 		table := &l.primitives
 		switch {
 		case v.IsBool():
-			small, _ := v.IntParts()
-			l.bools[small] = i + 1
+			l.bools[truth(v)], table = i+1, &l.others
 		case v.IsSmallInt():
 			l.ints[v.SmallInt()] = i
 		case v.Is(object.StrType):
@@ -58,16 +58,24 @@ func (c *compiler) lookup(values []object.Value) lookup {
 
 // find returns the index of v, or notFound.
 func (l *lookup) find(s *state, v object.Value) (int, error) {
+	if text, ok := object.AsStr(v); ok && s.Kind == input.Strings {
+		if flag := parseBool(text.Text()); !flag.IsNull() && l.bools[truth(flag)] > 0 {
+			v = flag
+		}
+	}
 	switch {
 	case v.IsBool():
-		if small, _ := v.IntParts(); l.bools[small] > 0 {
-			return l.bools[small] - 1, nil
+		if i := l.bools[truth(v)]; i > 0 {
+			return i - 1, nil
 		}
 	case v.IsSmallInt():
 		if i, ok := l.ints[v.SmallInt()]; ok {
 			return i, nil
 		}
-	case v.Is(object.IntType) && len(l.ints) > 0 && l.others == 0:
+	case v.Is(object.IntType) && len(l.ints) > 0:
+		if i, err := findIn(s, l.others, v); i != notFound || err != nil {
+			return i, err
+		}
 		return notFound, failure.New(s.T, failure.IntParsingSize, v)
 	case v.Is(object.StrType) && len(l.strs) > 0:
 		str := object.Unchecked[object.Str](v)
@@ -186,17 +194,21 @@ func (n *enumNode) validate(s *state, v object.Value) (object.Value, error) {
 	if v.Is(cls) {
 		return v, nil
 	}
-	if s.Kind == input.Python && s.IsStrict(n.isStrict) {
+	if s.Source == input.Python && s.IsStrict(n.isStrict) {
 		return s.reject(failure.IsInstanceOf, v, s.at(n.className))
 	}
 	s.Floor(input.Lax)
-	if i, err := n.findMember(s, v); err != nil && !failure.Is(err) {
+	if i, err := n.findMember(s, v); err != nil {
 		return object.Null, err
-	} else if err == nil && i != notFound {
+	} else if i != notFound {
 		return s.item(n.members, i), nil
 	}
-	if n.missing != 0 {
-		switch member, err := t.Call(s.at(n.missing), v); {
+	finder := n.missing
+	if finder == 0 && s.Kind == input.Python {
+		finder = n.class // its metaclass may know other values
+	}
+	if finder != 0 {
+		switch member, err := t.Call(s.at(finder), v); {
 		case failure.IsOrdinary(err), err == nil && member.IsNone():
 		case err != nil || member.IsA(cls):
 			return member, err
@@ -216,8 +228,13 @@ func (n *enumNode) findMember(s *state, v object.Value) (_ int, err error) {
 	case n.valueType == "float":
 		v, err = s.float(v, n.isStrict)
 	}
-	if err != nil {
+	switch {
+	case failure.Is(err):
+		return notFound, nil
+	case err != nil:
 		return notFound, err
+	case n.valueType == "int" && !v.IsInt(): // the value of another enum's member
+		return notFound, failure.New(s.T, failure.IntParsingSize, v)
 	}
 	defer s.T.Release(s.T.Hold(v))
 	return n.find(s, v)

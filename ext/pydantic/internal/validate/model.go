@@ -50,7 +50,16 @@ func (c *compiler) class(typ string, d schema.Dict) node {
 	if name := d.Str(names.post_init); name != nil {
 		base.postInit = c.keepName(name)
 	}
+	makeRoomForDict(c.T, cls)
 	return &modelNode{base, d.Flag(names.custom_init).Or(false), d.Flag(names.root_model).Or(false)}
+}
+
+// makeRoomForDict teaches the class that its instances have an attribute, so that each has room for its __dict__ from the start.
+// That saves an allocation in four.
+func makeRoomForDict(t *object.Thread, cls *object.Type) {
+	if cls.HasPlainNew() && cls.Has(object.FlagDict) && cls.Slots.Finalize == nil {
+		t.SetOwnAttr(t.NewInstance(cls), names.root, object.None)
+	}
 }
 
 // recognize reports whether v is an instance already, and if so whether it is to be validated again.
@@ -90,6 +99,10 @@ func (s *state) giveSelf(self object.Value) { s.self = self }
 func forceAttr(t *object.Thread, self object.Value, name *object.Str, v object.Value) error {
 	if self.IsShared() || self.IsA(object.TypeType) {
 		return t.SetAttr(self, name, v)
+	}
+	if slot, ok := object.AsSlotDescriptor(self.Type().Lookup(name).Or(object.None)); ok && slot.IsSlotOf(self.Type()) {
+		*self.Attrs().Slot(slot.Index) = v
+		return nil
 	}
 	return t.GenericSetAttr(self, name, v)
 }
@@ -171,7 +184,7 @@ func allValues(t *object.Thread, model object.Value) (object.Value, error) {
 
 // construct makes an instance from v. Unless given is null, it is the set of fields that the instance is to have.
 func (n *modelNode) construct(s *state, v, given object.Value) (object.Value, error) {
-	if !n.hasCustomInit || !v.IsA(object.DictType) {
+	if !n.hasCustomInit || !v.IsA(object.DictType) || s.Kind == input.Strings && release.Is212(s.T) {
 		return n.fill(s, object.Null, v, given)
 	}
 	arguments, err := s.exposed(v)

@@ -74,13 +74,8 @@ func (n *boolNode) validate(s *state, v object.Value) (object.Value, error) {
 		return object.Null, err
 	}
 	if isText {
-		if len(text) <= len("false") && wtf8.IsASCII(text) {
-			switch strings.ToLower(text) {
-			case "0", "f", "n", "no", "off", "false":
-				return object.False, nil
-			case "1", "t", "y", "on", "yes", "true":
-				return object.True, nil
-			}
+		if flag := parseBool(text); !flag.IsNull() {
+			return flag, nil
 		}
 		return s.reject(failure.BoolParsing, v)
 	}
@@ -93,6 +88,25 @@ func (n *boolNode) validate(s *state, v object.Value) (object.Value, error) {
 		return s.reject(failure.BoolParsing, v)
 	}
 	return s.reject(failure.BoolType, v)
+}
+
+// parseBool returns null for a text that is no boolean.
+func parseBool(text string) object.Value {
+	if len(text) <= len("false") && wtf8.IsASCII(text) {
+		switch strings.ToLower(text) {
+		case "0", "f", "n", "no", "off", "false":
+			return object.False
+		case "1", "t", "y", "on", "yes", "true":
+			return object.True
+		}
+	}
+	return object.Null
+}
+
+// truth returns a bool as a number.
+func truth(v object.Value) int64 {
+	n, _ := v.IntParts()
+	return n
 }
 
 // A bound is one constraint on a number.
@@ -153,7 +167,7 @@ func (n *intNode) validate(s *state, v object.Value) (_ object.Value, err error)
 	}
 	for _, b := range n.bounds {
 		if !number.IsInt() { // the value of an enum's member
-			return s.reject(failure.IntType, v)
+			return s.reject(failure.IntParsingSize, number)
 		}
 		limit, holds := s.at(b.limit), false
 		if b.kind != failure.MultipleOf {
@@ -181,8 +195,7 @@ func (s *state) integer(v object.Value, isStrict bool) (object.Value, error) {
 	case !s.mayCoerce(isStrict):
 		return s.reject(failure.IntType, v)
 	case v.IsBool():
-		small, _ := v.IntParts()
-		return object.Int(small), nil
+		return object.Int(truth(v)), nil
 	case v.Is(object.FloatType):
 		f, _ := object.AsFloat(v)
 		return s.wholeFloat(v, f)

@@ -1,6 +1,10 @@
 package validate
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/subpy/subpy/ext/internal/jsonparse"
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
@@ -11,7 +15,7 @@ import (
 // A cursor steps through the input of a list, a tuple or a set.
 type cursor struct {
 	input    object.Value
-	items    *[]object.Value // of an exact list or tuple
+	items    *[]object.Value // of a list or tuple
 	iterator object.Value
 	size     int // negative if it is not known
 	index    int // of the next item
@@ -30,7 +34,7 @@ func (c *cursor) open(s *state, v object.Value, want *object.Type, isStrict bool
 		} else if want != object.ListType {
 			s.Floor(input.Strict)
 		}
-	case s.IsStrict(isStrict), v.IsA(object.StrType), v.IsA(object.BytesType), v.IsA(object.ByteArrayType), !v.IsIterable():
+	case isStrict, v.IsA(object.StrType), v.IsA(object.BytesType), v.IsA(object.ByteArrayType), !v.IsIterable():
 		return failure.New(t, wrongType, v)
 	default:
 		if isMapping, err := mappingClass.includes(t, v); err != nil {
@@ -41,11 +45,11 @@ func (c *cursor) open(s *state, v object.Value, want *object.Type, isStrict bool
 		s.Floor(input.Lax)
 	}
 	c.input, c.size, c.held = v, -1, t.Hold(object.Null)
-	if list, ok := object.AsList(v); ok && (v.Is(object.ListType) || want == object.ListType) {
+	if list, ok := object.AsList(v); ok {
 		c.items, c.size = &list.Items, len(list.Items)
 		return nil
 	}
-	if tuple, ok := object.AsTuple(v); ok && (v.Is(object.TupleType) || want == object.TupleType) {
+	if tuple, ok := object.AsTuple(v); ok {
 		c.items, c.size = &tuple.Items, len(tuple.Items)
 		return nil
 	}
@@ -147,12 +151,13 @@ func (s *state) validatePart(n node, item object.Value, from *cursor) (_ object.
 type listNode struct {
 	label label // empty while it waits for a definition
 	collection
-	item node
+	item      node
+	plainType *object.Type
 }
 
 func (c *compiler) list(d, config schema.Dict) node {
 	n := &listNode{item: c.orAny(d, names.items_schema, config), collection: collectionOf("List", d, config)}
-	if n.item.name() == unknownName {
+	if n.plainType = plainTypeOf(n.item); n.item.name() == unknownName {
 		c.unnamed = append(c.unnamed, n)
 	} else {
 		n.label = c.label(n.name())
@@ -172,7 +177,7 @@ func (n *listNode) validate(s *state, v object.Value) (object.Value, error) {
 	errs := failure.Collect(t)
 	defer errs.Close()
 	var from cursor
-	if err := from.open(s, v, object.ListType, n.isStrict, failure.ListType); err != nil {
+	if err := from.open(s, v, object.ListType, s.IsStrict(n.isStrict), failure.ListType); err != nil {
 		return object.Null, err
 	}
 	if err := t.ReserveItems(max(from.size, 0), object.ValueSize); err != nil {
@@ -181,7 +186,10 @@ func (n *listNode) validate(s *state, v object.Value) (object.Value, error) {
 	list := t.MakeList(max(from.size, 0))
 	list.Items = list.Items[:0]
 	t.Hold(list.Value())
-	for count := 0; ; {
+	if n.copiesPlainItems(list, from.items) {
+		return list.Value(), cmp.Or(n.checkSize(t, v, len(list.Items)), t.Poll())
+	}
+	for count, takesAny := 0, isAny(n.item); ; {
 		item, err := from.next(t)
 		if err != nil {
 			return object.Null, err
@@ -189,11 +197,13 @@ func (n *listNode) validate(s *state, v object.Value) (object.Value, error) {
 			break
 		}
 		isCut := false
-		if isAny(n.item) && !s.mayRetry {
-			// The item stays as it is.
-		} else if s.partial == jsonparse.PartialOff {
-			item, err = n.validateItem(s, item)
-		} else {
+		switch {
+		case takesAny && !s.mayRetry:
+		case takesAny: // which leaves the match exact
+			item, err = s.exposed(item)
+		case s.partial == jsonparse.PartialOff:
+			item, err = n.item.validate(s, item)
+		default:
 			item, isCut, err = s.validatePart(n.item, item, &from)
 		}
 		if err != nil && err == failure.ErrOmit {
@@ -219,12 +229,28 @@ func (n *listNode) validate(s *state, v object.Value) (object.Value, error) {
 	return list.Value(), n.checkSize(t, v, len(list.Items))
 }
 
-// validateItem lets a list of anything be an exact match.
-func (n *listNode) validateItem(s *state, item object.Value) (object.Value, error) {
-	if isAny(n.item) {
-		return s.exposed(item)
+// copiesPlainItems fills list at once, if all the items have just the type that the schema wants.
+func (n *listNode) copiesPlainItems(list *object.List, items *[]object.Value) bool {
+	if n.plainType == nil || items == nil || slices.ContainsFunc(*items, func(v object.Value) bool { return !v.Is(n.plainType) }) {
+		return false
 	}
-	return n.item.validate(s, item)
+	list.Items = append(list.Items, *items...)
+	return true
+}
+
+// plainTypeOf returns the type whose instances n accepts as they are, and as exact matches, or nil.
+func plainTypeOf(n node) *object.Type {
+	switch n := n.(type) {
+	case *intNode:
+		if n.bounds == nil {
+			return object.IntType
+		}
+	case *floatNode:
+		if n.bounds == nil && n.allowsInfNaN {
+			return object.FloatType
+		}
+	}
+	return nil
 }
 
 type setNode struct {
@@ -236,7 +262,7 @@ type setNode struct {
 
 func (c *compiler) set(typ string, d, config schema.Dict) node {
 	item := c.orAny(d, names.items_schema, config)
-	return &setNode{c.generic(typ, item.name()), collectionOf("S"+typ[1:], d, config), item, typ == "frozenset"}
+	return &setNode{c.generic(typ, item.name()), collectionOf(strings.ToUpper(typ[:1])+typ[1:], d, config), item, typ == "frozenset"}
 }
 
 func (n *setNode) validate(s *state, v object.Value) (object.Value, error) {
@@ -252,7 +278,7 @@ func (n *setNode) validate(s *state, v object.Value) (object.Value, error) {
 	}
 	t.Hold(set.Value())
 	var from cursor
-	if err := from.open(s, v, set.Type(), n.isStrict, wrongType); err != nil {
+	if err := from.open(s, v, set.Type(), s.IsStrict(n.isStrict), wrongType); err != nil {
 		return object.Null, err
 	}
 	for !n.failsFast || !errs.Failed() {

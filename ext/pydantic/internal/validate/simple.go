@@ -182,7 +182,7 @@ type jsonOrPythonNode struct {
 }
 
 func (n *jsonOrPythonNode) validate(s *state, v object.Value) (object.Value, error) {
-	if s.source == input.Python {
+	if s.Source == input.Python {
 		return n.python.validate(s, v)
 	}
 	return n.json.validate(s, v)
@@ -212,10 +212,10 @@ func (n *jsonNode) validate(s *state, v object.Value) (object.Value, error) {
 	if err != nil || isAny(n.inner) {
 		return parsed, err
 	}
-	outer := s.source
-	s.source = input.JSON
+	outer := s.Source
+	s.Source = input.JSON
 	parsed, err = s.validateAs(input.JSON, n.inner, parsed)
-	s.source = outer
+	s.Source = outer
 	return parsed, err
 }
 

@@ -51,7 +51,6 @@ type scope struct {
 	self      object.Value // the instance that __init__ wants filled
 	visits    []visit
 
-	source                          input.Kind // of the whole call
 	extra                           extraPolicy
 	fromAttributes, byAlias, byName schema.Flag
 	cache                           jsonparse.CacheMode

@@ -15,6 +15,8 @@ type tupleNode struct {
 	collection
 	items    []node
 	variadic int // the index of the item that repeats, or -1
+// isAlwaysLax says that any iterable will do, even if its items are validated strictly.
+isAlwaysLax bool
 }
 
 func (c *compiler) tuple(d, config schema.Dict) node {
@@ -43,7 +45,7 @@ func (n *tupleNode) validate(s *state, v object.Value) (object.Value, error) {
 	t, partial := s.T, s.partial
 	r := tupleRun{tupleNode: n, s: s, errs: failure.Collect(t)}
 	defer r.errs.Close()
-	if err := r.from.open(s, v, object.TupleType, n.isStrict, failure.TupleType); err != nil {
+	if err := r.from.open(s, v, object.TupleType, !n.isAlwaysLax && s.IsStrict(n.isStrict), failure.TupleType); err != nil {
 		return object.Null, err
 	}
 	r.output = t.MakeList(max(r.from.size, 0))
@@ -117,12 +119,13 @@ func (r *tupleRun) runRest() error {
 			return err
 		}
 	}
+	first := max(r.from.index-len(waiting)-1, r.variadic) // the compiled core counts on from the last repeated item itself
 	for i := 0; i < len(tail) && !r.isOver(); i++ {
 		item := object.Null
 		if i < len(waiting) {
 			item = waiting[i]
 		}
-		if err := r.take(tail[i], item, max(r.from.index-len(waiting), r.variadic)+i); err != nil {
+		if err := r.take(tail[i], item, first+i); err != nil {
 			return err
 		}
 	}
@@ -134,8 +137,12 @@ func (r *tupleRun) take(n node, item object.Value, index int) (err error) {
 	t := r.s.T
 	if !item.IsNull() {
 		item, err = r.s.validateHeld(n, item)
-	} else if item, err = r.s.defaultOf(n); err == nil && item.IsNull() {
+	} else if item, err = r.s.defaultOf(n); err != nil {
+		return failure.At(t, err, object.Int(index))
+	} else if item.IsNull() {
 		err = failure.New(t, failure.Missing, r.from.input)
+	} else {
+		return r.output.Push(t, item)
 	}
 	switch {
 	case err == nil && r.exceededBy(len(r.output.Items)+1):

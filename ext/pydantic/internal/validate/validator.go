@@ -61,7 +61,7 @@ type options struct{ strict, extra, fromAttributes, context, self, partial, byAl
 // begin returns the state for a call, which the caller ends even if there is an error.
 func (v *validator) begin(t *object.Thread, source input.Kind, o *options) (s *state, err error) {
 	s = begin(t, v.table)
-	s.Kind, s.source, s.cache, s.context = source, source, v.cache, o.context
+	s.Kind, s.Source, s.cache, s.context = source, source, v.cache, o.context
 	if !o.self.IsAbsent() {
 		s.self = o.self
 	}
