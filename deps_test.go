@@ -42,7 +42,7 @@ var layers = [][]string{
 
 	{"internal/host/hosttest"},
 	{"internal/host"},
-	{"internal/host/accounts", "internal/host/memmap", "internal/host/network", "internal/host/process", "internal/host/terminal"},
+	{"internal/host/accounts", "internal/host/arena", "internal/host/memmap", "internal/host/network", "internal/host/process", "internal/host/terminal"},
 	{"internal/host/filesys", "internal/host/signals"},
 	{"internal/host/descriptor"},
 	{"internal/host/clocks", "internal/host/environ", "internal/host/inode", "internal/host/machine", "internal/host/zones"},
