@@ -44,6 +44,7 @@ var names = struct {
 	port                    *object.Str
 	preserve_empty_path     *object.Str
 	regex_engine            *object.Str
+	safe                    *object.Str
 	search                  *object.Str
 	strict                  *object.Str
 	tm_gmtoff               *object.Str
@@ -91,6 +92,7 @@ var names = struct {
 	object.WellKnownName("port"),
 	object.WellKnownName("preserve_empty_path"),
 	object.WellKnownName("regex_engine"),
+	object.WellKnownName("safe"),
 	object.WellKnownName("search"),
 	object.WellKnownName("strict"),
 	object.WellKnownName("tm_gmtoff"),

@@ -217,7 +217,7 @@ func (n *signatureNode) validate(s *state, v object.Value) (object.Value, error)
 		err = b.takeEntry(s, &n.parameters[i], args, kwargs)
 	}
 	if err == nil && n.policy(s) != extraIgnore {
-err = m.eachUnused(s, &b.used, &b.errs, func(key, value object.Value) error {
+		err = m.eachUnused(s, &b.used, &b.errs, func(key, value object.Value) error {
 			if n.policy(s) != extraForbid {
 				return nil
 			}
@@ -279,9 +279,9 @@ func validateKeywords(s *state, n node, v object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Null, err
 	} else if !ok || s.Kind == input.Strings {
-return s.reject(failure.DictType, v)
-}
-outer := s.Kind
+		return s.reject(failure.DictType, v)
+	}
+	outer := s.Kind
 	s.Kind = input.Python
 	defer func() { s.Kind = outer }()
 	b, kwargs := binder{errs: failure.Collect(s.T)}, s.T.NewDict()

@@ -128,7 +128,7 @@ func (r *recordRun) run(s *state) error {
 			t.Hold(r.extras.Value())
 		}
 	} else if r.extras, r.partial = r.values, s.partial; r.partial != jsonparse.PartialOff && s.Kind != input.Strings {
-if err := r.findLastKey(s); err != nil {
+		if err := r.findLastKey(s); err != nil {
 			return err
 		}
 	}

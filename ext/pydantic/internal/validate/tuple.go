@@ -15,8 +15,8 @@ type tupleNode struct {
 	collection
 	items    []node
 	variadic int // the index of the item that repeats, or -1
-// isAlwaysLax says that any iterable will do, even if its items are validated strictly.
-isAlwaysLax bool
+	// isAlwaysLax says that any iterable will do, even if its items are validated strictly.
+	isAlwaysLax bool
 }
 
 func (c *compiler) tuple(d, config schema.Dict) node {
