@@ -38,6 +38,37 @@ db.create_collation('spin', spin)`)
 	}
 }
 
+const quadraticSearch = `
+def search():
+    db.execute('insert into t values (1)')
+    started()
+    db.execute("select instr(printf('%.*c', 20000000, 'a'), printf('%.*cb', 10000000, 'a'))")
+db = sqlite3.connect('/data/a.db', check_same_thread=False)
+db.execute('create table t(a)')`
+
+func TestFunctionThatIgnoresInterruptionCostsItsConnection(t *testing.T) {
+	for name, source := range map[string]string{
+		"in the call": "search()",
+		"in a thread": "import threading; (thread := threading.Thread(target=search)).start(); thread.join()",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			config := withData(t, t.TempDir())
+			config.Modules = []*interp.Module{must(interp.NewModule("clock", map[string]any{
+				"started": func() { time.AfterFunc(500*time.Millisecond, cancel) },
+			}))}
+			in := start(t, newRuntime(t), config)
+			run(t, in, "from clock import started"+quadraticSearch)
+			if err := in.Exec(ctx, source); !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v", err)
+			}
+			run(t, in, "db.close(); assert sqlite3.connect('/data/a.db').execute('delete from t').rowcount == 0")
+		})
+	}
+}
+
 func TestSQLitesMemoryCountsTowardTheLimit(t *testing.T) {
 	rt := newRuntime(t)
 	for name, source := range map[string]string{

@@ -63,6 +63,9 @@ func (a *Arena) Grow(size int) error {
 // Forbid makes any use of the page at an offset a fault.
 func (a *Arena) Forbid(at int) error { return unix.Mprotect(a.Data[at:at+PageSize], unix.PROT_NONE) }
 
+// Revoke makes any use of the arena a fault. Any goroutine may call it, until Close.
+func (a *Arena) Revoke() error { return unix.Mprotect(a.reserved, unix.PROT_NONE) }
+
 // Share makes the page at an offset show a part of a file. Touching what lies past the file's end is a fault.
 func (a *Arena) Share(at int, f descriptor.File, offset int64, isWritable bool) error {
 	protection := unix.PROT_READ

@@ -60,11 +60,12 @@ type Conn struct {
 	lib *library.Module // nil once the connection is closed
 	db  int32
 
-	client Client
-	fs     vfs.FS
-	store  *vfs.Store
-	files  []openFile // a handle is an index
-	lent   vfs.File   // the next database to be opened is this one
+	watchdog *watchdog
+	client   Client
+	fs       vfs.FS
+	store    *vfs.Store
+	files    []openFile // a handle is an index
+	lent     vfs.File   // the next database to be opened is this one
 
 	statements map[int32]*Stmt
 	blobs      map[*Blob]struct{}
@@ -97,7 +98,7 @@ func New(config Config) (*Conn, error) {
 	return &Conn{
 		memory: memory{arena: space, owner: config.Client},
 		client: config.Client, fs: vfs.FS{Host: config.Host, Owner: config.Client}, store: config.Store,
-		statements: map[int32]*Stmt{},
+		statements: map[int32]*Stmt{}, watchdog: &watchdog{memory: space},
 	}, nil
 }
 
@@ -169,9 +170,13 @@ func (c *Conn) IsOpen() bool { return c.lib != nil }
 func (c *Conn) Run(f func() error) (err error) {
 	outer := c.state
 	c.state = inLibrary
+	c.watchdog.enter(c.client.Thread())
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if crash := recover(); crash != nil {
+		if crash := recover(); c.watchdog.leave() {
+			c.abandon()
+			err = &Error{vfs.Interrupt, "a statement could not be interrupted, and the connection is closed"}
+		} else if crash != nil {
 			err = c.crashed(crash)
 		}
 		c.state = outer
@@ -215,6 +220,7 @@ func (c *Conn) abandon() {
 	for b := range c.backups {
 		b.image.Close()
 	}
+	c.watchdog.dismiss()
 	c.arena.Close()
 	c.lib, c.files, c.statements, c.blobs, c.backups = nil, nil, nil, nil, nil
 }
@@ -307,19 +313,25 @@ func (c *Conn) execInternal(db int32, script string) error {
 }
 
 // InTransaction reports whether BEGIN is in force. It needs no Run.
-func (c *Conn) InTransaction() bool { return c.lib != nil && c.lib.Xsqlite3_get_autocommit(c.db) == 0 }
+func (c *Conn) InTransaction() (isOpen bool) {
+	c.watchdog.protect(func() { isOpen = c.lib.Xsqlite3_get_autocommit(c.db) == 0 })
+	return isOpen
+}
 
 // Changes returns the number of rows that the last statement changed.
 func (c *Conn) Changes() int64 { return c.lib.Xsqlite3_changes64(c.db) }
 
 // TotalChanges returns the number of rows that the connection has changed. It needs no Run.
-func (c *Conn) TotalChanges() int64 { return c.lib.Xsqlite3_total_changes64(c.db) }
+func (c *Conn) TotalChanges() (count int64) {
+	c.watchdog.protect(func() { count = c.lib.Xsqlite3_total_changes64(c.db) })
+	return count
+}
 
 // LastRowID returns the key of the row that was last inserted.
 func (c *Conn) LastRowID() int64 { return c.lib.Xsqlite3_last_insert_rowid(c.db) }
 
 // Interrupt makes the running statements fail. It needs no Run.
-func (c *Conn) Interrupt() { c.lib.Xsqlite3_interrupt(c.db) }
+func (c *Conn) Interrupt() { c.watchdog.protect(func() { c.lib.Xsqlite3_interrupt(c.db) }) }
 
 // Categories of Limit.
 const (
@@ -327,7 +339,7 @@ const (
 	LimitArguments = 6
 )
 
-// Limit returns a limit, or -1 if there is none such, and sets it unless value is negative. It needs no Run.
+// Limit returns a limit, or -1 if there is none such, and sets it unless value is negative.
 func (c *Conn) Limit(category, value int32) int32 { return c.lib.Xsqlite3_limit(c.db, category, value) }
 
 // Options of Configure.

@@ -232,13 +232,13 @@ func (u *cursor) executeScript(t *object.Thread, sql *object.Str) (*cursor, erro
 		return nil, err
 	}
 	s, err := u.session(t)
-	if err == nil {
-		err = s.checkLength(t, script)
-	}
 	if err != nil {
 		return nil, err
 	}
 	defer t.Release(t.Hold(s.Value()))
+	if err := s.use(t, func() error { return s.checkLength(t, script) }); err != nil {
+		return nil, err
+	}
 	if s.endDroppedLeases(t); u.connection.control == legacyControl {
 		if err := u.connection.commit(t); err != nil {
 			return nil, err
