@@ -67,6 +67,9 @@ from django.contrib.auth.models import User
 User.objects.create_superuser("ada", password="only for this test")`
 
 func TestDjangosDefaultProjectServesItsAdminSite(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashing the passwords takes seconds")
+	}
 	subpy, w := os.Getenv("SUBPY"), newWorkspace(t, stack(t))
 	w.run(subpy, "-m", "django", "startproject", "shop", ".")
 	w.run(subpy, "manage.py", "migrate")
