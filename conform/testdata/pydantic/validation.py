@@ -191,8 +191,6 @@ class Maker:
         kind = kind or self.pick(*(SIMPLE if depth <= 0 or self.chance(0.15) else COMPOUND))
         maker = getattr(self, "make_" + kind.replace("-", "_"), None)
         schema, make = maker(depth - 1) if maker else (self.some(strict=[True]), self.among(LEAVES[kind]))
-        if kind in ("url", "multi-host-url", "time"):  # the cores name different errors for an enum's member or a huge number
-            return {"type": kind, **schema}, make
         return {"type": kind, **schema}, lambda: self.anything() if self.chance(0.07) else make()
 
     def config(self):

@@ -13,6 +13,7 @@ var names = struct {
 	SafeUUID                *object.Str
 	UUID                    *object.Str
 	__add__                 *object.Str
+	_member_map_            *object.Str
 	allow_inf_nan           *object.Str
 	allowed_schemes         *object.Str
 	as_tuple                *object.Str
@@ -54,6 +55,7 @@ var names = struct {
 	username                *object.Str
 	utcoffset               *object.Str
 	val_temporal_unit       *object.Str
+	value                   *object.Str
 	version                 *object.Str
 }{
 	object.WellKnownName("Decimal"),
@@ -61,6 +63,7 @@ var names = struct {
 	object.WellKnownName("SafeUUID"),
 	object.WellKnownName("UUID"),
 	object.WellKnownName("__add__"),
+	object.WellKnownName("_member_map_"),
 	object.WellKnownName("allow_inf_nan"),
 	object.WellKnownName("allowed_schemes"),
 	object.WellKnownName("as_tuple"),
@@ -102,6 +105,7 @@ var names = struct {
 	object.WellKnownName("username"),
 	object.WellKnownName("utcoffset"),
 	object.WellKnownName("val_temporal_unit"),
+	object.WellKnownName("value"),
 	object.WellKnownName("version"),
 }
 

@@ -147,10 +147,16 @@ func (l *urlLeaf) read(m *input.Mode, v object.Value) (u weburl.URL, err error) 
 
 func urlText(t *object.Thread, v object.Value, isStrict bool) (string, error) {
 	source, err := frozen(t, v)
-if err != nil {
-return "", err
-}
-text, isText, err := textOf(t, source)
+	if err != nil {
+		return "", err
+	}
+	if !isStrict && !v.Type().Lookup(names._member_map_).IsNull() && !v.IsA(object.StrType) { // an enum's member stands for its value
+		if source, err = t.GetAttr(v, names.value); err != nil {
+			return "", err
+		}
+		return t.StrText(source)
+	}
+	text, isText, err := textOf(t, source)
 	if !isText || !v.IsA(object.StrType) && (isStrict || !utf8.ValidString(text)) {
 		return "", failure.New(t, failure.URLType, v)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
+	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -273,21 +274,20 @@ func (b *binder) takeEntry(s *state, p *parameter, args *object.List, kwargs *ob
 	return kwargs.Merge(t, v)
 }
 
-// validateKeywords validates the mapping that stands for **kwargs.
+// validateKeywords validates the dict that stands for **kwargs.
 func validateKeywords(s *state, n node, v object.Value) (object.Value, error) {
-	m, ok, err := s.asMapping(v, false)
-	if err != nil {
-		return object.Null, err
-	} else if !ok || s.Kind == input.Strings {
+	d, ok := object.AsDict(v)
+	if !ok || s.Kind == input.Strings && release.Is212(s.T) {
 		return s.reject(failure.DictType, v)
 	}
+	m := mapping{value: v, dict: d}
 	outer := s.Kind
 	s.Kind = input.Python
 	defer func() { s.Kind = outer }()
 	b, kwargs := binder{errs: failure.Collect(s.T)}, s.T.NewDict()
 	defer b.errs.Close()
 	s.T.Hold(kwargs.Value())
-	err = m.eachUnused(s, &b.used, &b.errs, func(key, value object.Value) error { return b.takeKeyword(s, true, n, key, value, kwargs) })
+	err := m.eachUnused(s, &b.used, &b.errs, func(key, value object.Value) error { return b.takeKeyword(s, true, n, key, value, kwargs) })
 	return kwargs.Value(), cmp.Or(err, b.errs.Err())
 }
 

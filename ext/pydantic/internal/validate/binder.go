@@ -66,7 +66,7 @@ func (b *binder) take(s *state, f *field, position int, byKeyword bool, missing 
 	}
 	switch isPositional = position != noPosition && position < len(b.positional); {
 	case isPositional && found != nil:
-		err = failure.At(t, failure.New(t, failure.MultipleArgumentValues, v), name)
+		return object.Null, false, b.errs.Reject(failure.MultipleArgumentValues, v, name)
 	case isPositional:
 		v, err = s.validateHeld(f.node, b.positional[position])
 		err = failure.At(t, err, object.Int(position))

@@ -51,7 +51,7 @@ func (n *dataclassNode) validate(s *state, v object.Value) (object.Value, error)
 	case s.Source == input.Python && s.IsStrict(n.isStrict):
 		return s.reject(failure.DataclassExactType, v, s.T.Text(n.name()))
 	}
-	s.Floor(input.Lax)
+	s.Floor(input.Strict)
 	return n.fill(s, object.Null, v, v)
 }
 
@@ -204,13 +204,12 @@ func (n *dataclassArgumentsNode) validate(s *state, v object.Value) (object.Valu
 		var result object.Value
 		var err error
 		if f.isInInit {
-			given := b.given
-			if result, _, err = b.take(s, &f.field, position, true, failure.Missing); f.isInitOnly {
-				b.given = given
-			}
+			result, _, err = b.take(s, &f.field, position, true, failure.Missing)
 		} else if result, err = s.defaultOf(f.node); err != nil {
 			result, err = object.Null, b.errs.Add(err, s.at(f.name))
-		}
+} else if !result.IsNull() {
+b.given++
+}
 		switch {
 		case err != nil && err != failure.ErrOmit:
 			return object.Null, err

@@ -98,11 +98,8 @@ func (def *definition) validate(s *state, v object.Value) (object.Value, error) 
 		}
 		defer s.leave()
 	}
-	partial := s.partial
 	s.partial = jsonparse.PartialOff
-	v, err := s.descend(def.node, v)
-	s.partial = partial
-	return v, err
+	return s.descend(def.node, v)
 }
 
 func (def *definition) assign(s *state, target object.Value, a assignment) (object.Value, error) {

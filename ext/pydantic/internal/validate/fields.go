@@ -71,19 +71,18 @@ func (c *compiler) extras(d schema.Dict, key *object.Str, config schema.Dict, po
 type outerFields struct {
 	data          *object.Dict
 	fieldName     *object.Str
-	partial       jsonparse.PartialMode
 	hasFieldError bool
 }
 
 // enterFields makes data what validators see of the fields so far. Pass its result to leaveFields.
 func (s *state) enterFields(data *object.Dict) outerFields {
-	outer := outerFields{s.data, s.fieldName, s.partial, s.hasFieldError}
+	outer := outerFields{s.data, s.fieldName, s.hasFieldError}
 	s.data, s.partial, s.hasFieldError = data, jsonparse.PartialOff, s.hasFieldError && data == s.data
 	return outer
 }
 
 func (s *state) leaveFields(outer outerFields) {
-	s.data, s.fieldName, s.partial, s.hasFieldError = outer.data, outer.fieldName, outer.partial, outer.hasFieldError
+	s.data, s.fieldName, s.hasFieldError = outer.data, outer.fieldName, outer.hasFieldError
 }
 
 // A fieldSet is a set of the indexes of fields.
@@ -127,7 +126,7 @@ func (r *recordRun) run(s *state) error {
 			r.extras = t.NewDict()
 			t.Hold(r.extras.Value())
 		}
-	} else if r.extras, r.partial = r.values, s.partial; r.partial != jsonparse.PartialOff && s.Kind != input.Strings {
+	} else if r.extras, r.partial = r.values, s.partial; r.partial != jsonparse.PartialOff {
 		if err := r.findLastKey(s); err != nil {
 			return err
 		}
@@ -149,22 +148,19 @@ func (r *recordRun) run(s *state) error {
 	if s.leaveFields(outer); err == nil && policy != extraIgnore {
 		err = r.takeExtras(s, policy)
 	}
-	if err != nil {
+	if s.partial = r.partial; err != nil {
 		return err
 	}
 	return r.errs.Err()
 }
 
 func (r *recordRun) takeExtras(s *state, policy extraPolicy) error {
-	partial := s.partial
-	err := r.from.eachUnused(s, &r.used, &r.errs, func(key, value object.Value) error {
+	return r.from.eachUnused(s, &r.used, &r.errs, func(key, value object.Value) error {
 		if policy == extraForbid {
 			return r.errs.Reject(failure.ExtraForbidden, value, key)
 		}
 		return r.takeExtra(s, key, value)
 	})
-	s.partial = partial
-	return err
 }
 
 func (r *recordRun) findLastKey(s *state) error {
@@ -211,7 +207,7 @@ func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
 				r.values.SetStr(t, name, v)
 				r.given.add(i)
 				continue
-			} else if s.hasFieldError = true; isCut && !f.isRequired && failure.Is(err) {
+			} else if s.hasFieldError = s.hasFieldError || failure.Is(err); isCut && !f.isRequired && failure.Is(err) {
 				continue
 			} else {
 				err = naming.place(&f.field, found).locate(s, err)

@@ -149,7 +149,7 @@ func (n *modelNode) validate(s *state, v object.Value) (object.Value, error) {
 	case err != nil || isInstance && !again:
 		return v, err
 	case !isInstance:
-		s.Floor(input.Lax)
+		s.Floor(input.Strict)
 		return n.construct(s, v, object.Null)
 	}
 	given, err := t.GetAttr(v, names.__pydantic_fields_set__)

@@ -60,6 +60,7 @@ type scope struct {
 type state struct {
 	input.Mode
 	scope
+	// partial says that the value in hand may be cut short. A node that cannot allow for that turns it off, for later choices of a union too.
 	partial jsonparse.PartialMode
 	// fieldsSet counts the fields that the input set, for a smart union. It is noFields until there is a type that has some.
 	fieldsSet     int

@@ -42,7 +42,7 @@ type tupleRun struct {
 }
 
 func (n *tupleNode) validate(s *state, v object.Value) (object.Value, error) {
-	t, partial := s.T, s.partial
+	t := s.T
 	r := tupleRun{tupleNode: n, s: s, errs: failure.Collect(t)}
 	defer r.errs.Close()
 	if err := r.from.open(s, v, object.TupleType, !n.isAlwaysLax && s.IsStrict(n.isStrict), failure.TupleType); err != nil {
@@ -52,8 +52,7 @@ func (n *tupleNode) validate(s *state, v object.Value) (object.Value, error) {
 	r.output.Items = r.output.Items[:0]
 	t.Hold(r.output.Value())
 	s.partial = jsonparse.PartialOff
-	err := r.run()
-	if s.partial = partial; err != nil {
+	if err := r.run(); err != nil {
 		return object.Null, err
 	}
 	if size := len(r.output.Items); size < n.least {
