@@ -22,7 +22,7 @@ def recursive(schema): return SchemaValidator(of('definitions', schema=ref, defi
 `
 
 func TestValidatorsBehaveAsOnCPython(t *testing.T) {
-	scripttest.New(t, "pydantic_core", "").RunScript("testdata/validation.py")
+	scripttest.New(t, "pydantic_core", "from ._pydantic_core import *").RunScript("testdata/validation.py")
 }
 
 func TestValidationMeetsTheMemoryLimit(t *testing.T) {

@@ -261,7 +261,7 @@ func (b *binder) takeEntry(s *state, p *parameter, args *object.List, kwargs *ob
 	default:
 		v, err = p.node.validate(s, v)
 	}
-	switch {
+	switch t.Hold(v); {
 	case err != nil:
 		return b.errs.Add(b.place(&p.field, found).locate(s, err))
 	case p.mode <= positionalOrKeyword:

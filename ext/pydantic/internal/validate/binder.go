@@ -120,7 +120,7 @@ func (b *binder) takeKeyword(s *state, isAllowed bool, n node, key, value object
 	if err != nil {
 		return b.errs.Add(err, key)
 	}
-	return into.Set(s.T, key, value)
+	return store(s.T, into, key, value)
 }
 
 //py:type pydantic_core._pydantic_core.ArgsKwargs attrs=unhashable
@@ -160,7 +160,9 @@ func (a *argsKwargs) compare(t *object.Thread, other object.Value, op object.Com
 	if !ok || !op.IsEquality() {
 		return object.NotImplemented, nil
 	}
-	return t.RichCompare(op, a.pair(t), b.pair(t))
+	left, right := a.pair(t), b.pair(t)
+	defer t.Release(t.Hold(left, right))
+	return t.RichCompare(op, left, right)
 }
 
 //py:slot Repr

@@ -207,9 +207,9 @@ func (n *dataclassArgumentsNode) validate(s *state, v object.Value) (object.Valu
 			result, _, err = b.take(s, &f.field, position, true, failure.Missing)
 		} else if result, err = s.defaultOf(f.node); err != nil {
 			result, err = object.Null, b.errs.Add(err, s.at(f.name))
-} else if !result.IsNull() {
-b.given++
-}
+		} else if !result.IsNull() {
+			b.given++
+		}
 		switch {
 		case err != nil && err != failure.ErrOmit:
 			return object.Null, err

@@ -83,6 +83,7 @@ func (s *state) defaultOf(of node) (object.Value, error) {
 	if err != nil || !n.isValidated {
 		return v, err
 	}
+	defer s.T.Release(s.T.Hold(v))
 	if err := s.T.Enter(); err != nil { // an invalid default can ask for itself
 		return object.Null, err
 	}

@@ -44,6 +44,7 @@ func (m mapping) entries(t *object.Thread) (entries, error) {
 	}
 	view, err := t.CallMethod(m.value, names.items)
 	if err == nil {
+		t.Hold(view)
 		e.pairs, err = t.ListOf(view)
 	}
 	if err != nil {
@@ -114,6 +115,14 @@ func (c *compiler) dict(d, config schema.Dict) node {
 	return &dictNode{c.generic("dict", key.name(), value.name()), collectionOf("Dictionary", d, config), key, value}
 }
 
+// store holds a new value while its key, which the caller holds, is hashed.
+func store(t *object.Thread, d *object.Dict, key, value object.Value) error {
+	mark := t.Hold(value)
+	err := d.Set(t, key, value)
+	t.Release(mark)
+	return err
+}
+
 var keyMarker = object.SharedStr("[key]").Value()
 
 func (n *dictNode) validate(s *state, v object.Value) (object.Value, error) {
@@ -167,7 +176,7 @@ func (n *dictNode) validateEntries(s *state, m mapping, partial jsonparse.Partia
 		}
 		switch value, err = n.value.validate(s, value); {
 		case err == nil && !errs.Failed():
-			err = output.Set(t, newKey, value)
+			err = store(t, output, newKey, value)
 		case err == nil, err == failure.ErrOmit, isCut && failure.Is(err):
 			continue
 		default:

@@ -248,7 +248,7 @@ func (r *recordRun) takeExtra(s *state, key, value object.Value) (err error) {
 	} else if err != nil {
 		return r.errs.Add(err, key)
 	}
-	return r.extras.Set(t, name, value)
+	return store(t, r.extras, name, value)
 }
 
 // validateExtra validates a value for which there may be no schema.

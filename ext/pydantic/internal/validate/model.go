@@ -192,6 +192,7 @@ func (n *modelNode) construct(s *state, v, given object.Value) (object.Value, er
 	if err != nil {
 		return object.Null, err
 	}
+	defer s.T.Release(s.T.Hold(arguments))
 	self, err := s.T.CallDict(s.at(n.cls), nil, object.Unchecked[object.Dict](arguments))
 	if err != nil {
 		return object.Null, failure.FromException(s.T, err, v)
@@ -284,6 +285,7 @@ func (n *modelNode) assign(s *state, model object.Value, a assignment) (object.V
 		if err != nil {
 			return object.Null, err
 		}
+		defer t.Release(t.Hold(root))
 		return model, forceAttr(t, model, names.root, root)
 	}
 	v, err := allValues(t, model)

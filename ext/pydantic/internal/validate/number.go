@@ -164,6 +164,7 @@ func (n *intNode) validate(s *state, v object.Value) (_ object.Value, err error)
 		if number, err = s.integer(v, n.isStrict); err != nil {
 			return object.Null, err
 		}
+		defer s.T.Release(s.T.Hold(number))
 	}
 	for _, b := range n.bounds {
 		if !number.IsInt() { // the value of an enum's member

@@ -276,7 +276,7 @@ func (n *setNode) validate(s *state, v object.Value) (object.Value, error) {
 	} else {
 		set = t.NewSmallSet()
 	}
-	t.Hold(set.Value())
+	held := t.Hold(object.Null, set.Value())
 	var from cursor
 	if err := from.open(s, v, set.Type(), s.IsStrict(n.isStrict), wrongType); err != nil {
 		return object.Null, err
@@ -295,6 +295,7 @@ func (n *setNode) validate(s *state, v object.Value) (object.Value, error) {
 			result, isCut, err = s.validatePart(n.item, item, &from)
 		}
 		if err == nil {
+			t.Rehold(held, result)
 			if err = set.Add(t, result); object.Matches(err, object.TypeError) {
 				err = failure.New(t, failure.SetItemNotHashable, item)
 			} else if n.exceededBy(set.Len()) {

@@ -133,11 +133,11 @@ func (s *state) assign(n node, target object.Value, a assignment) (object.Value,
 	if !ok {
 		return object.Null, s.T.TypeErrorf("validate_assignment is not supported for %s", n.name())
 	}
+	defer s.T.Release(s.T.Hold(target))
 	if err := s.T.Enter(); err != nil {
 		return object.Null, err
 	}
 	defer s.T.Leave()
-	defer s.T.Release(s.T.Hold(target))
 	return inner.assign(s, target, a)
 }
 

@@ -153,6 +153,7 @@ func (s *state) text(v object.Value, isStrict, coercesNumbers bool) (object.Valu
 			return object.Null, err
 		}
 	}
+	defer t.Release(t.Hold(shown))
 	str, err := t.Str(shown)
 	if err != nil {
 		return object.Null, err

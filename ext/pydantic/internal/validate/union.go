@@ -208,6 +208,7 @@ func (n *taggedUnionNode) tagOf(s *state, v object.Value) (object.Value, error) 
 	}
 	tag, err := s.exposed(v)
 	if err == nil {
+		defer s.T.Release(s.T.Hold(tag))
 		tag, err = s.T.Call(s.at(n.function), tag)
 	}
 	if err != nil || tag.IsNone() {
