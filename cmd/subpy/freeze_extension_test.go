@@ -64,6 +64,23 @@ func TestFreezeFollowsARegisteredExtension(t *testing.T) {
 	}
 }
 
+func TestFreezeAsksForSQLiteOnlyIfTheApplicationNamesIt(t *testing.T) {
+	for _, c := range []struct {
+		source, library string
+		want            bool
+	}{
+		{"import json", "all", false},
+		{"import sqlite3.dbapi2", "all", true},
+		{"from dbm import sqlite3", "none", true},
+		{"__import__('sqlite3')", "none", true},
+	} {
+		got := subpy("freeze", "-o", "app.zip", "--stdlib", c.library, "app").with("app.py", c.source).run(t)
+		if got.status != 0 || strings.Contains(got.stdout, `/ext/sqlite"`) != c.want {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
 func TestFreezeLeavesNoFolderInPlaceOfAnExtension(t *testing.T) {
 	archive := filepath.Join(t.TempDir(), "app.zip")
 	got := subpy("freeze", "-o", archive, "--stdlib=none", "vault").installing("vault", "1", "",

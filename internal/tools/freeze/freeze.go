@@ -111,11 +111,7 @@ func Freeze(o Options) (*Result, error) {
 			result.Faults = append(result.Faults, m.fault)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.natives)) {
-		if e, ok := f.extensions[name]; ok {
-			result.Extensions = append(result.Extensions, e)
-		}
-	}
+	result.Extensions = f.neededExtensions()
 	result.Data, err = archive.Write(archive.Manifest{
 		Format: archive.Format, Magic: loader.Magic, Optimize: o.Optimize,
 		Entries: slices.Sorted(slices.Values(o.Entries)), Modules: result.Modules, Licenses: f.licenses(),
