@@ -66,6 +66,17 @@ func (a assertion) holds(before, after rune) bool {
 	return !a.isWord(after)
 }
 
+// classes returns the sets of characters that the assertion tells from the rest.
+func (a assertion) classes() []class {
+	switch {
+	case a >= boundary:
+		return []class{perlClass('w', a&asciiWords == 0)}
+	case a >= lineStart:
+		return []class{{'\n', '\n'}, {'\r', '\r'}}
+	}
+	return nil
+}
+
 // likeness returns the same ASCII character for all those that no assertion tells apart.
 func likeness(r rune) rune {
 	switch {

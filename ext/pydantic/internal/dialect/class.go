@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/subpy/subpy/internal/algo/ucd"
 )
 
 // A class is a set of code points, as pairs of first and last. Its ranges are in order and apart, unless it is being built.
@@ -98,6 +100,19 @@ func classOf(tables ...*unicode.RangeTable) (c class) {
 	return c.merged()
 }
 
+func classWhere(isMember func(rune) bool) (c class) {
+	for r := range unicode.MaxRune + 1 {
+		switch {
+		case !isMember(r):
+		case len(c) > 0 && c[len(c)-1] == r-1:
+			c[len(c)-1] = r
+		default:
+			c = append(c, r, r)
+		}
+	}
+	return c
+}
+
 var (
 	alphabetic = sync.OnceValue(func() class {
 		return classOf(unicode.L, unicode.Nl, unicode.Other_Alphabetic, unicode.Other_Lowercase, unicode.Other_Uppercase)
@@ -187,6 +202,15 @@ func binaryProperty(name string) (class, bool) {
 		return classOf(unicode.LC, unicode.Other_Lowercase, unicode.Other_Uppercase), true
 	case "math":
 		return classOf(unicode.Sm, unicode.Other_Math), true
+	case "idstart", "ids":
+		return classOf(unicode.L, unicode.Nl, unicode.Other_ID_Start).without(classOf(unicode.Pattern_Syntax)), true
+	case "idcontinue", "idc":
+		start, _ := binaryProperty("ids")
+		return start.union(classOf(unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue)), true
+	case "xidstart", "xids":
+		return classWhere(ucd.IsXIDStart), true
+	case "xidcontinue", "xidc":
+		return classWhere(ucd.IsXIDContinue), true
 	case "space", "wspace":
 		return classOf(unicode.White_Space), true
 	}

@@ -229,8 +229,20 @@ func (p *parser) repetition(n node) node {
 		p.fail(start, "invalid repetition count range, the start must be <= the end")
 	}
 	p.limitNesting(start, n.height+1)
-	repeat := &syntax.Regexp{Op: syntax.OpRepeat, Min: least, Max: most, Sub: []*syntax.Regexp{n.Regexp}}
-	return node{repeat, int(min(int64(n.cost+1)*int64(max(least, most, 1)), maxCost+1)), n.height + 1}
+	return node{repeated(n.Regexp, least, most), int(min(int64(n.cost+1)*int64(max(least, most, 1)), maxCost+1)), n.height + 1}
+}
+
+// repeated takes a wide range of counts in blocks, since package syntax recurses once for each optional copy.
+func repeated(re *syntax.Regexp, least, most int) *syntax.Regexp {
+	const block = 256
+	repeat := func(re *syntax.Regexp, least, most int) *syntax.Regexp {
+		return &syntax.Regexp{Op: syntax.OpRepeat, Min: least, Max: most, Sub: []*syntax.Regexp{re}}
+	}
+	blocks := (most-least)/block - 1
+	if blocks < 1 {
+		return repeat(re, least, most)
+	}
+	return &syntax.Regexp{Op: syntax.OpConcat, Sub: []*syntax.Regexp{repeat(repeat(re, block, block), 0, blocks), repeat(re, least, most-blocks*block)}}
 }
 
 func (p *parser) limitNesting(start, depth int) {

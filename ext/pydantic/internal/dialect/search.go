@@ -8,7 +8,6 @@ import (
 	"regexp/syntax"
 
 	"github.com/subpy/subpy/internal/algo/pace"
-	"github.com/subpy/subpy/internal/algo/wtf8"
 )
 
 // A Pattern never changes, so any goroutine may use it.
@@ -43,8 +42,10 @@ func (p *Pattern) Size() int { return p.size }
 // Search reports whether the pattern matches anywhere in text. It fails only if poller does.
 func (p *Pattern) Search(text string, poller pace.Poller) (bool, error) {
 	meter := pace.Meter{Poller: poller}
-	if p.table != nil && wtf8.IsASCII(text) {
-		return p.table.search(text, &meter), meter.Err
+	if p.table != nil {
+		if isFound, isSure := p.table.search(text, &meter); isSure {
+			return isFound, meter.Err
+		}
 	}
 	m, before := newMachine(p.program), rune(end)
 	var threads []uint32

@@ -35,6 +35,19 @@ func TestPatternsAreSearchedForAndKnowUnicode(t *testing.T) {
 	}
 }
 
+func TestAWideRangeAcceptsJustItsCounts(t *testing.T) {
+	const least, most = 3, 1100
+	p, err := Compile("^a{3,1100}$", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for n := range most + 2 {
+		if got, _ := p.Search(strings.Repeat("a", n), nil); got != (least <= n && n <= most) {
+			t.Errorf("%d copies: %v", n, got)
+		}
+	}
+}
+
 func TestFaultsArePointedAt(t *testing.T) {
 	for pattern, want := range map[string]string{
 		`a(?=b)`:                        "    a(?=b)\n     ^^^\nerror: look-around, including look-ahead and look-behind, is not supported",

@@ -18,43 +18,72 @@ const (
 // matched is the move that ends a search.
 const matched = math.MaxUint16
 
-// A table is a deterministic automaton for ASCII text, which takes one look-up a character.
+// A table is a deterministic automaton, which takes one look-up for an ASCII character. Characters that the
+// program cannot tell apart share a column, so another character is known only if it is like an ASCII one.
 type table struct {
-	columns [utf8.RuneSelf]uint8 // characters that the program cannot tell apart share one; column 0 is the end of the text
-	moves   []uint16             // a row for each state, whose entries are the offsets of rows
+	moves    []uint16             // a row for each state, whose entries are the offsets of rows
+	columns  [utf8.RuneSelf]uint8 // column 0 is the end of the text
+	byTraits map[string]uint8
+	classes  []class // of the program, each once
 }
 
-func (t *table) search(text string, meter *pace.Meter) bool {
+// search gives up at a character that has no column.
+func (t *table) search(text string, meter *pace.Meter) (isFound, isSure bool) {
 	var row uint16
-	for text != "" {
-		piece := text[:min(len(text), pace.Stride)]
-		for i := range len(piece) {
-			if row = t.moves[row+uint16(t.columns[piece[i]%utf8.RuneSelf])]; row == matched {
-				return true
+	for piece := range meter.Pieces(text) {
+		for _, r := range piece {
+			column := t.columns[uint32(r)%utf8.RuneSelf]
+			if r >= utf8.RuneSelf {
+				var buffer [32]byte
+				if column = t.byTraits[string(t.appendTraits(buffer[:0], r))]; column == 0 || !meter.Spend(len(t.classes)) {
+					return false, meter.Err != nil
+				}
+			}
+			if row = t.moves[row+uint16(column)]; row == matched {
+				return true, true
 			}
 		}
-		if text = text[len(piece):]; !meter.Spend(len(piece)) {
-			return false
+	}
+	return t.moves[row] == matched, true
+}
+
+// appendTraits appends all that the program can tell of r.
+func (t *table) appendTraits(traits []byte, r rune) []byte {
+	for i, c := range t.classes {
+		if c.has(r) {
+			traits = append(traits, byte(i), byte(i>>8))
 		}
 	}
-	return t.moves[row] == matched
+	return traits
+}
+
+func (t *table) addClass(c class) {
+	if !slices.ContainsFunc(t.classes, func(known class) bool { return slices.Equal(known, c) }) {
+		t.classes = append(t.classes, c)
+	}
 }
 
 // assignColumns returns a character for each column.
 func (t *table) assignColumns(program *syntax.Prog) []rune {
-	samples, columns := []rune{end}, map[string]uint8{}
+	for i := range program.Inst {
+		switch inst := &program.Inst[i]; {
+		case inst.Op == syntax.InstCapture:
+			for _, c := range assertionOf(inst).classes() {
+				t.addClass(c)
+			}
+		case len(inst.Rune) == 1:
+			t.addClass(class{inst.Rune[0], inst.Rune[0]})
+		case len(inst.Rune) > 1:
+			t.addClass(inst.Rune)
+		}
+	}
+	samples := []rune{end}
 	var traits []byte
 	for r := range rune(utf8.RuneSelf) {
-		traits = append(traits[:0], byte(likeness(r)))
-		for i := range program.Inst {
-			if program.Inst[i].MatchRune(r) {
-				traits = append(traits, byte(i), byte(i>>8))
-			}
+		if traits = t.appendTraits(traits[:0], r); t.byTraits[string(traits)] == 0 {
+			t.byTraits[string(traits)], samples = uint8(len(samples)), append(samples, r)
 		}
-		if columns[string(traits)] == 0 {
-			columns[string(traits)], samples = uint8(len(samples)), append(samples, r)
-		}
-		t.columns[r] = columns[string(traits)]
+		t.columns[r] = t.byTraits[string(traits)]
 	}
 	return samples
 }
@@ -68,7 +97,7 @@ func tabulate(program *syntax.Prog) *table {
 		threads []uint32
 		before  rune
 	}
-	t, m := &table{}, newMachine(program)
+	t, m := &table{byTraits: map[string]uint8{}}, newMachine(program)
 	samples, states, rows := t.assignColumns(program), []state{{before: end}}, map[string]uint16{}
 	for i, work := 0, 0; i < len(states); i++ {
 		for _, r := range samples {

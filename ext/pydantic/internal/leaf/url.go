@@ -129,20 +129,19 @@ func (l *urlLeaf) read(m *input.Mode, v object.Value) (u weburl.URL, err error) 
 	if err := t.ReserveItems(len(text), urlGrowth); err != nil {
 		return u, err
 	}
-	options := weburl.Options{Strict: isStrict, PreserveEmptyPath: l.preservesEmptyPath}
+	options := weburl.Options{Strict: isStrict, PreserveEmptyPath: l.preservesEmptyPath, Poller: t}
 	if l.class == URLType {
 		u, err = weburl.Parse(text, options)
 	} else {
 		u, err = weburl.ParseMultiHost(text, options)
 	}
-	if err == nil {
-		return u, nil
+	switch err.(type) {
+	case weburl.Error:
+		err = failure.New(t, failure.URLParsing, v, t.Text(err.Error()))
+	case weburl.Violation:
+		err = failure.New(t, failure.URLSyntaxViolation, v, t.Text(err.Error()))
 	}
-	kind := failure.URLParsing
-	if _, isViolation := err.(weburl.Violation); isViolation {
-		kind = failure.URLSyntaxViolation
-	}
-	return u, failure.New(t, kind, v, t.Text(err.Error()))
+	return u, err
 }
 
 func urlText(t *object.Thread, v object.Value, isStrict bool) (string, error) {

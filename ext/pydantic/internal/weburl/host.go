@@ -17,8 +17,9 @@ import (
 const (
 	punycodePrefix = "xn--"
 	otherDots      = "。．｡" // which also end a label
-	// maxLabelLength bounds the code points that Punycode encodes, which takes quadratic time.
-	maxLabelLength = 1000
+	// Punycode takes quadratic time, so an international name has bounds, far above those of the DNS.
+	maxLabelLength = 1000 // in code points
+	maxDomainSize  = 1 << 16
 )
 
 // domains has the settings of the standard's "domain to ASCII".
@@ -50,6 +51,9 @@ func domainToASCII(domain string) (_ string, ok bool) {
 		if domain = strings.ToLower(domain); !strings.Contains(domain, punycodePrefix) {
 			return domain, true
 		}
+	}
+	if len(domain) > maxDomainSize {
+		return "", false
 	}
 	for label := range strings.SplitSeq(strings.ToLower(domain), ".") {
 		if strings.HasPrefix(label, punycodePrefix) && !wtf8.IsASCII(label) && !strings.ContainsAny(label, otherDots) {

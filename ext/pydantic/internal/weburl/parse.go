@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+
+	"github.com/subpy/subpy/internal/algo/pace"
 )
 
 // A Violation is a flaw that only strict parsing refuses.
@@ -28,6 +30,7 @@ const (
 type Options struct {
 	Strict            bool // fail with the last Violation, if there is one
 	PreserveEmptyPath bool
+	Poller            pace.Poller // asked between hosts
 }
 
 type parser struct {
@@ -97,6 +100,9 @@ func ParseMultiHost(text string, options Options) (URL, error) {
 		other, err := Parse(prefix+authority, options)
 		if err == nil && other.Host == "" {
 			err = ErrEmptyHost
+		}
+		if err == nil && options.Poller != nil {
+			err = options.Poller.Poll()
 		}
 		if err != nil {
 			return URL{}, err

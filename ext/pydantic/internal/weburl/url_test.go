@@ -68,7 +68,7 @@ func TestWhatWouldTakeQuadraticTimeIsRefused(t *testing.T) {
 	if _, err := Parse("http://"+strings.Repeat("é", maxLabelLength+1), Options{}); err != errDomain {
 		t.Errorf("a long label gives %v", err)
 	}
-	if _, err := ParseMultiHost(strings.Repeat("a", 1<<12)+"://"+strings.Repeat("h,", 1<<12), Options{}); err != errTooManyHosts {
+	if _, err := ParseMultiHost(strings.Repeat("a", 1<<12)+"://"+strings.Repeat("h,", 1<<12)+"h", Options{}); err != errTooManyHosts {
 		t.Errorf("many hosts after a long scheme give %v", err)
 	}
 }
