@@ -21,7 +21,9 @@ def mutate(text, pieces):
     while chance(0.5):
         at = rng.randint(0, len(text))
         head, piece = text[:at], pick(pieces)
-        text = pick([head + piece + text[at:], head + piece + text[at + 1 :], head + text[at + 1 :], text + piece, head])
+        text = pick(
+            [head + piece + text[at:], head + piece + text[at + 1 :], head + text[at + 1 :], text + piece, head]
+        )
     return text
 
 

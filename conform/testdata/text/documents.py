@@ -19,7 +19,7 @@ def number():
 
 
 def string():
-    return json.dumps(some("abcdefgh \"\\\n/é€😀\x7f\u0301", pick([1, 4, 30, 80])), ensure_ascii=chance(0.5))
+    return json.dumps(some('abcdefgh "\\\n/é€😀\x7f\u0301', pick([1, 4, 30, 80])), ensure_ascii=chance(0.5))
 
 
 def value(depth):
@@ -27,7 +27,9 @@ def value(depth):
     if kind == 4:
         return "[" + comma.join(value(depth - 1) for _ in range(rng.randint(0, 4))) + "]"
     if kind == 5:
-        return "{" + comma.join(string() + pick([":", " : "]) + value(depth - 1) for _ in range(rng.randint(0, 4))) + "}"
+        return (
+            "{" + comma.join(string() + pick([":", " : "]) + value(depth - 1) for _ in range(rng.randint(0, 4))) + "}"
+        )
     return [number, number, string, lambda: pick(["true", "false", "null", "NaN", "Infinity", "-Infinity"])][kind]()
 
 

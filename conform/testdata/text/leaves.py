@@ -10,7 +10,7 @@ from uuid import UUID
 from cases import COUNT, chance, mutate, options, outcome, pick, report, rng, some
 from pydantic_core import SchemaValidator
 
-PIECES = [*"0123456789" * 2, *"-+:., TtZz_PDdYMWHSe{}xé−", "days", "00", "999999999"]
+PIECES = [*"0123456789" * 2, *"-+:., TtZz_PDdYMWHSe{}xé\u2212", "days", "00", "999999999"]
 ZONES = [None, UTC, timezone(timedelta(hours=1)), timezone(-timedelta(hours=5, minutes=30))]
 
 
@@ -19,7 +19,13 @@ def subclass(base):
 
 
 def number():
-    whole = pick([rng.randrange(10 ** rng.randint(1, 20)), 86400 * rng.randrange(10 ** rng.randint(1, 8)), 2 * 10**10 + rng.randint(-1, 1)])
+    whole = pick(
+        [
+            rng.randrange(10 ** rng.randint(1, 20)),
+            86400 * rng.randrange(10 ** rng.randint(1, 8)),
+            2 * 10**10 + rng.randint(-1, 1),
+        ]
+    )
     return pick([1, 1, -1]) * pick([whole, whole, float(whole), whole + round(rng.random(), rng.randint(1, 8))])
 
 
@@ -35,11 +41,17 @@ def duration():
 
 def duration_text():
     def quantities(units):
-        return "".join(f"{rng.randrange(10 ** pick([1, 2, 2, 10]))}{pick(['', '', '', '', '.5', ',1234567'])}{u}" for u in units if chance(0.4))
+        return "".join(
+            f"{rng.randrange(10 ** pick([1, 2, 2, 10]))}{pick(['', '', '', '', '.5', ',1234567'])}{u}"
+            for u in units
+            if chance(0.4)
+        )
 
     clock = f"{rng.randrange(10 ** pick([1, 2, 2, 11]))}:{rng.randrange(61):02}" + pick(["", ":07", ":07.1234567"])
     days = f"{rng.randrange(500)}{pick(['d', ' D', ' day', ' days,'])}"
-    return pick(["", "", "-", "+"]) + pick([f"P{quantities('YMWD')}T{quantities('HMS')}", clock, days, f"{days} {clock}", str(duration())])
+    return pick(["", "", "-", "+"]) + pick(
+        [f"P{quantities('YMWD')}T{quantities('HMS')}", clock, days, f"{days} {clock}", str(duration())]
+    )
 
 
 def moment_text():
@@ -57,7 +69,9 @@ def identifier_text():
 
 
 def decimal():
-    return Decimal(pick(["", "-"]) + pick("019") + some("0015", 4) + "." + some("0015", 4) + pick(["", "", "e2", "e-3"]))
+    return Decimal(
+        pick(["", "-"]) + pick("019") + some("0015", 4) + "." + some("0015", 4) + pick(["", "", "e2", "e-3"])
+    )
 
 
 def bounds(make):
@@ -65,7 +79,9 @@ def bounds(make):
 
 
 def clock_rules():
-    return options(0.15, tz_constraint=["aware", "naive", 0, 3600], microseconds_precision=["error", "error", "truncate"])
+    return options(
+        0.15, tz_constraint=["aware", "naive", 0, 3600], microseconds_precision=["error", "error", "truncate"]
+    )
 
 
 def now_rules():
@@ -102,11 +118,28 @@ TYPES = {
     "decimal": (
         lambda: pick([decimal(), subclass(Decimal)(1), Decimal("nan"), tuple(decimal().as_tuple())]),
         lambda: pick([str(decimal()), str(decimal()), str(decimal()), "inf", "NaN"]),
-        lambda: bounds(decimal) | options(0.25, max_digits=[0, 3, 6], decimal_places=[0, 2], multiple_of=[2, "0.05"], allow_inf_nan=[True]),
+        lambda: (
+            bounds(decimal)
+            | options(0.25, max_digits=[0, 3, 6], decimal_places=[0, 2], multiple_of=[2, "0.05"], allow_inf_nan=[True])
+        ),
     ),
     "complex": (lambda: pick([1 + 2j, subclass(complex)(1)]), lambda: pick(["1+2j", " (1e3-j) ", "infj", "4"]), dict),
 }
-ODDITIES = [None, True, [], "", "\ud800", float("nan"), float("inf"), -0.0, 10**30, Decimal("1.5"), Fraction(7, 2), bytearray(b"1"), b"\xff"]
+ODDITIES = [
+    None,
+    True,
+    [],
+    "",
+    "\ud800",
+    float("nan"),
+    float("inf"),
+    -0.0,
+    10**30,
+    Decimal("1.5"),
+    Fraction(7, 2),
+    bytearray(b"1"),
+    b"\xff",
+]
 
 
 def rival(schema, exactness):
@@ -135,7 +168,9 @@ for _ in range(COUNT):
     if source == "python":
         value = pick([value, value, value, value.encode(), instance(), instance(), number(), pick(ODDITIES)])
     elif source == "json":
-        value = json.dumps(pick([value, value, value, number(), pick([None, True, [], float("nan"), float("inf"), 10**30])]))
+        value = json.dumps(
+            pick([value, value, value, number(), pick([None, True, [], float("nan"), float("inf"), 10**30])])
+        )
     if wraps_round(name, json.loads(value) if source == "json" else value):
         continue
     schema = {"type": name} | constraints() | options(0.15, strict=[True, False])

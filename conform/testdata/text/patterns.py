@@ -3,8 +3,10 @@
 from cases import COUNT, chance, mutate, outcome, pick, report, rng, some
 from pydantic_core import SchemaValidator, ValidationError
 
-LETTERS = "aabbABk09_ -\n\réÉ٣ſΩ"
-ESCAPES = r"\d \D \w \W \s \S \pL \p{Lu} \P{Ll} \p{Greek} \p{sc=Latn} \p{Alphabetic} \x41 \u00e9 \x{3a9} \n \- \.".split()
+LETTERS = "aabbABk09_ -\n\réÉ٣\u017fΩ"
+ESCAPES = (
+    r"\d \D \w \W \s \S \pL \p{Lu} \P{Ll} \p{Greek} \p{sc=Latn} \p{Alphabetic} \x41 \u00e9 \x{3a9} \n \- \.".split()
+)
 ASSERTIONS = r"^ $ ^ $ \A \z \b \B \< \> \b{start} \b{end-half}".split()
 PIECES = [*"()[]{}|*+?^$\\-,:&~.a1 ", "(?", "(?=", "(?P<"]
 
@@ -12,7 +14,10 @@ PIECES = [*"()[]{}|*+?^$\\-,:&~.a1 ", "(?", "(?=", "(?P<"]
 def bracketed(depth):
     def members():
         nested = bracketed(depth - 1) if depth else "b"
-        return "".join(pick([pick("abAé_ "), pick(ESCAPES), "a-k", "0-9", "[:upper:]", "[:^alpha:]", nested]) for _ in range(rng.randint(1, 3)))
+        return "".join(
+            pick([pick("abAé_ "), pick(ESCAPES), "a-k", "0-9", "[:upper:]", "[:^alpha:]", nested])
+            for _ in range(rng.randint(1, 3))
+        )
 
     return "[" + pick(["", "", "^"]) + members() + (pick(["&&", "--", "~~"]) + members() if chance(0.2) else "") + "]"
 
@@ -25,7 +30,9 @@ def atom(depth):
 
 def pattern(depth):
     repeats = [""] * 8 + ["*", "+", "?", "*?", "{2}", "{1,}", "{0,2}"]
-    return "|".join("".join(atom(depth) + pick(repeats) for _ in range(rng.randint(1, 3))) for _ in range(pick([1, 1, 1, 2])))
+    return "|".join(
+        "".join(atom(depth) + pick(repeats) for _ in range(rng.randint(1, 3))) for _ in range(pick([1, 1, 1, 2]))
+    )
 
 
 def accepts(validator, text):

@@ -45,7 +45,12 @@ def test_a_partial_document_loses_only_its_last_value():
 def test_floats_can_keep_their_digits():
     assert from_json(b"[1, 1.10]", float_mode="decimal") == [1, Decimal("1.10")]
     [number] = from_json(b"[1.10]", float_mode="lossless-float")
-    assert (repr(number), bytes(number), float(number), number.as_decimal()) == ("LosslessFloat(1.10)", b"1.10", 1.1, Decimal("1.10"))
+    assert (repr(number), bytes(number), float(number), number.as_decimal()) == (
+        "LosslessFloat(1.10)",
+        b"1.10",
+        1.1,
+        Decimal("1.10"),
+    )
     with raises(ValueError):
         LosslessFloat(b"1.5x")
 

@@ -6,7 +6,15 @@ from decimal import Decimal
 from uuid import UUID
 
 from checks import raises
-from pydantic_core._pydantic_core import MultiHostUrl, SchemaError, SchemaValidator, TzInfo, Url, ValidationError, from_json
+from pydantic_core._pydantic_core import (
+    MultiHostUrl,
+    SchemaError,
+    SchemaValidator,
+    TzInfo,
+    Url,
+    ValidationError,
+    from_json,
+)
 
 
 def validate(kind, value, **constraints):
@@ -37,7 +45,9 @@ def test_moments_meet_their_constraints():
     assert complaint("datetime", 0, now_op="future") == "Input should be in the future"
     assert complaint("time", time(1, tzinfo=UTC), tz_constraint=60) == "Timezone offset of 60 required, got 0"
     broken = datetime(2020, 1, 1, tzinfo=tzinfo())
-    assert complaint("datetime", broken, tz_constraint="aware").startswith("Invalid datetime object, got NotImplementedError: ")
+    assert complaint("datetime", broken, tz_constraint="aware").startswith(
+        "Invalid datetime object, got NotImplementedError: "
+    )
 
 
 def test_a_parsed_zone_is_like_a_timezone():
@@ -52,7 +62,9 @@ def test_a_parsed_zone_is_like_a_timezone():
 
 def test_uuids_have_several_forms():
     known = UUID(int=1 << 100, version=4)
-    assert {validate("uuid", form, version=4) for form in (known, str(known), known.hex, known.urn, known.bytes)} == {known}
+    assert {validate("uuid", form, version=4) for form in (known, str(known), known.hex, known.urn, known.bytes)} == {
+        known
+    }
     assert complaint("uuid", known.hex, version=1) == "UUID version 1 expected"
     assert complaint("uuid", "1-2") == "Input should be a valid UUID, invalid group count: expected 5, found 2"
 
@@ -69,7 +81,13 @@ def test_numbers_are_parsed_and_constrained():
 def test_urls_are_taken_apart():
     url = validate("url", "HTTP://me@é.com?a=1+2#top", default_port=81, default_path="x")
     assert str(url) == "http://me@xn--9ca.com:81/x?a=1+2#top"
-    assert (url.username, url.password, url.unicode_host(), url.port, url.query_params()) == ("me", None, "é.com", 81, [("a", "1 2")])
+    assert (url.username, url.password, url.unicode_host(), url.port, url.query_params()) == (
+        "me",
+        None,
+        "é.com",
+        81,
+        [("a", "1 2")],
+    )
     assert complaint("url", "a:b", allowed_schemes=["x", "y"]) == "URL scheme should be 'x' or 'y'"
     assert str(Url("http://a", preserve_empty_path=True)) == "http://a"
     with raises(ValidationError):
@@ -77,7 +95,9 @@ def test_urls_are_taken_apart():
 
 
 def test_urls_are_values():
-    several = MultiHostUrl.build(scheme="db", hosts=[{"host": "a", "port": 1}, {"host": "b", "username": "u"}], path="x")
+    several = MultiHostUrl.build(
+        scheme="db", hosts=[{"host": "a", "port": 1}, {"host": "b", "username": "u"}], path="x"
+    )
     assert repr(several) == "MultiHostUrl('db://a:1,u@b/x')"
     assert [host["port"] for host in several.hosts()] == [1, None]
     for url in several, Url.build(scheme="http", host="a"):
