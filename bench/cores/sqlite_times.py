@@ -47,7 +47,9 @@ def main() -> None:
         report("insert with executemany", lambda: fill(db))
         report("fetchall", lambda: db.execute("select * from t").fetchall())
         report("look up by key", lambda: look_up(db))
-        report("group and sort", lambda: db.execute("select name, avg(score) from t group by name order by 2").fetchall())
+        report(
+            "group and sort", lambda: db.execute("select name, avg(score) from t group by name order by 2").fetchall()
+        )
         report("call a Python function", lambda: db.execute("select sum(double(id)) from t").fetchall())
     with tempfile.TemporaryDirectory() as folder, closing(sqlite3.connect(folder + "/a.db")) as db:
         fill(db)

@@ -31,13 +31,19 @@ class Sum:
 
 def test_function_may_use_its_connection():
     with numbers() as db:
-        db.create_function("below", 2, lambda n, label: label + str(db.execute("select a from t where a < ?", [n]).fetchall()))
+        db.create_function(
+            "below", 2, lambda n, label: label + str(db.execute("select a from t where a < ?", [n]).fetchall())
+        )
         assert db.execute("select below(a, 'é') from t").fetchall() == [("é[]",), ("é[(1,)]",), ("é[(1,), (2,)]",)]
 
 
 def test_failure_of_a_function_fails_the_statement():
     with numbers() as db:
-        for cls, function in [(sqlite3.OperationalError, lambda: 1 / 0), (sqlite3.OperationalError, object), (sqlite3.DataError, lambda: 2**64)]:
+        for cls, function in [
+            (sqlite3.OperationalError, lambda: 1 / 0),
+            (sqlite3.OperationalError, object),
+            (sqlite3.DataError, lambda: 2**64),
+        ]:
             db.create_function("f", 0, function)
             with raises(cls):
                 db.execute("select f()")
@@ -63,7 +69,9 @@ def test_collation_that_fails_leaves_no_index_out_of_order():
     for level in (None, ""):
         with numbers(isolation_level=level) as db:
             db.create_collation("picky", lambda a, b: 1 / 0 if "z" in (a, b) else (a > b) - (a < b))
-            db.executescript("create table w(a collate picky); create index i on w(a); insert into w values ('a'), ('b')")
+            db.executescript(
+                "create table w(a collate picky); create index i on w(a); insert into w values ('a'), ('b')"
+            )
             with raises(ZeroDivisionError):
                 db.execute("insert into w values ('z')")
             db.commit()
@@ -72,7 +80,10 @@ def test_collation_that_fails_leaves_no_index_out_of_order():
 
 def test_authorizer():
     with numbers() as db:
-        verdicts = {(sqlite3.SQLITE_READ, "t"): sqlite3.SQLITE_IGNORE, (sqlite3.SQLITE_DELETE, "t"): sqlite3.SQLITE_DENY}
+        verdicts = {
+            (sqlite3.SQLITE_READ, "t"): sqlite3.SQLITE_IGNORE,
+            (sqlite3.SQLITE_DELETE, "t"): sqlite3.SQLITE_DENY,
+        }
         db.set_authorizer(lambda action, table, *_: verdicts.get((action, table), sqlite3.SQLITE_OK))
         assert db.execute("select a from t").fetchall() == [(None,)] * 3
         with raises(sqlite3.DatabaseError, "not authorized"):

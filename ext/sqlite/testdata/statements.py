@@ -82,7 +82,14 @@ def test_legacy_transactions_begin_before_changes():
         with raises(KeyError), db:
             db.execute("delete from t")
             raise KeyError
-        assert seen == ["BEGIN IMMEDIATE", "insert into t values (1)", "COMMIT", "BEGIN IMMEDIATE", "delete from t", "ROLLBACK"]
+        assert seen == [
+            "BEGIN IMMEDIATE",
+            "insert into t values (1)",
+            "COMMIT",
+            "BEGIN IMMEDIATE",
+            "delete from t",
+            "ROLLBACK",
+        ]
 
 
 def test_without_autocommit_a_transaction_is_always_open():
@@ -123,7 +130,9 @@ def test_json_full_text_and_rtree():
             create virtual table boxes using rtree(id, low, high);
             insert into boxes values (7, 1, 2), (8, 5, 6);
         """)
-        assert one(db, "select highlight(notes, 0, '[', ']') from notes('run') order by rank") == "the cats are [running]"
+        assert (
+            one(db, "select highlight(notes, 0, '[', ']') from notes('run') order by rank") == "the cats are [running]"
+        )
         assert one(db, "select id from boxes where low > 3") == 8
 
 
@@ -172,7 +181,10 @@ def test_complete_statement():
 
 
 def test_deprecated_ways_of_passing_arguments_warn():
-    with warnings.catch_warnings(record=True, action="always") as seen, closing(sqlite3.Connection(":memory:", 1)) as db:
+    with (
+        warnings.catch_warnings(record=True, action="always") as seen,
+        closing(sqlite3.Connection(":memory:", 1)) as db,
+    ):
         db.set_progress_handler(None, n=1)
         db.create_function("f", 1, func=len)
     assert [str(warning.message)[:35] for warning in seen if warning.category is DeprecationWarning] == [
