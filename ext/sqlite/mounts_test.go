@@ -83,6 +83,17 @@ for folder in '/root', '/fs':
     assert os.listdir(folder) == ['a.db']`)
 }
 
+func TestReadOnlyMountOpensWALModeOnlyAsImmutable(t *testing.T) {
+	folder, rt := t.TempDir(), newRuntime(t)
+	makeDatabase(t, folder)
+	config := withData(t, folder)
+	run(t, start(t, rt, config), "db = sqlite3.connect('/data/a.db'); db.executescript('pragma journal_mode = wal'); db.close()")
+	config.Mounts[0].Writable = false
+	run(t, start(t, rt, config), `
+with raises(sqlite3.OperationalError, 'unable to open'): sqlite3.connect('/data/a.db').execute('select * from t')
+assert sqlite3.connect('file:/data/a.db?immutable=1', uri=True).execute('select sum(a) from t').fetchone() == (500500,)`)
+}
+
 func TestReaderThatCannotLockNeverMixesTwoStates(t *testing.T) {
 	folder, rt := t.TempDir(), newRuntime(t)
 	makeDatabase(t, folder)

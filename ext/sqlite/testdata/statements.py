@@ -145,21 +145,17 @@ def test_statements_as_deep_as_the_limits_allow():
 
 @subpy_only
 def test_overflowing_the_stack_ends_only_that_connection():
+    def recurse(action=sqlite3.SQLITE_FUNCTION, *_):
+        if action == sqlite3.SQLITE_FUNCTION:
+            db.execute("select " + "~" * 900 + "f()")
+        return sqlite3.SQLITE_OK
+
     with memory() as db, memory() as other:
-        db.execute("create view v0 as select 1 as a")
-        db.executescript("".join(f"create view v{i + 1} as select a from v{i};" for i in range(40)))
-        depth = 0
-
-        def recurse():
-            nonlocal depth
-            depth += 1
-            return one(db, "select f()" + "".join([" union all select 1 where 0"] * 400))
-
-        db.create_function("f", 0, recurse)
-        db.set_authorizer(lambda *_: recurse() and 0)
-        with raises(sqlite3.DatabaseError):
-            one(db, "select * from v40")
-        assert depth > 1 and one(other, "select 1") == 1
+        db.set_authorizer(recurse)  # which is asked from the bottom of the expression
+        db.create_function("f", 0, int)
+        with raises(sqlite3.InternalError, "the connection is closed"):
+            recurse()
+        assert one(other, "select 1") == 1
 
 
 def test_blob_is_a_file_and_a_sequence():
