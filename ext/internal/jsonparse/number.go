@@ -83,7 +83,7 @@ func (p *parser) float(first, point int, n int64, sign float64) (_ object.Value,
 	text := p.text[p.at:end]
 	switch p.at = end; {
 	case p.Float != nil:
-		return p.Float(p.t, text)
+		return p.customFloat(text)
 	case !hasExponent && end-first-1 <= maxExactDigits: // both operands are exact, so the quotient is rounded once
 		return object.Float(sign * (float64(n) / math.Pow10(end-point-1))), nil
 	}
@@ -96,9 +96,24 @@ func (p *parser) nonFinite(start int, word string, f float64) (object.Value, err
 		return object.Null, err
 	}
 	if p.Float != nil {
-		return p.Float(p.t, p.text[start:p.at])
+		return p.customFloat(p.text[start:p.at])
 	}
 	return object.Float(f), nil
+}
+
+// customFloat takes a number that Options.Float cannot represent for a fault in the document.
+func (p *parser) customFloat(text string) (object.Value, error) {
+	v, err := p.Float(p.t, text)
+	if !object.Matches(err, object.ArithmeticError) {
+		return v, err
+	}
+	exception := p.t.Exception(err).Value()
+	defer p.t.Release(p.t.Hold(exception))
+	message, err := p.t.StrText(exception)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Null, p.fail(reason("Internal error: "+Quote(exception.Type().QualName()+": "+message)), p.at)
 }
 
 // LoadFloat reads a document that is one number, and raises ValueError for anything else.

@@ -129,9 +129,10 @@ func (p *parser) property(start int, isNegated bool) class {
 	p.skipComments()
 	r := p.next()
 	query := string(r)
-	if r == '\\' {
+	switch r {
+	case '\\':
 		p.fail(p.at-1, "invalid Unicode character class")
-	} else if r == '{' {
+	case '{':
 		query = p.takeWhile(func(r rune) bool { return r != '}' })
 		r = p.next()
 	}

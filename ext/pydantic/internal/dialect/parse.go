@@ -269,6 +269,7 @@ func (p *parser) counts(start int) (least, most int) {
 		p.takeWhile(unicode.IsSpace)
 		return int(min(n, math.MaxInt32))
 	}
+	p.takeWhile(unicode.IsSpace)
 	least = count()
 	if most = least; p.accept(",") {
 		if most = -1; p.skipComments() != '}' {

@@ -278,9 +278,6 @@ func (p *parser) file(text string) (err error) {
 			}
 		}
 	}
-	if rest := strings.TrimPrefix(text, "/"); len(rest) > 2 && isLetter(rest[0]) && rest[1] == ':' && rest[2] != '/' && rest[2] != '\\' {
-		text = "/" + rest[:2] + "/" + rest[2:] // a drive is a segment of its own
-	}
 	p.path(text)
 	p.Path = "/" + strings.TrimLeft(p.Path, "/")
 	return err
@@ -315,7 +312,7 @@ func (p *parser) path(text string) {
 		rest, hasMore = p.cutSlash(rest)
 		switch dots(segment) {
 		case 2:
-			if start := bytes.LastIndexByte(b[:len(b)-1], '/') + 1; start > 0 && !(len(b)-start == 3 && isDrive(string(b[start:start+2]))) {
+			if start := bytes.LastIndexByte(b[:len(b)-1], '/') + 1; start > 0 && !isDrive(string(b[start:len(b)-1])) {
 				b = b[:start]
 			}
 		case 0:
