@@ -77,12 +77,12 @@ func (a *arguments) setMode(mode object.Value) {
 		a.mode = cmp.Or(a.word("mode", mode), a.mode)
 	}
 	if a.mode.Text() == "json" {
-		a.output = asJSONable
+		a.output, a.objects = asJSONable, asJSONable
 	}
 }
 
 func (a *arguments) setLayout(indent, onlyASCII object.Value) {
-	a.mode, a.output = names.json, asText
+	a.mode, a.output, a.objects = names.json, asText, asJSONable
 	if !indent.IsAbsent() {
 		width, err := toSize(a.t, indent)
 		if err != nil {

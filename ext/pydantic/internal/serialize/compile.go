@@ -195,7 +195,10 @@ func (c *compiler) build(typ string, d, config schema.Dict) node {
 	case "enum":
 		return c.enum(d, config)
 	case "format":
-		return &formatted{"format", c.Keep(d.Need(names.formatting_string).Instance(names.formatting_string, object.StrType)), c.usage(d, usage{true, true})}
+		if d.Need(names.formatting_string).Text(names.formatting_string) != "" {
+			return &formatted{"format", d.Ref(names.formatting_string), c.usage(d, usage{true, true})}
+		}
+		fallthrough
 	case "to-string":
 		return &formatted{"to-string", 0, c.usage(d, usage{true, true})}
 	case "list", "set", "frozenset", "generator":

@@ -1,6 +1,7 @@
 package serialize
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/subpy/subpy/internal/engine/object"
@@ -103,7 +104,7 @@ func (n *tuple) schemaAt(i, length int) node {
 	return n.items[i]
 }
 
-// A set is the node of sets or of frozensets. Their items have no index to filter by.
+// A set is the node of sets or of frozensets. Their items have no index, so a filter passes on to each.
 type set struct {
 	named
 	class *object.Type
@@ -115,9 +116,12 @@ func (n *set) serialize(r *run, v object.Value, f filter) (object.Value, error) 
 		return r.misfit(n.label(), v, f)
 	}
 	given, _ := object.AsAnySet(v)
+	if n == anySet || n == anyFrozenSet {
+		f = filter{}
+	}
 	out := r.openArray(given.Len())
 	for item := range given.All() {
-		if err := out.itemAt(0, n.item, item, filter{}, fixedFilter{}); err != nil {
+		if err := cmp.Or(out.item(n.item, item, f), r.t.Poll()); err != nil {
 			return object.Null, err
 		}
 	}

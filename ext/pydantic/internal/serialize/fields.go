@@ -1,6 +1,7 @@
 package serialize
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
@@ -66,24 +67,37 @@ func (n *fields) serialize(r *run, v object.Value, f filter) (object.Value, erro
 	case !ok || !isDictOrNone(extras):
 		return r.misfit("general-fields", v, f)
 	case n.isTypedDict:
-		return n.of(r, v, d, extras, f)
+		return n.of(r, instance{self: v, values: d}, f)
 	case r.model.IsNull():
 		return object.Null, &r.unexpected("No model found for fields serialization").Exception
 	}
-	return n.of(r, r.model, d, extras, f)
+	return n.of(r, instance{self: r.model, values: d, extras: extras}, f)
 }
 
-func isDictOrNone(v object.Value) bool { return v.IsNone() || v.IsA(object.DictType) }
+func isDictOrNone(v object.Value) bool { return v.IsAbsent() || v.IsA(object.DictType) }
 
-// of serializes the fields of a model. The caller holds all the arguments.
-func (n *fields) of(r *run, model object.Value, values *object.Dict, extras object.Value, f filter) (object.Value, error) {
+// An instance is a model, a dataclass or a typed dict, and what has been taken from it. All of that is held.
+type instance struct {
+	self   object.Value
+	values *object.Dict
+	extras object.Value // null if the class has none
+	given  *object.Set  // the names of the only values to output, or nil
+}
+
+// of serializes the fields of an instance.
+func (n *fields) of(r *run, in instance, f filter) (object.Value, error) {
 	outerModel, outerField := r.model, r.field
-	r.model = model
-	out := r.openObject(values.Len() + len(n.computed))
-	err := n.addValues(&out, values, f)
+	r.model = in.self
+	out := r.openObject(in.values.Len() + len(n.computed))
+	found, err := n.addValues(&out, in, f)
 	r.field = outerField
-	if d, ok := object.AsDict(extras); ok && err == nil {
-		err = n.addExtras(&out, d, f)
+	if err == nil && r.check != unchecked && found < n.required && !r.mayLackFields(f) {
+		e := r.unexpected("Expected " + strconv.Itoa(n.required) + " fields but got " + strconv.Itoa(found))
+		e.field, e.expected, e.input = r.field, in.self.Type().ShortName(), in.self
+		err = &e.Exception
+	}
+	if err == nil && !in.extras.IsAbsent() {
+		err = n.addExtras(&out, object.Unchecked[object.Dict](in.extras), f)
 	}
 	if err == nil && !r.roundTrip && !r.excludeComputed {
 		err = n.addComputed(&out, f)
@@ -95,10 +109,10 @@ func (n *fields) of(r *run, model object.Value, values *object.Dict, extras obje
 	return out.closeObject()
 }
 
-func (n *fields) addValues(out *group, values *object.Dict, f filter) error {
-	r := out.run
-	next, found := 0, 0
-	err := r.eachEntry(values, func(key, v object.Value) error {
+// addValues returns the number of required fields that it has found.
+func (n *fields) addValues(out *group, in instance, f filter) (found int, err error) {
+	r, next := out.run, 0
+	err = r.eachEntry(in.values, func(key, v object.Value) error {
 		name, ok := object.AsStr(key)
 		if !ok {
 			return schema.WrongType(r.t, key, "str")
@@ -108,45 +122,49 @@ func (n *fields) addValues(out *group, values *object.Dict, f filter) error {
 		if !isDeclared {
 			index, isDeclared = n.indexOf[name.Text()]
 		}
-		if isDeclared {
-			next = index + 1
-			if n.declared[index].isRequired && !r.is212 {
-				found++
-			}
+		inner, isKept, err := r.chooseField(f, in.given, key, v)
+		if err != nil || !isKept && r.is212 { // which checks only the entries that it keeps
+			return err
 		}
-		if r.isOmitted(v) {
-			return nil
-		}
-		inner, isKept, err := r.choose(f, fixedFilter{}, key)
 		r.field = name
 		switch {
-		case err != nil || !isKept:
-			return err
 		case isDeclared:
-			if n.declared[index].isRequired && r.is212 {
+			if next = index + 1; n.declared[index].isRequired {
 				found++
 			}
-			return n.declared[index].add(out, v, inner)
+			if isKept {
+				return n.declared[index].add(out, v, inner)
+			}
 		case n.extraMode == inlineExtras:
-			return out.member(key, n.extraNode(r), v, inner)
+			if isKept {
+				return out.member(key, n.extraNode(r), v, inner)
+			}
 		case r.check == strictCheck:
 			e := r.unexpected("Unexpected field `" + name.Text() + "`")
-			e.field, e.expected = name, r.model.Type().ShortName()
+			e.expected = in.self.Type().ShortName()
 			return &e.Exception
 		}
 		return nil
 	})
-	if err != nil || r.check == unchecked || found >= n.required || r.mayLackFields(f) {
-		return err
-	}
-	e := r.unexpected("Expected " + strconv.Itoa(n.required) + " fields but got " + strconv.Itoa(found))
-	e.expected, e.input = r.model.Type().ShortName(), r.model
-	return &e.Exception
+	return found, err
 }
 
-// mayLackFields reports whether the options can account for a required field that was not seen.
+// chooseField is choose for a field, which may also be left out for its value, or because it is not among those given.
+func (r *run) chooseField(f filter, given *object.Set, key, v object.Value) (inner filter, isKept bool, err error) {
+	if r.isOmitted(v) {
+		return filter{}, false, r.t.Poll()
+	}
+	if given != nil {
+		if ok, err := given.Contains(r.t, key); !ok {
+			return filter{}, false, cmp.Or(err, r.t.Poll())
+		}
+	}
+	return r.choose(f, fixedFilter{}, key)
+}
+
+// mayLackFields reports whether the options can account for a required field that was not counted.
 func (r *run) mayLackFields(f filter) bool {
-	return r.excludeUnset || r.is212 && (r.excludeDefaults || r.excludeNone || r.excludeComputed || !f.exclude.IsNull())
+	return r.is212 && (r.excludeUnset || r.excludeDefaults || r.excludeNone || r.excludeComputed || !f.exclude.IsNull())
 }
 
 // isOmitted reports whether a field is left out for its value alone.
@@ -167,10 +185,7 @@ func (n *fields) addExtras(out *group, extras *object.Dict, f filter) error {
 		if !key.IsA(object.StrType) && !r.is212 {
 			return schema.WrongType(r.t, key, "str")
 		}
-		if r.isOmitted(v) {
-			return nil
-		}
-		inner, isKept, err := r.choose(f, fixedFilter{}, key)
+		inner, isKept, err := r.chooseField(f, nil, key, v)
 		if err != nil || !isKept {
 			return err
 		}

@@ -8,8 +8,8 @@ import (
 // A usage says when a custom serializer applies.
 type usage struct{ onlyJSON, skipsNone bool }
 
-func (u usage) applies(r *run, v object.Value) bool {
-	return (!u.onlyJSON || r.isJSON()) && (!u.skipsNone || !v.IsNone())
+func (u usage) applies(o output, v object.Value) bool {
+	return (!u.onlyJSON || o != asPython) && (!u.skipsNone || !v.IsNone())
 }
 
 // A function is the node of a plain or a wrapping serializer that is written in Python.
@@ -25,7 +25,7 @@ type function struct {
 }
 
 func (n *function) serialize(r *run, v object.Value, f filter) (object.Value, error) {
-	if !n.usage.applies(r, v) {
+	if !n.usage.applies(r.objects, v) {
 		return r.serialize(n.inner, v, filter{})
 	}
 	result, err := n.call(r, v, f)
@@ -66,11 +66,11 @@ func (n *function) call(r *run, v object.Value, f filter) (object.Value, error) 
 	args = append(args, v)
 	if n.wraps {
 		h := &handler{Header: t.Header(handlerType), node: n.inner, place: r.here(), filter: f}
-		h.place.output = r.objectOutput()
+		h.place.output = r.objects
 		args = append(args, h.Value())
 	}
 	if n.takesInfo {
-		i := &info{Header: t.Header(infoType), options: r.options, filter: f, isJSON: r.isJSON()}
+		i := &info{Header: t.Header(infoType), options: r.options, filter: f}
 		if n.takesModel {
 			if i.field = r.field; i.field == nil {
 				return object.Null, t.Errorf(object.RuntimeError, "Model field context expected for field serialization info but no model field was found")
@@ -139,7 +139,7 @@ type formatted struct {
 
 func (n *formatted) serialize(r *run, v object.Value, _ filter) (object.Value, error) {
 	switch {
-	case !n.usage.applies(r, v):
+	case !n.usage.applies(r.output, v):
 		return r.scalar(noneKind, v, formats{}) // v is None, or else the output takes any object
 	case n.spec == 0:
 		return r.str(r.t.Str(v))

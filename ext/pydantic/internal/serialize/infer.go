@@ -135,26 +135,12 @@ func (r *run) delegate(own, v object.Value, f filter) (object.Value, error) {
 		return object.Null, schema.WrongType(r.t, own, "SchemaSerializer")
 	}
 	r.t.Hold(own)
-	if r.is212 {
-		return r.apart(s, v, f)
-	}
-	table, formats := r.table, r.formats
+	table, formats, warned := r.table, r.formats, r.warned
 	r.table, r.formats = s.table, s.plan.formats
 	result, err := r.exactly(s.plan.root, v, f)
 	r.table, r.formats = table, formats
-	return result, err
-}
-
-// apart is delegate for 2.12, where the serializer starts afresh and its warnings are dropped.
-func (r *run) apart(s *Serializer, v object.Value, f filter) (object.Value, error) {
-	outer := r.place
-	if outer.warned != nil {
-		r.t.Hold(outer.warned.Value())
-	}
-	r.place = place{options: r.options, table: s.table, formats: s.plan.formats, output: r.output, visits: r.visits}
-	result, err := r.exactly(s.plan.root, v, f)
-	if r.place = outer; outer.warned != nil {
-		r.t.Rehold(r.mark, outer.warned.Value())
+	if r.is212 { // which drops the warnings of that serializer
+		r.warned = warned
 	}
 	return result, err
 }
@@ -185,18 +171,25 @@ func (r *run) inferDataclass(v object.Value, f filter) (object.Value, error) {
 	return anyDict.serialize(r, values.Value(), f)
 }
 
-// dictAttr returns and holds an attribute of v that must be a dict.
-func (r *run) dictAttr(v object.Value, name *object.Str) (*object.Dict, error) {
+// typedAttr returns and holds an attribute of v that must be an instance of cls.
+func (r *run) typedAttr(v object.Value, name *object.Str, cls *object.Type) (object.Value, error) {
 	attr, err := r.t.GetAttr(v, name)
+	if err != nil {
+		return object.Null, err
+	}
+	if !attr.IsA(cls) {
+		return object.Null, schema.WrongType(r.t, attr, cls.Name)
+	}
+	r.t.Hold(attr)
+	return attr, nil
+}
+
+func (r *run) dictAttr(v object.Value, name *object.Str) (*object.Dict, error) {
+	attr, err := r.typedAttr(v, name, object.DictType)
 	if err != nil {
 		return nil, err
 	}
-	d, ok := object.AsDict(attr)
-	if !ok {
-		return nil, schema.WrongType(r.t, attr, "dict")
-	}
-	r.t.Hold(attr)
-	return d, nil
+	return object.Unchecked[object.Dict](attr), nil
 }
 
 // copyAttr puts an attribute of v in a dict.

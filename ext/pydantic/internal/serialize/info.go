@@ -13,7 +13,6 @@ type info struct {
 	options options
 	filter  filter
 	field   *object.Str // nil unless the function serializes a field
-	isJSON  bool
 }
 
 //py:getter include
@@ -29,7 +28,7 @@ func (i *info) context() object.Value { return i.options.context.Or(object.None)
 func (i *info) mode() *object.Str { return i.options.mode }
 
 //py:method mode_is_json()
-func (i *info) modeIsJSON() bool { return i.isJSON }
+func (i *info) modeIsJSON() bool { return i.options.objects == asJSONable }
 
 //py:getter by_alias
 func (i *info) byAlias() object.Value { return flagValue(i.options.byAlias) }

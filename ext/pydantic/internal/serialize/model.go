@@ -22,20 +22,38 @@ func (r *run) fits(v object.Value, class schema.Ref, duck *object.Str) (bool, er
 	return !attr.IsNull(), err
 }
 
-// contents applies the inner node of a model or dataclass to what was taken from the instance v.
-func (r *run) contents(inner node, v object.Value, values *object.Dict, extras object.Value, f filter) (object.Value, error) {
-	if n, ok := inner.(*fields); ok && !n.isTypedDict && (n.extraMode == pairedExtras) != extras.IsNull() && isDictOrNone(extras.Or(object.None)) {
-		return n.of(r, v, values, extras.Or(object.None), f)
+// contents applies the inner node of a model or dataclass to what was taken from an instance.
+func (r *run) contents(inner node, in instance, f filter) (object.Value, error) {
+	if n, ok := inner.(*fields); ok && !n.isTypedDict && (n.extraMode == pairedExtras) != in.extras.IsNull() && isDictOrNone(in.extras) {
+		return n.of(r, in, f)
 	}
-	contents := values.Value()
-	if !extras.IsNull() {
-		contents = r.t.Pack(contents, extras)
+	contents, err := r.givenValues(in)
+	if err != nil {
+		return object.Null, err
+	}
+	if !in.extras.IsNull() {
+		contents = r.t.Pack(contents, in.extras)
 	}
 	outer := r.model
-	r.model = v
+	r.model = in.self
 	result, err := r.exactly(inner, contents, f)
 	r.model = outer
 	return result, err
+}
+
+// givenValues returns the dict of those values of an instance that are to be output.
+func (r *run) givenValues(in instance) (object.Value, error) {
+	if in.given == nil {
+		return in.values.Value(), nil
+	}
+	kept := r.t.NewDict()
+	r.t.Hold(kept.Value())
+	return kept.Value(), r.eachEntry(in.values, func(key, value object.Value) error {
+		if ok, err := in.given.Contains(r.t, key); !ok {
+			return cmp.Or(err, r.t.Poll())
+		}
+		return kept.Set(r.t, key, value)
+	})
 }
 
 type model struct {
@@ -60,19 +78,29 @@ func (n *model) serialize(r *run, v object.Value, f filter) (object.Value, error
 	case n.isRoot:
 		return n.root(r, v, f)
 	}
-	values, err := r.dictAttr(v, names.__dict__)
-	if err == nil && r.excludeUnset {
-		values, err = r.withoutUnset(v, values)
-	}
-	var extras object.Value
-	if err == nil && n.hasExtra {
-		extras, err = r.t.GetAttr(v, names.__pydantic_extra__)
-		r.t.Hold(extras)
-	}
+	in, err := n.take(r, v)
 	if err != nil {
 		return object.Null, err
 	}
-	return r.contents(n.inner, v, values, extras, f)
+	return r.contents(n.inner, in, f)
+}
+
+func (n *model) take(r *run, v object.Value) (in instance, err error) {
+	in.self = v
+	if in.values, err = r.dictAttr(v, names.__dict__); err != nil {
+		return in, err
+	}
+	if r.excludeUnset {
+		given, err := r.typedAttr(v, names.__pydantic_fields_set__, object.SetType)
+		if err != nil {
+			return in, err
+		}
+		in.given = object.Unchecked[object.Set](given)
+	}
+	if n.hasExtra {
+		in.extras, err = r.typedAttr(v, names.__pydantic_extra__, object.ObjectType)
+	}
+	return in, err
 }
 
 func (n *model) root(r *run, v object.Value, f filter) (object.Value, error) {
@@ -82,33 +110,9 @@ func (n *model) root(r *run, v object.Value, f filter) (object.Value, error) {
 	}
 	outerModel, outerField := r.model, r.field
 	r.model, r.field = v, names.root
-	inner := n.inner
-	if r.asAny && r.is212 {
-		inner = anything
-	}
-	result, err := r.fieldValue(inner, false, root, f)
+	result, err := r.fieldValue(n.inner, false, root, f)
 	r.model, r.field = outerModel, outerField
 	return result, err
-}
-
-// withoutUnset returns and holds those values of a model's fields that were given explicitly.
-func (r *run) withoutUnset(v object.Value, values *object.Dict) (*object.Dict, error) {
-	attr, err := r.t.GetAttr(v, names.__pydantic_fields_set__)
-	if err != nil {
-		return nil, err
-	}
-	given, ok := object.AsSet(attr)
-	if !ok {
-		return nil, schema.WrongType(r.t, attr, "set")
-	}
-	kept := r.t.NewDictSized(min(given.Len(), values.Len()))
-	r.t.Hold(attr, kept.Value())
-	return kept, r.eachEntry(values, func(key, value object.Value) error {
-		if ok, err := given.Contains(r.t, key); !ok {
-			return cmp.Or(err, r.t.Poll())
-		}
-		return kept.Set(r.t, key, value)
-	})
 }
 
 type dataclass struct {
@@ -134,7 +138,7 @@ func (n *dataclass) serialize(r *run, v object.Value, f filter) (object.Value, e
 			return object.Null, err
 		}
 	}
-	return r.contents(n.inner, v, values, object.Null, f)
+	return r.contents(n.inner, instance{self: v, values: values}, f)
 }
 
 // prebuilt is the node of a class whose own serializer is used again, instead of a new copy of its plan.
@@ -162,7 +166,7 @@ type polymorphic struct {
 func (n *polymorphic) label() string { return n.inner.label() }
 
 func (n *polymorphic) serialize(r *run, v object.Value, f filter) (object.Value, error) {
-	if r.polymorphic.Or(n.isEnabled) && r.output != asKey {
+	if r.polymorphic.Or(n.isEnabled) && r.output != asKey && r.check != strictCheck {
 		cls, sub := object.Unchecked[object.Type](r.table.At(n.class)), v.Type()
 		// A subclass that only inherits the serializer would come back here.
 		if sub.IsSubtype(cls) && sub.Lookup(names.__pydantic_serializer__) != cls.Lookup(names.__pydantic_serializer__) {

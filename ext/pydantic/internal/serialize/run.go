@@ -52,6 +52,7 @@ const (
 // options are the arguments of one call.
 type options struct {
 	mode              *object.Str // as the caller named it
+	objects           output      // what the mode makes, wherever objects are needed
 	context, fallback object.Value
 	byAlias           schema.Flag
 	polymorphic       schema.Flag
@@ -177,9 +178,6 @@ func (r *run) as(o output, n node, v object.Value, f filter) (object.Value, erro
 
 // isJSON reports whether the result is JSON, or is meant to become that.
 func (r *run) isJSON() bool { return r.output != asPython }
-
-// objectOutput is the output that gives Python code the counterpart of the run's own.
-func (r *run) objectOutput() output { return min(r.output, asJSONable) }
 
 // visit notes that v is being serialized. Unless it fails, pair it with leave.
 func (r *run) visit(v object.Value, by *definition) error {

@@ -57,7 +57,7 @@ func (n *union) try(r *run, choices []node, v object.Value, f filter) (object.Va
 func (r *run) attempt(c check, n node, v object.Value, f filter) (object.Value, error) {
 	outer, o := r.check, r.output
 	if o == asText {
-		o = asJSONable
+		o = r.objects
 	}
 	r.check = c
 	result, err := r.as(o, n, v, f)
