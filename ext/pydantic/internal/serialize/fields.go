@@ -79,16 +79,37 @@ func isDictOrNone(v object.Value) bool { return v.IsAbsent() || v.IsA(object.Dic
 // An instance is a model, a dataclass or a typed dict, and what has been taken from it. All of that is held.
 type instance struct {
 	self   object.Value
-	values *object.Dict
+	values *object.Dict // nil if they are yet to be read from attributes
+	attributes []schema.Ref
 	extras object.Value // null if the class has none
 	given  *object.Set  // the names of the only values to output, or nil
+}
+
+// eachValue is eachEntry for the values of an instance.
+func (r *run) eachValue(in instance, visit func(key, value object.Value) error) error {
+	if in.values != nil {
+		return r.eachEntry(in.values, visit)
+	}
+	for _, ref := range in.attributes {
+		key := r.table.At(ref)
+		value, err := r.t.GetAttr(in.self, object.Unchecked[object.Str](key))
+		if err != nil {
+			return err
+		}
+		mark := r.t.Hold(value)
+		err = visit(key, value)
+		if r.t.Release(mark); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // of serializes the fields of an instance.
 func (n *fields) of(r *run, in instance, f filter) (object.Value, error) {
 	outerModel, outerField := r.model, r.field
 	r.model = in.self
-	out := r.openObject(in.values.Len() + len(n.computed))
+	out := r.openObject(len(n.declared) + len(n.computed))
 	found, err := n.addValues(&out, in, f)
 	r.field = outerField
 	if err == nil && r.check != unchecked && found < n.required && !r.mayLackFields(f) {
@@ -112,7 +133,7 @@ func (n *fields) of(r *run, in instance, f filter) (object.Value, error) {
 // addValues returns the number of required fields that it has found.
 func (n *fields) addValues(out *group, in instance, f filter) (found int, err error) {
 	r, next := out.run, 0
-	err = r.eachEntry(in.values, func(key, v object.Value) error {
+	err = r.eachValue(in, func(key, v object.Value) error {
 		name, ok := object.AsStr(key)
 		if !ok {
 			return schema.WrongType(r.t, key, "str")
@@ -154,12 +175,20 @@ func (r *run) chooseField(f filter, given *object.Set, key, v object.Value) (inn
 	if r.isOmitted(v) {
 		return filter{}, false, r.t.Poll()
 	}
-	if given != nil {
-		if ok, err := given.Contains(r.t, key); !ok {
-			return filter{}, false, cmp.Or(err, r.t.Poll())
-		}
+	if ok, err := r.isGiven(given, key); !ok {
+		return filter{}, false, err
 	}
 	return r.choose(f, fixedFilter{}, key)
+}
+
+func (r *run) isGiven(given *object.Set, key object.Value) (bool, error) {
+	if given == nil {
+		return true, nil
+	}
+	if err := r.t.Poll(); err != nil {
+		return false, err
+	}
+	return given.Contains(r.t, key)
 }
 
 // mayLackFields reports whether the options can account for a required field that was not counted.

@@ -43,14 +43,14 @@ func (r *run) contents(inner node, in instance, f filter) (object.Value, error) 
 
 // givenValues returns the dict of those values of an instance that are to be output.
 func (r *run) givenValues(in instance) (object.Value, error) {
-	if in.given == nil {
+	if in.given == nil && in.values != nil {
 		return in.values.Value(), nil
 	}
 	kept := r.t.NewDict()
 	r.t.Hold(kept.Value())
-	return kept.Value(), r.eachEntry(in.values, func(key, value object.Value) error {
-		if ok, err := in.given.Contains(r.t, key); !ok {
-			return cmp.Or(err, r.t.Poll())
+	return kept.Value(), r.eachValue(in, func(key, value object.Value) error {
+		if ok, err := r.isGiven(in.given, key); !ok {
+			return err
 		}
 		return kept.Set(r.t, key, value)
 	})
@@ -131,14 +131,7 @@ func (n *dataclass) serialize(r *run, v object.Value, f filter) (object.Value, e
 	case r.output == asKey:
 		return r.str(r.t.Str(v))
 	}
-	values := r.t.NewDictSized(len(n.attributes))
-	r.t.Hold(values.Value())
-	for _, name := range n.attributes {
-		if err := r.copyAttr(values, v, r.table.At(name)); err != nil {
-			return object.Null, err
-		}
-	}
-	return r.contents(n.inner, instance{self: v, values: values}, f)
+	return r.contents(n.inner, instance{self: v, attributes: n.attributes}, f)
 }
 
 // prebuilt is the node of a class whose own serializer is used again, instead of a new copy of its plan.

@@ -35,15 +35,19 @@ func (r *run) chosen(result object.Value, err error, v object.Value, f filter) (
 func (n *union) try(r *run, choices []node, v object.Value, f filter) (object.Value, error) {
 	var few [4]error
 	refusals := few[:0]
+	first, triesAgain := strictCheck, n.retriesLax && r.check != strictCheck
+	if r.check == laxCheck && !r.is212 { // an outer union has made the strict attempt
+		first, triesAgain = laxCheck, false
+	}
 	for _, choice := range choices {
-		result, err := r.attempt(strictCheck, choice, v, f)
+		result, err := r.attempt(first, choice, v, f)
 		if err == nil || isFatal(err) {
 			return result, err
 		}
 		r.t.HoldError(err)
 		refusals = append(refusals, err)
 	}
-	if n.retriesLax && r.check != strictCheck {
+	if triesAgain {
 		for _, choice := range choices {
 			if result, err := r.attempt(laxCheck, choice, v, f); err == nil || isFatal(err) {
 				return result, err
