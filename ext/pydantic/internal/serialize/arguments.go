@@ -16,18 +16,14 @@ type arguments struct {
 	err    error
 }
 
-func (a *arguments) fail(name string, err error) {
-	if a.err == nil {
-		a.err = badArgument(a.t, name, err)
-	}
-}
+func (a *arguments) fail(err error) { a.err = cmp.Or(a.err, err) }
 
 // instance returns v if it is an instance of cls, and otherwise null.
 func (a *arguments) instance(name string, v object.Value, cls *object.Type) object.Value {
 	if v.IsA(cls) {
 		return v
 	}
-	a.fail(name, schema.WrongType(a.t, v, cls.Name))
+	a.fail(schema.WrongArgument(a.t, name, v, cls.Name))
 	return object.Null
 }
 
@@ -45,7 +41,7 @@ func (a *arguments) bool(name string, v object.Value) bool {
 func (a *arguments) flag(name string, v object.Value) schema.Flag {
 	flag, err := schema.ToFlag(a.t, v)
 	if err != nil {
-		a.fail(name, err)
+		a.fail(schema.WrongArgument(a.t, name, v, "bool"))
 	}
 	return flag
 }
@@ -85,9 +81,7 @@ func (a *arguments) setLayout(indent, onlyASCII object.Value) {
 	a.mode, a.output, a.objects = names.json, asText, asJSONable
 	if !indent.IsAbsent() {
 		width, err := toSize(a.t, indent)
-		if err != nil {
-			a.fail("indent", err)
-		}
+		a.fail(err)
 		a.layout.indent, a.layout.isPretty = min(width, object.MaxSize), true
 	}
 	a.layout.onlyASCII = a.bool("ensure_ascii", onlyASCII)
@@ -120,7 +114,7 @@ func (a *arguments) setSchema(s *Serializer, unset, defaults, computed, warnings
 	case word == "error":
 		a.warningMode = warningsAreErrors
 	default:
-		a.fail("warnings", a.t.TypeErrorf("Invalid warnings parameter, should be `'none'`, `'warn'`, `'error'` or a `bool`"))
+		a.fail(a.t.TypeErrorf("argument 'warnings': Invalid warnings parameter, should be `'none'`, `'warn'`, `'error'` or a `bool`"))
 	}
 }
 
@@ -134,7 +128,7 @@ func (a *arguments) setInference(timedeltas, temporals, bytes, infNaN, unknown o
 		bytesFormat(bytesChoice.pick(&r, a.word("bytes_mode", bytes))),
 		infNaNFormat(infNaNChoice.pick(&r, a.word("inf_nan_mode", infNaN))),
 	}
-	a.err = cmp.Or(a.err, r.Err)
+	a.fail(r.Err)
 }
 
 func (a *arguments) start() (*run, error) {

@@ -3,7 +3,6 @@ package serialize
 import (
 	"cmp"
 	"errors"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
@@ -20,7 +19,7 @@ type serializationError struct {
 func newSerializationError(t *object.Thread, cls *object.Type, message object.Value) (*serializationError, error) {
 	text, ok := object.AsStr(message)
 	if !ok {
-		return nil, badArgument(t, "message", schema.WrongType(t, message, "str"))
+		return nil, schema.WrongArgument(t, "message", message, "str")
 	}
 	e := object.New[serializationError](t, cls)
 	e.Args, e.message = t.NewTuple(message), text
@@ -174,14 +173,4 @@ func textFailure(t *object.Thread, err error) error {
 		return failure(t, string(message))
 	}
 	return reword(t, err, func(description string) error { return failure(t, textErrorPrefix+description) })
-}
-
-// badArgument names the argument that a TypeError is about.
-func badArgument(t *object.Thread, name string, err error) error {
-	if !object.Matches(err, object.TypeError) {
-		return err
-	}
-	return reword(t, err, func(description string) error {
-		return t.TypeErrorf("argument '%s': %s", name, strings.TrimPrefix(description, "TypeError: "))
-	})
 }

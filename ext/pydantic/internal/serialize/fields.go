@@ -1,7 +1,6 @@
 package serialize
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
@@ -78,11 +77,11 @@ func isDictOrNone(v object.Value) bool { return v.IsAbsent() || v.IsA(object.Dic
 
 // An instance is a model, a dataclass or a typed dict, and what has been taken from it. All of that is held.
 type instance struct {
-	self   object.Value
-	values *object.Dict // nil if they are yet to be read from attributes
+	self       object.Value
+	values     *object.Dict // nil if they are yet to be read from attributes
 	attributes []schema.Ref
-	extras object.Value // null if the class has none
-	given  *object.Set  // the names of the only values to output, or nil
+	extras     object.Value // null if the class has none
+	given      *object.Set  // the names of the only values to output, or nil
 }
 
 // eachValue is eachEntry for the values of an instance.

@@ -1,8 +1,6 @@
 package serialize
 
 import (
-	"cmp"
-
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
