@@ -1,6 +1,7 @@
 package serialize
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -62,8 +63,11 @@ func (c *compiler) within(step func(), format, subject string) {
 	if c.Err != nil {
 		return
 	}
-	if step(); c.Err != nil {
-		c.Err = reword(c.T, c.Err, func(description string) error { return schema.Errorf(c.T, format+":\n  %s", subject, description) })
+	// A schema that contains itself would be named at each level.
+	if step(); c.Err != nil && !object.Matches(c.Err, object.RecursionError) {
+		c.Err = reword(c.T, cmp.Or(c.T.Poll(), c.Err), func(description string) error {
+			return schema.Errorf(c.T, format+":\n  %s", subject, description)
+		})
 		c.T.HoldError(c.Err)
 	}
 }

@@ -1,7 +1,6 @@
 package serialize
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/subpy/subpy/internal/engine/object"
@@ -9,8 +8,11 @@ import (
 
 // itemAt adds the item at an index of a sequence, unless it is filtered out. The filter comes from forLength.
 func (g *group) itemAt(index int, n node, v object.Value, f filter, fixed fixedFilter) error {
+	if f.isEmpty() && fixed == (fixedFilter{}) {
+		return g.item(n, v, f)
+	}
 	mark := g.t.Hold(v)
-	inner, isKept, err := g.choose(f, fixed, object.Int(index))
+	inner, isKept, err := g.applyFilter(f, fixed, object.Int(index))
 	if isKept && err == nil {
 		err = g.item(n, v, inner)
 	}
@@ -121,7 +123,7 @@ func (n *set) serialize(r *run, v object.Value, f filter) (object.Value, error) 
 	}
 	out := r.openArray(given.Len())
 	for item := range given.All() {
-		if err := cmp.Or(out.item(n.item, item, f), r.t.Poll()); err != nil {
+		if err := out.item(n.item, item, f); err != nil {
 			return object.Null, err
 		}
 	}
@@ -171,8 +173,11 @@ func (n *dict) serialize(r *run, v object.Value, f filter) (object.Value, error)
 
 // key returns the str that stands for v as the key of a JSON object.
 func (r *run) key(n node, v object.Value) (object.Value, error) {
-	if s, ok := n.(*scalar); ok && s.kind == strKind && v.Is(object.StrType) {
-		return v, nil
+	if v.Is(object.StrType) {
+		s, isScalar := n.(*scalar)
+		if isScalar && s.kind == strKind || n == anything && object.Unchecked[object.Str](v).IsASCII() {
+			return v, nil
+		}
 	}
 	return r.as(asKey, n, v, filter{})
 }

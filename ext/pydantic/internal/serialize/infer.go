@@ -15,9 +15,6 @@ var anything node = inferred{}
 func (inferred) label() string { return "any" }
 
 func (r *run) infer(v object.Value, f filter) (object.Value, error) {
-	if k := builtinKind(v.Type()); k.isScalar() && len(r.visits) < maxVisits {
-		return r.inferScalar(k, v)
-	}
 	return r.exactly(anything, v, f)
 }
 

@@ -143,15 +143,22 @@ func (r *run) here() place {
 // serialize applies n to v, unless the caller asked for every value to be inferred.
 func (r *run) serialize(n node, v object.Value, f filter) (object.Value, error) {
 	if r.asAny {
-		return r.infer(v, f)
+		n = anything
 	}
 	return r.exactly(n, v, f)
 }
 
 // exactly applies n to v.
 func (r *run) exactly(n node, v object.Value, f filter) (object.Value, error) {
-	if s, ok := n.(*scalar); ok && v.Type() == s.plainClass {
-		return r.scalar(s.kind, v, s.formats)
+	switch n := n.(type) {
+	case *scalar:
+		if v.Type() == n.plainClass {
+			return r.scalar(n.kind, v, n.formats)
+		}
+	case inferred:
+		if k := builtinKind(v.Type()); k.isScalar() && len(r.visits) < maxVisits {
+			return r.inferScalar(k, v)
+		}
 	}
 	t := r.t
 	mark := t.Hold(v)

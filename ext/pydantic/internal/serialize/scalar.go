@@ -108,12 +108,19 @@ func (r *run) scalar(k kind, v object.Value, formats formats) (object.Value, err
 	case complexKind:
 		return r.string(formatComplex(object.Unchecked[object.Complex](v).Number()))
 	}
-	defer r.t.Release(r.t.Hold(v))
+	mark := r.t.Hold(v)
+	result, err := r.textual(k, v, formats.bytes)
+	r.t.Release(mark)
+	return result, err
+}
+
+// textual outputs a scalar whose JSON is a string that takes some work.
+func (r *run) textual(k kind, v object.Value, format bytesFormat) (object.Value, error) {
 	switch k {
 	case bytesKind:
-		return r.bytes(object.ViewBytes(object.Unchecked[object.Bytes](v).Data()), formats.bytes)
+		return r.bytes(object.ViewBytes(object.Unchecked[object.Bytes](v).Data()), format)
 	case bytearrayKind:
-		return r.bytes(object.Unchecked[object.ByteArray](v).Data(), formats.bytes)
+		return r.bytes(object.Unchecked[object.ByteArray](v).Data(), format)
 	case uuidKind:
 		return r.uuid(v)
 	case patternKind:
@@ -121,6 +128,7 @@ func (r *run) scalar(k kind, v object.Value, formats formats) (object.Value, err
 		if err != nil {
 			return object.Null, err
 		}
+		r.t.Hold(source)
 		v = source
 	}
 	return r.str(r.t.Str(v))

@@ -3,6 +3,7 @@ package serialize_test
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -20,22 +21,26 @@ wide = 0
 for _ in range(100): wide = [wide, wide]
 `
 
+// folder is ext/pydantic, where scripttest expects to run.
+var folder, _ = filepath.Abs("../..")
+
 func newSite(t *testing.T) *scripttest.Site {
+	t.Chdir(folder)
 	return scripttest.New(t, "pydantic_core", "from ._pydantic_core import *")
 }
 
 func TestSerializersBehaveAsOnCPython(t *testing.T) {
-	newSite(t).RunScript("../../testdata/serialization.py")
+	newSite(t).RunScript("testdata/serialization.py")
 }
 
 func TestLargeOutputMeetsTheMemoryLimit(t *testing.T) {
-	newSite(t).Start(interp.Config{Limits: interp.Limits{Memory: 24 << 20}}, prelude+`
+	newSite(t).Start(interp.Config{Limits: interp.Limits{Memory: 12 << 20}}, prelude+`
 in_union = SchemaSerializer({'type': 'union', 'choices': [{'type': 'any'}, {'type': 'int'}]})
 for serialize in to_json, to_jsonable_python, in_union.to_json:
     for value in wide, itertools.repeat('x' * 100):
         with raises(MemoryError): serialize(value)
 with raises(MemoryError): to_json([[0]], indent=1 << 40)
-with raises(MemoryError): to_json('\0' * (6 << 20))
+with raises(MemoryError): to_json('\0' * (3 << 20))
 with raises(MemoryError): SchemaSerializer({'type': 'generator', 'items_schema': {'type': 'int'}}).to_json(itertools.repeat(''))
 schema = {'type': 'int'}
 for _ in range(100): schema = {'type': 'tuple', 'items_schema': [schema, schema]}

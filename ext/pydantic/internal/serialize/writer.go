@@ -3,6 +3,7 @@ package serialize
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strconv"
@@ -92,16 +93,27 @@ func (r *run) quote(text string) error {
 }
 
 func (w *writer) verbatimPrefix(text string) int {
+	i := 0
+	for len(text)-i >= 8 && isVerbatimWord(binary.LittleEndian.Uint64(object.ViewBytes(text[i:i+8]))) {
+		i += 8
+	}
 	highest := byte(0xFF)
 	if w.onlyASCII {
 		highest = utf8.RuneSelf - 1
 	}
-	for i := range len(text) {
+	for ; i < len(text); i++ {
 		if b := text[i]; needsCare[b] || b > highest {
 			return i
 		}
 	}
 	return len(text)
+}
+
+// isVerbatimWord is isVerbatim for eight bytes at once. Each term sets a high bit if there is a byte of its kind.
+func isVerbatimWord(word uint64) bool {
+	const ones = 0x0101010101010101
+	controls, quotes, backslashes := word-ones*' ', (word^ones*'"')-ones, (word^ones*'\\')-ones
+	return (word|controls|quotes|backslashes)&(ones*utf8.RuneSelf) == 0
 }
 
 func appendEscaped(b []byte, c rune, onlyASCII bool) []byte {
@@ -200,14 +212,11 @@ type group struct {
 	count int
 }
 
-// maxExpected bounds the room that is made in advance for items, which a filter may leave out.
-const maxExpected = 4096
-
 func (r *run) openArray(size int) group {
 	if r.output == asText {
 		return r.open('[')
 	}
-	list := r.t.MakeList(min(size, maxExpected))
+	list := r.t.MakeList(size)
 	list.Items = list.Items[:0]
 	r.t.Hold(list.Value())
 	return group{run: r, list: list}
@@ -217,7 +226,7 @@ func (r *run) openObject(size int) group {
 	if r.output == asText {
 		return r.open('{')
 	}
-	dict := r.t.NewDictSized(min(size, maxExpected))
+	dict := r.t.NewDictSized(size)
 	r.t.Hold(dict.Value())
 	return group{run: r, dict: dict}
 }
@@ -247,13 +256,15 @@ func (g *group) item(n node, v object.Value, f filter) error {
 		}
 	}
 	result, err := g.serialize(n, v, f)
-	if err != nil || g.list == nil || g.list.TryAppend(result) {
+	if err == nil && g.list != nil && !g.list.TryAppend(result) {
+		mark := g.t.Hold(result)
+		err = g.list.Push(g.t, result)
+		g.t.Release(mark)
+	}
+	if err != nil {
 		return err
 	}
-	mark := g.t.Hold(result)
-	err = g.list.Push(g.t, result)
-	g.t.Release(mark)
-	return err
+	return g.t.Poll()
 }
 
 // key begins a member of an object. If that is text, key is a str; quoted is its JSON, or else empty.
