@@ -36,7 +36,15 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 HAS_POLYMORPHISM = pydantic.VERSION >= "2.13"
-FLAGS = ["by_alias", "exclude_unset", "exclude_defaults", "exclude_none", "exclude_computed_fields", "round_trip", "serialize_as_any"]
+FLAGS = [
+    "by_alias",
+    "exclude_unset",
+    "exclude_defaults",
+    "exclude_none",
+    "exclude_computed_fields",
+    "round_trip",
+    "serialize_as_any",
+]
 FLAGS += ["polymorphic_serialization"] * HAS_POLYMORPHISM
 
 
@@ -50,7 +58,11 @@ def show(value, annotation=None, **options):
                     result = dump(value, **options | flags)
                 except Exception as e:
                     result = e
-            print(re.sub(r" at 0x\w+", "", ascii([type(value).__name__, *flags, result, *(str(w.message) for w in caught)])))
+            print(
+                re.sub(
+                    r" at 0x\w+", "", ascii([type(value).__name__, *flags, result, *(str(w.message) for w in caught)])
+                )
+            )
 
 
 class Point(NamedTuple):
@@ -143,7 +155,10 @@ class Custom(BaseModel):
     @field_serializer("text", mode="wrap")
     @classmethod
     def censor(cls, value, handler, info):
-        return [word for word in handler(value).split() if word not in (info.context or ())] + [info.field_name, info.mode]
+        return [word for word in handler(value).split() if word not in (info.context or ())] + [
+            info.field_name,
+            info.mode,
+        ]
 
 
 class Whole(BaseModel):
@@ -194,7 +209,10 @@ class Home[T, B: Pet](BaseModel):
     bound: B = Dog()
     open: Open = Wider()
     tagged: Pet | Cat = Field(Cat(), discriminator="kind")
-    called: Annotated[Annotated[int, pydantic.Tag("int")] | Annotated[Cat, pydantic.Tag("Cat")], pydantic.Discriminator(lambda v: type(v).__name__)] = 1
+    called: Annotated[
+        Annotated[int, pydantic.Tag("int")] | Annotated[Cat, pydantic.Tag("Cat")],
+        pydantic.Discriminator(lambda v: type(v).__name__),
+    ] = 1
     root: RootModel[list[Pet]] = RootModel[list[Pet]]([Dog()])
 
 
@@ -208,7 +226,9 @@ class Plain:
     b: dataclasses.InitVar[int] = 0
 
 
-@pydantic.dataclasses.dataclass(slots=True, config=ConfigDict(ser_json_bytes="base64", ser_json_temporal="seconds", ser_json_inf_nan="strings"))
+@pydantic.dataclasses.dataclass(
+    slots=True, config=ConfigDict(ser_json_bytes="base64", ser_json_temporal="seconds", ser_json_inf_nan="strings")
+)
 class Configured:
     plain: Plain
     span: timedelta = timedelta(minutes=1)

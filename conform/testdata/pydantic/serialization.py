@@ -140,7 +140,9 @@ def a_date():
 
 
 def a_timedelta():
-    return timedelta(one(0, -1, rng.randint(-9999, 9999)), one(0, 60, rng.randrange(86400)), one(0, rng.randrange(10**6)))
+    return timedelta(
+        one(0, -1, rng.randint(-9999, 9999)), one(0, 60, rng.randrange(86400)), one(0, rng.randrange(10**6))
+    )
 
 
 SCALARS = {
@@ -172,7 +174,18 @@ def anything(depth=2):
         return a_key()
     items = several(lambda: anything(depth - 1))
     keyed = {a_key(): item for item in items}
-    return one(items, List(items), tuple(items), keyed, keyed, {1, 2}, frozenset([3]), bytearray(b"x"), Source(items), Point(items))
+    return one(
+        items,
+        List(items),
+        tuple(items),
+        keyed,
+        keyed,
+        {1, 2},
+        frozenset([3]),
+        bytearray(b"x"),
+        Source(items),
+        Point(items),
+    )
 
 
 def a_config():
@@ -211,7 +224,11 @@ def constant(depth):
 
 
 def fixed_filter(make, *keys):
-    return {"serialization": make(**some(0.6, include={one(*keys), one(*keys)}, exclude={one(*keys)}))} if chance(0.15) else {}
+    return (
+        {"serialization": make(**some(0.6, include={one(*keys), one(*keys)}, exclude={one(*keys)}))}
+        if chance(0.15)
+        else {}
+    )
 
 
 def sequence(depth):
@@ -233,7 +250,9 @@ def a_tuple(depth):
         counts = [rng.randrange(3) if i == variadic else one(0, 2, *[1] * 12) for i in range(len(parts))]
         return tuple(part() for (_, part), count in zip(parts, counts, strict=True) for _ in range(count))
 
-    return cs.tuple_schema([s for s, _ in parts], variadic_item_index=variadic, **fixed_filter(cs.filter_seq_schema, 0, 1, 2)), make
+    return cs.tuple_schema(
+        [s for s, _ in parts], variadic_item_index=variadic, **fixed_filter(cs.filter_seq_schema, 0, 1, 2)
+    ), make
 
 
 def a_dict(depth):
@@ -263,7 +282,11 @@ def wrapper(depth):
         cs.chain_schema([other, inner]),
         cs.custom_error_schema(inner, "int_type"),
         cs.call_schema(cs.arguments_schema([]), repr, return_schema=inner),
-        one(cs.no_info_before_validator_function, cs.no_info_after_validator_function, cs.no_info_wrap_validator_function)(repr, inner),
+        one(
+            cs.no_info_before_validator_function,
+            cs.no_info_after_validator_function,
+            cs.no_info_wrap_validator_function,
+        )(repr, inner),
     ), make
 
 
@@ -275,7 +298,9 @@ def union(depth):
 def tagged_union(depth):
     parts = {tag: one(model, typed_dict, dataclass, scalar)(depth) for tag in ("a", 1, "b")}
     discriminator = one("a", ["a"], [["b", 0], ["a"]], lambda v: ["a", 1, "b", None][len(repr(v)) % 4])
-    return cs.tagged_union_schema({tag: s for tag, (s, _) in parts.items()}, discriminator), lambda: one(*parts.values())[1]()
+    return cs.tagged_union_schema({tag: s for tag, (s, _) in parts.items()}, discriminator), lambda: one(
+        *parts.values()
+    )[1]()
 
 
 def is_falsy(value):
@@ -289,7 +314,9 @@ def fields(depth, build):
         schema, makers[name] = custom(depth, is_field=True) if chance(0.15) else generate(depth)
         if chance(0.2):
             schema = cs.with_default_schema(schema, **one({"default": 1}, {"default": None}, {"default_factory": str}))
-        options = some(0.3, serialization_alias=name.upper()) | some(0.08, serialization_exclude=True, serialization_exclude_if=is_falsy)
+        options = some(0.3, serialization_alias=name.upper()) | some(
+            0.08, serialization_exclude=True, serialization_exclude_if=is_falsy
+        )
         specs[name] = build(name, schema, options)
     options = some(0.3, extra_behavior=one("allow", "allow", "forbid", "ignore"))
     extra, make_extra = generate(0)
@@ -309,7 +336,9 @@ def computed():
 
 
 def typed_dict(depth):
-    specs, options, make, _ = fields(depth, lambda _, schema, options: cs.typed_dict_field(schema, **options, **some(0.2, required=False)))
+    specs, options, make, _ = fields(
+        depth, lambda _, schema, options: cs.typed_dict_field(schema, **options, **some(0.2, required=False))
+    )
     return cs.typed_dict_schema(specs, **options, **some(0.2, total=False, config=a_config())), make
 
 
@@ -344,7 +373,9 @@ def model(depth, base=Model):
 def dataclass(depth):
     specs, options, values, _ = fields(depth, lambda name, schema, options: cs.dataclass_field(name, schema, **options))
     cls = dataclasses.make_dataclass("D", [(name, object, None) for name in specs], namespace={"size": 3})
-    inner = cs.dataclass_args_schema("D", list(specs.values()), extra_behavior=options.get("extra_behavior"), **computed())
+    inner = cs.dataclass_args_schema(
+        "D", list(specs.values()), extra_behavior=options.get("extra_behavior"), **computed()
+    )
     schema = cs.dataclass_schema(cls, inner, list(specs), config=(config := a_config()))
     adopt(cls, schema, config)
     return schema, lambda: cls(**{name: value for name, value in values().items() if name in specs})
@@ -367,7 +398,11 @@ def custom(depth, is_field=False):
     options = some(0.4, when_used=one("always", "unless-none", "json", "json-unless-none"))
     if not is_field and chance(0.25):
         simple = cs.simple_ser_schema(one("int", "str", "list", "any", "dict"))
-        return schema | {"serialization": one(cs.to_string_ser_schema(**options), cs.format_ser_schema(one("", ">4"), **options), simple)}, make
+        return schema | {
+            "serialization": one(
+                cs.to_string_ser_schema(**options), cs.format_ser_schema(one("", ">4"), **options), simple
+            )
+        }, make
     wraps, has_info, key = chance(0.5), chance(0.3), one(None, None, None, 0, "a")
     ending = one(*["same"] * 4, "list", "repr", "unexpected", "error")
 
@@ -391,7 +426,22 @@ def custom(depth, is_field=False):
 
 
 LEAVES = [scalar, scalar, scalar, scalar, untyped, constant]
-BRANCHES = [sequence, a_set, a_tuple, a_dict, wrapper, union, union, tagged_union, typed_dict, model, model, dataclass, recursive, custom]
+BRANCHES = [
+    sequence,
+    a_set,
+    a_tuple,
+    a_dict,
+    wrapper,
+    union,
+    union,
+    tagged_union,
+    typed_dict,
+    model,
+    model,
+    dataclass,
+    recursive,
+    custom,
+]
 
 
 def generate(depth):
@@ -443,14 +493,31 @@ def run(seed, is_verbose):
     serializer = SchemaSerializer(schema, config)
     for _ in range(3):
         value = make()
-        common = some(0.15, include=a_filter(), exclude=a_filter(), by_alias=chance(0.7), exclude_none=True, round_trip=True)
+        common = some(
+            0.15, include=a_filter(), exclude=a_filter(), by_alias=chance(0.7), exclude_none=True, round_trip=True
+        )
         common |= some(0.07, serialize_as_any=True, fallback=repr, context=[1])
         common |= some(0.2 * HAS_POLYMORPHISM, polymorphic_serialization=chance(0.7))
-        typed = common | some(0.12, exclude_unset=True, exclude_defaults=True, exclude_computed_fields=True, warnings=one(False, "error"))
+        typed = common | some(
+            0.12, exclude_unset=True, exclude_defaults=True, exclude_computed_fields=True, warnings=one(False, "error")
+        )
         layout = some(0.15, indent=one(0, 2), ensure_ascii=True)
-        modes = some(0.2, bytes_mode="hex", inf_nan_mode="null", temporal_mode="seconds", timedelta_mode="float", serialize_unknown=True)
-        calls = [(serializer.to_python, typed), (serializer.to_python, typed | {"mode": "json"}), (serializer.to_json, typed | layout)]
-        calls.append(one((pydantic_core.to_json, common | modes | layout), (pydantic_core.to_jsonable_python, common | modes)))
+        modes = some(
+            0.2,
+            bytes_mode="hex",
+            inf_nan_mode="null",
+            temporal_mode="seconds",
+            timedelta_mode="float",
+            serialize_unknown=True,
+        )
+        calls = [
+            (serializer.to_python, typed),
+            (serializer.to_python, typed | {"mode": "json"}),
+            (serializer.to_json, typed | layout),
+        ]
+        calls.append(
+            one((pydantic_core.to_json, common | modes | layout), (pydantic_core.to_jsonable_python, common | modes))
+        )
         for function, options in calls:
             line = f"{seed} {function.__name__} {outcome(function, value, options)}"
             print(line + (f"\t{schema!a} {config} {value!a} {options!a}" if is_verbose else ""))

@@ -31,7 +31,11 @@ def of(kind, **parts):
 def forms(schema, value, config=None, **options):
     """Returns the value as Python, as objects for JSON, and as JSON."""
     s = SchemaSerializer(schema, config)
-    return s.to_python(value, **options), s.to_python(value, mode="json", **options), s.to_json(value, **options).decode()
+    return (
+        s.to_python(value, **options),
+        s.to_python(value, mode="json", **options),
+        s.to_json(value, **options).decode(),
+    )
 
 
 def complaints(schema, value):
@@ -59,7 +63,12 @@ class Model:
 def model(cls, options=(), **fields):
     fields = {name: s if s["type"] == "model-field" else of("model-field", schema=s) for name, s in fields.items()}
     options = dict(options)
-    return of("model", cls=cls, schema=of("model-fields", fields=fields, **options), extra_behavior=options.get("extra_behavior"))
+    return of(
+        "model",
+        cls=cls,
+        schema=of("model-fields", fields=fields, **options),
+        extra_behavior=options.get("extra_behavior"),
+    )
 
 
 @dataclasses.dataclass
@@ -69,7 +78,10 @@ class Point:
 
 
 def test_floats_are_short_and_never_look_like_ints():
-    assert to_json([1.0, -0.0, 1e15, 1e16, 1e-5, 1e-6, 0.1 + 0.2]) == b"[1.0,-0.0,1000000000000000.0,1e+16,0.00001,1e-6,0.30000000000000004]"
+    assert (
+        to_json([1.0, -0.0, 1e15, 1e16, 1e-5, 1e-6, 0.1 + 0.2])
+        == b"[1.0,-0.0,1000000000000000.0,1e+16,0.00001,1e-6,0.30000000000000004]"
+    )
     assert forms(FLOAT, 2) == (2, 2.0, "2.0")
     for mode, text in ("null", "null"), ("constants", "-Infinity"), ("strings", '"-Infinity"'):
         assert forms(FLOAT, -1e999, {"ser_json_inf_nan": mode})[2] == text
@@ -95,14 +107,33 @@ def test_bytes_follow_their_mode():
 
 
 def test_dates_and_durations_follow_their_mode():
-    values = [date(1970, 1, 2), time(1, 2, 3, 400, UTC), datetime(1970, 1, 1, tzinfo=timezone(timedelta(hours=-5.5))), timedelta(-366, 0.5)]
-    assert to_jsonable_python(values) == ["1970-01-02", "01:02:03.000400Z", "1970-01-01T00:00:00-05:30", "-P1YT23H59M59.5S"]
+    values = [
+        date(1970, 1, 2),
+        time(1, 2, 3, 400, UTC),
+        datetime(1970, 1, 1, tzinfo=timezone(timedelta(hours=-5.5))),
+        timedelta(-366, 0.5),
+    ]
+    assert to_jsonable_python(values) == [
+        "1970-01-02",
+        "01:02:03.000400Z",
+        "1970-01-01T00:00:00-05:30",
+        "-P1YT23H59M59.5S",
+    ]
     assert to_jsonable_python(values, temporal_mode="milliseconds") == [86400000.0, 3723000.4, 0.0, -31622399500.0]
 
 
 def test_library_values_are_inferred():
     color = enum.Enum("Color", {"RED": (1, 2)})
-    values = [color.RED, Decimal("1.50"), pathlib.Path("a"), re.compile("b+"), ipaddress.ip_address("::1"), 1 - 2j, Point({3}), iter([4])]
+    values = [
+        color.RED,
+        Decimal("1.50"),
+        pathlib.Path("a"),
+        re.compile("b+"),
+        ipaddress.ip_address("::1"),
+        1 - 2j,
+        Point({3}),
+        iter([4]),
+    ]
     assert to_json(values) == b'[[1,2],"1.50","a","b+","::1","1-2j",{"x":[3],"y":0},[4]]'
     assert to_jsonable_python(UUID(int=255)) == "00000000-0000-0000-0000-0000000000ff"
 
@@ -115,7 +146,10 @@ def test_unknown_values_need_a_fallback():
 
 
 def test_keys_become_strings():
-    assert to_json({None: 0, True: 0, 2**70: 0, 1.5: 0, (1, "a"): 0}) == b'{"None":0,"true":0,"1180591620717411303424":0,"1.5":0,"1,a":0}'
+    assert (
+        to_json({None: 0, True: 0, 2**70: 0, 1.5: 0, (1, "a"): 0})
+        == b'{"None":0,"true":0,"1180591620717411303424":0,"1.5":0,"1,a":0}'
+    )
     with raises(TypeError, "`frozenset` not valid as object key"):
         to_jsonable_python({frozenset(): 0})
 
@@ -125,7 +159,11 @@ def test_cycles_and_depth_are_refused():
     cycle.append(cycle)
     for _ in range(255):
         deep = [deep]
-    tree = of("definitions", schema=(ref := of("definition-ref", schema_ref="t")), definitions=[of("list", items_schema=ref, ref="t")])
+    tree = of(
+        "definitions",
+        schema=(ref := of("definition-ref", schema_ref="t")),
+        definitions=[of("list", items_schema=ref, ref="t")],
+    )
     for serialize in to_jsonable_python, to_json, SchemaSerializer(tree).to_python:
         with raises(ValueError, "id repeated"):
             serialize(cycle)
@@ -137,7 +175,10 @@ def test_filters_reach_into_parts():
     rows = [[1, 2, 3], [4, 5, 6], [7]]
     assert forms(ANY, rows, exclude={0: {0}, -1: True, "__all__": {1}})[2] == "[[3],[4,6]]"
     assert forms(ANY, {"a": {"b": 1, "c": 2}, "d": 3}, include={"a": {"c"}})[0] == {"a": {"c": 2}}
-    assert forms(of("list", serialization=of("include-exclude-sequence", include={0})), rows[0], include={2})[0] == [1, 3]
+    assert forms(of("list", serialization=of("include-exclude-sequence", include={0})), rows[0], include={2})[0] == [
+        1,
+        3,
+    ]
     with raises(TypeError, "`exclude` argument must be a set or dict."):
         to_jsonable_python(rows, exclude=1)
 
@@ -155,7 +196,9 @@ def test_a_value_that_does_not_fit_is_inferred_with_a_warning():
 def test_options_leave_out_fields():
     computed = [of("computed-field", property_name="pair", return_schema=ANY, alias="P")]
     a = of("model-field", schema=INT, serialization_alias="A")
-    schema = model(Model, {"computed_fields": computed, "extra_behavior": "allow"}, a=a, b=of("default", schema=INT, default=2))
+    schema = model(
+        Model, {"computed_fields": computed, "extra_behavior": "allow"}, a=a, b=of("default", schema=INT, default=2)
+    )
     s, value = SchemaSerializer(schema), Model({"x": None}, a=1, b=2)
     value.__pydantic_fields_set__ = {"b"}
     assert s.to_json(value, by_alias=True) == b'{"A":1,"b":2,"x":null,"P":[1,1]}'
@@ -193,7 +236,9 @@ def test_functions_get_the_model_a_handler_and_info():
     def wrap(owner, value, handler, info):
         return [owner.a, handler(value), info.field_name, info.mode, info.context]
 
-    schema = model(Model, a=custom("function-wrap", wrap, FLOAT, is_field_serializer=True, info_arg=True, when_used="json"))
+    schema = model(
+        Model, a=custom("function-wrap", wrap, FLOAT, is_field_serializer=True, info_arg=True, when_used="json")
+    )
     assert forms(schema, Model(a=1), context=[])[::2] == ({"a": 1}, '{"a":[1,1.0,"a","json",[]]}')
 
 
@@ -217,6 +262,14 @@ def test_iterators_are_serialized_lazily():
     assert (next(lazy), lazy.index, list(source), list(lazy)) == ("[2]", 2, [[3]], [])
 
 
+def test_a_lazy_iterator_never_restarts_its_source():
+    class Spent(list):
+        def __next__(self):
+            raise StopIteration
+
+    assert next(SchemaSerializer(ANY).to_python(Spent([1])), None) is None
+
+
 def test_classes_bring_their_own_serializers():
     class Base(Model):
         __pydantic_complete__ = True
@@ -229,7 +282,11 @@ def test_classes_bring_their_own_serializers():
     schema, value = of("list", items_schema=model(Base, a=INT)), [Sub(a=1, b=2)]
     assert forms(schema, value)[2] == '[{"a":1.0}]'
     assert SchemaSerializer(schema, None, False).to_json(value) == b'[{"a":1}]'
-    assert forms(schema, value, polymorphic_serialization=True) == forms(schema, value, serialize_as_any=True) == forms(ANY, value)
+    assert (
+        forms(schema, value, polymorphic_serialization=True)
+        == forms(schema, value, serialize_as_any=True)
+        == forms(ANY, value)
+    )
     assert to_json(value) == b'[{"a":1,"b":2}]'
 
 
@@ -240,7 +297,9 @@ def test_serializers_are_pickled_and_shown():
 
 
 def test_bad_schemas_and_arguments_are_named():
-    with raises(SchemaError, "Error building `list` serializer:\n  SchemaError: Unknown serialization schema type: `x`"):
+    with raises(
+        SchemaError, "Error building `list` serializer:\n  SchemaError: Unknown serialization schema type: `x`"
+    ):
         SchemaSerializer(of("list", items_schema=of("x")))
     with raises(SchemaError, "definition `t` was never filled"):
         SchemaSerializer(of("definition-ref", schema_ref="t"))

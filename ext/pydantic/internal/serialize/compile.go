@@ -376,10 +376,7 @@ func (c *compiler) union(d, config schema.Dict) node {
 		}
 		n.choices = append(n.choices, c.node(c.Open(choice), config))
 	}
-	switch len(n.choices) {
-	case 0:
-		c.Failf("One or more union choices required")
-	case 1:
+	if len(n.choices) == 1 {
 		return n.choices[0]
 	}
 	c.finishUnion(n, "Union[")
@@ -387,6 +384,9 @@ func (c *compiler) union(d, config schema.Dict) node {
 }
 
 func (c *compiler) finishUnion(n *union, opening string) {
+	if len(n.choices) == 0 {
+		c.Failf("One or more union choices required")
+	}
 	n.named = c.named(opening, strings.Join(labelsOf(n.choices), ", "), "]")
 	c.unions = append(c.unions, n)
 }

@@ -122,8 +122,11 @@ func (n *set) serialize(r *run, v object.Value, f filter) (object.Value, error) 
 		f = filter{}
 	}
 	out := r.openArray(given.Len())
-	for item := range given.All() {
-		if err := out.item(n.item, item, f); err != nil {
+	for item, err := range r.t.Items(v) {
+		if err == nil {
+			err = out.item(n.item, item, f)
+		}
+		if err != nil {
 			return object.Null, err
 		}
 	}

@@ -54,10 +54,7 @@ type unexpectedValue struct {
 //py:new PydanticSerializationUnexpectedValue(message=None, field_name=None, field_type=None, input_value=None, /)
 func newUnexpectedValue(t *object.Thread, cls *object.Type, message string, field *object.Str, expected string, input object.Value) *unexpectedValue {
 	e := object.New[unexpectedValue](t, cls)
-	e.message, e.field, e.expected = message, field, expected
-	if !input.IsAbsent() {
-		e.input = input
-	}
+	e.message, e.field, e.expected, e.input = message, field, expected, noneAsNull(input)
 	return e
 }
 

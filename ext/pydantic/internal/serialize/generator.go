@@ -55,10 +55,12 @@ func (it *lazyIterator) next(t *object.Thread) (object.Value, error) {
 		return object.Null, err
 	}
 	defer r.end()
-	for item, err := range t.Items(it.source) {
-		if err != nil {
+	for mark := t.Hold(); ; t.Release(mark) {
+		item, err := t.Next(it.source)
+		if err != nil || item.IsNull() {
 			return object.Null, err
 		}
+		t.Hold(item)
 		it.index++
 		inner, isKept, err := r.chooseIndex(it.filter, it.node.fixed, object.Int(it.index-1))
 		if err != nil {
@@ -67,7 +69,6 @@ func (it *lazyIterator) next(t *object.Thread) (object.Value, error) {
 			return r.finish(r.serialize(it.node.item, item, inner))
 		}
 	}
-	return object.Null, nil
 }
 
 // chooseIndex is choose for an index of a sequence whose length is not known.

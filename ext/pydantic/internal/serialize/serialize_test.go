@@ -65,7 +65,7 @@ clear = custom('function-plain', lambda v: value.clear())
 value = [1, 2, 3]
 assert SchemaSerializer({'type': 'list', 'items_schema': clear}).to_json(value) == b'[null]'
 value = {1, 2, 3}
-assert SchemaSerializer({'type': 'set', 'items_schema': clear}).to_json(value) == b'[null]'
+with raises(RuntimeError, 'changed size'): SchemaSerializer({'type': 'set', 'items_schema': clear}).to_python(value)
 value = {1: 1, 2: 2}
 with raises(RuntimeError, 'changed size'): SchemaSerializer({'type': 'dict', 'values_schema': clear}).to_python(value)`)
 }

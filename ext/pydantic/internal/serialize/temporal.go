@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/datetime"
 )
@@ -37,14 +38,23 @@ func (r *run) temporal(k kind, v object.Value, format temporalFormat) (object.Va
 		text = appendClock(text, f.SinceMidnight)
 	}
 	if !f.Zone.IsAbsent() {
+		moment := v
+		if k == timeKind {
+			moment = object.None
+		}
 		mark := r.t.Hold(v)
-		offset, err := r.t.CallMethod(v, names.utcoffset)
+		offset, err := r.t.CallMethod(f.Zone, names.utcoffset, moment)
 		r.t.Release(mark)
 		if err != nil {
 			return object.Null, err
 		}
 		if seconds, micros, ok := datetime.DurationOf(offset); ok {
+			if seconds < -secondsPerDay || seconds >= secondsPerDay {
+				return object.Null, r.t.ValueErrorf("offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24)")
+			}
 			text = appendOffset(text, int(math.Round(float64(seconds)+float64(micros)/microsPerSecond)))
+		} else if !offset.IsNone() {
+			return object.Null, schema.WrongType(r.t, offset, "timedelta")
 		}
 	}
 	return r.ascii(text)
