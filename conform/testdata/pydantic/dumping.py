@@ -251,7 +251,7 @@ with warnings.catch_warnings(action="ignore"):
 
 
 class Node(BaseModel):
-    children: list["Node"] = []
+    children: list[Node] = []
 
 
 node = Node(children=[Node()])

@@ -11,7 +11,7 @@ import random
 import re
 import sys
 import warnings
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from uuid import UUID
 
@@ -128,7 +128,7 @@ def a_float():
 
 
 def a_zone():
-    return one(None, None, timezone.utc, timezone(timedelta(seconds=rng.randint(-80000, 80000))))
+    return one(None, None, UTC, timezone(timedelta(seconds=rng.randint(-80000, 80000))))
 
 
 def a_time():

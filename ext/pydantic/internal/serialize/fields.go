@@ -291,17 +291,17 @@ func (r *run) fieldValue(n node, isComputed bool, v object.Value, f filter) (obj
 }
 
 func (fd *field) excludes(r *run, v object.Value) (bool, error) {
-	if d, ok := fd.inner.(*withDefault); ok && r.excludeDefaults && !fd.isComputed {
-		if isDefault, err := d.isDefault(r, v); isDefault || err != nil {
-			return isDefault, err
+	if fd.excludeIf != 0 {
+		answer, err := r.t.Call(r.table.At(fd.excludeIf), v)
+		if err == nil && !answer.IsBool() {
+			err = schema.WrongType(r.t, answer, "bool")
+		}
+		if err != nil || answer == object.True {
+			return true, err
 		}
 	}
-	if fd.excludeIf == 0 {
-		return false, nil
+	if d, ok := fd.inner.(*withDefault); ok && r.excludeDefaults && !fd.isComputed {
+		return d.isDefault(r, v)
 	}
-	answer, err := r.t.Call(r.table.At(fd.excludeIf), v)
-	if err == nil && !answer.IsBool() {
-		err = schema.WrongType(r.t, answer, "bool")
-	}
-	return answer == object.True, err
+	return false, nil
 }
