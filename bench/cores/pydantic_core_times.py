@@ -63,7 +63,7 @@ class Dog(BaseModel):
 
 class Tree(BaseModel):
     value: int
-    children: list["Tree"] = []
+    children: list[Tree] = []
 
 
 def tree(depth: int) -> dict[str, Any]:
@@ -73,7 +73,14 @@ def tree(depth: int) -> dict[str, Any]:
 def cases() -> dict[str, Callable[[], object]]:
     line: dict[str, Any] = {"sku": "A-100", "quantity": 2, "price": 9.5}
     customer = {"id": str(uuid.UUID(int=7)), "name": " Ada ", "email": "ada@example.com", "tags": ["new", "eu"]}
-    data = {"id": 1, "status": "paid", "placed": "2024-05-06T07:08:09Z", "customer": customer, "lines": [line] * 10, "totals": {"net": 190.0}}
+    data = {
+        "id": 1,
+        "status": "paid",
+        "placed": "2024-05-06T07:08:09Z",
+        "customer": customer,
+        "lines": [line] * 10,
+        "totals": {"net": 190.0},
+    }
     text, order, nested = json.dumps(data), Order.model_validate(data), tree(4)
     bad = data | {"id": "x", "lines": [line | {"quantity": 0}] * 3}
     numbers, integers = list(range(1000)), TypeAdapter(list[int])

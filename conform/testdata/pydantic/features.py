@@ -39,7 +39,7 @@ def show(function, *args, **kwargs):
         text = f"{e}\n{e.errors(include_url=False)}\n{e.__cause__!r}"
     except Exception as e:
         text = f"{type(e).__name__}: {e}"
-    print(inspect.stack(0)[1].lineno, re.sub(r"0x[0-9a-f.]+|\.\.\.[ xat0-9a-f]+>", "", text))
+    print(inspect.currentframe().f_back.f_lineno, re.sub(r"0x[0-9a-f.]+|\.\.\.[ xat0-9a-f]+>", "", text))
 
 
 class Point(t.NamedTuple):
@@ -68,25 +68,99 @@ class Loose(enum.Enum):
 type Tree = int | list[Tree] | dict[str, Tree]
 
 ANNOTATIONS = [
-    *(Point, Movie, Permission, Loose, Tree, Fraction, Decimal, complex, pathlib.PurePosixPath, ipaddress.IPv4Address, re.Pattern),
-    *(collections.deque[int], collections.OrderedDict[str, int], collections.defaultdict[str, list], collections.Counter[str]),
-    *(t.Sequence[int], t.Mapping[str, int], t.Hashable, t.Callable, type[int], tuple[int, ...], tuple[()], frozenset[int], Literal[1, "a", None]),
-    *(int | str, float | int, bool | float, dt.date | str, bytes | str, list[int] | tuple[str, ...], Movie | dict, Point | list),
-    *(p.StrictInt, p.PositiveFloat, p.FiniteFloat, p.SecretStr, p.Secret[int], p.ByteSize, p.Base64Str, p.Json[list[int]], p.JsonValue),
-    *(p.ImportString, p.HttpUrl, p.UUID4, p.PastDate, p.AwareDatetime, p.InstanceOf[int], p.SkipValidation[int], list[p.OnErrorOmit[int]]),
+    *(
+        Point,
+        Movie,
+        Permission,
+        Loose,
+        Tree,
+        Fraction,
+        Decimal,
+        complex,
+        pathlib.PurePosixPath,
+        ipaddress.IPv4Address,
+        re.Pattern,
+    ),
+    *(
+        collections.deque[int],
+        collections.OrderedDict[str, int],
+        collections.defaultdict[str, list],
+        collections.Counter[str],
+    ),
+    *(
+        t.Sequence[int],
+        t.Mapping[str, int],
+        t.Hashable,
+        t.Callable,
+        type[int],
+        tuple[int, ...],
+        tuple[()],
+        frozenset[int],
+        Literal[1, "a", None],
+    ),
+    *(
+        int | str,
+        float | int,
+        bool | float,
+        dt.date | str,
+        bytes | str,
+        list[int] | tuple[str, ...],
+        Movie | dict,
+        Point | list,
+    ),
+    *(
+        p.StrictInt,
+        p.PositiveFloat,
+        p.FiniteFloat,
+        p.SecretStr,
+        p.Secret[int],
+        p.ByteSize,
+        p.Base64Str,
+        p.Json[list[int]],
+        p.JsonValue,
+    ),
+    *(
+        p.ImportString,
+        p.HttpUrl,
+        p.UUID4,
+        p.PastDate,
+        p.AwareDatetime,
+        p.InstanceOf[int],
+        p.SkipValidation[int],
+        list[p.OnErrorOmit[int]],
+    ),
     Annotated[list[int], p.FailFast(), annotated_types.Len(1, 2)],
     Annotated[str, p.StringConstraints(strip_whitespace=True, to_upper=True, pattern="^[a-z]+$")],
     Annotated[int, annotated_types.Predicate(bool), p.AfterValidator(abs), Field(lt=2)],
     Annotated[str | int, Field(union_mode="left_to_right")],
     Annotated[int, validate_as(str).str_strip().validate_as(int).gt(0)],
 ]
-VALUES = [1, 3, 1.0, "1", "A", "a", "[1]", "MQ==", "math.pi", True, None, b"1", [1, "2"], ["x", "y", 1, 2], (1,), {"title": "a", "year": "1"}, {"x": 1}, int]
+VALUES = [
+    1,
+    3,
+    1.0,
+    "1",
+    "A",
+    "a",
+    "[1]",
+    "MQ==",
+    "math.pi",
+    True,
+    None,
+    b"1",
+    [1, "2"],
+    ["x", "y", 1, 2],
+    (1,),
+    {"title": "a", "year": "1"},
+    {"x": 1},
+    int,
+]
 for annotation in ANNOTATIONS:
     adapter = TypeAdapter(annotation)
     for value in VALUES:
         for strict in None, True:
             show(adapter.validate_python, value, strict=strict)
-            if value is not int and (annotation, strict) != (complex, True):
+            if value is not int:
                 show(adapter.validate_json, core.to_json(value), strict=strict)
 
 
@@ -96,7 +170,7 @@ class User(BaseModel):
     user_id: int = Field(frozen=True)
     first: str = Field("?", validation_alias=p.AliasChoices("first", p.AliasPath("names", 0)))
     email: str = Field(default_factory=lambda data: f"{data['first']}@example.com")
-    friends: list["User"] = []
+    friends: list[User] = []
     nickname: str | MISSING = MISSING
     _seen: int = p.PrivateAttr(3)
 
@@ -119,8 +193,24 @@ class Team(BaseModel):
 user = User(userId="1", names=["ada"], age="3")
 cyclic = {"userId": 1, "friends": []}
 cyclic["friends"].append(cyclic)
-show(lambda: (user, sorted(user.model_fields_set), user.model_extra, user._seen, pickle.loads(pickle.dumps(user)), copy.deepcopy(user)))
-for name, value in ("user_id", 2), ("first", "bo"), ("first", 1), ("other", "4"), ("other", "x"), ("friends", [user, user]):
+show(
+    lambda: (
+        user,
+        sorted(user.model_fields_set),
+        user.model_extra,
+        user._seen,
+        pickle.loads(pickle.dumps(user)),
+        copy.deepcopy(user),
+    )
+)
+for name, value in (
+    ("user_id", 2),
+    ("first", "bo"),
+    ("first", 1),
+    ("other", "4"),
+    ("other", "x"),
+    ("friends", [user, user]),
+):
     show(lambda name=name, value=value: (setattr(user, name, value), user))
 user.friends = []
 show(User.model_validate, cyclic)
@@ -132,7 +222,9 @@ show(Team, lead=user, rest=[{"userId": 2, "friends": [{"userId": 3}]}])
 show(pickle.loads(pickle.dumps(TypeAdapter(Point).validator)).validate_python, ["1"])
 
 
-class Box[T](BaseModel, revalidate_instances="subclass-instances", validation_error_cause=True, hide_input_in_errors=True):
+class Box[T](
+    BaseModel, revalidate_instances="subclass-instances", validation_error_cause=True, hide_input_in_errors=True
+):
     item: T
 
     @p.model_validator(mode="wrap")
@@ -173,7 +265,9 @@ class Dog(BaseModel):
         print("post", context)
 
 
-by_function = p.Discriminator(lambda v: "cat" if isinstance(v, dict) else "n", custom_error_type="pet", custom_error_message="No pet")
+by_function = p.Discriminator(
+    lambda v: "cat" if isinstance(v, dict) else "n", custom_error_type="pet", custom_error_message="No pet"
+)
 for annotation in (
     Annotated[Cat | Dog, Field(discriminator="kind")],
     Annotated[Annotated[Cat, p.Tag("cat")] | Annotated[int, p.Tag("m")], by_function],
@@ -196,7 +290,14 @@ class Pets(p.RootModel[list[str]], validate_assignment=True):
 
 
 show(Abstract.model_validate, {})
-show(lambda: (Pets(), Pets().model_fields_set, Pets(["a"]).model_fields_set, Pets.model_validate_json('["b"]').__pydantic_private__))
+show(
+    lambda: (
+        Pets(),
+        Pets().model_fields_set,
+        Pets(["a"]).model_fields_set,
+        Pets.model_validate_json('["b"]').__pydantic_private__,
+    )
+)
 show(setattr, Pets(), "root", [1])
 
 
@@ -224,7 +325,14 @@ for value in {"n": "1"}, Plain("x"), [1]:
 
 
 @p.validate_call(validate_return=True)
-def repeat(text: str, /, count: Annotated[int, Field(gt=0, alias="n")] = 1, *rest: int, end: bytes = b"", **more: t.Unpack[Movie]) -> int:
+def repeat(
+    text: str,
+    /,
+    count: Annotated[int, Field(gt=0, alias="n")] = 1,
+    *rest: int,
+    end: bytes = b"",
+    **more: t.Unpack[Movie],
+) -> int:
     return len(text) * count + sum(rest) + len(more) + 0.5 * len(end)
 
 
@@ -232,7 +340,10 @@ show(repeat, "ab", "2", "3", title="x")
 show(repeat, 1, n=0)
 show(repeat, "a", end="x", title="")
 show(p.validate_call(functools.partial(repeat.raw_function, "a", title="")), "x")
-show(core.SchemaValidator(generate_arguments_schema(lambda a, *b, c=1, **d: 0)).validate_json, '{"a": 1, "b": [2], "d": {"e": 3}}')
+show(
+    core.SchemaValidator(generate_arguments_schema(lambda a, *b, c=1, **d: 0)).validate_json,
+    '{"a": 1, "b": [2], "d": {"e": 3}}',
+)
 for text in '[{"title": "a", "year": 1}, {"title": "b', '[{"title": "a", "year": "x"', '[{"year": 1}, {':
     for mode in True, "trailing-strings":
         show(TypeAdapter(list[Movie]).validate_json, text, experimental_allow_partial=mode)

@@ -142,15 +142,77 @@ def tag_of(v):
 
 
 NAMES = ["a", "b", "c", "d"]
-INTS = [0, 1, 2, -1, 3, 10, 2**63, -(10**30), "1", " 2 ", "1_0", "1.0", "-03", "+1", 1.0, True, b"1", Level.LOW, Decimal(2), Fraction(2)]
-FLOATS = [0.0, 1.0, 1.5, -2.5, 0.3, 1e22, float("inf"), float("nan"), 1, 2, "1.5", " 1e3", "1_0.5", "inf", Decimal("1.5"), Ratio.MORE]
-STRS = ["", "a", "b", "ab", " aB ", "é", "İß", "1", "abcdef", b"a", b"\xff", bytearray(b"a"), Text("a"), Letter.A, "YQ==", "6162"]
+INTS = [
+    0,
+    1,
+    2,
+    -1,
+    3,
+    10,
+    2**63,
+    -(10**30),
+    "1",
+    " 2 ",
+    "1_0",
+    "1.0",
+    "-03",
+    "+1",
+    1.0,
+    True,
+    b"1",
+    Level.LOW,
+    Decimal(2),
+    Fraction(2),
+]
+FLOATS = [
+    0.0,
+    1.0,
+    1.5,
+    -2.5,
+    0.3,
+    1e22,
+    float("inf"),
+    float("nan"),
+    1,
+    2,
+    "1.5",
+    " 1e3",
+    "1_0.5",
+    "inf",
+    Decimal("1.5"),
+    Ratio.MORE,
+]
+STRS = [
+    "",
+    "a",
+    "b",
+    "ab",
+    " aB ",
+    "é",
+    "İß",
+    "1",
+    "abcdef",
+    b"a",
+    b"\xff",
+    bytearray(b"a"),
+    Text("a"),
+    Letter.A,
+    "YQ==",
+    "6162",
+]
 BOOLS = [True, False, 0, 1, "true", "No", "off", 1.0, b"y"]
 MOMENT = dt.datetime(2020, 1, 2, 3, 4, 5)
 LEAVES = {
     "date": [MOMENT.date(), "2020-01-02", "2020-13-01", 86400, "2020-01-02T00:00:00", MOMENT],
     "time": [MOMENT.time(), "03:04", "03:04:05.1Z", 3600, "25:00"],
-    "datetime": [MOMENT, MOMENT.replace(tzinfo=dt.UTC), "2020-01-02T03:04:05+01:00", "2020-01-02", 1.5e9, MOMENT.date()],
+    "datetime": [
+        MOMENT,
+        MOMENT.replace(tzinfo=dt.UTC),
+        "2020-01-02T03:04:05+01:00",
+        "2020-01-02",
+        1.5e9,
+        MOMENT.date(),
+    ],
     "timedelta": [dt.timedelta(1), "P1DT2H", "01:02:03", 1.5, "-P1W"],
     "uuid": [uuid.UUID(int=5), str(uuid.UUID(int=5)), "0" * 32, b"0123456789abcdef"],
     "decimal": [Decimal("1.50"), "1.5", 1, 0.1, "NaN"],
@@ -215,26 +277,41 @@ class Maker:
         return self.some(strict=[True]), self.among(BOOLS)
 
     def make_int(self, depth):
-        return self.some(strict=[True], **self.pick({}, {"gt": [0], "le": [2, 10**20], "multiple_of": [2]})), self.among(INTS)
+        return self.some(
+            strict=[True], **self.pick({}, {"gt": [0], "le": [2, 10**20], "multiple_of": [2]})
+        ), self.among(INTS)
 
     def make_float(self, depth):
         bounds = self.pick({}, {"ge": [0, 1.5], "lt": [2], "multiple_of": [0.5, 0.1]})
         return self.some(strict=[True], allow_inf_nan=[False], **bounds), self.among(FLOATS)
 
     def make_str(self, depth):
-        rules = {"min_length": [1], "max_length": [2], "pattern": ["^a", re.compile("b$")], "strip_whitespace": [True], "to_lower": [True]}
+        rules = {
+            "min_length": [1],
+            "max_length": [2],
+            "pattern": ["^a", re.compile("b$")],
+            "strip_whitespace": [True],
+            "to_lower": [True],
+        }
         return self.some(strict=[True], coerce_numbers_to_str=[True], **self.pick({}, rules)), self.among(STRS)
 
     def make_bytes(self, depth):
         return self.some(strict=[True], min_length=[1], max_length=[2]), self.among(STRS)
 
     def make_literal(self, depth):
-        values = self.random.sample([1, 2, "a", "1", True, None, 1.5, b"a", Level.LOW, Letter.A, []], self.pick(1, 2, 3))
+        values = self.random.sample(
+            [1, 2, "a", "1", True, None, 1.5, b"a", Level.LOW, Letter.A, []], self.pick(1, 2, 3)
+        )
         return {"expected": values}, self.among([*values, *values, 1.0, 1, True, "a", Text("a")])
 
     def make_enum(self, depth):
         cls, sub_type = self.pick((Color, None), (Level, "int"), (Letter, "str"), (Ratio, "float"))
-        schema = {"cls": cls, "members": list(cls), **self.some(strict=[True]), **({"sub_type": sub_type} if sub_type else {})}
+        schema = {
+            "cls": cls,
+            "members": list(cls),
+            **self.some(strict=[True]),
+            **({"sub_type": sub_type} if sub_type else {}),
+        }
         return schema, self.among([*cls, *(member.value for member in cls), "1", 1.0, True, b"a"])
 
     def make_missing_sentinel(self, depth):
@@ -253,11 +330,15 @@ class Maker:
         return self.some(strict=[True], min_length=[1, 2], max_length=[1, 2, 3], fail_fast=[True])
 
     def sequence(self, items):
-        return items if self.is_plain else self.pick(list, list, list, tuple, tuple, Items, collections.deque, iter)(items)
+        return (
+            items if self.is_plain else self.pick(list, list, list, tuple, tuple, Items, collections.deque, iter)(items)
+        )
 
     def make_list(self, depth):
         item, make = self.schema(depth)
-        return {"items_schema": item, **self.limits()}, lambda: self.sequence([make() for _ in range(self.pick(0, 1, 2, 3))])
+        return {"items_schema": item, **self.limits()}, lambda: self.sequence(
+            [make() for _ in range(self.pick(0, 1, 2, 3))]
+        )
 
     def make_generator(self, depth):
         schema, make = self.make_list(depth)
@@ -281,10 +362,14 @@ class Maker:
     def mapping(self, entries):
         if self.is_plain or self.chance(0.75):
             return entries
-        return self.pick(collections.OrderedDict, types.MappingProxyType, lambda d: collections.defaultdict(int, d))(entries)
+        return self.pick(collections.OrderedDict, types.MappingProxyType, lambda d: collections.defaultdict(int, d))(
+            entries
+        )
 
     def make_dict(self, depth):
-        key, make_key = self.schema(0, self.pick("str", "int", "bool", "float", "date", "any", "literal", "enum", "bytes"))
+        key, make_key = self.schema(
+            0, self.pick("str", "int", "bool", "float", "date", "any", "literal", "enum", "bytes")
+        )
         value, make_value = self.schema(depth)
 
         def make():
@@ -315,7 +400,11 @@ class Maker:
         default = self.pick({"default": self.pick(1, "a", None, [1])}, {"default_factory": list})
         if self.chance(0.15):
             default = {"default_factory": show, "default_factory_takes_data": True}
-        schema = {"schema": inner, **default, **self.some(on_error=["omit", "default", "default"], validate_default=[True])}
+        schema = {
+            "schema": inner,
+            **default,
+            **self.some(on_error=["omit", "default", "default"], validate_default=[True]),
+        }
         if schema.get("on_error") == "default" or "fussy" in str(inner):
             schema["validate_default"] = False  # the compiled core overflows its stack if a default asks for itself
         return schema, make
@@ -339,8 +428,13 @@ class Maker:
         return schema, lambda: self.pick(*parts)[1]()
 
     def make_tagged_union(self, depth):
-        parts = {tag: self.schema(depth, self.pick("model", "typed-dict")) for tag in self.pick(["a", "b"], [1, Letter.A])}
-        schema = {"choices": {tag: part[0] for tag, part in parts.items()}, "discriminator": self.pick("a", tag_of, [["z", 0], ["a"]])}
+        parts = {
+            tag: self.schema(depth, self.pick("model", "typed-dict")) for tag in self.pick(["a", "b"], [1, Letter.A])
+        }
+        schema = {
+            "choices": {tag: part[0] for tag, part in parts.items()},
+            "discriminator": self.pick("a", tag_of, [["z", 0], ["a"]]),
+        }
 
         def make():
             tag = self.pick(*parts)
@@ -390,7 +484,9 @@ class Maker:
                     if isinstance(alias, str):
                         entries[alias] = v
                     else:
-                        entries |= {alias[0]: [0, v]} if alias[1] == -1 else self.pick({name.upper(): {"x": v}}, {name * 2: v})
+                        entries |= (
+                            {alias[0]: [0, v]} if alias[1] == -1 else self.pick({name.upper(): {"x": v}}, {name * 2: v})
+                        )
             extra = {self.pick("x", "x", "y", 1): self.pick(1, "2", "z")} if self.chance(0.3) else {}
             return self.pick(entries | extra, extra | entries)
 
@@ -413,7 +509,9 @@ class Maker:
         schema = {"fields": fields, **self.extras(), **self.some(from_attributes=[True], strict=[True])}
         if schema.get("extra_behavior") == "allow":
             keys = {"type": "str", "pattern": "x", "to_upper": True}  # the core of 2.13 forgets to check those of JSON
-            schema |= self.some(extras_keys_schema=[{"type": "json-or-python", "python_schema": keys, "json_schema": {"type": "any"}}])
+            schema |= self.some(
+                extras_keys_schema=[{"type": "json-or-python", "python_schema": keys, "json_schema": {"type": "any"}}]
+            )
         return schema, lambda: self.mapping(make()) if self.is_plain or self.chance(0.85) else instance(Bag, make())
 
     def make_model(self, depth):
@@ -425,17 +523,28 @@ class Maker:
         if self.chance(0.15):
             inner = {"type": "function-before", "schema": inner, "function": self.function(same, changed)}
         schema |= {"schema": inner, **({"custom_init": True} if self.chance(0.05) else {})}
-        return schema, lambda: make() if self.is_plain or self.chance(0.85) else instance(self.pick(Model, SubModel), make())
+        return (
+            schema,
+            lambda: make() if self.is_plain or self.chance(0.85) else instance(self.pick(Model, SubModel), make()),
+        )
 
     def as_arguments(self, entries):
-        args = tuple(entries.pop(name) for name in NAMES[: self.pick(0, 1, 2)] if name in entries) + self.pick((), (), (), (1,))
+        args = tuple(entries.pop(name) for name in NAMES[: self.pick(0, 1, 2)] if name in entries) + self.pick(
+            (), (), (), (1,)
+        )
         return list(args) if self.is_plain else self.pick(ArgsKwargs(args, entries), ArgsKwargs(args, entries), args)
 
     def make_dataclass_args(self, depth):
         fields, make = self.fields(depth)
         positional = self.pick(0, 1, 3)
         fields = [
-            {"type": "dataclass-field", "name": name, "kw_only": i >= positional, **f, **self.some(init_only=[True], init=[False, True])}
+            {
+                "type": "dataclass-field",
+                "name": name,
+                "kw_only": i >= positional,
+                **f,
+                **self.some(init_only=[True], init=[False, True]),
+            }
             for i, (name, f) in enumerate(fields.items())
         ]
         schema = {"dataclass_name": "Data", "fields": fields, "collect_init_only": True, **self.extras()}
@@ -458,17 +567,27 @@ class Maker:
         schema, make = self.parameters(depth, "positional_only", "positional_or_keyword", "keyword_only")
         if self.chance(0.15):
             schema |= {"var_kwargs_mode": "unpacked-typed-dict", "var_kwargs_schema": self.schema(1, "typed-dict")[0]}
-        return self.some(var_args_schema=[{"type": "str"}, {"type": "int"}], var_kwargs_schema=[{"type": "int"}]) | schema, make
+        return self.some(
+            var_args_schema=[{"type": "str"}, {"type": "int"}], var_kwargs_schema=[{"type": "int"}]
+        ) | schema, make
 
     def make_arguments_v3(self, depth):
-        schema, make = self.parameters(depth, "positional_only", "positional_or_keyword", "var_args", "keyword_only", "var_kwargs_uniform")
+        schema, make = self.parameters(
+            depth, "positional_only", "positional_or_keyword", "var_args", "keyword_only", "var_kwargs_uniform"
+        )
         if self.chance(0.15) and "var_kwargs_uniform" not in str(schema):
-            schema["arguments_schema"] += [{"name": "y", "mode": "var_kwargs_unpacked_typed_dict", "schema": self.schema(1, "typed-dict")[0]}]
+            schema["arguments_schema"] += [
+                {"name": "y", "mode": "var_kwargs_unpacked_typed_dict", "schema": self.schema(1, "typed-dict")[0]}
+            ]
         return schema | self.some(extra_behavior=["ignore"]), make
 
     def make_call(self, depth):
         inner, make = self.schema(depth + 1, self.pick("arguments", "arguments-v3"))
-        return {"arguments_schema": inner, "function": echo, **self.some(return_schema=[{"type": "list"}, {"type": "int"}])}, make
+        return {
+            "arguments_schema": inner,
+            "function": echo,
+            **self.some(return_schema=[{"type": "list"}, {"type": "int"}]),
+        }, make
 
     def make_definitions(self, depth):
         self.refs += 1
@@ -528,7 +647,9 @@ def show(v, depth=0):
         lines = [show(list(line.values())[:5], depth + 1)[4:] for line in v.errors(include_url=False)]
         return f"{v.title} failed: {' '.join(lines)}"
     if isinstance(v, dict):
-        return name + "{" + ", ".join(f"{show(key, depth + 1)}: {show(item, depth + 1)}" for key, item in v.items()) + "}"
+        return (
+            name + "{" + ", ".join(f"{show(key, depth + 1)}: {show(item, depth + 1)}" for key, item in v.items()) + "}"
+        )
     if isinstance(v, list | tuple | set | frozenset):
         items = [show(item, depth + 1) for item in v]
         return f"{name}[{', '.join(items if isinstance(v, list | tuple) else sorted(items))}]"
@@ -554,7 +675,9 @@ def trials(maker, schema, validator, make):
         v = make()
         options = maker.some(strict=[True, True, False], context=[7])
         if maker.chance(0.3):
-            options |= maker.some(extra=["allow", "forbid", "ignore"], by_name=[True], allow_partial=[True, "trailing-strings"])
+            options |= maker.some(
+                extra=["allow", "forbid", "ignore"], by_name=[True], allow_partial=[True, "trailing-strings"]
+            )
             options |= maker.some(by_alias=[False]) if "by_name" in options else {}
             options |= maker.some(from_attributes=[True, False]) if method == "python" else {}
         if method == "json":

@@ -84,8 +84,13 @@ def test_containers_report_each_bad_item_at_its_place():
     assert faults(of("list", items_schema=INT, fail_fast=True), ["x", "y"]) == [("int_parsing", 0)]
     assert faults(of("set"), [[]]) == [("set_item_not_hashable", 0)]
     assert faults(of("list"), (1 / n for n in (1, 0))) == [("iteration_error", 1)]
-    assert faults(of("dict", keys_schema=INT, values_schema=STR), {(1,): 2}) == [("int_type", "(1,)", "[key]"), ("string_type", "(1,)")]
-    assert check(of("dict", values_schema=of("frozenset")), types.MappingProxyType({1: collections.deque("ab")})) == {1: {"a", "b"}}
+    assert faults(of("dict", keys_schema=INT, values_schema=STR), {(1,): 2}) == [
+        ("int_type", "(1,)", "[key]"),
+        ("string_type", "(1,)"),
+    ]
+    assert check(of("dict", values_schema=of("frozenset")), types.MappingProxyType({1: collections.deque("ab")})) == {
+        1: {"a", "b"}
+    }
     row = of("tuple", items_schema=[INT, STR, of("list"), of("list")], variadic_item_index=1)
     assert check(row, (x for x in ["1", b"a", b"b", (2,), (3,)])) == (1, "a", "b", [2], [3])
 
@@ -100,7 +105,10 @@ def test_a_generator_is_validated_as_it_is_read():
 def test_a_smart_union_takes_the_best_match():
     assert check(of("union", choices=[INT, STR]), "1") == "1"
     assert check(of("union", choices=[INT, STR], mode="left_to_right"), "1") == 1
-    assert vars(check(of("union", choices=[model(Model, a=INT), model(Model, a=INT, b=INT)]), {"a": 1, "b": 2})) == {"a": 1, "b": 2}
+    assert vars(check(of("union", choices=[model(Model, a=INT), model(Model, a=INT, b=INT)]), {"a": 1, "b": 2})) == {
+        "a": 1,
+        "b": 2,
+    }
     assert faults(of("union", choices=[INT, (STR, "text")]), []) == [("int_type", "int"), ("string_type", "text")]
     tagged = of("tagged-union", discriminator=["kind", 0], choices={"a": model(Model, n=INT)})
     assert faults(tagged, {"kind": ["a"]}) == [("missing", "a", "n")]
@@ -116,7 +124,11 @@ def test_a_model_gets_its_fields_defaults_and_extras():
     schema = model(Model, a=INT, b=of("default", schema=ANY, default=[[]]))
     validator = SchemaValidator(schema)
     first, second = validator.validate_python({"a": "1", "c": 2}, extra="allow"), validator.validate_json('{"a": 1}')
-    assert (vars(first), first.__pydantic_extra__, first.__pydantic_fields_set__) == ({"a": 1, "b": [[]]}, {"c": 2}, {"a", "c"})
+    assert (vars(first), first.__pydantic_extra__, first.__pydantic_fields_set__) == (
+        {"a": 1, "b": [[]]},
+        {"c": 2},
+        {"a", "c"},
+    )
     assert first.b[0] is not second.b[0]
     assert validator.validate_assignment(second, "a", "3").a == 3
     assert validator.validate_python(types.SimpleNamespace(a=4), from_attributes=True).a == 4
@@ -133,9 +145,14 @@ def test_a_model_may_have_many_fields():
 def test_arguments_are_bound_to_parameters():
     parameters = [{"name": "a", "schema": INT}, {"name": "b", "mode": "keyword_only", "schema": STR, "alias": "B"}]
     arguments = of("arguments", arguments_schema=parameters, var_args_schema=INT, var_kwargs_schema=INT)
-    call = of("call", arguments_schema=arguments, function=lambda *args, **kwargs: [args, kwargs], return_schema=of("list"))
+    call = of(
+        "call", arguments_schema=arguments, function=lambda *args, **kwargs: [args, kwargs], return_schema=of("list")
+    )
     assert check(call, ArgsKwargs(("1", "2"), {"B": b"x", "c": "3"})) == [(1, 2), {"b": "x", "c": 3}]
-    assert faults(call, ArgsKwargs((1,), {"a": 1})) == [("multiple_argument_values", "a"), ("missing_keyword_only_argument", "B")]
+    assert faults(call, ArgsKwargs((1,), {"a": 1})) == [
+        ("multiple_argument_values", "a"),
+        ("missing_keyword_only_argument", "B"),
+    ]
     signature = of("arguments-v3", arguments_schema=[{"name": "a", "mode": "var_args", "schema": INT}])
     assert check(signature, {"a": ["1"]}) == ((1,), {})
 
@@ -145,19 +162,32 @@ def test_a_dataclass_passes_on_what_only_init_takes():
         def __post_init__(self, b):
             self.total = self.a + b
 
-    parts = [of("dataclass-field", name="a", schema=INT, kw_only=False), of("dataclass-field", name="b", schema=INT, init_only=True)]
+    parts = [
+        of("dataclass-field", name="a", schema=INT, kw_only=False),
+        of("dataclass-field", name="b", schema=INT, init_only=True),
+    ]
     inner = of("dataclass-args", dataclass_name="Data", fields=parts, collect_init_only=True)
-    assert vars(check(of("dataclass", cls=Data, schema=inner, fields=["a"], post_init=True), ArgsKwargs(("1",), {"b": 2}))) == {"a": 1, "total": 3}
+    assert vars(
+        check(of("dataclass", cls=Data, schema=inner, fields=["a"], post_init=True), ArgsKwargs(("1",), {"b": 2}))
+    ) == {"a": 1, "total": 3}
 
 
 def test_functions_see_the_validation_and_can_steer_it():
-    informed = function("after", lambda v, info: (v, dict(info.data), info.field_name, info.context, info.mode), "with-info", schema=INT)
+    informed = function(
+        "after", lambda v, info: (v, dict(info.data), info.field_name, info.context, info.mode), "with-info", schema=INT
+    )
     record = of("typed-dict", fields=fields("typed-dict-field", a=INT, b=informed))
     assert check(record, {"a": "1", "b": "2"}, context=[7])["b"] == (2, {"a": 1}, "b", [7], "python")
-    assert faults(function("wrap", lambda v, handler: handler(v, "there"), schema=INT), "x") == [("int_parsing", "there")]
+    assert faults(function("wrap", lambda v, handler: handler(v, "there"), schema=INT), "x") == [
+        ("int_parsing", "there")
+    ]
     assert check(of("list", items_schema=function("plain", lambda v: v or throw(PydanticOmit()))), [0, 1]) == [1]
     assert check(of("default", schema=function("plain", throw), default=5), PydanticUseDefault()) == 5
-    for exception, kind in (ValueError(), "value_error"), (PydanticCustomError("mine", ""), "mine"), (PydanticKnownError("missing"), "missing"):
+    for exception, kind in (
+        (ValueError(), "value_error"),
+        (PydanticCustomError("mine", ""), "mine"),
+        (PydanticKnownError("missing"), "missing"),
+    ):
         assert faults(function("plain", throw), exception) == [(kind,)]
     with raises(KeyError):
         check(function("plain", throw), KeyError())
@@ -183,7 +213,9 @@ def test_partial_input_loses_only_its_last_item():
 
 
 def test_an_error_shows_itself_in_every_form():
-    error = ValidationError.from_exception_data("T", [{"type": "greater_than", "loc": ("a.b", 1), "input": "é" * 60, "ctx": {"gt": 1.0}}])
+    error = ValidationError.from_exception_data(
+        "T", [{"type": "greater_than", "loc": ("a.b", 1), "input": "é" * 60, "ctx": {"gt": 1.0}}]
+    )
     assert str(error).startswith(
         f"1 validation error for T\n`a.b`.1\n  Input should be greater than 1 [type=greater_than, input_value='{'é' * 12}...{'é' * 11}', input_type=str]"
     )
@@ -203,7 +235,11 @@ def test_an_error_shows_itself_in_every_form():
 
 def test_a_validator_describes_and_pickles_itself():
     validator = pickle.loads(pickle.dumps(SchemaValidator(of("default", schema=INT, default=1))))
-    assert (validator.title, repr(validator.get_default_value()), validator.isinstance_python("x")) == ("default[int]", repr(Some(1)), False)
+    assert (validator.title, repr(validator.get_default_value()), validator.isinstance_python("x")) == (
+        "default[int]",
+        repr(Some(1)),
+        False,
+    )
     assert "".join(repr(SchemaValidator(INT)).split()) == (
         'SchemaValidator(title="int",validator=Int(IntValidator{strict:false,},),definitions=[],cache_strings=True)'
     )

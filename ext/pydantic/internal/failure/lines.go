@@ -44,10 +44,10 @@ func single(t *object.Thread, l line) *Lines {
 	all := new(struct {
 		Lines
 		array [1]line
-path [2]object.Value
-})
-all.array[0] = l
-all.array[0].path = all.path[:0]
+		path  [2]object.Value
+	})
+	all.array[0] = l
+	all.array[0].path = all.path[:0]
 	all.Header, all.lines = t.Header(LinesType), all.array[:]
 	t.Charge(object.SizeOf(all))
 	return &all.Lines

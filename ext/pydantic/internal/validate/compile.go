@@ -77,10 +77,14 @@ func (c *compiler) compile(v object.Value, config schema.Dict) node {
 	if c.Err != nil {
 		return anyNode{}
 	}
-	if _, isDefault := n.(*defaultNode); c.depth%stride == stride-1 && !isDefault {
-		return &counted{n}
-	}
-	return n
+	if c.depth%stride != stride-1 || isAny(n) {
+return n
+}
+if outer, ok := n.(*defaultNode); ok { // its parent must see what it is
+outer.inner = &counted{outer.inner}
+return outer
+}
+return &counted{n}
 }
 
 // explain puts a heading over the error.

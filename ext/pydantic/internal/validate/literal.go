@@ -219,12 +219,12 @@ func (n *enumNode) validate(s *state, v object.Value) (object.Value, error) {
 }
 
 func (n *enumNode) findMember(s *state, v object.Value) (_ int, err error) {
-	switch {
-	case n.valueType == "int":
-		v, err = s.integer(v, n.isStrict)
-	case n.valueType == "str":
+	switch n.valueType {
+case "int":
+v, err = s.integer(v, n.isStrict)
+	case "str":
 		v, err = s.text(v, n.isStrict, false)
-	case n.valueType == "float":
+	case "float":
 		v, err = s.float(v, n.isStrict)
 	}
 	switch {

@@ -288,7 +288,8 @@ func (n *setNode) validate(s *state, v object.Value) (object.Value, error) {
 		} else if item.IsNull() {
 			break
 		}
-		result, isCut := object.Null, false
+		var result object.Value
+isCut := false
 		if s.partial == jsonparse.PartialOff {
 			result, err = n.item.validate(s, item)
 		} else {
