@@ -82,3 +82,14 @@ assert type(next(models)) is Model and handler({'a': 2}).a == 2 and seen == [1, 
 assert info.context is others[0].value is others[1].args[0] is caught.exception.errors()[0]['input'] is seen
 assert others[2].message() == '[1, 2]'`)
 }
+
+func TestTheCoreHasTheVersionOfThePackageOrRefusesIt(t *testing.T) {
+	for version, source := range map[string]string{
+		"2.41.5": "from pydantic_core._pydantic_core import __version__\nassert __version__ == '2.41.5'",
+		"2.33.1": "from checks import raises\nwith raises(ImportError, '2.33.1 is installed'): import pydantic_core._pydantic_core",
+	} {
+		site := scripttest.New(t, "pydantic_core", "")
+		site.Write("pydantic_core-"+version+".dist-info/METADATA", "Name: pydantic_core\nVersion: "+version+"\n")
+		site.Start(interp.Config{}, source)
+	}
+}

@@ -1,4 +1,4 @@
-"""Use each kind of thing that pydantic's documentation shows, and print the outcome. Two cores agree if they print the same."""
+"""Use each kind of thing that pydantic documents, and print the outcome. Two cores agree if they print the same."""
 
 import abc
 import collections

@@ -41,7 +41,7 @@ class Level(enum.IntEnum):
     HIGH = 2
 
 
-class Letter(str, enum.Enum):
+class Letter(str, enum.Enum):  # noqa: UP042 (its str is not its value)
     A = "a"
     ONE = "1"
 
@@ -256,7 +256,8 @@ class Maker:
         return {"type": kind, **schema}, lambda: self.anything() if self.chance(0.07) else make()
 
     def config(self):
-        flags = "strict from_attributes validate_default str_to_upper coerce_numbers_to_str validate_by_name hide_input_in_errors"
+        flags = "strict from_attributes validate_default str_to_upper coerce_numbers_to_str"
+        flags += " validate_by_name hide_input_in_errors"
         options = {name: [True] for name in flags.split()} | {
             "extra_fields_behavior": ["allow", "forbid"],
             "loc_by_alias": [False],
@@ -609,9 +610,11 @@ class Maker:
 
 SIMPLE = "int int int str str float bool bytes any none literal enum function-plain".split() * 2
 SIMPLE += ["missing-sentinel", "callable", "is-instance", "is-subclass", *LEAVES]
-COMPOUND = """list set frozenset tuple generator dict function-before function-after function-wrap default nullable union union union
-    tagged-union chain lax-or-strict json-or-python custom-error json typed-dict typed-dict model-fields model model dataclass-args dataclass
-    arguments arguments-v3 call definitions""".split()
+COMPOUND = """
+    list set frozenset tuple generator dict function-before function-after function-wrap default nullable union
+    union union tagged-union chain lax-or-strict json-or-python custom-error json typed-dict typed-dict model-fields
+    model model dataclass-args dataclass arguments arguments-v3 call definitions
+""".split()
 
 
 def instance(cls, entries):

@@ -50,6 +50,9 @@ func (s *Site) add(path string) string {
 	return "/site/" + filepath.Base(path)
 }
 
+// Write puts a file with the given text in the site.
+func (s *Site) Write(path, text string) { s.files[path] = &fstest.MapFile{Data: []byte(text)} }
+
 func (s *Site) mounted(c interp.Config) interp.Config {
 	c.Path, c.Mounts, c.Stderr = []string{"/site"}, []interp.Mount{{At: "/site", FS: s.files}}, s.t.Output()
 	return c

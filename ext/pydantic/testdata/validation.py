@@ -217,7 +217,8 @@ def test_an_error_shows_itself_in_every_form():
         "T", [{"type": "greater_than", "loc": ("a.b", 1), "input": "é" * 60, "ctx": {"gt": 1.0}}]
     )
     assert str(error).startswith(
-        f"1 validation error for T\n`a.b`.1\n  Input should be greater than 1 [type=greater_than, input_value='{'é' * 12}...{'é' * 11}', input_type=str]"
+        f"1 validation error for T\n`a.b`.1\n  Input should be greater than 1 "
+        f"[type=greater_than, input_value='{'é' * 12}...{'é' * 11}', input_type=str]"
     )
     assert error.json(include_url=False, include_input=False) == (
         '[{"type":"greater_than","loc":["a.b",1],"msg":"Input should be greater than 1","ctx":{"gt":1.0}}]'

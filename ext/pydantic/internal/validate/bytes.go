@@ -96,16 +96,24 @@ func decodeHex(text string) (data, fault string) {
 	return string(decoded), ""
 }
 
+// firstStranger returns the index of a byte that is no letter, digit or one of symbols, or -1. A last byte that is left over comes first.
+func firstStranger(text, symbols string) int {
+	isStranger := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(symbols, r)
+	}
+	if last := len(text) - 1; last%4 == 0 && isStranger(rune(text[last])) {
+		return last
+	}
+	return strings.IndexFunc(text, isStranger)
+}
+
 // decodeBase64 takes either alphabet, with or without padding.
 func decodeBase64(text string) (data, fault string) {
-	encoding, symbols := base64.RawURLEncoding, "-_"
-	if strings.ContainsAny(text, "+/") {
-		encoding, symbols = base64.RawStdEncoding, "+/"
+	encoding, body := base64.RawURLEncoding, strings.TrimRight(text, "=")
+	bad := firstStranger(body, "-_")
+	if bad >= 0 && (body[bad] == '+' || body[bad] == '/') {
+		encoding, bad = base64.RawStdEncoding, firstStranger(body, "+/")
 	}
-	body := strings.TrimRight(text, "=")
-	bad := strings.IndexFunc(body, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(symbols, r)
-	})
 	if rest := len(body) % 4; bad < 0 && len(body) < len(text) && (rest < 2 || len(text)-len(body) > 4-rest) {
 		bad = len(body)
 	}

@@ -78,13 +78,13 @@ func (c *compiler) compile(v object.Value, config schema.Dict) node {
 		return anyNode{}
 	}
 	if c.depth%stride != stride-1 || isAny(n) {
-return n
-}
-if outer, ok := n.(*defaultNode); ok { // its parent must see what it is
-outer.inner = &counted{outer.inner}
-return outer
-}
-return &counted{n}
+		return n
+	}
+	if outer, ok := n.(*defaultNode); ok { // its parent must see what it is
+		outer.inner = &counted{outer.inner}
+		return outer
+	}
+	return &counted{n}
 }
 
 // explain puts a heading over the error.

@@ -207,7 +207,7 @@ func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
 				r.values.SetStr(t, name, v)
 				r.given.add(i)
 				continue
-			} else if s.hasFieldError = s.hasFieldError || failure.Is(err); isCut && !f.isRequired && failure.Is(err) {
+			} else if s.hasFieldError = s.hasFieldError || !r.isModel || failure.Is(err); isCut && !f.isRequired && failure.Is(err) {
 				continue
 			} else {
 				err = naming.place(&f.field, found).locate(s, err)

@@ -220,8 +220,8 @@ func (n *enumNode) validate(s *state, v object.Value) (object.Value, error) {
 
 func (n *enumNode) findMember(s *state, v object.Value) (_ int, err error) {
 	switch n.valueType {
-case "int":
-v, err = s.integer(v, n.isStrict)
+	case "int":
+		v, err = s.integer(v, n.isStrict)
 	case "str":
 		v, err = s.text(v, n.isStrict, false)
 	case "float":

@@ -289,7 +289,7 @@ func (n *setNode) validate(s *state, v object.Value) (object.Value, error) {
 			break
 		}
 		var result object.Value
-isCut := false
+		isCut := false
 		if s.partial == jsonparse.PartialOff {
 			result, err = n.item.validate(s, item)
 		} else {

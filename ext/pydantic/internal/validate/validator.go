@@ -125,7 +125,7 @@ func (v *validator) validate(t *object.Thread, source input.Kind, data object.Va
 //py:method validate_python(input, *, strict=None, extra=None, from_attributes=None, context=None, self_instance=None, allow_partial=False, by_alias=None, by_name=None)
 //py:doc Validate a Python object, and return the result.
 func (v *validator) validatePython(t *object.Thread,
-data, strict, extra, fromAttributes, context, self, partial, byAlias, byName object.Value,
+	data, strict, extra, fromAttributes, context, self, partial, byAlias, byName object.Value,
 ) (object.Value, error) {
 	return v.validate(t, input.Python, data, &options{strict, extra, fromAttributes, context, self, partial, byAlias, byName})
 }
