@@ -103,7 +103,7 @@ func (c *compiler) described(d, config schema.Dict, mayReuse bool) node {
 	}
 	defer c.T.Leave()
 	custom := d.Dict(names.serialization)
-	var n node = anything
+	n := anything
 	switch typ := custom.Text(names.type_); typ {
 	case "function-plain", "function-wrap":
 		c.within(func() { n = c.function(d, custom, config, typ == "function-wrap") }, buildingFormat, typ)

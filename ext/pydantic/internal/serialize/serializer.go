@@ -87,12 +87,3 @@ func toJSONable(t *object.Thread, v, include, exclude, byAlias, none, roundTrip,
 	a.setInference(timedeltas, temporals, bytes, infNaN, unknown)
 	return a.toObjects(anything, v)
 }
-
-// ErrorJSON returns v as the bytes of JSON that ValidationError.json gives: a value of an unknown class appears as its str.
-// The indent is an int, None or null.
-func ErrorJSON(t *object.Thread, v, indent object.Value) (object.Value, error) {
-	a := arguments{t: t}
-	a.setLayout(indent, object.False)
-	a.byAlias, a.unknownAsStr, a.warningMode, a.formats.infNaN = schema.On, true, noWarnings, asConstants
-	return a.toText(anything, v)
-}
