@@ -73,7 +73,9 @@ func (n *embeddedJSON) serialize(r *run, v object.Value, f filter) (object.Value
 	_, err := r.as(asText, n.inner, v, f)
 	text := r.text
 	r.writer = outer
-	if err != nil {
+	if unexpectedIn(err) != nil && r.check != unchecked {
+		return object.Null, &r.unexpected("").Exception
+	} else if err != nil {
 		return object.Null, textFailure(r.t, err)
 	}
 	return r.string(object.ViewString(text))
