@@ -80,7 +80,7 @@ func (s *scalar) looseNumber(r *run, v object.Value) (object.Value, error) {
 	switch {
 	case r.output == asKey:
 		return r.str(r.t.Str(v))
-	case r.check == strictCheck:
+	case r.check == strictCheck && r.output != asText:
 		return object.Null, &r.unexpected("").Exception
 	}
 	return r.scalar(s.kind, v, s.formats)
