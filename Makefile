@@ -3,6 +3,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/subpy-dev
 CPYTHON ?= $(TOOLS)/cpython/bin/python3.14
 PACKAGES ?= $(TOOLS)/site-packages
 STACK ?= $(TOOLS)/stack
+PYDANTIC212 ?= $(TOOLS)/pydantic212
 GOLANGCI_LINT ?= $(TOOLS)/linters/bin/golangci-lint
 RUFF ?= $(TOOLS)/linters/bin/ruff
 MYPY ?= $(TOOLS)/linters/bin/mypy
@@ -53,8 +54,8 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	$(MYPY)
 
 # CPYTHON_TESTS names the folder of CPython's test package. SUITE holds arguments for conform/suite.
-conform: build $(CPYTHON) $(PACKAGES) $(STACK)
-	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) STACK=$(abspath $(STACK)) SUBPY=$(CURDIR)/bin/subpy \
+conform: build $(CPYTHON) $(PACKAGES) $(STACK) $(PYDANTIC212)
+	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) STACK=$(abspath $(STACK)) PYDANTIC212=$(abspath $(PYDANTIC212)) SUBPY=$(CURDIR)/bin/subpy \
 		go test -count=1 -vet=off -timeout 30m -tags conform $(if $(filter -quick,$(SUITE)),-short) -v ./conform
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
@@ -65,10 +66,10 @@ bench: build $(CPYTHON) $(PACKAGES) $(STACK) $(TOOLS)/servers/gunicorn $(TOOLS)/
 		go run ./bench -cpython $(CPYTHON) -subpy bin/subpy -host bin/host $(BENCH)
 
 # Renews the profile that guides the compiler when it builds the command.
-profile: $(PACKAGES)
+profile: $(PACKAGES) $(STACK)
 	go build -pgo=off -o bin/subpy ./cmd/subpy
-	PYTHONPATH=$(abspath $(PACKAGES)) PYTHONDONTWRITEBYTECODE= \
-		bench/profile.sh bin/subpy cmd/subpy/default.pgo bench/programs/*.py conform/testdata/packages/*.py
+	PYTHONPATH=$(abspath $(PACKAGES)):$(abspath $(STACK)) PYTHONDONTWRITEBYTECODE= \
+		bench/profile.sh bin/subpy cmd/subpy/default.pgo bench/programs/*.py conform/testdata/packages/*.py bench/cores/pydantic_core_times.py
 
 # Needs wrk and curl.
 load: build
@@ -95,6 +96,11 @@ $(TOOLS)/stack: conform/testdata/stack/packages.txt
 	micromamba create --yes --quiet --prefix $@.env --override-channels --channel conda-forge --no-pyc --file $< 'python=3.14.6=*_cp314'
 	ln -s $@.env/lib/python3.14/site-packages $@
 	touch $@
+
+$(TOOLS)/pydantic212:
+	rm -rf $@.env
+	micromamba create --yes --quiet --prefix $@.env --override-channels --channel conda-forge --no-pyc pydantic=2.12.5 'python=3.14.6=*_cp314'
+	ln -s $@.env/lib/python3.14/site-packages $@
 
 # It is pure Python, but has no package for 3.14.
 $(TOOLS)/servers/gunicorn:

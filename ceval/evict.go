@@ -19,7 +19,16 @@ func (t *Thread) Poll() error {
 	if err := t.Err(); err != nil || !t.turn.urgent.Load() {
 		return err
 	}
-	tn := t.turn
+	return t.turn.eviction()
+}
+
+// IsOverdue reports whether whoever holds the turn would fail a Poll, even if its own context is not done.
+// Any goroutine may call it.
+func (tn *Turn) IsOverdue() bool {
+	return tn.aborted.Load() != nil || tn.urgent.Load() && tn.eviction() != nil
+}
+
+func (tn *Turn) eviction() error {
 	tn.mu.Lock()
 	defer tn.mu.Unlock()
 	for _, waiter := range tn.queue {

@@ -9,18 +9,16 @@ import (
 	"runtime/pprof"
 )
 
-// The command lets garbage grow to four times a small heap, but to no more than headroom or a share of a large heap.
-const (
-	headroom     = 32 << 20
-	maxGCPercent = 400
-)
+// The command lets garbage grow to four times a small heap, but to no more than its pace allows.
+const maxGCPercent = 400
 
-// A pace is the garbage that a large heap may have, as a percentage of it.
-type pace uint64
+// A pace allows garbage of headroom bytes, or a percentage of the heap if that is more.
+type pace struct{ headroom, percent uint64 }
 
-const (
-	programPace pace = 100
-	serverPace  pace = 50 // a server holds its memory for good
+var (
+	programPace = pace{32 << 20, 100}
+	// A server holds its memory for good, but has no idle core on which to collect. With half this headroom FastAPI took a third longer.
+	serverPace = pace{64 << 20, 50}
 )
 
 // tuneCollector trades some memory for speed, since the process is ours. GOGC overrides it.
@@ -39,11 +37,11 @@ func tuneCollector(args []string) {
 
 func (p pace) gcPercentFor(live uint64) int {
 	const step = 25 // a change stops the world, so small ones are not made
-	percent := 100 * headroom / max(live, 1)
+	percent := 100 * p.headroom / max(live, 1)
 	if percent < 100 {
 		percent += step - 1 // rounding down would take up to a third of the headroom
 	}
-	return int(min(max(percent/step*step, uint64(p)), maxGCPercent))
+	return int(min(max(percent/step*step, p.percent), maxGCPercent))
 }
 
 // adjustAfterCollection sets the percentage after each collection, which it learns of through an object that is garbage at once.

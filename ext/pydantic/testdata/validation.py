@@ -136,6 +136,14 @@ def test_a_model_gets_its_fields_defaults_and_extras():
     assert vars(check(schema | {"revalidate_instances": "always"}, second)) == vars(second)
 
 
+def test_each_model_has_a_set_of_fields_of_its_own():
+    validate = SchemaValidator(model(Model, a=INT, b=of("default", schema=INT, default=0))).validate_python
+    given = [validate(data).__pydantic_fields_set__ for data in [{"a": 1}, {"a": 1}, {"a": 1, "b": 2}, {"a": 1}]]
+    given[0].add("c")
+    given[1].clear()
+    assert given == [{"a", "c"}, set(), {"a", "b"}, {"a"}]
+
+
 def test_a_model_may_have_many_fields():
     many = {f"f{i}": of("default", schema=INT, default=0) for i in range(70)}
     given = dict.fromkeys(list(many)[1::3], 1)

@@ -20,6 +20,8 @@ type Set struct {
 	used   int32      // places with a key
 	filled int32      // places that are not free
 	finger int32      // where Pop starts to look
+
+	isBorrowed bool // the table is a frozenset's, and must be copied before it is written
 }
 
 // FrozenSet is a frozenset. Its Set may be changed only until Python code can see it.
@@ -56,6 +58,21 @@ func (t *Thread) NewSmallSet() *Set {
 	all.capacity = setMinPlaces
 	t.Charge(SliceSize(all.table))
 	return &all.Set
+}
+
+// NewSetOf returns a set with the items of a frozenset, whose table it uses until it is changed.
+func (t *Thread) NewSetOf(items *FrozenSet) *Set {
+	if items.used == 0 {
+		return t.NewSet()
+	}
+	t.Charge(SliceSize(items.table)) // as a walk will
+	return &Set{Header: t.Header(SetType), table: items.table, used: items.used, filled: items.filled, isBorrowed: true}
+}
+
+func (s *Set) ownTable() {
+	if s.isBorrowed {
+		s.table, s.isBorrowed = append(make([]setEntry, 0, len(s.table)), s.table...), false
+	}
 }
 
 // NewFrozenSet returns an empty frozenset, for the caller to fill.
@@ -179,6 +196,7 @@ func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 	if t.Interp.Options.SetSeed != 0 {
 		t.rank(key, 0) // gives out identities now, since the table's order must not decide them
 	}
+	s.ownTable()
 	e, err := s.find(t, key, hash)
 	switch {
 	case err != nil:
@@ -241,7 +259,7 @@ func (s *Set) place(key hashedKey) {
 // resize rebuilds the table with more than atLeast places.
 func (s *Set) resize(t *Thread, atLeast int) {
 	old := s.table
-	s.table, s.used, s.filled = make([]setEntry, placesFor(atLeast)), 0, 0
+	s.table, s.used, s.filled, s.isBorrowed = make([]setEntry, placesFor(atLeast)), 0, 0, false
 	t.ChargeGrowth(SliceSize(old), SliceSize(s.table))
 	s.placeAll(old)
 	abandon(&s.Header, old)
@@ -291,6 +309,7 @@ func (s *Set) Discard(t *Thread, key Value) (bool, error) {
 }
 
 func (s *Set) discardHashed(t *Thread, key Value, hash int64) (bool, error) {
+	s.ownTable()
 	e, err := s.find(t, key, hash)
 	if err != nil || e == nil || e.IsNull() {
 		return false, err
@@ -306,7 +325,7 @@ func (s *Set) discardHashed(t *Thread, key Value, hash int64) (bool, error) {
 //py:doc Remove every item.
 func (s *Set) Clear() {
 	abandon(&s.Header, s.table)
-	s.table, s.used, s.filled = nil, 0, 0
+	s.table, s.used, s.filled, s.isBorrowed = nil, 0, 0, false
 }
 
 // All yields each item with its hash. If the loop changes the set, items may be missed or repeated.

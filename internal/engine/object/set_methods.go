@@ -396,6 +396,7 @@ func (s *Set) pop(t *Thread) (Value, error) {
 	if s.used == 0 {
 		return Null, t.Errorf(KeyError, "pop from an empty set")
 	}
+	s.ownTable()
 	if order := s.seededOrder(t); order != nil {
 		first := order.Items[s.used-1]
 		s.finger = int32(slices.IndexFunc(s.table, func(e setEntry) bool { return e.Value() == first }))

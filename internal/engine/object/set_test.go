@@ -29,6 +29,7 @@ func TestSetActsAsAGoMap(t *testing.T) {
 	forSeeds(t, func(r trial) {
 		thread, keys := r.thread, r.keys()
 		s, model := thread.NewSmallSet(), map[Value]bool{}
+		lender, lent := thread.NewFrozenSet(), map[Value]bool{}
 		for range 500 {
 			key := keys[r.IntN(len(keys))]
 			if got := must(s.Contains(thread, key)); got != model[key] {
@@ -52,10 +53,15 @@ func TestSetActsAsAGoMap(t *testing.T) {
 				}
 				must(0, other.Update(thread, s.Value()))
 				s = other
-			case choice == 99:
+			case choice < 99:
+				lender, lent = thread.NewFrozenSet(), maps.Clone(model)
+				must(0, lender.Update(thread, s.Value()))
+				s = thread.NewSetOf(lender)
+			default:
 				s.Clear()
 				clear(model)
 			}
+			r.checkSetTable(&lender.Set, lent)
 			r.checkSetTable(s, model)
 		}
 	})

@@ -42,6 +42,9 @@ func (table *Table) Add(t *object.Thread, v object.Value) Ref {
 // At returns the object that a Ref stands for.
 func (table *Table) At(ref Ref) object.Value { return table.objects[ref] }
 
+// Put replaces the object that a Ref stands for. The plan may be shared, so a table is its only place for a cache.
+func (table *Table) Put(ref Ref, v object.Value) { table.objects[ref] = v }
+
 // Spend counts bytes more of the plan, and fails if there is no memory for them or the thread must stop.
 func (table *Table) Spend(t *object.Thread, bytes int) error {
 	if err := t.Reserve(bytes); err != nil {

@@ -289,8 +289,9 @@ func (n *typedDictNode) validate(s *state, v object.Value) (object.Value, error)
 type modelFieldsNode struct {
 	record
 	modelName      schema.Ref
-	allNames       schema.Ref // a set, which is faster to copy than to build
 	fromAttributes bool
+	// lastNames is a frozenset of the fields that were last given, which the next input is likely to give too. lastBits has their indexes.
+	lastNames, lastBits schema.Ref
 }
 
 // modelParts are the attributes of a model: __dict__, __pydantic_extra__ and __pydantic_fields_set__.
@@ -298,11 +299,7 @@ type modelParts struct{ values, extras, given object.Value }
 
 func (c *compiler) modelFields(d, config schema.Dict) node {
 	n := &modelFieldsNode{record: c.record(d, config, true), modelName: c.keepName(cmp.Or(d.Str(names.model_name), names.Model))}
-	all := c.T.NewSet()
-	n.allNames = c.Keep(all.Value())
-	for _, f := range n.fields {
-		c.Fail(all.Add(c.T, c.Table.At(f.name)))
-	}
+	n.lastNames, n.lastBits = c.Keep(object.None), c.Keep(object.None)
 	n.label, n.fromAttributes = "model-fields", d.Setting(config, names.from_attributes).Or(false)
 	return n
 }
@@ -326,26 +323,39 @@ func (n *modelFieldsNode) parts(s *state, v object.Value) (modelParts, error) {
 	if err := r.run(s); err != nil {
 		return modelParts{}, err
 	}
-	t, given := s.T, s.T.NewSmallSet()
-	parts := modelParts{r.values.Value(), object.None, given.Value()}
+	t, parts := s.T, modelParts{values: r.values.Value(), extras: object.None}
 	if r.extras != nil {
 		parts.extras = r.extras.Value()
 	}
-	mark := t.Hold(parts.values, parts.extras, parts.given)
-	if r.given.count == len(n.fields) {
-		err = given.Update(t, s.at(n.allNames))
-	} else {
-		for i := 0; i < len(n.fields) && err == nil; i++ {
-			if r.given.has(i) {
-				err = given.Add(t, s.at(n.fields[i].name))
-			}
-		}
-	}
-	if err == nil && r.extras != nil {
+	mark := t.Hold(parts.values, parts.extras)
+	given, err := n.namesOf(s, &r.given)
+	if parts.given = given.Value(); err == nil && r.extras != nil {
+		t.Hold(parts.given)
 		err = given.Update(t, parts.extras)
 	}
 	t.Release(mark)
 	return parts, err
+}
+
+// namesOf returns a new set of the names of some fields.
+func (n *modelFieldsNode) namesOf(s *state, given *fieldSet) (_ *object.Set, err error) {
+	bits := object.Int(int64(given.first))
+	if given.count == len(n.fields) {
+		bits = object.True
+	}
+	if s.at(n.lastBits) != bits || len(n.fields) > 64 && bits != object.True {
+		set := s.T.NewFrozenSet()
+		s.Table.Put(n.lastNames, set.Value())
+		for i := 0; i < len(n.fields) && err == nil; i++ {
+			if given.has(i) {
+				err = set.Add(s.T, s.at(n.fields[i].name))
+			}
+		}
+		if s.Table.Put(n.lastBits, bits); err != nil {
+			s.Table.Put(n.lastBits, object.None)
+		}
+	}
+	return s.T.NewSetOf(object.Unchecked[object.FrozenSet](s.at(n.lastNames))), err
 }
 
 func (n *modelFieldsNode) fieldNamed(s *state, name object.Value) *recordField {

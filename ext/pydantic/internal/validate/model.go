@@ -52,7 +52,7 @@ func (c *compiler) class(typ string, d schema.Dict) node {
 		base.postInit = c.keepName(name)
 	}
 	makeRoomForDict(c.T, cls)
-	return &modelNode{base, d.Flag(names.custom_init).Or(false), d.Flag(names.root_model).Or(false)}
+	return &modelNode{base, d.Flag(names.custom_init).Or(false), d.Flag(names.root_model).Or(false), modelSlotsOf(cls), c.Keep(object.None)}
 }
 
 // makeRoomForDict teaches the class that its instances have an attribute, so that each has room for its __dict__ from the start.
@@ -101,11 +101,33 @@ func forceAttr(t *object.Thread, self object.Value, name *object.Str, v object.V
 	if self.IsShared() || self.IsA(object.TypeType) {
 		return t.SetAttr(self, name, v)
 	}
-	if slot, ok := object.AsSlotDescriptor(self.Type().Lookup(name).Or(object.None)); ok && slot.IsSlotOf(self.Type()) {
-		*self.Attrs().Slot(slot.Index) = v
-		return nil
-	}
 	return t.GenericSetAttr(self, name, v)
+}
+
+// modelSlots are the indexes of the __slots__ that pydantic's models have. One that a class lacks is -1.
+type modelSlots struct{ extras, private, given int }
+
+func modelSlotsOf(cls *object.Type) modelSlots {
+	indexOf := func(name *object.Str) int {
+		if slot, ok := object.AsSlotDescriptor(cls.Lookup(name).Or(object.None)); ok && slot.IsSlotOf(cls) {
+			return int(slot.Index)
+		}
+		return -1
+	}
+	return modelSlots{indexOf(names.__pydantic_extra__), indexOf(names.__pydantic_private__), indexOf(names.__pydantic_fields_set__)}
+}
+
+// hasSlots reports whether n.slots are right for a class as it now is.
+func (n *modelNode) hasSlots(s *state, cls *object.Type) bool {
+	version := object.Int(int64(cls.Version()))
+	if s.at(n.checkedVersion) == version {
+		return true
+	}
+	if modelSlotsOf(cls) != n.slots || min(n.slots.extras, n.slots.private, n.slots.given) < 0 {
+		return false
+	}
+	s.Table.Put(n.checkedVersion, version)
+	return true
 }
 
 // unpack returns the items of a tuple of known size.
@@ -135,6 +157,8 @@ func dictAttr(t *object.Thread, v object.Value, name *object.Str) (*object.Dict,
 type modelNode struct {
 	class
 	hasCustomInit, isRoot bool
+	slots                 modelSlots
+	checkedVersion        schema.Ref // see hasSlots
 }
 
 func (n *modelNode) validate(s *state, v object.Value) (object.Value, error) {
@@ -215,7 +239,7 @@ func (n *modelNode) fill(s *state, self, v, given object.Value) (object.Value, e
 		}
 		t.Hold(self)
 	}
-	if err = n.store(t, self, parts); err != nil || n.postInit == 0 {
+	if err = n.store(s, self, parts); err != nil || n.postInit == 0 {
 		return self, err
 	}
 	_, err = t.CallMethod(self, s.str(n.postInit), s.context.Or(object.None))
@@ -256,7 +280,13 @@ func partsOf(t *object.Thread, tuple object.Value) (modelParts, error) {
 	return modelParts{items[0], items[1], items[2]}, nil
 }
 
-func (n *modelNode) store(t *object.Thread, self object.Value, parts modelParts) (err error) {
+func (n *modelNode) store(s *state, self object.Value, parts modelParts) (err error) {
+	t := s.T
+	if !n.isRoot && n.hasSlots(s, self.Type()) {
+		attrs := self.Attrs()
+		*attrs.Slot(n.slots.extras), *attrs.Slot(n.slots.private), *attrs.Slot(n.slots.given) = parts.extras, object.None, parts.given
+		return forceAttr(t, self, names.__dict__, parts.values)
+	}
 	set := func(name *object.Str, v object.Value) {
 		if err == nil {
 			err = forceAttr(t, self, name, v)

@@ -25,7 +25,6 @@ type watchdog struct {
 	isWarned bool
 
 	depth     int
-	observer  *ceval.Thread
 	hasStruck bool
 }
 
@@ -57,7 +56,7 @@ func (w *watchdog) look() {
 		w.timer = nil
 		return
 	}
-	isOverdue := w.isOverdue()
+	isOverdue := w.ctx.Err() != nil || w.turn.IsOverdue()
 	if isOverdue && w.isWarned {
 		w.hasStruck = true
 		_ = w.memory.Revoke() // then the statement runs to its end
@@ -65,15 +64,6 @@ func (w *watchdog) look() {
 	}
 	w.isWarned = isOverdue
 	w.timer.Reset(watchPeriod)
-}
-
-// isOverdue reports whether the call's context is done, or the interpreter is closing, or a cancelled thread needs the turn.
-// Any thread's Poll knows the last two. For a thread that never runs, it touches nothing that the turn guards.
-func (w *watchdog) isOverdue() bool {
-	if w.observer == nil {
-		w.observer = w.turn.NewThread(nil)
-	}
-	return w.ctx.Err() != nil || w.observer.Poll() != nil
 }
 
 // protect calls f, which is brief and uses the memory from outside Run, unless that has been taken away.
