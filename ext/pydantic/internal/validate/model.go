@@ -110,7 +110,7 @@ type modelSlots struct{ extras, private, given int }
 func modelSlotsOf(cls *object.Type) modelSlots {
 	indexOf := func(name *object.Str) int {
 		if slot, ok := object.AsSlotDescriptor(cls.Lookup(name).Or(object.None)); ok && slot.IsSlotOf(cls) {
-			return int(slot.Index)
+			return slot.Index
 		}
 		return -1
 	}
