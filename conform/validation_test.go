@@ -21,6 +21,22 @@ func TestPydanticsFeaturesValidateAsWithTheRealCore(t *testing.T) {
 	printsAsCPython(t, "testdata/pydantic/features.py")
 }
 
+func TestPydanticsRecipesWorkAsWithTheRealCore(t *testing.T) {
+	printsAsCPython(t, "testdata/pydantic/recipes.py")
+}
+
+func TestUnusualInputsFareAsWithTheRealCore(t *testing.T) {
+	printsAsCPython(t, "testdata/pydantic/oddities.py")
+}
+
+func TestBadSchemasAreRefusedAsByTheRealCore(t *testing.T) {
+	printsAsCPython(t, "testdata/pydantic/faults.py")
+}
+
+func TestTheCoresObjectsBehaveAsTheRealOnes(t *testing.T) {
+	printsAsCPython(t, "testdata/pydantic/objects.py")
+}
+
 func TestFastAPIServesFromACopyOfATemplate(t *testing.T) {
 	const (
 		app = `
@@ -51,7 +67,7 @@ print(good.text, bad.status_code, bad.json()['detail'][0]['msg'])
 	}
 }
 
-// printsAsCPython runs a script with the packages of the stack, and shows the first lines that differ.
+// printsAsCPython runs a script with the packages of the stack, and shows the first lines that differ, but for panics of the real core.
 func printsAsCPython(t *testing.T, path string, args ...string) {
 	const maxShown = 10
 	t.Parallel()
@@ -65,7 +81,7 @@ func printsAsCPython(t *testing.T, path string, args ...string) {
 		t.Errorf("got %d lines, and CPython %d", len(got), len(want))
 	}
 	for i, shown := 0, 0; i < min(len(got), len(want)) && shown < maxShown; i++ {
-		if got[i] != want[i] {
+		if got[i] != want[i] && !strings.Contains(want[i], "PanicException") {
 			t.Errorf("got\n%s\nwant\n%s", got[i], want[i])
 			shown++
 		}

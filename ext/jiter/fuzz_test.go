@@ -28,6 +28,10 @@ def accepts(document):
     return True
 `
 
+// With -fuzz, go test counts coverage in the whole engine, which makes each input very slow. Count it in the parser alone:
+//
+//	go test -c -gcflags=./ext/internal/jsonparse=-d=libfuzzer ./ext/jiter
+//	./jiter.test -test.fuzz=. -test.fuzzminimizetime=0 -test.fuzzcachedir=DIR
 func FuzzDocumentsAreReadAsOtherParsersDo(f *testing.F) {
 	for _, seed := range []string{`{"a": [1, -2.5e3, 0.1, true, null], "b": {}}`, `"plain text é \n\u00e9\ud83d\ude00"`, `[12345678901234567890, "cut`} {
 		f.Add([]byte(seed))

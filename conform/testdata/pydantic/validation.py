@@ -230,6 +230,7 @@ class Maker:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.is_plain = False  # inputs are to be written as JSON
+        self.may_iterate = True  # inputs may be iterators
         self.refs = 0
 
     def pick(self, *choices):
@@ -331,9 +332,8 @@ class Maker:
         return self.some(strict=[True], min_length=[1, 2], max_length=[1, 2, 3], fail_fast=[True])
 
     def sequence(self, items):
-        return (
-            items if self.is_plain else self.pick(list, list, list, tuple, tuple, Items, collections.deque, iter)(items)
-        )
+        kinds = list, list, list, tuple, tuple, Items, collections.deque, iter if self.may_iterate else list
+        return items if self.is_plain else self.pick(*kinds)(items)
 
     def make_list(self, depth):
         item, make = self.schema(depth)
@@ -664,15 +664,25 @@ def show(v, depth=0):
 def outcome(function, *args, **kwargs):
     try:
         return show(function(*args, **kwargs))
-    except Exception as e:
+    except BaseException as e:  # a panic of the compiled core is one
         return show(e)
 
 
 ADDRESS = re.compile(r" at 0x[0-9a-f]+|(?<=ValidatorIterator\(index=).*")
 
 
+def outline(validator):
+    """Return the repr on one line, without addresses and what depends on hashes or on the order of work."""
+    text = re.sub(r"0x[0-9a-f]+", "", repr(validator))
+    text = re.sub(r"(?s)\n( +)(lookup: LookupTree|expected_(int|str): Some|name: OnceLock).*?(?=\n\1\w)", "", text)
+    text = re.sub(r'definition: ".*', "", text)
+    return re.sub(r"\s+", " ", text.partition(", definitions=")[0])
+
+
 def trials(maker, schema, validator, make):
     """Yield a method, its arguments and its options."""
+    text = str(schema)
+    maker.may_iterate = "union'" not in text  # the compiled core takes an item too many before it tries the next choice
     for method in ["python"] * 5 + ["json"] * 3 + ["strings"]:
         maker.is_plain = method != "python"
         v = make()
@@ -683,6 +693,11 @@ def trials(maker, schema, validator, make):
             )
             options |= maker.some(by_alias=[False]) if "by_name" in options else {}
             options |= maker.some(from_attributes=[True, False]) if method == "python" else {}
+        if "'function-wrap'" in text or "'generator'" in text:  # the compiled core forgets these in a handler
+            options.pop("by_name", None)
+            options.pop("by_alias", None)
+        if "'union'" in text and "'typed-dict'" in text:  # and this after some typed dicts
+            options.pop("allow_partial", None)
         if method == "json":
             v = to_json(v)
             v = v[: -maker.pick(1, 2, 3)] if "allow_partial" in options else v
@@ -705,11 +720,14 @@ def main(first, count, is_verbose):
         schema, make = maker.schema(maker.pick(0, 1, 1, 1, 2, 2, 3))
         config = maker.config()
         detail = ADDRESS.sub("", f" <= {schema} {config}") if is_verbose else ""
+        if "'generator'" in str(schema) and re.search("informed|takes_data", str(schema)):
+            continue  # to show the data would drain an iterator from within itself
         try:
             validator = SchemaValidator(schema, config)
         except SchemaError as e:
             print(seed, ADDRESS.sub("", repr(e)) + detail)
             continue
+        print(seed, outline(validator) + detail)
         for method, args, options in trials(maker, schema, validator, make):
             call = ADDRESS.sub("", f"{method.__name__} {show(args)[4:]} {options}")
             print(seed, call, "=>", ADDRESS.sub("", outcome(method, *args, **options)) + detail)

@@ -260,3 +260,25 @@ def test_a_validator_describes_and_pickles_itself():
 def test_a_default_that_asks_for_itself_raises_recursion_error():
     with raises(RecursionError):
         check(of("default", schema=INT, default="x", validate_default=True, on_error="default"), "y")
+
+
+def test_json_that_an_alias_path_does_not_match_is_extra():
+    field = of("model-field", schema=of("default", schema=INT, default=0), validation_alias=["b", "c"])
+    validator = SchemaValidator(of("model-fields", fields={"a": field}, extra_behavior="allow"))
+    assert validator.validate_json('{"b": {"c": 1}}')[:2] == ({"a": 1}, {})
+    assert validator.validate_json('{"b": {"d": 1}}')[:2] == ({"a": 0}, {"b": {"d": 1}})
+
+
+def test_a_union_prefers_a_str_to_the_json_in_it():
+    either = of("union", choices=[of("json", schema=INT), STR])
+    assert (check(either, "1"), check(either, b"1")) == ("1", 1)
+
+
+def test_a_handler_describes_its_schema_on_one_line():
+    handler = check(
+        function("wrap", lambda v, handler: handler, schema=of("nullable", schema=of("uuid", version=4))), 0
+    )
+    assert repr(handler) == (
+        "ValidatorCallable(Nullable(NullableValidator { validator: "
+        'Uuid(UuidValidator { strict: false, version: Some(4) }), name: "nullable[uuid]" }))'
+    )

@@ -7,9 +7,11 @@ import (
 )
 
 var names = struct {
+	__all__     *object.Str
 	__name__    *object.Str
 	__version__ *object.Str
 }{
+	object.WellKnownName("__all__"),
 	object.WellKnownName("__name__"),
 	object.WellKnownName("__version__"),
 }

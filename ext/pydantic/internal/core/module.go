@@ -44,5 +44,5 @@ var Module = &object.ModuleDef{
 		add("build_info", object.SharedStr("profile=release pgo=false").Value())
 		add("_recursion_limit", object.Int(validate.MaxVisits))
 	},
-	Init: setVersion,
+	Init: complete,
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/subpy/subpy/ext/internal/distinfo"
 	"github.com/subpy/subpy/ext/pydantic/internal/release"
@@ -11,8 +12,8 @@ import (
 // newestVersion is reported where no distribution says otherwise.
 const newestVersion = "2.46.5"
 
-// setVersion gives the module the version of the Python files beside it, which pydantic checks.
-func setVersion(t *object.Thread, m *object.Module) error {
+// complete gives the module the version of the Python files beside it, which pydantic checks, and its __all__.
+func complete(t *object.Thread, m *object.Module) error {
 	version, err := distinfo.Version(t, m, "pydantic_core", newestVersion)
 	if err != nil {
 		return err
@@ -25,5 +26,15 @@ func setVersion(t *object.Thread, m *object.Module) error {
 	}
 	release.Set(t, minor)
 	m.Set(t, names.__version__, t.Text(version))
+	m.Set(t, names.__all__, t.NewList(exportedNames(t, m)).Value())
 	return nil
+}
+
+func exportedNames(t *object.Thread, m *object.Module) (all []object.Value) {
+	for key := range m.Dict(t).All() {
+		if name, ok := object.AsStr(key); ok && !strings.HasPrefix(name.Text(), "__") {
+			all = append(all, key)
+		}
+	}
+	return append(all, names.__version__.Value())
 }

@@ -1,6 +1,9 @@
 package failure
 
 import (
+	"cmp"
+
+	"github.com/subpy/subpy/ext/pydantic/internal/outline"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -52,12 +55,12 @@ func Replacement(d schema.Dict) object.Value {
 	var err error
 	if kindNamed(name.Text()) == nil {
 		if message := d.Need(names.custom_error_message).Str(names.custom_error_message); message != nil {
-			v, err = newCustomError(t, customErrorType, name, message, context)
+			v, err = newCustomError(t, customErrorType, name.Value(), message.Value(), context)
 		}
 	} else if d.Has(names.custom_error_message) {
 		d.Failf("custom_error_message should not be provided if 'custom_error_type' matches a known error")
 	} else {
-		v, err = newKnownError(t, knownErrorType, name, context)
+		v, err = newKnownError(t, knownErrorType, name.Value(), context)
 	}
 	d.Fail(err)
 	return v
@@ -66,6 +69,17 @@ func Replacement(d schema.Dict) object.Value {
 // Replace returns the error that a result of [Replacement] stands for.
 func Replace(t *object.Thread, replacement, input object.Value) error {
 	return object.Unchecked[complaint](replacement).about(t, input)
+}
+
+// Outline describes a result of [Replacement] for a repr.
+func Outline(replacement object.Value) outline.Outline {
+	l := complaintOf(replacement)
+	context := outline.Some(l.given != nil, schema.Ref(0))
+	if l.kind != nil {
+		return outline.Of("KnownError(PydanticKnownError { error_type: "+l.kind.title()+" { context: % } })", context)
+	}
+	return outline.Of("Custom(PydanticCustomError { error_type: %, message_template: %, context: % })",
+		l.typeName(), object.Unchecked[object.Str](l.context[1]).Text(), context)
 }
 
 func contextArgument(t *object.Thread, context object.Value) (*object.Dict, error) {
@@ -78,9 +92,11 @@ func contextArgument(t *object.Thread, context object.Value) (*object.Dict, erro
 }
 
 //py:new PydanticCustomError(error_type, message_template, context=None, /)
-func newCustomError(t *object.Thread, cls *object.Type, name, template *object.Str, context object.Value) (object.Value, error) {
+func newCustomError(t *object.Thread, cls *object.Type, errorType, message, context object.Value) (object.Value, error) {
+	name, nameErr := schema.StrArgument(t, "error_type", errorType)
+	template, templateErr := schema.StrArgument(t, "message_template", message)
 	given, err := contextArgument(t, context)
-	if err != nil {
+	if err = cmp.Or(nameErr, templateErr, err); err != nil {
 		return object.Null, err
 	}
 	e := object.New[customError](t, cls)
@@ -89,9 +105,10 @@ func newCustomError(t *object.Thread, cls *object.Type, name, template *object.S
 }
 
 //py:new PydanticKnownError(error_type, context=None, /)
-func newKnownError(t *object.Thread, cls *object.Type, name *object.Str, context object.Value) (object.Value, error) {
+func newKnownError(t *object.Thread, cls *object.Type, errorType, context object.Value) (object.Value, error) {
+	name, nameErr := schema.StrArgument(t, "error_type", errorType)
 	given, err := contextArgument(t, context)
-	if err != nil {
+	if err = cmp.Or(nameErr, err); err != nil {
 		return object.Null, err
 	}
 	l, err := knownLine(t, name.Text(), given)

@@ -75,18 +75,10 @@ func glue_customErrorType_New(t *object.Thread, cls *object.Type, args []object.
 			return object.Null, err
 		}
 	}
-	p2, ok := object.AsStr(a[0])
-	if !ok {
-		return object.Null, glue_customErrorType_New_signature.Mismatch(t, 0, "str", a[0])
-	}
-	p3, ok := object.AsStr(a[1])
-	if !ok {
-		return object.Null, glue_customErrorType_New_signature.Mismatch(t, 1, "str", a[1])
-	}
 	if a[2].IsNull() {
 		a[2] = object.None
 	}
-	return newCustomError(t, cls, p2, p3, a[2])
+	return newCustomError(t, cls, a[0], a[1], a[2])
 }
 
 var glue_knownErrorType_New_signature = object.Signature{Name: "PydanticKnownError", Owner: "", Params: []string{"error_type", "context"}, PositionalOnly: 2, Positional: 2, Required: 0b1, VarArgs: false, VarKeywords: false}
@@ -104,14 +96,10 @@ func glue_knownErrorType_New(t *object.Thread, cls *object.Type, args []object.V
 			return object.Null, err
 		}
 	}
-	p2, ok := object.AsStr(a[0])
-	if !ok {
-		return object.Null, glue_knownErrorType_New_signature.Mismatch(t, 0, "str", a[0])
-	}
 	if a[1].IsNull() {
 		a[1] = object.None
 	}
-	return newKnownError(t, cls, p2, a[1])
+	return newKnownError(t, cls, a[0], a[1])
 }
 
 func glue_customErrorType_get_type(t *object.Thread, self object.Value) (object.Value, error) {

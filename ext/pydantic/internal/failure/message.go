@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/outline"
 	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/algo/numfmt"
@@ -181,12 +182,7 @@ func kindNamed(name string) *Kind {
 }
 
 // title is the kind's name in camel case.
-func (k *Kind) title() (title string) {
-	for word := range strings.SplitSeq(k.name, "_") {
-		title += strings.ToUpper(word[:1]) + word[1:]
-	}
-	return title
-}
+func (k *Kind) title() string { return outline.Camel(k.name) }
 
 //py:function list_all_errors()
 //py:doc Describe every known type of error.

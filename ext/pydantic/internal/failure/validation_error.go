@@ -145,6 +145,10 @@ func (e *validationError) errorCount() int { return len(e.lines) }
 //py:method errors(*, include_url=True, include_context=True, include_input=True)
 //py:doc Return a dict of details for each error.
 func (e *validationError) details(t *object.Thread, withURL, withContext, withInput bool) (*object.List, error) {
+	return e.entries(t, withURL, false, withContext, withInput)
+}
+
+func (e *validationError) entries(t *object.Thread, withKnownURL, withCustomURL, withContext, withInput bool) (*object.List, error) {
 	site, err := siteOf(t)
 	if err != nil {
 		return nil, err
@@ -168,8 +172,8 @@ func (e *validationError) details(t *object.Thread, withURL, withContext, withIn
 		if context := l.contextDict(t); withContext && context != nil && (l.kind == nil || context.Len() > 0) {
 			d.SetStr(t, names.ctx, context.Value())
 		}
-		if withURL && l.kind != nil {
-			d.SetStr(t, names.url, t.Text(site.prefix+l.kind.name))
+		if withCustomURL || withKnownURL && l.kind != nil {
+			d.SetStr(t, names.url, t.Text(site.prefix+l.typeName()))
 		}
 		list.Append(t, d.Value())
 	}
@@ -179,7 +183,7 @@ func (e *validationError) details(t *object.Thread, withURL, withContext, withIn
 //py:method json(*, indent=None, include_url=True, include_context=True, include_input=True)
 //py:doc Return the result of errors() as JSON.
 func (e *validationError) json(t *object.Thread, indent object.Value, withURL, withContext, withInput bool) (object.Value, error) {
-	list, err := e.details(t, withURL, withContext, withInput)
+	list, err := e.entries(t, withURL, withURL, withContext, withInput) // unlike errors(), it gives a custom error a URL
 	if err != nil {
 		return object.Null, err
 	}

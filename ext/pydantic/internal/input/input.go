@@ -3,6 +3,7 @@
 package input
 
 import (
+	"github.com/subpy/subpy/ext/pydantic/internal/outline"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -54,4 +55,6 @@ type Leaf interface {
 	Validate(m *Mode, v object.Value) (object.Value, error)
 	// Name is the title of its errors, and their place in a union.
 	Name() string
+	// Outline is its part of a repr.
+	Outline() outline.Outline
 }

@@ -168,7 +168,7 @@ func (l *momentLeaf) convert(m *input.Mode, v object.Value) (temporal.Moment, er
 	}
 	var second error
 	if other.has(v) {
-		moment = fieldsOf(datetime.FieldsOf(v))
+		moment, second = momentOf(t, v)
 	} else {
 		moment, second = other.read(m, v, temporal.Format{Unit: unit}, false)
 	}
@@ -208,8 +208,12 @@ func (l *momentLeaf) Validate(m *input.Mode, v object.Value) (object.Value, erro
 	return fields.New(t, l.class.typ), nil
 }
 
+func (l *momentLeaf) isConstrained() bool {
+	return l.bounds != nil || l.now.side != 0 || l.zone.demand != anyZone
+}
+
 func (l *momentLeaf) checkInstance(t *object.Thread, v object.Value) error {
-	if l.bounds == nil && l.now.side == 0 && l.zone.demand == anyZone {
+	if !l.isConstrained() {
 		return nil
 	}
 	moment, err := momentOf(t, v)

@@ -101,13 +101,13 @@ func (l *urlLeaf) Validate(m *input.Mode, v object.Value) (object.Value, error) 
 		return reject(t, failure.URLScheme, v, t.Text(l.expectedSchemes))
 	}
 	isChanged, err := l.complete(&u)
+	m.Floor(input.Lax) // even for an instance
 	switch {
 	case err != nil:
 		return reject(t, failure.URLParsing, v, t.Text(err.Error()))
 	case !isChanged && v.IsA(l.class):
 		return v, nil
 	}
-	m.Floor(input.Lax)
 	return newAddress(t, l.class, &u), nil
 }
 

@@ -22,6 +22,14 @@ func Errorf(t *object.Thread, format string, args ...any) error {
 }
 
 //py:new SchemaError(message)
+func construct(t *object.Thread, cls *object.Type, message object.Value) (*schemaError, error) {
+	text, err := StrArgument(t, "message", message)
+	if err != nil {
+		return nil, err
+	}
+	return newSchemaError(t, cls, text), nil
+}
+
 func newSchemaError(t *object.Thread, cls *object.Type, message *object.Str) *schemaError {
 	e := object.New[schemaError](t, cls)
 	e.Args, e.message = t.NewTuple(message.Value()), message

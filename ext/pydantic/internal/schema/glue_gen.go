@@ -18,11 +18,10 @@ func glue_ErrorType_New(t *object.Thread, cls *object.Type, args []object.Value,
 			return object.Null, err
 		}
 	}
-	p2, ok := object.AsStr(a[0])
-	if !ok {
-		return object.Null, glue_ErrorType_New_signature.Mismatch(t, 0, "str", a[0])
+	r, err := construct(t, cls, a[0])
+	if err != nil {
+		return object.Null, err
 	}
-	r := newSchemaError(t, cls, p2)
 	if r == nil {
 		return object.None, nil
 	}

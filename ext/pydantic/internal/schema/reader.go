@@ -44,11 +44,22 @@ func WrongArgument(t *object.Thread, name string, v object.Value, want string) e
 	return t.TypeErrorf("argument '%s': %s", name, mismatch(t, v, want))
 }
 
+// StrArgument returns the argument of some name, which must be a str.
+func StrArgument(t *object.Thread, name string, v object.Value) (*object.Str, error) {
+	if s, ok := object.AsStr(v); ok {
+		return s, nil
+	}
+	return nil, WrongArgument(t, name, v, "str")
+}
+
 func mismatch(t *object.Thread, v object.Value, want string) string {
 	switch {
 	case release.Is212(t):
-		if want == "str" {
+		switch want {
+		case "str":
 			want = "string"
+		case "datetime":
+			want = "dateTime"
 		}
 		return "'" + v.Type().QualName() + "' object cannot be converted to 'Py" + strings.ToUpper(want[:1]) + want[1:] + "'"
 	case v.IsNone():
@@ -176,6 +187,14 @@ func (d Dict) Text(key *object.Str) string {
 	return ""
 }
 
+// Hint is Text for a key whose value is ignored unless it is a str.
+func (d Dict) Hint(key *object.Str) string {
+	if s, ok := object.AsStr(d.Get(key).Or(object.None)); ok {
+		return s.Text()
+	}
+	return ""
+}
+
 // Int returns the integer under key, if there is one.
 func (d Dict) Int(key *object.Str) (n int, ok bool) {
 	v := d.Get(key)
@@ -208,4 +227,13 @@ func (d Dict) List(key *object.Str) []object.Value {
 	items := d.T.NewTuple(object.Unchecked[object.List](v).Items...)
 	d.T.Hold(items.Value())
 	return items.Items
+}
+
+// Sequence is List for a key that may have a tuple too.
+func (d Dict) Sequence(key *object.Str) []object.Value {
+	if tuple, ok := object.AsTuple(d.Get(key).Or(object.None)); ok {
+		d.T.Hold(tuple.Value())
+		return tuple.Items
+	}
+	return d.List(key)
 }

@@ -259,7 +259,7 @@ func (c *compiler) withDefault(d, config schema.Dict) node {
 		c.Failf("'default' and 'default_factory' cannot be used together")
 	}
 	n := &withDefault{inner: c.required(d, names.schema, config), value: d.Ref(names.default_)}
-	if !d.Flag(names.default_factory_takes_data).Or(false) {
+	if d.Has(names.default_factory) && !d.Flag(names.default_factory_takes_data).Or(false) {
 		n.factory = d.Ref(names.default_factory)
 	}
 	return n
@@ -394,7 +394,11 @@ func (c *compiler) finishUnion(n *union, opening string) {
 func (c *compiler) taggedUnion(d, config schema.Dict) node {
 	tags := c.T.NewDict()
 	n := &taggedUnion{tags: c.Keep(tags.Value())}
-	c.discriminator(n, d.Need(names.discriminator).Get(names.discriminator))
+	if v := d.Need(names.discriminator).Get(names.discriminator); c.Err == nil && v.IsCallable() {
+		n.function = c.Keep(v)
+	} else if c.Err == nil {
+		n.paths = c.Paths(v)
+	}
 	c.eachEntry(d, names.choices, func(tag, choice object.Value) {
 		key, err := tagKey(c.T, tag, c.is212)
 		if c.Fail(err); err == nil {
@@ -419,38 +423,6 @@ func (c *compiler) eachEntry(d schema.Dict, key *object.Str, visit func(key, val
 		if visit(key, value); c.Err != nil {
 			return
 		}
-	}
-}
-
-// discriminator reads a function, a name, a path or a list of paths.
-func (c *compiler) discriminator(n *taggedUnion, v object.Value) {
-	switch {
-	case c.Err != nil:
-		return
-	case v.IsCallable():
-		n.function = c.Keep(v)
-		return
-	case v.IsA(object.StrType):
-		n.paths = [][]schema.Ref{{c.Keep(v)}}
-		return
-	}
-	paths := []object.Value{v}
-	if l, ok := object.AsList(v); ok && len(l.Items) > 0 && !l.Items[0].IsA(object.StrType) {
-		paths = l.Items
-	}
-	for _, path := range paths {
-		l, ok := object.AsList(path)
-		if !ok {
-			c.Fail(schema.WrongType(c.T, path, "list"))
-			return
-		} else if len(l.Items) == 0 {
-			c.Failf("Each alias path should have at least one element")
-		}
-		var steps []schema.Ref
-		for _, step := range l.Items {
-			steps = append(steps, c.Keep(step))
-		}
-		n.paths = append(n.paths, steps)
 	}
 }
 

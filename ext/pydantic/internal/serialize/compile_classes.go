@@ -79,7 +79,7 @@ func (c *compiler) dataclass(d schema.Dict) node {
 	n := &dataclass{}
 	n.class, n.named = c.class(d)
 	n.inner = c.required(d, names.schema, d.Dict(names.config))
-	for _, name := range d.Need(names.fields).List(names.fields) {
+	for _, name := range d.Need(names.fields).Sequence(names.fields) {
 		n.attributes = append(n.attributes, c.Keep(c.str(name)))
 	}
 	return n
@@ -132,7 +132,7 @@ func (c *compiler) fields(typ string, d, config schema.Dict) node {
 func (c *compiler) declare(n *fields, name object.Value, spec, config schema.Dict, isRequired bool, subject string) {
 	f := c.field(name, spec, names.serialization_alias, config)
 	if !spec.Flag(names.serialization_exclude).Or(false) {
-		spec.Need(names.schema)
+		spec.Need(names.schema).Dict(names.schema)
 		c.within(func() { f.inner = c.child(spec, names.schema, config) }, "Field `%s`", cmp.Or(subject, f.text))
 	}
 	if f.isRequired = isRequired; isRequired {

@@ -3,6 +3,7 @@ package serialize
 import (
 	"strconv"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -62,12 +63,12 @@ func (n *fields) serialize(r *run, v object.Value, f filter) (object.Value, erro
 		}
 	}
 	d, ok := object.AsDict(values)
-	switch {
-	case !ok || !isDictOrNone(extras):
+	switch lacksModel := !n.isTypedDict && r.model.IsNull(); {
+	case (!ok || !isDictOrNone(extras)) && (!lacksModel || r.output == asText || !release.Is212(r.t)):
 		return r.misfit("general-fields", v, f)
 	case n.isTypedDict:
 		return n.of(r, instance{self: v, values: d}, f)
-	case r.model.IsNull():
+	case lacksModel:
 		return object.Null, &r.unexpected("No model found for fields serialization").Exception
 	}
 	return n.of(r, instance{self: r.model, values: d, extras: extras}, f)

@@ -63,6 +63,12 @@ func (s *scalar) serialize(r *run, v object.Value, f filter) (object.Value, erro
 	switch {
 	case s.kind == intKind && (k == intKind || k == boolKind), s.kind == floatKind && (k == floatKind || k == intKind || k == boolKind):
 		return s.looseNumber(r, v)
+	case s.kind == intKind && r.output == asText && k == unknownKind:
+		if n, err := r.t.Index(v); err == nil {
+			return r.int(n)
+		} else if isFatal(err) {
+			return object.Null, err
+		}
 	case s.kind == floatKind && r.output == asText && !v.IsNone():
 		if x, err := r.t.ToFloat(v); err == nil {
 			return r.writeFloat(x, s.formats.infNaN)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/modules/datetime"
@@ -134,23 +135,29 @@ func appendUnit(b []byte, count int64, unit byte) []byte {
 
 // timestamp outputs a number of seconds or milliseconds. As in pydantic's own core, a time zone has no effect on it.
 func (r *run) timestamp(k kind, v object.Value, format temporalFormat) (object.Value, error) {
-	seconds, micros, isDuration := datetime.DurationOf(v)
-	isNegative := false
-	if isDuration {
-		seconds, micros, isNegative = magnitude(seconds, micros)
+	perSecond := int64(1)
+	if format == inMilliseconds {
+		perSecond = 1000
+	}
+	microsPerUnit := float64(microsPerSecond / perSecond)
+	count := func(seconds, micros int64) float64 { return float64(seconds*perSecond) + float64(micros)/microsPerUnit }
+	// The order of each sum is the compiled core's, since it shows in the last digit.
+	var x float64
+	if seconds, micros, ok := datetime.DurationOf(v); ok && max(seconds, -seconds) < math.MaxInt64/microsPerSecond {
+		x = float64(seconds*microsPerSecond+micros) / microsPerUnit
+	} else if ok {
+		x = count(seconds, micros)
 	} else {
 		f := datetime.FieldsOf(v)
-		seconds, micros = f.SinceMidnight/microsPerSecond, f.SinceMidnight%microsPerSecond
+		midnight := int64(0)
 		if k != timeKind {
-			seconds += time.Date(f.Year, time.Month(f.Month), f.Day, 0, 0, 0, 0, time.UTC).Unix()
+			midnight = time.Date(f.Year, time.Month(f.Month), f.Day, 0, 0, 0, 0, time.UTC).Unix()
 		}
-	}
-	x := float64(seconds) + float64(micros)/microsPerSecond
-	if format == inMilliseconds {
-		x = float64(seconds*1000) + float64(micros)/1000
-	}
-	if isNegative {
-		x = -x
+		if seconds, micros = f.SinceMidnight/microsPerSecond, f.SinceMidnight%microsPerSecond; release.Is212(r.t) {
+			x = count(midnight+seconds, micros)
+		} else {
+			x = count(midnight, 0) + count(seconds, micros)
+		}
 	}
 	if r.output == asKey {
 		return r.string(plainFloat(x))

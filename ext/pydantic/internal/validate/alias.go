@@ -16,47 +16,11 @@ import (
 // A path leads to a value in a mapping: a str, and then strs and ints.
 type path []schema.Ref
 
-// paths reads an alias: a str, a path, or a list of paths.
 func (c *compiler) paths(alias object.Value) (all []path) {
-	if name, ok := object.AsStr(alias); ok {
-		return []path{{c.keepName(name)}}
-	}
-	switch list, ok := object.AsList(alias); {
-	case !ok:
-		c.Fail(schema.WrongType(c.T, alias, "list"))
-	case len(list.Items) == 0:
-		c.Failf("Lookup paths should have at least one element")
-	case list.Items[0].IsA(object.StrType):
-		all = append(all, c.path(alias))
-	default:
-		for _, v := range list.Items {
-			all = append(all, c.path(v))
-		}
+	for _, p := range c.Paths(alias) {
+		all = append(all, p)
 	}
 	return all
-}
-
-func (c *compiler) path(v object.Value) (p path) {
-	list, ok := object.AsList(v)
-	if !ok {
-		c.Fail(schema.WrongType(c.T, v, "list"))
-		return nil
-	} else if len(list.Items) == 0 {
-		c.Failf("Each alias path should have at least one element")
-	}
-	for i, step := range list.Items {
-		switch name, ok := object.AsStr(step); {
-		case ok:
-			p = append(p, c.keepName(name))
-		case i == 0:
-			c.Fail(c.T.TypeErrorf("The first item in an alias path should be a string"))
-		case step.IsSmallInt():
-			p = append(p, c.Keep(step))
-		default:
-			c.Fail(c.T.TypeErrorf("Item in an alias path should be a string or int"))
-		}
-	}
-	return p
 }
 
 func (p path) describe(table *schema.Table) string {
@@ -163,7 +127,7 @@ type field struct {
 
 // field reads the common keys. The heading explains an error in its schema.
 func (c *compiler) field(name *object.Str, d schema.Dict, aliasKey *object.Str, config schema.Dict, heading string) field {
-	f := field{name: c.keepName(name), node: anyNode{}}
+	f := field{name: c.KeepName(name), node: anyNode{}}
 	if d.Need(names.schema); c.Err != nil {
 		return f
 	}
@@ -180,15 +144,14 @@ func (c *compiler) field(name *object.Str, d schema.Dict, aliasKey *object.Str, 
 
 // naming says how fields are found, and what their errors are called.
 type naming struct {
-	byAlias, byName bool
-	locatesByAlias  bool
+	byAlias, byName           bool
+	locatesByAlias            bool
+	aliasSetting, nameSetting schema.Flag // for repr
 }
 
 func namingOf(d, config schema.Dict) naming {
-	return naming{
-		d.Setting(config, names.validate_by_alias).Or(true), d.Setting(config, names.validate_by_name).Or(false),
-		config.Flag(names.loc_by_alias).Or(true),
-	}
+	byAlias, byName := d.Setting(config, names.validate_by_alias), d.Setting(config, names.validate_by_name)
+	return naming{byAlias.Or(true), byName.Or(false), config.Flag(names.loc_by_alias).Or(true), byAlias, byName}
 }
 
 // in applies the caller's choices.

@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 
+	"github.com/subpy/subpy/ext/internal/jsonparse"
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
 	"github.com/subpy/subpy/ext/pydantic/internal/release"
@@ -202,6 +203,7 @@ func (n *signatureNode) validate(s *state, v object.Value) (object.Value, error)
 		return n.argumentsNode.validate(s, v)
 	}
 	t := s.T
+	s.partial = jsonparse.PartialOff
 	m, ok, err := s.asMapping(v, false)
 	if err != nil {
 		return object.Null, err

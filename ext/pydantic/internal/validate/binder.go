@@ -79,6 +79,8 @@ func (b *binder) take(s *state, f *field, position int, byKeyword bool, missing 
 			return v, !byKeyword, nil
 		} else if err != nil && !b.isDataclass {
 			return object.Null, false, failure.At(t, err, name)
+		} else if err == failure.ErrOmit {
+			return object.Null, false, nil
 		} else if err != nil {
 			err = failure.At(t, err, name)
 		} else if byKeyword {

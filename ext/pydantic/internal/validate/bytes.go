@@ -45,9 +45,10 @@ func (c *compiler) bytes(d, config schema.Dict) node {
 func (n *bytesNode) validate(s *state, v object.Value) (object.Value, error) {
 	data, ok := object.AsBytes(v)
 	if !ok {
+		before := s.Exactness
 		text, err := n.convert(s, v)
 		if err != nil {
-			return object.Null, err
+			return s.rejected(before, err)
 		}
 		data = s.T.NewBytes(text)
 	} else if !v.Is(object.BytesType) {

@@ -219,11 +219,6 @@ func namesOf(nodes []node) (all []string) {
 	return all
 }
 
-// keepName adds a name to the table, as the very str that code uses for it.
-func (c *compiler) keepName(name *object.Str) schema.Ref {
-	return c.Keep(c.T.InternName(cmp.Or(name, object.EmptyStr).Exact(c.T)).Value())
-}
-
 func (c *compiler) repr(v object.Value) string {
 	if c.Err != nil {
 		return ""

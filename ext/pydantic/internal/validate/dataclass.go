@@ -18,17 +18,17 @@ type dataclassNode struct {
 
 func (c *compiler) dataclass(base class, d, config schema.Dict) node {
 	n := &dataclassNode{class: base, isStrict: isStrict(d, config), hasSlots: d.Flag(names.slots).Or(false)}
-	n.label = cmp.Or(c.label(d.Text(names.cls_name)), n.label)
+	n.label = cmp.Or(c.label(d.Hint(names.cls_name)), n.label)
 	if d.Flag(names.post_init).Or(false) {
-		n.postInit = c.keepName(names.__post_init__)
+		n.postInit = c.KeepName(names.__post_init__)
 	}
-	for _, v := range d.Need(names.fields).List(names.fields) {
+	for _, v := range d.Need(names.fields).Sequence(names.fields) {
 		name, ok := object.AsStr(v)
 		if !ok {
 			c.Fail(schema.WrongType(c.T, v, "str"))
 			break
 		}
-		n.fieldNames = append(n.fieldNames, c.keepName(name))
+		n.fieldNames = append(n.fieldNames, c.KeepName(name))
 	}
 	return n
 }
@@ -175,7 +175,7 @@ func (c *compiler) dataclassArguments(d, config schema.Dict) node {
 			n.positional++
 		}
 	}
-	n.className = c.keepName(d.Need(names.dataclass_name).Str(names.dataclass_name))
+	n.className = c.KeepName(d.Need(names.dataclass_name).Str(names.dataclass_name))
 	n.label = c.generic("dataclass-args", d.Text(names.dataclass_name))
 	return n
 }
@@ -205,13 +205,15 @@ func (n *dataclassArgumentsNode) validate(s *state, v object.Value) (object.Valu
 		var err error
 		if f.isInInit {
 			result, _, err = b.take(s, &f.field, position, true, failure.Missing)
-		} else if result, err = s.defaultOf(f.node); err != nil {
+		} else if result, err = s.defaultOf(f.node); err == failure.ErrOmit {
+			continue
+		} else if err != nil {
 			result, err = object.Null, b.errs.Add(err, s.at(f.name))
 		} else if !result.IsNull() {
 			b.given++
 		}
 		switch {
-		case err != nil && err != failure.ErrOmit:
+		case err != nil:
 			return object.Null, err
 		case result.IsNull():
 		case f.isInitOnly:

@@ -33,7 +33,7 @@ func (c *compiler) withDefault(d, config schema.Dict) node {
 		c.Failf("'on_error = default' requires a `default` or `default_factory`")
 	}
 	n.inner = c.child(d, names.schema, config)
-	n.label, n.takesData = c.generic("default", n.inner.name()), d.Flag(names.default_factory_takes_data).Or(false)
+	n.label, n.takesData = c.generic("default", n.inner.name()), n.factory != 0 && d.Flag(names.default_factory_takes_data).Or(false)
 	n.isValidated = d.Setting(config, names.validate_default).Or(false)
 	if n.value != 0 && c.Err == nil {
 		_, err := c.T.Hash(d.Get(names.default_))

@@ -17,6 +17,7 @@ type definition struct {
 	node     node
 	label    string
 	isNaming bool
+	shown    string // by repr: the label, if the name of another node needed it
 }
 
 // A visit is an object that a definition is validating. To meet it again is to have found a cycle.
@@ -55,6 +56,9 @@ func (c *compiler) define(d, config schema.Dict) node {
 // finish settles the names that waited for a definition. After it, nothing writes to the plan.
 func (c *compiler) finish(root node) {
 	root.name()
+	for _, def := range c.definitions {
+		def.shown = cmp.Or(def.label, unknownName)
+	}
 	for _, def := range c.definitions {
 		if def.node == nil {
 			c.Failf("Definitions error: definition `%s` was never filled", def.ref)

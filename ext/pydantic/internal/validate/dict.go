@@ -43,7 +43,9 @@ func (m mapping) entries(t *object.Thread) (entries, error) {
 		return e, nil
 	}
 	view, err := t.CallMethod(m.value, names.items)
-	if err == nil {
+	if err == nil && !view.IsIterable() {
+		err = t.TypeErrorf("%s.items() returned a non-iterable (type %s)", m.value.TypeName(), view.TypeName())
+	} else if err == nil {
 		t.Hold(view)
 		e.pairs, err = t.ListOf(view)
 	}

@@ -132,9 +132,16 @@ func (r *recordRun) run(s *state) error {
 		}
 	}
 	if policy != extraIgnore && r.isModel && s.Kind == input.JSON && !release.Is212(t) {
-		// This core takes the extras of JSON first, and no key that could name a field is one.
+		// This core takes the extras of JSON first, and no key that could lead to a field is one.
 		for i := range r.fields {
-			for _, p := range r.fields[i].paths {
+			for j, p := range r.fields[i].paths {
+				if len(p) > 1 {
+					if _, found, err := r.from.find(s, r.fields[i].paths[j:j+1]); err != nil {
+						return err
+					} else if found == nil {
+						continue
+					}
+				}
 				r.used.add(s.str(p[0]))
 			}
 		}
@@ -185,6 +192,7 @@ func (r *recordRun) allowCut(s *state, key *object.Str) bool {
 
 func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
 	t := s.T
+	outerName := s.fieldName
 	naming, err := r.in(s)
 	if err != nil {
 		return err
@@ -213,6 +221,9 @@ func (r *recordRun) takeFields(s *state, tracksKeys bool) error {
 				err = naming.place(&f.field, found).locate(s, err)
 			}
 		default:
+			if !r.isModel { // the compiled core does not name the field while it validates this default
+				s.fieldName = outerName
+			}
 			if v, err = s.defaultOf(f.node); err != nil {
 				s.hasFieldError = s.hasFieldError || failure.Is(err)
 				err = failure.At(t, err, name.Value())
@@ -266,7 +277,7 @@ type typedDictNode struct{ record }
 
 func (c *compiler) typedDict(d schema.Dict) node {
 	n := &typedDictNode{c.record(d, d.Dict(names.config), false)}
-	name := d.Text(names.cls_name)
+	name := d.Hint(names.cls_name)
 	if name == "" && d.Has(names.cls) {
 		name = c.attributeName(d.Get(names.cls), names.__name__)
 	}
@@ -298,7 +309,7 @@ type modelFieldsNode struct {
 type modelParts struct{ values, extras, given object.Value }
 
 func (c *compiler) modelFields(d, config schema.Dict) node {
-	n := &modelFieldsNode{record: c.record(d, config, true), modelName: c.keepName(cmp.Or(d.Str(names.model_name), names.Model))}
+	n := &modelFieldsNode{record: c.record(d, config, true), modelName: c.KeepName(cmp.Or(d.Str(names.model_name), names.Model))}
 	n.lastNames, n.lastBits = c.Keep(object.None), c.Keep(object.None)
 	n.label, n.fromAttributes = "model-fields", d.Setting(config, names.from_attributes).Or(false)
 	return n

@@ -5,6 +5,7 @@ import (
 
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
+	"github.com/subpy/subpy/ext/pydantic/internal/outline"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -36,7 +37,7 @@ func (c *compiler) function(typ string, d, config schema.Dict) node {
 	f.callable, f.config = spec.Ref(names.function), c.Keep(config.Object())
 	f.takesInfo = choice(spec, names.type_, "Invalid function type: `%s`", "no-info", "with-info") == 1
 	if name := spec.Str(names.field_name); name != nil {
-		f.fieldName = c.keepName(name)
+		f.fieldName = c.KeepName(name)
 	}
 	name := c.attributeName(spec.Get(names.function), names.__name__) + "()"
 	if typ == "function-before" || typ == "function-after" {
@@ -208,9 +209,9 @@ func callHandler(t *object.Thread, self object.Value, args object.Args) (object.
 //py:slot ValidatorCallable.Str
 //py:slot AssignmentValidatorCallable.Repr
 //py:slot AssignmentValidatorCallable.Str
-func handlerRepr(self object.Value) string {
+func handlerRepr(t *object.Thread, self object.Value) (string, error) {
 	h := object.Unchecked[handler](self)
-	return self.Type().ShortName() + "(" + describer{h.saved.table}.node(h.plan.inner).line() + ")"
+	return outline.Of(self.Type().ShortName()+"(%)", describer{t, h.saved.table}.node(h.plan.inner)).Line(t)
 }
 
 //py:type pydantic_core._pydantic_core.ValidationInfo

@@ -1,10 +1,9 @@
 package validate
 
 import (
-	"strconv"
-
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
+	"github.com/subpy/subpy/ext/pydantic/internal/outline"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -90,6 +89,6 @@ func (l *lazyItems) next(t *object.Thread) (object.Value, error) {
 }
 
 //py:slot Repr Str
-func (l *lazyItems) repr() string {
-	return "ValidatorIterator(index=" + strconv.Itoa(l.index) + ", schema=" + describer{l.saved.table}.optional(l.plan.item).line() + ")"
+func (l *lazyItems) repr(t *object.Thread) (string, error) {
+	return outline.Of("ValidatorIterator(index=%, schema=%)", l.index, describer{t, l.saved.table}.optional(l.plan.item)).Line(t)
 }

@@ -364,22 +364,34 @@ func glue_assignmentHandlerType_Call(t *object.Thread, self object.Value, args [
 }
 
 func glue_handlerType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
-	r := handlerRepr(self)
+	r, err := handlerRepr(t, self)
+	if err != nil {
+		return object.Null, err
+	}
 	return t.Text(r), nil
 }
 
 func glue_handlerType_Str(t *object.Thread, self object.Value) (object.Value, error) {
-	r := handlerRepr(self)
+	r, err := handlerRepr(t, self)
+	if err != nil {
+		return object.Null, err
+	}
 	return t.Text(r), nil
 }
 
 func glue_assignmentHandlerType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
-	r := handlerRepr(self)
+	r, err := handlerRepr(t, self)
+	if err != nil {
+		return object.Null, err
+	}
 	return t.Text(r), nil
 }
 
 func glue_assignmentHandlerType_Str(t *object.Thread, self object.Value) (object.Value, error) {
-	r := handlerRepr(self)
+	r, err := handlerRepr(t, self)
+	if err != nil {
+		return object.Null, err
+	}
 	return t.Text(r), nil
 }
 
@@ -401,12 +413,18 @@ func glue_lazyItemsType_Next(t *object.Thread, self object.Value) (object.Value,
 }
 
 func glue_lazyItemsType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[lazyItems](self).repr()
+	r, err := object.Unchecked[lazyItems](self).repr(t)
+	if err != nil {
+		return object.Null, err
+	}
 	return t.Text(r), nil
 }
 
 func glue_lazyItemsType_Str(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[lazyItems](self).repr()
+	r, err := object.Unchecked[lazyItems](self).repr(t)
+	if err != nil {
+		return object.Null, err
+	}
 	return t.Text(r), nil
 }
 
@@ -611,10 +629,6 @@ func glue_validatorType_validate_assignment(t *object.Thread, self object.Value,
 			return object.Null, err
 		}
 	}
-	p2, ok := object.AsStr(a[1])
-	if !ok {
-		return object.Null, glue_validatorType_validate_assignment_signature.Mismatch(t, 1, "str", a[1])
-	}
 	if a[3].IsNull() {
 		a[3] = object.None
 	}
@@ -633,7 +647,7 @@ func glue_validatorType_validate_assignment(t *object.Thread, self object.Value,
 	if a[8].IsNull() {
 		a[8] = object.None
 	}
-	return object.Unchecked[validator](self).validateAssignment(t, a[0], p2, a[2], a[3], a[4], a[5], a[6], a[7], a[8])
+	return object.Unchecked[validator](self).validateAssignment(t, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8])
 }
 
 var glue_validatorType_get_default_value_signature = object.Signature{Name: "get_default_value", Owner: "SchemaValidator", Params: []string{"strict", "context"}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}

@@ -202,11 +202,14 @@ func (n *enumNode) validate(s *state, v object.Value) (object.Value, error) {
 	} else if i != notFound {
 		return s.item(n.members, i), nil
 	}
-	finder := n.missing
-	if finder == 0 && s.Kind == input.Python {
-		finder = n.class // its metaclass may know other values
+	finders := [...]schema.Ref{n.class, n.missing} // its metaclass may know other values
+	if s.Kind != input.Python {
+		finders[0] = 0
 	}
-	if finder != 0 {
+	for _, finder := range finders {
+		if finder == 0 {
+			continue
+		}
 		switch member, err := t.Call(s.at(finder), v); {
 		case failure.IsOrdinary(err), err == nil && member.IsNone():
 		case err != nil || member.IsA(cls):

@@ -49,7 +49,7 @@ func (c *compiler) class(typ string, d schema.Dict) node {
 		return c.dataclass(base, d, config)
 	}
 	if name := d.Str(names.post_init); name != nil {
-		base.postInit = c.keepName(name)
+		base.postInit = c.KeepName(name)
 	}
 	makeRoomForDict(c.T, cls)
 	return &modelNode{base, d.Flag(names.custom_init).Or(false), d.Flag(names.root_model).Or(false), modelSlotsOf(cls), c.Keep(object.None)}

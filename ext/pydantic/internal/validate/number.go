@@ -46,6 +46,12 @@ func (s *state) mayCoerce(isStrict bool) bool {
 	return true
 }
 
+// rejected returns err, and takes back what a failed conversion recorded. A default or a handler may yet make a match of it.
+func (s *state) rejected(before input.Exactness, err error) (object.Value, error) {
+	s.Exactness = before
+	return object.Null, err
+}
+
 // floatOf converts through __float__ or __index__, if v has one that works.
 func floatOf(t *object.Thread, v object.Value) (f float64, ok bool, err error) {
 	if !v.IsNumber() {
@@ -66,6 +72,15 @@ func (n *boolNode) validate(s *state, v object.Value) (object.Value, error) {
 	if v.IsBool() {
 		return v, nil
 	}
+	before := s.Exactness
+	v, err := n.convert(s, v)
+	if err != nil {
+		return s.rejected(before, err)
+	}
+	return v, nil
+}
+
+func (n *boolNode) convert(s *state, v object.Value) (object.Value, error) {
 	if !s.mayCoerce(n.isStrict) {
 		return s.reject(failure.BoolType, v)
 	}
@@ -84,7 +99,7 @@ func (n *boolNode) validate(s *state, v object.Value) (object.Value, error) {
 		return object.Null, err
 	case ok && (f == 0 || f == 1):
 		return object.Bool(f == 1), nil
-	case ok && f == math.Trunc(f) && math.Abs(f) < 1<<63:
+	case v.IsSmallInt(), ok && f == math.Trunc(f) && math.Abs(f) < 1<<63:
 		return s.reject(failure.BoolParsing, v)
 	}
 	return s.reject(failure.BoolType, v)
@@ -161,8 +176,9 @@ func (c *compiler) integer(d, config schema.Dict) node {
 func (n *intNode) validate(s *state, v object.Value) (_ object.Value, err error) {
 	number := v
 	if !v.IsSmallInt() {
+		before := s.Exactness
 		if number, err = s.integer(v, n.isStrict); err != nil {
-			return object.Null, err
+			return s.rejected(before, err)
 		}
 		defer s.T.Release(s.T.Hold(number))
 	}
@@ -267,7 +283,9 @@ func (s *state) parseInt(v object.Value, text string) (object.Value, error) {
 		text = strings.TrimPrefix(text, "+")
 	}
 	digits, ok := withoutUnderscores(text)
-	if !ok || digits == "" || strings.Trim(digits, "0123456789") != "" {
+	if rest := strings.TrimLeft(digits, "0123456789"); rest != "" && len(digits)-len(rest) > maxIntDigits {
+		return s.reject(failure.IntParsingSize, v)
+	} else if !ok || digits == "" || rest != "" {
 		return s.reject(failure.IntParsing, v)
 	}
 	if digits = cmp.Or(strings.TrimLeft(digits, "0"), "0"); isNegative {
@@ -308,8 +326,9 @@ func (c *compiler) float(d, config schema.Dict) node {
 func (n *floatNode) validate(s *state, v object.Value) (_ object.Value, err error) {
 	result := v
 	if !v.Is(object.FloatType) {
+		before := s.Exactness
 		if result, err = s.float(v, n.isStrict); err != nil {
-			return object.Null, err
+			return s.rejected(before, err)
 		}
 	}
 	f, _ := object.AsFloat(result)

@@ -21,6 +21,8 @@ type cursor struct {
 	index    int // of the next item
 	held     object.Mark
 	ahead    object.Value // an item that isLast took
+	// blameShift is added to the place of a failed iteration. The compiled core counts those of a tuple from one.
+	blameShift int
 }
 
 // open checks that v may stand for a collection of the class want. What it holds, its caller releases.
@@ -90,7 +92,7 @@ func (c *cursor) next(t *object.Thread) (item object.Value, err error) {
 func (c *cursor) pull(t *object.Thread) (object.Value, error) {
 	item, err := t.Next(c.iterator)
 	if err != nil {
-		return object.Null, failure.At(t, failure.Caused(t, failure.IterationError, c.input, err), object.Int(c.index))
+		return object.Null, failure.At(t, failure.Caused(t, failure.IterationError, c.input, err), object.Int(c.index+c.blameShift))
 	}
 	return item, nil
 }

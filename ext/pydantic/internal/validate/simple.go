@@ -209,8 +209,16 @@ type jsonNode struct {
 
 func (n *jsonNode) validate(s *state, v object.Value) (object.Value, error) {
 	parsed, err := s.parse(v)
-	if err != nil || isAny(n.inner) {
-		return parsed, err
+	switch { // the input is ranked as bytes would rank it
+	case err != nil:
+		return object.Null, err
+	case s.Kind == input.Python && !v.IsA(object.BytesType):
+		s.Floor(input.Lax)
+	case !v.Is(object.BytesType):
+		s.Floor(input.Strict)
+	}
+	if isAny(n.inner) {
+		return parsed, nil
 	}
 	outer := s.Source
 	s.Source = input.JSON

@@ -72,8 +72,9 @@ func (c *compiler) str(d, config schema.Dict) node {
 func (n *strNode) validate(s *state, v object.Value) (_ object.Value, err error) {
 	result := v
 	if !v.Is(object.StrType) {
+		before := s.Exactness
 		if result, err = s.text(v, n.isStrict, n.coercesNumbers); err != nil {
-			return object.Null, err
+			return s.rejected(before, err)
 		}
 	} else if s.Kind != input.Python {
 		s.Floor(input.Strict) // JSON has no better way to write a date or a UUID

@@ -43,7 +43,7 @@ type tupleRun struct {
 
 func (n *tupleNode) validate(s *state, v object.Value) (object.Value, error) {
 	t := s.T
-	r := tupleRun{tupleNode: n, s: s, errs: failure.Collect(t)}
+	r := tupleRun{tupleNode: n, s: s, from: cursor{blameShift: 1}, errs: failure.Collect(t)}
 	defer r.errs.Close()
 	if err := r.from.open(s, v, object.TupleType, !n.isAlwaysLax && s.IsStrict(n.isStrict), failure.TupleType); err != nil {
 		return object.Null, err

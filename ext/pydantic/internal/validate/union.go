@@ -5,6 +5,7 @@ import (
 
 	"github.com/subpy/subpy/ext/pydantic/internal/failure"
 	"github.com/subpy/subpy/ext/pydantic/internal/input"
+	"github.com/subpy/subpy/ext/pydantic/internal/release"
 	"github.com/subpy/subpy/ext/pydantic/internal/schema"
 	"github.com/subpy/subpy/internal/engine/object"
 )
@@ -90,7 +91,7 @@ func (n *unionNode) choose(s *state, v object.Value) (result object.Value, best 
 			rejections = append(rejections, lines)
 			t.Hold(lines.Value())
 			err = t.Poll()
-		} else if err != nil && err == failure.ErrOmit && n.isSmart {
+		} else if err != nil && err == failure.ErrOmit && n.isSmart && !release.Is212(t) {
 			omits, err = true, t.Poll()
 		} else if err == nil {
 			this := match{s.Exactness, s.fieldsSet}

@@ -154,14 +154,16 @@ func (v *validator) isInstance(t *object.Thread, data, strict, extra, fromAttrib
 
 //py:method validate_assignment(obj, field_name, field_value, *, strict=None, extra=None, from_attributes=None, context=None, by_alias=None, by_name=None)
 //py:doc Validate a new value for a field of an object, and store it.
-func (v *validator) validateAssignment(t *object.Thread, target object.Value, field *object.Str,
+func (v *validator) validateAssignment(t *object.Thread, target, name object.Value,
 	value, strict, extra, fromAttributes, context, byAlias, byName object.Value,
 ) (object.Value, error) {
 	s, err := v.begin(t, input.Python, &options{strict, extra, fromAttributes, context, object.Null, object.Null, byAlias, byName})
 	defer s.end()
 	if err == nil {
-		s.fieldName = field
-		target, err = s.assign(v.root, target, assignment{field, value})
+		s.fieldName, err = schema.StrArgument(t, "field_name", name)
+	}
+	if err == nil {
+		target, err = s.assign(v.root, target, assignment{s.fieldName, value})
 	}
 	return target, v.style.Raise(t, err, v.title, input.Python)
 }
