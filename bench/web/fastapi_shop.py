@@ -4,7 +4,7 @@ from datetime import date
 from typing import Annotated
 
 from fastapi import FastAPI, Query  # type: ignore[import-not-found]
-from pydantic import BaseModel, Field  # type: ignore[import-not-found]
+from pydantic import BaseModel, Field
 
 app = FastAPI()
 

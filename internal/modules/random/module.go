@@ -37,6 +37,9 @@ func newGenerator(t *object.Thread, cls *object.Type, _ object.Args) *generator 
 func (g *generator) seed(t *object.Thread, seed object.Value) error {
 	if seed.IsNone() {
 		g.needsEntropy, g.isFromSystem = true, true
+		if t.Turn.HasScheduler() { // a saved schedule relies on the order in which its seeded entropy is drawn
+			return g.drawEntropy(t)
+		}
 		return nil
 	}
 	key, err := seedBytes(t, seed)

@@ -66,7 +66,7 @@ func TestGlueFollowsTheDirectives(t *testing.T) {
 			want:   []string{`WellKnownName("write")`, `WellKnownName("type")`},
 		},
 		"walk": {
-			source: "//py:type m.box\ntype box struct {\nobject.Header\nitems []object.Value\nskipped any `walk:\"opaque\"`\n}",
+			source: "//py:type m.box\ntype box struct {\nobject.Header\nitems []object.Value\nskipped any `walk:\"opaque\" copy:\"shared\"`\n}",
 			want:   []string{"boxType", "func asBox(", "range x.items", "SliceSize(x.items)"},
 			absent: []string{"skipped"},
 		},
