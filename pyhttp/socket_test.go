@@ -225,6 +225,9 @@ func TestSocketRejectsWrongMessages(t *testing.T) {
 }
 
 func TestSocketLosesNoValueToAWalk(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes half a minute under the race detector")
+	}
 	var c pyhttp.Config
 	c.Pool.Interpreter.Options.X = []string{"walkalways"}
 	s := newSocketSite(t, c)

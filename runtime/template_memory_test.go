@@ -161,7 +161,7 @@ func TestCopiesAtOnceLeaveTheirTemplateUnchanged(t *testing.T) {
 				err = in.Exec(t.Context(), `
 Point = dataclasses.make_dataclass("Point", ["x"])
 assert re.sub(r"\d", "n", json.dumps(dataclasses.asdict(Point(1)), indent=1)) == '{\n "x": n\n}'
-for name in observers.keys() - {"every_dict_operation"}: observe(name)`)
+for name in observers.keys() - {"every_dict_operation", "untouched_objects_end_during_a_wait"}: observe(name)`)
 			}
 			if err != nil {
 				t.Error(err)

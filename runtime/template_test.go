@@ -41,6 +41,9 @@ var eagerly = interp.Config{Options: interp.Options{X: []string{"eagercopy"}}}
 
 func TestNothingTellsACopyFromItsSource(t *testing.T) {
 	for _, options := range [][]string{nil, {"walkalways"}} {
+		if options != nil && testing.Short() {
+			continue // a minute under the race detector
+		}
 		rt := newRuntime(t)
 		in := newInterpreter(t, rt, interp.Config{Options: interp.Options{X: options}})
 		mustExec(t, in, string(must(os.ReadFile("testdata/copies/likeness.py"))))
