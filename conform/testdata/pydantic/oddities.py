@@ -153,13 +153,17 @@ def giving(result):
     return lambda *args: result
 
 
-def ranker(schema):
+def as_key(schema):
+    return cs.no_info_after_validator_function(lambda d: next(iter(d)), cs.dict_schema(schema))
+
+
+def ranker(schema, place=lambda schema: schema):
     """Return a function that tells whether a smart union prefers the schema to a lax match, and to a strict one."""
     anything = cs.no_info_after_validator_function(giving(len), cs.any_schema())
     rivals = cs.chain_schema([anything, cs.callable_schema()]), anything
     if schema["type"] in ("bool", "int", "float", "str", "bytes"):
         schema = cs.with_default_schema(schema, default=None, on_error="default")
-    unions = [core.SchemaValidator(cs.union_schema([rival, schema])) for rival in rivals]
+    unions = [core.SchemaValidator(place(cs.union_schema([rival, schema]))) for rival in rivals]
 
     def is_preferred(validate, v):
         return validate(v) is not len
@@ -186,3 +190,11 @@ for number, schema in enumerate(SCHEMAS):
             ("json", serializer.to_json, {}),
         ]:
             print(number, schema["type"], ascii(source), label, outcome(method, eval(code), **options))
+
+for number, schema in enumerate([*SCHEMAS, cs.no_info_after_validator_function(tuple, cs.generator_schema(INT))]):
+    validator, rank = core.SchemaValidator(as_key(schema)), ranker(schema, as_key)
+    for key in DOCUMENTS:
+        if key.startswith('"'):
+            document = f"{{{key}: 0}}"
+            results = [outcome(validator.validate_json, document, strict=strict) for strict in (None, True)]
+            print(number, schema["type"], document, rank("validate_json", giving(document)), *results)

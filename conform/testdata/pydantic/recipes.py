@@ -150,3 +150,30 @@ for target in Built(), Closed(), Slotted():
     for name, v in ("a", "1"), ("a", "x"), ("z", 1), ("double", 1), ("_seen", 1):
         show(setattr, target, name, v)
         show(core.to_json, target)
+
+
+class Tagger:
+    def __call__(self, *args):
+        return "other"
+
+
+class NumberedTagger(Tagger):
+    __name__ = 1
+
+
+def validate_once(schema):
+    return core.SchemaValidator(schema).validate_python(1)
+
+
+for function in Tagger(), NumberedTagger(), functools.partial(str):
+    show(validate_once, core.core_schema.tagged_union_schema({"int": {"type": "int"}}, function))
+    show(validate_once, core.core_schema.call_schema(core.core_schema.arguments_schema([]), function))
+    show(validate_once, core.core_schema.no_info_plain_validator_function(function))
+
+
+class Query(t.TypedDict, total=False):
+    page: int
+
+
+for strings in {"page": "1", "z": 1}, {"z": [], "page": "x"}, {"page": "x", 1: "1"}:
+    show(TypeAdapter(Query).validate_strings, strings, experimental_allow_partial=True)

@@ -282,3 +282,17 @@ def test_a_handler_describes_its_schema_on_one_line():
         "ValidatorCallable(Nullable(NullableValidator { validator: "
         'Uuid(UuidValidator { strict: false, version: Some(4) }), name: "nullable[uuid]" }))'
     )
+
+
+def test_a_union_leaves_the_key_of_a_json_object_a_str():
+    for kind, key in ("int", "1"), ("float", "1.5"), ("bool", "true"), ("date", "2020-01-02"):
+        validator = SchemaValidator(of("dict", keys_schema=of("union", choices=[of(kind), STR])))
+        assert validator.validate_json(f'{{"{key}": 0}}') == {key: 0}
+
+
+@subpy_only
+def test_a_typed_dict_of_strings_reports_a_field_that_is_no_string():
+    validator = SchemaValidator(of("typed-dict", fields=fields("typed-dict-field", a=INT)))
+    with raises(ValidationError) as caught:
+        validator.validate_strings({"a": 1})
+    assert [(line["type"], *line["loc"]) for line in caught.exception.errors()] == [("string_type", "a")]

@@ -46,6 +46,9 @@ type Mode struct {
 // IsStrict reports whether to be strict, given the schema's own setting.
 func (m *Mode) IsStrict(own bool) bool { return m.Strict.Or(own) }
 
+// IsJSONKey reports whether the value in hand is the key of a JSON object.
+func (m *Mode) IsJSONKey() bool { return m.Kind == Strings && m.Source == JSON }
+
 // Floor records that the match is no better than e.
 func (m *Mode) Floor(e Exactness) { m.Exactness = min(m.Exactness, e) }
 

@@ -55,9 +55,9 @@ func (b *basics) wantsInstance(m *input.Mode) bool {
 	return m.Kind == input.Python && m.IsStrict(b.isStrict)
 }
 
-// floorForText records a match by parsing, which is lax only where the input could have been an instance.
+// floorForText records a match by parsing, which is lax where the input could have been an instance, and for the key of a JSON object.
 func floorForText(m *input.Mode) {
-	if m.Kind == input.Python {
+	if m.Kind == input.Python || m.IsJSONKey() {
 		m.Floor(input.Lax)
 	} else {
 		m.Floor(input.Strict)

@@ -309,7 +309,10 @@ func (c *compiler) call(d, config schema.Dict) node {
 			c.Fail(err)
 			function = wrapped
 		}
-		name = c.attributeName(function, names.__name__)
+		name = "<unknown>"
+		if own, ok := c.ownName(function); ok {
+			name = own
+		}
 	}
 	n.label = c.generic("call", name)
 	return n

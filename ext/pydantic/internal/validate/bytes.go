@@ -59,7 +59,7 @@ func (n *bytesNode) validate(s *state, v object.Value) (object.Value, error) {
 
 func (n *bytesNode) convert(s *state, v object.Value) (string, error) {
 	str, isStr := object.AsStr(v)
-	if isStr && s.Kind == input.JSON {
+	if isStr && (s.Kind == input.JSON || s.IsJSONKey()) {
 		s.Floor(input.Strict)
 	} else if !s.mayCoerce(n.isStrict) {
 		return "", failure.New(s.T, failure.BytesType, v)

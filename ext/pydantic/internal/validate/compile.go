@@ -228,14 +228,25 @@ func (c *compiler) repr(v object.Value) string {
 	return text
 }
 
-// attributeName returns an attribute such as __name__, or else the repr.
-func (c *compiler) attributeName(v object.Value, attribute *object.Str) string {
+// ownName returns the __name__ of v, if it has one.
+func (c *compiler) ownName(v object.Value) (_ string, ok bool) {
 	if c.Err != nil {
-		return ""
+		return "", false
 	}
-	name, err := c.T.LookupAttr(v, attribute)
-	if c.Fail(err); err == nil && !name.IsNull() && name.IsA(object.StrType) {
-		return object.Unchecked[object.Str](name).Text()
+	name, err := c.T.LookupAttr(v, names.__name__)
+	if c.Fail(err); err != nil || name.IsNull() {
+		return "", false
+	}
+	if text, ok := object.AsStr(name); ok {
+		return text.Text(), true
+	}
+	c.Fail(schema.WrongType(c.T, name, "str"))
+	return "", false
+}
+
+func (c *compiler) nameOrRepr(v object.Value) string {
+	if name, ok := c.ownName(v); ok {
+		return name
 	}
 	return c.repr(v)
 }

@@ -183,7 +183,7 @@ func (c *compiler) dataclassArguments(d, config schema.Dict) node {
 func (n *dataclassArgumentsNode) validate(s *state, v object.Value) (object.Value, error) {
 	t := s.T
 	if !v.IsA(object.DictType) && !v.Is(argsKwargsType) {
-		if s.Kind == input.Strings {
+		if s.Kind == input.Strings && !s.IsJSONKey() {
 			return s.reject(failure.ArgumentsType, v)
 		}
 		return s.reject(failure.DataclassType, v, s.at(n.className))

@@ -172,9 +172,12 @@ func (r *recordRun) takeExtras(s *state, policy extraPolicy) error {
 
 func (r *recordRun) findLastKey(s *state) error {
 	from, err := r.from.entries(s.T)
+	kind := s.Kind
+	s.Kind = input.Python // an entry that no field takes need not be a string
 	for err == nil && !from.isLast() {
 		r.lastKey, _, err = from.next(s)
 	}
+	s.Kind = kind
 	return err
 }
 
@@ -279,7 +282,7 @@ func (c *compiler) typedDict(d schema.Dict) node {
 	n := &typedDictNode{c.record(d, d.Dict(names.config), false)}
 	name := d.Hint(names.cls_name)
 	if name == "" && d.Has(names.cls) {
-		name = c.attributeName(d.Get(names.cls), names.__name__)
+		name = c.nameOrRepr(d.Get(names.cls))
 	}
 	n.label = c.label(cmp.Or(name, "typed-dict"))
 	return n

@@ -39,7 +39,7 @@ func (c *compiler) function(typ string, d, config schema.Dict) node {
 	if name := spec.Str(names.field_name); name != nil {
 		f.fieldName = c.KeepName(name)
 	}
-	name := c.attributeName(spec.Get(names.function), names.__name__) + "()"
+	name := c.nameOrRepr(spec.Get(names.function)) + "()"
 	if typ == "function-before" || typ == "function-after" {
 		name += ", " + f.inner.name()
 	}

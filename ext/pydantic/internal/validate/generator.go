@@ -37,6 +37,9 @@ type lazyItems struct {
 }
 
 func (n *generatorNode) validate(s *state, v object.Value) (object.Value, error) {
+	if s.IsJSONKey() {
+		return s.validateAs(input.JSON, n, v)
+	}
 	if s.Kind == input.Strings {
 		return s.reject(failure.IterableType, v)
 	}

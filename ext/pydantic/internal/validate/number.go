@@ -35,11 +35,12 @@ func (s *state) numeral(v object.Value, unparsable *failure.Kind) (text string, 
 
 // mayCoerce reports whether a value of another type may be converted, and records that it is.
 func (s *state) mayCoerce(isStrict bool) bool {
-	if s.Kind == input.Strings {
+	switch {
+	case s.IsJSONKey(): // even strict mode parses it, but a union prefers to leave it a str
+	case s.Kind == input.Strings:
 		s.Floor(input.Strict)
 		return true
-	}
-	if s.IsStrict(isStrict) {
+	case s.IsStrict(isStrict):
 		return false
 	}
 	s.Floor(input.Lax)

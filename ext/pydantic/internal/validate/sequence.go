@@ -278,6 +278,9 @@ func (n *setNode) validate(s *state, v object.Value) (object.Value, error) {
 	} else {
 		set = t.NewSmallSet()
 	}
+	if s.IsJSONKey() { // the compiled core does not tell the two apart here
+		wrongType = failure.SetType
+	}
 	held := t.Hold(object.Null, set.Value())
 	var from cursor
 	if err := from.open(s, v, set.Type(), s.IsStrict(n.isStrict), wrongType); err != nil {

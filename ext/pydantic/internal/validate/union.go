@@ -148,7 +148,7 @@ func (c *compiler) taggedUnion(d, config schema.Dict) node {
 	}
 	var described []string
 	if discriminator.IsCallable() {
-		n.function, described = c.Keep(discriminator), []string{c.attributeName(discriminator, names.__name__) + "()"}
+		n.function, described = c.Keep(discriminator), []string{c.discriminatorName(discriminator)}
 	} else {
 		n.paths = c.paths(discriminator)
 		for _, p := range n.paths {
@@ -163,6 +163,20 @@ func (c *compiler) taggedUnion(d, config schema.Dict) node {
 	n.label, n.tags, n.replacement = c.generic("tagged-union", namesOf(n.choices)...), c.lookup(tags), c.Keep(failure.Replacement(d))
 	n.discriminator, n.expected = c.Keep(c.T.Text(strings.Join(described, " | "))), c.Keep(c.T.Text(strings.Join(c.reprs(tags), ", ")))
 	return n
+}
+
+// discriminatorName is what messages call the function that finds a tag. Unlike a validator, that must have a name.
+func (c *compiler) discriminatorName(function object.Value) string {
+	name, err := c.T.GetAttr(function, names.__name__)
+	if c.Fail(err); err != nil {
+		return ""
+	}
+	defer c.T.Release(c.T.Hold(name))
+	text, err := c.T.Str(name)
+	if c.Fail(err); err != nil {
+		return ""
+	}
+	return text.Text() + "()"
 }
 
 func (n *taggedUnionNode) validate(s *state, v object.Value) (object.Value, error) {
