@@ -4,8 +4,6 @@ package conform
 
 import (
 	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -13,23 +11,9 @@ import (
 // If PYDANTIC212 names a folder that has pydantic 2.12, it tries that release too.
 func compareSerializers(t *testing.T, name string, args ...string) {
 	t.Helper()
-	program, err := filepath.Abs("testdata/pydantic/" + name)
-	must(t, err)
 	for _, packages := range []string{stack(t), os.Getenv("PYDANTIC212")} {
-		if packages == "" {
-			continue
-		}
-		lines := func(interpreter string) []string {
-			return strings.Split(newWorkspace(t, packages).run(os.Getenv(interpreter), append([]string{program}, args...)...), "\n")
-		}
-		got, want := lines("SUBPY"), lines("CPYTHON")
-		for i := range min(len(got), len(want)) {
-			if got[i] != want[i] {
-				t.Fatalf("with %s, line %d: got\n%s\nwant\n%s", packages, i+1, got[i], want[i])
-			}
-		}
-		if len(got) != len(want) {
-			t.Fatalf("with %s: got %d lines, want %d", packages, len(got), len(want))
+		if packages != "" {
+			compareWithRealCore(t, packages, "testdata/pydantic/"+name, args...)
 		}
 	}
 }

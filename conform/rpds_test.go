@@ -5,26 +5,12 @@ package conform
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
 func TestRpdsAgreesWithTheRealCore(t *testing.T) {
-	program, err := filepath.Abs("testdata/differential/rpds_operations.py")
-	must(t, err)
 	for _, seed := range []string{"1", "2", "3"} {
-		outcomes := func(interpreter string) []string {
-			return strings.Split(newWorkspace(t, stack(t)).run(os.Getenv(interpreter), program, seed, "8000"), "\n")
-		}
-		got, want := outcomes("SUBPY"), outcomes("CPYTHON")
-		if len(got) != len(want) {
-			t.Fatalf("seed %s: got %d outcomes, want %d", seed, len(got), len(want))
-		}
-		for i := range want {
-			if got[i] != want[i] {
-				t.Fatalf("seed %s: got\n%s\nwant\n%s", seed, got[i], want[i])
-			}
-		}
+		compareWithRealCore(t, stack(t), "testdata/differential/rpds_operations.py", seed, "8000")
 	}
 }
 

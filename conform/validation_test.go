@@ -5,7 +5,6 @@ package conform
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -67,23 +66,7 @@ print(good.text, bad.status_code, bad.json()['detail'][0]['msg'])
 	}
 }
 
-// printsAsCPython runs a script with the packages of the stack, and shows the first lines that differ, but for panics of the real core.
 func printsAsCPython(t *testing.T, path string, args ...string) {
-	const maxShown = 10
 	t.Parallel()
-	script, err := filepath.Abs(path)
-	must(t, err)
-	lines := func(interpreter string) []string {
-		return strings.Split(newWorkspace(t, stack(t)).run(os.Getenv(interpreter), append([]string{script}, args...)...), "\n")
-	}
-	got, want := lines("SUBPY"), lines("CPYTHON")
-	if len(got) != len(want) || len(want) < 100 {
-		t.Errorf("got %d lines, and CPython %d", len(got), len(want))
-	}
-	for i, shown := 0, 0; i < min(len(got), len(want)) && shown < maxShown; i++ {
-		if got[i] != want[i] && !strings.Contains(want[i], "PanicException") {
-			t.Errorf("got\n%s\nwant\n%s", got[i], want[i])
-			shown++
-		}
-	}
+	compareWithRealCore(t, stack(t), path, args...)
 }
