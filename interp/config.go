@@ -3,10 +3,8 @@ package interp
 import (
 	"context"
 	"io"
-	"io/fs"
 	"net"
 	"net/netip"
-	"os"
 )
 
 // Config says what an interpreter may use. With the zero value it can compute and import the
@@ -73,18 +71,6 @@ type Options struct {
 	X []string
 }
 
-// A Mount shows a tree of files to an interpreter. Exactly one of FS and Root must be set.
-type Mount struct {
-	// At is the absolute path of the tree's root, as the interpreter sees it.
-	At string
-	// FS is a read-only tree.
-	FS fs.FS
-	// Root is a real directory. Close it only after the interpreter.
-	Root *os.Root
-	// Writable lets scripts change what is under Root.
-	Writable bool
-}
-
 // Network stands behind an interpreter's sockets. The zero value grants nothing, and neither does a nil function.
 // An error that has no errno of its own reaches the script as PermissionError.
 type Network struct {
@@ -99,27 +85,4 @@ type Network struct {
 	Listen func(ctx context.Context, network, address string) (net.Listener, error)
 	// Lookup resolves host names. Without it, scripts see stand-in addresses that only Dial understands.
 	Lookup func(ctx context.Context, name string) ([]netip.Addr, error)
-}
-
-// Limits bound what an interpreter may use, together with the interpreters that its scripts create.
-// The exception that a limit raises has a [LimitError] as its cause. Time is bounded by each call's context.
-type Limits struct {
-	// Memory is the size of its objects, in bytes. Going past it raises MemoryError.
-	// Zero means 1 GiB, and a negative number means no limit.
-	Memory int64
-	// Threads is how many threads that scripts started may run at once. One more raises RuntimeError.
-	// Zero means 10,000.
-	Threads int
-	// Children is how many interpreters that scripts created may exist at once. One more raises
-	// InterpreterError. Zero means 100,000.
-	Children int
-	// OpenFiles is the number of descriptors, with the three standard streams. One more raises OSError.
-	// Zero means 1,024.
-	OpenFiles int
-	// Recursion is the highest recursion limit: sys.setrecursionlimit sets no more than this.
-	// Zero means 1,048,576.
-	Recursion int
-	// Output is how many bytes one call may write to Stdout and Stderr together. The rest is dropped and
-	// raises OSError, and the call fails even if the script catches that. Zero means no limit.
-	Output int64
 }

@@ -1,0 +1,24 @@
+package interp
+
+// Limits bound what an interpreter may use, together with the interpreters that its scripts create.
+// The exception that a limit raises has a [LimitError] as its cause. Time is bounded by each call's context.
+type Limits struct {
+	// Memory is the size of its objects, in bytes. Going past it raises MemoryError.
+	// Zero means 1 GiB, and a negative number means no limit.
+	Memory int64
+	// Threads is how many threads that scripts started may run at once. One more raises RuntimeError.
+	// Zero means 10,000.
+	Threads int
+	// Children is how many interpreters that scripts created may exist at once. One more raises
+	// InterpreterError. Zero means 100,000.
+	Children int
+	// OpenFiles is the number of descriptors, with the three standard streams. One more raises OSError.
+	// Zero means 1,024.
+	OpenFiles int
+	// Recursion is the highest recursion limit: sys.setrecursionlimit sets no more than this.
+	// Zero means 1,048,576.
+	Recursion int
+	// Output is how many bytes one call may write to Stdout and Stderr together. The rest is dropped and
+	// raises OSError, and the call fails even if the script catches that. Zero means no limit.
+	Output int64
+}
