@@ -1,5 +1,7 @@
 package interp
 
+import "time"
+
 // Limits bound what an interpreter may use, together with the interpreters that its scripts create.
 // The exception that a limit raises has a [LimitError] as its cause. Time is bounded by each call's context.
 type Limits struct {
@@ -21,4 +23,10 @@ type Limits struct {
 	// Output is how many bytes one call may write to Stdout and Stderr together. The rest is dropped and
 	// raises OSError, and the call fails even if the script catches that. Zero means no limit.
 	Output int64
+	// CPU is the processor time that one call may use, with the threads and interpreters that it starts.
+	// Waiting is free. Going past it stops the script as a deadline does. Zero means no limit.
+	CPU time.Duration
+	// GoCalls is how many times one call may call Go functions. One more raises RuntimeError,
+	// and the call fails even if the script catches that. Zero means no limit.
+	GoCalls int64
 }

@@ -35,6 +35,7 @@ func actorConfig(c interp.Config) (actor.Config, error) {
 		Options: newOptions(c.Options, c.Path),
 		Imports: importlib.Config{Modules: definitions(c.Modules)},
 		Quota:   newQuota(c.Limits),
+		Budgets: actor.Budgets{CPU: c.Limits.CPU, GoCalls: c.Limits.GoCalls},
 	}
 	if err := cmp.Or(checkConfig(c), config.ReadEnvironment()); err != nil {
 		return actor.Config{}, fmt.Errorf("configuring the interpreter: %w", err)
@@ -98,6 +99,8 @@ func checkLimits(l interp.Limits) error {
 		{"OpenFiles", int64(l.OpenFiles), standardStreams},
 		{"Recursion", int64(l.Recursion), 1},
 		{"Output", l.Output, 1},
+		{"CPU", int64(l.CPU), 1},
+		{"GoCalls", l.GoCalls, 1},
 	} {
 		if limit.value != 0 && limit.value < limit.least {
 			return fmt.Errorf("the limit %s is %d, and must be zero or at least %d", limit.name, limit.value, limit.least)

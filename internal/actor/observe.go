@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/pprof"
 	"strconv"
+	"time"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
@@ -19,6 +20,7 @@ type Stats struct {
 	Waiting int
 	Threads int
 	Memory  int64
+	CPU     time.Duration
 }
 
 // Stats needs no turn.

@@ -111,6 +111,7 @@ func (a *Actor) serveMailbox(labels labeller) {
 			a.main.ForgetInterrupt()
 			if a.profile == nil { // a child's output counts towards the call of its root
 				a.main.Interp.Host.Descriptors.RenewOutput()
+				a.spending.goCalls.Store(0)
 			}
 			isLabelled := labels.add(r.ctx)
 			err := a.perform(r.ctx, r.run)
