@@ -94,6 +94,14 @@ func (t *Thread) CallerContext() context.Context {
 	return t.caller.lend()
 }
 
+// LastingContext is [Thread.CallerContext] for the host's work that may outlive the call. It is done only if the call is stopped.
+func (t *Thread) LastingContext() context.Context {
+	if t.grace.isOpen() {
+		return t.CallerContext()
+	}
+	return t.caller.lend()
+}
+
 // A Service is a call that a thread is serving.
 type Service struct {
 	thread *Thread

@@ -36,7 +36,7 @@ func NewModule(name string, members map[string]any) (*Module, error) {
 	if slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !textops.IsName(part) }) {
 		return nil, fmt.Errorf("module %q: Python cannot import that name", name)
 	}
-	def := &object.ModuleDef{Name: name, IsHosted: true}
+	def := &object.ModuleDef{Name: name, Host: name}
 	var values []member
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		switch v := reflect.ValueOf(members[key]); {

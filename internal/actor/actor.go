@@ -61,6 +61,7 @@ type Actor struct {
 	waiting  atomic.Int32 // at the mailbox
 	fault    atomic.Pointer[error]
 	meter    meter
+	outside  outside
 	spending *spending
 
 	mu       sync.Mutex

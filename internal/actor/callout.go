@@ -15,11 +15,12 @@ import (
 // ErrCycle is the error for a request that would wait for itself.
 var ErrCycle = errors.New("request cycle")
 
-// A caller is a Python thread that waits for a CallOut. Contexts carry the chain of them.
+// A caller is a Python thread that waits for a CallOut, or a task that awaits an Errand. Contexts carry the chain of them.
 type caller struct {
 	actor  *Actor
 	thread *object.Thread
 	outer  *caller // the one whose request the thread is serving, or nil
+	errand *Errand // nil for a thread
 
 	mu     sync.Mutex
 	nested []*request
@@ -48,16 +49,11 @@ func CallOut(t *object.Thread, f func(context.Context)) (err error) {
 	}
 	c := &caller{actor: Owning(t), thread: t, outer: callerOf(t.Sched.Context())}
 	ctx, cancel := context.WithCancelCause(context.WithValue(t.Sched.CallerContext(), callerKey{}, c))
+	c.actor.outside.enter(c)
 	defer func() {
-		cause := context.Canceled
-		if stop, ok := err.(*ceval.StopError); ok {
-			cause = stop.Cause
-		}
-		cancel(cause)
-		c.end()
-		for r := c.next(); r != nil; r = c.next() {
-			r.reply <- cause
-		}
+		cancel(CauseOf(err))
+		c.actor.outside.leave(c)
+		c.dismiss(CauseOf(err))
 	}()
 	go func() {
 		defer c.end()
@@ -76,6 +72,14 @@ func CallOut(t *object.Thread, f func(context.Context)) (err error) {
 	}
 }
 
+// CauseOf returns why the context of a Go function ends, given the error of the wait for it, if any.
+func CauseOf(err error) error {
+	if stop, ok := errors.AsType[*ceval.StopError](err); ok {
+		return stop.Cause
+	}
+	return context.Canceled
+}
+
 // nest hands a request to the waiting thread. It returns nil if the wait is over.
 func (c *caller) nest(ctx context.Context, run Job) *request {
 	c.mu.Lock()
@@ -85,8 +89,36 @@ func (c *caller) nest(ctx context.Context, run Job) *request {
 	}
 	r := &request{ctx: ctx, run: run, reply: make(chan error, 1)}
 	c.nested = append(c.nested, r)
-	c.thread.Sched.Wake()
+	if c.wake(); c.errand != nil { // its loop may not run again
+		context.AfterFunc(ctx, func() { c.withdraw(r) })
+	}
 	return r
+}
+
+func (c *caller) wake() {
+	if c.errand != nil {
+		c.errand.wake()
+	} else {
+		c.thread.Sched.Wake()
+	}
+}
+
+// withdraw fails a request whose context is done, unless it has begun.
+func (c *caller) withdraw(r *request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := slices.Index(c.nested, r); i >= 0 {
+		c.nested = slices.Delete(c.nested, i, i+1)
+		r.reply <- context.Cause(r.ctx)
+	}
+}
+
+// dismiss ends the wait, and fails the requests that are left.
+func (c *caller) dismiss(cause error) {
+	c.end()
+	for r := c.next(); r != nil; r = c.next() {
+		r.reply <- cause
+	}
 }
 
 func (c *caller) next() (r *request) {
@@ -103,7 +135,7 @@ func (c *caller) end() {
 	defer c.mu.Unlock()
 	if !c.ended {
 		c.ended = true
-		c.thread.Sched.Wake()
+		c.wake()
 	}
 }
 

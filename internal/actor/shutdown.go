@@ -22,6 +22,7 @@ func (a *Actor) abort(cause error) {
 		a.NoteFault(cause)
 		a.turn.Abort(cause)
 		close(a.aborted)
+		a.outside.endLeases(cause)
 	})
 }
 

@@ -24,6 +24,8 @@ type Options struct {
 	Future bc.Flags
 	// TopLevelAwait allows await outside a function, which makes the code a coroutine.
 	TopLevelAwait bool
+	// ReturnsLast makes a module that ends with an expression return its value.
+	ReturnsLast bool
 }
 
 func (o Options) forParser() syntax.Options {

@@ -33,6 +33,13 @@ func (c *compiler) module(tree syntax.Mod) *bc.Code {
 		c.emit(pos, bc.BuildSet)
 		c.emitArg(pos, bc.StoreName, c.names.add(symtable.ConditionalAnnotations))
 	}
+	if n := len(body) - 1; c.ReturnsLast && n >= 0 {
+		if last, ok := body[n].(*syntax.ExprStmt); ok {
+			c.namespaceBody(pos, body[:n])
+			c.expr(last.Value)
+			return c.leave()
+		}
+	}
 	c.namespaceBody(pos, body)
 	return c.leaveWithNone()
 }

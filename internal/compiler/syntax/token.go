@@ -123,6 +123,9 @@ type token struct {
 	warned     bool // whether the parser has warned about an escape in the token
 }
 
+// IsKeyword reports whether a word is reserved, and so can be no name.
+func IsKeyword(word string) bool { return wordKind(word) != tokName }
+
 // wordKind returns the kind of a keyword, or tokName.
 func wordKind(word string) tokenKind {
 	switch word {

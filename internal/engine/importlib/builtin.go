@@ -52,7 +52,7 @@ func createBuiltin(t *object.Thread, spec object.Value) (object.Value, error) {
 		return r.end(t.Interp.Builtins.Value())
 	default:
 		m := def.CreateForScript(t)
-		if def.IsHosted {
+		if def.IsHosted() {
 			r.sys.hosted = append(slices.DeleteFunc(r.sys.hosted, func(old *object.Module) bool { return old.Definition() == def }), m)
 		}
 		return r.end(m.Value())

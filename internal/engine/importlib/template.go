@@ -14,7 +14,7 @@ func Adopt(t *object.Thread, shared *Shared, config Config) error {
 		}
 		name := t.NewStr(m.Definition().Name)
 		def := s.Native(name.Text())
-		if def == nil || !def.IsHosted {
+		if def == nil || !def.IsHosted() {
 			if def = nil; t.Interp.Modules.GetStr(name) == m.Value() {
 				t.Interp.Modules.PopStr(name)
 			}

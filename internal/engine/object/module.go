@@ -51,13 +51,16 @@ type ModuleDef struct {
 	Init func(t *Thread, m *Module) error
 	// ReplacesSource says that CPython writes the module in Python, so that its functions have __globals__.
 	ReplacesSource bool
-	// IsHosted says that the embedding program supplied it. Values then names what Init adds.
-	IsHosted bool
-	Values   []*Str
+	// Host is the embedding program's own description of a module that it supplied. Values then names what Init adds.
+	Host   any
+	Values []*Str
 
 	once     sync.Once
 	pristine *Dict // shared; the functions' entries come right after moduleAttributes
 }
+
+// IsHosted reports whether the embedding program supplied the module.
+func (def *ModuleDef) IsHosted() bool { return def.Host != nil }
 
 // Create returns a new module with the functions, types and constants. Exec completes it.
 func (def *ModuleDef) Create(t *Thread) *Module {

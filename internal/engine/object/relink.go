@@ -99,7 +99,7 @@ func standIn(module, name, signature, doc string) *FuncDef {
 }
 
 func (m *Module) relinkMore(*Copier) {
-	if m.def != nil && m.def.IsHosted && !m.executed {
+	if m.def != nil && m.def.IsHosted() && !m.executed {
 		m.def = nil
 	}
 }
