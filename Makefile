@@ -52,11 +52,13 @@ lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	cd examples/prometheus && go vet ./... && $(GOLANGCI_LINT) run ./...
 	$(RUFF) check .
 	$(MYPY)
+	cd interp/testdata && $(MYPY) --config-file= --cache-dir=/dev/null --strict shop.pyi uses_shop.py
 
 # CPYTHON_TESTS names the folder of CPython's test package. SUITE holds arguments for conform/suite.
 conform: build $(CPYTHON) $(PACKAGES) $(STACK) $(PYDANTIC212)
 	CPYTHON=$(CPYTHON) PACKAGES=$(abspath $(PACKAGES)) STACK=$(abspath $(STACK)) PYDANTIC212=$(abspath $(PYDANTIC212)) SUBPY=$(CURDIR)/bin/subpy \
 		go test -count=1 -vet=off -timeout 30m -tags conform $(if $(filter -quick,$(SUITE)),-short) -v ./conform
+	$(if $(SUITE),,go test -vet=off ./interp -walkalways)
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
 # Needs wrk. BENCH holds arguments for the command in bench.

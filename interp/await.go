@@ -1,6 +1,9 @@
 package interp
 
 import (
+	"strings"
+
+	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 )
@@ -18,8 +21,20 @@ type awaiter struct {
 
 var awaiterKey = object.NewStateKey[awaiter]()
 
-func (a *awaiter) await(t *object.Thread, coroutine object.Value) (_ object.Value, err error) {
+func awaitIfCoroutine(t *object.Thread, v object.Value) (object.Value, error) {
+	if !v.Is(vm.CoroutineType) && !v.Is(coroutineType) {
+		return v, nil
+	}
+	return awaiterKey.Get(t).await(t, v, object.Null)
+}
+
+// await runs a coroutine as a task, in a context of module contextvars unless variables is null.
+// In a request from an Async function the loop is running already, and the error is a *suspension.
+func (a *awaiter) await(t *object.Thread, coroutine, variables object.Value) (_ object.Value, err error) {
 	t.Hold(coroutine)
+	if worksFor, ok := actor.ServedErrand(t); ok {
+		return object.Null, suspend(t, coroutine, worksFor)
+	}
 	if a.loop.IsNull() {
 		if a.loop, err = t.CallImported("asyncio", names.new_event_loop); err != nil {
 			return object.Null, err
@@ -28,12 +43,51 @@ func (a *awaiter) await(t *object.Thread, coroutine object.Value) (_ object.Valu
 	if err := a.unpark(t); err != nil {
 		return object.Null, err
 	}
+	if !variables.IsNull() {
+		if coroutine, err = a.newTask(t, coroutine, variables); err != nil {
+			return object.Null, err
+		}
+		defer func() { _ = t.SetAttr(coroutine, names._log_traceback, object.False) }() // the caller gets its exception
+	}
 	result, err := t.CallMethod(a.loop, names.run_until_complete, coroutine)
 	if err != nil && t.Sched.Stopped() != nil {
 		t.HoldError(err)
 		t.Sched.CleanUp(func() { a.cancelTasks(t) })
 	}
-	return result, err
+	return result, withoutPlumbing(t, err)
+}
+
+var contextKeyword = object.SharedTuple(names.context.Value())
+
+// newTask returns a task, held, that is not reported if it is lost.
+func (a *awaiter) newTask(t *object.Thread, coroutine, variables object.Value) (object.Value, error) {
+	create, err := t.GetAttr(a.loop, names.create_task)
+	if err != nil {
+		return object.Null, err
+	}
+	t.Hold(create)
+	task, err := t.CallVector(create, []object.Value{coroutine, variables}, contextKeyword)
+	if err != nil {
+		return object.Null, err
+	}
+	t.Hold(task)
+	return task, t.SetAttr(task, names._log_destroy_pending, object.False)
+}
+
+// withoutPlumbing starts the traceback of an error at the script's own code, past the event loop's.
+func withoutPlumbing(t *object.Thread, err error) error {
+	if err == nil {
+		return nil
+	}
+	exc := t.Exception(err)
+	for tb := vm.TracebackOf(exc); tb != nil; tb = tb.Next {
+		file := tb.Frame.Code().Filename.Text()
+		if file != embeddedFile && !strings.HasSuffix(file, "/asyncio/base_events.py") && !strings.HasSuffix(file, "/asyncio/events.py") {
+			exc.Traceback = tb.Value()
+			break
+		}
+	}
+	return exc
 }
 
 // cancelTasks lets the tasks of a stopped call clean up. The stop may have come inside the loop's own code, so that is given up.

@@ -2,24 +2,20 @@ package interp
 
 import (
 	"context"
-	"errors"
 	"reflect"
 	"strings"
 
-	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/compiler/compile"
 	"github.com/subpy/subpy/internal/compiler/syntax"
-	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/frontend"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
-	"github.com/subpy/subpy/internal/host"
-	"github.com/subpy/subpy/internal/modules/sys"
 )
 
 // Exec runs statements in the module __main__.
 func (in *Interpreter) Exec(ctx context.Context, source string) error {
-	_, err := evaluate[any](ctx, in.actor.Do, func(t *object.Thread) (object.Value, error) {
+	_, err := evaluate[any](ctx, in.actor, func(t *object.Thread) (object.Value, error) {
 		return runSource(t, source, syntax.ModeExec)
 	})
 	return err
@@ -27,7 +23,7 @@ func (in *Interpreter) Exec(ctx context.Context, source string) error {
 
 // Eval returns the value of an expression in the module __main__.
 func Eval[T any](ctx context.Context, in *Interpreter, expression string) (T, error) {
-	return evaluate[T](ctx, in.actor.Do, func(t *object.Thread) (object.Value, error) {
+	return evaluate[T](ctx, in.actor, func(t *object.Thread) (object.Value, error) {
 		return runSource(t, strings.TrimLeft(expression, " \t"), syntax.ModeEval)
 	})
 }
@@ -38,62 +34,19 @@ func Eval[T any](ctx context.Context, in *Interpreter, expression string) (T, er
 //
 // An async function is run to its end, on an asyncio loop that the interpreter keeps between calls.
 func Call[T any](ctx context.Context, in *Interpreter, target string, args ...any) (T, error) {
-	return evaluate[T](ctx, in.actor.Do, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
+	return evaluate[T](ctx, in.actor, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
 }
 
 // CallPending is [Call] as a pending call, which does not wait for the call in hand to end. Like a signal
 // handler, it runs between two instructions of some thread or during its wait, so it must be brief and
 // take no lock. Pending calls run one at a time, in order. Beyond 300, it fails with ceval.ErrPendingFull.
 func CallPending[T any](ctx context.Context, in *Interpreter, target string, args ...any) (T, error) {
-	return evaluate[T](ctx, in.actor.DoPending, func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) })
+	r := request{isPending: true, compute: func(t *object.Thread) (object.Value, error) { return callTarget(t, target, args) }}
+	return fetch[T](ctx, in.actor, r)
 }
 
 // Keywords, as the last argument of a call, gives keyword arguments.
 type Keywords map[string]any
-
-// evaluate makes a request with do, and copies out its result.
-func evaluate[T any](ctx context.Context, do func(context.Context, actor.Job) error, compute func(*object.Thread) (object.Value, error)) (T, error) {
-	var result T
-	err := do(ctx, func(t *object.Thread) error {
-		loops := awaiterKey.Get(t)
-		loops.recover(t)
-		held := t.Hold()
-		v, err := compute(t)
-		if err == nil {
-			err = t.Sched.Stopped() // the script may have caught it
-		}
-		if err == nil {
-			err = decodeResult(t, v, reflect.ValueOf(&result).Elem())
-		}
-		loops.noteStop(t)
-		err = exportError(t, err)
-		t.Release(held)
-		collector.BeforeObserving(t) // the caller may read what the call wrote
-		if failure := t.Interp.Host.Descriptors.CatchOutputFailure(func() { sys.Flush(t) }); err == nil {
-			err = exportError(t, t.OSError(failure))
-		}
-		if err == nil && t.Interp.Host.Descriptors.OutputWasCut() {
-			err = exportError(t, host.ErrOutputLimit)
-		}
-		if limit, ok := errors.AsType[*LimitError](err); ok {
-			actor.Owning(t).NoteFault(limit)
-		}
-		return err
-	})
-	if err != nil {
-		return *new(T), err
-	}
-	return result, nil
-}
-
-func decodeResult(t *object.Thread, v object.Value, into reflect.Value) error {
-	d := decoder{t: t}
-	err := d.decode(v, into)
-	if err != nil {
-		d.releaseHandles()
-	}
-	return err
-}
 
 func callTarget(t *object.Thread, target string, args []any) (object.Value, error) {
 	fn, err := resolve(t, target)
@@ -116,24 +69,37 @@ func call(t *object.Thread, fn object.Value, args []any) (object.Value, error) {
 	} else {
 		result, err = t.Call(fn, values...)
 	}
-	if err == nil && result.Is(vm.CoroutineType) {
-		return awaiterKey.Get(t).await(t, result)
+	if err != nil {
+		return object.Null, err
 	}
-	return result, err
+	return awaitIfCoroutine(t, result)
 }
 
 func runSource(t *object.Thread, source string, mode syntax.Mode) (object.Value, error) {
+	code, err := compileSource(t, source, frontend.Options(t, "<string>", mode))
+	if err != nil {
+		return object.Null, err
+	}
+	return runInMain(t, code)
+}
+
+func compileSource(t *object.Thread, source string, options compile.Options) (*vm.Code, error) {
+	text := t.FSDecode(strings.TrimPrefix(source, "\uFEFF"))
+	t.Hold(text)
+	code, err := frontend.Compile(t, text, options)
+	if err == nil {
+		t.Hold(code.Value())
+		code.KeepSource(t, object.Unchecked[object.Str](text).Text())
+	}
+	return code, err
+}
+
+func runInMain(t *object.Thread, code *vm.Code) (object.Value, error) {
 	globals, err := crossinterp.MainGlobals(t)
 	if err != nil {
 		return object.Null, err
 	}
-	text := t.FSDecode(strings.TrimPrefix(source, "\uFEFF"))
-	t.Hold(globals.Value(), text)
-	code, err := frontend.Compile(t, text, frontend.Options(t, "<string>", mode))
-	if err != nil {
-		return object.Null, err
-	}
-	code.KeepSource(t, object.Unchecked[object.Str](text).Text())
+	t.Hold(globals.Value())
 	return vm.Exec(t, code, globals, object.Null, nil)
 }
 

@@ -14,6 +14,7 @@ import (
 // A decoder copies Python values out of an interpreter.
 type decoder struct {
 	t     *object.Thread
+	scope *scope // of the Go function whose arguments these are, or nil
 	depth int
 	size  int64 // of the copy so far, which can far exceed that of a value whose parts are shared
 
@@ -74,6 +75,8 @@ func (d *decoder) convert(v object.Value, into reflect.Value) (err error) {
 		d.handles = append(d.handles, newObject(d.t, v))
 		into.Set(reflect.ValueOf(d.handles[len(d.handles)-1]))
 		return nil
+	case v.IsA(goObjectType):
+		return d.exposed(object.Unchecked[goObject](v), into)
 	case kind == reflect.Pointer:
 		into.Set(reflect.New(typ.Elem()))
 		return d.decode(v, into.Elem())
@@ -104,7 +107,7 @@ func (d *decoder) convert(v object.Value, into reflect.Value) (err error) {
 
 func (d *decoder) byKind(v object.Value, into reflect.Value, f form) error {
 	switch kind := into.Kind(); {
-	case v.IsNone() && (kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
+	case v.IsNone() && (kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Func):
 		return nil
 	case into.CanInt(), into.CanUint():
 		return d.integer(v, into)
@@ -125,6 +128,8 @@ func (d *decoder) byKind(v object.Value, into reflect.Value, f form) error {
 		return d.mapping(v, into)
 	case kind == reflect.Struct:
 		return d.record(v, into, f)
+	case kind == reflect.Func:
+		return d.callable(v, into)
 	}
 	return mismatch(v, into)
 }

@@ -14,6 +14,7 @@ import (
 // An encoder copies Go values into an interpreter. It leaves all that it makes held.
 type encoder struct {
 	t     *object.Thread
+	scope *scope // may be nil
 	depth int
 }
 
@@ -85,14 +86,48 @@ func (e *encoder) convert(from reflect.Value) (object.Value, error) {
 		return e.number(from.String())
 	case from.Type() == errorType && !holdsNil(from):
 		return e.message(from.Elem())
+	case from.Type() == exposedType && from.CanInterface():
+		return (&grant{Exposed: from.Interface().(Exposed), home: e.home()}).newObject(t)
+	case from.Type() == funcType && from.CanInterface():
+		return e.function(from.Interface().(Func))
 	case from.Kind() == reflect.Pointer, from.Kind() == reflect.Interface:
-		return e.encode(from.Elem())
+		return e.reference(from)
 	}
 	f := formOf(from.Type())
+	if f.isFile && from.CanInterface() {
+		return e.file(from)
+	}
 	if v, err := e.marshal(from, f); !v.IsNull() || err != nil {
 		return v, err
 	}
 	return e.byKind(from, f)
+}
+
+// reference converts a pointer or an interface.
+func (e *encoder) reference(from reflect.Value) (object.Value, error) {
+	if holdsNil(from) || !from.CanInterface() {
+		return e.encode(from.Elem())
+	}
+	concrete := from
+	if from.Kind() == reflect.Interface {
+		concrete = from.Elem()
+	}
+	if concrete.Kind() == reflect.Pointer {
+		if g := e.scope.grantFor(concrete); g != nil {
+			return g.newObject(e.t)
+		}
+	}
+	if isFile(from.Type()) {
+		return e.file(from)
+	}
+	return e.encode(from.Elem())
+}
+
+func (e *encoder) home() *Module {
+	if e.scope == nil {
+		return nil
+	}
+	return e.scope.home
 }
 
 // holdsNil reports whether an interface is nil, or has a nil pointer.
@@ -123,10 +158,21 @@ func (e *encoder) byKind(from reflect.Value, f form) (object.Value, error) {
 		return e.mapping(from)
 	case reflect.Struct:
 		return e.record(from, f)
-	case reflect.Func:
-		return e.function(from)
+	case reflect.Func, reflect.Chan:
+		switch {
+		case from.IsNil() && !isSequence(from.Type()):
+			return object.None, nil
+		case isSequence(from.Type()):
+			return e.iterator(from)
+		case from.Kind() == reflect.Func:
+			return e.function(Func{Go: from.Interface()})
+		}
 	}
-	return object.Null, &ValueError{Reason: fmt.Sprintf("Python has no counterpart of %v", from.Type())}
+	return object.Null, noCounterpart(from.Type())
+}
+
+func noCounterpart(typ reflect.Type) *ValueError {
+	return &ValueError{Reason: fmt.Sprintf("Python has no counterpart of %v", typ)}
 }
 
 func (e *encoder) text(s string) (object.Value, error) {
@@ -136,12 +182,12 @@ func (e *encoder) text(s string) (object.Value, error) {
 	return e.t.FSDecode(s), nil
 }
 
-func (e *encoder) function(from reflect.Value) (object.Value, error) {
-	if from.IsNil() {
-		return object.None, nil
+func (e *encoder) function(spec Func) (object.Value, error) {
+	f, err := newFunction("function", spec, false)
+	if err != nil {
+		return object.Null, err
 	}
-	def, err := newFunction("function", from)
-	return e.t.NewBuiltin(&def, object.Null).Value(), err
+	return f.newBuiltin(e.t, new(f.definition("$module", f.callIn(e.home()))), object.Null), nil
 }
 
 func (e *encoder) sequence(from reflect.Value) (object.Value, error) {

@@ -38,6 +38,7 @@ type form struct {
 	marshalsJSON, marshalsText     bool
 	unmarshalsJSON, unmarshalsText bool
 	isError                        bool // and has nothing but its message to show
+	isFile                         bool // see isFile
 
 	fields   []field
 	obstacle string // why a struct cannot be a dict
@@ -72,6 +73,7 @@ func newForm(typ reflect.Type) (f form) {
 		speaksForAll(method(typ.MethodByName("UnmarshalJSON")), method(pointer.MethodByName("UnmarshalJSON")))
 	f.unmarshalsText = implements[encoding.TextUnmarshaler](typ) &&
 		speaksForAll(method(typ.MethodByName("UnmarshalText")), method(pointer.MethodByName("UnmarshalText")))
+	f.isFile = isFile(typ)
 	return f
 }
 
@@ -114,6 +116,14 @@ func (f form) unmarshals() bool { return f.unmarshalsJSON || f.unmarshalsText }
 
 func (f form) hasField(name *object.Str) bool {
 	return slices.ContainsFunc(f.fields, func(f field) bool { return f.name.Equal(name) })
+}
+
+func (f form) fieldNames() []string {
+	names := make([]string, len(f.fields))
+	for i, field := range f.fields {
+		names[i] = field.name.Text()
+	}
+	return names
 }
 
 // addressOf returns a pointer to v, or else to a copy of it.

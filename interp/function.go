@@ -4,147 +4,219 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"runtime/debug"
-	"slices"
+	"sync/atomic"
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-// A function is a Go function as Python calls it.
-type function struct {
-	name         string
-	fn           reflect.Value
-	params       []reflect.Type // those that Python gives; the last is a slice if fn is variadic
-	takesContext bool
-	canFail      bool
+// A scope is what a value's conversion knows of the Go function that it goes to or comes from. The zero value knows nothing.
+type scope struct {
+	home     *Module      // declares exceptions and exposes objects, or is nil
+	receiver *grant       // of a method
+	grants   []*grant     // the exposed objects among the arguments
+	lease    *actor.Lease // the function's context, if its results may need it
+	tether   *tether      // made for the first callback among the arguments
 }
 
-func newFunction(name string, fn reflect.Value) (object.FuncDef, error) {
-	if fn.IsNil() {
-		return object.FuncDef{}, &ValueError{Path: name, Reason: "the function is nil"}
-	}
-	f := &function{name: name, fn: fn, params: slices.Collect(fn.Type().Ins())}
-	if f.takesContext = len(f.params) > 0 && f.params[0] == reflect.TypeFor[context.Context](); f.takesContext {
-		f.params = f.params[1:]
-	}
-	results := slices.Collect(fn.Type().Outs())
-	if f.canFail = len(results) > 0 && results[len(results)-1] == reflect.TypeFor[error](); f.canFail {
-		results = results[:len(results)-1]
-	}
-	for _, typ := range slices.Concat(f.params, results) {
-		if kind := typ.Kind(); kind == reflect.Chan || kind == reflect.UnsafePointer {
-			return object.FuncDef{}, &ValueError{Path: name, Reason: fmt.Sprintf("Python has no counterpart of %v", typ)}
-		}
-	}
-	return object.FuncDef{Name: name, Doc: fn.Type().String(), Kind: object.KindFunction, IsHosted: true, Call: f.call}, nil
+// An invocation is one call of a Go function.
+type invocation struct {
+	*function
+	scope
+	inputs  []reflect.Value // with a place for the context
+	handles []*Object
+	size    int // of the inputs
+
+	// These belong to the function's goroutine until it has returned.
+	outputs []reflect.Value
+	failure error
+	keep    func() bool // spares the outputs from being closed
 }
 
-func (f *function) call(t *object.Thread, _ object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+// callIn returns how the engine calls f as a function of home, which may be nil.
+func (f *function) callIn(home *Module) object.CallFunc {
+	return func(t *object.Thread, _ object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+		return f.call(t, scope{home: home}, object.Args{Values: args, Keywords: keywords})
+	}
+}
+
+func (f *function) call(t *object.Thread, s scope, args object.Args) (object.Value, error) {
 	defer t.Release(t.Hold())
-	inputs, err := f.bind(t, object.Args{Values: args, Keywords: keywords})
+	call, err := f.prepare(t, s, args)
 	if err != nil {
 		return object.Null, asTypeError(t, within(f.name+"()", err))
 	}
-	var outputs []reflect.Value
-	failure := errors.New("the function ended its goroutine")
-	if err := actor.CallOut(t, func(ctx context.Context) { f.run(ctx, inputs, &outputs, &failure) }); err != nil {
+	if f.Async {
+		return newCoroutine(t, f.name, call, object.Null), nil
+	}
+	if err := call.admit(t); err != nil {
 		return object.Null, err
 	}
-	if failure != nil {
-		return object.Null, importError(t, failure)
+	if f.needsLease {
+		call.lease = actor.NewLease(t)
+		defer func() { call.lease.Release(actor.CauseOf(err)) }()
 	}
-	result, err := encodeResults(t, outputs)
-	return result, asTypeError(t, within(f.name+"()", within("result", err)))
+	if f.NonBlocking {
+		call.runInPlace(t)
+	} else if err = actor.CallOut(t, call.runLeased); err != nil {
+		return object.Null, err
+	}
+	return call.result(t, call.lease)
 }
 
-// run calls the function. If that neither returns nor panics, the results stay as they were.
-func (f *function) run(ctx context.Context, inputs []reflect.Value, outputs *[]reflect.Value, failure *error) {
+func (f *function) prepare(t *object.Thread, s scope, args object.Args) (_ *invocation, err error) {
+	both := &struct { // in one allocation
+		invocation
+		room [3]reflect.Value
+	}{invocation: invocation{function: f, scope: s}}
+	call, inputs := &both.invocation, both.room[:0]
+	if f.isMethod {
+		inputs = append(inputs, s.receiver.value)
+	}
+	if f.takesContext {
+		inputs = append(inputs, reflect.Value{})
+	}
+	d := decoder{t: t, scope: &call.scope, refusesUnknownKeys: true}
+	if call.inputs, err = f.bind(&d, inputs, args); err != nil {
+		d.releaseHandles()
+		return nil, err
+	}
+	call.handles, call.size = d.handles, int(d.size)
+	return call, nil
+}
+
+// admit comes just before the function runs.
+func (call *invocation) admit(t *object.Thread) error {
+	err := actor.CountGoCall(t)
+	if err != nil {
+		call.discard()
+	}
+	return err
+}
+
+// discard is for a call that will not be made.
+func (call *invocation) discard() {
+	for _, o := range call.handles {
+		o.Release()
+	}
+}
+
+func (call *invocation) weight() int { return call.size }
+
+// runLeased is run for the context of a CallOut.
+func (call *invocation) runLeased(ctx context.Context) {
+	if call.lease != nil {
+		call.lease.Join(ctx)
+		ctx = call.lease
+	}
+	call.run(ctx)
+}
+
+// inPlace is in the context of a NonBlocking function, whose actor can serve no request until it has returned.
+type inPlace struct {
+	actor       *actor.Actor
+	hasReturned atomic.Bool
+}
+
+type inPlaceKey struct{}
+
+func checkNotInPlace(ctx context.Context, a *actor.Actor) error {
+	if p, ok := ctx.Value(inPlaceKey{}).(*inPlace); ok && p.actor == a && !p.hasReturned.Load() {
+		return fmt.Errorf("%w: a NonBlocking function calls its own interpreter", ErrCycle)
+	}
+	return nil
+}
+
+func (call *invocation) runInPlace(t *object.Thread) {
+	ctx := t.Sched.CallerContext()
+	if call.lease != nil {
+		ctx = call.lease
+	}
+	if call.takesContext || call.tether != nil {
+		ctx = context.WithValue(ctx, inPlaceKey{}, &inPlace{actor: actor.Owning(t)})
+		defer ctx.Value(inPlaceKey{}).(*inPlace).hasReturned.Store(true)
+	}
+	call.run(ctx)
+}
+
+func (call *invocation) run(ctx context.Context) {
+	if call.tether != nil {
+		call.tether.ctx = ctx
+	}
+	if call.takesContext && call.isMethod {
+		call.inputs[1] = reflect.ValueOf(ctx)
+	} else if call.takesContext {
+		call.inputs[0] = reflect.ValueOf(ctx)
+	}
+	attempt(&call.failure, func() (err error) {
+		if call.outputs = call.fn.Call(call.inputs); call.canFail {
+			err, _ = call.outputs[len(call.results)].Interface().(error)
+		}
+		return err
+	})
+	if call.needsLease && call.failure == nil { // the script may have left
+		call.keep = context.AfterFunc(ctx, call.closeOutputs)
+	}
+}
+
+func (call *invocation) closeOutputs() {
+	for i, typ := range call.results {
+		if closer, ok := call.outputs[i].Interface().(io.Closer); ok && isClosedByScript(typ) {
+			attempt(new(error), closer.Close) // nobody is left to tell
+		}
+	}
+}
+
+var errExited = errors.New("the function ended its goroutine")
+
+// attempt calls the host's code, and stores its error or panic. It cannot return that, since f may end the goroutine.
+func attempt(failure *error, f func() error) {
 	defer func() {
 		if value := recover(); value != nil {
 			*failure = &PanicError{Value: value, Stack: debug.Stack()}
 		}
 	}()
-	if f.takesContext {
-		inputs = slices.Insert(inputs, 0, reflect.ValueOf(ctx))
-	}
-	*outputs, *failure = f.fn.Call(inputs), nil
-	if last := len(*outputs) - 1; f.canFail {
-		*failure, _ = (*outputs)[last].Interface().(error)
-		*outputs = (*outputs)[:last]
-	}
+	*failure = errExited
+	*failure = f()
 }
 
-// bind copies the arguments out of the interpreter.
-func (f *function) bind(t *object.Thread, args object.Args) ([]reflect.Value, error) {
-	values, err := f.gatherKeywords(t, args)
+// result returns what the function did, once it has returned.
+func (call *invocation) result(t *object.Thread, lease *actor.Lease) (object.Value, error) {
+	if failure := call.tether.cut(); failure != nil {
+		return object.Null, call.home.importError(t, failure)
+	}
+	if call.failure != nil {
+		return object.Null, call.home.importError(t, call.failure)
+	}
+	call.lease = lease
+	result, err := (&encoder{t: t, scope: &call.scope}).results(call.outputs[:len(call.results)])
 	if err != nil {
-		return nil, err
+		return object.Null, asTypeError(t, within(call.name+"()", within("result", err)))
 	}
-	fixed, qualifier := len(f.params), ""
-	if f.fn.Type().IsVariadic() {
-		fixed, qualifier = fixed-1, "at least "
+	if call.keep != nil {
+		call.keep()
 	}
-	if len(values) < fixed || len(values) > fixed && qualifier == "" {
-		return nil, t.TypeErrorf("%s() takes %s%s (%d given)", f.name, qualifier, object.Plural(fixed, "argument"), len(values))
-	}
-	inputs, d := make([]reflect.Value, len(values), len(values)+1), decoder{t: t, refusesUnknownKeys: true}
-	for i, v := range values {
-		if i < fixed {
-			inputs[i] = reflect.New(f.params[i]).Elem()
-		} else {
-			inputs[i] = reflect.New(f.params[fixed].Elem()).Elem()
-		}
-		if err := d.decode(v, inputs[i]); err != nil {
-			d.releaseHandles()
-			return nil, within(fmt.Sprintf("args[%d]", i), err)
-		}
-	}
-	return inputs, nil
+	return result, nil
 }
 
-// gatherKeywords returns the arguments, with the keywords as a dict in the place of a last parameter that is a struct.
-func (f *function) gatherKeywords(t *object.Thread, args object.Args) ([]object.Value, error) {
-	positional, last := args.Positional(), len(f.params)-1
-	if len(positional) != last || !isRecord(f.params[last]) {
-		if args.Keywords != nil {
-			return nil, t.TypeErrorf("%s() takes no keyword arguments here", f.name)
-		}
-		return positional, nil
+// results returns None, one value or a tuple.
+func (e *encoder) results(from []reflect.Value) (_ object.Value, err error) {
+	switch len(from) {
+	case 0:
+		return object.None, nil
+	case 1:
+		return e.encode(from[0])
 	}
-	keywords := args.KeywordDict(t)
-	if keywords == nil {
-		keywords = t.NewDict()
-	}
-	t.Hold(keywords.Value())
-	for key := range keywords.All() {
-		if name, record := object.Unchecked[object.Str](key), formOf(f.params[last]); !record.unmarshalsJSON && !record.hasField(name) {
-			return nil, t.TypeErrorf("%s() got an unexpected keyword argument '%s'", f.name, name)
-		}
-	}
-	return append(slices.Clip(positional), keywords.Value()), nil
-}
-
-func isRecord(typ reflect.Type) bool {
-	return typ.Kind() == reflect.Struct && (len(formOf(typ).fields) > 0 || typ.NumField() == 0)
-}
-
-func encodeResults(t *object.Thread, results []reflect.Value) (object.Value, error) {
-	values, e := make([]object.Value, len(results)), encoder{t: t}
-	for i, result := range results {
-		var err error
+	values := make([]object.Value, len(from))
+	for i, result := range from {
 		if values[i], err = e.encode(result); err != nil {
 			return object.Null, err
 		}
 	}
-	switch len(values) {
-	case 0:
-		return object.None, nil
-	case 1:
-		return values[0], nil
-	}
-	return t.Pack(values...), nil
+	return e.t.Pack(values...), nil
 }
 
 // asTypeError turns a failure to copy a value into an exception.
@@ -153,17 +225,4 @@ func asTypeError(t *object.Thread, err error) error {
 		return t.Exception(t.TypeErrorf("%v", err)).Wrapping(err)
 	}
 	return err
-}
-
-// importError returns the exception for the error of a Go function.
-func importError(t *object.Thread, err error) error {
-	if stop := t.Sched.Stop(); stop != nil {
-		return stop
-	}
-	if e, ok := errors.AsType[*Error](err); ok {
-		if exc := e.instantiate(t); exc != nil {
-			return t.Raise(exc.Wrapping(err))
-		}
-	}
-	return t.Exception(err)
 }

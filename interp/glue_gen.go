@@ -7,79 +7,520 @@ import (
 )
 
 var names = struct {
+	Pump                       *object.Str
+	UnsupportedOperation       *object.Str
+	__builtins__               *object.Str
 	__dataclass_fields__       *object.Str
+	__doc__                    *object.Str
+	__module__                 *object.Str
+	__name__                   *object.Str
+	__slots__                  *object.Str
+	_asyncio_future_blocking   *object.Str
 	_cancel_all_tasks          *object.Str
 	_close_self_pipe           *object.Str
 	_closed                    *object.Str
 	_fd_to_key                 *object.Str
 	_get_running_loop          *object.Str
+	_getlines_from_code        *object.Str
+	_is_coroutine_mark         *object.Str
+	_log_destroy_pending       *object.Str
+	_log_traceback             *object.Str
 	_make_self_pipe            *object.Str
 	_run_forever_cleanup       *object.Str
 	_selector                  *object.Str
 	_signal_handlers           *object.Str
 	_value_                    *object.Str
+	add_done_callback          *object.Str
 	asyncio                    *object.Str
 	bytes                      *object.Str
+	call_soon_threadsafe       *object.Str
+	cancel                     *object.Str
 	close                      *object.Str
+	context                    *object.Str
+	create_future              *object.Str
+	create_task                *object.Str
 	datetime                   *object.Str
 	day                        *object.Str
 	days                       *object.Str
+	done                       *object.Str
 	fields                     *object.Str
 	find_spec                  *object.Str
+	get_running_loop           *object.Str
 	getattr                    *object.Str
 	hour                       *object.Str
+	is_closed                  *object.Str
 	isoformat                  *object.Str
+	markcoroutinefunction      *object.Str
 	microsecond                *object.Str
 	microseconds               *object.Str
 	minute                     *object.Str
 	month                      *object.Str
 	name                       *object.Str
 	new_event_loop             *object.Str
+	open_raw                   *object.Str
+	result                     *object.Str
 	run_until_complete         *object.Str
 	second                     *object.Str
 	seconds                    *object.Str
+	set                        *object.Str
+	set_result                 *object.Str
+	sleep                      *object.Str
 	submodule_search_locations *object.Str
+	subpy                      *object.Str
 	timedelta                  *object.Str
 	timezone                   *object.Str
 	utcoffset                  *object.Str
 	year                       *object.Str
 }{
+	object.WellKnownName("Pump"),
+	object.WellKnownName("UnsupportedOperation"),
+	object.WellKnownName("__builtins__"),
 	object.WellKnownName("__dataclass_fields__"),
+	object.WellKnownName("__doc__"),
+	object.WellKnownName("__module__"),
+	object.WellKnownName("__name__"),
+	object.WellKnownName("__slots__"),
+	object.WellKnownName("_asyncio_future_blocking"),
 	object.WellKnownName("_cancel_all_tasks"),
 	object.WellKnownName("_close_self_pipe"),
 	object.WellKnownName("_closed"),
 	object.WellKnownName("_fd_to_key"),
 	object.WellKnownName("_get_running_loop"),
+	object.WellKnownName("_getlines_from_code"),
+	object.WellKnownName("_is_coroutine_mark"),
+	object.WellKnownName("_log_destroy_pending"),
+	object.WellKnownName("_log_traceback"),
 	object.WellKnownName("_make_self_pipe"),
 	object.WellKnownName("_run_forever_cleanup"),
 	object.WellKnownName("_selector"),
 	object.WellKnownName("_signal_handlers"),
 	object.WellKnownName("_value_"),
+	object.WellKnownName("add_done_callback"),
 	object.WellKnownName("asyncio"),
 	object.WellKnownName("bytes"),
+	object.WellKnownName("call_soon_threadsafe"),
+	object.WellKnownName("cancel"),
 	object.WellKnownName("close"),
+	object.WellKnownName("context"),
+	object.WellKnownName("create_future"),
+	object.WellKnownName("create_task"),
 	object.WellKnownName("datetime"),
 	object.WellKnownName("day"),
 	object.WellKnownName("days"),
+	object.WellKnownName("done"),
 	object.WellKnownName("fields"),
 	object.WellKnownName("find_spec"),
+	object.WellKnownName("get_running_loop"),
 	object.WellKnownName("getattr"),
 	object.WellKnownName("hour"),
+	object.WellKnownName("is_closed"),
 	object.WellKnownName("isoformat"),
+	object.WellKnownName("markcoroutinefunction"),
 	object.WellKnownName("microsecond"),
 	object.WellKnownName("microseconds"),
 	object.WellKnownName("minute"),
 	object.WellKnownName("month"),
 	object.WellKnownName("name"),
 	object.WellKnownName("new_event_loop"),
+	object.WellKnownName("open_raw"),
+	object.WellKnownName("result"),
 	object.WellKnownName("run_until_complete"),
 	object.WellKnownName("second"),
 	object.WellKnownName("seconds"),
+	object.WellKnownName("set"),
+	object.WellKnownName("set_result"),
+	object.WellKnownName("sleep"),
 	object.WellKnownName("submodule_search_locations"),
+	object.WellKnownName("subpy"),
 	object.WellKnownName("timedelta"),
 	object.WellKnownName("timezone"),
 	object.WellKnownName("utcoffset"),
 	object.WellKnownName("year"),
+}
+
+func glue_coroutineType_get___name__(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[coroutine](self).name
+	return t.Text(r), nil
+}
+
+func glue_coroutineType_Await(t *object.Thread, self object.Value) (object.Value, error) {
+	return object.Unchecked[coroutine](self).await(t)
+}
+
+func glue_coroutineType_get___qualname__(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[coroutine](self).qualName()
+	return t.Text(r), nil
+}
+
+func glue_coroutineType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r, err := object.Unchecked[coroutine](self).repr(t)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.Text(r), nil
+}
+
+var glue_coroutineType_send_signature = object.Signature{Name: "send", Owner: "coroutine", Params: []string{"value"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_coroutineType_send(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_coroutineType_send_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return object.Unchecked[coroutine](self).send(t, a[0])
+}
+
+func glue_coroutineType_Next(t *object.Thread, self object.Value) (object.Value, error) {
+	return object.Unchecked[coroutine](self).next(t)
+}
+
+var glue_coroutineType_throw_signature = object.Signature{Name: "throw", Owner: "coroutine", Params: []string{"exception", "value", "traceback"}, PositionalOnly: 3, Positional: 3, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_coroutineType_throw(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [3]object.Value
+	if keywords == nil && len(args) >= 1 && len(args) <= 3 {
+		a[0] = args[0]
+		if len(args) > 1 {
+			a[1] = args[1]
+		}
+		if len(args) > 2 {
+			a[2] = args[2]
+		}
+	} else {
+		var err error
+		if _, _, err = glue_coroutineType_throw_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := object.Unchecked[coroutine](self).throw(t, a[0], a[1], a[2]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var glue_coroutineType_close_signature = object.Signature{Name: "close", Owner: "coroutine", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_coroutineType_close(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_coroutineType_close_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := object.Unchecked[coroutine](self).close(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+func glue_coroutineType_Finalize(t *object.Thread, self object.Value) error {
+	return object.Unchecked[coroutine](self).finalize(t)
+}
+
+func glue_asyncFunctionType_get__is_coroutine_marker(t *object.Thread, self object.Value) (object.Value, error) {
+	return coroutineMarker(t, self)
+}
+
+func glue_asyncFunctionType_get___doc__(t *object.Thread, self object.Value) (object.Value, error) {
+	r := asyncFunctionDoc(self)
+	return t.Text(r), nil
+}
+
+var glue_rawFileType_read_signature = object.Signature{Name: "read", Owner: "raw_file", Params: []string{"size"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_rawFileType_read(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_rawFileType_read_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToInt(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := object.Unchecked[rawFile](self).read(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return t.AdoptBytes(r).Value(), nil
+}
+
+var glue_rawFileType_write_signature = object.Signature{Name: "write", Owner: "raw_file", Params: []string{"data"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_rawFileType_write(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_rawFileType_write_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	p1, err := t.ToBytes(a[0])
+	if err != nil {
+		return object.Null, err
+	}
+	r, err := object.Unchecked[rawFile](self).write(t, p1)
+	if err != nil {
+		return object.Null, err
+	}
+	return object.Int(r), nil
+}
+
+var glue_rawFileType_close_signature = object.Signature{Name: "close", Owner: "raw_file", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_rawFileType_close(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_rawFileType_close_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := object.Unchecked[rawFile](self).close(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+func glue_goObjectType_New(t *object.Thread, cls *object.Type, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	return refuseNewGoObject(t, cls, object.Args{Values: args[0:], Keywords: keywords})
+}
+
+func glue_goObjectType_Repr(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[goObject](self).repr()
+	return t.Text(r), nil
+}
+
+func glue_goObjectType_Compare(t *object.Thread, self object.Value, other object.Value, op object.CompareOp) (object.Value, error) {
+	return object.Unchecked[goObject](self).compare(t, other, op), nil
+}
+
+func glue_goObjectType_Hash(t *object.Thread, self object.Value) (int64, error) {
+	return object.Unchecked[goObject](self).hash(t), nil
+}
+
+func glue_iteratorType_Next(t *object.Thread, self object.Value) (object.Value, error) {
+	return object.Unchecked[iterator](self).next(t)
+}
+
+var glue_iteratorType_close_signature = object.Signature{Name: "close", Owner: "iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_iteratorType_close(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_iteratorType_close_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := object.Unchecked[iterator](self).close(t); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+func glue_iteratorType_Finalize(t *object.Thread, self object.Value) error {
+	return object.Unchecked[iterator](self).close(t)
+}
+
+func glue_iteratorType_AIter(t *object.Thread, self object.Value) (object.Value, error) {
+	r := object.Unchecked[iterator](self).aiter()
+	if r == nil {
+		return object.None, nil
+	}
+	return r.Value(), nil
+}
+
+func glue_iteratorType_ANext(t *object.Thread, self object.Value) (object.Value, error) {
+	return object.Unchecked[iterator](self).anext(t), nil
+}
+
+var glue_iteratorType_aclose_signature = object.Signature{Name: "aclose", Owner: "iterator", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_iteratorType_aclose(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_iteratorType_aclose_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return object.Unchecked[iterator](self).aclose(t)
+}
+
+var glue_linecacheFunctions__getlines_from_code_signature = object.Signature{Name: "_getlines_from_code", Owner: "", Params: []string{"code"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_linecacheFunctions__getlines_from_code(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_linecacheFunctions__getlines_from_code_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	return linesOfCode(t, a[0])
+}
+
+var glue_loopFunctions_settle_signature = object.Signature{Name: "settle", Owner: "", Params: []string{"future"}, PositionalOnly: 1, Positional: 1, Required: 0b1, VarArgs: false, VarKeywords: false}
+
+func glue_loopFunctions_settle(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [1]object.Value
+	if keywords == nil && len(args) == 1 {
+		a[0] = args[0]
+	} else {
+		var err error
+		if _, _, err = glue_loopFunctions_settle_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	if err := settle(t, a[0]); err != nil {
+		return object.Null, err
+	}
+	return object.None, nil
+}
+
+var linecacheFunctions = []object.FuncDef{
+	{Name: "_getlines_from_code", Signature: "($module, code, /)", Kind: object.KindFunction, Call: glue_linecacheFunctions__getlines_from_code},
+}
+
+var loopFunctions = []object.FuncDef{
+	{Name: "settle", Signature: "($module, future, /)", Kind: object.KindFunction, Call: glue_loopFunctions_settle},
+}
+
+// coroutineType is the type subpy.coroutine.
+var coroutineType = &object.Type{}
+
+// asCoroutine returns v as an instance of subpy.coroutine or of a subclass.
+func asCoroutine(v object.Value) (*coroutine, bool) { return object.Cast[coroutine](v, coroutineType) }
+
+var glue_coroutineTypeSpec = object.TypeSpec{
+	Name:  "subpy.coroutine",
+	Flags: object.FlagWeakRef,
+	Slots: func(s *object.Slots) {
+		s.Iter = object.IterSelf
+		s.Await = glue_coroutineType_Await
+		s.Repr = glue_coroutineType_Repr
+		s.Next = glue_coroutineType_Next
+		s.Finalize = glue_coroutineType_Finalize
+	},
+	Methods: []object.FuncDef{
+		{Name: "send", Signature: "($self, value, /)", Doc: "Advance the coroutine. The value is ignored.", Kind: object.KindMethod, Call: glue_coroutineType_send},
+		{Name: "throw", Signature: "($self, exception, value=<unrepresentable>, traceback=<unrepresentable>, /)", Doc: "End the coroutine with an exception, and the Go function's context with it.", Kind: object.KindMethod, Call: glue_coroutineType_throw},
+		{Name: "close", Signature: "($self, /)", Doc: "End the coroutine, and the Go function's context with it.", Kind: object.KindMethod, Call: glue_coroutineType_close},
+	},
+	Getters: []object.GetterDef{
+		{Name: "__name__", Get: glue_coroutineType_get___name__, Set: nil, IsField: true},
+		{Name: "__qualname__", Get: glue_coroutineType_get___qualname__, Set: nil, IsField: false},
+	},
+}
+
+// asyncFunctionType is the type subpy.async_function.
+var asyncFunctionType = &object.Type{}
+
+var glue_asyncFunctionTypeSpec = object.TypeSpec{
+	Name: "subpy.async_function",
+	Getters: []object.GetterDef{
+		{Name: "_is_coroutine_marker", Get: glue_asyncFunctionType_get__is_coroutine_marker, Set: nil, IsField: false},
+		{Name: "__doc__", Get: glue_asyncFunctionType_get___doc__, Set: nil, IsField: false},
+	},
+}
+
+// rawFileType is the type subpy.raw_file.
+var rawFileType = &object.Type{}
+
+// asRawFile returns v as an instance of subpy.raw_file or of a subclass.
+func asRawFile(v object.Value) (*rawFile, bool) { return object.Cast[rawFile](v, rawFileType) }
+
+var glue_rawFileTypeSpec = object.TypeSpec{
+	Name: "subpy.raw_file",
+	Methods: []object.FuncDef{
+		{Name: "read", Signature: "($self, size, /)", Kind: object.KindMethod, Call: glue_rawFileType_read},
+		{Name: "write", Signature: "($self, data, /)", Kind: object.KindMethod, Call: glue_rawFileType_write},
+		{Name: "close", Signature: "($self, /)", Kind: object.KindMethod, Call: glue_rawFileType_close},
+	},
+}
+
+// goObjectType is the type subpy.GoObject.
+var goObjectType = &object.Type{}
+
+// asGoObject returns v as an instance of subpy.GoObject or of a subclass.
+func asGoObject(v object.Value) (*goObject, bool) { return object.Cast[goObject](v, goObjectType) }
+
+var glue_goObjectTypeSpec = object.TypeSpec{
+	Name:      "subpy.GoObject",
+	Signature: "(*args, **kwargs)",
+	Flags:     object.FlagSubclassable | object.FlagWeakRef,
+	Slots: func(s *object.Slots) {
+		s.New = glue_goObjectType_New
+		s.Repr = glue_goObjectType_Repr
+		s.Compare = glue_goObjectType_Compare
+		s.Hash = glue_goObjectType_Hash
+	},
+}
+
+// iteratorType is the type subpy.iterator.
+var iteratorType = &object.Type{}
+
+// asIterator returns v as an instance of subpy.iterator or of a subclass.
+func asIterator(v object.Value) (*iterator, bool) { return object.Cast[iterator](v, iteratorType) }
+
+var glue_iteratorTypeSpec = object.TypeSpec{
+	Name:  "subpy.iterator",
+	Flags: object.FlagWeakRef,
+	Slots: func(s *object.Slots) {
+		s.Iter = object.IterSelf
+		s.Next = glue_iteratorType_Next
+		s.Finalize = glue_iteratorType_Finalize
+		s.AIter = glue_iteratorType_AIter
+		s.ANext = glue_iteratorType_ANext
+	},
+	Methods: []object.FuncDef{
+		{Name: "__class_getitem__", Signature: "($type, object, /)", Kind: object.KindClassMethod, Call: object.ClassGetItem},
+		{Name: "close", Signature: "($self, /)", Doc: "Stop the Go iterator.", Kind: object.KindMethod, Call: glue_iteratorType_close},
+		{Name: "aclose", Signature: "($self, /)", Doc: "Stop the Go iterator.", Kind: object.KindMethod, Call: glue_iteratorType_aclose},
+	},
+}
+
+// Walk reports what x refers to.
+func (x *coroutine) Walk(w *object.Walker) {
+	w.Charge(len(x.name))
+	w.Value(x.subject)
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *rawFile) Walk(w *object.Walker) {
+	w.Charge(object.SliceSize(x.unread))
+	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *goObject) Walk(w *object.Walker) {
+	w.Charge(len(x.module))
+	w.Charge(len(x.member))
+}
+
+// Walk reports what x refers to.
+func (x *iterator) Walk(w *object.Walker) {
+	x.walkMore(w)
 }
 
 // Walk reports what x refers to.
@@ -88,8 +529,57 @@ func (x *awaiter) Walk(w *object.Walker) {
 }
 
 // Walk reports what x refers to.
+func (x *embeddedCode) Walk(w *object.Walker) {
+	if x.globals != nil {
+		w.Value(x.globals.Value())
+	}
+}
+
+// Walk reports what x refers to.
+func (x *hostClasses) Walk(w *object.Walker) {
+	for e6 := range x.made {
+		w.Charge(len(e6))
+	}
+	for _, e6 := range x.made {
+		if e6 != nil {
+			w.Value(e6.Value())
+		}
+	}
+	w.Charge(object.MapSize(x.made))
+}
+
+// Walk reports what x refers to.
 func (x *handleTable) Walk(w *object.Walker) {
 	x.walkMore(w)
+}
+
+// Walk reports what x refers to.
+func (x *runs) Walk(w *object.Walker) {
+	w.Value(x.linesOf)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *coroutine) Relink(c *object.Copier) {
+	object.Reset(&x.flight)
+	x.subject = c.Value(x.subject)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *rawFile) Relink(c *object.Copier) {
+	object.Reset(&x.writer)
+	x.unread = c.Bytes(x.unread)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *goObject) Relink(c *object.Copier) {
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *iterator) Relink(c *object.Copier) {
+	x.relinkMore(c)
 }
 
 // Relink makes a shallow copy stand by itself.
@@ -98,8 +588,42 @@ func (x *awaiter) Relink(c *object.Copier) {
 }
 
 // Relink makes a shallow copy stand by itself.
+func (x *embeddedCode) Relink(c *object.Copier) {
+	x.globals = object.Counterpart(c, x.globals)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *hostClasses) Relink(c *object.Copier) {
+	{
+		me6 := object.EmptyLike(c, x.made)
+		for ke6, e6 := range x.made {
+			e6 = object.Counterpart(c, e6)
+			me6[ke6] = e6
+		}
+		x.made = me6
+	}
+}
+
+// Relink makes a shallow copy stand by itself.
 func (x *handleTable) Relink(c *object.Copier) {
 	object.Reset(&x.owner)
 	object.Reset(&x.mu)
 	object.Reset(&x.values)
+	object.Reset(&x.bell)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *runs) Relink(c *object.Copier) {
+	x.linesOf = c.Value(x.linesOf)
+}
+func init() {
+	glue_coroutineTypeSpec.Layout = object.LayoutOf[coroutine](func(v object.Value, w *object.Walker) { object.Unchecked[coroutine](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[coroutine](v).Relink(c) })
+	coroutineType.Define(&glue_coroutineTypeSpec)
+	asyncFunctionType.Define(&glue_asyncFunctionTypeSpec, object.BuiltinType)
+	glue_rawFileTypeSpec.Layout = object.LayoutOf[rawFile](func(v object.Value, w *object.Walker) { object.Unchecked[rawFile](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[rawFile](v).Relink(c) })
+	rawFileType.Define(&glue_rawFileTypeSpec)
+	glue_goObjectTypeSpec.Layout = object.LayoutOf[goObject](func(v object.Value, w *object.Walker) { object.Unchecked[goObject](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[goObject](v).Relink(c) })
+	goObjectType.Define(&glue_goObjectTypeSpec)
+	glue_iteratorTypeSpec.Layout = object.LayoutOf[iterator](func(v object.Value, w *object.Walker) { object.Unchecked[iterator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[iterator](v).Relink(c) })
+	iteratorType.Define(&glue_iteratorTypeSpec)
 }

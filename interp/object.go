@@ -26,16 +26,22 @@ func (o *Object) Release() {
 
 // Invoke is [Call] for a method of an object, or with the empty name for the object itself.
 func Invoke[T any](ctx context.Context, o *Object, method string, args ...any) (T, error) {
-	return evaluate[T](ctx, o.table.owner.Do, func(t *object.Thread) (object.Value, error) {
-		fn, err := o.valueIn(t)
-		if err == nil && method != "" {
-			fn, err = attributePath(t, fn, method)
-		}
+	return evaluate[T](ctx, o.table.owner, func(t *object.Thread) (object.Value, error) {
+		v, err := o.valueIn(t)
 		if err != nil {
 			return object.Null, err
 		}
-		return call(t, fn, args)
+		return invoke(t, v, method, args)
 	})
+}
+
+func invoke(t *object.Thread, v object.Value, method string, args []any) (_ object.Value, err error) {
+	if method != "" {
+		if v, err = attributePath(t, v, method); err != nil {
+			return object.Null, err
+		}
+	}
+	return call(t, v, args)
 }
 
 var objectType = reflect.TypeFor[*Object]()
@@ -47,6 +53,7 @@ type handleTable struct {
 	owner  *actor.Actor             `walk:"shared" copy:"reset"`
 	mu     sync.Mutex               `copy:"reset"`
 	values map[*Object]object.Value `walk:"more" copy:"reset"`
+	bell   *bell                    `walk:"shared" copy:"reset"` // made on demand
 }
 
 var handleTableKey = object.NewStateKey[handleTable]()
@@ -54,6 +61,9 @@ var handleTableKey = object.NewStateKey[handleTable]()
 func (table *handleTable) walkMore(w *object.Walker) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
+	if table.owner != nil {
+		w.Charge(table.owner.ErrandBytes())
+	}
 	for _, v := range table.values {
 		w.Charge(handleSize)
 		w.Value(v)

@@ -110,11 +110,7 @@ func (d *decoder) checkKeys(mapping object.Value, f form) error {
 }
 
 func (f form) suggestField(wrong *object.Str) string {
-	known := make([]string, len(f.fields))
-	for i, field := range f.fields {
-		known[i] = field.name.Text()
-	}
-	if meant := suggest.Closest(wrong.Text(), known); meant != "" {
+	if meant := suggest.Closest(wrong.Text(), f.fieldNames()); meant != "" {
 		return fmt.Sprintf("; did you mean %q?", meant)
 	}
 	return ""

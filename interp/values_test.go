@@ -71,7 +71,7 @@ func TestValueThatDoesNotFitNamesItsPlace(t *testing.T) {
 		"want int, got NoneType":               errorOf(interp.Eval[int](ctx, in, "None")),
 		"want [2]int, got 1 items":             errorOf(interp.Eval[[2]int](ctx, in, "[1]")),
 		"Go has no counterpart of object":      errorOf(interp.Eval[any](ctx, in, "object()")),
-		"args[0]: Python has no counterpart":   errorOf(interp.Call[any](ctx, in, "id", make(chan int))),
+		"args[0]: Python has no counterpart":   errorOf(interp.Call[any](ctx, in, "id", make(chan<- int))),
 		"contains itself":                      errorOf(interp.Eval[any](ctx, in, "loop")),
 		"the value contains itself":            errorOf(interp.Call[any](ctx, in, "id", loop)),
 	} {

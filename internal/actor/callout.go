@@ -62,8 +62,9 @@ func CallOut(t *object.Thread, f func(context.Context)) (err error) {
 	for {
 		var r *request
 		err := t.Sched.Wait(ceval.Wait{What: "Go call"}, func() bool {
+			hasEnded := c.hasEnded() // first, since no request comes after that
 			r = c.next()
-			return r != nil || c.hasEnded()
+			return r != nil || hasEnded
 		})
 		if r == nil {
 			return err

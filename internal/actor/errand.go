@@ -54,10 +54,11 @@ func (e *Errand) HasNews() bool {
 
 // Serve performs the requests that the function has made with its context, and reports whether it has returned.
 func (e *Errand) Serve(t *object.Thread) (hasReturned bool) {
+	hasReturned = e.caller.hasEnded()
 	for r := e.caller.next(); r != nil; r = e.caller.next() {
 		r.performInside(t)
 	}
-	return e.caller.hasEnded()
+	return hasReturned
 }
 
 // End ends the function's context, and does not wait for it.
@@ -73,3 +74,6 @@ func ServedErrand(t *object.Thread) (worksFor *ceval.Caller, ok bool) {
 	}
 	return nil, false
 }
+
+// Lease returns the function's context.
+func (e *Errand) Lease() *Lease { return e.lease }

@@ -42,20 +42,32 @@ func (o *outside) endLeases(cause error) {
 	o.leases, o.cause = nil, cause
 }
 
-// Rejoin returns a context for a callback that was not given one. Whatever Go function the actor is waiting for may be
-// the one that calls it, so if ctx has no waiting caller of its own, it gets that function's.
+// Rejoin returns a context for a callback that is given none. That is ctx, from the Go function that got the callback, while that
+// runs. Afterwards, any other that the actor is waiting for may be the one that calls it, and the request must not queue behind that.
 func (a *Actor) Rejoin(ctx context.Context) context.Context {
-	if c := callerOf(ctx); c != nil && c.actor == a {
+	if c, _ := ctx.Value(callerKey{}).(*caller); c != nil && !c.hasEnded() {
 		return ctx
 	}
-	a.outside.mu.Lock()
-	defer a.outside.mu.Unlock()
-	for _, c := range slices.Backward(a.outside.callers) {
-		if !c.hasEnded() {
-			return context.WithValue(context.Background(), callerKey{}, c)
-		}
+	if c := a.outside.anyCaller(); c != nil {
+		return context.WithValue(context.Background(), callerKey{}, c)
 	}
 	return context.Background()
+}
+
+func (o *outside) anyCaller() *caller {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, c := range slices.Backward(o.callers) {
+		if !c.hasEnded() {
+			return c
+		}
+	}
+	for lease := range o.leases {
+		if c := lease.waiting.Load(); c != nil && c.errand != nil && !c.hasEnded() && !c.errand.worksFor.HasEnded() {
+			return c
+		}
+	}
+	return nil
 }
 
 // A Lease is the context of the host's work that goes on while Python does, such as an iterator. It ends when its last user
@@ -111,3 +123,6 @@ func (l *Lease) Release(cause error) {
 		delete(o.leases, l)
 	}
 }
+
+// Aborted returns a channel that is closed when the interpreter begins to close.
+func (a *Actor) Aborted() <-chan struct{} { return a.aborted }
