@@ -44,6 +44,7 @@ var layers = [][]string{
 	{"internal/host"},
 	{"internal/host/accounts", "internal/host/arena", "internal/host/memmap", "internal/host/network", "internal/host/process", "internal/host/terminal"},
 	{"internal/host/filesys", "internal/host/signals"},
+	{"internal/host/memfs"},
 	{"internal/host/descriptor"},
 	{"internal/host/clocks", "internal/host/environ", "internal/host/inode", "internal/host/machine", "internal/host/zones"},
 	{"internal/host/oscall"},

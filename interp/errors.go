@@ -47,7 +47,7 @@ func (e *PanicError) Unwrap() error {
 // A LimitError is the cause of an exception that one of the [Limits] raised. The interpreter
 // stays usable, but it may still hold whatever took it to the limit.
 type LimitError struct {
-	// Limit is the name of the field, such as "Memory".
+	// Limit is the name of the field, such as "Memory", or "Quota" for that of a [Mount] or a [Scratch].
 	Limit string
 }
 

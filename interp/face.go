@@ -9,6 +9,7 @@ func init() {
 	actor.Faces.Interpreter, actor.Faces.Queue = interpreterFace, queueFace
 	actor.Faces.Actor = func(in any) *actor.Actor { return in.(*Interpreter).actor }
 	actor.Faces.Definition = func(module any) *object.ModuleDef { return module.(*Module).def }
+	actor.Faces.Tree = treeOf
 	actor.Faces.ParkLoop = parkLoop
 }
 

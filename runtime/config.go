@@ -21,7 +21,10 @@ import (
 func actorConfig(c interp.Config) (actor.Config, error) {
 	mounts := make([]host.Mount, len(c.Mounts), len(c.Mounts)+1) // the runtime adds the library
 	for i, m := range c.Mounts {
-		mounts[i] = host.Mount{At: m.At, FS: m.FS, Root: m.Root, Writable: m.Writable}
+		mounts[i] = host.Mount{At: m.At, FS: m.FS, Root: m.Root, Writable: m.Writable, Quota: m.Quota}
+		if scratch, ok := m.FS.(*interp.Scratch); ok {
+			mounts[i].FS = actor.Faces.Tree(scratch)
+		}
 	}
 	config := actor.Config{
 		Host: host.Config{

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/memfs"
 )
 
 // Faces is how package runtime makes the public types of package interp, whose fields it cannot name. An exported
@@ -13,6 +14,7 @@ var Faces struct {
 	Queue       func(*Queue) any                   // an *interp.Queue
 	Actor       func(in any) *Actor                // of an *interp.Interpreter
 	Definition  func(module any) *object.ModuleDef // of an *interp.Module
+	Tree        func(scratch any) *memfs.Tree      // of an *interp.Scratch
 	// ParkLoop closes the descriptors of the idle event loop that calls from Go use, until resume.
 	ParkLoop func(*object.Thread) (resume func())
 }

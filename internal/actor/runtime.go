@@ -50,6 +50,8 @@ type RuntimeConfig struct {
 
 // A Runtime lists actors and holds what they share. Any goroutine may use it.
 type Runtime struct {
+	ledgers host.Ledgers
+
 	Log *slog.Logger // never nil
 
 	imports       *importlib.Shared
@@ -131,6 +133,7 @@ func (rt *Runtime) addLibrary(c *Config) {
 
 // Start returns a new actor. It runs no Python code.
 func (rt *Runtime) Start(c Config) (*Actor, error) {
+	c.Host.Ledgers = &rt.ledgers
 	rt.addApp(&c)
 	rt.addLibrary(&c)
 	h, err := host.New(c.Host)

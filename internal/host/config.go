@@ -12,6 +12,8 @@ import (
 type Config struct {
 	// Mounts are the trees it can see. They hide whatever lies beneath them.
 	Mounts []Mount
+	// Ledgers, if set, is shared with the other hosts that may mount the same directories with a quota.
+	Ledgers *Ledgers
 	// RealFS shows the machine's whole file system wherever there is no mount.
 	RealFS bool
 	// Dir is the first working directory: by default the process's with RealFS, and otherwise "/".
@@ -42,6 +44,12 @@ type Config struct {
 
 // A Mount shows a tree of files at a path.
 type Mount = filesys.Mount
+
+// Ledgers count the directories that are mounted with a quota.
+type Ledgers = filesys.Ledgers
+
+// ErrQuota is the ENOSPC of a mount whose quota is used up.
+var ErrQuota = descriptor.ErrQuota
 
 // Network says what sockets may reach.
 type Network = network.Config

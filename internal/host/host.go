@@ -62,7 +62,7 @@ func New(c Config) (*Host, error) {
 	}
 	h := &Host{Env: environ.New(c.Env)}
 	var err error
-	h.Files, err = filesys.New(filesys.Config{Mounts: c.Mounts, RealFS: c.RealFS, Dir: c.Dir, OwnsProcess: c.Process}, &f.descriptors)
+	h.Files, err = filesys.New(filesys.Config{Mounts: c.Mounts, Ledgers: c.Ledgers, RealFS: c.RealFS, Dir: c.Dir, OwnsProcess: c.Process}, &f.descriptors)
 	if err != nil {
 		return nil, err
 	}

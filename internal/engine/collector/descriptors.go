@@ -5,6 +5,7 @@ import (
 	"syscall"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host"
 )
 
 // NewDescriptor runs an operation that needs new descriptors, after ending dropped files if they have piled up.
@@ -20,10 +21,21 @@ func NewDescriptor(t *object.Thread, open func() (int, error), filenames ...obje
 }
 
 // RetryIfShort runs an operation. If there are too many descriptors for it, it collects the forgotten files, and tries once more.
+// It is retried as by RetryIfFull too.
 func RetryIfShort(t *object.Thread, operation func() error) error {
-	err := operation()
+	err := RetryIfFull(t, operation)
 	if err != nil && (errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)) {
 		Collect(t)
+		err = operation()
+	}
+	return err
+}
+
+// RetryIfFull runs an operation. If a mount's quota refuses it, it ends the dropped objects, among which may be
+// temporary files, and tries once more.
+func RetryIfFull(t *object.Thread, operation func() error) error {
+	err := operation()
+	if err == host.ErrQuota && Of(t).free(t, everyConcern...) {
 		err = operation()
 	}
 	return err

@@ -17,6 +17,8 @@ func GoErrorOf(t *object.Thread, exc *object.Exception) error {
 		return limits.Limit("OpenFiles")
 	case err == host.ErrOutputLimit && t.Interp.Host.Descriptors.OutputWasCut():
 		return limits.Limit("Output")
+	case err == host.ErrQuota:
+		return limits.Limit("Quota")
 	case err != nil:
 		return err
 	}

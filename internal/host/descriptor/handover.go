@@ -101,7 +101,7 @@ func (h *Handover) Real(t *ceval.Thread, fd int) (int, error) {
 		}
 		if own, ok := AsOSFile(f); ok && !own.Lent() {
 			real = own.FD // closing a duplicate would release the process's locks on the file
-		} else if real, err = h.standIn(t, f); err != nil {
+		} else if real, err = h.standIn(t, f, fd); err != nil {
 			return -1, err
 		} else {
 			h.made = append(h.made, real)
@@ -111,14 +111,21 @@ func (h *Handover) Real(t *ceval.Thread, fd int) (int, error) {
 	})
 }
 
-// standIn makes a real descriptor that acts as f does.
-func (h *Handover) standIn(t *ceval.Thread, f File) (int, error) {
+// standIn makes a real descriptor that acts as f does, at the program's number fd.
+func (h *Handover) standIn(t *ceval.Thread, f File, fd int) (int, error) {
 	if lent, ok := AsOSFile(f); ok {
 		return lent.Call(Duplicate)
 	}
 	switch f := f.(type) {
 	case *writerFile:
-		return h.pipeTo(writerFunc(f.forward))
+		return h.pipeTo(writerFunc(f.forward), func() {})
+	case Virtual:
+		// The program can only read or only write, so a file that is open for both goes by its number.
+		if Allows(f, syscall.O_WRONLY) && (fd == syscall.Stdout || fd == syscall.Stderr || !Allows(f, syscall.O_RDONLY)) {
+			Retain(f)
+			return h.pipeTo(writerFunc(f.WriteNow), func() { _ = Release(f) })
+		}
+		return spool(t, f)
 	case *readerFile:
 		if h.Feeds {
 			return h.pipeFrom(f)
@@ -155,10 +162,11 @@ func spool(t *ceval.Thread, f File) (int, error) {
 	return -1, err
 }
 
-// pipeTo returns the writing end of a pipe that empties into w.
-func (h *Handover) pipeTo(w io.Writer) (int, error) {
+// pipeTo returns the writing end of a pipe that empties into w. It calls done when it has no more use for w.
+func (h *Handover) pipeTo(w io.Writer, done func()) (int, error) {
 	fds, err := pipe()
 	if err != nil {
+		done()
 		return -1, err
 	}
 	_ = syscall.SetNonblock(fds[0], true) // so that closing it ends a Read
@@ -166,6 +174,7 @@ func (h *Handover) pipeTo(w io.Writer) (int, error) {
 	h.drained = append(h.drained, drained)
 	h.parent.Relay(func() {
 		defer close(drained)
+		defer done()
 		_, _ = io.Copy(w, r) // after a failure the child sees a broken pipe
 	}, r)
 	return fds[1], nil

@@ -8,14 +8,18 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/host/inode"
 	"github.com/subpy/subpy/internal/host/oscall"
 )
 
 // Flock takes or drops a lock on a whole file, as flock(2) does. The file must be one that
 // the interpreter may change, since a lock can hold up other programs.
 func (tb *Table) Flock(t *ceval.Thread, fd, how int) error {
-	return tb.Alter(fd, func(f *OSFile) error {
-		return retryLock(t, how&unix.LOCK_NB == 0, func() error { return unix.Flock(f.FD, how|unix.LOCK_NB) })
+	wait := how&unix.LOCK_NB == 0
+	return tb.alter(fd, func(f Virtual) error {
+		return retryLock(t, wait, func() error { return f.Flock(how) })
+	}, func(f *OSFile) error {
+		return retryLock(t, wait, func() error { return unix.Flock(f.FD, how|unix.LOCK_NB) })
 	})
 }
 
@@ -39,7 +43,7 @@ func (tb *Table) LockRange(t *ceval.Thread, fd, command int, lock *unix.Flock_t)
 	return retryLock(t, wait, func() error {
 		tb.locks.mu.Lock() // first, so that a descriptor which is being closed gets no lock
 		defer tb.locks.mu.Unlock()
-		return tb.Alter(fd, func(f *OSFile) error {
+		return tb.alter(fd, func(f Virtual) error { return tb.lockVirtual(f, command, lock) }, func(f *OSFile) error {
 			switch command {
 			case unix.F_GETLK:
 				return tb.locks.apply(f, unix.F_GETLK, GetOpenFileLock, lock)
@@ -58,6 +62,31 @@ func (tb *Table) LockRange(t *ceval.Thread, fd, command int, lock *unix.Flock_t)
 	})
 }
 
+func (tb *Table) lockVirtual(f Virtual, command int, lock *unix.Flock_t) error {
+	switch command {
+	case unix.F_GETLK:
+		return f.TestLock(&tb.locks, lock)
+	case unix.F_SETLK, unix.F_SETLKW:
+		return f.SetLock(&tb.locks, lock)
+	case GetOpenFileLock:
+		return f.TestLock(f.State(), lock)
+	case SetOpenFileLock, SetOpenFileLockWait:
+		return f.SetLock(f.State(), lock)
+	}
+	return syscall.EINVAL
+}
+
+// TestLock is LockRange with [GetOpenFileLock], but for any mount, since asking holds nobody up.
+// A file that nobody can lock gives ENOTSUP.
+func (tb *Table) TestLock(fd int, lock *unix.Flock_t) error {
+	return tb.Use(fd, func(f File) error {
+		if f, ok := f.(Virtual); ok {
+			return tb.lockVirtual(f, GetOpenFileLock, lock)
+		}
+		return Control(f, syscall.ENOTSUP, func(fd int) error { return unix.FcntlFlock(uintptr(fd), GetOpenFileLock, lock) })
+	})
+}
+
 // OwnProcess says that no other table is in the process. Its locks are then the process's, and carry its id.
 func (tb *Table) OwnProcess() { tb.ownsProcess, tb.locks.ofProcess = true, true }
 
@@ -67,14 +96,12 @@ type rangeLocks struct {
 	ofProcess bool // no holders are needed
 
 	mu      sync.Mutex
-	holders map[fileID]int
+	holders map[inode.ID]int
 }
 
-type fileID struct{ device, inode uint64 }
-
-func identify(f *OSFile) (fileID, error) {
+func identify(f *OSFile) (inode.ID, error) {
 	st, err := f.Stat()
-	return fileID{st.Dev, st.Ino}, err
+	return st.ID(), err
 }
 
 // apply runs a command, given in its forms for a process and for an open file. The caller holds mu.
@@ -124,7 +151,7 @@ func (l *rangeLocks) holder(f *OSFile) (int, error) {
 		}
 	}
 	if l.holders == nil {
-		l.holders = map[fileID]int{}
+		l.holders = map[inode.ID]int{}
 	}
 	l.holders[id] = holder
 	return holder, nil
@@ -134,6 +161,9 @@ func (l *rangeLocks) holder(f *OSFile) (int, error) {
 func (l *rangeLocks) drop(closed File) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if f, ok := closed.(Virtual); ok {
+		f.DropLocks(l)
+	}
 	f, ok := AsOSFile(closed)
 	if !ok || len(l.holders) == 0 {
 		return

@@ -39,11 +39,14 @@ func (tb *Table) Control(fd int, otherwise syscall.Errno, call func(fd int) erro
 	return tb.Use(fd, func(f File) error { return Control(f, otherwise, call) })
 }
 
-// Alter is Control for a change of metadata, which the kernel allows even through a read-only descriptor.
-func (tb *Table) Alter(fd int, call func(f *OSFile) error) error {
+// alter makes a change of metadata, which the kernel allows even through a read-only descriptor, in the way that suits the file.
+func (tb *Table) alter(fd int, virtual func(Virtual) error, real func(*OSFile) error) error {
 	return tb.Use(fd, func(f File) error {
+		if f, ok := f.(Virtual); ok {
+			return virtual(f)
+		}
 		if f, ok := AsOSFile(f); ok && f.Mutable {
-			return call(f)
+			return real(f)
 		}
 		return syscall.EROFS
 	})
@@ -68,12 +71,28 @@ func (tb *Table) ReadAt(t *ceval.Thread, fd int, p []byte, offset int64) (int, e
 }
 
 // WriteAt writes at an offset, without moving the file's position.
-func (tb *Table) WriteAt(fd int, p []byte, offset int64) (n int, err error) {
-	err = tb.Control(fd, syscall.ESPIPE, func(fd int) (err error) {
-		n, err = unix.Pwrite(fd, p, offset)
-		return err
+func (tb *Table) WriteAt(fd int, p []byte, offset int64) (int, error) {
+	return With(tb, fd, func(f File) (n int, err error) {
+		if f, ok := f.(Bounded); ok {
+			return f.WriteAt(p, offset)
+		}
+		err = Control(f, syscall.ESPIPE, func(fd int) (err error) {
+			n, err = unix.Pwrite(fd, p, offset)
+			return err
+		})
+		return max(n, 0), err
 	})
-	return max(n, 0), err
+}
+
+// WriteNow writes without waiting for the file to be ready. One that is neither the kernel's nor [Bounded] gives otherwise.
+func WriteNow(f File, otherwise syscall.Errno, p []byte) (int, error) {
+	if f, ok := f.(Bounded); ok {
+		return f.WriteNow(p)
+	}
+	if f, ok := AsOSFile(f); ok {
+		return f.Call(func(fd int) (int, error) { return unix.Write(fd, p) })
+	}
+	return 0, otherwise
 }
 
 // Seek moves a file's position, as lseek(2) does.
@@ -86,17 +105,35 @@ func (tb *Table) Fstat(fd int) (inode.Stat, error) { return With(tb, fd, File.St
 
 // Ftruncate sets the size of an open file.
 func (tb *Table) Ftruncate(fd int, size int64) error {
-	return tb.Control(fd, syscall.EINVAL, func(fd int) error { return unix.Ftruncate(fd, size) })
+	return tb.Use(fd, func(f File) error { return Truncate(f, size) })
+}
+
+// Truncate sets the size of a file.
+func Truncate(f File, size int64) error {
+	if f, ok := f.(Bounded); ok {
+		return f.Truncate(size)
+	}
+	return Control(f, syscall.EINVAL, func(fd int) error { return unix.Ftruncate(fd, size) })
 }
 
 // Fsync waits until a file's data is on its device.
-func (tb *Table) Fsync(fd int) error { return tb.Control(fd, syscall.EINVAL, unix.Fsync) }
+func (tb *Table) Fsync(fd int) error {
+	return tb.Use(fd, func(f File) error {
+		if f, ok := f.(Virtual); ok {
+			return f.Sync()
+		}
+		return Control(f, syscall.EINVAL, unix.Fsync)
+	})
+}
 
 // Fchmod changes the mode of an open file. In a mount only the permission bits can be set.
 func (tb *Table) Fchmod(fd int, mode uint32) error {
-	return tb.Alter(fd, func(f *OSFile) error {
+	return tb.alter(fd, func(f Virtual) error { return f.Chmod(mode) }, func(f *OSFile) error {
 		if !f.Unconfined {
 			mode &= 0o777
+		}
+		if f.Metered && f.Kind() == syscall.S_IFDIR {
+			mode |= CountableDir
 		}
 		return unix.Fchmod(f.FD, mode)
 	})
@@ -104,9 +141,16 @@ func (tb *Table) Fchmod(fd int, mode uint32) error {
 
 // Fchown changes the owner of an open file on the real file system.
 func (tb *Table) Fchown(fd, uid, gid int) error {
-	return tb.Alter(fd, func(f *OSFile) error {
+	keep := func(f File) error {
+		st, err := f.Stat()
+		if err != nil {
+			return err
+		}
+		return st.CheckOwnerStays(uid, gid)
+	}
+	return tb.alter(fd, func(f Virtual) error { return keep(f) }, func(f *OSFile) error {
 		if !f.Unconfined {
-			return syscall.EPERM
+			return keep(f)
 		}
 		return unix.Fchown(f.FD, uid, gid)
 	})
@@ -114,18 +158,17 @@ func (tb *Table) Fchown(fd, uid, gid int) error {
 
 // Futimes sets an open file's access and modification times, or makes them the present if times is nil.
 func (tb *Table) Futimes(fd int, times []unix.Timespec) error {
-	return tb.Alter(fd, func(f *OSFile) error { return futimes(f.FD, times) })
-}
-
-// Statfs describes the real file system that holds a file.
-func Statfs(f File) (st unix.Statfs_t, err error) {
-	err = Control(f, syscall.EPERM, func(fd int) error { return unix.Fstatfs(fd, &st) })
-	return st, err
+	return tb.alter(fd, func(f Virtual) error { return f.SetTimes(times) }, func(f *OSFile) error { return futimes(f.FD, times) })
 }
 
 // Allocate makes sure that a part of a file has room on its device.
 func (tb *Table) Allocate(fd int, offset, length int64) error {
-	return tb.Control(fd, syscall.EBADF, func(fd int) error { return allocate(fd, offset, length) })
+	return tb.Use(fd, func(f File) error {
+		if f, ok := f.(Bounded); ok {
+			return f.Allocate(offset, length)
+		}
+		return Control(f, syscall.EBADF, func(fd int) error { return Allocate(fd, offset, length) })
+	})
 }
 
 // Advise tells the kernel how a part of a file will be used. A file that the kernel does not have needs no advice.
@@ -211,7 +254,9 @@ func (tb *Table) Pipe() (r, w int, err error) {
 func (tb *Table) StatusFlags(fd int) (int, error) { return With(tb, fd, statusFlags) }
 
 func statusFlags(f File) (flags int, err error) {
-	switch f.(type) {
+	switch f := f.(type) {
+	case Virtual:
+		flags = f.Flags()
 	case *writerFile:
 		flags = unix.O_WRONLY
 	case *NullFile:
@@ -236,6 +281,9 @@ func Allows(f File, flags int) bool {
 // would go to the whole process, and any change that the owner of a borrowed file would see.
 func (tb *Table) SetStatusFlags(fd, flags int) error {
 	err := tb.Use(fd, func(f File) error {
+		if f, ok := f.(Bounded); ok {
+			return f.SetAppending(flags&unix.O_APPEND != 0)
+		}
 		real, ok := AsOSFile(f)
 		if !ok {
 			return nil // it has no position to write at, and no device

@@ -24,6 +24,7 @@ type OSFile struct {
 	lender     syscall.RawConn // set if FD belongs to an *os.File, whose owner may close it
 	Unconfined bool            // opened on the real file system, or inherited
 	Mutable    bool            // its mode and times may be changed
+	Metered    bool            // it lies under a quota
 	poller     *poller
 	watched    atomic.Bool // known to the poller
 

@@ -47,11 +47,14 @@ func sendRange(t *ceval.Thread, target, source File, offset int64, count int) (s
 	}
 	send := kernelSender(t, target, source)
 	if send == nil {
-		send = bufferedSender(t, target, source, min(count, copyChunk))
+		send = bufferedSender(t, target, source, min(count, bufferFor(source, offset)))
 	}
 	for {
 		n, err := send(offset+int64(sent), count-sent)
-		if sent += n; err != nil || n == 0 || sent == count || target.State().Nonblocking.Load() {
+		if sent += n; err == ErrQuota && sent > 0 {
+			return sent, nil // the next call meets it
+		}
+		if err != nil || n == 0 || sent == count || target.State().Nonblocking.Load() {
 			return sent, err
 		}
 		if err := t.Err(); err != nil {
@@ -79,6 +82,16 @@ func kernelSender(t *ceval.Thread, target, source File) rangeSender {
 		})
 		return n, err
 	}
+}
+
+// bufferFor spares a small file a large buffer.
+func bufferFor(source File, offset int64) int {
+	if _, ok := source.(Bounded); ok {
+		if st, err := source.Stat(); err == nil {
+			return int(min(max(st.Size-offset, 512), copyChunk))
+		}
+	}
+	return copyChunk
 }
 
 func bufferedSender(t *ceval.Thread, target, source File, size int) rangeSender {

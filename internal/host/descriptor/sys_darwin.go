@@ -66,7 +66,11 @@ func Reopen(fd, flags int) (int, error) {
 	return again, nil
 }
 
-func allocate(int, int64, int64) error    { return syscall.ENOSYS }
+func completeStatfs(*unix.Statfs_t) {}
+
+// Allocate is fallocate(2), which only Linux has.
+func Allocate(int, int64, int64) error { return syscall.ENOSYS }
+
 func advise(int, int64, int64, int) error { return syscall.ENOSYS }
 
 func futimes(fd int, times []unix.Timespec) error {

@@ -65,7 +65,10 @@ func (tb *Table) SetPipeSize(fd, size int) (int, error) {
 	})
 }
 
-func allocate(fd int, offset, length int64) error { return unix.Fallocate(fd, 0, offset, length) }
+func completeStatfs(st *unix.Statfs_t) { st.Frsize, st.Namelen = st.Bsize, unix.NAME_MAX }
+
+// Allocate is fallocate(2).
+func Allocate(fd int, offset, length int64) error { return unix.Fallocate(fd, 0, offset, length) }
 
 func advise(fd int, offset, length int64, advice int) error {
 	return unix.Fadvise(fd, offset, length, advice)

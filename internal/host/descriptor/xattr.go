@@ -83,6 +83,8 @@ func changeAttribute(file File, name string, change func(path string) error) err
 			return syscall.EROFS
 		case !f.mayUseAttribute(name):
 			return syscall.EPERM
+		case f.Metered:
+			return syscall.ENOTSUP // they would take room that is not counted
 		}
 		return change(path)
 	})

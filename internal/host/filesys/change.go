@@ -56,7 +56,7 @@ func (p place) requireDir() error {
 func (v *View) Mkdir(name Path, perm uint32) error {
 	return v.visit(name, entryOnly, func(p place) error {
 		if p.writable() {
-			return unix.Mkdirat(p.dirfd, p.name, perm&^v.CurrentUmask())
+			return p.editor().mkdir(p, perm&^v.CurrentUmask())
 		}
 		if _, err := v.stat(p); err == nil {
 			return syscall.EEXIST // os.makedirs walks through the read-only folders above a writable mount
@@ -71,14 +71,14 @@ func (v *View) Unlink(name Path) error {
 		if p.slash && p.requireDir() != nil {
 			return syscall.ENOTDIR
 		}
-		return unix.Unlinkat(p.dirfd, p.name, 0)
+		return p.editor().unlink(p)
 	})
 }
 
 // Rmdir removes an empty directory.
 func (v *View) Rmdir(name Path) error {
 	v.pinWorkingDir()
-	return v.change(name, entryOnly, func(p place) error { return unix.Unlinkat(p.dirfd, p.name, unix.AT_REMOVEDIR) })
+	return v.change(name, entryOnly, func(p place) error { return p.editor().rmdir(p) })
 }
 
 // Rename moves a file within a volume, replacing what is there.
@@ -92,21 +92,17 @@ func (v *View) rename(from, to Path) error {
 		if (from.slash || to.slash) && from.requireDir() != nil {
 			return syscall.ENOTDIR
 		}
-		return unix.Renameat(from.dirfd, from.name, to.dirfd, to.name)
+		return to.editor().rename(from, to)
 	})
 }
 
 // Link gives a file another name on its volume.
 func (v *View) Link(from, to Path, follow bool) error {
 	return v.changePair(from, following(follow), to, func(from, to place) error {
-		flags := 0
-		if from.follow {
-			flags = unix.AT_SYMLINK_FOLLOW
-		}
 		if to.slash {
 			return to.refuseSlash()
 		}
-		return unix.Linkat(from.dirfd, from.name, to.dirfd, to.name, flags)
+		return to.editor().link(from, to)
 	})
 }
 
@@ -120,7 +116,7 @@ func (v *View) Symlink(target string, name Path) error {
 		case !p.isReal() && (path.IsAbs(target) || slices.Contains(strings.Split(target, "/"), "..")):
 			return syscall.EPERM
 		}
-		return unix.Symlinkat(target, p.dirfd, p.name)
+		return p.editor().symlink(target, p)
 	})
 }
 
@@ -130,23 +126,30 @@ func (v *View) Chmod(name Path, mode uint32, follow bool) error {
 		if !p.isReal() {
 			mode &= 0o777
 		}
-		return chmodAt(p.dirfd, p.name, mode, p.linkFlag())
+		return p.editor().chmod(p, mode)
 	})
 }
 
 // Chown changes the owner of a file on the real file system.
 func (v *View) Chown(name Path, uid, gid int, follow bool) error {
 	return v.visit(name, following(follow), func(p place) error {
-		if !p.isReal() {
+		if p.isReal() {
+			return unix.Fchownat(p.dirfd, p.name, uid, gid, p.linkFlag())
+		}
+		if !p.writable() {
 			return syscall.EPERM
 		}
-		return unix.Fchownat(p.dirfd, p.name, uid, gid, p.linkFlag())
+		st, err := v.stat(p)
+		if err != nil {
+			return err
+		}
+		return st.CheckOwnerStays(uid, gid) // tarfile asks for no change, and sets neither mode nor time if that fails
 	})
 }
 
 // Utimes sets a file's access and modification times, or makes them the present if times is nil.
 func (v *View) Utimes(name Path, times []unix.Timespec, follow bool) error {
-	return v.change(name, following(follow), func(p place) error { return unix.UtimesNanoAt(p.dirfd, p.name, times, p.linkFlag()) })
+	return v.change(name, following(follow), func(p place) error { return p.editor().setTimes(p, times) })
 }
 
 // With calls f with a file that is open only to stand for it: it may not be fit to read.
@@ -176,7 +179,7 @@ func (v *View) Truncate(name string, size int64) error {
 			return err
 		}
 		defer f.Close() //nolint:errcheck // The truncation has its own result.
-		return descriptor.Control(f, syscall.EINVAL, func(fd int) error { return unix.Ftruncate(fd, size) })
+		return descriptor.Truncate(f, size)
 	})
 }
 

@@ -38,7 +38,18 @@ func (d *diskDir) Close() error {
 	if d.onClose != nil {
 		d.onClose()
 	}
+	if meter := d.mount.meter(); meter != nil {
+		meter.forget(d.OSFile)
+	}
 	return d.OSFile.Close()
+}
+
+// Capacity is zero unless the directory lies under a quota.
+func (d *diskDir) Capacity() (descriptor.Capacity, error) {
+	if meter := d.mount.meter(); meter != nil {
+		return meter.capacity()
+	}
+	return descriptor.Capacity{}, nil
 }
 
 // path returns where the directory is now, or ENOENT if it was removed or has left its mount.
@@ -147,10 +158,10 @@ func (d *virtualDir) List() ([]inode.DirEntry, error) {
 	return d.list()
 }
 
-// asDirectory returns f as a *diskDir or a *virtualDir, or nil if paths cannot start from it.
+// asDirectory returns f as a *diskDir, a *memoryDir or a *virtualDir, or nil if paths cannot start from it.
 func (v *View) asDirectory(f descriptor.File) descriptor.File {
 	switch f := f.(type) {
-	case *diskDir, *virtualDir:
+	case *diskDir, *memoryDir, *virtualDir:
 		return f
 	case *descriptor.OSFile:
 		if v.realFS && f.Unconfined && f.Kind() == syscall.S_IFDIR { // it was inherited

@@ -1,11 +1,8 @@
 package filesys
 
 import (
-	"math"
 	"sync/atomic"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/host/descriptor"
@@ -73,31 +70,11 @@ func (f *fsFile) ReadAt(t *ceval.Thread, p []byte, offset int64) (n int, err err
 }
 
 func (f *fsFile) Seek(t *ceval.Thread, offset int64, whence int) (int64, error) {
-	var from int64
-	switch whence {
-	case unix.SEEK_SET:
-	case unix.SEEK_CUR:
-		from = f.position.Load()
-	case unix.SEEK_END, unix.SEEK_DATA, unix.SEEK_HOLE:
-		size, err := oscall.Aside(t, f.stream.measure, nil)
-		switch {
-		case err != nil:
-			return 0, err
-		case whence == unix.SEEK_END:
-			from = size
-		case offset < 0 || offset >= size:
-			return 0, syscall.ENXIO
-		case whence == unix.SEEK_HOLE:
-			offset = size
-		}
-	default:
-		return 0, syscall.EINVAL
+	position, err := descriptor.SeekTarget(f.position.Load(), offset, whence, func() (int64, error) { return oscall.Aside(t, f.stream.measure, nil) })
+	if err == nil {
+		f.position.Store(position)
 	}
-	if offset > math.MaxInt64-from || from+offset < 0 {
-		return 0, syscall.EINVAL
-	}
-	f.position.Store(from + offset)
-	return from + offset, nil
+	return position, err
 }
 
 func (f *fsFile) Stat() (inode.Stat, error) { return f.stream.info, nil }

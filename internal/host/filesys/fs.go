@@ -8,8 +8,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/inode"
 	"github.com/subpy/subpy/internal/host/oscall"
@@ -85,7 +83,7 @@ func (f FS) stat(name string, follow bool) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &fileInfo{path.Base(name), st}, nil
+	return inode.Info(path.Base(name), st), nil
 }
 
 // ReadDir lists a directory, in no particular order.
@@ -164,16 +162,16 @@ func (f FS) WriteNew(name string, data []byte, perm fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	err = descriptor.Control(opened, syscall.EROFS, func(fd int) error { return writeAll(fd, data) })
+	err = writeAll(opened, data)
 	if closeErr := descriptor.Release(opened); err == nil {
 		err = closeErr
 	}
 	return err
 }
 
-func writeAll(fd int, data []byte) error {
+func writeAll(f descriptor.File, data []byte) error {
 	for len(data) > 0 {
-		n, err := oscall.Restarting(func() (int, error) { return unix.Write(fd, data) })
+		n, err := descriptor.WriteNow(f, syscall.EROFS, data)
 		if err != nil {
 			return err
 		}
@@ -188,20 +186,6 @@ func (f FS) Rename(from, to string) error { return f.view.rename(At(from), At(to
 // Remove removes a file.
 func (f FS) Remove(name string) error { return f.view.Unlink(At(name)) }
 
-type fileInfo struct {
-	name string
-	stat inode.Stat
-}
-
-func (i *fileInfo) Name() string       { return i.name }
-func (i *fileInfo) Size() int64        { return i.stat.Size }
-func (i *fileInfo) ModTime() time.Time { return i.stat.Mtime }
-func (i *fileInfo) IsDir() bool        { return i.stat.IsDir() }
-func (i *fileInfo) Sys() any           { return &i.stat }
-func (i *fileInfo) Mode() fs.FileMode {
-	return modeType(i.stat.Type()) | fs.FileMode(i.stat.Mode).Perm()
-}
-
 type dirEntry struct {
 	fsys  FS
 	dir   string
@@ -210,17 +194,5 @@ type dirEntry struct {
 
 func (e *dirEntry) Name() string               { return e.entry.Name }
 func (e *dirEntry) IsDir() bool                { return e.entry.Type == syscall.S_IFDIR }
-func (e *dirEntry) Type() fs.FileMode          { return modeType(e.entry.Type) }
+func (e *dirEntry) Type() fs.FileMode          { return inode.ModeType(e.entry.Type) }
 func (e *dirEntry) Info() (fs.FileInfo, error) { return e.fsys.stat(join(e.dir, e.entry.Name), false) }
-
-func modeType(fileType uint32) fs.FileMode {
-	switch fileType {
-	case syscall.S_IFREG:
-		return 0
-	case syscall.S_IFDIR:
-		return fs.ModeDir
-	case syscall.S_IFLNK:
-		return fs.ModeSymlink
-	}
-	return fs.ModeIrregular
-}

@@ -97,8 +97,8 @@ func (v *View) Readlink(name Path) (string, error) {
 // Access checks the R_OK, W_OK and X_OK bits of mode, as faccessat(2) does.
 func (v *View) Access(name Path, mode uint32, flags int) error {
 	return v.visit(name, following(flags&unix.AT_SYMLINK_NOFOLLOW == 0), func(p place) error {
-		if p.onDisk() && (mode&unix.W_OK == 0 || p.writable()) {
-			if err := unix.Faccessat(p.dirfd, p.name, mode, flags|p.linkFlag()); !v.isScaffold(p, err) {
+		if volume, ok := p.volume.(editor); ok && (mode&unix.W_OK == 0 || p.writable()) {
+			if err := volume.access(p, mode, flags); !v.isScaffold(p, err) {
 				return err
 			}
 		}
@@ -137,6 +137,8 @@ func (v *View) list(dir descriptor.File) ([]inode.DirEntry, error) {
 	switch d := v.asDirectory(dir).(type) {
 	case *diskDir:
 		mounted = v.mountsIn(v.routingPath(d))
+	case *memoryDir:
+		mounted = v.mountsIn(d.mount.routingPathOf(d.Dir()))
 	case *virtualDir:
 		mounted = v.mountsIn(d.path)
 	}

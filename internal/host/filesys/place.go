@@ -6,6 +6,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/subpy/subpy/internal/host/memfs"
 )
 
 // CWD stands for the working directory where a directory descriptor is wanted.
@@ -30,9 +32,11 @@ type place struct {
 	path   string // absolute and clean, as the interpreter sees it; stale if it starts from a directory that has moved
 
 	// On the real file system, name is relative to dirfd and the kernel resolves it. In a Root it is one
-	// entry of dirfd, and the kernel must not follow it. In an fs.FS it is relative to the top.
+	// entry of dirfd, and the kernel must not follow it. In memory it is one entry of dir.
+	// In an fs.FS it is relative to the top.
 	name   string
 	dirfd  int
+	dir    *memfs.Node
 	from   string // a guess at the path of dirfd, on the real file system
 	follow bool   // the kernel is to follow a final link
 	slash  bool   // name had a slash after it, which has yet to be checked
@@ -41,15 +45,12 @@ type place struct {
 func (p place) isReal() bool { return p.volume == realVolume{} }
 
 // onDisk reports whether the place has a dirfd.
-func (p place) onDisk() bool {
-	_, rooted := p.volume.(*rootVolume)
-	return rooted || p.isReal()
-}
+func (p place) onDisk() bool { return p.isReal() || p.mount != nil && p.mount.root() != nil }
 
-func (p place) writable() bool {
-	rooted, ok := p.volume.(*rootVolume)
-	return ok && rooted.writable || p.isReal()
-}
+func (p place) writable() bool { return p.isReal() || p.mount != nil && p.mount.writable }
+
+// editor returns the volume of a place that is writable.
+func (p place) editor() editor { return p.volume.(editor) }
 
 // linkFlag returns the flag that says what a system call does with a final link.
 func (p place) linkFlag() int {

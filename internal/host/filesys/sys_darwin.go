@@ -7,6 +7,8 @@ const (
 	searchOnly = unix.O_RDONLY | unix.O_DIRECTORY
 	// statOnly opens any file just to describe it.
 	statOnly = unix.O_EVTONLY
+	// nameless is a flag that only Linux has.
+	nameless = 0
 	hasProc  = false
 )
 

@@ -11,6 +11,8 @@ const (
 	searchOnly = unix.O_PATH | unix.O_DIRECTORY
 	// statOnly opens any file just to describe it.
 	statOnly = unix.O_PATH
+	// nameless makes a file that has no name.
+	nameless = unix.O_TMPFILE &^ unix.O_DIRECTORY
 	hasProc  = true
 )
 

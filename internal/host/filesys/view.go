@@ -21,6 +21,8 @@ const defaultUmask = 0o022
 type Config struct {
 	// Mounts hide whatever lies beneath them.
 	Mounts []Mount
+	// Ledgers, if set, is shared with the other views that may mount the same directories with a quota.
+	Ledgers *Ledgers
 	// RealFS shows the machine's whole file system wherever there is no mount.
 	RealFS bool
 	// Dir is the first working directory: by default the process's with RealFS, and otherwise "/".
@@ -46,7 +48,7 @@ type View struct {
 // New returns a view that opens files into fds. It must be closed.
 // A view that has no mounts and is given only absolute paths, for [View.RealDir], needs no table.
 func New(c Config, fds *descriptor.Table) (View, error) {
-	mounts, err := newMounts(c.Mounts, fds)
+	mounts, err := c.newMounts(fds)
 	if err != nil {
 		return View{}, err
 	}

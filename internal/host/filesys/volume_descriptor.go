@@ -9,6 +9,7 @@ import (
 
 	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/inode"
+	"github.com/subpy/subpy/internal/host/memfs"
 )
 
 // descriptorAhead reports whether the walk is about to reach /dev/fd or the like, which must show the interpreter's
@@ -89,21 +90,42 @@ func (v descriptorVolume) open(_ place, flags int, _ uint32) (descriptor.File, e
 	if f, ok := v.file.(*fsFile); ok {
 		return f.stream.volume.open(place{name: f.stream.name}, flags, 0)
 	}
-	real, ok := descriptor.AsOSFile(v.file)
-	regular := ok && real.Kind() == syscall.S_IFREG && !real.Lent()
-	if regular && (real.Mutable || !writes(flags) && descriptor.Allows(real, flags)) {
-		if fd, err := descriptor.Reopen(real.FD, flags&^(syscall.O_CREAT|syscall.O_NOFOLLOW)); err == nil {
-			f := &descriptor.OSFile{FD: fd, Unconfined: real.Unconfined, Mutable: real.Mutable}
-			f.Nonblocking.Store(flags&syscall.O_NONBLOCK != 0)
-			return f, nil
-		} else if err != syscall.ENOENT {
-			return nil, err
-		}
+	if f, err := v.reopen(flags); err != syscall.ENOENT {
+		return f, err
 	}
 	if !descriptor.Allows(v.file, flags) {
 		return nil, syscall.EACCES
 	}
 	return v.file, nil
+}
+
+// reopen gives ENOENT if the file cannot be opened afresh.
+func (v descriptorVolume) reopen(flags int) (descriptor.File, error) {
+	switch f := v.file.(type) {
+	case *memfs.File:
+		again, err := f.Reopen(flags)
+		if err != nil {
+			return nil, err
+		}
+		return again, nil
+	case *meteredFile:
+		return f.reopen(flags)
+	}
+	real, ok := descriptor.AsOSFile(v.file)
+	if ok && real.Kind() == syscall.S_IFREG && !real.Lent() && (real.Mutable || !writes(flags) && descriptor.Allows(real, flags)) {
+		return reopen(real, flags)
+	}
+	return nil, syscall.ENOENT
+}
+
+func reopen(real *descriptor.OSFile, flags int) (descriptor.File, error) {
+	fd, err := descriptor.Reopen(real.FD, flags&^(syscall.O_CREAT|syscall.O_NOFOLLOW))
+	if err != nil {
+		return nil, err
+	}
+	f := &descriptor.OSFile{FD: fd, Unconfined: real.Unconfined, Mutable: real.Mutable}
+	f.Nonblocking.Store(flags&syscall.O_NONBLOCK != 0)
+	return f, nil
 }
 
 func (v descriptorVolume) stat(place) (inode.Stat, error) { return v.file.Stat() }

@@ -22,6 +22,32 @@ func (onDisk) stat(p place) (inode.Stat, error) {
 
 func (onDisk) readlink(p place) (string, error) { return readlinkAt(p.dirfd, p.name) }
 
+func (onDisk) access(p place, mode uint32, flags int) error {
+	return unix.Faccessat(p.dirfd, p.name, mode, flags|p.linkFlag())
+}
+
+func (onDisk) mkdir(p place, perm uint32) error     { return unix.Mkdirat(p.dirfd, p.name, perm) }
+func (onDisk) unlink(p place) error                 { return unix.Unlinkat(p.dirfd, p.name, 0) }
+func (onDisk) rmdir(p place) error                  { return unix.Unlinkat(p.dirfd, p.name, unix.AT_REMOVEDIR) }
+func (onDisk) symlink(target string, p place) error { return unix.Symlinkat(target, p.dirfd, p.name) }
+func (onDisk) chmod(p place, mode uint32) error     { return chmodAt(p.dirfd, p.name, mode, p.linkFlag()) }
+
+func (onDisk) rename(from, to place) error {
+	return unix.Renameat(from.dirfd, from.name, to.dirfd, to.name)
+}
+
+func (onDisk) link(from, to place) error {
+	flags := 0
+	if from.follow {
+		flags = unix.AT_SYMLINK_FOLLOW
+	}
+	return unix.Linkat(from.dirfd, from.name, to.dirfd, to.name, flags)
+}
+
+func (onDisk) setTimes(p place, times []unix.Timespec) error {
+	return unix.UtimesNanoAt(p.dirfd, p.name, times, p.linkFlag())
+}
+
 func readlinkAt(dirfd int, name string) (string, error) {
 	var buf [maxPath]byte
 	n, err := unix.Readlinkat(dirfd, name, buf[:])
@@ -63,18 +89,25 @@ func (realVolume) open(p place, flags int, perm uint32) (descriptor.File, error)
 // rootVolume is a real directory, to which a [walk] confines paths.
 type rootVolume struct {
 	onDisk
-	root     *os.Root
-	writable bool
+	root *os.Root
 }
 
-func (v *rootVolume) open(p place, flags int, perm uint32) (descriptor.File, error) {
-	switch {
-	case !v.writable && writes(flags):
-		return nil, syscall.EROFS
-	case p.slash:
-		return nil, syscall.EISDIR
+func (*rootVolume) open(p place, flags int, perm uint32) (descriptor.File, error) {
+	if err := p.checkOpening(flags); err != nil {
+		return nil, err
 	}
 	return openOnDisk(p, flags|syscall.O_NOFOLLOW|syscall.O_NOCTTY, perm&0o777)
+}
+
+// checkOpening makes the checks that a mount's volume cannot.
+func (p place) checkOpening(flags int) error {
+	switch {
+	case !p.writable() && writes(flags):
+		return syscall.EROFS
+	case p.slash:
+		return syscall.EISDIR
+	}
+	return nil
 }
 
 // writes reports whether opening with flags can change a file.

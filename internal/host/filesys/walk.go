@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/subpy/subpy/internal/host/descriptor"
+	"github.com/subpy/subpy/internal/host/memfs"
 	"github.com/subpy/subpy/internal/host/oscall"
 )
 
@@ -44,6 +45,7 @@ type walk struct {
 	// Names in a mount count from the anchor: its top, or the open directory that the walk started in.
 	anchor string
 	cursor cursor          // in a Root
+	memory memoryCursor    // in memory
 	held   descriptor.File // the open file that the walk started in or arrived at
 
 	// While the walk has seen only the real file system, the kernel can be given this name and heldFD.
@@ -58,7 +60,7 @@ func (w *walk) release() {
 	if w.held != nil {
 		_ = descriptor.Release(w.held) // if this closes the file, Close has already answered
 	}
-	w.held, w.cursor = nil, cursor{steps: &w.steps}
+	w.held, w.cursor, w.memory = nil, cursor{steps: &w.steps}, memoryCursor{}
 }
 
 func (w *walk) run(name Path) (place, error) {
@@ -95,6 +97,9 @@ func (w *walk) startIn(dir descriptor.File, name string) error {
 	switch d := w.view.asDirectory(dir).(type) {
 	case *virtualDir:
 		w.rest = join(d.path, name)
+	case *memoryDir:
+		w.mount = d.mount
+		w.anchorInMemory(d.Dir())
 	case *diskDir:
 		w.mount, w.path = d.mount, w.view.routingPath(d)
 		w.anchor, w.kernelName, w.heldFD = w.path, name, d.FD
@@ -105,6 +110,11 @@ func (w *walk) startIn(dir descriptor.File, name string) error {
 		return syscall.ENOTDIR
 	}
 	return nil
+}
+
+func (w *walk) anchorInMemory(dir *memfs.Node) {
+	w.path = w.mount.routingPathOf(dir)
+	w.anchor, w.memory = w.path, memoryCursor{base: dir}
 }
 
 // cutName returns the first name in a path other than ".", and what follows it from the slash on.
@@ -143,6 +153,9 @@ func (w *walk) enterMount() {
 		if rest, ok := w.ahead(m.at); ok {
 			w.release()
 			w.mount, w.path, w.anchor, w.rest, w.cursor.root = m, m.at, m.at, rest, m.root()
+			if v, ok := m.volume.(*memoryVolume); ok {
+				w.memory.base = v.tree.Root()
+			}
 			return
 		}
 	}
@@ -227,6 +240,9 @@ func (w *walk) examine(name, rest string) (target string, err error) {
 	if fsys, ok := w.mount.volume.(*fsVolume); ok {
 		return fsys.examine(path.Join(w.here(), name), rest)
 	}
+	if w.memory.base != nil {
+		return w.memory.examine(w.here(), name)
+	}
 	if err := w.cursor.reach(w.here()); err != nil {
 		return "", err
 	}
@@ -259,6 +275,13 @@ func (w *walk) ascend(rest string) error {
 		w.path, w.rest = path.Dir(w.path), rest
 	case w.cursor.base != nil:
 		return w.anchorAtTop()
+	case w.memory.base != nil && w.anchor != w.mount.at:
+		parent, err := w.memory.base.Parent()
+		if err != nil {
+			return err
+		}
+		w.anchorInMemory(parent)
+		w.rest = rest
 	case len(rest) >= w.given:
 		return syscall.EACCES
 	default:
@@ -288,14 +311,18 @@ func (w *walk) anchorAtTop() error {
 
 func (w *walk) arriveInside(name string, slash bool) (place, error) {
 	p := place{volume: w.mount.volume, mount: w.mount, path: path.Join(w.path, name), name: name, slash: slash}
-	if !p.onDisk() {
+	var err error
+	switch {
+	case w.memory.base != nil:
+		err = w.memory.reach(w.here())
+	case p.onDisk():
+		err = w.cursor.reach(w.here())
+	default:
 		p.name = path.Join(w.here(), name)
-		return p, nil
 	}
-	err := w.cursor.reach(w.here())
 	if w.view.isScaffold(p, err) {
 		return place{volume: noVolume{}, path: p.path}, nil
 	}
-	p.dirfd = w.cursor.fd
+	p.dirfd, p.dir = w.cursor.fd, w.memory.dir
 	return p, err
 }

@@ -41,7 +41,7 @@ func (v *View) openedWorkingDir() descriptor.File {
 
 // pinWorkingDir opens the first working directory if that can move, before something that may move it.
 func (v *View) pinWorkingDir() {
-	if m := v.mountOf(path.Clean(v.firstDir)); m == nil && v.realFS || m != nil && m.root() != nil {
+	if m := v.mountOf(path.Clean(v.firstDir)); m == nil && v.realFS || m != nil && m.canChange() {
 		if dir, err := v.directory(CWD); err == nil { // a relative path reports the error
 			_ = descriptor.Release(dir)
 		}
@@ -75,7 +75,10 @@ func (v *View) Getwd() (string, error) {
 		return "", err
 	}
 	defer descriptor.Release(dir) //nolint:errcheck // Nothing was written.
-	if d, ok := dir.(*diskDir); ok {
+	switch d := dir.(type) {
+	case *diskDir:
+		return d.path()
+	case *memoryDir:
 		return d.path()
 	}
 	return dir.(*virtualDir).path, nil
@@ -88,6 +91,8 @@ func (v *View) WorkingDir() string {
 	switch d := v.cwd.(type) {
 	case *diskDir:
 		return *d.guess.Load()
+	case *memoryDir:
+		return d.mount.routingPathOf(d.Dir())
 	case *virtualDir:
 		return d.path
 	}

@@ -36,6 +36,21 @@ func (s *Stat) IsRegular() bool { return s.Type() == syscall.S_IFREG }
 // IsLink reports whether the file is a symbolic link.
 func (s *Stat) IsLink() bool { return s.Type() == syscall.S_IFLNK }
 
+// An ID tells a file from all others.
+type ID struct{ device, number uint64 }
+
+// ID returns the identity of the file.
+func (s *Stat) ID() ID { return ID{s.Dev, s.Ino} }
+
+// CheckOwnerStays is chown(2) where owners cannot be changed. An id of -1 asks for no change.
+func (s *Stat) CheckOwnerStays(uid, gid int) error {
+	stays := func(id int, has uint32) bool { return int32(id) == -1 || uint32(id) == has }
+	if !stays(uid, s.UID) || !stays(gid, s.GID) {
+		return syscall.EPERM
+	}
+	return nil
+}
+
 // A DirEntry is one name in a directory.
 type DirEntry struct {
 	Name string

@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
@@ -33,6 +34,7 @@ type Mapping struct {
 	first   *byte // of the allocation; nil while the mapping is apart from the heap
 	pages   pages
 	cleanup runtime.Cleanup // of one that is apart
+	unpin   func()          // nil unless the file lies under a quota
 }
 
 // pages locates the mapped part of an allocation, without keeping that alive.
@@ -74,19 +76,38 @@ func (mp *Mapper) Map(t *ceval.Thread, fd int, offset int64, size, protection, f
 		return mp.mapDescriptor(fd, offset, size, protection, flags|unix.MAP_ANON)
 	}
 	err = mp.fds.Use(fd, func(f descriptor.File) error {
-		if _, ok := descriptor.AsOSFile(f); !ok && (flags&unix.MAP_SHARED == 0 || protection&unix.PROT_WRITE == 0) {
+		real, isReal := descriptor.AsOSFile(f)
+		_, isVirtual := f.(descriptor.Virtual)
+		writesFile := flags&unix.MAP_SHARED != 0 && protection&unix.PROT_WRITE != 0
+		switch {
+		case isReal:
+			err = real.Control(func(fd int) (err error) {
+				m, err = mp.mapDescriptor(fd, offset, size, protection, flags)
+				return err
+			})
+			if err == nil && real.Metered {
+				m.pin(f)
+			}
+		case isVirtual && writesFile && descriptor.Allows(f, unix.O_RDWR):
+			err = syscall.ENODEV // as on any file system that cannot map
+		case writesFile || isVirtual && !descriptor.Allows(f, unix.O_RDONLY):
+			err = syscall.EACCES
+		default:
 			m, err = mp.mapCopy(t, f, offset, size)
-			return err
 		}
-		return descriptor.Control(f, syscall.EACCES, func(fd int) (err error) {
-			m, err = mp.mapDescriptor(fd, offset, size, protection, flags)
-			return err
-		})
+		return err
 	})
 	return m, err
 }
 
-// mapCopy serves a file that the kernel does not have, and that therefore cannot be written.
+// pin keeps a file open while it is mapped. It takes room until then even if it is removed, so its quota must go on counting it.
+func (m *Mapping) pin(f descriptor.File) {
+	descriptor.Retain(f)
+	m.unpin = sync.OnceFunc(func() { _ = descriptor.Release(f) })     // whoever closed its last descriptor has had an answer
+	runtime.AddCleanup(m, func(unpin func()) { go unpin() }, m.unpin) // it may have to wait
+}
+
+// mapCopy serves a file that the kernel does not have. The copy does not show later changes.
 func (mp *Mapper) mapCopy(t *ceval.Thread, f descriptor.File, offset int64, size int) (*Mapping, error) {
 	m, err := mp.mapDescriptor(-1, 0, size, plainProtection, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
@@ -194,7 +215,9 @@ func (m *Mapping) Close() {
 		m.cleanup.Stop()
 		m.pages.unmap(unsafe.Pointer(&m.Data[0]))
 	}
-	m.first, m.Data = nil, nil
+	if m.first, m.Data = nil, nil; m.unpin != nil {
+		m.unpin()
+	}
 }
 
 // Sync writes a part of a mapping to its file.

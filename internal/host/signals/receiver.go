@@ -8,8 +8,6 @@ import (
 	"sync"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/host/oscall"
@@ -183,8 +181,8 @@ func (r *Receiver) Post(sig syscall.Signal) {
 	r.caught |= Only(sig)
 	r.interruptMain()
 	// If the descriptor is full, its reader is awake already.
-	_ = r.fds.Control(r.wakeupFD, syscall.EBADF, func(fd int) error {
-		_, err := unix.Write(fd, []byte{byte(sig)})
+	_ = r.fds.Use(r.wakeupFD, func(f descriptor.File) error {
+		_, err := descriptor.WriteNow(f, syscall.EBADF, []byte{byte(sig)})
 		return err
 	})
 }

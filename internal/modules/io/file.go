@@ -313,7 +313,11 @@ func (f *fileIO) write(t *object.Thread, data []byte) (object.Value, error) {
 	if f.regular {
 		collector.FlushDropped(t)
 	}
-	n, err := t.Interp.Host.Descriptors.Write(t.Sched, f.fd, data)
+	var n int
+	err := collector.RetryIfFull(t, func() (err error) {
+		n, err = t.Interp.Host.Descriptors.Write(t.Sched, f.fd, data)
+		return err
+	})
 	if err != nil && t.Writing > 0 {
 		f.takenBeforeFailure = n
 	}

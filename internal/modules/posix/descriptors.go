@@ -107,8 +107,11 @@ func readInto(t *object.Thread, fd int32, buffer object.Writable) (int, error) {
 }
 
 //py:function write(fd, data, /)
-func write(t *object.Thread, fd int32, data []byte) (int, error) {
-	n, err := t.Interp.Host.Descriptors.Write(t.Sched, int(fd), data)
+func write(t *object.Thread, fd int32, data []byte) (n int, err error) {
+	err = collector.RetryIfFull(t, func() (err error) {
+		n, err = t.Interp.Host.Descriptors.Write(t.Sched, int(fd), data)
+		return err
+	})
 	if _, isErrno := err.(syscall.Errno); isErrno && n > 0 && err != host.ErrOutputLimit {
 		return n, nil
 	}

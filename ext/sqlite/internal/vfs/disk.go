@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"errors"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -55,6 +56,9 @@ func (f *DiskFile) readSome(file descriptor.File, p []byte, offset int64) (int, 
 	if file, ok := descriptor.AsOSFile(file); ok {
 		return file.Call(func(fd int) (int, error) { return unix.Pread(fd, p, offset) })
 	}
+	if file, ok := file.(descriptor.Virtual); ok {
+		return file.ReadAt(f.fs.Owner.Thread(), p, offset)
+	}
 	own := make([]byte, len(p)) // the embedding program must not keep SQLite's memory
 	n, err := file.ReadAt(f.fs.Owner.Thread(), own, offset)
 	if err != nil {
@@ -68,7 +72,7 @@ func (f *DiskFile) Write(p []byte, offset int64) Code {
 	for len(p) > 0 {
 		n, err := f.table().WriteAt(f.fd, p, offset)
 		switch {
-		case err == syscall.ENOSPC || err == syscall.EDQUOT || err == nil && n == 0:
+		case errors.Is(err, syscall.ENOSPC) || err == syscall.EDQUOT || err == nil && n == 0:
 			return Full
 		case err != nil && err != syscall.EINTR:
 			return IOWrite
@@ -185,7 +189,7 @@ func (f *DiskFile) setLock(kind int16, start, length int64) Code {
 // lockOfOthers returns the kind of a lock that someone else has on some bytes. Asking holds nobody up, so any mount allows it.
 func (f *DiskFile) lockOfOthers(start, length int64) (int16, Code) {
 	lock := unix.Flock_t{Type: unix.F_WRLCK, Start: start, Len: length}
-	err := f.table().Control(f.fd, syscall.ENOTSUP, func(fd int) error { return unix.FcntlFlock(uintptr(fd), descriptor.GetOpenFileLock, &lock) })
+	err := f.table().TestLock(f.fd, &lock)
 	if err == syscall.ENOTSUP {
 		return unix.F_UNLCK, OK
 	}
