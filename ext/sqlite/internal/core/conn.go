@@ -184,6 +184,13 @@ func (c *Conn) Run(f func() error) (err error) {
 	return f()
 }
 
+// QuotaExplains reports whether the error of the last Run, which may be nil, is due to the quota of a mount. Ask once after each.
+func (c *Conn) QuotaExplains(err error) bool {
+	met, code := c.fs.MetQuota, CodeOf(err)
+	c.fs.MetQuota = false
+	return met && (code == vfs.Full || code == vfs.CantOpen || code == vfs.IO)
+}
+
 func (c *Conn) crashed(crash any) error {
 	reason := fmt.Sprint(crash)
 	if _, isFault := crash.(interface{ Addr() uintptr }); isFault {

@@ -11,6 +11,7 @@ import (
 	"github.com/subpy/subpy/ext/sqlite/internal/vfs"
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host"
 )
 
 // A session is an open database. It stands apart from its Connection so that it ends even if a subclass has its own __del__.
@@ -103,6 +104,7 @@ func (s *session) use(t *object.Thread, f func() error) error {
 	t.HoldError(outer)
 	s.failure = nil
 	err := s.conn.Run(f)
+	metQuota := s.conn.QuotaExplains(err) && s.failure == nil
 	if s.failure != nil {
 		err = s.failure
 	}
@@ -113,6 +115,9 @@ func (s *session) use(t *object.Thread, f func() error) error {
 		return stop
 	}
 	s.raised = raise(t, err)
+	if exc, ok := s.raised.(*object.Exception); ok && metQuota {
+		exc.Wrapping(host.ErrQuota)
+	}
 	return s.raised
 }
 

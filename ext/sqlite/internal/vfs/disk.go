@@ -72,7 +72,7 @@ func (f *DiskFile) Write(p []byte, offset int64) Code {
 	for len(p) > 0 {
 		n, err := f.table().WriteAt(f.fd, p, offset)
 		switch {
-		case errors.Is(err, syscall.ENOSPC) || err == syscall.EDQUOT || err == nil && n == 0:
+		case errors.Is(f.fs.note(err), syscall.ENOSPC) || err == syscall.EDQUOT || err == nil && n == 0:
 			return Full
 		case err != nil && err != syscall.EINTR:
 			return IOWrite
@@ -84,7 +84,7 @@ func (f *DiskFile) Write(p []byte, offset int64) Code {
 
 // Truncate implements File.
 func (f *DiskFile) Truncate(size int64) Code {
-	return IOTruncate.onError(f.table().Ftruncate(f.fd, size))
+	return IOTruncate.onError(f.fs.note(f.table().Ftruncate(f.fd, size)))
 }
 
 // Sync implements File.

@@ -76,6 +76,14 @@ const (
 type FS struct {
 	Host  *host.Host
 	Owner Owner
+	// MetQuota is set when the quota of a mount refuses something. SQLite itself passes on only a code.
+	MetQuota bool
+}
+
+// note returns the error that it is given.
+func (fs *FS) note(err error) error {
+	fs.MetQuota = fs.MetQuota || err == host.ErrQuota
+	return err
 }
 
 // Open opens a file by its full name. The flags that it returns say if it could only be opened for reading.
@@ -118,10 +126,10 @@ func (fs *FS) Open(name string, flags Flags) (File, Flags, Code) {
 
 func (fs *FS) open(name string, mode int, permissions uint32) (*DiskFile, error) {
 	f := &DiskFile{fs: fs, name: name}
-	return f, fs.Owner.RetryIfShort(func() (err error) {
+	return f, fs.note(fs.Owner.RetryIfShort(func() (err error) {
 		f.fd, err = fs.Host.Files.Open(fs.Owner.Thread(), filesys.At(name), mode|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, permissions)
 		return err
-	})
+	}))
 }
 
 // permissionsOf returns those of a database, since the files beside it have the same data.
