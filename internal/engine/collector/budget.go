@@ -47,7 +47,7 @@ func (c *Collector) maySweep(t *object.Thread) bool {
 	if c.isSolvent(t) {
 		return true
 	}
-	if t.Stack == nil || len(c.asked) >= maxSites || c.asked[t.Stack.Site()] >= freeSweepsPerSite {
+	if !c.hasFreeSweep(t) {
 		return false
 	}
 	if c.asked == nil {
@@ -55,6 +55,10 @@ func (c *Collector) maySweep(t *object.Thread) bool {
 	}
 	c.asked[t.Stack.Site()]++
 	return true
+}
+
+func (c *Collector) hasFreeSweep(t *object.Thread) bool {
+	return t.Stack != nil && len(c.asked) < maxSites && c.asked[t.Stack.Site()] < freeSweepsPerSite
 }
 
 // spend takes from the allowance. Debt is bounded, so that a burst of sweeps that were demanded is soon forgotten.

@@ -57,6 +57,11 @@ func BeforeObserving(t *object.Thread) {
 // sweepForCode sweeps if any of c.suspects is lost, unless that has been futile for all their classes. It reports whether it did.
 func (c *Collector) sweepForCode(t *object.Thread) bool {
 	isPromising := func(v object.Value) bool { return c.futile[t.Address(v.Type().Value())] < maxFutile }
+	isFutile := func(v object.Value) bool { return !isPromising(v) }
+	if slices.ContainsFunc(c.suspects, isFutile) && !c.isSolvent(t) && !c.hasFreeSweep(t) && !c.hasLostWriter(t) {
+		// Nothing would come of missing them, and looking took 40% of a loop over NamedTemporaryFile.
+		c.suspects = slices.DeleteFunc(c.suspects, isFutile)
+	}
 	lost := c.unfound(t, quick)
 	if c.isSolvent(t) || slices.ContainsFunc(lost, isPromising) {
 		c.suspects = lost
@@ -69,16 +74,25 @@ func (c *Collector) sweepForCode(t *object.Thread) bool {
 	for _, v := range lost {
 		classes[t.Address(v.Type().Value())] = true
 	}
-	if clear(lost); !isDemanded && !c.maySweep(t) {
-		// An open file that is lost with them, as that of a ZipFile is, shows that they were not closed.
-		if c.listWriters(t, false); len(c.unfound(t, thorough)) == 0 {
-			return false
-		}
+	if clear(lost); !isDemanded && !c.maySweep(t) && !c.hasLostWriter(t) {
+		return false
 	}
 	before := c.observed
 	c.spend(c.endDropped(t).Reached)
 	c.learn(classes, c.observed == before)
 	return true
+}
+
+// hasLostWriter reports whether an open file is lost, which shows that what was lost with it, such as a ZipFile, was not closed.
+// It leaves c.suspects as they are.
+func (c *Collector) hasLostWriter(t *object.Thread) bool {
+	others := c.suspects
+	c.suspects = others[len(others):]
+	c.listWriters(t, false)
+	lost := c.unfound(t, thorough)
+	clear(lost)
+	c.suspects = others
+	return len(lost) > 0
 }
 
 func (c *Collector) learn(classes map[int64]bool, wasFutile bool) {
