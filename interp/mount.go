@@ -17,7 +17,8 @@ type Mount struct {
 	Writable bool
 	// Quota is how many bytes a writable Root may hold, with what is already in it. Zero means no limit.
 	// Each file, folder and link counts 4 KiB and its whole size, and a removed file counts until it is closed.
-	// The interpreters of one runtime that mount the same directory with a quota share the count.
+	// The interpreters of one runtime that mount the same directory with a quota share the count. What anything else
+	// adds is noticed when the directory is next counted: as an interpreter first writes, and before any refusal.
 	// Going past it raises OSError with ENOSPC, whose cause is a [LimitError] for "Quota".
 	Quota int64
 }

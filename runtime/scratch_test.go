@@ -63,7 +63,6 @@ func TestNothingGetsRoundAQuota(t *testing.T) {
 			`os.ftruncate(fd, 1000 * i)`,
 			`os.truncate("first", 1000 * i)`,
 			`os.ftruncate(fd, 1 << 62)`,
-			`os.sendfile(fd, source, 0, 1000)`,
 			`shutil.copyfile("source", str(i))`,
 			`with open(f"/dev/fd/{fd}", "ab") as again: again.write(bytes(1000))`,
 			`os.close(new(i))`,
@@ -77,11 +76,11 @@ func TestNothingGetsRoundAQuota(t *testing.T) {
 			`kept.append(tempfile.TemporaryFile(dir="/tmp")); kept[-1].truncate(20_000)`,
 		}
 		if goruntime.GOOS == "linux" {
-			ways = append(ways, `os.posix_fallocate(fd, 1000 * i, 1000)`)
+			ways = append(ways, `os.posix_fallocate(fd, 1000 * i, 1000)`, `os.sendfile(fd, source, 0, 1000)`)
 		}
-		if c.Mounts[0].Root != nil {
+		if goruntime.GOOS == "linux" && c.Mounts[0].Root != nil {
 			ways = append(ways,
-				`mmap.mmap(source, 0).resize(1000 * i + 1000)`,
+				`kept.append(mmap.mmap(source, 0)); kept[-1].resize(20_000 * i + 1000)`,
 				`os.write(fd := new(i), bytes(20_000)); kept.append(mmap.mmap(fd, 1, trackfd=False)); os.close(fd); os.unlink(str(i))`)
 		}
 		for _, way := range ways {

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/subpy/subpy/interp"
+	"github.com/subpy/subpy/runtime"
+	"github.com/subpy/subpy/stdlib"
 )
 
 func withScratch(scratch *interp.Scratch) interp.Config {
@@ -80,5 +82,18 @@ for committed in range(100):
 			t.Errorf("%s: got %v, want the limit Quota", mode, err)
 		}
 		run(t, in, "assert db.execute('select count(*), integrity_check from t, pragma_integrity_check').fetchone() == (committed, 'ok')")
+	}
+}
+
+// BenchmarkScratch prints the times of bench/files.py, which needs SQLite.
+func BenchmarkScratch(b *testing.B) {
+	rt := must(runtime.New(runtime.Config{Stdlib: must(stdlib.Load())}))
+	defer rt.Close()
+	mounts := []interp.Mount{{At: "/tmp", FS: interp.NewScratch(1 << 30), Writable: true}}
+	in := must(rt.NewInterpreter(b.Context(), interp.Config{Mounts: mounts, Stdout: os.Stdout}))
+	for b.Loop() {
+		if err := in.Exec(b.Context(), string(must(os.ReadFile("../../bench/files.py")))); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

@@ -60,7 +60,10 @@ def test_trees_are_copied_moved_and_removed():
     shutil.move(shutil.copytree("a", "copy", symlinks=True), "moved")
     info = os.stat("moved/link")
     assert (info.st_mode, info.st_mtime_ns, read("moved/link")) == (0o100640, 2_000_000_003, "text" * 100_000)
-    assert sorted((entry.name, entry.is_symlink(), entry.is_dir()) for entry in os.scandir("moved")) == [("b", False, True), ("link", True, False)]
+    assert sorted((entry.name, entry.is_symlink(), entry.is_dir()) for entry in os.scandir("moved")) == [
+        ("b", False, True),
+        ("link", True, False),
+    ]
     assert [(top, files) for top, _, files, _ in os.fwalk("a")] == [("a", ["link"]), ("a/b", ["file"])]
     assert os.path.samefile("a/link", "a/b/file") and not os.path.samefile("a/link", "moved/link")
     assert shutil.rmtree.avoids_symlink_attacks
@@ -105,7 +108,7 @@ def test_working_directory_follows_its_folder():
     with fails(errno.ENOENT):
         os.getcwd()
     with fails(errno.ENOENT):
-        open("new", "w")
+        os.mkdir("new")
     os.chdir("../..")
     assert os.getcwd() == top
 

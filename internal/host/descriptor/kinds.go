@@ -46,7 +46,7 @@ type Virtual interface {
 	DropLocks(owner any)
 }
 
-// A measured file can tell the capacity of its mount. That has no quota if the Quota and the NameCost are zero.
+// A measured file can tell the capacity of its mount, which is the zero value if that has no quota.
 type measured interface{ Capacity() (Capacity, error) }
 
 // Capacity is the state of a quota, in bytes.

@@ -138,7 +138,7 @@ func (v *View) list(dir descriptor.File) ([]inode.DirEntry, error) {
 	case *diskDir:
 		mounted = v.mountsIn(v.routingPath(d))
 	case *memoryDir:
-		mounted = v.mountsIn(d.mount.routingPathOf(d.Dir()))
+		mounted = v.mountsIn(v.routingPathInMemory(d.mount, d.Dir()))
 	case *virtualDir:
 		mounted = v.mountsIn(d.path)
 	}

@@ -58,13 +58,17 @@ func (d *memoryDir) path() (string, error) {
 	return path.Join(d.mount.at, name), nil
 }
 
-// routingPathOf returns a path for a directory in memory that is good enough to tell which mounts lie below it.
-func (m *mount) routingPathOf(dir *memfs.Node) string {
-	name, err := dir.Path()
-	if err != nil {
-		return unknownPath(m.at)
+// routingPathInMemory is routingPath for a directory of a tree in memory. It is the mount's path only for the top.
+func (v *View) routingPathInMemory(m *mount, dir *memfs.Node) string {
+	if dir.IsRoot() {
+		return m.at
 	}
-	return path.Join(m.at, name)
+	if len(v.mountsIn(m.at)) > 0 {
+		if name, err := dir.Path(); err == nil {
+			return path.Join(m.at, name)
+		}
+	}
+	return unknownPath(m.at)
 }
 
 // A memoryCursor is a [cursor] in a tree in memory.
@@ -90,6 +94,14 @@ func (c *memoryCursor) reach(name string) error {
 	}
 	c.at, c.dir = name, dir
 	return nil
+}
+
+// enter is reach for the last directory of a path. The kernel says that it may not be searched before it finds any other fault.
+func (c *memoryCursor) enter(name string) error {
+	if err := c.reach(name); err != nil {
+		return err
+	}
+	return memfs.Entry{Dir: c.dir, Name: "."}.Access(unix.F_OK)
 }
 
 // examine is [walk.examine] for an entry of the directory here.

@@ -7,9 +7,11 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -181,7 +183,7 @@ func TestMemoryAndQuotasAnswerAsTheKernelDoes(t *testing.T) {
 			if seed%2 == 0 {
 				mounts = append(mounts, host.Mount{Root: OpenRoot(t, openTempDir(t)), Quota: 1 << 30})
 			} else {
-				modes = append(modes, 0o600, 0o300) // which a quota would not let a directory have
+				modes = append(modes, 0o300, 0o100) // which a quota would not let a directory have
 			}
 			for _, m := range mounts {
 				m.At, m.Writable = "/tmp", true
@@ -202,6 +204,43 @@ func TestMemoryAndQuotasAnswerAsTheKernelDoes(t *testing.T) {
 			Want(t, tree.Used(), 0)
 		})
 	}
+}
+
+func TestQuotaHoldsWhileInterpretersRace(t *testing.T) {
+	const quota = 300_000
+	tree, dir, ledgers := memfs.New(quota), t.TempDir(), new(host.Ledgers)
+	for _, m := range []host.Mount{{FS: tree}, {Root: OpenRoot(t, dir), Quota: quota}} {
+		m.At, m.Writable = "/tmp", true
+		files := cmp.Or(m.FS, os.DirFS(dir))
+		var racers sync.WaitGroup
+		for seed := range uint64(3) {
+			g := NewGuest(t, host.Config{Dir: "/tmp", Mounts: []host.Mount{m}, Ledgers: ledgers})
+			f := fumbler{g, rand.New(rand.NewPCG(seed, 1)), []uint32{0o700}}
+			racers.Go(func() {
+				defer g.Close()
+				for range 1000 {
+					f.step()
+					_, _ = fs.ReadFile(files, f.name()) // for the race detector
+				}
+			})
+		}
+		racers.Wait()
+		sizes := map[uint64]int64{}
+		Check(t, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				st, _ := NewGuest(t, host.Config{Mounts: []host.Mount{m}}).Files.Stat(filesys.At("/tmp/"+name), false)
+				sizes[st.Ino] = st.Size
+			}
+			return err
+		}))
+		var total int64
+		for _, size := range sizes {
+			total += size
+		}
+		Want(t, min(total, quota), total)
+	}
+	Check(t, tree.RemoveAll("."))
+	Want(t, tree.Used(), 0)
 }
 
 // openTempDir is a temporary folder that can be removed whatever permissions are left in it.

@@ -113,7 +113,7 @@ func (w *walk) startIn(dir descriptor.File, name string) error {
 }
 
 func (w *walk) anchorInMemory(dir *memfs.Node) {
-	w.path = w.mount.routingPathOf(dir)
+	w.path = w.view.routingPathInMemory(w.mount, dir)
 	w.anchor, w.memory = w.path, memoryCursor{base: dir}
 }
 
@@ -314,7 +314,7 @@ func (w *walk) arriveInside(name string, slash bool) (place, error) {
 	var err error
 	switch {
 	case w.memory.base != nil:
-		err = w.memory.reach(w.here())
+		err = w.memory.enter(w.here())
 	case p.onDisk():
 		err = w.cursor.reach(w.here())
 	default:

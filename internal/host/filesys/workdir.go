@@ -92,7 +92,10 @@ func (v *View) WorkingDir() string {
 	case *diskDir:
 		return *d.guess.Load()
 	case *memoryDir:
-		return d.mount.routingPathOf(d.Dir())
+		if name, err := d.path(); err == nil {
+			return name
+		}
+		return unknownPath(d.mount.at)
 	case *virtualDir:
 		return d.path
 	}

@@ -110,11 +110,14 @@ func (n *Node) list() []inode.DirEntry {
 	return entries
 }
 
+// IsRoot reports whether n is the top directory.
+func (n *Node) IsRoot() bool { return n == n.tree.root }
+
 // Parent returns the directory that holds a directory, or that did. It is nil for the top.
 func (n *Node) Parent() (*Node, error) {
 	n.tree.mu.Lock()
 	defer n.tree.mu.Unlock()
-	if n.dir.parent == nil && n != n.tree.root {
+	if n.dir.parent == nil && !n.IsRoot() {
 		return nil, syscall.ENOENT
 	}
 	return n.dir.parent, nil

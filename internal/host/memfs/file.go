@@ -74,7 +74,7 @@ func (f *File) readAtNow(p []byte, offset int64) (int, error) {
 
 func (f *File) read(p []byte, offset int64) (int, error) {
 	switch {
-	case offset < 0:
+	case offset < 0 || offset > math.MaxInt64-int64(len(p)):
 		return 0, syscall.EINVAL
 	case !f.allows(unix.O_RDONLY):
 		return 0, syscall.EBADF

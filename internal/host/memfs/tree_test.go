@@ -144,5 +144,9 @@ func TestPermissionsBindEveryUserButRoot(t *testing.T) {
 				t.Errorf("user %d got %v, want %v", uid, got, want)
 			}
 		}
+		top := Entry{tree.root, "."}
+		if got := cmp.Or(top.Chmod(0o600), top.Access(unix.F_OK)); got != want {
+			t.Errorf("user %d got %v from a directory that may not be searched, want %v", uid, got, want)
+		}
 	}
 }

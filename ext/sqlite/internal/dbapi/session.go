@@ -116,7 +116,7 @@ func (s *session) use(t *object.Thread, f func() error) error {
 	}
 	s.raised = raise(t, err)
 	if exc, ok := s.raised.(*object.Exception); ok && metQuota {
-		exc.Wrapping(host.ErrQuota)
+		s.raised = exc.Wrapping(host.ErrQuota)
 	}
 	return s.raised
 }
