@@ -30,6 +30,7 @@ const (
 	abort             // never cleared
 	solo              // never cleared: only one thread may pass a checkpoint
 	cancel            // the thread's context may be done
+	tick              // the running thread is to settle with the Meter
 	directed          // some thread has events of its own
 )
 

@@ -10,13 +10,33 @@ import (
 // so reaches the host with that call's context and never with another's. A nil Caller stands for nobody,
 // as does one that has ended. Any goroutine may use it.
 type Caller struct {
+	baggage any
+
 	mu   sync.Mutex
 	ctx  context.Context // nil once the call has ended
 	loan *loan           // made on demand
 }
 
 // NewCaller returns the Caller for a call with ctx. Call End when the call is over.
-func NewCaller(ctx context.Context) *Caller { return &Caller{ctx: ctx} }
+func NewCaller(ctx context.Context) *Caller { return &Caller{ctx: ctx, baggage: BaggageOf(ctx)} }
+
+type baggageKey struct{}
+
+// WithBaggage returns a context whose Callers carry v, even after they have ended.
+func WithBaggage(ctx context.Context, v any) context.Context {
+	return context.WithValue(ctx, baggageKey{}, v)
+}
+
+// BaggageOf returns the value of the innermost [WithBaggage], or nil.
+func BaggageOf(ctx context.Context) any { return ctx.Value(baggageKey{}) }
+
+// Baggage returns that of the call's context. It is nil for a nil Caller.
+func (c *Caller) Baggage() any {
+	if c == nil {
+		return nil
+	}
+	return c.baggage
+}
 
 // End takes the context away from whatever work is left, which may go on to serve others.
 func (c *Caller) End() {
@@ -114,7 +134,7 @@ type Service struct {
 // Serve begins a call on t, which then stops when ctx is done and works for a new [Caller]. It does not need the turn.
 func (t *Thread) Serve(ctx context.Context) Service {
 	s := Service{thread: t, grace: t.grace, served: t.served, caller: t.caller}
-	t.grace = grace{}
+	t.grace, t.stretch.budget, t.stretch.obeyed = grace{}, nil, nil
 	s.ctx, t.served = t.SetContext(ctx), NewCaller(ctx)
 	t.caller = t.served
 	return s
@@ -130,6 +150,7 @@ func (s *Service) End() {
 	}
 	t.grace.reset()
 	t.SetContext(s.ctx)
+	t.stretch.obeyed = nil // a stop for the budget has gone with the call's context
 	if t.grace, t.served, t.caller = s.grace, s.served, s.caller; t.grace.began.IsZero() {
 		t.grace.began = began
 	}

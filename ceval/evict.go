@@ -16,6 +16,7 @@ const (
 // Poll is [Thread.Err] for a long loop that cannot give up the turn. A cancelled thread needs the turn to
 // unwind, so if t keeps one waiting for too long, Poll fails with that thread's cause.
 func (t *Thread) Poll() error {
+	t.rouse()
 	if err := t.Err(); err != nil || !t.turn.urgent.Load() {
 		return err
 	}
@@ -25,7 +26,7 @@ func (t *Thread) Poll() error {
 // IsOverdue reports whether whoever holds the turn would fail a Poll, even if its own context is not done.
 // Any goroutine may call it.
 func (tn *Turn) IsOverdue() bool {
-	return tn.aborted.Load() != nil || tn.urgent.Load() && tn.eviction() != nil
+	return tn.aborted.Load() != nil || tn.urgent.Load() && tn.eviction() != nil || tn.holderHasOverspent()
 }
 
 func (tn *Turn) eviction() error {

@@ -42,6 +42,7 @@ type Thread struct {
 	ctx     context.Context
 	unwatch func() bool // stops watching ctx
 	grace   grace
+	stretch stretch
 
 	served *Caller // the call whose context ctx is, if any
 	caller *Caller // whom the work in hand is for
@@ -68,14 +69,22 @@ func (t *Thread) Acquire() {
 	if tn.scheduler != nil {
 		tn.scheduler.Enter(t)
 	} else if !tn.state.CompareAndSwap(free, held) {
+		t.stopWatch()
 		tn.acquireSlow(t)
 	}
+	t.beginStretch()
 	t.noteRunning(true)
 	t.showEvents()
 }
 
 // Release gives up the turn.
 func (t *Thread) Release() {
+	t.leaveTurn()
+	t.stopWatch()
+	t.release()
+}
+
+func (t *Thread) release() {
 	t.noteRunning(false)
 	tn := t.turn
 	if tn.scheduler != nil {
@@ -93,7 +102,9 @@ func (t *Thread) Blocking(f func()) {
 		f()
 		return
 	}
-	t.Release()
+	t.leaveTurn()
+	t.stretch.watch.mayBlock = true
+	t.release()
 	defer t.Acquire()
 	t.noteRunning(true)
 	f()
@@ -169,6 +180,9 @@ func (t *Thread) showEvents() {
 // Err returns a [StopError] if t must stop, and otherwise nil. Unlike Checkpoint it keeps
 // the turn and runs no handler, so it suits code that cannot let objects change under it.
 func (t *Thread) Err() error {
+	if t.stretch.hasTurn && t.turn.take(tick) {
+		t.Settle()
+	}
 	if stop := t.turn.aborted.Load(); stop != nil {
 		return stop
 	}
@@ -184,6 +198,7 @@ func (t *Thread) Err() error {
 // Checkpoint does what the breaker asks for: it hands the turn round, runs pending calls and
 // passes events to the handler. It returns a [StopError] or the first error of those calls.
 func (t *Thread) Checkpoint() error {
+	t.rouse()
 	tn := t.turn
 	if tn.scheduler != nil {
 		t.Step("checkpoint", nil)

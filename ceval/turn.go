@@ -20,10 +20,11 @@ const (
 
 // A Turn is the right to run in one interpreter. Threads get it in the order they asked.
 //
-// The zero value is ready to use, and owns no goroutine or timer until two threads compete.
+// The zero value is ready to use, and owns no goroutine or timer until two threads compete or it has a [Meter].
 // Any goroutine may call its methods. A Turn must not be copied.
 type Turn struct {
 	Breaker
+	timing
 
 	state     atomic.Uint32
 	lastID    atomic.Uint64

@@ -45,6 +45,7 @@ func (t *Thread) Wait(w Wait, ready func() bool) error {
 	}
 	t.turn.waiting.Add(t)
 	defer t.turn.waiting.Remove(t)
+	defer t.rouse()
 	for {
 		if err := t.interruption(w); err != nil {
 			return err
@@ -125,6 +126,7 @@ func (t *Thread) park(w Wait) {
 	}
 	p := t.parker.Load()
 	t.Release()
+	t.stretch.budget, t.stretch.isDozing = nil, true
 	defer t.Acquire()
 	if w.Deadline.IsZero() {
 		<-p.woken

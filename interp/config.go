@@ -11,7 +11,8 @@ import (
 // standard library, and has no files, environment, network, subprocesses or standard streams.
 type Config struct {
 	// Stdin, Stdout and Stderr stand behind the standard streams, and are never closed. Nil acts as
-	// the null device. Output is flushed at the end of each call, which fails if a writer then refuses it.
+	// the null device. Each line is written as it is printed, and the two streams keep their order. An unfinished
+	// line is written by the end of the call, which fails if a writer then refuses it. See also [WithOutput].
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 

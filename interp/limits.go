@@ -3,7 +3,7 @@ package interp
 import "time"
 
 // Limits bound what an interpreter may use, together with the interpreters that its scripts create.
-// The exception that a limit raises has a [LimitError] as its cause. Time is bounded by each call's context.
+// The exception that a limit raises has a [LimitError] as its cause. Elapsed time is bounded by each call's context.
 type Limits struct {
 	// Memory is the size of its objects, in bytes. Going past it raises MemoryError.
 	// Zero means 1 GiB, and a negative number means no limit.
@@ -24,7 +24,9 @@ type Limits struct {
 	// raises OSError, and the call fails even if the script catches that. Zero means no limit.
 	Output int64
 	// CPU is the processor time that one call may use, with the threads and interpreters that it starts.
-	// Waiting is free. Going past it stops the script as a deadline does. Zero means no limit.
+	// Waiting is free, even for a processor, and so are Go functions. Going past it stops the script as a deadline
+	// does, and any of its threads that is running. Threads that outlive a call have what is left of its
+	// time, and then share the next call's. Zero means no limit.
 	CPU time.Duration
 	// GoCalls is how many times one call may call Go functions. One more raises RuntimeError,
 	// and the call fails even if the script catches that. Zero means no limit.

@@ -21,13 +21,14 @@ func (e *encoder) marshal(from reflect.Value, f form) (object.Value, error) {
 		return object.Null, unexported(from.Type())
 	case f.marshalsJSON:
 		var data []byte
+		e.t.Sched.Pause()
 		err := guard(from.Type(), "MarshalJSON", func() (err error) {
 			if data, err = addressOf(from).Interface().(json.Marshaler).MarshalJSON(); err != nil {
 				return err
 			}
 			return checkJSON(data)
 		})
-		if err != nil {
+		if e.t.Sched.Resume(); err != nil {
 			return object.Null, err
 		}
 		return e.parseJSON(data)
@@ -42,6 +43,8 @@ func unexported(typ reflect.Type) error {
 }
 
 func (e *encoder) marshalText(from reflect.Value) (object.Value, error) {
+	e.t.Sched.Pause()
+	defer e.t.Sched.Resume()
 	var text []byte
 	err := guard(from.Type(), "MarshalText", func() (err error) {
 		text, err = addressOf(from).Interface().(encoding.TextMarshaler).MarshalText()
@@ -109,6 +112,8 @@ func (d *decoder) feed(into reflect.Value, method string, data []byte, unmarshal
 		failure = guard(target.Type().Elem(), method, func() error { return unmarshal(target.Interface()) })
 	}
 	if len(data) <= quickInput {
+		d.t.Sched.Pause()
+		defer d.t.Sched.Resume()
 		run()
 	} else if err := actor.CallOut(d.t, func(context.Context) { run() }); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -58,7 +59,7 @@ func (r request) serve(t *object.Thread) error {
 		return s
 	}
 	if err == nil {
-		err = t.Sched.Stopped() // the script may have caught it
+		err = cmp.Or(t.Sched.Stopped(), actor.Overspent(t)) // the script may have caught it
 	}
 	if err == nil && r.store != nil {
 		d := decoder{t: t}

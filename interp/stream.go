@@ -10,6 +10,7 @@ import (
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/descriptor"
 )
 
 // Stream is [Call] for a function that returns a generator, an asynchronous generator or any other iterable.
@@ -19,6 +20,8 @@ import (
 // between them the interpreter serves others, the loop's body included. However the loop ends, the generator is closed.
 func Stream[T any](ctx context.Context, in *Interpreter, target string, args ...any) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
+		ctx, output := descriptor.Redirect(ctx)
+		defer output.End(ctx)
 		s := &stream{actor: in.actor, caller: ceval.NewCaller(ctx)}
 		defer s.caller.End()
 		defer s.close(ctx)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/engine/limits"
@@ -38,7 +39,6 @@ func actorConfig(c interp.Config) (actor.Config, error) {
 		Options: newOptions(c.Options, c.Path),
 		Imports: importlib.Config{Modules: definitions(c.Modules)},
 		Quota:   newQuota(c.Limits),
-		Budgets: actor.Budgets{CPU: c.Limits.CPU, GoCalls: c.Limits.GoCalls},
 	}
 	if err := cmp.Or(checkConfig(c), config.ReadEnvironment()); err != nil {
 		return actor.Config{}, fmt.Errorf("configuring the interpreter: %w", err)
@@ -62,6 +62,8 @@ func newQuota(l interp.Limits) *limits.Quota {
 	q.Threads.Max = cmp.Or(int64(l.Threads), q.Threads.Max)
 	q.Children.Max = cmp.Or(int64(l.Children), q.Children.Max)
 	q.Recursion = cmp.Or(l.Recursion, q.Recursion)
+	q.Budget.CPU = &ceval.Meter{Limit: l.CPU, Cause: &interp.LimitError{Limit: "CPU"}}
+	q.Budget.MaxGoCalls = l.GoCalls
 	return q
 }
 

@@ -3,6 +3,7 @@ package sqlite_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"testing"
 	"time"
 
@@ -120,5 +121,19 @@ started.wait()`)
 			t.Error(err)
 		}
 		run(t, start(t, rt, withData(t, folder)), "assert sqlite3.connect('/data/a.db', timeout=0).execute('delete from t').rowcount == 0")
+	}
+}
+
+func TestCPULimitStopsAQuery(t *testing.T) {
+	queries := []string{"with recursive n(i) as (select 1 union all select i + 1 from n) select max(i) from n"}
+	if runtime.GOOS == "linux" { // elsewhere only a deadline stops a function that ignores interruption
+		queries = append(queries, "select instr(printf('%.*c', 2000000, 'a'), printf('%.*cb', 1000000, 'a'))")
+	}
+	for _, query := range queries {
+		in := start(t, newRuntime(t), interp.Config{Limits: interp.Limits{CPU: 400 * time.Millisecond}})
+		err := in.Exec(t.Context(), `sqlite3.connect(':memory:').execute("`+query+`")`)
+		if limit, ok := errors.AsType[*interp.LimitError](err); !ok || limit.Limit != "CPU" {
+			t.Errorf("%s: got %v", query, err)
+		}
 	}
 }

@@ -31,8 +31,7 @@ type Config struct {
 	// Prefix is the folder of a virtual environment, or empty.
 	Prefix string
 	// Quota may be nil, for the default limits.
-	Quota   *limits.Quota
-	Budgets Budgets
+	Quota *limits.Quota
 	// Scheduler, if set, decides every switch. So that runs repeat, the actor's id is then 0, and it is not listed.
 	Scheduler ceval.Scheduler
 
@@ -62,7 +61,6 @@ type Actor struct {
 	fault    atomic.Pointer[error]
 	meter    meter
 	outside  outside
-	spending *spending
 
 	mu       sync.Mutex
 	refs     references
@@ -98,9 +96,6 @@ func newActor(rt *Runtime, h *host.Host, c Config) (*Actor, error) {
 		runtime: rt, imports: c.Imports, family: c.family, profile: c.profile,
 		mailbox: make(chan *request), reviewDue: make(chan struct{}, 1),
 		aborted: make(chan struct{}), finished: make(chan struct{}),
-	}
-	if a.spending = (&spending{Budgets: c.Budgets}); c.family != nil {
-		a.spending = c.family.root.spending
 	}
 	if c.Quota == nil {
 		c.Quota = limits.NewQuota(0)

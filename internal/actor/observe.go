@@ -27,7 +27,7 @@ type Stats struct {
 func (a *Actor) Stats() Stats {
 	return Stats{
 		Calls: a.calls.Load(), Busy: a.IsRunning(), Waiting: int(a.waiting.Load()),
-		Threads: int(a.main.Interp.Heap.Quota().Threads.Used()), Memory: a.meter.read(),
+		Threads: int(a.main.Interp.Heap.Quota().Threads.Used()), Memory: a.meter.read(), CPU: a.cpu(),
 	}
 }
 

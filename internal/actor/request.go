@@ -11,6 +11,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/collector"
 	"github.com/subpy/subpy/internal/engine/crossinterp"
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/modules/sys"
 )
 
@@ -28,7 +29,24 @@ var requests = sync.Pool{New: func() any { return &request{reply: make(chan erro
 
 // Do has the main thread call run, which stops when ctx is done. If ctx comes from a CallOut of one of
 // the actor's own threads, that thread calls it at once.
-func (a *Actor) Do(ctx context.Context, run Job) error {
+func (a *Actor) Do(ctx context.Context, run Job) error { return redirected(ctx, run, a.do) }
+
+// redirected makes a request whose output goes to the writers of ctx, if it has any.
+func redirected(ctx context.Context, run Job, do func(context.Context, Job) error) error {
+	ctx, output := descriptor.Redirect(ctx)
+	err := do(ctx, run)
+	if output != nil {
+		patience, giveUp := context.WithCancel(ctx)
+		defer giveUp()
+		if err != nil {
+			giveUp()
+		}
+		output.End(patience)
+	}
+	return err
+}
+
+func (a *Actor) do(ctx context.Context, run Job) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -109,12 +127,8 @@ func (a *Actor) serveMailbox(labels labeller) {
 		select {
 		case r := <-a.mailbox:
 			a.main.ForgetInterrupt()
-			if a.profile == nil { // a child's output counts towards the call of its root
-				a.main.Interp.Host.Descriptors.RenewOutput()
-				a.spending.goCalls.Store(0)
-			}
 			isLabelled := labels.add(r.ctx)
-			err := a.perform(r.ctx, r.run)
+			err := a.performCall(r.ctx, r.run)
 			if isLabelled {
 				labels.reset()
 			}
@@ -140,6 +154,9 @@ func (a *Actor) askForReview() {
 
 // review ends what the last calls dropped. No caller's deadline applies, so it has its own.
 func (a *Actor) review() {
+	if a.isOutOfCPU() {
+		return // the next call will
+	}
 	const grace = 5 * time.Second
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
@@ -200,8 +217,15 @@ var runPending = &request{ctx: context.Background(), run: func(t *object.Thread)
 
 // DoPending is Do as a pending call: whichever thread next reaches a checkpoint, or is waiting, calls run.
 func (a *Actor) DoPending(ctx context.Context, run Job) error {
+	return redirected(ctx, run, a.doPending)
+}
+
+func (a *Actor) doPending(ctx context.Context, run Job) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if a.isOutOfCPU() || a.budget().HasRefusedGoCall() { // an idle actor renews them, before a waiting thread takes the call
+		_ = a.TryDo(ctx, func(*object.Thread) error { return nil })
 	}
 	r := &request{ctx: ctx, run: run, reply: make(chan error, 1)}
 	var claimed atomic.Bool // by the thread that runs it, or by the caller that gives up

@@ -156,6 +156,7 @@ func (rt *Runtime) start(h *host.Host, c Config) (*Actor, error) {
 		return nil, err
 	}
 	if !c.isScratch && c.Scheduler == nil {
+		a.turn.SetMeter(a.budget().CPU)
 		rt.actors.Store(a.ID(), a)
 		rt.started.Add(1)
 	}

@@ -119,6 +119,7 @@ func runExitHandlers(t *object.Thread) {
 // finish runs on the actor's goroutine once it has been aborted.
 func (a *Actor) finish() {
 	in := a.main.Interp
+	a.liftBudget()
 	thread.Wait(in)
 	collector.Close(a.main)
 	if a.cause == ErrClosed && (in.HasFinalizers() || in.Heap.WatchesAny()) { // after a panic, no object can be trusted
@@ -131,6 +132,7 @@ func (a *Actor) finish() {
 		a.main.Sched.Release()
 	}
 	a.meter.stop()
+	a.turn.StopTicks()
 	faulthandler.Stop(a.main)
 	a.contain(func() { resumable.CloseAll(a.main) })
 	a.contain(in.Heap.Close)

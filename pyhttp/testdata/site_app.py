@@ -1,3 +1,4 @@
+import contextlib
 import sys
 import time
 from urllib.parse import unquote
@@ -60,7 +61,8 @@ def fail(environ, start):
 
 
 def chatter(environ, start):
-    print("x" * 200)
+    with contextlib.suppress(OSError):
+        print("x" * 200)
     return hello(environ, start)
 
 

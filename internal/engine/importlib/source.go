@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/finder"
 	"github.com/subpy/subpy/internal/algo/wtf8"
 	"github.com/subpy/subpy/internal/compiler/bytecode"
@@ -139,7 +140,8 @@ func (r *run) loadLibrary(key string, load loadFunc) (*vm.Body, error) {
 func (r *run) loadShared(origin vm.Origin, load loadFunc) (_ *vm.Body, err error) {
 	in := r.t.Interp
 	l := sharedLoader{
-		FS: r.files(), Compiler: sharedCompiler{origin, in.Heap.Limit(), r.t.Sched.Context().Err}, Cache: r.sys.shared.Code,
+		FS: r.files(), Compiler: sharedCompiler{origin, in.Heap.Limit(), r.t.Sched.Context().Err, in.Turn.Meter()},
+		Cache:    r.sys.shared.Code,
 		Optimize: in.Options.Optimize, HashCheck: r.hashCheck(),
 	}
 	l.Layout, _ = r.layout()
@@ -158,6 +160,8 @@ func (r *run) loadShared(origin vm.Origin, load loadFunc) (_ *vm.Body, err error
 	ctx, verbose := r.t.Sched.Context(), in.Options.Verbose > 0
 	collector.FlushDropped(r.t)
 	err = collector.RetryIfShort(r.t, func() error {
+		r.t.Sched.Pause() // the compiler counts its own time, on whichever goroutine it runs
+		defer r.t.Sched.Resume()
 		got, err = filesys.Await(&in.Host.Files, r.t.Sched, func() (got loaded, err error) {
 			if verbose {
 				l.Log = func(message string) { got.log = append(got.log, message) }
@@ -193,22 +197,26 @@ type sharedCompiler struct {
 	origin      vm.Origin
 	memoryLimit int64
 	poll        func() error // the cache keeps no failure, so this stops only the importer that it belongs to
+	meter       *ceval.Meter
 }
 
 var errNeedsInterpreter = errors.New("source must be compiled by its interpreter")
 
-func (c sharedCompiler) Compile(source []byte, path string, optimize int) (*vm.Body, error) {
+func (c sharedCompiler) Compile(source []byte, path string, optimize int) (body *vm.Body, err error) {
 	if int64(len(source)) > c.memoryLimit/frontend.BytesPerSourceByte {
 		return nil, errNeedsInterpreter
 	}
 	options := compile.Options{Optimize: optimize}
 	options.Filename, options.Warn = wtf8.FromOS(path), func(syntax.Warning) error { return errNeedsInterpreter }
 	options.Poll = c.poll
-	code, err := compile.Bytes(source, options)
-	if err != nil {
-		return nil, err
-	}
-	return vm.NewBody(code, c.origin), nil
+	err = c.meter.Measure(func() error {
+		code, err := compile.Bytes(source, options)
+		if err == nil {
+			body = vm.NewBody(code, c.origin)
+		}
+		return err
+	})
+	return body, err
 }
 
 func (sharedCompiler) Marshal(body *vm.Body, path string) ([]byte, error) {

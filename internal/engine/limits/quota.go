@@ -1,4 +1,4 @@
-// Package limits counts what interpreters use against what they may: memory, threads and children.
+// Package limits counts what interpreters use against what they may: memory, threads, children and the budget of each call.
 package limits
 
 import (
@@ -13,6 +13,7 @@ type Quota struct {
 	Children Allowance
 	// Recursion is the highest recursion limit.
 	Recursion int
+	Budget    Budget
 
 	memory int64
 
@@ -44,6 +45,7 @@ const (
 	Threads   Limit = "Threads"
 	Children  Limit = "Children"
 	Recursion Limit = "Recursion"
+	GoCalls   Limit = "GoCalls"
 )
 
 func (l Limit) Error() string { return "the limit " + string(l) + " was reached" }

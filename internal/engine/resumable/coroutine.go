@@ -1,8 +1,6 @@
 package resumable
 
 import (
-	"iter"
-
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -21,7 +19,7 @@ func NewCoroutine(t *object.Thread, body func(suspend func() bool)) *Coroutine {
 	}
 	live.set[c] = struct{}{}
 	var stop func()
-	c.resume, stop = iter.Pull(func(yield func(struct{}) bool) {
+	c.resume, stop = t.Turn.Pull(func(yield func(struct{}) bool) {
 		defer delete(live.set, c)
 		body(func() bool { return yield(struct{}{}) })
 	})

@@ -6,10 +6,10 @@ package resumable
 import (
 	"errors"
 	"io"
-	"iter"
 	"runtime/debug"
 	"slices"
 
+	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
@@ -31,6 +31,7 @@ type Decoder struct {
 
 	source  Source
 	running *running
+	turn    *ceval.Turn
 	resume  func() (struct{}, bool)
 	stop    func()
 	output  []byte // made and not yet taken
@@ -40,7 +41,7 @@ type Decoder struct {
 // New returns a Decoder for the reader that open makes. Open runs in the first step, and may read.
 // The object that owns it should close it in a finalizer.
 func New(t *object.Thread, open func(*Source) (io.Reader, error)) *Decoder {
-	return &Decoder{Open: open, running: runningKey.Get(t)}
+	return &Decoder{Open: open, running: runningKey.Get(t), turn: t.Turn}
 }
 
 // Step does a bounded amount of work, and returns up to limit bytes of output, which are valid until
@@ -50,7 +51,7 @@ func New(t *object.Thread, open func(*Source) (io.Reader, error)) *Decoder {
 func (d *Decoder) Step(input []byte, limit int) (output []byte, used int, err error) {
 	if len(d.output) == 0 && d.err == nil {
 		if d.resume == nil {
-			d.resume, d.stop = iter.Pull(d.run)
+			d.resume, d.stop = d.turn.Pull(d.run)
 		}
 		offered := min(len(input), StepSize)
 		d.source.data = input[:offered]
@@ -77,7 +78,7 @@ func (d *Decoder) IsSuspended() bool { return d.resume != nil && d.err == nil }
 func (d *Decoder) Copied(c *object.Copier) *Decoder {
 	twin := &Decoder{Open: d.Open, output: slices.Clone(d.output), err: d.err}
 	if !c.IsFreezing() {
-		c.Afterwards(func() { twin.running = runningKey.Get(c.Thread()) })
+		c.Afterwards(func() { twin.running, twin.turn = runningKey.Get(c.Thread()), c.Thread().Turn })
 	}
 	return twin
 }

@@ -26,6 +26,9 @@ type Handover struct {
 	made    []int          // the real descriptors that are the handover's to close
 	drained []oscall.Latch // set when the program's output has reached its writer
 	feeders []*feeder
+
+	lane     *lane // the last that a pipe was made for
+	lanePipe int
 }
 
 // Handover starts a handover, which the caller must close. It copies the table, as a fork would.
@@ -113,12 +116,18 @@ func (h *Handover) Real(t *ceval.Thread, fd int) (int, error) {
 
 // standIn makes a real descriptor that acts as f does, at the program's number fd.
 func (h *Handover) standIn(t *ceval.Thread, f File, fd int) (int, error) {
+	if stream := h.parent.streamOf(f); stream >= 0 {
+		h.parent.FlushConsole(t)
+		if l := h.parent.consoleOf(t.Caller()).lanes[stream]; l != nil && l.lent == nil {
+			return h.pipeToLane(l, h.parent.forwarder(t.Caller(), stream))
+		} else if l == nil {
+			f = new(NullFile)
+		}
+	}
 	if lent, ok := AsOSFile(f); ok {
 		return lent.Call(Duplicate)
 	}
 	switch f := f.(type) {
-	case *writerFile:
-		return h.pipeTo(writerFunc(f.forward), func() {})
 	case Virtual:
 		// The program can only read or only write, so a file that is open for both goes by its number.
 		if Allows(f, syscall.O_WRONLY) && (fd == syscall.Stdout || fd == syscall.Stderr || !Allows(f, syscall.O_RDONLY)) {
@@ -160,6 +169,18 @@ func spool(t *ceval.Thread, f File) (int, error) {
 	}
 	_ = syscall.Close(fd)
 	return -1, err
+}
+
+// pipeToLane gives streams that share a writer one pipe, which keeps their order.
+func (h *Handover) pipeToLane(l *lane, w io.Writer) (int, error) {
+	if l == h.lane {
+		return Duplicate(h.lanePipe)
+	}
+	fd, err := h.pipeTo(w, func() {})
+	if err == nil {
+		h.lane, h.lanePipe = l, fd
+	}
+	return fd, err
 }
 
 // pipeTo returns the writing end of a pipe that empties into w. It calls done when it has no more use for w.

@@ -60,7 +60,7 @@ func (tb *Table) Read(t *ceval.Thread, fd int, p []byte) (int, error) {
 // Write writes up to len(p) bytes. A blocking descriptor takes them all, unless the wait
 // fails: then both the count and the error are returned.
 func (tb *Table) Write(t *ceval.Thread, fd int, p []byte) (int, error) {
-	n, err := With(tb, fd, func(f File) (int, error) { return f.Write(t, p) })
+	n, err := With(tb, fd, func(f File) (int, error) { return tb.write(t, f, p) })
 	tb.output.noteWrite(fd, len(p), n, err)
 	return n, err
 }

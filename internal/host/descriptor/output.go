@@ -23,7 +23,7 @@ func (m *outputMeter) noteWrite(fd, offered, taken int, err error) {
 		return
 	}
 	isRetry := m.refused[fd].Swap(int64(offered-taken)) == int64(offered)
-	if _, isRefusal := errors.AsType[syscall.Errno](err); isRefusal && !isRetry {
+	if isRefusal(err) && !isRetry {
 		m.failure.Store(new(err))
 	}
 }
@@ -38,14 +38,29 @@ func (tb *Table) CatchOutputFailure(flush func()) error {
 	return nil
 }
 
-// admit counts p, and returns the part of it that is within the limit.
-func (m *outputMeter) admit(p []byte) []byte {
+// isRefusal tells the failure of a write from whatever interrupted it.
+func isRefusal(err error) bool {
+	_, ok := errors.AsType[syscall.Errno](err)
+	return ok
+}
+
+// admit counts some bytes, and returns how many of them are within the limit.
+func (m *outputMeter) admit(size int) int {
 	if m.limit == 0 {
-		return p
+		return size
 	}
-	size := int64(len(p))
-	excess := m.offered.Add(size) - m.limit
-	return p[:size-min(max(excess, 0), size)]
+	excess := m.offered.Add(int64(size)) - m.limit
+	return size - int(min(max(excess, 0), int64(size)))
+}
+
+// within writes the part of p that is within the limit.
+func (m *outputMeter) within(p []byte, write writerFunc) (int, error) {
+	admitted := m.admit(len(p))
+	n, err := write(p[:admitted])
+	if err == nil && admitted < len(p) {
+		return len(p), ErrOutputLimit // the rest is dropped, or a buffer would bring it to the next call
+	}
+	return n, err
 }
 
 // RenewOutput starts the count towards the limit on output afresh, for every interpreter that shares the table.

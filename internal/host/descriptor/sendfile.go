@@ -22,7 +22,7 @@ func (tb *Table) SendFile(t *ceval.Thread, to, from int, offset *int64, count in
 	err = tb.Use(from, func(source File) error {
 		return tb.Use(to, func(target File) (err error) {
 			if offset != nil {
-				sent, err = sendRange(t, target, source, *offset, count)
+				sent, err = tb.sendRange(t, target, source, *offset, count)
 				return err
 			}
 			position, err := source.Seek(t, 0, io.SeekCurrent)
@@ -31,7 +31,7 @@ func (tb *Table) SendFile(t *ceval.Thread, to, from int, offset *int64, count in
 			} else if err != nil {
 				return err
 			}
-			sent, err = sendRange(t, target, source, position, count)
+			sent, err = tb.sendRange(t, target, source, position, count)
 			if _, seekErr := source.Seek(t, position+int64(sent), io.SeekStart); err == nil {
 				err = seekErr
 			}
@@ -41,13 +41,13 @@ func (tb *Table) SendFile(t *ceval.Thread, to, from int, offset *int64, count in
 	return sent, err
 }
 
-func sendRange(t *ceval.Thread, target, source File, offset int64, count int) (sent int, err error) {
+func (tb *Table) sendRange(t *ceval.Thread, target, source File, offset int64, count int) (sent int, err error) {
 	if offset < 0 || count < 0 {
 		return 0, syscall.EINVAL
 	}
 	send := kernelSender(t, target, source)
-	if send == nil {
-		send = bufferedSender(t, target, source, min(count, bufferFor(source, offset)))
+	if send == nil || tb.streamOf(target) >= 0 {
+		send = tb.bufferedSender(t, target, source, min(count, bufferFor(source, offset)))
 	}
 	for {
 		n, err := send(offset+int64(sent), count-sent)
@@ -94,13 +94,13 @@ func bufferFor(source File, offset int64) int {
 	return copyChunk
 }
 
-func bufferedSender(t *ceval.Thread, target, source File, size int) rangeSender {
+func (tb *Table) bufferedSender(t *ceval.Thread, target, source File, size int) rangeSender {
 	buffer := make([]byte, size)
 	return func(offset int64, count int) (n int, err error) {
 		n, err = source.ReadAt(t, buffer[:min(count, size)], offset)
 		if n == 0 || err != nil {
 			return 0, err
 		}
-		return target.Write(t, buffer[:n])
+		return tb.write(t, target, buffer[:n])
 	}
 }

@@ -1,12 +1,9 @@
 package descriptor
 
 import (
-	"bytes"
 	"io"
-	"strings"
 	"sync"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -15,13 +12,7 @@ import (
 	"github.com/subpy/subpy/internal/host/oscall"
 )
 
-const (
-	streamBuffer = 32 << 10
-
-	// writeGrace is how long a thread that must stop waits for its last write. A writer that is
-	// merely slow is then no longer in use when its owner gets control back.
-	writeGrace = 20 * time.Millisecond
-)
+const streamBuffer = 32 << 10
 
 // A readerFile is an io.Reader that acts as a pipe. Nothing can interrupt a Read, so each runs on a
 // goroutine of its own, which a cancelled thread leaves behind until the Read returns.
@@ -111,16 +102,11 @@ func (f *readerFile) Read(t *ceval.Thread, p []byte) (n int, err error) {
 	return n, err
 }
 
-// A writerFile is an io.Writer that acts as a pipe which is always ready.
+// A writerFile stands for standard output or standard error, and acts as a pipe which is always ready.
 type writerFile struct {
 	Description
-	writer io.Writer
-	meter  *outputMeter
-	busy   chan struct{} // holds a token during each Write
-}
-
-func newWriterFile(w io.Writer, meter *outputMeter) File {
-	return &writerFile{writer: w, meter: meter, busy: make(chan struct{}, 1)}
+	table  *Table
+	stream int
 }
 
 func (f *writerFile) Stat() (inode.Stat, error) {
@@ -129,54 +115,6 @@ func (f *writerFile) Stat() (inode.Stat, error) {
 
 func (f *writerFile) Poll(events int16) int16 { return events & unix.POLLOUT }
 
-// forward calls the writer when no other call is in progress.
-func (f *writerFile) forward(p []byte) (int, error) {
-	f.busy <- struct{}{}
-	return f.writeClaimed(p)
-}
-
-func (f *writerFile) claim() bool {
-	select {
-	case f.busy <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (f *writerFile) writeClaimed(p []byte) (n int, err error) {
-	admitted := f.meter.admit(p)
-	n, err = oscall.WriteAll(f.writer, admitted)
-	err = oscall.Fail(err, syscall.EIO)
-	if err == nil && len(admitted) < len(p) {
-		n, err = len(p), ErrOutputLimit // the rest is dropped, or a buffer would bring it to the next call
-	}
-	<-f.busy
-	f.Waiters.WakeAll()
-	return n, err
-}
-
 func (f *writerFile) Write(t *ceval.Thread, p []byte) (int, error) {
-	switch f.writer.(type) {
-	case *bytes.Buffer, *strings.Builder:
-		return f.forward(p) // these never block
-	}
-	if err := f.Waiters.Wait(t, ceval.Wait{What: "io"}, f.claim); err != nil {
-		return 0, err
-	}
-	return f.writeAside(t, bytes.Clone(p))
-}
-
-// writeAside writes on another goroutine, so that t can be stopped while the writer blocks.
-func (f *writerFile) writeAside(t *ceval.Thread, p []byte) (int, error) {
-	var n int
-	var err error
-	done := oscall.GoWaking(t, func() { n, err = f.writeClaimed(p) })
-	waitErr := t.Wait(ceval.Wait{What: "io"}, done.IsSet)
-	if waitErr == nil {
-		return n, err
-	}
-	t.Blocking(func() { done.Await(writeGrace) })
-	// The data is on its way, so it must not be written again.
-	return len(p), waitErr
+	return f.table.writeStream(t, f.stream, p)
 }

@@ -19,6 +19,7 @@ type Table struct {
 	poller poller
 	relays relays
 	output outputMeter
+	stdio  stdio
 	locks  rangeLocks
 
 	ownsProcess bool
@@ -206,5 +207,6 @@ func (tb *Table) CloseAll() {
 		}
 	}
 	tb.relays.close()
+	tb.closeConsole()
 	tb.poller.close()
 }

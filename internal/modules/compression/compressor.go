@@ -67,10 +67,10 @@ func (s *Sink) Step(t *object.Thread, operation func() error) error {
 		return err
 	}
 	before, done := s.Output.Cap(), make(chan error, 1)
-	writer, output := s.Writer, s.Output
+	writer, output, meter := s.Writer, s.Output, t.Turn.Meter()
 	s.Writer, s.Output, s.busy, s.reopen = nil, new(bytes.Buffer), true, nil
 	defer func() { s.busy = false }()
-	go func() { done <- panics.Catch(operation) }()
+	go func() { done <- meter.Measure(func() error { return panics.Catch(operation) }) }()
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {

@@ -85,6 +85,9 @@ func (b *buffered) synchronize(t *object.Thread) error {
 //py:method BufferedRandom.flush()
 //py:doc Write out what is buffered.
 func (b *buffered) flush(t *object.Thread) error {
+	if b.file.isOpenConsole() {
+		return t.OSErrorOr(t.Interp.Host.Descriptors.Flush(t.Sched, b.file.fd))
+	}
 	if err := b.begin(t, "flush of"); err != nil {
 		return err
 	}
@@ -96,6 +99,9 @@ func (b *buffered) flush(t *object.Thread) error {
 //py:method BufferedRandom.write(buffer, /)
 //py:doc Write the argument, and return how much of it was taken.
 func (b *buffered) write(t *object.Thread, data []byte) (int, error) {
+	if b.file.isOpenConsole() {
+		return len(data), b.file.print(t, object.ViewString(data))
+	}
 	if err := b.begin(t, "write to"); err != nil {
 		return 0, err
 	}

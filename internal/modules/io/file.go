@@ -21,6 +21,9 @@ type fileIO struct {
 	ownsFD    bool `py:"closefd"`
 	blockSize int  `py:"_blksize"`
 	regular   bool `copy:"reset"` // so it is no terminal
+	// isConsole marks an embedded interpreter's stdout and stderr. The layers above keep nothing back, since they
+	// could neither order the two streams nor tell one call's output from another's.
+	isConsole bool
 
 	takenBeforeFailure int // bytes of a buffer's write that failed
 }
@@ -323,6 +326,13 @@ func (f *fileIO) write(t *object.Thread, data []byte) (object.Value, error) {
 	}
 	return countOrNone(transferred(t, n, err))
 }
+
+// print writes to a console, which holds back an unfinished line itself.
+func (f *fileIO) print(t *object.Thread, data string) error {
+	return t.OSErrorOr(t.Interp.Host.Descriptors.Print(t.Sched, f.fd, data))
+}
+
+func (f *fileIO) isOpenConsole() bool { return f != nil && f.isConsole && f.isOpen }
 
 // remaining returns how many bytes the file seems to have left, which is 0 if there is no telling.
 func (f *fileIO) remaining(t *object.Thread) int {

@@ -181,6 +181,7 @@ func NewStandardStream(t *object.Thread, fd int) (object.Value, error) {
 	}
 	t.SetOwnAttr(raw.Value(), names.name, t.Text([...]string{"<stdin>", "<stdout>", "<stderr>"}[fd]))
 	unbuffered := t.Interp.Options.Unbuffered
+	raw.isConsole = fd != stdin && t.Interp.Host.Descriptors.HasConsole()
 	buffer, err := raw.Value(), error(nil)
 	if !unbuffered || fd == stdin {
 		if buffer, err = raw.withBuffer(t, 0); err != nil {
@@ -196,7 +197,7 @@ func NewStandardStream(t *object.Thread, fd int) (object.Value, error) {
 		errors = names.backslashreplace
 	}
 	terminal, _ := raw.isTerminal(t) // it is open
-	return textOptions{mode, encoding, errors, t.NewStr("\n"), !unbuffered && (terminal || fd == stderr), unbuffered}.wrap(t, buffer)
+	return textOptions{mode, encoding, errors, t.NewStr("\n"), !unbuffered && (terminal || fd == stderr || raw.isConsole), unbuffered}.wrap(t, buffer)
 }
 
 // standardCodec returns the encoding and error handler of the standard streams.

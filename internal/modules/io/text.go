@@ -298,6 +298,9 @@ func (w *textWrapper) write(t *object.Thread, given *object.Str) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	if w.file.isOpenConsole() {
+		return given.Len(), w.file.print(t, data)
+	}
 	endsLine := w.lineBuffering && strings.ContainsAny(given.Text(), "\n\r")
 	if err := w.queue(t, data, endsLine || w.writeThrough); err != nil {
 		return 0, err

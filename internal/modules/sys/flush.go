@@ -18,6 +18,7 @@ func Flush(t *object.Thread) (flushed bool) {
 			}
 		}
 	}
+	t.Interp.Host.Descriptors.FlushConsole(t.Sched)
 	return flushed
 }
 

@@ -27,8 +27,10 @@ func (c *compressor) step(t *object.Thread, f func(*flate.Writer) error) error {
 	if !c.isSlow() {
 		return f(writer)
 	}
-	done := make(chan error, 1)
-	go func() { done <- panics.Catch(func() error { return f(writer) }) }()
+	done, meter := make(chan error, 1), t.Turn.Meter()
+	go func() {
+		done <- panics.Catch(func() error { return meter.Measure(func() error { return f(writer) }) })
+	}()
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/host/descriptor"
 	"github.com/subpy/subpy/internal/panics"
 )
 
@@ -23,10 +24,11 @@ const halfCloseGrace = time.Second
 type Task struct {
 	number int64
 	caller *ceval.Caller
-	socket *Socket       // nil unless the request is for a WebSocket
-	sent   atomic.Int64  // messages of the response
-	parts  chan part     // has room for the one that isSending
-	ended  chan struct{} // closed by the task, after it sets the next two
+	output *descriptor.Redirection // nil unless the request has writers of its own
+	socket *Socket                 // nil unless the request is for a WebSocket
+	sent   atomic.Int64            // messages of the response
+	parts  chan part               // has room for the one that isSending
+	ended  chan struct{}           // closed by the task, after it sets the next two
 
 	failure   error
 	traceback string
@@ -55,7 +57,15 @@ var errNoResponse = errors.New("the application returned before its response was
 // ServeASGI calls run, which is to hand the task to [Loop.Run], and sends the response meanwhile.
 // Run has a goroutine of its own, and may go on after ServeASGI has returned.
 func (x *Exchange) ServeASGI(ctx context.Context, run func(*Task) error) error {
-	return newTask(x).serve(ctx, run)
+	task := newTask(x)
+	defer task.redirect(ctx).End(ctx)
+	return task.serve(ctx, run)
+}
+
+// redirect gives the task the writers of ctx, if there are any. It may outlast its request, but its use of them may not.
+func (task *Task) redirect(ctx context.Context) *descriptor.Redirection {
+	_, task.output = descriptor.Redirect(ctx)
+	return task.output
 }
 
 func newTask(x *Exchange) *Task {

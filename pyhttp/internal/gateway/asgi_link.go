@@ -53,7 +53,7 @@ func (l *link) scope(t *object.Thread) *object.Dict {
 	if task.isDetached {
 		return nil
 	}
-	t.Interp.Host.Descriptors.RenewOutput()
+	task.loop.renewLimits(t)
 	r, scheme, version, server := task.x.r, names.http, strings.TrimPrefix(task.x.r.Proto, "HTTP/"), object.None
 	if r.TLS != nil {
 		scheme = names.https

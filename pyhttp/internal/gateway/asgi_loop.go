@@ -48,6 +48,7 @@ type Loop struct {
 
 	lastTask atomic.Int64
 	batches  atomic.Int64 // how often the loop has taken its events
+	inFlight atomic.Int64 // HTTP requests
 
 	mu      sync.Mutex
 	events  []event
@@ -161,6 +162,8 @@ func (l *Loop) Run(ctx context.Context, task *Task) error {
 		work, cancel = context.WithDeadline(work, deadline)
 		defer cancel()
 	}
+	l.inFlight.Add(1)
+	defer l.inFlight.Add(-1)
 	l.start(work, task)
 	defer task.caller.End()
 	left := task.x.r.Context().Done()
@@ -193,9 +196,18 @@ func (l *Loop) Run(ctx context.Context, task *Task) error {
 }
 
 func (l *Loop) start(ctx context.Context, task *Task) {
+	if task.output != nil {
+		ctx = ceval.WithBaggage(ctx, task.output)
+	}
 	task.caller = ceval.NewCaller(ctx)
 	task.change(func() { task.loop, task.number = l, l.lastTask.Add(1) })
 	l.post(names.start, task)
+}
+
+// renewLimits is called for each request or message. The loop is one call, so the requests in flight pool their budgets.
+func (l *Loop) renewLimits(t *object.Thread) {
+	t.Interp.Host.Descriptors.RenewOutput()
+	t.Interp.Heap.Quota().Budget.Refill(max(int(l.inFlight.Load()), 1))
 }
 
 func (l *Loop) endedError() error { return fmt.Errorf("the worker has ended: %w", l.err) }

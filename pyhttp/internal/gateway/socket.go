@@ -87,6 +87,7 @@ func (s *Socket) wake() { s.task.change(func() {}) }
 // Serve is [Exchange.ServeASGI] for a socket: run is to hand it to [Loop.RunSocket]. It returns once the connection
 // is closed, and fails only if the handshake does. The context bounds the handshake, and the end of abort cuts the connection.
 func (s *Socket) Serve(ctx, abort context.Context, run func(*Task) error) error {
+	defer s.task.redirect(ctx).End(s.life)
 	handshake, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
 	context.AfterFunc(s.life, func() {

@@ -54,7 +54,7 @@ func (l *link) receiveFromSocket(t *object.Thread) *object.Dict {
 		l.isReceived = true
 		event.SetStr(t, names.type_, typeConnect.Value())
 	case len(s.inbox) > 0 && !l.hasClosed:
-		t.Interp.Host.Descriptors.RenewOutput()
+		task.loop.renewLimits(t)
 		event.SetStr(t, names.type_, typeReceive.Value())
 		if m := s.take(); m.kind == websocket.MessageText {
 			event.SetStr(t, names.text, t.Text(string(m.data)))

@@ -4,7 +4,6 @@ package core
 
 import (
 	"context"
-	"iter"
 	"runtime/debug"
 	"slices"
 
@@ -47,7 +46,7 @@ func (tr *tree) start(t *object.Thread, g *greenlet, run object.Value, args obje
 
 	args.Values = slices.Clone(args.Values) // they are in the registers of a frame that may go on first
 	g.goroutine = new(goroutine)
-	g.goroutine.resume, _ = iter.Pull(func(yield func(struct{}) bool) {
+	g.goroutine.resume, _ = t.Turn.Pull(func(yield func(struct{}) bool) {
 		g.goroutine.suspend = yield
 		heir, m := tr.main, message{}
 		tr.panicked = panics.Catch(func() error {
