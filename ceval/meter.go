@@ -57,10 +57,18 @@ func (b *budget) hasRunOut() bool { return b != nil && b.isSpent.Load() }
 func (m *Meter) Measure(f func() error) error {
 	if m != nil {
 		var w stopwatch
-		w.start(m.Limit > 0)
+		w.start(m.care(newReading))
 		defer func() { m.charge(w.stop()) }()
 	}
 	return f()
+}
+
+// care returns how a stopwatch is to start. Only a limit is worth system calls each time.
+func (m *Meter) care(withLimit care) care {
+	if m.Limit == 0 {
+		return anyReading
+	}
+	return withLimit
 }
 
 func (m *Meter) charge(used time.Duration) {

@@ -52,17 +52,26 @@ type stopwatch struct {
 	mayBlock bool // so the wall clock says nothing
 }
 
-// start pins the goroutine. Unless it must be exact, it makes do with a recent reading.
-func (w *stopwatch) start(isExact bool) {
+// A care says when a stopwatch may start from a recent reading, in place of a new one.
+type care int
+
+const (
+	anyReading care = iota
+	ownReading      // if it is sure to be of the same OS thread
+	newReading
+)
+
+// start pins the goroutine.
+func (w *stopwatch) start(c care) {
 	runtime.LockOSThread()
 	now, r := time.Since(origin), readings.Get().(*reading)
-	if age := now - r.at; isExact || age < 0 || age >= brief {
-		isExact, *r = true, reading{at: now}
+	if age := now - r.at; c == newReading || age < 0 || age >= brief || c == ownReading && r.thread != osThread() {
+		c, *r = newReading, reading{at: now}
 		if pinned.Value() < maxPinned {
 			r.thread, r.cpu = osThread(), ownCPU()
 		}
 	}
-	*w = stopwatch{base: *r, began: now, isOwn: isExact}
+	*w = stopwatch{base: *r, began: now, isOwn: c != anyReading}
 	if readings.Put(r); w.base.thread == 0 {
 		runtime.UnlockOSThread()
 	} else {

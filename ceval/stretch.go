@@ -38,19 +38,19 @@ func (t *Thread) beginStretch() {
 	if tn := t.turn; tn.meter != nil {
 		tn.holder, t.stretch.hasTurn = t, true
 		tn.askForTick()
-		t.startWatch(tn.meter.Limit > 0)
+		t.startWatch(newReading)
 		t.obeyBudget()
 	}
 }
 
-func (t *Thread) startWatch(isExact bool) {
+func (t *Thread) startWatch(withLimit care) {
 	s := &t.stretch
 	if s.pauses > 0 {
 		return
 	}
 	if !s.isRunning {
 		s.isRunning = true
-		s.watch.start(isExact)
+		s.watch.start(t.turn.meter.care(withLimit))
 	}
 	t.turn.show(s.watch)
 }
@@ -141,7 +141,7 @@ func (tn *Turn) holderHasOverspent() bool {
 	tn.shownMu.Lock()
 	defer tn.shownMu.Unlock()
 	b := tn.meter.budget.Load()
-	if b == nil || tn.shown.base.thread == 0 || !tn.shown.isOwn {
+	if b == nil || tn.shown.base.thread == 0 {
 		return b.hasRunOut()
 	}
 	if cpu, err := cpuOf(tn.shown.base.thread); err == nil && int64(tn.shown.since(cpu)) > b.left.Load() {
@@ -164,7 +164,7 @@ func (t *Thread) Pause() {
 func (t *Thread) Resume() {
 	if t.turn.meter != nil {
 		t.stretch.pauses--
-		t.startWatch(false) // it has only just stopped, and most likely on this OS thread
+		t.startWatch(ownReading)
 	}
 }
 
