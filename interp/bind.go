@@ -8,34 +8,42 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-// bind copies the arguments of a call out of the interpreter, and appends them to inputs.
-func (f *function) bind(d *decoder, inputs []reflect.Value, args object.Args) ([]reflect.Value, error) {
+// bind copies the arguments out of the interpreter, and appends them to the inputs.
+func (call *invocation) bind(d *decoder, args object.Args) error {
 	var room [4]object.Value
-	values, err := f.arrange(d.t, room[:0], args)
+	values, err := call.arrange(d.t, room[:0], args)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	if call.slots == nil {
+		call.slots = make([]reflect.Value, len(values))
 	}
 	for i, v := range values {
-		at := min(i, len(f.params)-1)
-		typ := f.params[at]
-		if at == len(f.params)-1 && f.fn.Type().IsVariadic() {
-			typ = typ.Elem()
-		}
-		if v.IsNull() && isImmutable(f.defaults[i]) {
-			inputs = append(inputs, f.defaults[i])
+		if v.IsNull() && isImmutable(call.defaults[i]) {
+			call.inputs = append(call.inputs, call.defaults[i])
 			continue
 		}
 		if v.IsNull() { // there and back makes a copy
-			v, err = (&encoder{t: d.t, scope: d.scope}).encode(f.defaults[i])
+			v, err = (&encoder{t: d.t, scope: d.scope}).encode(call.defaults[i])
 		}
-		if inputs = append(inputs, reflect.New(typ).Elem()); err == nil {
-			err = d.decode(v, inputs[len(inputs)-1])
+		if !call.slots[i].IsValid() {
+			call.slots[i] = reflect.New(call.typeOfArgument(i)).Elem()
+		}
+		if call.inputs = append(call.inputs, call.slots[i]); err == nil {
+			err = d.decode(v, call.slots[i])
 		}
 		if err != nil {
-			return nil, within(f.label(i), err)
+			return within(call.label(i), err)
 		}
 	}
-	return inputs, nil
+	return nil
+}
+
+func (f *function) typeOfArgument(i int) reflect.Type {
+	if last := len(f.params) - 1; i >= last && f.isVariadic {
+		return f.params[last].Elem()
+	}
+	return f.params[i]
 }
 
 func isImmutable(v reflect.Value) bool {
@@ -78,7 +86,7 @@ func (f *function) arrangeUnnamed(t *object.Thread, args object.Args) ([]object.
 	if args.Keywords != nil {
 		return nil, t.TypeErrorf("%s() takes no keyword arguments here", f.name)
 	}
-	if f.fn.Type().IsVariadic() {
+	if f.isVariadic {
 		fixed, qualifier = fixed-1, "at least "
 	}
 	if len(values) < fixed || len(values) > fixed && qualifier == "" {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -43,12 +44,34 @@ func (d *decoder) spend(bytes int) error {
 
 // decode stores v in a settable zero value.
 func (d *decoder) decode(v object.Value, into reflect.Value) error {
-	mark, err := d.enter(v, int(into.Type().Size()))
+	typ := into.Type()
+	if isSet, err := d.plain(v, into, typ); isSet {
+		return err
+	}
+	mark, err := d.enter(v, int(typ.Size()))
 	if err == nil {
 		err = d.convert(v, into)
 	}
 	d.leave(mark)
 	return err
+}
+
+// plain is a short cut for the commonest values.
+func (d *decoder) plain(v object.Value, into reflect.Value, typ reflect.Type) (isSet bool, err error) {
+	switch kind := into.Kind(); {
+	case kind == reflect.Int && typ == intType && v.Is(object.IntType):
+		err = d.integer(v, into)
+	case kind == reflect.Float64 && typ == floatType && v.Is(object.FloatType):
+		f, _ := object.AsFloat(v)
+		into.SetFloat(f)
+	case kind == reflect.String && typ == stringType && v.Is(object.StrType):
+		var text string
+		text, err = d.textOf(v)
+		into.SetString(text)
+	default:
+		return false, nil
+	}
+	return true, cmp.Or(err, d.spend(int(typ.Size())))
 }
 
 // enter begins a value whose copy takes some bytes. Pair it with leave, even if it fails.

@@ -71,6 +71,12 @@ func (e *encoder) convert(from reflect.Value) (object.Value, error) {
 	switch {
 	case !from.IsValid():
 		return object.None, nil
+	case from.Kind() == reflect.Int && from.Type() == intType: // the commonest come first
+		return object.Int(from.Int()), nil
+	case from.Kind() == reflect.Float64 && from.Type() == floatType:
+		return object.Float(from.Float()), nil
+	case from.Kind() == reflect.String && from.Type() == stringType:
+		return e.text(from.String())
 	case from.Type() == objectType && !from.IsNil():
 		return from.Interface().(*Object).valueIn(t)
 	case from.Type() == durationType:

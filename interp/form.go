@@ -26,6 +26,13 @@ var (
 	rawMessageType = reflect.TypeFor[json.RawMessage]()
 )
 
+// The commonest types, which have short cuts.
+var (
+	intType    = reflect.TypeFor[int]()
+	floatType  = reflect.TypeFor[float64]()
+	stringType = reflect.TypeFor[string]()
+)
+
 // maxNesting bounds the depth of a value, which also ends one that contains itself.
 const maxNesting = 1000
 

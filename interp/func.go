@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/subpy/subpy/internal/algo/textops"
 	"github.com/subpy/subpy/internal/compiler/syntax"
@@ -37,7 +38,7 @@ type Func struct {
 	NonBlocking bool
 }
 
-// A function is a Func that has been checked. It never changes.
+// A function is a Func that has been checked. Any goroutine may use it.
 type function struct {
 	Func
 	name string
@@ -49,9 +50,12 @@ type function struct {
 	defaults []reflect.Value // one for each of named.Params, and invalid if that is required
 
 	isMethod     bool // fn takes a receiver first
+	isVariadic   bool
 	takesContext bool
 	canFail      bool
 	needsLease   bool // its results may go on using its context, or have to be closed
+
+	spares sync.Pool // of *invocation
 }
 
 var (
@@ -86,6 +90,7 @@ func (f *function) readType() error {
 	if f.params = slices.Collect(f.fn.Type().Ins()); f.isMethod {
 		f.params = f.params[1:]
 	}
+	f.isVariadic = f.fn.Type().IsVariadic()
 	f.params, f.takesContext = cutContext(f.params)
 	f.results, f.canFail = cutError(slices.Collect(f.fn.Type().Outs()))
 	for _, typ := range f.params {
@@ -126,7 +131,7 @@ func isIdentifier(name string) bool { return textops.IsName(name) && !syntax.IsK
 // nameParams checks Params and Defaults against the function.
 func (f *function) nameParams() error {
 	f.Params = slices.Clone(f.Params)
-	s := &object.Signature{Name: f.name, Params: f.Params, VarArgs: f.fn.Type().IsVariadic()}
+	s := &object.Signature{Name: f.name, Params: f.Params, VarArgs: f.isVariadic}
 	s.VarKeywords = len(f.Params) == len(f.params)-1 && f.endsWithRecord()
 	switch {
 	case len(f.Params) != len(f.params) && !s.VarKeywords:
@@ -227,7 +232,7 @@ func (f *function) parameterList(first string, spreads bool, format func(name st
 		parts = append(parts, first)
 	}
 	fixed, rest := len(f.params), "args"
-	if f.fn.Type().IsVariadic() || spreads {
+	if f.isVariadic || spreads {
 		fixed--
 	}
 	for i := 0; f.named == nil && i < fixed; i++ {
@@ -240,7 +245,7 @@ func (f *function) parameterList(first string, spreads bool, format func(name st
 		parts = append(parts, format(f.Params[i], f.params[i], literal(f.defaults[i])))
 	}
 	switch {
-	case f.fn.Type().IsVariadic():
+	case f.isVariadic:
 		if f.named != nil {
 			rest = f.Params[fixed]
 		}

@@ -26,7 +26,9 @@ type scope struct {
 type invocation struct {
 	*function
 	scope
-	inputs  []reflect.Value // with a place for the context
+	ctx     context.Context
+	inputs  []reflect.Value // the one for the context points to ctx
+	slots   []reflect.Value // what the arguments are copied into
 	handles []*Object
 	size    int // of the inputs
 
@@ -64,28 +66,44 @@ func (f *function) call(t *object.Thread, s scope, args object.Args) (object.Val
 	} else if err = actor.CallOut(t, call.runLeased); err != nil {
 		return object.Null, err
 	}
-	return call.result(t, call.lease)
+	result, failure := call.result(t, call.lease)
+	call.recycle()
+	return result, failure
 }
 
 func (f *function) prepare(t *object.Thread, s scope, args object.Args) (_ *invocation, err error) {
-	both := &struct { // in one allocation
-		invocation
-		room [3]reflect.Value
-	}{invocation: invocation{function: f, scope: s}}
-	call, inputs := &both.invocation, both.room[:0]
-	if f.isMethod {
-		inputs = append(inputs, s.receiver.value)
+	call, _ := f.spares.Get().(*invocation)
+	if call == nil {
+		call = &invocation{function: f, inputs: make([]reflect.Value, 0, f.fn.Type().NumIn())}
+	}
+	if call.scope = s; f.isMethod {
+		call.inputs = append(call.inputs, s.receiver.value)
 	}
 	if f.takesContext {
-		inputs = append(inputs, reflect.Value{})
+		call.inputs = append(call.inputs, reflect.ValueOf(&call.ctx).Elem())
 	}
 	d := decoder{t: t, scope: &call.scope, refusesUnknownKeys: true}
-	if call.inputs, err = f.bind(&d, inputs, args); err != nil {
+	if err = call.bind(&d, args); err != nil {
 		d.releaseHandles()
 		return nil, err
 	}
 	call.handles, call.size = d.handles, int(d.size)
 	return call, nil
+}
+
+// recycle follows a call that has returned. Allocating is half of the cost of a NonBlocking one.
+func (call *invocation) recycle() {
+	if call.tether != nil || call.needsLease || call.isVariadic { // something may still refer to it, or it may be large
+		return
+	}
+	for _, slot := range call.slots {
+		if slot.IsValid() {
+			slot.SetZero()
+		}
+	}
+	clear(call.inputs)
+	*call = invocation{function: call.function, inputs: call.inputs[:0], slots: call.slots}
+	call.spares.Put(call)
 }
 
 // admit comes just before the function runs.
@@ -115,13 +133,21 @@ func (call *invocation) runLeased(ctx context.Context) {
 	call.run(ctx)
 }
 
-// inPlace is in the context of a NonBlocking function, whose actor can serve no request until it has returned.
+// inPlace is the context of a NonBlocking function, whose actor can serve no request until it has returned.
 type inPlace struct {
+	context.Context
 	actor       *actor.Actor
 	hasReturned atomic.Bool
 }
 
 type inPlaceKey struct{}
+
+func (p *inPlace) Value(key any) any {
+	if key == (inPlaceKey{}) {
+		return p
+	}
+	return p.Context.Value(key)
+}
 
 func checkNotInPlace(ctx context.Context, a *actor.Actor) error {
 	if p, ok := ctx.Value(inPlaceKey{}).(*inPlace); ok && p.actor == a && !p.hasReturned.Load() {
@@ -131,25 +157,21 @@ func checkNotInPlace(ctx context.Context, a *actor.Actor) error {
 }
 
 func (call *invocation) runInPlace(t *object.Thread) {
-	ctx := t.Sched.CallerContext()
-	if call.lease != nil {
-		ctx = call.lease
+	if !call.takesContext && !call.needsLease && call.tether == nil {
+		call.run(context.Background())
+		return
 	}
-	if call.takesContext || call.tether != nil {
-		ctx = context.WithValue(ctx, inPlaceKey{}, &inPlace{actor: actor.Owning(t)})
-		defer ctx.Value(inPlaceKey{}).(*inPlace).hasReturned.Store(true)
+	ctx := &inPlace{Context: t.Sched.CallerContext(), actor: actor.Owning(t)}
+	if call.lease != nil {
+		ctx.Context = call.lease
 	}
 	call.run(ctx)
+	ctx.hasReturned.Store(true)
 }
 
 func (call *invocation) run(ctx context.Context) {
-	if call.tether != nil {
+	if call.ctx = ctx; call.tether != nil {
 		call.tether.ctx = ctx
-	}
-	if call.takesContext && call.isMethod {
-		call.inputs[1] = reflect.ValueOf(ctx)
-	} else if call.takesContext {
-		call.inputs[0] = reflect.ValueOf(ctx)
 	}
 	attempt(&call.failure, func() (err error) {
 		if call.outputs = call.fn.Call(call.inputs); call.canFail {
