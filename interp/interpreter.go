@@ -22,7 +22,10 @@
 //	encoding.TextMarshaler        str (TextUnmarshaler takes a textual value too)
 //	error                         str, its message (from an exception too, as an *Error)
 //	*Queue                        concurrent.interpreters.Queue
-//	functions                     a function, as in [NewModule] (into Python only)
+//	functions, Func               a function, as in [NewModule] (from any callable, for a function that returns an error last)
+//	Exposed                       an object with methods, which comes back as the original; see [Expose]
+//	iter.Seq, iter.Seq2, <-chan   an iterator, for "for" and "async for" (into Python only)
+//	io.Reader, io.Writer          a binary file (into Python only)
 //	*Object                       any object, which is not copied
 //
 // A pointer stands for what it points to, and a member of an enum for its value. The textual values are Decimal,
