@@ -185,10 +185,11 @@ func (next pulled) MarshalText() ([]byte, error) {
 
 // Go ends the process if a goroutine that is pinned for its CPU clock resumes a coroutine.
 func TestHostCodeMayResumeCoroutines(t *testing.T) {
-	next, stop := iter.Pull(func(yield func(int) bool) { _ = yield(1) && yield(2) })
+	next, stop := iter.Pull(func(yield func(int) bool) { _ = yield(1) && yield(2) && yield(3) })
 	defer stop()
-	in := start(t, withHost(t, interp.Config{}, map[string]any{"next": next}), "import host\nassert host.next() == (1, True)")
-	if got, err := interp.Call[int](t.Context(), in, "int", struct{ pulled }{next}); got != 2 || err != nil {
+	in := start(t, withHost(t, interp.Config{}, map[string]any{"next": next, "quick": interp.Func{Go: next, NonBlocking: true}}),
+		"import host\nassert host.next() == (1, True) and host.quick() == (2, True)")
+	if got, err := interp.Call[int](t.Context(), in, "int", struct{ pulled }{next}); got != 3 || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

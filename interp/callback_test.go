@@ -18,7 +18,7 @@ func TestCallableBecomesAGoFunction(t *testing.T) {
 		t.Errorf("got %d, %d, %v", q, r, err)
 	}
 	_, _, err := divide(1, 0)
-	wantException(t, err, "ZeroDivisionError")
+	_ = wantException(t, err, "ZeroDivisionError")
 	if got, err := run[func(...int) (int, error)](t, in, "max")(1, 5, 2); got != 5 || err != nil {
 		t.Errorf("got %d, %v", got, err)
 	}

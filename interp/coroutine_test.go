@@ -138,7 +138,7 @@ for count in range(10_000):
     call.send(None)
     call.close()
 await asyncio.sleep(0)`)
-	if wantException(t, err, "MemoryError"); run[int](t, in, "count") > 16<<20/(8<<10) {
+	if _ = wantException(t, err, "MemoryError"); run[int](t, in, "count") > 16<<20/(8<<10) {
 		t.Error("it started too many")
 	}
 }

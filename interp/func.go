@@ -198,7 +198,8 @@ func asConstant(given any, typ reflect.Type) reflect.Value {
 	case v.Type().AssignableTo(typ), v.Kind() == typ.Kind() && v.CanConvert(typ), v.CanFloat() && zero.CanFloat():
 		return v.Convert(typ)
 	case isNumber(v) && isNumber(zero):
-		if converted := v.Convert(typ); converted.Convert(v.Type()).Equal(v) && !(converted.CanUint() && v.CanInt() && v.Int() < 0) {
+		wrapsRound := zero.CanUint() && v.CanInt() && v.Int() < 0
+		if converted := v.Convert(typ); converted.Convert(v.Type()).Equal(v) && !wrapsRound {
 			return converted
 		}
 	}

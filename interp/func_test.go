@@ -135,7 +135,7 @@ with raises(RuntimeError, "other"): host.fail(3)
 with raises(host.Error, "named"): host.fail(4)
 assert host.Error.__doc__ == "Any of ours." and repr(host.Gone) == "<class 'host.Gone'>"`)
 	_, err := interp.Run[any](t.Context(), in, "host.fail(1)")
-	if wantException(t, err, "host.Missing"); !errors.Is(err, errGone) {
+	if _ = wantException(t, err, "host.Missing"); !errors.Is(err, errGone) {
 		t.Errorf("%v has lost its cause", err)
 	}
 }

@@ -157,6 +157,8 @@ func checkNotInPlace(ctx context.Context, a *actor.Actor) error {
 }
 
 func (call *invocation) runInPlace(t *object.Thread) {
+	t.Sched.Pause()
+	defer t.Sched.Resume()
 	if !call.takesContext && !call.needsLease && call.tether == nil {
 		call.run(context.Background())
 		return

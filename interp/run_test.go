@@ -132,7 +132,7 @@ func TestRunThatFailsLeavesTheInterpreterUsable(t *testing.T) {
 		"asyncio.current_task().cancel(); await asyncio.sleep(9)": "asyncio.exceptions.CancelledError",
 	} {
 		_, err := interp.Run[any](t.Context(), in, source)
-		wantException(t, err, class)
+		_ = wantException(t, err, class)
 		if got := run[int](t, in, "gc.collect(); await asyncio.sleep(0); await asyncio.sleep(0, 1)"); got != 1 || stderr.Len() > 0 {
 			t.Errorf("after %q, got %d and %q", source, got, &stderr)
 		}

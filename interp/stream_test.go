@@ -119,7 +119,7 @@ async def timed():
 	}
 	for target, class := range map[string]string{"timed": "TimeoutError", "int": "TypeError", "nothing": "AttributeError"} {
 		_, err := collect[any](ctx, in, target)
-		wantException(t, err, class)
+		_ = wantException(t, err, class)
 	}
 	_, err := collect[int](ctx, in, "concurrent", 9)
 	if e := wantException(t, err, "ZeroDivisionError"); len(e.Frames) != 1 {
