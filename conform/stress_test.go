@@ -3,50 +3,66 @@
 package conform
 
 import (
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 )
 
-// Each race is found by subpy stress, and then forced on CPython: the import of first stops before a line
-// of a file, until the import of second has ended or waits. A race with no tree is in the standard library.
+// Each race is found by subpy stress, and the script from --repro then has to show it on CPython.
 func TestStressFindingsHappenOnCPython(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits for CPython to lose a race by chance")
+	trees, err := filepath.Glob("../stress/testdata/races/*")
+	if err != nil || len(trees) == 0 {
+		t.Fatal("no trees:", err)
 	}
-	for _, race := range []struct{ kind, tree, first, file, line, second, raised string }{
-		{"deadlock", "package_and_submodule", "atlas", "atlas/__init__.py", "from atlas.regions import lookup", "atlas.regions",
-			"_DeadlockError: deadlock detected by _ModuleLock('atlas"},
-		{"deadlock", "", "xml.sax", "xml/sax/__init__.py", "from .xmlreader import InputSource", "xml.sax.handler",
-			"_DeadlockError: deadlock detected by _ModuleLock('xml.sax"},
-		{"partial", "sys_modules_shortcut", "provider", "provider.py", "import transport", "patcher",
-			"AttributeError: partially initialized module 'provider'"},
-		{"error", "iterating_sys_modules", "scanner", "scanner.py", "if is_plugin(name):", "feature",
-			"RuntimeError: dictionary changed size during iteration"},
-	} {
-		t.Run(race.kind+"/"+race.first, func(t *testing.T) {
-			tree := filepath.Join("..", "stress", "testdata", "races", race.tree)
-			search := exec.CommandContext(t.Context(), os.Getenv("SUBPY"), "stress", "--json", "--out", t.TempDir(), "--path", tree, race.first, race.second)
-			out, status := search.Output()
-			var report struct {
-				Findings []struct {
-					Kind    string
-					Threads []struct{ Raised string }
-				}
+	if testing.Short() {
+		t.Skip("the scripts tell a wait from slow work by the clock")
+	}
+	for _, tree := range trees {
+		entries, _ := os.ReadFile(filepath.Join(tree, "entries"))
+		if name := filepath.Base(tree); !strings.HasPrefix(name, "clean_") {
+			t.Run(name, func(t *testing.T) { reproduce(t, tree, strings.Fields(string(entries))...) })
+		}
+	}
+	t.Run("library", func(t *testing.T) { reproduce(t, t.TempDir(), "xml.sax", "xml.sax.handler") })
+	t.Run("stub", func(t *testing.T) {
+		reproduce(t, "../stress/testdata/races/package_and_submodule", "--stub", "numpy", "atlas")
+	})
+}
+
+var foundException = regexp.MustCompile(`^\w+: (\w+Error)\b`)
+
+func reproduce(t *testing.T, dir string, args ...string) {
+	script := filepath.Join(t.TempDir(), "repro.py")
+	search := exec.CommandContext(t.Context(), os.Getenv("SUBPY"), append([]string{"stress", "--out", t.TempDir(), "--repro", script}, args...)...)
+	search.Dir = dir
+	report, _ := search.CombinedOutput()
+	want := "\nReproduced a hang."
+	if match := foundException.FindSubmatch(report); match != nil {
+		want = "\n" + string(match[1]) + ":"
+	}
+	forced := exec.CommandContext(t.Context(), os.Getenv("CPYTHON"), "-S", script)
+	if out, _ := forced.CombinedOutput(); forced.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), want) || strings.Contains(string(out), "not forced") {
+		t.Errorf("subpy stress printed\n%s\nand CPython\n%s", report, out)
+	}
+}
+
+func TestStressFindsARaceBehindAFrameworkOnEverySeed(t *testing.T) {
+	seeds := 20
+	if testing.Short() {
+		seeds = 1
+	}
+	for _, script := range []string{"../stress/testdata/races/late_race/main.py", "testdata/stress/flask_race.py", "testdata/stress/django_race.py"} {
+		for seed := range seeds {
+			// A longer search begins with the same schedules.
+			search := exec.CommandContext(t.Context(), os.Getenv("SUBPY"), "stress", "--out", t.TempDir(), "--schedules", "32", "--seed", strconv.Itoa(seed), script)
+			search.Env = append(os.Environ(), "PYTHONPATH="+os.Getenv("PACKAGES"))
+			if report, _ := search.CombinedOutput(); !strings.Contains(string(report), "Cause: threads share") || !strings.Contains(string(report), "\n1 finding.") {
+				t.Errorf("%s, seed %d:\n%s", script, seed, report)
 			}
-			if err := json.Unmarshal(out, &report); err != nil || len(report.Findings) == 0 {
-				t.Fatalf("subpy stress printed %q: %v, %v", out, status, err)
-			}
-			if f := report.Findings[0]; f.Kind != race.kind || !strings.Contains(f.Threads[0].Raised, race.raised) {
-				t.Errorf("subpy stress found %+v, want %q", f, race.raised)
-			}
-			forced, _ := runIn(t, ".", "CPYTHON", "-S", "testdata/force_order.py", tree, race.first, race.file, race.line, race.second)
-			if !strings.HasPrefix(string(forced), race.raised) {
-				t.Errorf("CPython raised %q, want %q", forced, race.raised)
-			}
-		})
+		}
 	}
 }

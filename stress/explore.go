@@ -3,10 +3,8 @@ package stress
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
-	"math/rand/v2"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,8 +16,12 @@ import (
 const (
 	defaultSchedules   = 1000
 	defaultPreemptions = 2
-	// batchSize is how many schedules run side by side before their outcomes are read, in order.
-	// It is fixed so that the report does not depend on the number of cores.
+	// defaultWork is about half a minute of one core.
+	defaultWork = 20_000_000
+	// fewestSchedules are tried even if the survey has used that up.
+	fewestSchedules = 48
+	// batchSize is how many schedules run side by side, at most, before their outcomes are read, in order.
+	// It does not depend on the number of cores, so neither does the report.
 	batchSize = 256
 	// filingGrace is how long a search that was told to stop may take to shrink the failures that it has seen.
 	filingGrace = 10 * time.Second
@@ -28,14 +30,27 @@ const (
 // A search is a call of Explore in progress.
 type search struct {
 	*program
-	report    Report
-	known     map[string]int // the index of the finding for each failure's key
-	abandoned map[string]int // by reason
+	report       Report
+	budget       int64          // of work, or zero
+	scheduleWork int64          // of the schedules in the report
+	abandoned    map[string]int // by reason
+	raced        map[string]bool
+
+	instances map[string]*instance // by key
+	found     []*instance
 
 	// The survey's results.
-	entries []string                     // of every schedule, unless there is a pool
-	pool    []string                     // the modules of a package, from which each schedule takes a few
-	sizes   map[string]schedule.Estimate // of each entry alone; "" stands for a script
+	graph            graph
+	stage, warmStage *stage
+	entries          []string          // of every schedule, unless there is a pool
+	pool             []string          // a package and its modules, sorted, from which each schedule takes a few
+	unloaded         []string          // those of them that the package does not import
+	skipped          map[string]string // why, for the modules that are not in the pool
+	triedAlone       map[string]bool
+	sweeps           []*recording
+	scriptSize       schedule.Estimate
+	suspects         suspects
+	plan             []suspect
 
 	mu       sync.Mutex // guards progress while a batch runs
 	progress Progress
@@ -52,7 +67,11 @@ func Explore(ctx context.Context, c Config) (*Report, error) {
 }
 
 func newSearch(c Config) (*search, error) {
-	c.Schedules, c.Preemptions = cmp.Or(c.Schedules, defaultSchedules), cmp.Or(c.Preemptions, defaultPreemptions)
+	var budget int64
+	if c.Schedules == 0 && c.Time == 0 {
+		c.Schedules, budget = defaultSchedules, defaultWork
+	}
+	c.Preemptions = cmp.Or(c.Preemptions, defaultPreemptions)
 	c.Strategy, c.Shard = cmp.Or(c.Strategy, PCT), cmp.Or(c.Shard, Shard{1, 1})
 	switch {
 	case c.Schedules < 0 || c.Preemptions < 0:
@@ -67,8 +86,10 @@ func newSearch(c Config) (*search, error) {
 		return nil, err
 	}
 	s := &search{
-		program: p, report: Report{Strategy: c.Strategy, Seed: c.Seed},
-		known: map[string]int{}, abandoned: map[string]int{}, sizes: map[string]schedule.Estimate{},
+		program: p, report: Report{Strategy: c.Strategy, Seed: c.Seed, Stubbed: c.Stubs}, budget: budget,
+		abandoned: map[string]int{}, raced: map[string]bool{}, instances: map[string]*instance{},
+		skipped: map[string]string{}, triedAlone: map[string]bool{},
+		suspects: suspects{byKey: map[string]*lead{}, known: map[suspect]bool{}},
 	}
 	if s.progress.Total = c.Schedules / c.Shard.Count; c.Shard.Index <= c.Schedules%c.Shard.Count {
 		s.progress.Total++
@@ -76,81 +97,87 @@ func newSearch(c Config) (*search, error) {
 	return s, nil
 }
 
+var errTimeUp = errors.New("the time is up")
+
 func (s *search) explore(ctx context.Context) (*Report, error) {
 	defer s.runtime.Close()
-	began := time.Now()
+	began, searching := time.Now(), ctx
+	if s.config.Time > 0 {
+		var cancel context.CancelFunc
+		searching, cancel = context.WithTimeoutCause(ctx, s.config.Time, errTimeUp)
+		defer cancel()
+	}
+	filing, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(searching, func() { time.AfterFunc(filingGrace, stop) })()
 	if s.config.Progress != nil {
 		s.config.Progress(s.progress) // the survey of a large package takes a while
 	}
-	isWorthwhile, err := s.survey(ctx)
+	isWorthwhile, err := s.survey(searching)
 	switch {
 	case err != nil:
 	case !isWorthwhile:
 		s.note("No schedule was tried, since the program does not get through its imports even one at a time.")
 	case s.config.Strategy == Exhaustive:
-		err = s.exhaust(ctx)
+		err = s.exhaust(searching, filing)
 	default:
-		err = s.sample(ctx)
+		err = s.sample(searching, filing)
 	}
-	if err != nil && ctx.Err() == nil {
+	if err != nil && searching.Err() == nil {
 		return nil, err
 	}
-	for _, why := range slices.Sorted(maps.Keys(s.abandoned)) {
-		s.note("%d of the schedules were abandoned, since %s.", s.abandoned[why], why)
+	findings, err := s.findings(filing)
+	if err != nil && filing.Err() == nil {
+		return nil, err
 	}
+	s.report.Findings, s.report.Accepted = s.config.Baseline.sift(findings)
+	s.sumUp(isWorthwhile || searching.Err() != nil)
 	s.report.Elapsed = time.Since(began)
-	return &s.report, err
+	return &s.report, context.Cause(ctx)
 }
 
 func (s *search) note(format string, args ...any) {
 	s.report.Notes = append(s.report.Notes, fmt.Sprintf(format, args...))
 }
 
-// room returns how many schedules the next batch may have.
-func (s *search) room() int {
-	if s.abandoned[stoodStill] > 0 {
-		return 0
-	}
-	return min(batchSize, s.progress.Total-s.report.Schedules)
+func (s *search) abandon(o *outcome) {
+	s.report.Abandoned++
+	s.abandoned[o.abandoned]++
 }
 
-// sample tries random schedules. Each depends only on the seed and its number, which shards deal out.
-func (s *search) sample(ctx context.Context) error {
+// room returns how many schedules the next batch may have.
+func (s *search) room() int {
+	if s.abandoned[stoodStill] > 0 || s.budget > 0 && s.work.Load() >= s.budget && s.report.Schedules >= fewestSchedules {
+		return 0
+	}
+	size := 16
+	if s.report.Schedules > 0 { // a batch should be a small part of any budget
+		size = int(min(max(defaultWork/30*int64(s.report.Schedules)/s.scheduleWork, 16), batchSize))
+	}
+	if s.config.Schedules > 0 {
+		return min(size, s.progress.Total-s.report.Schedules)
+	}
+	return size
+}
+
+// sample tries the suspects and random schedules, whose numbers shards deal out.
+func (s *search) sample(ctx, filing context.Context) error {
+	s.makePlan()
 	for s.room() > 0 {
 		batch := make([]trial, s.room())
 		for i := range batch {
-			number := (s.report.Schedules+i)*s.config.Shard.Count + s.config.Shard.Index
-			batch[i] = s.randomTrial(rand.New(rand.NewPCG(s.config.Seed, uint64(number)*0x9E3779B97F4A7C15)))
+			batch[i] = s.trialFor((s.report.Schedules+i)*s.config.Shard.Count + s.config.Shard.Index)
 		}
-		if err := s.runBatch(ctx, batch); err != nil {
+		if err := s.runBatch(ctx, filing, batch); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *search) randomTrial(random *rand.Rand) trial {
-	t := trial{entries: s.entries}
-	if s.pool != nil {
-		count := 2 + random.IntN(4)/3
-		for _, i := range random.Perm(len(s.pool))[:min(count, len(s.pool))] {
-			t.entries = append(t.entries, s.pool[i])
-		}
-	}
-	size := s.sizes[""]
-	for _, entry := range t.entries {
-		size.Steps += s.sizes[entry].Steps
-		size.Checkpoints += s.sizes[entry].Checkpoints
-	}
-	if t.policy = schedule.NewRandom(random, size); s.config.Strategy == PCT {
-		t.policy = schedule.NewPCT(random, size, s.config.Preemptions)
-	}
-	return t
-}
-
 // exhaust tries every schedule within the bound, for the entries or else for each pair of the pool.
-func (s *search) exhaust(ctx context.Context) error {
-	f := newFrontier(s.config.Preemptions, s.progress.Total, s.config.Shard)
+func (s *search) exhaust(ctx, filing context.Context) error {
+	f := newFrontier(s.config.Preemptions, cmp.Or(s.progress.Total, 100*defaultSchedules), s.config.Shard, s.stage)
 	if s.pool == nil {
 		f.add(branch{entries: s.entries})
 	}
@@ -160,7 +187,7 @@ func (s *search) exhaust(ctx context.Context) error {
 		}
 	}
 	for s.room() > 0 && !f.isEmpty() {
-		if err := s.runBatch(ctx, f.take(s.room())); err != nil {
+		if err := s.runBatch(ctx, filing, f.take(s.room())); err != nil {
 			return err
 		}
 		f.grow()
@@ -170,7 +197,7 @@ func (s *search) exhaust(ctx context.Context) error {
 }
 
 // runBatch runs schedules, and adds them to the report.
-func (s *search) runBatch(ctx context.Context, batch []trial) error {
+func (s *search) runBatch(ctx, filing context.Context, batch []trial) error {
 	outcomes, err := s.tryAll(ctx, batch, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -181,51 +208,58 @@ func (s *search) runBatch(ctx context.Context, batch []trial) error {
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
-	filing, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(filingGrace, stop) })()
+	var failed []*outcome
 	for _, o := range outcomes {
-		s.report.Schedules++
-		s.report.Steps += int64(o.Steps)
+		s.count(o)
 		switch {
 		case o.failure != nil:
-			if err := s.file(filing, o, false); err != nil {
-				return cmp.Or(context.Cause(ctx), err)
-			}
-			s.report.Findings[s.known[o.failure.key]].Count++
+			failed = append(failed, o)
 		case o.abandoned != "":
-			s.report.Abandoned++
-			s.abandoned[o.abandoned]++
+			s.abandon(o)
 		}
 	}
-	return context.Cause(ctx)
+	err = s.file(filing, failed)
+	return cmp.Or(context.Cause(ctx), err)
 }
 
-// tryAll runs trials on all cores, and calls each, unless it is nil, as one ends. If one stands
+// tryAll runs trials side by side, and calls each, unless it is nil, as one ends. If one stands
 // still, the rest might take as long, so the outcomes end with those that have begun.
 func (p *program) tryAll(ctx context.Context, trials []trial, each func()) ([]*outcome, error) {
+	outcomes := make([]*outcome, len(trials))
+	var hasStoodStill atomic.Bool
+	err := p.each(ctx, len(trials), func(ctx context.Context, i int) (err error) {
+		if hasStoodStill.Load() {
+			return nil
+		}
+		if outcomes[i], err = p.try(ctx, trials[i]); err != nil {
+			return err
+		}
+		if outcomes[i].abandoned == stoodStill {
+			hasStoodStill.Store(true)
+		}
+		if each != nil {
+			each()
+		}
+		return nil
+	})
+	return slices.DeleteFunc(outcomes, func(o *outcome) bool { return o == nil }), err
+}
+
+// each does count jobs, as many at once as the configuration allows, until one fails.
+func (p *program) each(ctx context.Context, count int, job func(context.Context, int) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	outcomes := make([]*outcome, len(trials))
 	var taken atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(trials)) {
+	for range min(p.config.Jobs, count) {
 		workers.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < len(trials); i = int(taken.Add(1)) - 1 {
-				var err error
-				if outcomes[i], err = p.try(ctx, trials[i]); err != nil {
+			for i := int(taken.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+				if err := job(ctx, i); err != nil {
 					cancel(err)
-					return
-				}
-				if outcomes[i].abandoned == stoodStill {
-					taken.Store(int64(len(trials)))
-				}
-				if each != nil {
-					each()
 				}
 			}
 		})
 	}
 	workers.Wait()
-	return slices.DeleteFunc(outcomes, func(o *outcome) bool { return o == nil }), context.Cause(ctx)
+	return context.Cause(ctx)
 }

@@ -17,6 +17,7 @@ type frontier struct {
 	bound      int
 	capacity   int // of each level: no more than this can ever be tried
 	shard      Shard
+	stage      *stage
 	levels     [][]branch // by pre-emptions
 	taken      []*sprout
 	hasDropped bool
@@ -28,8 +29,8 @@ type sprout struct {
 	choices []schedule.Switch
 }
 
-func newFrontier(bound, capacity int, shard Shard) *frontier {
-	return &frontier{bound: bound, capacity: capacity, shard: shard}
+func newFrontier(bound, capacity int, shard Shard, st *stage) *frontier {
+	return &frontier{bound: bound, capacity: capacity, shard: shard, stage: st}
 }
 
 func (f *frontier) isEmpty() bool {
@@ -55,7 +56,7 @@ func (f *frontier) take(n int) (trials []trial) {
 	for _, b := range f.levels[level][:n] {
 		s := &sprout{branch: b}
 		f.taken = append(f.taken, s)
-		trials = append(trials, trial{entries: b.entries, policy: &schedule.Follow{
+		trials = append(trials, trial{stage: f.stage, entries: b.entries, policy: &schedule.Follow{
 			Switches: b.switches,
 			Branch: func(choice schedule.Switch) {
 				// Children go to two levels, so this many overflow one of them.

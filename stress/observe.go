@@ -21,6 +21,29 @@ type threadState struct {
 	name    string
 	holds   []hold
 	refusal *refusal // its latest
+	running []body   // the outermost first
+
+	// A recorded run keeps these.
+	last visit
+	gap  *gap // since then, if it has touched anything
+
+	// A traced run counts the thread's own arrivals too.
+	arrivals map[spot]int
+	arrival  visit
+}
+
+// A body is a module that a thread is running.
+type body struct {
+	name  string
+	depth int // of the stack as it began
+}
+
+// within returns the module whose body the thread is running, or "".
+func (s *threadState) within() string {
+	if len(s.running) == 0 {
+		return ""
+	}
+	return s.running[len(s.running)-1].name
 }
 
 // A hold is a lock that a thread has. Only a traced run notes where it was taken.
@@ -70,14 +93,70 @@ func (r *run) observeThread(t *schedule.Thread, state *threadState, what string,
 		r.diagnoseException(t, on.(*object.Exception))
 	case "violation":
 		r.diagnoseViolation(t, on.(importlib.Violation))
+	case "loaded module":
+		if m := r.graphed(moduleName(on)); m != nil {
+			m.isLoaded = true
+		}
+	case "run module":
+		r.beginBody(python(t.Thread), state, moduleName(on))
+	case "finish module":
+		state.running = state.running[:max(len(state.running)-1, 0)]
+	case "import":
+		if m := r.graphed(state.within()); m != nil {
+			m.noteImport(moduleName(on))
+		}
 	case schedule.Exited:
 		r.diagnoseExit(t, state)
-		r.emit(t.Thread, Exited, "")
-	default:
-		if r.isTraced {
-			r.traceProgress(t, what, on)
+	}
+	if r.isRecorded && (what == schedule.Preempted || what == schedule.Waiting || what == schedule.Exited) {
+		if r.recordPause(t, state); r.isTraced {
+			r.noteTurn(t, state, what)
 		}
 	}
+	if r.isTraced {
+		r.traceProgress(t, what, on)
+	}
+}
+
+// graphed returns nil unless the run is recorded, and the module has begun.
+func (r *run) graphed(name string) *module {
+	if r.graph == nil {
+		return nil
+	}
+	return r.graph.byName[name]
+}
+
+func (r *run) beginBody(t *object.Thread, state *threadState, name string) {
+	state.running = append(state.running, body{name, vm.Depth(t)})
+	if !r.hasBegun[name] {
+		if r.hasBegun[name], r.begun = true, append(r.begun, name); !r.program.isVersion1 {
+			r.sched.Progress()
+		}
+	}
+	if !r.isRecorded {
+		return
+	}
+	if r.graph.byName[name] == nil {
+		r.graph.add(&module{name: name, file: fileOf(t, name), isEarly: !r.hasOwnThreads})
+	}
+	r.recordImport(t, state, name)
+}
+
+var fileName = object.SharedStr("__file__")
+
+// fileOf returns that of a module in sys.modules, "<built-in>", or "" if it has none.
+func fileOf(t *object.Thread, module string) string {
+	listed, ok := object.AsModule(t.Interp.Modules.GetStr(t.NewStr(module)).Or(object.None))
+	if !ok {
+		return ""
+	}
+	if file, ok := object.AsStr(listed.Get(fileName).Or(object.None)); ok {
+		return file.Text()
+	}
+	if listed.Definition() != nil {
+		return "<built-in>"
+	}
+	return ""
 }
 
 func (r *run) traceProgress(t *schedule.Thread, what string, on any) {
@@ -85,11 +164,13 @@ func (r *run) traceProgress(t *schedule.Thread, what string, on any) {
 	case schedule.Started:
 		r.emit(t.Thread, Started, "")
 	case schedule.Preempted:
-		r.emit(t.Thread, Preempted, "")
+		r.emit(t.Thread, Preempted, r.state(t.Thread).last.describe())
 	case schedule.Resumed:
 		r.emit(t.Thread, Resumed, "")
 	case schedule.Waiting:
 		r.emit(t.Thread, Waited, r.awaitedName(t))
+	case schedule.Exited:
+		r.emit(t.Thread, Exited, "")
 	case "run module":
 		r.emit(t.Thread, Began, moduleName(on))
 	case "finish module":
@@ -97,9 +178,17 @@ func (r *run) traceProgress(t *schedule.Thread, what string, on any) {
 	}
 }
 
+// moduleName returns the text of what a note or a step is about.
 func moduleName(on any) string {
-	if name, ok := object.AsStr(on.(object.Value)); ok {
-		return name.Text()
+	switch on := on.(type) {
+	case string:
+		return on
+	case *object.Str:
+		return on.Text()
+	case object.Value:
+		if name, ok := object.AsStr(on); ok {
+			return name.Text()
+		}
 	}
 	return "?"
 }
@@ -108,9 +197,12 @@ func (r *run) acquired(t *ceval.Thread, state *threadState, lock any) {
 	if _, isPlain := lock.(*ceval.Lock); isPlain && isInConditionWait(t) {
 		return
 	}
+	if _, isPlain := lock.(*ceval.Lock); isPlain {
+		r.touchHere(python(t), state, variable{lock: lock}, touch{writes: true})
+	}
 	taken := hold{lock: lock}
 	if r.isTraced {
-		taken.at = usersLine(r.stack(t))
+		taken.at = r.program.usersLine(r.stack(t))
 	}
 	state.holds = append(state.holds, taken)
 	r.emitLock(t, Acquired, lock)
@@ -131,7 +223,7 @@ func (r *run) emitLock(t *ceval.Thread, action Action, lock any) {
 
 func (r *run) emit(t *ceval.Thread, action Action, about string) {
 	if r.isTraced && r.failure == nil {
-		r.trace = append(r.trace, Event{r.sched.Steps(), r.state(t).name, action, about, usersLine(r.stack(t))})
+		r.trace = append(r.trace, Event{r.sched.Steps(), r.state(t).name, action, about, r.program.usersLine(r.stack(t))})
 	}
 }
 
@@ -190,7 +282,7 @@ func (r *run) awaitedName(t *schedule.Thread) string {
 func (r *run) describe(t *schedule.Thread) Thread {
 	state := r.state(t.Thread)
 	d := Thread{Name: state.name, Stack: r.stack(t.Thread)}
-	d.At = usersLine(d.Stack)
+	d.At = r.program.usersLine(d.Stack)
 	for _, h := range state.holds {
 		d.Holds = append(d.Holds, Lock{r.lockName(h.lock), d.Name, h.at})
 	}
@@ -214,16 +306,23 @@ func (r *run) stack(t *ceval.Thread) (calls []Location) {
 }
 
 func (r *run) locate(code *vm.Code, line int) Location {
-	at := Location{File: code.Filename.Text(), Line: max(line, 0), Function: code.Name().Text()}
-	if r.isTraced {
+	if line == 0 { // a body that is about to begin
+		line = 1
+	}
+	return r.locateLine(code.Filename.Text(), max(line, 0), code.Name().Text())
+}
+
+func (r *run) locateLine(file string, line int, function string) Location {
+	at := Location{File: file, Line: line, Function: function}
+	if _, at.Name = r.program.split(at.File); r.isTraced {
 		at.Source = r.program.line(at.File, at.Line)
 	}
 	return at
 }
 
-// usersLine returns the innermost call in the user's code. If there is none, the library is under
-// test, and the best call is the innermost that is not part of the machinery of threads and imports.
-func usersLine(stack []Location) Location {
+// usersLine returns the innermost call in the code under test. If there is none,
+// the best call is the innermost that is not part of the machinery of threads and imports.
+func (p *program) usersLine(stack []Location) Location {
 	var best Location
 	bestRank := 0
 	for _, at := range stack {
@@ -231,7 +330,7 @@ func usersLine(stack []Location) Location {
 		switch {
 		case at.File == threadingFile || strings.HasPrefix(at.File, actor.LibraryDir+"/importlib/") || strings.HasPrefix(at.File, "<"):
 			rank = 0
-		case strings.HasPrefix(at.File, actor.LibraryDir+"/"):
+		case !p.isTestedFile(at.File):
 			rank = 1
 		}
 		if rank >= bestRank {

@@ -7,14 +7,21 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/subpy/subpy/internal/actor"
 	"github.com/subpy/subpy/loader"
 )
 
-const defaultMaxSteps = 1_000_000
+const (
+	defaultMaxSteps = 1_000_000
+	// codeCache is large because the code under test is also lowered for tracing, and each schedule needs it again.
+	codeCache = 1 << 30
+)
 
 // A program is what all the runs of a search have in common.
 type program struct {
@@ -25,7 +32,16 @@ type program struct {
 	script  string   // absolute, or empty
 	source  []byte   // of the script
 
-	texts map[string][]string // the lines of files, for traced runs, which happen one at a time
+	site      []string // absolute
+	underTest []string // modules, each with its submodules
+	roots     []root   // the longest first
+	// isVersion1 runs it as version 1 of the schedule file expects: from nothing, and with no step after a native call.
+	isVersion1 bool
+
+	work atomic.Int64 // of all its runs so far
+
+	mu    sync.Mutex
+	texts map[string][]string // the lines of files, for traced runs
 }
 
 func usage(format string, args ...any) error {
@@ -33,17 +49,21 @@ func usage(format string, args ...any) error {
 }
 
 func newProgram(c Config) (*program, error) {
-	switch bad := slices.IndexFunc(c.Modules, func(name string) bool { return !loader.IsModuleName(name) }); {
+	names := slices.Concat(c.Modules, c.UnderTest, c.Stubs)
+	badPattern := slices.IndexFunc(c.Exclude, func(pattern string) bool { _, err := path.Match(pattern, ""); return err != nil })
+	switch bad := slices.IndexFunc(names, func(name string) bool { return !loader.IsModuleName(name) }); {
 	case c.Stdlib == nil:
 		return nil, usage("no standard library")
 	case (len(c.Modules) == 0) == (c.Script == ""):
 		return nil, usage("give either modules or a script")
 	case bad >= 0:
-		return nil, usage("%q is not the name of a module", c.Modules[bad])
-	case c.MaxSteps < 0:
-		return nil, usage("the bound on steps is negative")
+		return nil, usage("%q is not the name of a module", names[bad])
+	case badPattern >= 0:
+		return nil, usage("%q is not a pattern", c.Exclude[badPattern])
+	case c.MaxSteps < 0 || c.Jobs < 0 || c.Time < 0:
+		return nil, usage("the steps, the jobs and the time cannot be negative")
 	}
-	c.MaxSteps = cmp.Or(c.MaxSteps, defaultMaxSteps)
+	c.MaxSteps, c.Jobs = cmp.Or(c.MaxSteps, defaultMaxSteps), cmp.Or(c.Jobs, runtime.GOMAXPROCS(0))
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -59,7 +79,15 @@ func newProgram(c Config) (*program, error) {
 	for _, entry := range c.Path {
 		p.path = append(p.path, p.absolute(entry))
 	}
-	if p.runtime, err = actor.NewRuntime(actor.RuntimeConfig{Library: c.Stdlib}); err != nil {
+	for _, entry := range c.SitePackages {
+		p.site = append(p.site, p.absolute(entry))
+	}
+	for _, name := range c.Modules {
+		p.underTest = append(p.underTest, topOf(name))
+	}
+	p.underTest = slices.Compact(slices.Sorted(slices.Values(append(p.underTest, c.UnderTest...))))
+	p.setRoots(slices.Concat(p.path, []string{actor.LibraryDir}, p.site))
+	if p.runtime, err = actor.NewRuntime(actor.RuntimeConfig{Library: c.Stdlib, CodeCache: codeCache}); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUsage, err)
 	}
 	return p, nil
@@ -95,12 +123,14 @@ func (p *program) resolve(name string) (fs.FS, string) {
 
 // line returns the text of a line, or "".
 func (p *program) line(file string, number int) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	lines, ok := p.texts[file]
 	if !ok {
 		fsys, name := p.resolve(file)
 		if info, err := fs.Stat(fsys, name); err == nil && info.Mode().IsRegular() {
 			data, _ := fs.ReadFile(fsys, name) // a location can do without its text
-			lines = strings.Split(strings.ToValidUTF8(string(data), "\uFFFD"), "\n")
+			lines = strings.Split(strings.ToValidUTF8(string(withoutBOM(data)), "\uFFFD"), "\n")
 		}
 		p.texts[file] = lines
 	}

@@ -107,7 +107,7 @@ func TestEachTreeGetsItsVerdict(t *testing.T) {
 
 func checkVerdict(t *testing.T, report *Report, want Kind) {
 	t.Helper()
-	if want != "clean" && len(report.Findings) == 0 || len(report.Notes) > 0 {
+	if want != "clean" && len(report.Findings) != 1 || report.Abandoned > 0 {
 		t.Errorf("seed %d: want %s, got %+v", report.Seed, want, report)
 	}
 	for _, f := range report.Findings {

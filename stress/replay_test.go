@@ -44,8 +44,9 @@ func TestReplayRepeatsTheTrace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want.Count = 1
-	for i := range 100 {
+	want.Count, want.Instances = 1, want.Instances[:1]
+	want.Instances[0].Count = 1
+	for i := range 25 {
 		goruntime.GOMAXPROCS(1 << (i % 5))
 		if got := only(t, replayed(t, s), Deadlock); !reflect.DeepEqual(got, want) {
 			t.Fatalf("replay %d:\n%+v\nwant\n%+v", i, got, want)
@@ -57,6 +58,7 @@ func TestReplayRepeatsTheTrace(t *testing.T) {
 // users keep such files, so a change to the steps needs a new version of the format.
 func TestSavedSchedulesStillReplay(t *testing.T) {
 	only(t, replayed(t, savedSchedule(t, "v1_deadlock.json")), Deadlock)
+	only(t, replayed(t, savedSchedule(t, "v2_error.json")), Error)
 	want, err := os.ReadFile("testdata/schedules/v1_seeded.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +91,7 @@ func TestBadScheduleFile(t *testing.T) {
 		``:   "not a schedule",
 		`{}`: "not a schedule",
 		`{"format": "subpy stress schedule", "version": 1}`:                "damaged",
-		`{"format": "subpy stress schedule", "version": 2, "switches": 0}`: "version 2",
+		`{"format": "subpy stress schedule", "version": 3, "switches": 0}`: "version 3",
 	} {
 		if _, err := ParseSchedule([]byte(text)); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", text, err)

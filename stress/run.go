@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -21,6 +22,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/settings"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/host"
+	"github.com/subpy/subpy/internal/host/memfs"
 	"github.com/subpy/subpy/internal/modules/thread"
 	"github.com/subpy/subpy/internal/tools/schedule"
 )
@@ -28,24 +30,35 @@ import (
 const (
 	maxMemory  = 2 << 30
 	maxThreads = 1000
+	// scratchDir is the program's home and its folder for temporary files. /tmp itself may hold the program.
+	scratchDir   = "/subpy/scratch"
+	scratchQuota = 64 << 20
 	// patience is the real time that one step may take. Only native code can go so long without one.
 	patience = 20 * time.Second
 )
 
-// preloaded is what CPython has imported by the time that a program can start a thread.
-var preloaded = []string{"encodings", "os", "threading"}
+// alwaysLoaded is what CPython has imported by the time that a program can start a thread.
+var alwaysLoaded = []string{"encodings", "os", "threading"}
 
 // A trial says how to run a program once.
 type trial struct {
+	stage    *stage   // or nil, to start from nothing
+	setting  *setting // or nil; the run then only makes a stage
 	entries  []string // none for a script
+	sweep    []string // for the thread of a lone entry to import after it, whether or not they fail
 	isSerial bool     // each entry starts when the one before it has ended
-	policy   schedule.Policy
-	isTraced bool
+
+	policy  schedule.Policy
+	targets []visit // for the policy that aimed returns, which takes the place of the other
+	aimed   func(isTarget func(*schedule.Point) bool) schedule.Policy
+
+	isRecorded bool // it notes imports and touches
+	isTraced   bool // and also events, with their source
 }
 
 // following returns the trial that makes some switches.
 func (t trial) following(switches []schedule.Switch) trial {
-	t.policy = &schedule.Follow{Switches: switches}
+	t.policy, t.aimed, t.targets = &schedule.Follow{Switches: switches}, nil, nil
 	return t
 }
 
@@ -65,6 +78,15 @@ type outcome struct {
 	trace     []Event
 	missing   string   // an entry that does not exist
 	folders   []string // the __path__ of a lone entry
+	begun     []string // the modules whose bodies ran
+	turns     []turn
+
+	swept        int               // how many of the sweep's imports have ended
+	unimportable map[string]string // why some of those failed
+
+	// A recorded run has these. The recording keeps its interpreter's objects alive.
+	graph     *graph
+	recording *recording
 }
 
 // A run is a trial in progress. Only the holder of the turn uses it.
@@ -77,18 +99,40 @@ type run struct {
 	locks   map[*ceval.Lock]int // numbers them for names
 	pending int                 // the entries, or the script, that have not ended
 	refusal *refusal            // the latest
+	scratch *memfs.Tree
+
+	followed      map[*object.Str]bool // by file name
+	hasBegun      map[string]bool      // by module
+	hasOwnThreads bool                 // the program has started one
 }
 
-// try runs a trial in a fresh interpreter. Any goroutine may call it, unless the trial is traced.
+// work weighs a run, in steps, so that a budget for a search does not depend on the machine.
+func work(steps, modules int) int64 { return int64(steps + 400*modules + 300) }
+
+// try runs a trial in a fresh interpreter. Any goroutine may call it.
 func (p *program) try(ctx context.Context, t trial) (*outcome, error) {
 	r := &run{
 		outcome: outcome{trial: t}, program: p, pending: max(len(t.entries), 1),
 		threads: map[*ceval.Thread]*threadState{}, locks: map[*ceval.Lock]int{},
+		followed: map[*object.Str]bool{}, hasBegun: map[string]bool{}, scratch: memfs.New(scratchQuota),
 	}
-	r.sched = schedule.New(t.policy, p.config.MaxSteps, r.observe)
+	if t.aimed != nil {
+		r.policy = t.aimed(r.aim(t.targets))
+	}
+	policy := r.policy
+	if t.isRecorded {
+		policy, r.graph, r.recording = r, &graph{}, &recording{histories: map[variable]*history{}, visits: map[spot]int{}}
+	}
+	r.sched = schedule.New(policy, p.config.MaxSteps, r.observe)
 	var err error
-	if r.actor, err = p.runtime.Start(p.interpreter(r.sched)); err != nil {
-		return nil, err
+	if t.stage == nil {
+		r.actor, err = p.runtime.Start(r.interpreter())
+	} else {
+		r.sched.Skip(24 * time.Hour) // past any time that the stage has seen
+		r.actor, err = t.stage.template.Start(ctx, r.interpreter())
+	}
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	done := make(chan error, 1)
 	go func() {
@@ -110,7 +154,8 @@ func (p *program) try(ctx context.Context, t trial) (*outcome, error) {
 		return nil, err
 	}
 	result := r.outcome // a copy, which does not keep the interpreter alive
-	result.Record = r.sched.Record()
+	result.Record, result.policy = r.sched.Record(), nil
+	p.work.Add(work(result.Steps, len(result.begun)))
 	return &result, nil
 }
 
@@ -132,7 +177,8 @@ func (r *run) supervise(ctx context.Context, done <-chan error) (isStill bool, e
 	return isStill, <-done
 }
 
-func (p *program) interpreter(s ceval.Scheduler) actor.Config {
+func (r *run) interpreter() actor.Config {
+	p := r.program
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], p.config.Seed)
 	random := rand.NewChaCha8(seed)
@@ -141,8 +187,8 @@ func (p *program) interpreter(s ceval.Scheduler) actor.Config {
 	options.SetSeed, options.DontWriteBytecode = random.Uint64()|1, true
 	quota := limits.NewQuota(maxMemory)
 	quota.Threads.Max, quota.Children.Max = maxThreads, 0 // another interpreter would run unscheduled
-	return actor.Config{
-		Scheduler: s, Quota: quota,
+	c := actor.Config{
+		Scheduler: r.sched, Quota: quota,
 		Host: host.Config{
 			Mounts: []host.Mount{{At: "/", FS: machineFiles{}, TreeID: "machine"}},
 			Dir:    p.dir, Env: p.config.Env, Random: random,
@@ -150,17 +196,31 @@ func (p *program) interpreter(s ceval.Scheduler) actor.Config {
 		Options: options,
 		Imports: importlib.Config{Audit: true},
 	}
+	if !p.isVersion1 {
+		c.Host.Mounts = append(c.Host.Mounts, host.Mount{At: scratchDir, FS: r.scratch, Writable: true})
+		c.Host.Env = slices.DeleteFunc(slices.Clone(c.Host.Env), func(entry string) bool {
+			return strings.HasPrefix(entry, "HOME=") || strings.HasPrefix(entry, "TMPDIR=")
+		})
+		c.Host.Env = append(c.Host.Env, "HOME="+scratchDir, "TMPDIR="+scratchDir)
+	}
+	return c
 }
 
 // main is the job of the interpreter's main thread.
 func (r *run) main(t *object.Thread) error {
-	for _, name := range preloaded {
+	for _, name := range alwaysLoaded {
 		if _, err := t.Import(name); err != nil {
 			return fmt.Errorf("importing %s: %s", name, err.Error())
 		}
 	}
 	r.sched.Begin(r.actor.Abandon)
 	defer r.sched.Stop()
+	if r.setting != nil {
+		return r.makeStage(t)
+	}
+	if !r.program.isVersion1 {
+		vm.SetSpy(t, r)
+	}
 	if len(r.entries) == 0 {
 		r.threads[t.Sched] = &threadState{name: "main"}
 		r.emit(t.Sched, Started, "")
@@ -236,12 +296,35 @@ func (r *run) importEntry(t *object.Thread, index int) {
 		t.Sched.Note("uncaught", exc)
 		return
 	case len(r.entries) == 1:
-		r.folders = packageFolders(t, module)
+		if m, ok := object.AsModule(module); ok {
+			r.folders = stringsIn(t, m.Get(t.InternText("__path__")))
+		}
+		r.importSweep(t)
 	case r.isSerial && index+1 < len(r.entries):
 		r.startEntry(t.Interp, index+1)
 	}
 	if r.pending--; r.pending == 0 {
 		r.sched.Settle()
+	}
+}
+
+func (r *run) importSweep(t *object.Thread) {
+	r.unimportable = map[string]string{}
+	failed := "" // whose submodules would only fail again
+	for _, name := range r.sweep {
+		if failed == "" || !isWithin(name, failed) {
+			mark := t.Hold()
+			_, err := t.Import(name)
+			if t.Sched.Err() != nil {
+				return
+			}
+			if err != nil {
+				failed = name
+				r.unimportable[name], _, _ = strings.Cut(exceptionText(t, t.Exception(err)), "\n")
+			}
+			t.Release(mark)
+		}
+		r.swept++
 	}
 }
 
@@ -255,18 +338,15 @@ func isAbout(t *object.Thread, exc *object.Exception, entry string) bool {
 	return ok && strings.HasPrefix(entry+".", name.Text()+".")
 }
 
-func packageFolders(t *object.Thread, module object.Value) (folders []string) {
-	m, ok := object.AsModule(module)
-	if !ok {
-		return nil
-	}
-	for item, err := range t.Items(m.Get(t.InternText("__path__")).Or(object.EmptyTuple.Value())) {
+// stringsIn returns the items of an iterable, which may be null, that are strings.
+func stringsIn(t *object.Thread, iterable object.Value) (texts []string) {
+	for item, err := range t.Items(iterable.Or(object.EmptyTuple.Value())) {
 		if err != nil {
 			break
 		}
-		if folder, ok := object.AsStr(item); ok {
-			folders = append(folders, folder.Text())
+		if text, ok := object.AsStr(item); ok {
+			texts = append(texts, text.Text())
 		}
 	}
-	return folders
+	return texts
 }

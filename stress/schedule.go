@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/subpy/subpy/internal/tools/pth"
 	"github.com/subpy/subpy/internal/tools/schedule"
 )
 
 const (
 	scheduleFormat  = "subpy stress schedule"
-	scheduleVersion = 1
+	scheduleVersion = 2
 )
 
 // A Schedule is a program's entry points and every switch of one run. Its file format is JSON with a version
@@ -30,6 +32,12 @@ type scheduleFile struct {
 	Script  string   `json:"script,omitempty"`
 	Serial  bool     `json:"serial,omitempty"`
 	Seed    uint64   `json:"seed,string"`
+
+	// Version 1 has none of these.
+	SitePackages []string `json:"site_packages,omitempty"`
+	UnderTest    []string `json:"under_test,omitempty"`
+	Stubs        []string `json:"stubs,omitempty"`
+	Preload      []string `json:"preload,omitempty"`
 
 	Switches []savedSwitch `json:"switches"`
 	// Steps and Digest show whether a replay did the same.
@@ -54,6 +62,11 @@ func (p *program) scheduleOf(o *outcome) *Schedule {
 		Path: slices.Clone(p.config.Path), Modules: slices.Clone(o.entries), Script: p.config.Script,
 		Serial: o.isSerial, Seed: p.config.Seed, Switches: []savedSwitch{}, Steps: o.Steps, Digest: digest(o),
 	}
+	if p.isVersion1 {
+		file.Version = 1
+	} else {
+		file.SitePackages, file.UnderTest, file.Stubs, file.Preload = slices.Clone(p.config.SitePackages), p.underTest, slices.Clone(p.config.Stubs), o.stage.imported
+	}
 	for _, s := range o.Switches {
 		file.Switches = append(file.Switches, savedSwitch(s))
 	}
@@ -64,9 +77,9 @@ func (p *program) scheduleOf(o *outcome) *Schedule {
 func ParseSchedule(data []byte) (*Schedule, error) {
 	var file scheduleFile
 	// A field of the wrong type does not stop the decoder, so a later version is recognised as such.
-	switch err := json.Unmarshal(data, &file); {
-	case file.Format == scheduleFormat && file.Version != scheduleVersion:
-		return nil, usage("the schedule has version %d, and this subpy reads version %d", file.Version, scheduleVersion)
+	switch err := json.Unmarshal(withoutBOM(data), &file); {
+	case file.Format == scheduleFormat && (file.Version < 1 || file.Version > scheduleVersion):
+		return nil, usage("the schedule has version %d, and this subpy reads up to version %d", file.Version, scheduleVersion)
 	case err != nil:
 		return nil, usage("not a schedule: %v", err)
 	case file.Format != scheduleFormat:
@@ -90,7 +103,7 @@ func (s *Schedule) UnmarshalJSON(data []byte) error {
 }
 
 // Replay runs one schedule, and reports the finding that it leads to. The schedule names the modules or the
-// script. Of c it uses Stdlib and Env, and Path and Script if they are set, for a program that has moved.
+// script. Of c it uses Stdlib, Env and Baseline, and Path, SitePackages and Script if they are set, for a program that has moved.
 // If the program no longer takes the recorded steps, the error wraps [ErrDiverged] and says where.
 func Replay(ctx context.Context, c Config, s *Schedule) (*Report, error) {
 	if s == nil {
@@ -100,22 +113,31 @@ func Replay(ctx context.Context, c Config, s *Schedule) (*Report, error) {
 	if len(c.Path) == 0 {
 		c.Path = file.Path
 	}
+	if len(c.SitePackages) == 0 {
+		c.SitePackages = file.SitePackages
+	}
+	if file.Version == 1 { // which had them before the library, and ran no .pth file
+		c.Path, c.SitePackages = slices.Concat(c.Path, withPthEntries(c.SitePackages)), nil
+	}
 	p, err := newProgram(Config{
 		Stdlib: c.Stdlib, Env: c.Env, Path: c.Path, Script: cmp.Or(c.Script, file.Script),
+		SitePackages: c.SitePackages, UnderTest: file.UnderTest, Stubs: file.Stubs,
 		Modules: file.Modules, Seed: file.Seed, MaxSteps: max(file.Steps, defaultMaxSteps),
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer p.runtime.Close()
+	p.isVersion1 = file.Version == 1
 	o, err := p.replay(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Seed: file.Seed, Schedules: 1, Steps: int64(o.Steps), Elapsed: time.Since(began)}
+	report := &Report{Seed: file.Seed, Schedules: 1, Steps: int64(o.Steps), Stubbed: file.Stubs, Elapsed: time.Since(began)}
 	if o.failure != nil {
-		report.Findings = []Finding{p.finding(o)}
-		report.Findings[0].Count = 1
+		f := p.finding(o, o.cause(o.graph))
+		f.Count, f.Instances = 1, []Instance{o.instance(1)}
+		report.Findings, report.Accepted = c.Baseline.sift([]Finding{f})
 	}
 	return report, nil
 }
@@ -125,7 +147,17 @@ func (p *program) replay(ctx context.Context, s *Schedule) (*outcome, error) {
 	for _, saved := range s.file.Switches {
 		switches = append(switches, schedule.Switch(saved))
 	}
-	o, err := p.try(ctx, trial{entries: s.file.Modules, isSerial: s.file.Serial, isTraced: true}.following(switches))
+	t := trial{entries: s.file.Modules, isSerial: s.file.Serial, isRecorded: true, isTraced: true}
+	if !p.isVersion1 {
+		var err error
+		if t.stage, err = p.exactStage(ctx, s.file.Preload); errors.Is(err, errNoStage) {
+			return nil, fmt.Errorf("%w: %w", ErrDiverged, err)
+		} else if err != nil {
+			return nil, err
+		}
+		p.setRoots(t.stage.path)
+	}
+	o, err := p.try(ctx, t.following(switches))
 	switch {
 	case err != nil:
 		return nil, err
@@ -173,4 +205,15 @@ func (o *outcome) ending() string {
 		return "did not end"
 	}
 	return "did not fail"
+}
+
+func withPthEntries(site []string) (path []string) {
+	for _, dir := range site {
+		path = append(path, dir)
+		for _, file := range pth.Files(dir) {
+			entries, _ := pth.Read(file)
+			path = append(path, entries...)
+		}
+	}
+	return path
 }

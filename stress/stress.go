@@ -1,10 +1,13 @@
 // Package stress finds, explains and replays races between imports.
 //
 // [Explore] runs a program many times, each in a fresh interpreter and under another schedule: a choice of
-// which thread runs at every point where CPython could switch. The program can read the machine's files. It
-// cannot write them, use the network or start a process, and its output is discarded. Its clocks are virtual
+// which thread runs at every point where CPython could switch. The program can read the machine's files, and write
+// in a scratch folder. It cannot use the network or start a process, and its output is discarded. Its clocks are virtual
 // and its randomness and the order of its sets are seeded, so [Replay] repeats a schedule exactly, in any process.
 // Only a program that acts on the value of hash(str) also needs PYTHONHASHSEED in that process's environment.
+//
+// The code under test is that of the named modules' packages, and any other that is neither in the standard library nor
+// in a folder of installed packages. The rest is imported once, and each schedule starts from a copy of the result.
 //
 // Any number of searches may run at once. Their results are plain values, which any goroutine may read.
 package stress
@@ -28,7 +31,8 @@ var (
 type Strategy string
 
 const (
-	// PCT is probabilistic concurrency testing: threads have random priorities, which change at a few random steps.
+	// PCT first pre-empts threads where they touch what another touches. Its other schedules are those of
+	// probabilistic concurrency testing: threads have random priorities, which change at a few random steps.
 	PCT Strategy = "pct"
 	// Random switches to a random thread at random steps.
 	Random Strategy = "random"
@@ -42,7 +46,10 @@ type Config struct {
 	Stdlib fs.FS
 	// Path lists the machine's folders that come before the standard library on sys.path.
 	Path []string
-	// Env is the program's whole environment, as "name=value" entries. No schedule records it.
+	// SitePackages lists the folders that come after it, whose .pth files are run.
+	SitePackages []string
+	// Env is the program's environment, as "name=value" entries, except that HOME and TMPDIR name its scratch folder.
+	// No schedule records it.
 	Env []string
 
 	// Modules are imported at once, each by a thread of its own. If there is only one, and it is a
@@ -51,8 +58,25 @@ type Config struct {
 	// Script is a file that starts its own threads. It runs as __main__, with its folder first on sys.path.
 	Script string
 
-	// Schedules is how many schedules to try, in all shards together. Zero means 1,000.
+	// Exclude names modules of the package that no schedule is to import directly, each with its submodules.
+	// A name may be a pattern for [path.Match], such as "*.migrations".
+	Exclude []string
+	// UnderTest names installed or standard modules to test too, each with its submodules.
+	UnderTest []string
+	// NoPreload has every schedule import all that it needs.
+	NoPreload bool
+	// Stubs names modules, such as compiled ones, for which a mock stands in.
+	Stubs []string
+
+	// Schedules is how many schedules to try, in all shards together. Zero means 1,000, or fewer for a program so large
+	// that they would take minutes. That depends on its steps, and not on the machine.
 	Schedules int
+	// Time, if set, ends the search. With no Schedules it goes on until then. Explaining what it found can take 10 seconds more.
+	Time time.Duration
+	// Jobs is how many schedules run at once. Zero means one for each core.
+	Jobs int
+	// Baseline, if not nil, holds findings that are accepted.
+	Baseline *Baseline
 	// Seed selects the schedules, and seeds the program's random numbers and the order of its sets.
 	Seed uint64
 	// Strategy is PCT if empty.
@@ -60,7 +84,8 @@ type Config struct {
 	// Preemptions bounds how often Exhaustive switches away from a thread that could go on, and how
 	// often PCT changes a priority. Zero means 2.
 	Preemptions int
-	// MaxSteps bounds one schedule, so that a program that never ends cannot hang the search. Zero means 1,000,000.
+	// MaxSteps is how many steps a schedule may take without beginning a new module, so that a program that
+	// never ends cannot hang the search. Zero means 1,000,000.
 	MaxSteps int
 	// Shard selects a part of the schedules. The zero value is all of them.
 	Shard Shard
@@ -76,16 +101,26 @@ type Shard struct {
 
 // Progress says how far a search is.
 type Progress struct {
-	// Done of Total schedules have run. A search may end early, when there are no others to try.
+	// Done of Total schedules have run. A search may end early. Total is zero if only Time bounds it.
 	Done, Total int
 	// Findings is the number of distinct findings so far.
 	Findings int
 }
 
-// A Report is the result of a search. Apart from Elapsed, it depends only on the [Config] and the program.
+// A Report is the result of a search. Apart from Elapsed, it depends only on the [Config] and the program, unless Time cut it short.
 type Report struct {
-	// Findings has one entry for each distinct failure, in the order they were found.
+	// Findings has one entry for each cause of failure, the likeliest to happen first.
 	Findings []Finding `json:"findings"`
+	// Accepted has those that the baseline took out of Findings.
+	Accepted []Finding `json:"accepted,omitempty"`
+	// Preloaded lists the modules that were imported before any schedule, and so were not tested.
+	Preloaded []string `json:"preloaded,omitempty"`
+	// Stubbed lists the modules for which a mock stood in.
+	Stubbed []string `json:"stubbed,omitempty"`
+	// Skipped lists the package's modules that cannot be imported alone.
+	Skipped []Skip `json:"skipped,omitempty"`
+	// Coverage says how much was tried.
+	Coverage Coverage `json:"coverage"`
 	// Strategy and Seed are those that were used.
 	Strategy Strategy `json:"strategy"`
 	Seed     uint64   `json:"seed"`
@@ -103,104 +138,21 @@ type Report struct {
 	Elapsed time.Duration `json:"elapsed_ns"`
 }
 
-// A Kind is a class of findings.
-type Kind string
-
-const (
-	// Deadlock is a set of threads that wait for ever, or a _DeadlockError that reached the program.
-	Deadlock Kind = "deadlock"
-	// Partial is an exception from using a module whose body had not finished.
-	Partial Kind = "partial"
-	// Error is any other exception that no serial order raises.
-	Error Kind = "error"
-	// Serial is a failure that needs no race: it happens when the imports run one after another.
-	Serial Kind = "serial"
-	// Invariant is a broken promise of the import system: a module's body succeeded twice at once,
-	// a path entry got two finders, or a lock was left held.
-	Invariant Kind = "invariant"
-)
-
-// A Finding is one way to fail, shrunk to the fewest switches that show it.
-type Finding struct {
-	Kind Kind `json:"kind"`
-	// Message says what went wrong, in one line.
-	Message string `json:"message"`
-	// Threads says what each thread involved was doing at that moment. One that raised comes first.
-	Threads []Thread `json:"threads"`
-	// Fix suggests the usual remedy.
-	Fix string `json:"fix"`
-	// Count is how many of the schedules failed in this way.
-	Count int `json:"count"`
-	// Preemptions is how often Schedule switches away from a thread that could go on.
-	Preemptions int `json:"preemptions"`
-	// Schedule makes it happen again.
-	Schedule *Schedule `json:"schedule"`
-	// Trace is what the threads did under Schedule, in order.
-	Trace []Event `json:"trace"`
+// A Skip is a module that was left out of a search.
+type Skip struct {
+	Module string `json:"module"`
+	Reason string `json:"reason"`
 }
 
-// A Thread is the state of one thread at the moment of a failure.
-type Thread struct {
-	// Name is "import M" for the thread that imports the entry M, "main" for a script, and otherwise
-	// "thread N". It is unique within a finding.
-	Name string `json:"name"`
-	// Holds lists its locks, oldest first.
-	Holds []Lock `json:"holds,omitempty"`
-	// Waits is what it waits for, or was refused with _DeadlockError. It may be nil.
-	Waits *Lock `json:"waits,omitzero"`
-	// Raised is the exception that ended it, as "Type: message", or empty.
-	Raised string `json:"raised,omitzero"`
-	// Stack lists its calls, outermost first. For a thread that raised, it is the traceback.
-	Stack []Location `json:"stack,omitempty"`
-	// At is the innermost of those that is in the user's code, or else the innermost.
-	At Location `json:"at,omitzero"`
+// Coverage says how much of a program a search has tried.
+type Coverage struct {
+	// Modules is how many are under test and can be imported. ModulesRaced of them ran while another thread was alive.
+	Modules      int `json:"modules"`
+	ModulesRaced int `json:"modules_raced"`
+	// Suspects is the number of orders that were singled out, since they pre-empt a thread where it touches what
+	// another touches. SuspectsTried of them were run. Only [PCT] has any.
+	Suspects      int `json:"suspects"`
+	SuspectsTried int `json:"suspects_tried"`
+	// ContestedSteps is how many of the report's Steps had another thread that could have run.
+	ContestedSteps int64 `json:"contested_steps"`
 }
-
-// A Lock is something that a thread holds or waits for.
-type Lock struct {
-	// Name describes it, as in "the lock of module 'a'" or "the end of thread 3".
-	Name string `json:"name"`
-	// Holder is the name of the thread that has it, or empty.
-	Holder string `json:"holder,omitzero"`
-	// At is the line that took it, or that waits for it. It is zero if no Python code was running.
-	At Location `json:"at,omitzero"`
-}
-
-// A Location is a line of Python. Files of the standard library are under /subpy/lib/python3.14.
-type Location struct {
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	Function string `json:"function,omitzero"`
-	// Source is the text of the line, without its indentation, or empty.
-	Source string `json:"source,omitzero"`
-}
-
-// An Event is one entry of a timeline.
-type Event struct {
-	// Step counts the points where a switch was possible. Several events can share one.
-	Step int `json:"step"`
-	// Thread is the [Thread.Name] of the thread that acted.
-	Thread string `json:"thread"`
-	Action Action `json:"action"`
-	// Object is the module, lock or exception that the action concerns, or empty.
-	Object string `json:"object,omitzero"`
-	// At is the user's line that led to it. It may be zero.
-	At Location `json:"at,omitzero"`
-}
-
-// An Action is what a thread did. Later versions may add more.
-type Action string
-
-// The actions of an [Event].
-const (
-	Started   Action = "start"   // the thread ran for the first time
-	Preempted Action = "preempt" // it could have gone on, but another was chosen
-	Waited    Action = "wait"    // it began to wait for Object
-	Resumed   Action = "resume"  // it ran again after either of those
-	Acquired  Action = "acquire" // it took the lock Object
-	Released  Action = "release" // it released the lock Object
-	Began     Action = "begin"   // the body of the module Object began
-	Finished  Action = "finish"  // that body ended, well or not
-	Raised    Action = "raise"   // the exception Object ended the thread
-	Exited    Action = "exit"    // the thread ended
-)

@@ -1,8 +1,10 @@
 package stress
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,7 +17,7 @@ type View struct {
 	Report *Report
 	// Subject names what was explored.
 	Subject string
-	// Dir, if set, is a folder whose files are shown by their relative names.
+	// Dir, if set, is the project's folder. SARIF names files from there, and so does the rest if they are on no entry of sys.path.
 	Dir string
 	// Commands may hold, for each finding in turn, a command line that replays it.
 	Commands []string
@@ -28,7 +30,7 @@ func (r *Report) String() string { return View{Report: r}.String() }
 // It is safe to print on a terminal.
 func (f Finding) String() string {
 	var text lines
-	View{}.writeFinding(&text, f)
+	View{}.writeFinding(&text, f, false)
 	return text.String()
 }
 
@@ -36,14 +38,17 @@ func (f Finding) String() string {
 func (v View) String() string {
 	var text lines
 	for i, f := range v.Report.Findings {
-		v.writeFinding(&text, f)
+		v.writeFinding(&text, f, v.isLikeEarlier(i))
 		if command := v.command(i); command != "" {
 			text.add("  Replay: %s", command)
 		}
 		text.add("")
 	}
-	for _, note := range v.Report.Notes {
-		text.add("Note: %s", note)
+	for _, r := range v.remarks() {
+		text.wrap(r.Title+":", r.Text)
+		for _, item := range r.Items {
+			text.add("  %s", item)
+		}
 	}
 	text.add("%s %s", v.verdict(), v.effort())
 	return text.String()
@@ -70,15 +75,38 @@ func (l *lines) wrap(lead, paragraph string) {
 	l.add("%s", line)
 }
 
-func (v View) writeFinding(text *lines, f Finding) {
-	text.add("%s: %s", f.Kind, f.Message)
+// isLikeEarlier reports whether two findings before one have shown the same shape, so that it can be brief.
+func (v View) isLikeEarlier(finding int) bool {
+	f, alike := v.Report.Findings[finding], 0
+	for _, earlier := range v.Report.Findings[:finding] {
+		if f.Kind == Deadlock && earlier.Kind == f.Kind && earlier.Fix == f.Fix {
+			alike++
+		}
+	}
+	return alike >= 2 && f.Fix == fixPackageCycle
+}
+
+func (v View) writeFinding(text *lines, f Finding, isBrief bool) {
+	if text.add("%s: %s", f.Kind, f.Message); f.Cause != "" {
+		text.add("  Cause: %s (id %s)", f.Cause, f.ID)
+	}
+	if isBrief {
+		return
+	}
 	for _, t := range f.Threads {
 		text.add("  [%s]", t.Name)
 		for _, fact := range v.facts(t) {
 			text.add("    %s %s", fact.Verb, fact.Rest)
 		}
 		for _, call := range shownCalls(t) {
-			text.add("      %s", strings.TrimSuffix(v.place(call)+": "+call.Source, ": "))
+			if text.add("      %s", strings.TrimSuffix(v.place(call.Location)+": "+call.Source, ": ")); call.Repeats != "" {
+				text.add("      (%s)", call.Repeats)
+			}
+		}
+	}
+	if c := f.Change; c != nil {
+		if text.add("  Other side: [%s] %s", c.Thread, c.Did); c.At.File != "" {
+			text.add("      %s: %s", v.place(c.At), c.At.Source)
 		}
 	}
 	if turns := turningPoints(f.Trace); len(turns) > 0 && f.Kind != Serial {
@@ -87,9 +115,27 @@ func (v View) writeFinding(text *lines, f Finding) {
 			text.add("    [%s] %s%s", e.Thread, deed(e), v.at(e.At))
 		}
 	}
+	if len(f.Instances) > 1 {
+		const most = 5
+		text.add("  Instances:")
+		for _, i := range f.Instances[:min(len(f.Instances), most)] {
+			text.add("    %s", v.instance(i))
+		}
+		if len(f.Instances) > most {
+			text.add("    and %d more", len(f.Instances)-most)
+		}
+	}
 	if f.Fix != "" {
 		text.wrap("  Fix:", f.Fix)
 	}
+}
+
+func (v View) instance(i Instance) string {
+	text := i.Message + v.at(i.At)
+	if len(i.Modules) > 0 {
+		text = strings.Join(i.Modules, " with ") + ": " + text
+	}
+	return text
 }
 
 // A fact is a sentence about a thread, without its subject.
@@ -112,13 +158,32 @@ func (v View) facts(t Thread) (all []fact) {
 	return all
 }
 
-// shownCalls is a thread's stack without the import machinery, and cut to its innermost calls.
-func shownCalls(t Thread) (calls []Location) {
-	const most = 12
-	for _, call := range t.Stack {
-		if call == t.At || !strings.HasPrefix(call.File, "<frozen importlib") && !strings.HasSuffix(call.File, "/importlib/__init__.py") {
-			calls = append(calls, call)
+// A call is a line of a stack.
+type call struct {
+	Location
+	Repeats string // says that it ends a stretch that comes again, or is empty
+}
+
+// shownCalls is a thread's stack without the import machinery, with recursion folded, and cut to its innermost calls.
+func shownCalls(t Thread) (calls []call) {
+	const most, longestCycle = 12, 4
+	stack := slices.DeleteFunc(slices.Clone(t.Stack), func(at Location) bool {
+		return at != t.At && (strings.HasPrefix(at.File, "<frozen importlib") || strings.HasSuffix(at.File, "/importlib/__init__.py"))
+	})
+	for len(stack) > 0 {
+		length, times := 1, 1
+		for tried := 1; tried <= longestCycle && times == 1; tried++ {
+			for (times+1)*tried <= len(stack) && slices.Equal(stack[:tried], stack[times*tried:][:tried]) {
+				length, times = tried, times+1
+			}
 		}
+		for _, at := range stack[:length] {
+			calls = append(calls, call{Location: at})
+		}
+		if times > 1 {
+			calls[len(calls)-1].Repeats = fmt.Sprintf("the last %s again, %s", counted(length, "line"), counted(times-1, "time"))
+		}
+		stack = stack[length*times:]
 	}
 	return calls[max(0, len(calls)-most):]
 }
@@ -140,7 +205,7 @@ func deed(e Event) string {
 	case Started:
 		return "starts"
 	case Preempted:
-		return "is pre-empted"
+		return strings.TrimSuffix("is pre-empted before it can "+e.Object, " before it can ")
 	case Waited:
 		return "waits for " + e.Object
 	case Resumed:
@@ -166,10 +231,15 @@ func (v View) place(l Location) string {
 	if l.File == "" {
 		return ""
 	}
-	if name, err := filepath.Rel(v.Dir, l.File); err == nil && v.Dir != "" && filepath.IsLocal(name) {
-		l.File = name
+	return cmp.Or(l.Name, v.relative(l.File), l.File) + ":" + strconv.Itoa(l.Line)
+}
+
+// relative returns "" for a file that is not in Dir.
+func (v View) relative(file string) string {
+	if name, err := filepath.Rel(v.Dir, file); err == nil && v.Dir != "" && filepath.IsLocal(name) {
+		return name
 	}
-	return l.File + ":" + strconv.Itoa(l.Line)
+	return ""
 }
 
 func (v View) at(l Location) string {
@@ -191,10 +261,14 @@ func rarity(f Finding) string {
 }
 
 func (v View) verdict() string {
+	text := counted(len(v.Report.Findings), "finding")
 	if len(v.Report.Findings) == 0 {
-		return "No findings."
+		text = "No findings"
 	}
-	return counted(len(v.Report.Findings), "finding") + "."
+	if accepted := len(v.Report.Accepted); accepted > 0 {
+		text += fmt.Sprintf(", besides %d in the baseline", accepted)
+	}
+	return text + "."
 }
 
 func (v View) effort() string {

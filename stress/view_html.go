@@ -18,6 +18,7 @@ func (v View) WriteHTML(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"visible": termtext.Escape, "deed": deed, "rarity": rarity, "calls": shownCalls, "timeline": newTimeline,
 		"facts": v.facts, "place": v.place, "command": v.command, "verdict": v.verdict, "effort": v.effort,
+		"remarks": v.remarks, "instance": v.instance, "isBrief": v.isLikeEarlier,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -29,14 +30,17 @@ func (v View) WriteHTML(w io.Writer) error {
 type timeline struct {
 	Threads []string
 	Rows    [][]stretch
+	// Omitted counts the earlier rows that are left out.
+	Omitted int
 }
 
 // A stretch is what one thread did during a row.
 type stretch struct {
 	// State is "running", "waiting" or "paused", or empty for a thread that has not started or has ended.
 	State string
-	// The events of a running thread. The middle of a long run is folded away.
+	// The events of a running thread. The middle of a long run is folded away, and the start of that is only counted.
 	Head, Folded, Tail []Event
+	Omitted            int
 }
 
 func newTimeline(trace []Event) timeline {
@@ -56,13 +60,17 @@ func newTimeline(trace []Event) timeline {
 		row[lane], idle[lane].State = runningStretch(trace[:n]), stateAfter(trace[n-1].Action)
 		t.Rows, trace = append(t.Rows, row), trace[n:]
 	}
+	const mostRows = 24
+	t.Omitted = max(len(t.Rows)-mostRows, 0)
+	t.Rows = t.Rows[t.Omitted:]
 	return t
 }
 
 func runningStretch(events []Event) stretch {
-	const head, tail, fewestFolded = 3, 6, 4
+	const head, tail, fewestFolded, mostFolded = 3, 6, 4, 20
 	if end := len(events) - tail; end-head >= fewestFolded {
-		return stretch{"running", events[:head], events[head:end], events[end:]}
+		start := max(head, end-mostFolded)
+		return stretch{"running", events[:head], events[start:end], events[end:], start - head}
 	}
 	return stretch{State: "running", Head: events}
 }

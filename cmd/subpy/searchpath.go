@@ -19,6 +19,7 @@ import (
 type searchPath struct {
 	entries []explain.Entry
 	library string
+	sites   []string // the entries whose .pth files count
 	unrun   []string // .pth files that have code, which may change the path further
 }
 
@@ -84,6 +85,7 @@ func (p *searchPath) addSite(dir, why string) {
 		return
 	}
 	p.add(dir, why)
+	p.sites = append(p.sites, dir)
 	for _, file := range pth.Files(dir) {
 		entries, code := pth.Read(file)
 		for _, entry := range entries {

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/subpy/subpy/internal/algo/termtext"
 	"github.com/subpy/subpy/stress"
@@ -25,21 +25,43 @@ const stressHelp = `usage: subpy stress [--path DIR]... [--schedules N] [--seed 
 Searches for import races. Each schedule imports the modules at once, one thread for each,
 in a fresh interpreter, and switches threads at other points. Given one package, it picks
 sets of its modules. A script is run as it is, and starts its own threads. The code can read
-files, but cannot write them, use the network or start a process; its output is discarded.
+files and write in a scratch folder, but cannot use the network or start a process; its
+output is discarded. The table [tool.subpy.stress] of ./pyproject.toml gives defaults.
+
+What to test:
 
   --path DIR       look for modules in DIR, then where "subpy -c" would; may be repeated
-  --schedules N    how many schedules to try (default: 1000)
+  --exclude NAME   leave out a module of the package, or those that match a pattern such
+                   as '*.migrations'; may be repeated
+  --under-test MODULE
+                   test an installed or standard module too, in place of importing it
+                   once beforehand; may be repeated
+  --no-preload     import nothing beforehand
+  --stub MODULE    stand a mock in for a module, such as a compiled one; may be repeated
+
+How to search:
+
+  --schedules N    how many schedules to try (default: 1000, or fewer for a large program)
+  --time DURATION  search for this long, such as 90s, or until --schedules are done
+  --jobs N         how many to run at once (default: one for each core)
   --seed S         selects the schedules, and seeds hashes and random numbers (default: 0)
   --strategy pct|random|exhaustive
-                   how to choose them: by random priorities, by random switches, or every
-                   one within the bound, up to --schedules (default: pct)
+                   how to choose them: by what threads share and then by random priorities,
+                   by random switches, or every one within the bound (default: pct)
   --preemptions N  the bound on forced switches, for pct and exhaustive (default: 2)
-  --max-steps N    give up on a schedule after N steps (default: 1000000)
+  --max-steps N    give up on a schedule after N steps with no new module (default: 1000000)
   --shard I/N      run only part I of N, counting from 1
-  --out DIR        where each finding's schedule file goes (default: stress-findings)
   --replay FILE    run one schedule file again; add --path if the code has moved
+
+What to report:
+
+  --baseline FILE  accept the findings that FILE lists
+  --write-baseline add this search's findings to that file
+  --out DIR        where each finding's schedule file goes (default: stress-findings)
   --json           print {"findings": [{"kind": ...}, ...], ...} instead of the report
   --html FILE      also write a timeline, with one lane for each thread
+  --sarif FILE     also write the findings for code scanning
+  --repro FILE     also write a script that forces the first finding on CPython
 
 Kinds of finding:
 
@@ -56,13 +78,20 @@ if the search was stopped before it found anything.
 
 const exitInterrupted = 130
 
+// searchFlags mean nothing to a replay.
+var searchFlags = []string{
+	"schedules", "seed", "strategy", "preemptions", "max-steps", "shard", "out",
+	"exclude", "under-test", "no-preload", "stub", "jobs", "time", "write-baseline",
+}
+
 type stressCommand struct {
 	stress.Config
-	flags                *flag.FlagSet
-	dirs                 []string // as they were given
-	replay, html, outDir string
-	wantsJSON            bool
-	load                 *loadFlags
+	flags                     *flag.FlagSet
+	dirs                      []string // as they were given
+	replay, outDir, baseline  string
+	html, sarif, repro        string
+	wantsJSON, writesBaseline bool
+	load                      *loadFlags
 }
 
 func defineStress(flags *flag.FlagSet) func([]string) error {
@@ -78,6 +107,16 @@ func defineStress(flags *flag.FlagSet) func([]string) error {
 	flags.StringVar(&c.replay, "replay", "", "")
 	flags.BoolVar(&c.wantsJSON, "json", false, "")
 	flags.StringVar(&c.html, "html", "", "")
+	flags.StringVar(&c.sarif, "sarif", "", "")
+	flags.StringVar(&c.repro, "repro", "", "")
+	flags.StringVar(&c.baseline, "baseline", "", "")
+	flags.BoolVar(&c.writesBaseline, "write-baseline", false, "")
+	repeated(flags, "exclude", &c.Exclude)
+	repeated(flags, "under-test", &c.UnderTest)
+	repeated(flags, "stub", &c.Stubs)
+	flags.BoolVar(&c.NoPreload, "no-preload", false, "")
+	flags.Func("jobs", "", countParser(&c.Jobs))
+	flags.Func("time", "", c.parseTime)
 	return func(args []string) error { return stressFailure(c.run(args)) }
 }
 
@@ -111,6 +150,17 @@ func (c *stressCommand) parseStrategy(text string) error {
 	return nil
 }
 
+// parseTime takes a bare number to be seconds.
+func (c *stressCommand) parseTime(text string) (err error) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	if c.Time, err = time.ParseDuration(text); err != nil || c.Time <= 0 {
+		return errors.New("expected a duration, such as 90s or 2m")
+	}
+	return nil
+}
+
 func (c *stressCommand) parseShard(text string) error {
 	index, count, _ := strings.Cut(text, "/")
 	s := &c.Shard
@@ -122,15 +172,16 @@ func (c *stressCommand) parseShard(text string) error {
 
 func (c *stressCommand) run(args []string) error {
 	if c.load.isOn {
-		if err := c.refuse("--load", "schedules", "seed", "strategy", "preemptions", "max-steps", "shard", "out", "replay", "html"); err != nil {
+		if err := c.refuse("--load", slices.Concat(searchFlags, []string{"replay", "html", "sarif", "repro", "baseline"})...); err != nil {
 			return usageError{err}
 		}
 		return c.load.run(c.dirs, args, c.wantsJSON)
 	}
-	if err := cmp.Or(c.refuse("a search: add --load", "duration", "interpreters", "threads"), c.configure(args)); err != nil {
+	args, err := c.readSettings(args)
+	if err := cmp.Or(err, c.refuse("a search: add --load", "duration", "interpreters", "threads"), c.configure(args)); err != nil {
 		return usageError{err}
 	}
-	if err := c.locate(); err != nil {
+	if err := cmp.Or(c.locate(), c.readBaseline()); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
@@ -148,6 +199,11 @@ func (c *stressCommand) searchAndPresent(ctx context.Context, subject string) er
 		report.Notes = append(report.Notes, "The search was interrupted.")
 	} else if err != nil {
 		return err
+	}
+	if c.writesBaseline {
+		if err := c.writeBaseline(report); err != nil {
+			return errors.Join(err, c.present(report, subject, isInterrupted))
+		}
 	}
 	switch err := c.present(report, subject, isInterrupted); {
 	case err != nil:
@@ -176,12 +232,14 @@ func (c *stressCommand) configure(args []string) error {
 	switch {
 	case c.replay == "" && len(args) == 0:
 		return errors.New("name the modules to import, a package or a script")
+	case c.writesBaseline && c.baseline == "":
+		return errors.New("--write-baseline needs --baseline FILE")
 	case c.replay == "":
 		return nil
 	case len(c.Modules) > 0:
 		return errors.New("--replay takes no modules: the schedule file names them")
 	}
-	return c.refuse("--replay", "schedules", "seed", "strategy", "preemptions", "max-steps", "shard", "out")
+	return c.refuse("--replay", searchFlags...)
 }
 
 // refuse reports a flag that was given, but means nothing in a mode.
@@ -219,10 +277,12 @@ func (c *stressCommand) locate() error {
 		path.add(dir, "")
 	}
 	for _, entry := range usual.entries {
-		if entry.Path != usual.library && filepath.Dir(entry.Path) != usual.library {
-			path.add(entry.Path, "")
+		if entry.Path == usual.library {
+			break
 		}
+		path.add(entry.Path, "")
 	}
+	c.SitePackages = usual.sites
 	for _, entry := range path.entries {
 		c.Path = append(c.Path, entry.Path)
 	}

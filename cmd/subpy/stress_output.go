@@ -2,12 +2,15 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -48,7 +51,7 @@ func (c *stressCommand) present(report *stress.Report, subject string, isInterru
 	} else {
 		_, err = fmt.Print(view)
 	}
-	return errors.Join(err, c.writeHTML(view))
+	return errors.Join(err, writeWith(c.html, view.WriteHTML), writeWith(c.sarif, view.WriteSARIF), c.writeRepro(report))
 }
 
 // save names a schedule's file by its content, so that runs and shards can share a folder.
@@ -76,15 +79,30 @@ func (c *stressCommand) replayCommand(file string) string {
 	return termtext.Command(words...)
 }
 
-func (c *stressCommand) writeHTML(view stress.View) error {
-	if c.html == "" {
+// writeWith does nothing if the file has no name.
+func writeWith(file string, write func(io.Writer) error) error {
+	if file == "" {
 		return nil
 	}
-	var page bytes.Buffer
-	if err := view.WriteHTML(&page); err != nil {
+	var text bytes.Buffer
+	if err := write(&text); err != nil {
 		return err
 	}
-	return os.WriteFile(c.html, page.Bytes(), 0o666)
+	return os.WriteFile(file, text.Bytes(), 0o666)
+}
+
+func (c *stressCommand) writeRepro(report *stress.Report) error {
+	findings := slices.Concat(report.Findings, report.Accepted)
+	if len(findings) == 0 {
+		return nil
+	}
+	return writeWith(c.repro, func(w io.Writer) error {
+		script, err := findings[0].Repro()
+		if err == nil {
+			_, err = io.WriteString(w, script)
+		}
+		return err
+	})
 }
 
 func printJSON(value any) error {
@@ -111,7 +129,7 @@ type progressBar struct {
 
 func (b *progressBar) show(p stress.Progress) {
 	if b.bar == nil {
-		b.bar = progressbar.NewOptions(p.Total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(24),
+		b.bar = progressbar.NewOptions(cmp.Or(p.Total, -1), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(24),
 			progressbar.OptionSetDescription("0 found"), progressbar.OptionShowCount(),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	}

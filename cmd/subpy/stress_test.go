@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,7 +61,7 @@ func TestStressSavesAScheduleThatReplaysElsewhere(t *testing.T) {
 
 func TestStressReportsEvenIfItCannotSave(t *testing.T) {
 	got := cycle("--path", "src", "a", "b", "--schedules", "200", "--out", "src/a.py").run(t)
-	if got.status != 1 || !strings.HasPrefix(got.stdout, "deadlock: ") || !strings.Contains(got.stdout, " src/a.py:2") ||
+	if got.status != 1 || !strings.HasPrefix(got.stdout, "deadlock: ") || !strings.Contains(got.stdout, " a.py:2") ||
 		strings.Contains(got.stdout, "Replay:") || !strings.Contains(got.stderr, "was not saved") {
 		t.Errorf("got %+v", got)
 	}
@@ -89,10 +90,40 @@ func TestStressRejectsBadUsage(t *testing.T) {
 		"--shard 3/2 a":            "from 1 to N",
 		"--replay nothing.json":    "nothing.json",
 		"--replay src/a.py":        "src/a.py",
+		"--time soon a":            "expected a duration",
+		"--exclude [ a":            "not a pattern",
+		"--write-baseline a":       "needs --baseline",
+		"--baseline none.json a":   "make it with --write-baseline",
 		"--replay x.json a":        "takes no modules",
 		"--replay x.json --seed 1": "--seed does not go with --replay",
 	} {
 		cycle(strings.Fields(args)...).check(t, outcome{status: 2, stderr: message})
+	}
+}
+
+func TestStressTakesItsSettingsFromTheProjectAndAcceptsABaseline(t *testing.T) {
+	dir := t.TempDir()
+	settings := fmt.Sprintf("\uFEFF[project]\r\nname = 'x'\r\n[tool.subpy.stress]\r\nmodules = ['a', 'b']\r\npath = ['src']\r\nschedules = 30\r\nbaseline = '%s/accepted.json'\r\n", dir)
+	run := func(args ...string) outcome { return cycle(args...).with("pyproject.toml", settings).run(t) }
+	if report := run("--write-baseline", "--json").report(t, 0); report.Schedules != 30 {
+		t.Errorf("it ran %d schedules", report.Schedules)
+	}
+	got := run("--schedules", "20", "--seed", "5", "--jobs", "1", "--sarif", dir+"/out.sarif", "--repro", dir+"/repro.py")
+	if got.status != 0 || !strings.Contains(got.stdout, "No findings, besides 1 in the baseline. Ran 20 schedules") {
+		t.Errorf("got %+v", got)
+	}
+	for file, want := range map[string]string{"out.sarif": `"uri": "src/`, "repro.py": `ImportStep("`, "accepted.json": "in a cycle of imports"} {
+		if text, err := os.ReadFile(filepath.Join(dir, file)); err != nil || !bytes.Contains(text, []byte(want)) {
+			t.Errorf("%s has %s, %v", file, text, err)
+		}
+	}
+	for text, message := range map[string]string{
+		"[tool.subpy.stress]\nschedule = 3":   `has no setting "schedule"`,
+		"[tool.subpy.stress]\njobs = 0":       "pyproject.toml: jobs = 0",
+		"[tool.subpy.stress]\nseed = [1, 2]":  "seed takes one value",
+		"[tool.subpy.stress]\nmodules = ['a'": "pyproject.toml: toml: line 2",
+	} {
+		cycle("a").with("pyproject.toml", text).check(t, outcome{status: 2, stderr: message})
 	}
 }
 

@@ -40,21 +40,27 @@ func (rt *Runtime) NewTemplate(ctx context.Context, a *Actor) (*Template, error)
 	if a.runtime != rt || a.profile != nil {
 		return nil, errors.New("only an interpreter that this runtime made for Go can be a template")
 	}
-	tpl := &Template{runtime: rt}
-	err := a.Do(ctx, func(t *object.Thread) error {
-		image, err := a.freeze(t)
-		if stop, ok := t.Sched.Err().(*ceval.StopError); ok {
-			return stop.Cause
-		}
-		tpl.image.Store(image)
-		tpl.options, tpl.switchInterval = t.Interp.Options, t.Turn.SwitchInterval()
+	var tpl *Template
+	err := a.Do(ctx, func(t *object.Thread) (err error) {
+		tpl, err = Freeze(t)
 		return err
 	})
-	if err != nil {
+	return tpl, err
+}
+
+// Freeze is NewTemplate from inside a request.
+func Freeze(t *object.Thread) (*Template, error) {
+	a := Owning(t)
+	image, err := a.freeze(t)
+	if stop, ok := t.Sched.Err().(*ceval.StopError); ok {
+		return nil, stop.Cause
+	} else if err != nil {
 		return nil, err
 	}
-	rt.templates.open.Add(1)
-	rt.templates.bytes.Add(tpl.image.Load().Size())
+	tpl := &Template{runtime: a.runtime, options: t.Interp.Options, switchInterval: t.Turn.SwitchInterval()}
+	tpl.image.Store(image)
+	a.runtime.templates.open.Add(1)
+	a.runtime.templates.bytes.Add(image.Size())
 	return tpl, nil
 }
 

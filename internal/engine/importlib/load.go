@@ -33,6 +33,7 @@ func (r *run) lockAndLoad(name *object.Str, step importStep) object.Value {
 	defer r.t.Leave()
 	r.classes()
 	r.t.Hold(name.Value())
+	r.t.Sched.Note("import", name)
 	module := r.find(r.modules(), name.Value())
 	if module.IsNull() || r.isInitializing(module) {
 		r.withModuleLock(name.Text(), func() {
@@ -188,7 +189,9 @@ func (r *run) load(spec object.Value) object.Value {
 	if r.failed() {
 		r.always(func() { r.ignoring(object.KeyError, func() { r.remove(r.modules(), name) }) })
 	}
-	module = r.relist(name)
+	if module = r.relist(name); !r.failed() && r.t.Turn.HasScheduler() {
+		r.t.Sched.Note("loaded module", name)
+	}
 	r.verbose(1, "import %s # %s", name, r.attr(spec, names.loader))
 	r.always(func() { r.set(spec, names._initializing, object.False) })
 	return module

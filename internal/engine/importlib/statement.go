@@ -34,6 +34,7 @@ func (s *system) ImportModule(t *object.Thread, name string) (object.Value, erro
 func (r *run) importAsStatement(name *object.Str) object.Value {
 	modules := r.t.Interp.Modules
 	r.t.Hold(name.Value())
+	r.t.Sched.Note("import", name)
 	module := r.keep(modules.GetStr(name), nil)
 	if !module.IsAbsent() && r.isInitializing(module) {
 		r.attempt(func() error { return r.sys.locks.Await(r.t.Sched, name.Text()) })
@@ -100,6 +101,10 @@ func (r *run) importFromList(module, items object.Value, step importStep, isAll 
 			}
 		case !r.has(module, child) && !r.failed():
 			r.importIfExists(r.t.NewStr(r.describe(r.attr(module, names.__name__))+"."+child.Text()), step)
+		case r.t.Turn.HasScheduler() && module.Is(object.ModuleType): // in another order, it might have been imported here
+			if parent, ok := object.AsStr(module.OwnAttr(names.__name__).Or(object.None)); ok {
+				r.t.Sched.Note("import", parent.Text()+"."+child.Text())
+			}
 		}
 	}
 }

@@ -191,5 +191,5 @@ func (c *Code) sites() []int32 {
 
 //py:slot Repr
 func (c *Code) repr(t *object.Thread) (string, error) {
-	return t.Sprintf(`<code object %s at %#x, file "%s", line %d>`, c.Name(), t.Address(c.Value()), c.Filename, c.firstLine())
+	return t.Sprintf(`<code object %s at %#x, file "%s", line %d>`, c.Name(), t.Address(c.Value()), c.Filename, c.FirstLine())
 }

@@ -24,8 +24,10 @@ func (c *Code) stackSize() int { return c.source().StackSize }
 //py:getter co_flags
 func (c *Code) flagBits() int { return int(c.Flags()) }
 
+// FirstLine returns the line on which the code is defined.
+//
 //py:getter co_firstlineno
-func (c *Code) firstLine() int { return c.source().FirstLine }
+func (c *Code) FirstLine() int { return c.source().FirstLine }
 
 //py:getter co_code
 //py:getter _co_code_adaptive
@@ -137,7 +139,7 @@ func (c *Code) branches(t *object.Thread) (object.Value, error) {
 //py:getter co_lnotab
 func (c *Code) legacyLineTable(t *object.Thread) ([]byte, error) {
 	var table []byte
-	offset, line := 0, c.firstLine()
+	offset, line := 0, c.FirstLine()
 	for r := range c.source().Lines() {
 		if r.Line < 0 || r.Line == line {
 			continue

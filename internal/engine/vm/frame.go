@@ -160,11 +160,13 @@ func (f *Frame) Builtins() object.Value { return f.fn.builtins() }
 // Function returns the function whose call made the frame.
 func (f *Frame) Function() *Function { return f.fn }
 
+// Offset returns that of the bytecode instruction in hand.
+//
 //py:getter f_lasti
-func (f *Frame) offset() int { return int(f.origin().Offset) }
+func (f *Frame) Offset() int { return int(f.origin().Offset) }
 
 // Line returns the line being run, or -1 if the instruction has none.
-func (f *Frame) Line() int { return f.code.source().LineAt(f.offset()) }
+func (f *Frame) Line() int { return f.code.source().LineAt(f.Offset()) }
 
 //py:getter f_lineno
 func (f *Frame) getLine() object.Value { return orNone(f.Line()) }

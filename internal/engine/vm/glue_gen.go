@@ -424,7 +424,7 @@ func glue_CodeType_get_co_flags(t *object.Thread, self object.Value) (object.Val
 }
 
 func glue_CodeType_get_co_firstlineno(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[Code](self).firstLine()
+	r := object.Unchecked[Code](self).FirstLine()
 	return object.Int(r), nil
 }
 
@@ -815,7 +815,7 @@ func glue_FrameType_get_f_builtins(t *object.Thread, self object.Value) (object.
 }
 
 func glue_FrameType_get_f_lasti(t *object.Thread, self object.Value) (object.Value, error) {
-	r := object.Unchecked[Frame](self).offset()
+	r := object.Unchecked[Frame](self).Offset()
 	return object.Int(r), nil
 }
 
@@ -2453,6 +2453,7 @@ func (x *Monitor) Relink(c *object.Copier) {
 	}
 	x.disable = c.Value(x.disable)
 	x.missing = c.Value(x.missing)
+	object.Reset(&x.spy)
 }
 func init() {
 	glue_AsyncGeneratorTypeSpec.Layout = object.LayoutOf[AsyncGenerator](func(v object.Value, w *object.Walker) { object.Unchecked[AsyncGenerator](v).Walk(w) }, func(v object.Value, c *object.Copier) { object.Unchecked[AsyncGenerator](v).Relink(c) })

@@ -70,6 +70,8 @@ type Monitor struct {
 	disable, missing object.Value
 	restarts         int
 	active           bool // some tool has asked for events
+
+	spy Spy `walk:"shared" copy:"reset"` // or nil
 }
 
 // Tool is a user of sys.monitoring.

@@ -22,8 +22,13 @@ func (s *stack) runProbe(t *object.Thread, f *Frame, pc *lower.Instr) error {
 	code := f.code.traced()
 	step, previous := &code.Steps[pc.B], int(f.previous)
 	f.previous = int32(step.Offset)
-	if s.traced && int(pc.B) >= code.First {
-		p := probe{step, t, s, f, pc, previous, f.regs[f.code.locals:][:step.Depth]}
+	if s.monitor.spy != nil && s.traced && int(pc.B) >= code.First {
+		if err := s.inform(t, f, step, previous&afterNativeCall != 0); err != nil {
+			return err
+		}
+	}
+	if s.traced && int(pc.B) >= code.First && s.hasListeners() {
+		p := probe{step, t, s, f, pc, previous &^ afterNativeCall, f.regs[f.code.locals:][:step.Depth]}
 		if err := p.run(); err != nil || p.hasMoved() {
 			return err
 		}

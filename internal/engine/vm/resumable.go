@@ -100,7 +100,7 @@ func (g *resumable) resume(t *object.Thread, sent object.Value, thrown *object.E
 	}
 	f.state = f.state&^resumedByLoop | calledFromGo
 	s.beginResume(t, g)
-	if s.traced {
+	if s.traced && s.traces(f.code) {
 		thrown = s.resumeTraced(t, f, thrown)
 	}
 	if thrown == nil {
@@ -122,7 +122,7 @@ func (s *stack) resumeTraced(t *object.Thread, f *Frame, thrown *object.Exceptio
 	if thrown == nil {
 		return nil
 	}
-	return s.reportException(t, f, EventThrow, f.offset(), thrown)
+	return s.reportException(t, f, EventThrow, f.Offset(), thrown)
 }
 
 // checkIdle reports whether a frame that is not suspended can be resumed. If not, and there is no error, it has returned.

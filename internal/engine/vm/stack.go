@@ -127,7 +127,7 @@ func (s *stack) enter(t *object.Thread, fn *Function, self object.Value, args []
 	if t.Turn.Tripped() {
 		f.setPC(&code.program.Instrs[0])
 	}
-	if s.traced {
+	if s.traced && s.traces(code) {
 		f.startTraced(t)
 	}
 	s.depth++

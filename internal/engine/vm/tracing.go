@@ -71,7 +71,10 @@ func SetRecursionLimit(t *object.Thread, limit int) {
 	}
 }
 
-func (s *stack) isWatched() bool {
+func (s *stack) isWatched() bool { return s.hasListeners() || s.monitor.spy != nil }
+
+// hasListeners reports whether Python code is to be told of events.
+func (s *stack) hasListeners() bool {
 	return s.monitor.active || !s.hooks[TraceHook].IsNull() || !s.hooks[ProfileHook].IsNull()
 }
 
@@ -92,7 +95,7 @@ func (s *stack) setReporting(t *object.Thread, f *Frame, e Event) {
 // them is in the middle of an instruction that calls or waits, whichever thread it belongs to.
 func (s *stack) watchersChanged(t *object.Thread) {
 	s.chooseCallPath(t)
-	if s.isWatched() {
+	if s.hasListeners() {
 		for _, f := range s.frames[:s.depth] {
 			f.crossOver(t)
 		}
@@ -270,7 +273,7 @@ func (f *Frame) jumpToLine(t *object.Thread, line int) error {
 		return t.ValueErrorf("can't jump during a call")
 	case s.reporting != f, f.pc().Op != lower.Probe, e == EventReturn, e == EventInstruction, e >= EventStopIteration:
 		return t.ValueErrorf("can only jump from a 'line' trace event")
-	case line < f.code.firstLine():
+	case line < f.code.FirstLine():
 		return t.ValueErrorf("line %d comes before the current code block", line)
 	}
 	from, locals, slots := f.pc(), f.regs[:f.code.locals], f.regs[f.code.locals:]

@@ -42,7 +42,7 @@ func (s *stack) unwind(t *object.Thread, err error) (*Frame, error) {
 			exc.Unseen = false
 			exc = s.reportException(t, f, event, int(origin.Offset), exc)
 		}
-		if s.traced && f.code.prepareTraced(t) {
+		if s.traced && s.traces(f.code) && f.code.prepareTraced(t) {
 			program = &f.code.traced().Program
 		}
 		if origin.Handler >= 0 {

@@ -5,15 +5,17 @@ import (
 	"time"
 
 	"github.com/subpy/subpy/ceval"
+	"github.com/subpy/subpy/internal/engine/vm"
 )
 
 // A Point is a moment at which a thread must be chosen. It is valid only during the call that gets it.
 type Point struct {
 	// Step counts the points of the run, from 1.
 	Step int
-	// Current has been running, and is about to do What.
+	// Current has been running, and is about to do What, with On if that is not nil.
 	Current *Thread
 	What    string
+	On      any
 	// Runnable is never empty. Default is Current if that can go on and has not used up
 	// its quantum, and otherwise the next in turn.
 	Runnable []*Thread
@@ -23,7 +25,12 @@ type Point struct {
 }
 
 // IsCheckpoint reports whether p is at the eval breaker, and not at an import, a lock or a system call.
-func (p *Point) IsCheckpoint() bool { return p.What == "checkpoint" }
+func (p *Point) IsCheckpoint() bool { return p.What == "checkpoint" || p.What == vm.StepAfterCall }
+
+// IsContested reports whether Current could go on, and so could another.
+func (p *Point) IsContested() bool {
+	return len(p.Runnable) > 1 && slices.Contains(p.Runnable, p.Current)
+}
 
 // SwitchTo returns the switch that chooses t, which is not the default, at p.
 func (p *Point) SwitchTo(t *Thread) Switch {
@@ -42,8 +49,10 @@ type Switch struct {
 
 // A Record is what a run did.
 type Record struct {
-	Switches           []Switch
-	Steps, Checkpoints int
+	Switches []Switch
+	Steps    int
+	// Contested counts the points at which a pre-emption was possible.
+	Contested Estimate
 	// Digest sums up which thread took which kind of step, in order.
 	Digest uint64
 }
@@ -59,11 +68,11 @@ func Preemptions(switches []Switch) (n int) {
 }
 
 // choose returns the thread to run next, or nil if the run is over.
-func (s *Scheduler) choose(what string) *Thread {
+func (s *Scheduler) choose(what string, on any) *Thread {
 	if s.interrupted.Load() || s.settledAt > 0 && s.Steps() > s.settledAt+tailSteps {
 		s.Stop()
 	}
-	if s.Steps() >= s.maxSteps {
+	if s.Steps()-s.progressedAt >= s.maxSteps {
 		s.end(TooLong)
 	}
 	if s.isOver {
@@ -71,7 +80,7 @@ func (s *Scheduler) choose(what string) *Thread {
 	}
 	s.readInbox()
 	p, current := &s.point, s.running
-	p.Step, p.Current, p.What = int(s.steps.Add(1)), current, what
+	p.Step, p.Current, p.What, p.On = int(s.steps.Add(1)), current, what, on
 	current.Points++
 	s.count(p)
 	for s.listRunnable(); len(p.Runnable) == 0; s.listRunnable() {
@@ -81,6 +90,9 @@ func (s *Scheduler) choose(what string) *Thread {
 		if s.isOver {
 			return nil
 		}
+	}
+	if p.IsContested() {
+		s.record.Contested.Count(p)
 	}
 	s.streak++
 	if p.IsOverdue = s.streak >= quantum; p.IsOverdue {
@@ -109,7 +121,6 @@ func (s *Scheduler) count(p *Point) {
 	r.Steps = p.Step
 	r.Digest = (r.Digest ^ p.Current.ID()) * fnvPrime
 	if p.IsCheckpoint() {
-		r.Checkpoints++
 		return
 	}
 	for i := range len(p.What) {

@@ -46,51 +46,103 @@ func (f *Follow) followed(p *Point) *Thread {
 	return p.Default
 }
 
-// An Estimate is how many points a run is likely to have, in all and at the eval breaker.
+// An Estimate is a number of points, in all and at the eval breaker.
 type Estimate struct{ Steps, Checkpoints int }
 
-// NewPCT returns the policy of Burckhardt and others' probabilistic concurrency testing: the runnable thread with the
-// highest priority runs, and at up to changes random points the running thread's becomes the lowest.
-func NewPCT(random *rand.Rand, size Estimate, changes int) Policy {
-	// In a large program checkpoints far outnumber the steps of imports, so half of the runs leave them out.
-	skipsCheckpoints := 2*size.Checkpoints > size.Steps && random.IntN(2) == 0
-	policy, points := &pct{random: random, skipsCheckpoints: skipsCheckpoints}, size.Steps
-	if policy.skipsCheckpoints {
-		points -= size.Checkpoints
+// Count adds a point.
+func (e *Estimate) Count(p *Point) {
+	if e.Steps++; p.IsCheckpoint() {
+		e.Checkpoints++
 	}
-	for range 1 + random.IntN(changes) {
-		policy.changes = append(policy.changes, 1+random.IntN(max(points, 1)))
-	}
-	return policy
 }
 
-type pct struct {
-	random           *rand.Rand
-	skipsCheckpoints bool
-	changes          []int
-	points, lowest   int
+// A ranking gives each thread a priority: the highest to its favourites, in order, and random ones to the rest.
+type ranking struct {
+	random     *rand.Rand
+	favourites []uint64
+	lowest     int
 }
 
-func (c *pct) Choose(p *Point) *Thread {
-	isChange := false
-	if !c.skipsCheckpoints || !p.IsCheckpoint() {
-		c.points++
-		isChange = slices.Contains(c.changes, c.points)
-	}
-	if isChange || p.IsOverdue {
-		c.lowest--
-		p.Current.priority = c.lowest
-	}
+func (r *ranking) demote(t *Thread) {
+	r.lowest--
+	t.priority = r.lowest
+}
+
+func (r *ranking) highest(p *Point) *Thread {
+	const span = 1 << 29
 	highest := p.Runnable[0]
 	for _, t := range p.Runnable {
 		if t.priority == 0 {
-			t.priority = 1 + c.random.IntN(1<<30)
+			t.priority = 1 + r.random.IntN(span)
+			if i := slices.Index(r.favourites, t.ID()); i >= 0 {
+				t.priority = 2*span - i
+			}
 		}
 		if t.priority > highest.priority {
 			highest = t
 		}
 	}
 	return highest
+}
+
+// NewPCT returns the policy of Burckhardt and others' probabilistic concurrency testing: the runnable thread with the
+// highest priority runs, and at a few random points the running thread's becomes the lowest. Only contested points count.
+// Each of stretches gives one such change, no further from the one before than its size.
+func NewPCT(random *rand.Rand, favourites []uint64, stretches []Estimate) Policy {
+	// In a large program checkpoints far outnumber the steps of imports, so half of the runs leave them out.
+	skipsCheckpoints := 2*stretches[0].Checkpoints > stretches[0].Steps && random.IntN(2) == 0
+	policy, at := &pct{ranking: ranking{random: random, favourites: favourites}, skipsCheckpoints: skipsCheckpoints}, 0
+	for _, size := range stretches {
+		if skipsCheckpoints {
+			size.Steps -= size.Checkpoints
+		}
+		at += 1 + random.IntN(max(size.Steps, 1))
+		policy.changes = append(policy.changes, at)
+	}
+	return policy
+}
+
+type pct struct {
+	ranking
+	skipsCheckpoints bool
+	changes          []int
+	points           int
+}
+
+func (c *pct) Choose(p *Point) *Thread {
+	isChange := false
+	if p.IsContested() && (!c.skipsCheckpoints || !p.IsCheckpoint()) {
+		c.points++
+		isChange = slices.Contains(c.changes, c.points)
+	}
+	if isChange || p.IsOverdue {
+		c.demote(p.Current)
+	}
+	return c.highest(p)
+}
+
+// NewAimed returns a policy that pre-empts a thread only where isTarget says so, and then lets all the others go first.
+func NewAimed(random *rand.Rand, favourites []uint64, isTarget func(*Point) bool) Policy {
+	return &aimed{ranking: ranking{random: random, favourites: favourites}, isTarget: isTarget}
+}
+
+type aimed struct {
+	ranking
+	isTarget func(*Point) bool
+	quanta   int
+}
+
+func (a *aimed) Choose(p *Point) *Thread {
+	const patience = 10 // quanta, since the thread that was pre-empted is to wait for long work too
+	if p.IsOverdue {
+		a.quanta++
+	}
+	if a.isTarget(p) || p.IsOverdue && a.quanta%patience == 0 {
+		a.demote(p.Current)
+	} else if slices.Contains(p.Runnable, p.Current) {
+		return p.Current
+	}
+	return a.highest(p)
 }
 
 // NewRandom returns a policy that chooses a random thread at random points. How often is itself random,

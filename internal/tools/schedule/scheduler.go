@@ -51,7 +51,7 @@ type Thread struct {
 
 	isKnown  bool // it has been taken from the inbox before
 	isWoken  bool // since it last parked
-	priority int  // for PCT
+	priority int  // see ranking
 	chosen   chan struct{}
 }
 
@@ -84,15 +84,16 @@ type Scheduler struct {
 	all   []*Thread  // by identifier, from 1
 	inbox []*Thread  // made or woken since the last choice
 
-	live      []*Thread // by identifier
-	running   *Thread
-	point     Point
-	streak    int // steps since the last switch
-	jumps     int
-	settledAt int // or 0
-	hasBegun  bool
-	isOver    bool
-	record    Record
+	live         []*Thread // by identifier
+	running      *Thread
+	point        Point
+	streak       int // steps since the last switch
+	jumps        int
+	settledAt    int // or 0
+	progressedAt int
+	hasBegun     bool
+	isOver       bool
+	record       Record
 }
 
 // New returns a scheduler that calls observe for each note, on the goroutine that has the turn.
@@ -105,6 +106,12 @@ func (s *Scheduler) Begin(abort func()) {
 	s.readInbox()
 	s.abort, s.hasBegun, s.running = abort, true, s.live[0]
 }
+
+// Progress says that the running thread is getting somewhere. Its quantum and the bound on steps begin again.
+func (s *Scheduler) Progress() { s.streak, s.progressedAt = 0, s.Steps() }
+
+// Skip moves the clock on.
+func (s *Scheduler) Skip(d time.Duration) { s.skipped.Add(int64(d)) }
 
 // Settle says that only background work is left. The clock no longer jumps, and the run soon ends.
 func (s *Scheduler) Settle() { s.settledAt = s.Steps() + 1 }
@@ -174,7 +181,7 @@ func (s *Scheduler) Leave(*ceval.Thread) {
 	s.note(t, Exited, nil)
 	s.live = slices.DeleteFunc(s.live, func(other *Thread) bool { return other == t })
 	s.readInbox()
-	next := s.choose("exit")
+	next := s.choose("exit", nil)
 	if next == nil && len(s.live) > 0 {
 		next = s.live[0] // the run is over, so its wait fails
 	}
@@ -189,7 +196,7 @@ func (s *Scheduler) Step(_ *ceval.Thread, what string, on any) {
 		return
 	}
 	t := s.running
-	if next := s.choose(what); next != nil && next != t {
+	if next := s.choose(what, on); next != nil && next != t {
 		s.note(t, Preempted, nil)
 		s.handTo(next)
 		<-t.chosen
@@ -213,7 +220,7 @@ func (s *Scheduler) Park(_ *ceval.Thread, w ceval.Wait) {
 		return
 	}
 	s.note(t, Waiting, nil)
-	if next := s.choose("wait"); next != nil && next != t {
+	if next := s.choose("wait", nil); next != nil && next != t {
 		s.handTo(next)
 		<-t.chosen
 	}

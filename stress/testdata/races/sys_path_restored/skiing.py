@@ -1,0 +1,3 @@
+import plugins
+
+REGION = plugins.load('north', 'fjord').NAME
