@@ -108,8 +108,8 @@ func (r *run) noteRefusal(t *schedule.Thread, lock *importlock.ModuleLock) {
 	}
 	for _, member := range r.waitCycle(t) {
 		for _, running := range r.state(member.Thread).running {
-			if (refused.pkg == "" || len(running.name) < len(refused.pkg)) && refused.hasSubmoduleOf(running.name) {
-				refused.pkg = running.name
+			if (refused.pkg == "" || len(running) < len(refused.pkg)) && refused.hasSubmoduleOf(running) {
+				refused.pkg = running
 			}
 		}
 	}

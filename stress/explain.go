@@ -118,7 +118,7 @@ func (rec *recording) bestClue(raiser *threadState, exc *object.Exception) *clue
 	return best
 }
 
-func (r *run) placeOf(made touch) Location {
+func (r *run) whereIs(made touch) Location {
 	if made.code == nil {
 		return Location{}
 	}
@@ -135,7 +135,7 @@ func (r *run) explain(t *object.Thread, f *failure, raiser *threadState, exc *ob
 	if c == nil {
 		return
 	}
-	label, at := cmp.Or(c.label, "a shared "+c.owner.TypeName()), r.placeOf(c.write)
+	label, at := cmp.Or(c.label, "a shared "+c.owner.TypeName()), r.whereIs(c.write)
 	f.isRace = c.shape > changed
 	f.change = &Change{Thread: c.write.thread.name, Did: "sets " + label, At: at}
 	switch {
@@ -153,14 +153,14 @@ func (r *run) explain(t *object.Thread, f *failure, raiser *threadState, exc *ob
 	case setTooEarly:
 		f.fix = fmt.Sprintf(fixSetTooEarly, label)
 	case checkThenSet:
-		f.change.Did += fmt.Sprintf(", after [%s] has checked it at %s", c.victim.thread.name, position(r.placeOf(c.victim)))
+		f.change.Did += fmt.Sprintf(", after [%s] has checked it at %s", c.victim.thread.name, position(r.whereIs(c.victim)))
 		f.fix = fmt.Sprintf(fixCheckThenSet, label)
 	case editedPath:
 		f.cause, f.fix = "sys.path is edited in "+routine(at), fixEditedPath
 	case rolledBack:
 		f.cause, f.fix = "sys.modules is rolled back in "+routine(at), fixRolledBack
 	case iterated:
-		f.cause, f.fix = label+" is iterated in "+routine(r.placeOf(c.victim)), fmt.Sprintf(fixIteration, label)
+		f.cause, f.fix = label+" is iterated in "+routine(r.whereIs(c.victim)), fmt.Sprintf(fixIteration, label)
 	}
 }
 

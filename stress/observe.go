@@ -21,7 +21,7 @@ type threadState struct {
 	name    string
 	holds   []hold
 	refusal *refusal // its latest
-	running []body   // the outermost first
+	running []string // the modules whose bodies it is in, the outermost first
 
 	// A recorded run keeps these.
 	last visit
@@ -30,12 +30,7 @@ type threadState struct {
 	// A traced run counts the thread's own arrivals too.
 	arrivals map[spot]int
 	arrival  visit
-}
-
-// A body is a module that a thread is running.
-type body struct {
-	name  string
-	depth int // of the stack as it began
+	phase    phase
 }
 
 // within returns the module whose body the thread is running, or "".
@@ -43,7 +38,7 @@ func (s *threadState) within() string {
 	if len(s.running) == 0 {
 		return ""
 	}
-	return s.running[len(s.running)-1].name
+	return s.running[len(s.running)-1]
 }
 
 // A hold is a lock that a thread has. Only a traced run notes where it was taken.
@@ -114,6 +109,7 @@ func (r *run) observeThread(t *schedule.Thread, state *threadState, what string,
 		}
 	}
 	if r.isTraced {
+		state.notePhase(python(t.Thread), what, on)
 		r.traceProgress(t, what, on)
 	}
 }
@@ -127,7 +123,7 @@ func (r *run) graphed(name string) *module {
 }
 
 func (r *run) beginBody(t *object.Thread, state *threadState, name string) {
-	state.running = append(state.running, body{name, vm.Depth(t)})
+	state.running = append(state.running, name)
 	if !r.hasBegun[name] {
 		if r.hasBegun[name], r.begun = true, append(r.begun, name); !r.program.isVersion1 {
 			r.sched.Progress()

@@ -68,6 +68,24 @@ func TestSavedSchedulesStillReplay(t *testing.T) {
 	}
 }
 
+func TestScheduleOfVersion1SurvivesAChangeInTheSteps(t *testing.T) {
+	for want, change := range map[string]func(*scheduleFile){
+		"Its switches lead to this failure": func(file *scheduleFile) { file.Steps += 27 },
+		"from a new search":                 func(file *scheduleFile) { file.Switches[0].Point += 1000 },
+	} {
+		s := savedSchedule(t, "v1_deadlock.json")
+		change(&s.file)
+		if report := replayed(t, s); only(t, report, Deadlock).Cause != "package 'atlas' imports its own submodules" || !strings.Contains(report.Notes[0], want) {
+			t.Errorf("got\n%s", report)
+		}
+	}
+	s := savedSchedule(t, "v2_error.json")
+	s.file.Steps++
+	if _, err := Replay(t.Context(), baseConfig(t), s); !errors.Is(err, ErrDiverged) {
+		t.Errorf("version 2 gave %v", err)
+	}
+}
+
 func TestReplayOfChangedCodeDiverges(t *testing.T) {
 	c := baseConfig(t)
 	c.Path = []string{t.TempDir()}

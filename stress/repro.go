@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/importlock"
+	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/engine/vm"
 	"github.com/subpy/subpy/internal/tools/schedule"
 )
@@ -46,27 +47,49 @@ func (r *run) noteGate(p *schedule.Point, state *threadState) {
 	state.arrival = visit{s, state.arrivals[s]}
 }
 
+// A phase is the last thing that the import system did for a thread. It stands for the finer steps that follow, while the thread is at one place.
+type phase struct {
+	gate
+	place [2]int
+}
+
+func placeOf(t *object.Thread) [2]int {
+	if f := vm.PeekFrame(t, 0); f != nil {
+		return [2]int{vm.Depth(t), f.Offset()}
+	}
+	return [2]int{}
+}
+
+func (state *threadState) notePhase(t *object.Thread, what string, on any) {
+	next := gate{event: what, module: moduleName(on), nth: 1}
+	lock, isModuleLock := on.(*importlock.ModuleLock)
+	switch {
+	case what == "import":
+		next.event = "acquire module lock"
+		next.nth += state.arrivals[spot{what: next.event, module: next.module}]
+	case what == "acquired" && isModuleLock:
+		next.event, next.module = "find module", lock.Name()
+	case what == "released" && isModuleLock:
+		next.event, next.module = "released module lock", lock.Name()
+		next.nth = state.arrivals[spot{what: "release module lock", module: next.module}]
+	case what != "run module" && what != "finish module":
+		return
+	}
+	state.phase = phase{next, placeOf(t)}
+}
+
 // gateOf returns where a thread that is being pre-empted is.
 func (r *run) gateOf(t *schedule.Thread, state *threadState) *gate {
 	step := state.arrival
-	var innermost string // the module whose lock it took last
-	for _, h := range state.holds {
-		if lock, ok := h.lock.(*importlock.ModuleLock); ok {
-			innermost = lock.Name()
-		}
-	}
 	f := vm.PeekFrame(python(t.Thread), 0)
 	switch step.what {
 	case "acquire module lock", "release module lock", "list module", "run module", "finish module":
 		return &gate{event: step.what, module: step.module, nth: step.nth}
 	case "bind submodule":
-		return &gate{event: step.what, module: innermost, nth: 1}
+		return &gate{event: step.what, module: state.phase.module, nth: 1}
 	case "blocking", "acquire import lock", "release import lock":
-		if innermost != state.within() {
-			return &gate{event: "find module", module: innermost, nth: 1}
-		}
-		if innermost != "" && vm.Depth(python(t.Thread)) == state.running[len(state.running)-1].depth {
-			return &gate{event: "run module", module: innermost, nth: 1}
+		if state.phase.place == placeOf(python(t.Thread)) && state.phase.event != "" {
+			return new(state.phase.gate)
 		}
 	}
 	if f == nil {

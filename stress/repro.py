@@ -24,6 +24,7 @@ class ImportStep:
         self.event, self.function, self.argument = {
             "acquire module lock": ("call", "acquire", "self"),
             "release module lock": ("call", "release", "self"),
+            "released module lock": ("return", "release", "self"),
             "find module": ("call", "_find_spec", "name"),
             "list module": ("call", "_load_unlocked", "spec"),
             "run module": ("call", "exec_module", "module"),
@@ -231,7 +232,11 @@ def main() -> None:
     exec(STUB_SOURCE, stubs)
     for name in STUBS:
         stubs["stand_in_for"](name)
-    importer(PRELOAD)()
+    for name in PRELOAD:
+        try:  # noqa: SIM105
+            __import__(name)
+        except ImportError:
+            pass  # subpy has a few modules of its own
     vars(threading)["_start_joinable_thread"] = stage.start
     threading.excepthook = lambda hook: hook.exc_type is SystemExit or fail(hook.exc_value or hook.exc_type())
     if SCRIPT:

@@ -34,7 +34,7 @@ func (c *stressCommand) present(report *stress.Report, subject string, isInterru
 	findings := make([]savedFinding, len(report.Findings))
 	for i, f := range report.Findings {
 		findings[i].Finding = f
-		if file, err := c.save(f); err != nil {
+		if file, err := c.save(f, report.Strategy != ""); err != nil {
 			fmt.Fprintf(os.Stderr, "subpy stress: a schedule was not saved (choose a folder with --out): %s\n", termtext.Escape(err.Error()))
 		} else {
 			findings[i].File, findings[i].Command = file, c.replayCommand(file)
@@ -55,8 +55,8 @@ func (c *stressCommand) present(report *stress.Report, subject string, isInterru
 }
 
 // save names a schedule's file by its content, so that runs and shards can share a folder.
-func (c *stressCommand) save(f stress.Finding) (file string, err error) {
-	if c.replay != "" {
+func (c *stressCommand) save(f stress.Finding, isSearch bool) (file string, err error) {
+	if c.replay != "" && !isSearch {
 		return c.replay, nil
 	}
 	data, err := json.Marshal(f.Schedule)
