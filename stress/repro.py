@@ -79,7 +79,7 @@ class Instruction:
         return self.left <= 0 and not self.is_after
 
 
-# A thread's number, its name, and how far it runs. The main thread is 1, and the others count on in the order they start.
+# A thread's number, its name, and how far it runs. The main thread is 1, and the others count on as they start.
 type Turn = tuple[int, str, ImportStep | Instruction | str]
 
 # The finding
@@ -160,7 +160,7 @@ class Stage:
         while (turn := self.turn) < len(TURNS):
             number, name, until = TURNS[turn]
             players = [self.players[number]] if number in self.players else []
-            self.watch(players, QUIET if until == "waits" else PATIENCE, lambda: self.turn != turn)  # noqa: B023
+            self.watch(players, QUIET if until == "waits" else PATIENCE, lambda: self.turn != turn)
             if self.turn == turn:
                 if not isinstance(until, str):
                     print(f"[{name}] did not get to the end of turn {turn + 1}, so the order was not forced.")

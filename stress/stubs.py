@@ -1,4 +1,4 @@
-"""Mocks that stand in for modules. Each attribute is a class that can be called, subclassed, subscripted or used as a decorator."""
+"""Mocks that stand in for modules. Each attribute is a class to call, subclass, subscript or decorate with."""
 
 import sys
 from importlib.machinery import ModuleSpec
@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 def mock_attribute(owner: object, name: str) -> type:
     if name.startswith("__") and name.endswith("__"):
         raise AttributeError(name)
-    made = MockClass(name, (Mock, Exception) if name.endswith(("Error", "Exception", "Warning")) else (Mock,), {"is_mock": True})
+    bases = (Mock, Exception) if name.endswith(("Error", "Exception", "Warning")) else (Mock,)
+    made = MockClass(name, bases, {"is_mock": True})
     setattr(owner, name, made)
     return made
 
