@@ -86,7 +86,7 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 		}
 	}
 	imports, err := importlib.NewShared(importlib.SharedConfig{
-		Builtins: append(modules.All(), c.Modules...), Frozen: c.Frozen, Extensions: modules.Registered(),
+		Builtins: append(modules.All(), c.Modules...), Frozen: c.Frozen, Extensions: modules.Registered(), RunWasm: modules.WasmRunner(),
 		CodeCache: cmp.Or(c.CodeCache, DefaultCodeCache),
 	})
 	if err != nil {

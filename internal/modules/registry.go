@@ -70,6 +70,7 @@ func releaseNumbers(version string) (numbers []int) {
 var registry = struct {
 	sync.Mutex
 	extensions map[string]Extension
+	runWasm    importlib.WasmRunner
 }{extensions: map[string]Extension{}}
 
 // Register adds an extension to every runtime that is made afterwards. A package calls it from
@@ -87,6 +88,23 @@ func Register(e Extension) {
 		panic(fmt.Sprintf("subpy: module %s is registered twice, by %s and by %s", name, earlier.GoPackage, e.GoPackage))
 	}
 	registry.extensions[name] = e
+}
+
+// WasmPackage is the import path of the package that calls RegisterWasm.
+const WasmPackage = "github.com/subpy/subpy/ext/wasm"
+
+// RegisterWasm lets every runtime that is made afterwards load WebAssembly.
+func RegisterWasm(run importlib.WasmRunner) {
+	registry.Lock()
+	defer registry.Unlock()
+	registry.runWasm = run
+}
+
+// WasmRunner returns what RegisterWasm was given, or nil.
+func WasmRunner() importlib.WasmRunner {
+	registry.Lock()
+	defer registry.Unlock()
+	return registry.runWasm
 }
 
 // Extensions returns a copy of the registry, by module name.

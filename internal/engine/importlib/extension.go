@@ -8,6 +8,12 @@ import (
 	"github.com/subpy/subpy/loader"
 )
 
+// WasmSuffix ends the name of an extension module in WebAssembly.
+const WasmSuffix = ".wasm"
+
+// A WasmRunner gives a new module the exports of a WebAssembly file, as the interpreter sees that.
+type WasmRunner func(t *object.Thread, m *object.Module, name, file *object.Str) error
+
 // extensionSuffixes are CPython's, so that import finds its extensions, to replace or to refuse them.
 //
 //py:function imp.extension_suffixes()

@@ -28,6 +28,7 @@ type Shared struct {
 
 	builtins   map[string]*object.ModuleDef
 	extensions map[string]*object.ModuleDef
+	runWasm    WasmRunner
 	frozen     *loader.FrozenTable
 	listings   *finder.Listings
 
@@ -45,6 +46,8 @@ type SharedConfig struct {
 	Frozen []loader.Frozen
 	// Extensions are found on the path, in place of the C extensions that have their names.
 	Extensions []*object.ModuleDef
+	// RunWasm may be nil, if the program cannot load WebAssembly.
+	RunWasm WasmRunner
 	// CodeCache is the limit of the code cache, in bytes.
 	CodeCache int64
 }
@@ -57,9 +60,9 @@ func NewShared(c SharedConfig) (*Shared, error) {
 	shared := &Shared{
 		Code:       loader.NewCache[*vm.Body](c.CodeCache),
 		builtins:   byName(append([]*object.ModuleDef{impModule}, c.Builtins...)),
-		extensions: byName(c.Extensions),
-		frozen:     loader.NewFrozenTable(c.Frozen...),
-		listings:   finder.NewListings(maxListings),
+		extensions: byName(c.Extensions), runWasm: c.RunWasm,
+		frozen:   loader.NewFrozenTable(c.Frozen...),
+		listings: finder.NewListings(maxListings),
 
 		buildMachinery: (*run).buildMachinery,
 	}
