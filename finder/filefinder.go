@@ -10,8 +10,8 @@ import (
 
 // Options configure a finder. The zero value finds .py, then .pyc files.
 type Options struct {
-	// Suffixes are tried in order, except that extensions come last: they
-	// cannot be loaded, so they must not hide a module that can. Nil means .py
+	// Suffixes are tried in order, except that those of kind [Extension] come last:
+	// they cannot be loaded, so they must not hide a module that can. Nil means .py
 	// and .pyc. The finder keeps the slice.
 	Suffixes []Suffix
 

@@ -39,7 +39,7 @@ type PathFinder struct {
 
 	// IsNative, if not nil, reports whether the program has its own code for the
 	// extension with a dotted name. That module is then found as [Native], with or
-	// without its file, unless a source or bytecode file is found first.
+	// without its file, unless a file that can be loaded is found first.
 	IsNative func(name string) bool
 
 	fsys    FS
@@ -71,8 +71,8 @@ func (p *PathFinder) Find(name string, path []string) (*Spec, error) {
 // FindSeq is Find for a path that is read only as far as the search goes.
 func (p *PathFinder) FindSeq(name string, path iter.Seq[string]) (*Spec, error) {
 	spec, err := Search(name, path, func(entry string) (*Spec, error) { return p.FindIn(entry, name) })
-	isPython := spec != nil && (spec.Kind == Source || spec.Kind == Bytecode)
-	if err != nil || isPython || p.IsNative == nil || !p.IsNative(name) {
+	canLoad := spec != nil && (spec.Kind == Source || spec.Kind == Bytecode || spec.Kind == Wasm)
+	if err != nil || canLoad || p.IsNative == nil || !p.IsNative(name) {
 		return spec, err
 	}
 	if spec == nil || spec.Kind == Namespace {

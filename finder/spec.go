@@ -19,6 +19,7 @@ const (
 	Extension             // a shared library built for CPython
 	Namespace             // directories with no __init__ file
 	Native                // the program's own code, in place of an extension: see [PathFinder.IsNative]
+	Wasm                  // an extension in WebAssembly, which the program can load
 )
 
 // String returns the kind's name in lower case.
@@ -34,6 +35,8 @@ func (k Kind) String() string {
 		return "namespace"
 	case Native:
 		return "native"
+	case Wasm:
+		return "wasm"
 	}
 	return "Kind(" + strconv.Itoa(int(k)) + ")"
 }

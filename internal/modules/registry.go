@@ -91,7 +91,7 @@ func Register(e Extension) {
 }
 
 // WasmPackage is the import path of the package that calls RegisterWasm.
-const WasmPackage = "github.com/subpy/subpy/ext/wasm"
+const WasmPackage = importlib.WasmPackage
 
 // RegisterWasm lets every runtime that is made afterwards load WebAssembly.
 func RegisterWasm(run importlib.WasmRunner) {

@@ -8,18 +8,13 @@ import (
 	"github.com/subpy/subpy/loader"
 )
 
-// WasmSuffix ends the name of an extension module in WebAssembly.
-const WasmSuffix = ".wasm"
-
-// A WasmRunner gives a new module the exports of a WebAssembly file, as the interpreter sees that.
-type WasmRunner func(t *object.Thread, m *object.Module, name, file *object.Str) error
-
 // extensionSuffixes are CPython's, so that import finds its extensions, to replace or to refuse them.
+// WebAssembly's comes last, since build tools take the first for the platform's own.
 //
 //py:function imp.extension_suffixes()
 func extensionSuffixes(t *object.Thread) object.Value {
 	list := t.NewList(nil)
-	for _, suffix := range ExtensionSuffixes() {
+	for _, suffix := range append(ExtensionSuffixes(), WasmSuffix) {
 		list.Append(t, t.Text(suffix))
 	}
 	return list.Value()
@@ -34,24 +29,37 @@ func ExtensionSuffixes() []string {
 	return []string{"." + loader.CacheTag + "-" + platform + ".so", ".abi3.so", ".so"}
 }
 
-// createDynamic makes the native module that replaces a C extension. The file is never opened.
+// createDynamic makes the module for a WebAssembly file, or the native one that replaces a C extension, whose file is never opened.
 // Any other extension counts as not found, since that is what packages catch to fall back.
 //
 //py:function imp.create_dynamic(spec, file=?, /)
 func createDynamic(t *object.Thread, spec, _ object.Value) (object.Value, error) {
 	r := begin(t)
 	name, file := r.attr(spec, names.name), r.attr(spec, names.origin)
-	if def := r.sys.shared.extensions[r.text(name)]; def != nil {
+	switch def := r.sys.shared.extensions[r.text(name)]; {
+	case r.failed():
+		return r.end(object.None)
+	case hasEnding(file, WasmSuffix) && r.sys.shared.runWasm != nil:
+		return r.end(r.newWasmModule(name, file))
+	case def != nil:
 		return r.end(def.CreateForScript(t).Value())
+	case hasEnding(file, WasmSuffix):
+		return r.end(r.raiseAbout(object.ModuleNotFoundError, name, file,
+			"cannot import %s from %s: it is WebAssembly, which needs the Go program to import "+WasmPackage, name, file))
 	}
 	return r.end(r.raiseAbout(object.ModuleNotFoundError, name, file,
 		"cannot import %s from %s: it is a C extension module, which subpy cannot load", name, file))
 }
 
-// namesExtension reports whether an ImportError is about the file of a C extension.
+// namesExtension reports whether an ImportError is about the file of an extension.
 func (r *run) namesExtension(failure object.Value) bool {
-	file, ok := object.AsStr(r.attr(failure, names.path))
-	return ok && strings.HasSuffix(file.Text(), ".so")
+	file := r.attr(failure, names.path)
+	return hasEnding(file, ".so") || hasEnding(file, WasmSuffix)
+}
+
+func hasEnding(file object.Value, suffix string) bool {
+	name, ok := object.AsStr(file)
+	return ok && strings.HasSuffix(name.Text(), suffix)
 }
 
 // replacesExtension reports whether a search of path finds a native module for want of a file. A

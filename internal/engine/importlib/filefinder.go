@@ -140,6 +140,9 @@ func (r *run) suffixTable(self object.Value) (suffixes []finder.Suffix, classes 
 		suffix, class := finder.Suffix{Text: r.text(r.item(pair, object.Int(0)))}, r.item(pair, object.Int(1))
 		if class == r.classes().extensionLoader {
 			suffix.Kind = finder.Extension
+			if suffix.Text == WasmSuffix && r.sys.shared.runWasm != nil {
+				suffix.Kind = finder.Wasm
+			}
 		}
 		suffixes, classes = append(suffixes, suffix), append(classes, class)
 	}

@@ -110,7 +110,7 @@ func (r *run) importFromList(module, items object.Value, step importStep, isAll 
 }
 
 // importIfExists leaves a missing submodule for the statement to report, as a name it cannot import.
-// The refusal of a C extension passes, since it names the file and the reason.
+// The refusal of an extension passes, since it names the file and the reason.
 func (r *run) importIfExists(name *object.Str, step importStep) {
 	r.t.Hold(name.Value())
 	step(r, name)
