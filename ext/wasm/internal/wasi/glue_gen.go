@@ -6,8 +6,46 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-// Walk reports nothing, since the state holds no objects.
-func (*State) Walk(*object.Walker) {}
+var names = struct {
+	argv           *object.Str
+	thread_time_ns *object.Str
+}{
+	object.WellKnownName("argv"),
+	object.WellKnownName("thread_time_ns"),
+}
 
-// Relink does nothing, since the state is plain data.
-func (*State) Relink(*object.Copier) {}
+// Walk reports what x refers to.
+func (x *file) Walk(w *object.Walker) {
+	for e9 := range x.listing {
+		w.Charge(len(x.listing[e9].Name))
+	}
+	w.Charge(object.SliceSize(x.listing))
+}
+
+// Walk reports what x refers to.
+func (x *State) Walk(w *object.Walker) {
+	for e7 := range x.files {
+		if x.files[e7] != nil {
+			x.files[e7].Walk(w)
+			w.Charge(object.SizeOf(x.files[e7]))
+		}
+	}
+	w.Charge(object.SliceSize(x.files))
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *file) Relink(c *object.Copier) {
+	x.listing = object.CloneSlice(c, x.listing)
+	x.relinkMore(c)
+}
+
+// Relink makes a shallow copy stand by itself.
+func (x *State) Relink(c *object.Copier) {
+	x.files = object.CloneSlice(c, x.files)
+	for e7 := range x.files {
+		if x.files[e7] != nil {
+			x.files[e7] = object.Clone(c, x.files[e7])
+			x.files[e7].Relink(c)
+		}
+	}
+}

@@ -30,10 +30,6 @@ type Function struct {
 // Lookup returns the function with a name, or nil.
 func Lookup(name string) *Function { return functions[name] }
 
-var functions = map[string]*Function{
-	"proc_exit": {"i", "", func(_ *Guest, args []uint64) (uint32, error) { return 0, Exit(args[0]) }},
-}
-
 // Exit is the status that a guest gave to proc_exit.
 type Exit uint32
 
@@ -42,7 +38,17 @@ func (e Exit) Error() string { return fmt.Sprint("the guest exited with status "
 // State is what one instance has open. The zero value is ready to use.
 //
 //py:state
-type State struct{}
+type State struct {
+	files     []*file // by the guest's numbers; nil where one is free
+	isStarted bool    // the first four have been added
+}
 
 // Close closes what the guest has left open.
-func (*State) Close(*object.Thread) {}
+func (s *State) Close(t *object.Thread) {
+	for _, f := range s.files {
+		if f != nil {
+			_ = f.close(t.Interp.Host) // nobody is left to tell
+		}
+	}
+	s.files, s.isStarted = nil, true
+}
