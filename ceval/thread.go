@@ -198,6 +198,21 @@ func (t *Thread) Err() error {
 // Checkpoint does what the breaker asks for: it hands the turn round, runs pending calls and
 // passes events to the handler. It returns a [StopError] or the first error of those calls.
 func (t *Thread) Checkpoint() error {
+	if err := t.handOn(); err != nil {
+		return err
+	}
+	return t.handle(handlerEvents)
+}
+
+// Yield is [Thread.Checkpoint] for code that must not be entered again: it leaves events and pending calls for later.
+func (t *Thread) Yield() error {
+	if err := t.handOn(); err != nil {
+		return err
+	}
+	return t.Err()
+}
+
+func (t *Thread) handOn() error {
 	t.rouse()
 	tn := t.turn
 	if tn.scheduler != nil {
@@ -209,7 +224,7 @@ func (t *Thread) Checkpoint() error {
 	if tn.survivor != nil && tn.survivor != t {
 		return t.Wait(Wait{What: "halt", Uninterruptible: true}, nil)
 	}
-	return t.handle(handlerEvents)
+	return nil
 }
 
 // HaltOthers makes every other thread wait at its next checkpoint until it is aborted or cancelled,

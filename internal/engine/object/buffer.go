@@ -211,3 +211,22 @@ func (t *Thread) IntegerBits(item binfmt.Item, v Value) (bits uint64, fits bool,
 	}
 	return uint64(small), item.Holds(small) || item.Code == 'P', nil
 }
+
+// MoveMemory is for an exporter that has copied its memory to a larger array, and lets its views follow. It takes a whole walk.
+func (t *Thread) MoveMemory(from, to []byte) {
+	for _, v := range t.Objects() {
+		if view, ok := AsMemoryView(v); ok {
+			view.memory = Followed(view.memory, from, to)
+		} else if moved := v.Type().Slots.Moved; moved != nil {
+			moved(v, from, to)
+		}
+	}
+}
+
+// Followed returns the part of to that stands for whole, if that starts where from does, and otherwise whole.
+func Followed(whole, from, to []byte) []byte {
+	if cap(whole) == 0 || cap(from) == 0 || &whole[:1][0] != &from[:1][0] {
+		return whole
+	}
+	return to[:len(whole)]
+}

@@ -12,6 +12,9 @@ type Slots struct {
 	// HasUnwritten reports whether a built-in stream holds data that it has yet to write, and is not writing.
 	HasUnwritten func(self Value) bool
 
+	// Moved is for an object that keeps a slice of another's memory. See [Thread.MoveMemory].
+	Moved func(self Value, from, to []byte)
+
 	// Container returns the object whose allocation self is part of, or null.
 	Container func(self Value) Value
 

@@ -7,7 +7,7 @@ import (
 	"github.com/subpy/subpy/internal/engine/object"
 )
 
-//py:type _ctypes._CData var=dataType subclassable weakref
+//py:type _ctypes._CData var=dataType subclassable weakref slots=fillDataSlots
 type data struct {
 	object.Header
 	layout *layout
@@ -36,6 +36,14 @@ func (d *data) walkMore(w *object.Walker) {
 }
 
 func (d *data) relinkMore(*object.Copier) { d.memory = d.whole[d.offset:][:len(d.memory)] }
+
+func fillDataSlots(s *object.Slots) {
+	s.Moved = func(self object.Value, from, to []byte) {
+		d := object.Unchecked[data](self)
+		d.whole = object.Followed(d.whole, from, to)
+		d.relinkMore(nil)
+	}
+}
 
 // view makes an instance at an offset in the memory of owner, or in new memory if owner is null.
 func view(t *object.Thread, cls *object.Type, owner object.Value, memory []byte, offset int) (*data, error) {

@@ -726,6 +726,7 @@ var glue_dataTypeSpec = object.TypeSpec{
 	Signature: "(*args, **kwargs)",
 	Flags:     object.FlagSubclassable | object.FlagWeakRef,
 	Slots: func(s *object.Slots) {
+		fillDataSlots(s)
 		s.New = glue_dataType_New
 		s.Buffer = glue_dataType_Buffer
 	},
