@@ -63,7 +63,7 @@ var layers = [][]string{
 
 	{
 		"internal/algo/binfmt", "internal/algo/blake2", "internal/algo/expat", "internal/algo/inflate",
-		"internal/algo/numfmt", "internal/algo/pki", "internal/algo/sre", "internal/algo/suggest", "internal/algo/termtext",
+		"internal/algo/numfmt", "internal/algo/pki", "internal/algo/sre", "internal/algo/suggest", "internal/algo/termtext", "internal/algo/wasmfile",
 	},
 	{"internal/algo/decnum"},
 	{"internal/algo/arith", "internal/algo/textops"},

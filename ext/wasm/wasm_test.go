@@ -138,7 +138,7 @@ func TestGuestObeysTheLimits(t *testing.T) {
 	wantLimit(t, in.Exec(t.Context(), "import large"), "Memory")
 	wantLimit(t, in.Exec(t.Context(), "guest.hoard()"), "Memory")
 	size, err := interp.Eval[int64](t.Context(), in, "len(guest.memory)")
-	if counted := in.Stats().Memory; err != nil || size > limit || size < limit*3/4 || counted < size {
+	if counted := in.Stats().Memory; err != nil || size > limit+limit/8 || size < limit*3/4 || counted < size { // the bound of Limits.Memory
 		t.Errorf("it has %d bytes and counts %d: %v", size, counted, err)
 	}
 	wantLimit(t, in.Exec(t.Context(), "bytearray(8 << 20)"), "Memory")
@@ -152,14 +152,14 @@ func TestBadFileIsAnImportErrorThatSaysWhy(t *testing.T) {
 	site := newSite(t)
 	needing := func(f Function) []byte { return Module{Functions: []Function{f}}.Bytes() }
 	files := map[string][]byte{
-		"does not start as a WebAssembly binary":     {},
-		"it is cut short, at byte":                   guest.Bytes()[:200],
-		"larger than 64 MiB":                         make([]byte, 64<<20+1),
-		"cannot pop":                                 needing(Function{Type: ":", Code: "6a"}),
-		"env.f, and that module cannot be imported":  needing(Function{From: "env", Name: "f"}),
-		"host.g, and that module has no such":        needing(Function{From: "host", Name: "g"}),
-		"WASI has no function proc_exit(i64)":        needing(Function{From: "wasi_snapshot_preview1", Name: "proc_exit", Type: "I:"}),
-		"it failed as it started: Trap: unreachable": needing(Function{Name: "_initialize", Code: "00"}),
+		"does not start as a WebAssembly binary":          {},
+		"it is cut short, at byte":                        guest.Bytes()[:200],
+		"larger than 64 MiB":                              make([]byte, 64<<20+1),
+		"cannot pop":                                      needing(Function{Type: ":", Code: "6a"}),
+		"env.f, and that module cannot be imported":       needing(Function{From: "env", Name: "f"}),
+		"host.g, and that module has no such":             needing(Function{From: "host", Name: "g"}),
+		"WASI has no function proc_exit(i64)":             needing(Function{From: "wasi_snapshot_preview1", Name: "proc_exit", Type: "I:"}),
+		"it failed as it started: wasm.Trap: unreachable": needing(Function{Name: "_initialize", Code: "00"}),
 	}
 	for want, file := range files {
 		site.Write("bad.wasm", string(file))
