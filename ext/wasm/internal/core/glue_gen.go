@@ -153,6 +153,7 @@ var glue_globalTypeSpec = object.TypeSpec{
 
 // Walk reports what x refers to.
 func (x *instance) Walk(w *object.Walker) {
+	x.system.Walk(w)
 	w.Charge(object.SliceSize(x.globals))
 	x.walkMore(w)
 }
@@ -173,6 +174,7 @@ func (x *global) Walk(w *object.Walker) {
 
 // Relink makes a shallow copy stand by itself.
 func (x *instance) Relink(c *object.Copier) {
+	x.system.Relink(c)
 	x.globals = object.CloneSlice(c, x.globals)
 	object.Reset(&x.lock)
 	x.relinkMore(c)
