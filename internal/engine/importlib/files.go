@@ -18,11 +18,24 @@ func (r *run) files() snapshot.FS {
 // preferKept takes the outcome of reading a file, and replaces it if the snapshot stands in for that file.
 // The read still comes first, so that audit hooks see it.
 func (r *run) preferKept(path string, data object.Value) object.Value {
-	view, hasSnapshot := r.files().(snapshot.View)
-	if name, isValid := wtf8.ToOS(path); hasSnapshot && isValid {
-		if text, ok := view.Module(name); ok && (!r.failed() || r.catch(object.OSError)) {
-			return r.t.NewBytes(text).Value()
-		}
+	if text, ok := r.kept(path); ok && (!r.failed() || r.catch(object.OSError)) {
+		return r.t.NewBytes(text).Value()
 	}
 	return data
+}
+
+func (r *run) kept(path string) (text string, ok bool) {
+	view, hasSnapshot := r.files().(snapshot.View)
+	if name, isValid := wtf8.ToOS(path); hasSnapshot && isValid {
+		return view.Module(name)
+	}
+	return "", false
+}
+
+// Kept returns the contents that stand in for a module's file, if the interpreter has a snapshot that holds it.
+// A [WasmRunner] asks before it reads the file, so that the module is of the same version as the Python around it.
+func Kept(t *object.Thread, file *object.Str) (contents string, ok bool) {
+	r := begin(t)
+	contents, ok = r.kept(file.Text())
+	return contents, r.finish() == nil && ok
 }

@@ -81,7 +81,7 @@ func folderKey(dir string) string { return strings.TrimRight(dir, "/") }
 
 func isModule(base string) bool {
 	stem, suffix, _ := strings.Cut(base, ".")
-	return stem != "" && (suffix == "py" || suffix == "pyc")
+	return stem != "" && (suffix == "py" || suffix == "pyc" || suffix == "wasm")
 }
 
 func canBePackage(base string) bool {

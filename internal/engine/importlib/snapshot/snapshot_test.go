@@ -14,7 +14,7 @@ func newView(files fstest.MapFS) snapshot.View {
 
 func TestCompleteKeepsOnlyWhatCanBeImported(t *testing.T) {
 	want := map[string]bool{
-		"app/web.py": true, "app/shop/migrations/0001_initial.py": true, "app/old.pyc": true,
+		"app/web.py": true, "app/shop/migrations/0001_initial.py": true, "app/old.pyc": true, "app/kernel.wasm": true,
 		"app/stock.json": false, "app/page.html.py": false, "app/.git/hook.py": false, "app/a/b/c/d/deep.py": false,
 		"site/six.py": true, "site/used/__init__.py": true, "site/used/late/module.py": true,
 		"site/unused/__init__.py": false, "site/used-1.dist-info/RECORD": false,
