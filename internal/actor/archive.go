@@ -1,6 +1,7 @@
 package actor
 
 import (
+	"encoding/json"
 	"io/fs"
 	"slices"
 
@@ -19,6 +20,20 @@ func archiveFolder(a *loader.Archive, name string) fs.FS {
 	}
 	folder, _ := fs.Sub(a, name) // it fails only for a name that Stat refuses
 	return folder
+}
+
+// wasmAsData returns where an archive is mounted if its .wasm files are data, and otherwise "".
+func wasmAsData(a *loader.Archive) string {
+	if a == nil {
+		return ""
+	}
+	var m archive.Manifest
+	data, _ := fs.ReadFile(a, archive.ManifestName) // OpenArchive has read it
+	_ = json.Unmarshal(data, &m)                    // a field of another type is left empty
+	if len(m.Wasm) > 0 {
+		return ""
+	}
+	return archive.AppMount
 }
 
 // addApp lets the interpreter that c describes import the frozen application.

@@ -87,7 +87,7 @@ func NewRuntime(c RuntimeConfig) (*Runtime, error) {
 	}
 	imports, err := importlib.NewShared(importlib.SharedConfig{
 		Builtins: append(modules.All(), c.Modules...), Frozen: c.Frozen, Extensions: modules.Registered(), RunWasm: modules.WasmRunner(),
-		CodeCache: cmp.Or(c.CodeCache, DefaultCodeCache),
+		CodeCache: cmp.Or(c.CodeCache, DefaultCodeCache), WasmAsData: wasmAsData(c.Archive),
 	})
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ const (
 	LibraryMount = "/subpy/lib/python3.14"
 )
 
-// A Manifest describes an archive. A reader needs only Format and Magic.
+// A Manifest describes an archive. A reader needs only Format, Magic and Wasm.
 type Manifest struct {
 	Format   int      `json:"format"`
 	Magic    uint32   `json:"magic"`
@@ -38,6 +38,8 @@ type Manifest struct {
 	Entries  []string `json:"entries,omitempty"`
 	Modules  []string `json:"modules,omitempty"`
 	Licenses []string `json:"licenses,omitempty"`
+	// Wasm names the modules in WebAssembly. If there are none, a .wasm file is data.
+	Wasm []string `json:"wasm,omitempty"`
 }
 
 // MaxExpanded returns how many bytes the files of an archive of some size may add up to.

@@ -42,19 +42,23 @@ func (*directory) reduce(t *object.Thread) object.Value {
 //py:function fileFinder.__init__(self, path, *loader_details)
 func initFileFinder(t *object.Thread, self, path object.Value, details []object.Value) error {
 	r := begin(t)
+	var dir string
+	if !r.isTrue(path) || r.path(path) == "." {
+		dir = r.workingDir()
+	} else {
+		dir = r.absolute(r.path(path))
+	}
 	var loaders []object.Value
 	for _, detail := range details {
 		class := r.item(detail, object.Int(0))
 		for suffix := range r.each(r.item(detail, object.Int(1))) {
-			loaders = append(loaders, r.keep(t.Pack(suffix, class), nil))
+			if !hasEnding(suffix, WasmSuffix) || !r.isWasmDataIn(dir) {
+				loaders = append(loaders, r.keep(t.Pack(suffix, class), nil))
+			}
 		}
 	}
 	r.set(self, names._loaders, r.list(loaders...))
-	if !r.isTrue(path) || r.path(path) == "." {
-		r.set(self, names.path, r.str(r.workingDir()))
-	} else {
-		r.set(self, names.path, r.str(r.absolute(r.path(path))))
-	}
+	r.set(self, names.path, r.str(dir))
 	return r.finish()
 }
 

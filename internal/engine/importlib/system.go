@@ -29,6 +29,7 @@ type Shared struct {
 	builtins   map[string]*object.ModuleDef
 	extensions map[string]*object.ModuleDef
 	runWasm    WasmRunner
+	wasmAsData string
 	frozen     *loader.FrozenTable
 	listings   *finder.Listings
 
@@ -48,6 +49,8 @@ type SharedConfig struct {
 	Extensions []*object.ModuleDef
 	// RunWasm may be nil, if the program cannot load WebAssembly.
 	RunWasm WasmRunner
+	// WasmAsData, if set, is a folder in and below which a .wasm file is no module.
+	WasmAsData string
 	// CodeCache is the limit of the code cache, in bytes.
 	CodeCache int64
 }
@@ -60,7 +63,7 @@ func NewShared(c SharedConfig) (*Shared, error) {
 	shared := &Shared{
 		Code:       loader.NewCache[*vm.Body](c.CodeCache),
 		builtins:   byName(append([]*object.ModuleDef{impModule}, c.Builtins...)),
-		extensions: byName(c.Extensions), runWasm: c.RunWasm,
+		extensions: byName(c.Extensions), runWasm: c.RunWasm, wasmAsData: c.WasmAsData,
 		frozen:   loader.NewFrozenTable(c.Frozen...),
 		listings: finder.NewListings(maxListings),
 

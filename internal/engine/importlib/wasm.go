@@ -1,6 +1,10 @@
 package importlib
 
-import "github.com/subpy/subpy/internal/engine/object"
+import (
+	"strings"
+
+	"github.com/subpy/subpy/internal/engine/object"
+)
 
 // WasmSuffix ends the name of an extension module in WebAssembly.
 const WasmSuffix = ".wasm"
@@ -19,6 +23,11 @@ func (r *run) newWasmModule(name, file object.Value) object.Value {
 	m.Set(r.t, names.__name__, name)
 	m.Set(r.t, names.__file__, file)
 	return m.Value()
+}
+
+func (r *run) isWasmDataIn(dir string) bool {
+	top := r.sys.shared.wasmAsData
+	return top != "" && strings.HasPrefix(dir+"/", top+"/")
 }
 
 func runWasm(t *object.Thread, m *object.Module) error {
