@@ -129,7 +129,7 @@ func TestImportsPointDown(t *testing.T) {
 }
 
 // extLibraries are the Go modules that only the packages in ext may bring into a program.
-var extLibraries = []string{"github.com/ncruces/", "golang.org/x/net/", "golang.org/x/text/", "github.com/kluctl/go-embed-python/pip"}
+var extLibraries = []string{"github.com/ncruces/", "github.com/tetratelabs/", "golang.org/x/net/", "golang.org/x/text/", "github.com/kluctl/go-embed-python/pip"}
 
 func TestProgramWithoutExtLinksNoneOfItsCodeOrLibraries(t *testing.T) {
 	public := []string{"list", "-deps", "."}

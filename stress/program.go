@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/subpy/subpy/internal/actor"
+	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/loader"
 )
 
@@ -145,15 +146,22 @@ func (p *program) submodules(pkg, folder string) (names []string) {
 	const maxDepth = 16 // links may form a loop
 	entries, _ := fs.ReadDir(p.resolve(folder))
 	for _, entry := range entries {
-		name, isSource := strings.CutSuffix(entry.Name(), ".py")
+		name, isModule := strings.CutSuffix(entry.Name(), ".py")
+		if !isModule {
+			name, isModule = strings.CutSuffix(name, importlib.WasmSuffix)
+		}
 		switch {
 		case slices.Contains([]string{"__init__", "__main__", "test", "tests", "conftest"}, name):
 		case strings.Contains(name, ".") || !loader.IsModuleName(name):
-		case isSource:
+		case isModule:
 			names = append(names, pkg+"."+name)
 		case strings.Count(pkg, ".") < maxDepth:
 			inner := path.Join(folder, name)
-			if _, err := fs.Stat(p.resolve(inner + "/__init__.py")); err == nil {
+			holdsInit := func(suffix string) bool {
+				_, err := fs.Stat(p.resolve(inner + "/__init__" + suffix))
+				return err == nil
+			}
+			if holdsInit(".py") || holdsInit(importlib.WasmSuffix) {
 				names = append(append(names, pkg+"."+name), p.submodules(pkg+"."+name, inner)...)
 			}
 		}

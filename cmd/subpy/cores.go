@@ -1,6 +1,6 @@
 package main
 
-// The command has every core. A program that embeds subpy imports only those that it needs.
+// The command has every core, and WebAssembly. A program that embeds subpy imports only those that it needs.
 import (
 	_ "github.com/subpy/subpy/ext/greenlet"
 	_ "github.com/subpy/subpy/ext/hypothesis"
@@ -8,4 +8,5 @@ import (
 	_ "github.com/subpy/subpy/ext/pydantic"
 	_ "github.com/subpy/subpy/ext/rpds"
 	_ "github.com/subpy/subpy/ext/sqlite"
+	_ "github.com/subpy/subpy/ext/wasm"
 )

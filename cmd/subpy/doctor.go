@@ -11,8 +11,8 @@ import (
 const doctorHelp = `usage: subpy doctor [MODULE]
 
 Says of each installed distribution whether it runs, runs by a fallback or on a built-in
-core, or is blocked, and by which compiled file. It looks where "subpy -c" would, so
-VIRTUAL_ENV and PYTHONPATH choose the environment.
+core, or is blocked, and by which compiled file. It names the WebAssembly that each loads.
+It looks where "subpy -c" would, so VIRTUAL_ENV and PYTHONPATH choose the environment.
 
 It finds out by importing each one in a process of its own, which runs the code of the
 packages with your rights.

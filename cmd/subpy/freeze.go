@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/subpy/subpy/finder"
+	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/tools/freeze"
 	"github.com/subpy/subpy/loader"
 )
@@ -111,6 +112,9 @@ func (c *freezeCommand) run(modules []string) error {
 	}
 	for _, e := range result.Extensions {
 		fmt.Printf("for module %s, the Go program needs: import _ %q\n", e.Module.Name, e.GoPackage)
+	}
+	if len(result.Wasm) > 0 {
+		fmt.Printf("for the WebAssembly of %s, the Go program needs: import _ %q\n", strings.Join(result.Wasm, " "), importlib.WasmPackage)
 	}
 	return nil
 }

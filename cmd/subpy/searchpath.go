@@ -99,7 +99,9 @@ func (p *searchPath) addSite(dir, why string) {
 
 // suffixes are the endings of the files that import recognises.
 func suffixes() []finder.Suffix {
-	all := []finder.Suffix{{Text: ".py", Kind: finder.Source}, {Text: ".pyc", Kind: finder.Bytecode}}
+	all := []finder.Suffix{
+		{Text: importlib.WasmSuffix, Kind: finder.Wasm}, {Text: ".py", Kind: finder.Source}, {Text: ".pyc", Kind: finder.Bytecode},
+	}
 	for _, text := range importlib.ExtensionSuffixes() {
 		all = append(all, finder.Suffix{Text: text, Kind: finder.Extension})
 	}

@@ -115,6 +115,8 @@ func describe(spec *finder.Spec) string {
 		return "namespace package in " + strings.Join(spec.Locations, ", ")
 	case spec.Kind == finder.Extension:
 		return "C extension " + spec.Origin + ", which subpy cannot load"
+	case spec.Kind == finder.Wasm:
+		return "WebAssembly " + spec.Origin + ", which a Go program loads with " + modules.WasmPackage
 	case spec.Locations != nil:
 		return "package " + spec.Origin
 	}
@@ -172,9 +174,11 @@ func (r *report) outcome(entry string, spec, winner *finder.Spec) {
 		r.printf("     shadowed: %s\n", spec.Origin)
 	}
 	stem := filepath.Join(entry, spec.Name[strings.LastIndexByte(spec.Name, '.')+1:])
-	for _, suffix := range r.Suffixes {
-		if _, err := os.Stat(stem + suffix.Text); err == nil && stem+suffix.Text != spec.Origin {
-			r.printf("     shadowed: %s\n", stem+suffix.Text)
+	for _, rival := range []string{stem + "/__init__", stem} {
+		for _, suffix := range r.Suffixes {
+			if _, err := os.Stat(rival + suffix.Text); err == nil && rival+suffix.Text != spec.Origin {
+				r.printf("     shadowed: %s\n", rival+suffix.Text)
+			}
 		}
 	}
 	if info, err := os.Stat(stem); err == nil && info.IsDir() && spec.Locations == nil {

@@ -63,7 +63,7 @@ func (d *distribution) readContents() {
 		top, _, _ := strings.Cut(name, "/")
 		if filepath.Ext(name) == ".pth" && name == top {
 			d.link.read(filepath.Join(d.folder(), name))
-		} else if isCode(name) && top != cacheFolder {
+		} else if (isCode(name) || isWasm(name)) && top != cacheFolder {
 			d.tops = append(d.tops, topName(top))
 		}
 	}

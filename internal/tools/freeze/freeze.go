@@ -57,6 +57,8 @@ type Result struct {
 	WithSources []string
 	// Extensions must be linked into the program that runs the archive.
 	Extensions []modules.Extension
+	// Wasm names the modules in WebAssembly, which need that program to link modules.WasmPackage.
+	Wasm []string
 }
 
 type freezer struct {
@@ -95,7 +97,7 @@ func Freeze(o Options) (*Result, error) {
 	f.distributions = findDistributions(f.Path)
 	for _, step := range []func() error{
 		f.addEntries, f.addTrees, f.addLibrary, f.readPending, f.checkEntries, f.widen, f.copyRest, f.dropExtensionStubs,
-		f.copyMetadata, f.addLicenses,
+		f.dropUnwantedWasm, f.copyMetadata, f.addLicenses,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -107,14 +109,17 @@ func Freeze(o Options) (*Result, error) {
 	}
 	result := &Result{Modules: slices.Sorted(maps.Keys(f.added)), Missing: missing, WithSources: f.keepReadSources()}
 	for _, m := range f.applicationModules() {
-		if m.isOwn && m.fault != nil {
+		if m.hasWasm {
+			result.Wasm = append(result.Wasm, m.Name)
+		}
+		if m.isOwn && m.fault != nil && (m.Kind != finder.Wasm || m.hasWasm) {
 			result.Faults = append(result.Faults, m.fault)
 		}
 	}
 	result.Extensions = f.neededExtensions()
 	result.Data, err = archive.Write(archive.Manifest{
 		Format: archive.Format, Magic: loader.Magic, Optimize: o.Optimize,
-		Entries: slices.Sorted(slices.Values(o.Entries)), Modules: result.Modules, Licenses: f.licenses(),
+		Entries: slices.Sorted(slices.Values(o.Entries)), Modules: result.Modules, Licenses: f.licenses(), Wasm: result.Wasm,
 	}, f.files)
 	if err != nil {
 		return nil, err

@@ -14,8 +14,11 @@ type Missing struct{ Module, Importer, Reason string }
 
 // findMissing checks each import of the application's own code. Installed distributions have many that are
 // optional, and the library those of other platforms, so there it checks only imports that are sure to run.
+// WebAssembly that nothing names is not checked, since it may be data for a browser.
 func (f *freezer) findMissing() ([]Missing, error) {
-	queue := slices.DeleteFunc(f.applicationModules(), func(m *module) bool { return !m.isOwn })
+	queue := slices.DeleteFunc(f.applicationModules(), func(m *module) bool {
+		return !m.isOwn || m.Kind == finder.Wasm && !slices.Contains(f.Entries, m.Name)
+	})
 	seen, missing := map[*module]bool{}, map[string]Missing{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		importer := queue[0]
@@ -30,7 +33,7 @@ func (f *freezer) findMissing() ([]Missing, error) {
 				if m.fault != nil {
 					return nil, m.fault
 				}
-				if !seen[m] && !m.inLibrary && !m.isOwn {
+				if !seen[m] && !m.inLibrary && (!m.isOwn || m.Kind == finder.Wasm) {
 					seen[m], queue = true, append(queue, m)
 				}
 			}

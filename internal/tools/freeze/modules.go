@@ -19,6 +19,7 @@ type module struct {
 	inLibrary bool
 	isOwn     bool // it is the application's, and not an installed distribution's
 	isWhole   bool // all below it has been added
+	hasWasm   bool // its file is well-formed WebAssembly
 
 	stored  string // the name of its source in the archive
 	source  []byte
@@ -132,7 +133,7 @@ func moduleStem(folder string, entry fs.DirEntry) (stem string, ok bool) {
 	if stem == "" || stem == "__init__" || stem == cacheFolder {
 		return "", false
 	}
-	if suffix == "py" || suffix == "pyc" {
+	if suffix == "py" || suffix == "pyc" || suffix == "wasm" {
 		return stem, true
 	}
 	isPunctuation := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

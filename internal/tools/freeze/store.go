@@ -39,24 +39,37 @@ func (f *freezer) store(m *module) (*bytecode.Code, error) {
 	if m.Locations != nil {
 		stem += "/__init__"
 	}
-	data, err := os.ReadFile(m.Origin)
+	origin := m.Origin
+	if m.Kind == finder.Wasm {
+		if err := f.storeWasm(m, path.Join(root, stem)+m.Suffix); err != nil {
+			return nil, err
+		}
+		if origin = m.fallback(); origin == "" {
+			return nil, nil
+		}
+	}
+	return f.storePython(m, origin, path.Join(root, stem)+".py", path.Join(mount, stem)+".py")
+}
+
+// storePython writes the source or bytecode in origin. name is that of its source in the archive, and seenAs in an interpreter.
+func (f *freezer) storePython(m *module, origin, name, seenAs string) (*bytecode.Code, error) {
+	data, err := os.ReadFile(origin)
 	if err != nil {
 		return nil, err
 	}
-	name := path.Join(root, stem) + ".py"
-	if m.Kind == finder.Bytecode {
+	if filepath.Ext(origin) == ".pyc" {
 		if _, err := loader.ParseHeader(data); err != nil {
-			m.fault = fmt.Errorf("module %s: %s: %w", m.Name, m.Origin, err)
+			m.fault = fmt.Errorf("module %s: %s: %w", m.Name, origin, err)
 			return nil, nil
 		}
 		f.files[name+"c"] = data
 		return bytecode.Unmarshal(data[loader.HeaderSize:])
 	}
 	options := compile.Options{Optimize: f.Optimize}
-	options.Filename = path.Join(mount, stem) + ".py"
+	options.Filename = seenAs
 	code, err := compile.Bytes(data, options)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		err = fmt.Errorf("module %s: %s:%d: %s", m.Name, m.Origin, fault.Line, fault.Msg)
+		err = fmt.Errorf("module %s: %s:%d: %s", m.Name, origin, fault.Line, fault.Msg)
 	}
 	if err != nil { // it may be a template, or for another Python; that matters only if it is imported
 		f.files[name], m.fault = data, err
@@ -103,6 +116,7 @@ func (f *freezer) copyData(folder, to string, withStrays bool) error {
 			continue
 		}
 		holds := func(name string) bool { return exists(filepath.Join(from, name)) }
+		isPackage := func() bool { return holds("__init__.py") || holds("__init__.pyc") || holds("__init__.wasm") }
 		info, err := os.Stat(from) // a loop of links ends in ELOOP
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // a link to nothing is as good in the archive as it is here
@@ -111,7 +125,7 @@ func (f *freezer) copyData(folder, to string, withStrays bool) error {
 		case f.Output != nil && os.SameFile(info, f.Output):
 		case info.Mode().IsRegular():
 			err = f.copyFile(from, to)
-		case info.IsDir() && (isStray || !holds("__init__.py") && !holds("__init__.pyc")) && !holds("pyvenv.cfg") && !f.isExcluded(moduleAt(to)):
+		case info.IsDir() && (isStray || !isPackage()) && !holds("pyvenv.cfg") && !f.isExcluded(moduleAt(to)):
 			err = f.copyData(from, to, withStrays)
 		}
 		if err != nil {

@@ -42,6 +42,7 @@ class Verdict:
     kind: str
     reason: str = ""
     cores: list[str] = field(default_factory=list)
+    loads_wasm: bool = False
 
     @property
     def runs(self) -> bool:
@@ -77,7 +78,7 @@ def module_name(file: PurePath) -> str | None:
     if parts[-1] == "__init__":
         parts.pop()
     is_library = all(part.isidentifier() and part not in NOT_LIBRARY and not part.startswith("test_") for part in parts)
-    return ".".join(parts) if is_library and file.suffix in (".py", ".so") else None
+    return ".".join(parts) if is_library and file.suffix in (".py", ".so", ".wasm") else None
 
 
 def is_public(module: str) -> bool:
@@ -100,10 +101,9 @@ def judge(imports: list[Import], unused: Iterable[str] = ()) -> Verdict:
         return Verdict(FAILS, f"import {failed.module}: {failed.failure}{after}")
     cores = sorted({core for i in imports for core in i.cores})
     spared = listed([*unused, *(file for i in imports for file in i.refused)])
-    without = spared and f"without {spared}"
-    if cores:
-        return Verdict(CORE, "; ".join(filter(None, [", ".join(cores), without])), cores)
-    return Verdict(FALLBACK, without) if spared else Verdict(RUNS)
+    wasm = listed(file for i in imports for file in i.files if file.endswith(".wasm"))
+    reason = "; ".join(filter(None, [", ".join(cores), wasm and f"with {wasm}", spared and f"without {spared}"]))
+    return Verdict(CORE if cores else FALLBACK if spared else RUNS, reason, cores, bool(wasm))
 
 
 def imports_on_call(source: bytes, package: str) -> Iterator[tuple[str, str]]:
@@ -133,7 +133,7 @@ class Distribution:
         self.installed = installed
         self.name, self.version = installed.name, installed.version
         self.files = {str(installed.locate_file(file)): module_name(file) for file in installed.files or ()}
-        self.sources = {name for file, name in self.files.items() if name and file.endswith(".py")}
+        self.sources = {name for file, name in self.files.items() if name and not file.endswith(".so")}
         self.compiled = {file: name for file, name in self.files.items() if name and file.endswith(".so")}
 
     def outermost_modules(self) -> list[str]:
@@ -254,6 +254,8 @@ def main(module: str | None = None) -> int:
     deciding = [verdict for _, verdict in (rows[-1:] if module else rows)]
     if packages := sorted({CORES[core][2] for verdict in deciding for core in verdict.cores}):
         print("\nA Go program needs these for the cores:", *(f'\timport _ "{path}"' for path in packages), sep="\n")
+    if any(verdict.loads_wasm for verdict in deciding):
+        print(f'\nA Go program needs this for WebAssembly:\n\timport _ "{_subpy_packages.wasm_package()}"')
     return 0 if all(verdict.runs for verdict in deciding) else 1
 
 

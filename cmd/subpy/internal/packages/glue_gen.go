@@ -47,6 +47,21 @@ func glue_functions_stands_in_for(t *object.Thread, self object.Value, args []ob
 	return object.Bool(r), nil
 }
 
+var glue_functions_wasm_package_signature = object.Signature{Name: "wasm_package", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
+
+func glue_functions_wasm_package(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
+	var a [0]object.Value
+	if keywords == nil && len(args) == 0 {
+	} else {
+		var err error
+		if _, _, err = glue_functions_wasm_package_signature.Bind(t, a[:], args, keywords); err != nil {
+			return object.Null, err
+		}
+	}
+	r := wasmPackage()
+	return t.Text(r), nil
+}
+
 var glue_functions_pip_version_signature = object.Signature{Name: "pip_version", Owner: "", Params: []string{}, PositionalOnly: 0, Positional: 0, Required: 0b0, VarArgs: false, VarKeywords: false}
 
 func glue_functions_pip_version(t *object.Thread, self object.Value, args []object.Value, keywords *object.Tuple) (object.Value, error) {
@@ -83,6 +98,7 @@ func glue_functions_pip_wheel(t *object.Thread, self object.Value, args []object
 var functions = []object.FuncDef{
 	{Name: "cores", Signature: "($module, /)", Doc: "Map the module of each core to its distribution, the releases that it stands in for, and its Go package.", Kind: object.KindFunction, Call: glue_functions_cores},
 	{Name: "stands_in_for", Signature: "($module, module, version, /)", Doc: "Report whether there is a core for a module in one release of its distribution.", Kind: object.KindFunction, Call: glue_functions_stands_in_for},
+	{Name: "wasm_package", Signature: "($module, /)", Doc: "Return the Go package that loads WebAssembly.", Kind: object.KindFunction, Call: glue_functions_wasm_package},
 	{Name: "pip_version", Signature: "($module, /)", Kind: object.KindFunction, Call: glue_functions_pip_version},
 	{Name: "pip_wheel", Signature: "($module, /)", Doc: "Return the contents of a wheel of pip.", Kind: object.KindFunction, Call: glue_functions_pip_wheel},
 }

@@ -60,3 +60,7 @@ func standsInFor(module, version string) bool {
 	e, ok := modules.Extensions()[module]
 	return ok && e.StandsInFor(version)
 }
+
+//py:function wasm_package()
+//py:doc Return the Go package that loads WebAssembly.
+func wasmPackage() string { return modules.WasmPackage }

@@ -25,6 +25,8 @@ class Watcher:
         spec = PathFinder.find_spec(name, path)
         file = self.asked[name] = spec.origin if spec and spec.has_location else None
         is_compiled = spec is not None and isinstance(spec.loader, ExtensionFileLoader)
+        if file and file.endswith(".wasm"):
+            return None
         if name in CORES and spec and (is_compiled or file is None):
             self.cores.append(name)
         elif is_compiled and file:
