@@ -15,7 +15,7 @@ CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp 
 
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build dist cross test lint conform bench profile load generate
+.PHONY: build dist cross test lint conform bench profile load generate wasm
 
 build:
 	go build -o bin/subpy ./cmd/subpy
@@ -61,7 +61,7 @@ conform: build $(CPYTHON) $(PACKAGES) $(STACK) $(PYDANTIC212)
 	$(if $(SUITE),,go test -vet=off ./interp -walkalways)
 	CPYTHON=$(CPYTHON) go run ./conform/suite $(SUITE)
 
-# Needs wrk. BENCH holds arguments for the command in bench.
+# Needs wrk, and what the target wasm needs. BENCH holds arguments for the command in bench.
 bench: build $(CPYTHON) $(PACKAGES) $(STACK) $(TOOLS)/servers/gunicorn $(TOOLS)/servers/uvicorn
 	go build -pgo=off -o bin/host ./bench/host
 	PYTHONPATH=$(abspath $(PACKAGES)):$(TOOLS)/servers PYTHONDONTWRITEBYTECODE= STACK=$(abspath $(STACK)) \
@@ -76,6 +76,14 @@ profile: $(PACKAGES) $(STACK)
 # Needs wrk and curl.
 load: build
 	pyhttp/testdata/load.sh bin/subpy
+
+# Needs clang, lld and wasi-libc. The sysroot is where Debian puts that library.
+WASI_SYSROOT ?= /usr
+
+wasm: examples/wasm/editdistance/_kernel.wasm
+
+%.wasm: %.c
+	clang --target=wasm32-wasi --sysroot=$(WASI_SYSROOT) -mexec-model=reactor -O2 -s -o $@ $<
 
 generate:
 	go run ./internal/tools/pygen

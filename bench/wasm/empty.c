@@ -1,0 +1,1 @@
+__attribute__((export_name("empty"))) void empty(void) {}
