@@ -12,8 +12,8 @@ var requiredModules = []string{"os", "annotationlib"}
 
 // engineImports are what Go code may import on behalf of any script. Codecs are all there, since data chooses them.
 var engineImports = []string{
-	"collections", "copyreg", "dataclasses", "datetime", "encodings.*", "functools", "importlib.machinery", "importlib.util", "io",
-	"linecache", "re", "string.templatelib", "tokenize", "traceback", "typing", "warnings", "zipimport",
+	"collections", "copyreg", "dataclasses", "datetime", "encodings.*", "functools", "importlib.machinery", "importlib.util", "inspect",
+	"io", "linecache", "re", "string.templatelib", "tokenize", "traceback", "typing", "warnings", "zipimport",
 }
 
 // hiddenImports are what a module imports with no import statement: from Go, or by a computed name.
