@@ -70,7 +70,7 @@ def test_views_follow_a_memory_that_grows():
 
     class Growing:
         def __index__(self):
-            return guest.grow(200) and 3
+            return sys.modules["guest"].grow(200) and 3
 
     guest.memory[Growing()] = 5
     assert guest.load(3) == 5
@@ -90,7 +90,7 @@ def test_imports_are_python_functions():
     host.pair = lambda: 1
     with raises(TypeError):
         guest.forward()
-    host.callback = lambda n: guest.grow(30) and guest.store(100_000, 1) or 0
+    host.callback = lambda n: (guest.grow(30) and guest.store(100_000, 1)) or 0
     assert guest.call_back(0) == 0 and guest.memory[100_000] == 1
     host.callback = guest.call_back
     with raises(RecursionError):
