@@ -72,15 +72,16 @@ func TestGoGuest(t *testing.T) {
 	}
 	s := newGoSite(t)
 	for name, test := range map[string]func(*testing.T){
-		"calls Python":                  s.testCalls,
-		"shares a scratch folder":       s.testScratch,
-		"reaches only what is granted":  s.testGrants,
-		"prints in order":               s.testOutput,
-		"has the environment":           s.testEnvironment,
-		"is woken by a deadline":        s.testDeadline,
-		"raises its panic":              s.testPanic,
-		"has its own state in a copy":   s.testCopies,
-		"is not copied with files open": s.testRefusal,
+		"calls Python":                   s.testCalls,
+		"shares a scratch folder":        s.testScratch,
+		"reaches only what is granted":   s.testGrants,
+		"prints in order":                s.testOutput,
+		"is closed during a system call": s.testReentry,
+		"has the environment":            s.testEnvironment,
+		"is woken by a deadline":         s.testDeadline,
+		"raises its panic":               s.testPanic,
+		"has its own state in a copy":    s.testCopies,
+		"is not copied with files open":  s.testRefusal,
 	} {
 		t.Run(name, test)
 	}
@@ -120,6 +121,22 @@ for path in os.environ['OUTSIDE'] + '/secret', '/data/../secret':
 for path in '/data/public', '/data/new', '/site/new':
     assert ask(go.write_file, path) == f'open {path}: Read-only file system'
 assert ask(go.list_folder, '/').split() == sorted(os.listdir('/'))`)
+}
+
+func (s goSite) testReentry(t *testing.T) {
+	s.start(t, interp.Config{}, `
+import sys
+refusals = []
+class Stream:
+    def flush(self):
+        try:
+            go.memory.grow(1000)
+        except RuntimeError as error:
+            refusals.append(str(error))
+sys.stdout = Stream()
+ask(go.say, 'text')
+sys.stdout = None
+assert refusals == ['cannot enter WebAssembly while it is making a system call'], refusals`)
 }
 
 func (s goSite) testOutput(t *testing.T) {

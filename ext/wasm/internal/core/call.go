@@ -43,6 +43,9 @@ func (in *instance) enter(t *object.Thread) error {
 			return err
 		}
 	}
+	if in.isInSystem {
+		return t.Errorf(object.RuntimeError, "cannot enter WebAssembly while it is making a system call")
+	}
 	err := t.Enter()
 	if in.calls++; err == nil {
 		if err = in.attach(t); err != nil {
@@ -161,13 +164,22 @@ func (v *visit) serve(index int, values []uint64) error {
 	var err error
 	if system := in.program.system[index]; system == nil {
 		err = v.callPython(index, values)
-	} else if errno, failure := system.Call(&wasi.Guest{Thread: t, State: &in.system, Memory: in.memory}, values); failure != nil {
-		err = failure
-	} else if system.Results != "" {
-		values[0] = uint64(errno)
+	} else {
+		err = v.callSystem(system, values)
 	}
 	if err == nil && t.Turn.Tripped() { // an import may take far longer than the fuel that it costs
 		err = v.yield()
+	}
+	return err
+}
+
+func (v *visit) callSystem(system *wasi.Function, values []uint64) error {
+	in := v.in
+	in.isInSystem = true
+	defer func() { in.isInSystem = false }()
+	errno, err := system.Call(&wasi.Guest{Thread: v.t, State: &in.system, Memory: in.memory}, values)
+	if err == nil && system.Results != "" {
+		values[0] = uint64(errno)
 	}
 	return err
 }

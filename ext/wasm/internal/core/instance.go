@@ -34,6 +34,8 @@ type instance struct {
 	// lock keeps other threads out of a guest, whose own stack and heap are not made for them.
 	lock  ceval.Lock `walk:"opaque" copy:"reset"`
 	calls int        // in progress; more than one if an import calls back
+	// isInSystem keeps out a finalizer or a signal handler that runs during a call of WASI, which has a slice of the memory.
+	isInSystem bool
 }
 
 // A machine is an instance as wazero has it.
