@@ -3,6 +3,8 @@ package wasm_test
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	goruntime "runtime"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	_ "github.com/subpy/subpy/ext/wasm"
 	. "github.com/subpy/subpy/internal/algo/wasmfile/wasmtest" //nolint:staticcheck // it is a notation
 	"github.com/subpy/subpy/interp"
+	"github.com/subpy/subpy/runtime"
 )
 
 // guest is the module that testdata/guest.py tests. Its first global is a stack pointer, as LLVM's is.
@@ -74,6 +77,33 @@ assert guest.counter.value == 41 and bump() == 42 and len(guest.memory) == 3 << 
 guest.grow(50)
 guest.store(70_000, guest.load(70_000) + 1)
 assert view[70_000] == cell.value == 2 and guest.indirect(0) == 5`)
+}
+
+func TestFailedReloadLeavesTheLastGoodGuest(t *testing.T) {
+	dir := t.TempDir()
+	deploy := func(file []byte) {
+		if err := os.WriteFile(filepath.Join(dir, "kernel.wasm"), file, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	answer := func(ctx context.Context, in *interp.Interpreter) error {
+		return in.Exec(ctx, "import kernel\nassert kernel.answer() == 42")
+	}
+	deploy(Module{Functions: []Function{{Name: "answer", Type: ":i", Code: "412a"}}}.Bytes())
+	config := interp.Config{Path: []string{"/app"}, Mounts: []interp.Mount{{At: "/app", FS: os.DirFS(dir)}}}
+	pool, err := newSite(t).NewPool(t.Context(), runtime.PoolConfig{Size: 1, MaxUses: 1, Interpreter: config, Setup: answer})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Close()
+	if deploy([]byte("damaged")); pool.Reload(t.Context()) == nil {
+		t.Fatal("reloaded a damaged file")
+	}
+	for range 2 { // the second job has a new interpreter
+		if err := pool.Do(t.Context(), answer); err != nil {
+			t.Error(err)
+		}
+	}
 }
 
 func TestGuestThatChangesItsTablesCannotBeFrozen(t *testing.T) {

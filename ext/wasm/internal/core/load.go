@@ -8,6 +8,7 @@ import (
 
 	"github.com/subpy/subpy/ceval"
 	"github.com/subpy/subpy/internal/algo/wasmfile"
+	"github.com/subpy/subpy/internal/engine/importlib"
 	"github.com/subpy/subpy/internal/engine/object"
 	"github.com/subpy/subpy/internal/host/oscall"
 	"github.com/subpy/subpy/internal/panics"
@@ -69,6 +70,9 @@ func (l loading) refuseFor(err error) error {
 
 func (l loading) read() ([]byte, error) {
 	t := l.t
+	if contents, ok := importlib.Kept(t, l.file); ok { // a pool's last good code, which its wrapper was written for
+		return []byte(contents), nil
+	}
 	stream, err := t.CallImported("_io", names.open_code, l.file.Value())
 	if err != nil {
 		return nil, err
