@@ -19,7 +19,7 @@ const module = "github.com/subpy/subpy/"
 // own. It belongs to the longest entry that is its folder or holds it, and may also import the
 // other packages of that entry.
 var layers = [][]string{
-	{".", "cmd", "examples", "bench", "conform", "internal/tools/pygen"},
+	{".", "cmd", "examples", "bench", "conform", "internal/manual", "internal/tools/pygen"},
 	{"ext"},
 	{"stress"},
 	{"pyhttp"},
