@@ -1,0 +1,1 @@
+"""A package whose modules can be imported in any order."""

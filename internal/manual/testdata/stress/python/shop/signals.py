@@ -1,0 +1,3 @@
+from shop.models import PRICES
+
+ITEMS = sorted(PRICES)
