@@ -15,7 +15,7 @@ CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp 
 
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build dist cross test lint conform bench profile load generate wasm
+.PHONY: build dist cross test test-arm64 lint conform bench profile load soak generate wasm
 
 build:
 	go build -o bin/subpy ./cmd/subpy
@@ -45,6 +45,13 @@ test:
 	go test -vet=off -pgo=off ./...
 	go test -C examples/prometheus -vet=off ./...
 	CGO_ENABLED=1 go test -vet=off -race -short $(CONCURRENT)
+
+# Needs qemu-user, and a C compiler for arm64 with its library. These are Debian's names for them.
+ARM64_CC ?= aarch64-linux-gnu-gcc
+ARM64_LIBC ?= /usr/aarch64-linux-gnu
+
+test-arm64:
+	GOARCH=arm64 CC=$(ARM64_CC) QEMU_LD_PREFIX=$(ARM64_LIBC) GOFLAGS='$(GOFLAGS) -timeout=3h' conform/with-arm64 $(MAKE) test
 
 lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	go vet -pgo=off -tags conform ./...
@@ -76,6 +83,13 @@ profile: $(PACKAGES) $(STACK)
 # Needs wrk and curl.
 load: build
 	pyhttp/testdata/load.sh bin/subpy
+
+# The long checks to run before a release. SOAK is the time of each fuzzer, and of the load on import.
+SOAK ?= 5m
+
+soak: load
+	CGO_ENABLED=1 go run -pgo=off -race ./cmd/subpy stress --load $(SOAK)
+	conform/fuzz-all $(SOAK)
 
 # Needs clang, lld and wasi-libc. The sysroot is where Debian puts that library.
 WASI_SYSROOT ?= /usr

@@ -39,6 +39,7 @@ func (o options) figures() []figure {
 		{"call", "a call from outside", "µs", 1e6, o.call()},
 		{"copy_json", "copy, json.dumps, close; a subinterpreter", "µs", 1e6, o.copyAndDump()},
 		{"copy_flask", "copy, a Flask request, close; a fork", "µs", 1e6, o.copyAndServe("shop")},
+		{"copy_process", "the same; a new process", "µs", 1e6, o.copyOrStart()},
 		{"copy_django", "copy, a Django request, close; a fork", "µs", 1e6, o.copyAndServe("django_shop")},
 		{"copy_idle", "an idle copy with Flask; a fork", "KB", 1e-3, o.copySize(0)},
 		{"copy_used", "the same after a request", "KB", 1e-3, o.copySize(1)},

@@ -102,6 +102,16 @@ func (o options) copyAndServe(module string) pair {
 	}
 }
 
+// copyOrStart compares a copy with a new CPython, which must import the application before it can serve the request.
+func (o options) copyOrStart() pair {
+	const script = "import sys; sys.path.insert(0, 'bench/web'); import client, shop; client.app = shop.app; client.request()"
+	p := o.copyAndServe("shop")
+	p.cpython = func() (float64, error) {
+		return meanSeconds(5, func() error { _, err := output(o.cpython, "-c", script); return err })
+	}
+	return p
+}
+
 // copySize compares the heap and stack of a copy with the pages that a fork has written to.
 func (o options) copySize(requests int) pair {
 	const count = 500

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	// ErrClosed is the error for using an interpreter, a queue or a runtime that is closed.
+	// ErrClosed is the error for using an interpreter, a queue, a pool, a template or a runtime that is closed.
 	ErrClosed = errClosed()
 	// ErrCycle is the error for a call to an interpreter that is waiting for the caller, as when A calls B and B calls A.
 	ErrCycle = errCycle()

@@ -4,6 +4,9 @@
 // number of other goroutines. Values are copied in and out, so no Python object is ever shared.
 // A call stops, however busy the script, when its context is done, and the interpreter stays usable.
 //
+// [Interpreter.Exec], [Eval] and [Run] run source. [Call] and [Stream] call a Python function, and [NewModule] gives
+// Python functions of Go's. A [Config] says what an interpreter may reach, and its [Limits] how much it may use.
+//
 // # Values
 //
 //	Go                            Python

@@ -5,7 +5,7 @@ import "time"
 // Limits bound what an interpreter may use, together with the interpreters that its scripts create.
 // The exception that a limit raises has a [LimitError] as its cause. Elapsed time is bounded by each call's context.
 type Limits struct {
-	// Memory is the size of its objects, in bytes. Going past it raises MemoryError.
+	// Memory is the size of its objects, in bytes. Going past it, by at most an eighth, raises MemoryError.
 	// Zero means 1 GiB, and a negative number means no limit.
 	Memory int64
 	// Threads is how many threads that scripts started may run at once. One more raises RuntimeError.

@@ -106,12 +106,12 @@ assert list(numbers) == []`)
 func TestBlockedStreamsDoNotHoldAStoppedScript(t *testing.T) {
 	over := make(chan struct{})
 	defer close(over)
-	var cancel context.CancelFunc
-	block := func() { cancel(); <-over }
+	var stop func()
+	block := func() { stop(); <-over }
 	in := start(t, interp.Config{}, "def write(w): w.write(b'x')")
 	for target, arg := range map[string]any{"list": func(func(int) bool) { block() }, "next": blocker(block), "write": blocker(block)} {
-		var ctx context.Context
-		ctx, cancel = context.WithCancel(t.Context())
+		ctx, cancel := context.WithCancel(t.Context())
+		stop = cancel
 		if _, err := interp.Call[any](ctx, in, target, arg); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s gave %v", target, err)
 		}

@@ -1,5 +1,8 @@
 // Package runtime is the root of subpy in a process. A [Runtime] makes interpreters, and holds what
 // they share: the standard library, and the code compiled from the modules they import.
+//
+// [Runtime.NewInterpreter] starts an empty interpreter. A [Template] starts copies of one that has already imported an
+// application, which is far cheaper than importing it again. A [Pool] keeps interpreters ready, and lends them to jobs.
 package runtime
 
 import (

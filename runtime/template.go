@@ -68,5 +68,8 @@ func (tpl *Template) NewInterpreter(ctx context.Context, c interp.Config) (*inte
 }
 
 // Close refuses new copies with [interp.ErrClosed]. Those that exist go on, and the template's memory lasts as long as they do.
-// It may be called again.
-func (tpl *Template) Close() { tpl.template.Close() }
+// It may be called again, and always returns nil.
+func (tpl *Template) Close() error {
+	tpl.template.Close()
+	return nil
+}

@@ -46,7 +46,7 @@ func lineageOf(t *testing.T, rt *runtime.Runtime, in *interp.Interpreter) lineag
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(template.Close)
+	t.Cleanup(func() { template.Close() })
 	return lineage{in, template}
 }
 

@@ -68,7 +68,7 @@ func Explore(ctx context.Context, c Config) (*Report, error) {
 
 func newSearch(c Config) (*search, error) {
 	var budget int64
-	if c.Schedules == 0 && c.Time == 0 {
+	if c.Schedules == 0 && c.Duration == 0 {
 		c.Schedules, budget = defaultSchedules, defaultWork
 	}
 	c.Preemptions = cmp.Or(c.Preemptions, defaultPreemptions)
@@ -102,9 +102,9 @@ var errTimeUp = errors.New("the time is up")
 func (s *search) explore(ctx context.Context) (*Report, error) {
 	defer s.runtime.Close()
 	began, searching := time.Now(), ctx
-	if s.config.Time > 0 {
+	if s.config.Duration > 0 {
 		var cancel context.CancelFunc
-		searching, cancel = context.WithTimeoutCause(ctx, s.config.Time, errTimeUp)
+		searching, cancel = context.WithTimeoutCause(ctx, s.config.Duration, errTimeUp)
 		defer cancel()
 	}
 	filing, stop := context.WithCancel(context.WithoutCancel(ctx))

@@ -61,8 +61,8 @@ func newProgram(c Config) (*program, error) {
 		return nil, usage("%q is not the name of a module", names[bad])
 	case badPattern >= 0:
 		return nil, usage("%q is not a pattern", c.Exclude[badPattern])
-	case c.MaxSteps < 0 || c.Jobs < 0 || c.Time < 0:
-		return nil, usage("the steps, the jobs and the time cannot be negative")
+	case c.MaxSteps < 0 || c.Jobs < 0 || c.Duration < 0:
+		return nil, usage("the steps, the jobs and the duration cannot be negative")
 	}
 	c.MaxSteps, c.Jobs = cmp.Or(c.MaxSteps, defaultMaxSteps), cmp.Or(c.Jobs, runtime.GOMAXPROCS(0))
 	dir, err := os.Getwd()

@@ -220,7 +220,7 @@ func TestBaselineAcceptsAFindingAfterEditsAndNoOther(t *testing.T) {
 
 func TestTimeEndsASearchWithNoError(t *testing.T) {
 	c := race(t, "clean_lazy_exports_without_lock")
-	c.Schedules, c.Time = 0, time.Nanosecond
+	c.Schedules, c.Duration = 0, time.Nanosecond
 	if report := explored(t, c); report.Schedules > 0 || !strings.Contains(report.String(), "before its first schedule") {
 		t.Errorf("got\n%s", report)
 	}

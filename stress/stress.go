@@ -71,8 +71,8 @@ type Config struct {
 	// Schedules is how many schedules to try, in all shards together. Zero means 1,000, or fewer for a program so large
 	// that they would take minutes. That depends on its steps, and not on the machine.
 	Schedules int
-	// Time, if set, ends the search. With no Schedules it goes on until then. Explaining what it found can take 10 seconds more.
-	Time time.Duration
+	// Duration, if set, ends the search. With no Schedules it goes on until then. Explaining what it found can take 10 seconds more.
+	Duration time.Duration
 	// Jobs is how many schedules run at once. Zero means one for each core.
 	Jobs int
 	// Baseline, if not nil, holds findings that are accepted.
@@ -101,13 +101,13 @@ type Shard struct {
 
 // Progress says how far a search is.
 type Progress struct {
-	// Done of Total schedules have run. A search may end early. Total is zero if only Time bounds it.
+	// Done of Total schedules have run. A search may end early. Total is zero if only Duration bounds it.
 	Done, Total int
 	// Findings is the number of distinct findings so far.
 	Findings int
 }
 
-// A Report is the result of a search. Apart from Elapsed, it depends only on the [Config] and the program, unless Time cut it short.
+// A Report is the result of a search. Apart from Elapsed, it depends only on the [Config] and the program, unless Duration cut it short.
 type Report struct {
 	// Findings has one entry for each cause of failure, the likeliest to happen first.
 	Findings []Finding `json:"findings"`

@@ -12,7 +12,7 @@ import (
 	"github.com/subpy/subpy/internal/algo/termtext"
 )
 
-// A View presents a report to a person, as text or as HTML.
+// A View presents a report, as text, HTML or SARIF.
 type View struct {
 	Report *Report
 	// Subject names what was explored.

@@ -155,7 +155,7 @@ func (c *stressCommand) parseTime(text string) (err error) {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}
-	if c.Time, err = time.ParseDuration(text); err != nil || c.Time <= 0 {
+	if c.Duration, err = time.ParseDuration(text); err != nil || c.Duration <= 0 {
 		return errors.New("expected a duration, such as 90s or 2m")
 	}
 	return nil

@@ -9,8 +9,8 @@ import (
 func Example() {
 	main()
 	// Output:
-	// 42
-	// 4.5
+	// 5.5
+	// 10.5
 }
 
 func TestReadmeShowsThisProgram(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"github.com/subpy/subpy/stdlib"
 )
 
-//go:embed editdistance/*
+//go:embed all:editdistance
 var files embed.FS
 
 func main() {
