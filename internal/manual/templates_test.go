@@ -51,7 +51,7 @@ func templatesOfBlock(t *testing.T, config interp.Config, text string) *runtime.
 	}
 	template, err := rt.NewTemplate(ctx, in)
 	check(t, err)
-	t.Cleanup(template.Close)
+	t.Cleanup(func() { check(t, template.Close()) })
 	return template
 }
 

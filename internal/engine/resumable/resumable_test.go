@@ -6,12 +6,14 @@ import (
 	"testing"
 
 	"go.uber.org/goleak"
+
+	"github.com/subpy/subpy/ceval"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func firstFive() *Decoder {
-	return &Decoder{running: new(running), Open: func(s *Source) (io.Reader, error) { return io.LimitReader(s, 5), nil }}
+	return &Decoder{running: new(running), turn: new(ceval.Turn), Open: func(s *Source) (io.Reader, error) { return io.LimitReader(s, 5), nil }}
 }
 
 func TestResumesAfterShortInputAndLeavesWhatFollows(t *testing.T) {
