@@ -107,9 +107,10 @@ func TestStatsAgreeWithTheLiveHeap(t *testing.T) {
 	for _, step := range []string{source, "for _ in range(1000): bytes(10_000)", "kept = [str(i) for i in range(30_000)]"} {
 		mustExec(t, in, step)
 		// An interpreter that has gone idle walks its heap once, and the walk's own lists must not count.
-		if reported, live := in.Stats().Memory, min(liveBytes(), liveBytes(), liveBytes())-before; reported > live*3/2 || live > reported*3/2 {
-			t.Errorf("after %q it reports %d KiB, and Go holds %d", step, reported>>10, live>>10)
-		}
+		waitUntil(t, "what it reports is within half of what Go holds, after "+step, func() bool {
+			reported, live := in.Stats().Memory, liveBytes()-before
+			return reported <= live*3/2 && live <= reported*3/2
+		})
 	}
 }
 

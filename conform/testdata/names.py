@@ -16,6 +16,8 @@ import warnings
 LIBRARY = os.path.dirname(os.__file__)
 # Importing these opens a window or a browser, or runs a program.
 PROGRAMS = {"antigravity", "this", "idlelib", "turtledemo", "__main__", "test"}
+# It imports only on a machine that has Objective-C's library.
+MACHINE_BOUND = {"_ios_support"}
 # These depend on how a module was built, or on what has run.
 INCIDENTAL = {"__file__", "__cached__", "__loader__", "__package__", "__spec__", "__annotations_cache__"}
 
@@ -28,7 +30,7 @@ def native_modules():
 
 def library(folder=LIBRARY, prefix=""):
     for _, name, is_package in pkgutil.iter_modules([folder]):
-        if name not in PROGRAMS and (prefix or name in sys.stdlib_module_names):
+        if name not in PROGRAMS | MACHINE_BOUND and (prefix or name in sys.stdlib_module_names):
             yield prefix + name
             if is_package:
                 yield from library(os.path.join(folder, name), f"{prefix}{name}.")
