@@ -11,7 +11,7 @@ MYPY ?= $(TOOLS)/linters/bin/mypy
 # Only the race detector needs cgo.
 export CGO_ENABLED = 0
 
-CONCURRENT = ./ceval ./finder ./idcache ./importlock ./interp ./loader ./pyhttp ./runtime ./internal/actor ./internal/host/...
+CONCURRENT = ./runtime ./pyhttp ./interp ./ceval ./finder ./idcache ./importlock ./loader ./internal/actor ./internal/host/...
 
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
@@ -40,9 +40,9 @@ for-platform = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*))
 
 FORCE:
 
-# Vetting is left to lint, since it would analyse everything three more times.
+# Vetting is left to lint, since it would analyse everything three more times. The slowest packages start first, so that no core idles at the end.
 test:
-	go test -vet=off -pgo=off ./...
+	go test -vet=off -pgo=off ./runtime ./...
 	go test -C examples/prometheus -vet=off ./...
 	CGO_ENABLED=1 go test -vet=off -race -short $(CONCURRENT)
 
