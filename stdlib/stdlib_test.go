@@ -167,8 +167,9 @@ func TestMendingKeepsInstalledPackages(t *testing.T) {
 
 func TestFolderThatOthersCanChangeIsNotUsed(t *testing.T) {
 	opened := map[string]func(string) error{"mode": func(dir string) error { return os.Chmod(dir, 0o777) }}
-	if os.Geteuid() == 0 {
-		opened["owner"] = func(dir string) error { return os.Chown(dir, 54321, 54321) }
+	giveAway := func(dir string) error { return os.Chown(dir, 54321, 54321) }
+	if giveAway(t.TempDir()) == nil { // only root may, and not in every user namespace
+		opened["owner"] = giveAway
 	}
 	for how, open := range opened {
 		for _, folder := range []string{".", "..", "../..", "../../..", "../../../.."} {
