@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -236,11 +237,11 @@ func Advise(part []byte, advice int) error {
 func Guard(f func()) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		switch failure := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
+		// The fault's address is no guide, since arm64 under qemu reports none.
+		failure := recover()
+		if fault, ok := failure.(runtime.Error); ok && strings.Contains(fault.Error(), "invalid memory address") {
 			err = syscall.EFAULT
-		default:
+		} else if failure != nil {
 			panic(failure)
 		}
 	}()
