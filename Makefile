@@ -15,7 +15,7 @@ CONCURRENT = ./runtime ./pyhttp ./interp ./ceval ./finder ./idcache ./importlock
 
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build dist cross test test-arm64 lint conform bench profile load soak generate wasm
+.PHONY: build dist cross test test-plain test-arm64 lint conform bench profile load soak generate wasm
 
 build:
 	go build -o bin/subpy ./cmd/subpy
@@ -41,17 +41,16 @@ for-platform = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*))
 FORCE:
 
 # Vetting is left to lint, since it would analyse everything three more times. The slowest packages start first, so that no core idles at the end.
-test:
-	go test -vet=off -pgo=off ./runtime ./...
-	go test -C examples/prometheus -vet=off ./...
+test: test-plain
 	CGO_ENABLED=1 go test -vet=off -race -short $(CONCURRENT)
 
-# Needs qemu-user, and a C compiler for arm64 with its library. These are Debian's names for them.
-ARM64_CC ?= aarch64-linux-gnu-gcc
-ARM64_LIBC ?= /usr/aarch64-linux-gnu
+test-plain:
+	go test -vet=off -pgo=off ./runtime ./...
+	go test -C examples/prometheus -vet=off ./...
 
+# Needs qemu-user. The race detector cannot run there: it wants 48 bits of address, and an amd64 process has 47.
 test-arm64:
-	GOARCH=arm64 CC=$(ARM64_CC) QEMU_LD_PREFIX=$(ARM64_LIBC) GOFLAGS='$(GOFLAGS) -timeout=3h' conform/with-arm64 $(MAKE) test
+	GOARCH=arm64 GOFLAGS="$$(go env GOFLAGS) -timeout=3h" conform/with-arm64 $(MAKE) test-plain
 
 lint: $(GOLANGCI_LINT) $(RUFF) $(MYPY)
 	go vet -pgo=off -tags conform ./...
