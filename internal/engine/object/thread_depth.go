@@ -5,10 +5,11 @@ import "github.com/subpy/subpy/internal/engine/limits"
 const (
 	// maxNativeDepth bounds recursion through Go code, since overflowing the Go stack ends the process.
 	maxNativeDepth = 30_000
-	// bytesPerLevel estimates the Go stack that one level takes.
-	bytesPerLevel = 1 << 10
+	// bytesPerLevel estimates the Go stack that one level keeps. Its frames take up to about 1.3 KB,
+	// and Go grows a stack by doubling it.
+	bytesPerLevel = 2 << 10
 	// depthStep is the number of levels that are charged for at once.
-	depthStep = 24
+	depthStep = 12
 
 	// ThreadSize estimates the memory of a thread that has not recursed.
 	ThreadSize = depthStep * bytesPerLevel
