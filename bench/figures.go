@@ -36,6 +36,8 @@ func (o options) figures() []figure {
 		{"idle", "an idle interpreter", "KB", 1e-3, o.idle(bare, 50, 5000)},
 		{"flask", "create, load Flask, close", "ms", 1e3, o.lifecycle(withFlask, 3, 10)},
 		{"flask_idle", "an idle interpreter with Flask", "MB", 1e-6, o.idle(withFlask, 4, 10)},
+		{"flask_code", "the code that those share", "MB", 1e-6, sharedCode()},
+		{"walk", "gc.collect() with Flask", "ms", 1e3, pair{cpython: collect(o.cpython), subpy: collect(o.subpy)}},
 		{"call", "a call from outside", "µs", 1e6, o.call()},
 		{"copy_json", "copy, json.dumps, close; a subinterpreter", "µs", 1e6, o.copyAndDump()},
 		{"copy_flask", "copy, a Flask request, close; a fork", "µs", 1e6, o.copyAndServe("shop")},
@@ -43,6 +45,7 @@ func (o options) figures() []figure {
 		{"copy_django", "copy, a Django request, close; a fork", "µs", 1e6, o.copyAndServe("django_shop")},
 		{"copy_idle", "an idle copy with Flask; a fork", "KB", 1e-3, o.copySize(0)},
 		{"copy_used", "the same after a request", "KB", 1e-3, o.copySize(1)},
+		{"copy_alone", "an idle copy with Flask; a process", "KB", 1e-3, o.copyOrProcessSize()},
 		{"copy_large", "copy_flask from a tenfold template", "µs", 1e6, copyOfLarger()},
 		{"copy_crowd", fmt.Sprintf("a call's p99 among %d used copies", o.crowd), "µs", 1e6, o.callInCrowd()},
 		{"tools_script", "copy, a script with a tool, close; a process", "µs", 1e6, o.scriptWithTool()},
@@ -106,6 +109,11 @@ func startUp(python string) sample {
 			return err
 		})
 	}
+}
+
+// collect times one visit of every object. It is what subpy's search for a dropped file costs.
+func collect(python string) sample {
+	return printedNumber(python, "-c", withFlask.statement+"; import gc, timeit; print(timeit.timeit(gc.collect, number=50) / 50)")
 }
 
 func compileLibrary(python string) sample {

@@ -114,6 +114,24 @@ func (o options) idle(p preparation, cpythonCount, subpyCount int) pair {
 	}, "idle", p.statement, strconv.Itoa(cpythonCount))
 }
 
+// sharedCode compares the runtime's code cache with the interpreter that filled it by loading Flask.
+func sharedCode() pair {
+	loaded := func(size func(*runtime.Runtime, *interp.Interpreter) int64) sample {
+		return withRuntime(func(rt *runtime.Runtime) (float64, error) {
+			in, err := withFlask.start(rt)
+			if err != nil {
+				return 0, err
+			}
+			return float64(size(rt, in)), nil
+		})
+	}
+	return pair{
+		reference: "objects",
+		cpython:   loaded(func(_ *runtime.Runtime, in *interp.Interpreter) int64 { return in.Stats().Memory }),
+		subpy:     loaded(func(rt *runtime.Runtime, _ *interp.Interpreter) int64 { return rt.Stats().CodeCache.Size }),
+	}
+}
+
 // call is a call of a trivial function from outside the interpreter.
 func (o options) call() pair {
 	return o.hosted(func(rt *runtime.Runtime) (float64, error) {

@@ -125,6 +125,13 @@ func (o options) copySize(requests int) pair {
 	}
 }
 
+// copyOrProcessSize compares an idle copy with the pages that a CPython of its own has written to.
+func (o options) copyOrProcessSize() pair {
+	p := o.copySize(0)
+	p.cpython = printedNumber(o.cpython, forksScript, "alone", "shop", "0")
+	return p
+}
+
 func copyOfLarger() pair {
 	shop, measure := withApplication("shop"), cycle(request)
 	return pair{reference: "plain", cpython: shop.withCopies(1, measure), subpy: shop.withCopies(10, measure)}

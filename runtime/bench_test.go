@@ -1,9 +1,15 @@
 package runtime_test
 
 import (
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/subpy/subpy/interp"
+	"github.com/subpy/subpy/runtime"
 )
 
 func benchmarkLifetime(b *testing.B, source string) {
@@ -25,8 +31,12 @@ func BenchmarkCreateRunClose(b *testing.B) { benchmarkLifetime(b, "x = 1") }
 
 func BenchmarkCreateImportClose(b *testing.B) { benchmarkLifetime(b, "import json, re, dataclasses") }
 
-func BenchmarkCall(b *testing.B) {
-	in := newInterpreter(b, newRuntime(b), interp.Config{})
+func BenchmarkCall(b *testing.B) { benchmarkCall(b, interp.Limits{}) }
+
+func BenchmarkCallWithCPULimit(b *testing.B) { benchmarkCall(b, interp.Limits{CPU: time.Minute}) }
+
+func benchmarkCall(b *testing.B, limits interp.Limits) {
+	in := newInterpreter(b, newRuntime(b), interp.Config{Limits: limits})
 	if err := in.Exec(b.Context(), "def same(x): return x"); err != nil {
 		b.Fatal(err)
 	}
@@ -36,6 +46,52 @@ func BenchmarkCall(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// BenchmarkChargedTime compares what busy interpreters are charged with the process's CPU time, and with what one is charged alone.
+func BenchmarkChargedTime(b *testing.B) {
+	for _, count := range []int{50, 600} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			rt := newRuntime(b)
+			var alone, crowd, process time.Duration
+			for b.Loop() {
+				for range count {
+					alone += chargedTogether(b, rt, 1)
+				}
+				before := processTime(b)
+				crowd += chargedTogether(b, rt, count)
+				process += processTime(b) - before
+			}
+			b.ReportMetric(100*crowd.Seconds()/process.Seconds(), "%-of-process")
+			b.ReportMetric(100*crowd.Seconds()/alone.Seconds(), "%-of-alone")
+		})
+	}
+}
+
+// chargedTogether runs the same loop in many interpreters at once, and adds up their times.
+func chargedTogether(b *testing.B, rt *runtime.Runtime, count int) time.Duration {
+	var total atomic.Int64
+	var group sync.WaitGroup
+	for range count {
+		in := newInterpreter(b, rt, interp.Config{})
+		group.Go(func() {
+			defer in.Close()
+			if err := in.Exec(b.Context(), "for i in range(2_000_000): i * i"); err != nil {
+				b.Error(err)
+			}
+			total.Add(int64(in.Stats().CPU))
+		})
+	}
+	group.Wait()
+	return time.Duration(total.Load())
+}
+
+func processTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // BenchmarkCPUBound gives each processor an interpreter. Compare -cpu 1,2.

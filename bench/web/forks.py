@@ -3,6 +3,7 @@
 usage: forks.py serve MODULE COUNT      seconds to fork, serve a request and exit
        forks.py aserve MODULE COUNT     the same for an ASGI application, with a new event loop
        forks.py size MODULE REQUESTS    bytes that a fork has to itself after that many requests; it needs Linux
+       forks.py alone MODULE REQUESTS   the same for this process, with no fork
 """
 
 import gc
@@ -43,12 +44,14 @@ def size(requests: int) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4 or sys.argv[1] not in ("serve", "aserve", "size"):
+    if len(sys.argv) != 4 or sys.argv[1] not in ("serve", "aserve", "size", "alone"):
         sys.exit(__doc__)
     caller = importlib.import_module("async_client") if sys.argv[1] == "aserve" else client
     caller.load(sys.argv[2])
     gc.freeze()  # as a server that forks should
     if sys.argv[1] == "size":
         in_fork(lambda: size(int(sys.argv[3])))
+    elif sys.argv[1] == "alone":
+        size(int(sys.argv[3]))
     else:
         serve(caller.request, int(sys.argv[3]))
