@@ -90,7 +90,7 @@ soak: load
 	CGO_ENABLED=1 go run -pgo=off -race ./cmd/subpy stress --load $(SOAK)
 	conform/fuzz-all $(SOAK)
 
-# Needs clang, lld and wasi-libc. The sysroot is where Debian puts that library.
+# Needs clang with its run-time library for wasm32, lld and wasi-libc. The sysroot is where Debian puts the last.
 WASI_SYSROOT ?= /usr
 
 wasm: examples/wasm/editdistance/_kernel.wasm

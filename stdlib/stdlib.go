@@ -1,6 +1,6 @@
 // Package stdlib supplies CPython's pure-Python standard library, unchanged.
 //
-// Importing it adds about 38 MB to a program. Any other copy of the Python 3.14
+// Importing it adds tens of megabytes to a program. Any other copy of the Python 3.14
 // library, as an [fs.FS], can take its place.
 package stdlib
 
