@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/subpy/subpy/internal/manual"
 )
 
 // releasedAPI has a line for each Go name that the last release's README, docs and examples show, with its type.
@@ -30,17 +32,14 @@ func TestReleasedAPIIsKeptOrHasAnUpgradeStep(t *testing.T) {
 	for name, files := range publicPackages(t, os.DirFS(".")) {
 		present = append(present, features(name, files)...)
 	}
-	steps := strings.Join(upgradeStep.FindAllString(readFile(t, "CHANGELOG.md"), -1), "")
+	changelog := readFile(t, "CHANGELOG.md")
 	for line := range strings.Lines(readFile(t, releasedAPI)) {
 		name, _, _ := strings.Cut(line, " ")
-		if line = strings.TrimSpace(line); !slices.Contains(present, line) && !strings.Contains(steps, "`"+name+"`") {
+		if line = strings.TrimSpace(line); !slices.Contains(present, line) && !manual.HasUpgradeStep(changelog, name) {
 			t.Errorf("changed or gone, with no upgrade step in CHANGELOG.md: %s", line)
 		}
 	}
 }
-
-// upgradeStep matches an item of the changelog, with its indented lines.
-var upgradeStep = regexp.MustCompile(`(?m)^- \*\*Upgrade:\*\*.*(\n  .*)*`)
 
 func readFile(t *testing.T, name string) string {
 	text, err := os.ReadFile(name)

@@ -4,17 +4,14 @@ import (
 	"errors"
 	"flag"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/subpy/subpy/internal/engine/object"
+	"github.com/subpy/subpy/internal/manual"
 	"github.com/subpy/subpy/internal/modules"
 )
-
-// upgradeStep matches an item of the changelog, with its indented lines.
-var upgradeStep = regexp.MustCompile(`(?m)^- \*\*Upgrade:\*\*.*(\n  .*)*`)
 
 // The file lists what the last release's docs offer: each tool's flags, the command's options, and the native modules
 // that programs import by name.
@@ -24,12 +21,11 @@ func TestReleasedFlagsAndModulesAreKeptOrHaveAnUpgradeStep(t *testing.T) {
 	if err := errors.Join(listErr, logErr); err != nil {
 		t.Fatal(err)
 	}
-	steps := strings.Join(upgradeStep.FindAllString(string(changelog), -1), "")
 	for line := range strings.Lines(string(text)) {
 		subject, list, _ := strings.Cut(line, ":")
 		for _, word := range strings.Fields(list) {
-			if name := "`" + asWritten(subject, word) + "`"; !isOffered(subject, word) && !strings.Contains(steps, name) {
-				t.Errorf("%s is gone, with no upgrade step in CHANGELOG.md", name)
+			if name := asWritten(subject, word); !isOffered(subject, word) && !manual.HasUpgradeStep(string(changelog), name) {
+				t.Errorf("`%s` is gone, with no upgrade step in CHANGELOG.md", name)
 			}
 		}
 	}

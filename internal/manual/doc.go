@@ -1,2 +1,2 @@
-// Package manual has only tests. They run the Go code of each page of the docs, and check the links between the pages.
+// Package manual holds the docs to the code. Its tests run the Go code of each page, and check the links between the pages.
 package manual
