@@ -65,7 +65,11 @@ func liveBytes() int64 {
 // run checks how the script ends and what its interpreter then holds, and returns how long it ran.
 func (r runaway) run(t testing.TB, rt *runtime.Runtime) time.Duration {
 	before := liveBytes()
-	in := newInterpreter(t, rt, interp.Config{Stdout: io.Discard, Stderr: io.Discard, Limits: runawayLimits})
+	limits := runawayLimits
+	if r.end == "Recursion" {
+		limits.Memory *= 2 // the deepest stack alone is charged 60 MB, and must not be what ends these
+	}
+	in := newInterpreter(t, rt, interp.Config{Stdout: io.Discard, Stderr: io.Discard, Limits: limits})
 	defer in.Close()
 	if err := in.Exec(t.Context(), r.setUp); err != nil {
 		t.Fatal(err)
@@ -82,8 +86,8 @@ func (r runaway) run(t testing.TB, rt *runtime.Runtime) time.Duration {
 	if !r.endsWith(err) {
 		t.Errorf("%s: got %.200v, want %s", r.name, err, r.end)
 	}
-	if held := liveBytes() - before; held > runawayLimits.Memory*3/2 {
-		t.Errorf("%s: holds %d MiB under a limit of %d MiB", r.name, held>>20, runawayLimits.Memory>>20)
+	if held := liveBytes() - before; held > limits.Memory*3/2 {
+		t.Errorf("%s: holds %d MiB under a limit of %d MiB", r.name, held>>20, limits.Memory>>20)
 	}
 	return elapsed
 }
