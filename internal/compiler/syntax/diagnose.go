@@ -169,6 +169,7 @@ const (
 	ruleExpression memoRule = iota
 	ruleDisjunction
 	rulePrimary
+	ruleAtom
 )
 
 type memoKey struct {

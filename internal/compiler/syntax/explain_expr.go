@@ -216,7 +216,7 @@ func (p *parser) atDisplayOrSingleton() bool {
 	}
 	defer p.restore(p.save())
 	open := p.current()
-	switch e := p.try((*parser).atom).(type) {
+	switch e := p.memoized(ruleAtom, (*parser).atom).(type) {
 	case *List, *Tuple, *GeneratorExp:
 		return e.Position().Line == open.Line && e.Position().Col == open.Col
 	}
