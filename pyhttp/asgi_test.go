@@ -164,12 +164,14 @@ func TestASGIShutdownWaitsForRequests(t *testing.T) {
 }
 
 func TestASGICloseStopsRequests(t *testing.T) {
-	s := newSite(t, pyhttp.Config{App: asyncApp})
-	var client sync.WaitGroup
-	client.Go(func() { s.check(s.get("/wait"), http.StatusServiceUnavailable, "") })
-	s.awaitLog("waiting")
-	_ = s.Close()
-	client.Wait()
+	for path, state := range map[string]string{"/wait": "waiting", "/spin": "spinning"} {
+		s := newSite(t, pyhttp.Config{App: asyncApp})
+		var client sync.WaitGroup
+		client.Go(func() { s.check(s.get(path), http.StatusServiceUnavailable, "") })
+		s.awaitLog(state)
+		_ = s.Close()
+		client.Wait()
+	}
 }
 
 func TestASGIStartupFailureIsReturned(t *testing.T) {

@@ -115,6 +115,7 @@ async def background(scope, receive, send):
 
 
 async def spin(scope, receive, send):
+    print("spinning", flush=True)
     while True:
         pass
 

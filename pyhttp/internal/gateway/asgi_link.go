@@ -332,6 +332,9 @@ func (l *link) end(t *object.Thread, exc *object.Exception) {
 		task.failure = ErrClientLeft // ASGI has a server keep quiet about what its own send raised
 	default:
 		task.failure, task.traceback = errors.New(summarize(t, exc)), formatTraceback(t, exc)
+		if stop := t.Sched.Err(); stop != nil {
+			task.failure = stop // the driver catches a stop as it does any exception
+		}
 	}
 	sys.Flush(t)
 	if exc != nil && isFatal(t, exc) {
